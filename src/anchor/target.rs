@@ -1,0 +1,141 @@
+//! The syntax of an anchor, and which files it reaches.
+
+use std::fmt;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub path: String,
+    pub part: Part,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    Symbol(String),
+    /// First and last, counted from 1.
+    Lines(usize, usize),
+}
+
+impl Target {
+    pub fn whole(path: &str) -> Target {
+        Target { path: path.to_owned(), part: Part::Whole }
+    }
+
+    /// Reads an anchor by its syntax alone. Callers first try it as a literal path.
+    pub fn parse(at: &str) -> Target {
+        let lines = || {
+            let (path, range) = at.rsplit_once(':')?;
+            let (first, last) = range.split_once(['-', ',']).unwrap_or((range, range));
+            Some((path, Part::Lines(first.parse().ok()?, last.parse().ok()?)))
+        };
+        // A symbol may hold a `#` itself, and a folder's name may too.
+        let symbol = || {
+            let follows_file =
+                |&at_sign: &usize| !at[at_sign + 1..].contains('/') || at[at_sign..].contains("operator");
+            let at_sign = at.match_indices('#').map(|(index, _)| index).find(follows_file)?;
+            Some((&at[..at_sign], Part::Symbol(at[at_sign + 1..].to_owned())))
+        };
+        let found = lines().or_else(symbol).filter(|(path, _)| !path.is_empty());
+        found.map_or_else(|| Target::whole(at), |(path, part)| Target { path: path.to_owned(), part })
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = &self.path;
+        match &self.part {
+            Part::Whole => f.write_str(path),
+            Part::Symbol(name) => write!(f, "{path}#{name}"),
+            Part::Lines(first, last) if first == last => write!(f, "{path}:{first}"),
+            Part::Lines(first, last) => write!(f, "{path}:{first}-{last}"),
+        }
+    }
+}
+
+/// The files that an anchor is about, under every reading of it.
+pub struct Reach {
+    literal: String,
+    path: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Reach {
+    pub fn of(at: &str) -> Reach {
+        let literal = at.trim_end_matches('/').to_owned();
+        let build = || GlobBuilder::new(&literal).literal_separator(true).build().ok();
+        let glob = is_glob(at).then(build).flatten().map(|glob| glob.compile_matcher());
+        Reach { path: Target::parse(&literal).path, literal, glob }
+    }
+
+    pub fn covers(&self, file: &str) -> bool {
+        let mut with_folders = file.match_indices('/').map(|(at, _)| &file[..at]).chain([file]);
+        with_folders.any(|path| {
+            path == self.literal
+                || path == self.path
+                || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
+        })
+    }
+
+    /// As `covers`, for a path that may also be a folder around the anchor.
+    pub fn meets(&self, path: &str) -> bool {
+        let path = path.trim_end_matches('/');
+        path.is_empty() || self.covers(path) || is_inside(&self.literal, path)
+    }
+
+    /// The one file or folder, unless it is a glob.
+    pub fn path(&self) -> Option<&str> {
+        self.glob.is_none().then_some(&self.path)
+    }
+}
+
+pub fn is_inside(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+pub fn is_glob(at: &str) -> bool {
+    at.contains(['*', '?', '[', '{'])
+}
+
+/// The folder that a glob's fixed beginning names, which may be the root.
+pub fn glob_folder(at: &str) -> &str {
+    let fixed = at.split(['*', '?', '[', '{']).next().unwrap_or_default();
+    fixed.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The paths under which to file an anchor: every file that it covers is at or below one of them.
+pub fn places(at: &str) -> Vec<String> {
+    let literal = at.trim_end_matches('/');
+    let mut places = vec![literal.to_owned(), Target::parse(literal).path];
+    places.extend(is_glob(at).then(|| glob_folder(at).to_owned()));
+    places.dedup();
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn anchors_reach_their_files_and_no_others() {
+        for (at, inside, outside) in [
+            ("src/a.rs", "src/a.rs", "src/a.rs.bak"),
+            ("src/", "src/deep/a.rs", "srcs/a.rs"),
+            ("src/*.rs", "src/a.rs", "src/deep/a.rs"),
+            ("**/*.sql", "db/1.sql", "db/1.rs"),
+            ("src/a.rs#Store::append", "src/a.rs", "src/b.rs"),
+            ("schema.sql:10-24", "schema.sql", "schema.sq"),
+            ("app/[id]/page.tsx", "app/[id]/page.tsx", "app/x/page.tsx"),
+            ("c#/a.cs:3", "c#/a.cs", "c/a.cs"),
+        ] {
+            assert!(Reach::of(at).covers(inside) && !Reach::of(at).covers(outside), "{at}");
+            assert!(
+                places(at)
+                    .iter()
+                    .any(|place| place.is_empty() || place == inside || is_inside(inside, place)),
+                "{at}"
+            );
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The command line: parse, call one operation, print.
+
+mod editor;
+mod handoff;
+mod input;
+mod install;
+mod recall;
+mod record;
+mod review;
+mod ui;
+mod upkeep;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use crate::error::Code;
+use crate::project::Project;
+use ui::Ui;
+
+/// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
+#[derive(Parser)]
+#[command(
+    name = "git-memory",
+    bin_name = "git memory",
+    version,
+    max_term_width = 100,
+    arg_required_else_help = true
+)]
+struct Cli {
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Brief(recall::Brief),
+    Recall(recall::Recall),
+    Remember(record::Remember),
+    Handoff(handoff::Handoff),
+    Review(review::Review),
+    Init(install::Init),
+    Edit(record::Edit),
+    Forget(record::Forget),
+    Restore(record::Restore),
+    Show(recall::Show),
+    List(recall::List),
+    /// List the types of entry
+    Types,
+    Log(recall::Log),
+    Check(upkeep::Check),
+    /// Rebuild the caches
+    Reindex,
+    #[command(subcommand)]
+    Hooks(install::Hooks),
+}
+
+pub fn run(args: &[OsString]) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => return usage(&error, args),
+    };
+    let mut ui = Ui::new(cli.json);
+    let result = open().and_then(|project| {
+        ui.follow(&project.repo);
+        let result = cli.command.run(&project, &mut ui);
+        ui.mention(&project.problems());
+        result
+    });
+    ui.finish(result)
+}
+
+fn open() -> Result<Project> {
+    Project::open(&std::env::current_dir()?)
+}
+
+impl Command {
+    fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        match self {
+            Command::Brief(command) => command.run(project, ui),
+            Command::Recall(command) => command.run(project, ui),
+            Command::Remember(command) => command.run(project, ui),
+            Command::Handoff(command) => command.run(project, ui),
+            Command::Review(command) => command.run(project, ui),
+            Command::Init(command) => command.run(project, ui),
+            Command::Edit(command) => command.run(project, ui),
+            Command::Forget(command) => command.run(project, ui),
+            Command::Restore(command) => command.run(project, ui),
+            Command::Show(command) => command.run(project, ui),
+            Command::List(command) => command.run(project, ui),
+            Command::Types => ui.print(&crate::recall::types(project)?),
+            Command::Log(command) => command.run(project, ui),
+            Command::Check(command) => command.run(project, ui),
+            Command::Reindex => ui.print(&crate::recall::reindex(project)?),
+            Command::Hooks(command) => command.run(project, ui),
+        }
+    }
+}
+
+fn usage(error: &clap::Error, args: &[OsString]) -> u8 {
+    let wants_json = args.iter().take_while(|arg| *arg != "--").any(|arg| arg == "--json");
+    if wants_json && !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        let text = error.render().to_string();
+        let message = crate::text::one_line(
+            text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "),
+        );
+        return Ui::new(true).finish(Err(Code::Usage.because(message, "see `git memory help`")));
+    }
+    let _ = error.print();
+    if error.use_stderr() { Code::Usage.exit_status() } else { 0 }
+}

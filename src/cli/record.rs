@@ -1,0 +1,309 @@
+//! `remember`, `edit`, `forget` and `restore`.
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::editor;
+use super::input::Text;
+use super::ui::Ui;
+use crate::entry::{Problem, encoding, markdown};
+use crate::error::Code;
+use crate::git::Oid;
+use crate::project::{Project, View};
+use crate::record::{self, Changes};
+use crate::render::{Page, Report};
+use crate::store::{Scope, Stored};
+use crate::text::{clip, count};
+
+/// Write down a decision, a lesson, or anything else that the code does not show
+#[derive(Args)]
+pub struct Remember {
+    /// One line that states it
+    #[arg(required_unless_present = "edit")]
+    title: Option<String>,
+    #[command(flatten)]
+    parts: Parts,
+    /// Open the editor on the type's template
+    #[arg(short, long)]
+    edit: bool,
+    /// An option that was turned down, and why (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    rejected: Vec<String>,
+    /// Keep it private to this clone
+    #[arg(long, conflicts_with = "commit")]
+    local: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+/// Change parts of an entry; with no flag, open it in the editor
+#[derive(Args)]
+pub struct Edit {
+    /// An id, a prefix of one, a label, a slug or a path
+    entry: String,
+    /// A new title; the file keeps its name
+    #[arg(long)]
+    title: Option<String>,
+    #[command(flatten)]
+    parts: Parts,
+    /// Add a paragraph at the end
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    append: Option<String>,
+    /// Remove a tag (repeatable)
+    #[arg(long, value_name = "TAG")]
+    untag: Vec<String>,
+    /// Remove an anchor (repeatable)
+    #[arg(long, value_name = "ANCHOR")]
+    unanchor: Vec<String>,
+    /// Set the status, such as proposed or active
+    #[arg(long)]
+    status: Option<String>,
+    /// Stop showing it in every brief
+    #[arg(long, conflicts_with = "pin")]
+    unpin: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+#[derive(Args)]
+struct Parts {
+    /// The type; `git memory types` lists them
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    kind: Option<String>,
+    #[command(flatten)]
+    text: Text,
+    /// Add a tag (repeatable)
+    #[arg(long)]
+    tag: Vec<String>,
+    /// The code that it is about: PATH, GLOB, PATH#SYMBOL or PATH:FIRST-LAST (repeatable)
+    #[arg(long)]
+    anchor: Vec<String>,
+    /// An entry that this one replaces (repeatable)
+    #[arg(long, value_name = "ENTRY")]
+    supersedes: Vec<String>,
+    /// An entry to link to (repeatable)
+    #[arg(long, value_name = "ENTRY")]
+    related: Vec<String>,
+    /// Show it in every brief
+    #[arg(long)]
+    pin: bool,
+    /// Store text that looks like a credential, and mark its line as allowed
+    #[arg(long)]
+    allow_secret: bool,
+}
+
+/// Archive entries, so that they are no longer recalled
+#[derive(Args)]
+pub struct Forget {
+    /// Ids, prefixes, labels, slugs or paths
+    #[arg(required = true, value_name = "ENTRY")]
+    entries: Vec<String>,
+    /// Why it no longer holds
+    #[arg(long, value_name = "TEXT", conflicts_with = "purge")]
+    reason: Option<String>,
+    /// Delete the files instead; history still holds them
+    #[arg(long)]
+    purge: bool,
+    /// Approve --purge without being asked
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+/// Bring an archived or superseded entry back into force
+#[derive(Args)]
+pub struct Restore {
+    /// An id, a prefix of one, a label, a slug or a path
+    entry: String,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Commit {
+    /// Commit the store's changes, and nothing else
+    #[arg(long)]
+    pub commit: bool,
+}
+
+/// A result with the commit that `--commit` made of it.
+#[derive(Serialize)]
+pub struct Committed<T> {
+    #[serde(flatten)]
+    result: T,
+    commit: Option<Oid>,
+}
+
+/// What a command that changes entries returns: all of them, and the first under the usual name.
+#[derive(Serialize)]
+pub struct Changed {
+    entry: Option<View>,
+    entries: Vec<View>,
+}
+
+impl Remember {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let changes = Changes { title: self.title, ..self.parts.changes()? };
+        let scope = if self.local { Scope::Local } else { Scope::Project };
+        let mut remembered = match self.edit {
+            true => through_editor(project, ui, scope, &changes, &self.rejected)?,
+            false => record::remember(project, scope, &changes, &self.rejected)?,
+        };
+        let subject = format!("Remember: {}", remembered.entry.title);
+        let commit = self.commit.run(project, &subject, [&mut remembered.entry])?;
+        ui.print(&Committed::new(remembered, commit))
+    }
+}
+
+fn through_editor(
+    project: &Project,
+    ui: &Ui,
+    scope: Scope,
+    changes: &Changes,
+    rejected: &[String],
+) -> Result<record::Remembered> {
+    changes.resolve(project, scope)?;
+    let title = changes.title.clone().unwrap_or_default();
+    let (kind, template) = record::template(project, changes.kind.as_deref(), &title)?;
+    let draft = format!("# {title}\n\n{}\n", changes.body.as_deref().unwrap_or(template.trim_end()));
+    editor::edit(project, ui, draft.as_bytes(), |edited| {
+        let text = encoding::plain_text(edited).map_err(Problem::into_error)?;
+        let heading = markdown::title(&text)
+            .ok_or_else(|| Code::Invalid.because("the entry has no title", "begin with a line `# Title`"))?;
+        let body = record::without_unused(
+            [&text[..heading.range.start], &text[heading.range.end..]].concat().as_str(),
+            &template,
+        );
+        let kind = changes.kind.clone().or((!title.is_empty() && rejected.is_empty()).then(|| kind.clone()));
+        record::remember(
+            project,
+            scope,
+            &Changes { title: Some(heading.text), body: Some(body), kind, ..changes.clone() },
+            rejected,
+        )
+    })
+}
+
+impl Edit {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let mut changes = self.parts.changes()?;
+        changes.pinned = changes.pinned.or(self.unpin.then_some(false));
+        let changes = Changes {
+            title: self.title,
+            append: self.append,
+            status: self.status,
+            untags: self.untag,
+            unanchors: self.unanchor,
+            ..changes
+        };
+        let entry = project.find(&self.entry)?;
+        let edited = match changes == (Changes { allow_secret: changes.allow_secret, ..Changes::default() }) {
+            true => in_editor(project, ui, &entry, changes.allow_secret)?,
+            false => record::edit(project, &entry, &changes)?,
+        };
+        self.commit.report(project, ui, "Edit", &[project.with_true_status(edited)?])
+    }
+}
+
+pub fn in_editor(project: &Project, ui: &Ui, entry: &Stored, allow_secret: bool) -> Result<Stored> {
+    editor::edit(project, ui, &entry.document.to_bytes(), |edited| {
+        record::replace(project, entry, edited, allow_secret)
+    })
+}
+
+impl Parts {
+    fn changes(self) -> Result<Changes> {
+        Ok(Changes {
+            body: self.text.read()?,
+            kind: self.kind,
+            pinned: self.pin.then_some(true),
+            tags: self.tag,
+            anchors: self.anchor,
+            supersedes: self.supersedes,
+            related: self.related,
+            allow_secret: self.allow_secret,
+            ..Changes::default()
+        })
+    }
+}
+
+impl Forget {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let entries = project.find_all(&self.entries)?;
+        if !self.purge {
+            let archived = entries.iter().map(|entry| record::forget(project, entry, self.reason.as_deref()));
+            return self.commit.report(project, ui, "Forget", &archived.collect::<Result<Vec<_>>>()?);
+        }
+        let mut proposal = Page::default();
+        entries
+            .iter()
+            .fold(proposal.line("This deletes:"), |page, entry| page.line(format!("  {}", entry.path)));
+        ui.approve(self.yes, &proposal, "Delete?")?;
+        entries.iter().try_for_each(|entry| record::purge(project, entry))?;
+        ui.note("Deleted. Whatever was committed is still in git's history, so revoke any credential that it held.");
+        self.commit.report(project, ui, "Delete", &entries)
+    }
+}
+
+impl Restore {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        self.commit.report(project, ui, "Restore", &[record::restore(project, &project.find(&self.entry)?)?])
+    }
+}
+
+impl Commit {
+    /// Commits if that was asked for, and brings the views' standing up to date.
+    pub fn run<'a>(
+        &self,
+        project: &Project,
+        subject: &str,
+        views: impl IntoIterator<Item = &'a mut View>,
+    ) -> Result<Option<Oid>> {
+        let commit = self.commit.then(|| record::commit(project, &clip(subject, 72))).transpose()?.flatten();
+        if commit.is_some() {
+            let after = super::open()?;
+            views.into_iter().for_each(|view| {
+                view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now))
+            });
+        }
+        Ok(commit)
+    }
+
+    pub fn report(&self, project: &Project, ui: &mut Ui, verb: &str, entries: &[Stored]) -> Result<()> {
+        let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
+        let subject = match &views[..] {
+            [view] => format!("{verb}: {}", view.title),
+            views => format!("{verb} {}", count(views.len(), "entry")),
+        };
+        let commit = self.run(project, &subject, &mut views)?;
+        ui.print(&Committed::new(Changed { entry: views.first().cloned(), entries: views }, commit))
+    }
+}
+
+impl<T> Committed<T> {
+    pub fn new(result: T, commit: Option<Oid>) -> Committed<T> {
+        Committed { result, commit }
+    }
+}
+
+impl<T: Report> Report for Committed<T> {
+    fn render(&self, page: &mut Page) {
+        self.result.render(page);
+        if let Some(commit) = self.commit {
+            page.note(format!("Committed as {}.", commit.short()));
+        }
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.has_findings()
+    }
+}
+
+impl Report for Changed {
+    fn render(&self, page: &mut Page) {
+        self.entries.iter().fold(page, |page, view| page.entry(view).warnings(view));
+    }
+}

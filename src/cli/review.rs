@@ -1,0 +1,54 @@
+//! `review`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::ui::Ui;
+use crate::project::Project;
+use crate::render::{github, review_markdown};
+use crate::review::review;
+use crate::store::FOLDER;
+
+/// What a branch does to the memory, for its pull request
+#[derive(Args)]
+pub struct Review {
+    /// From where HEAD left BASE, which is the default branch unless named
+    #[arg(value_name = "BASE[...HEAD]")]
+    range: Option<String>,
+    /// Text, Markdown for a comment, or annotations for GitHub Actions
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Exit 1 if the change brings this (repeatable)
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    fail_on: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Finding {
+    Invalid,
+}
+
+impl Review {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let review = review(project, self.range.as_deref())?;
+        ui.fail_if(self.fail_on.iter().any(|finding| match finding {
+            Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
+        }));
+        match self.format {
+            Format::Text => ui.page(&review)?,
+            Format::Markdown => ui.print_as(&review, || review_markdown(&review))?,
+            Format::Github => ui.print_as(&review, || github::problems(&review.problems))?,
+        }
+        if project.head() == Some(review.head) && !project.repo.dirty(FOLDER)?.is_empty() {
+            ui.note(format!("{FOLDER} has uncommitted changes, which a review does not show."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! The repository. This is the only module that knows gix or starts git.
+//!
+//! Objects, refs, config and the index are read in process. Git itself is started for what it does
+//! better or alone: work tree status, per-path history, reftable refs, and every write.
+
+mod command;
+mod history;
+mod refs;
+mod tree;
+mod worktree;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::error::Code;
+
+pub use history::Commit;
+use refs::Branch;
+pub use tree::{Change, File, Kind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Oid(gix::ObjectId);
+
+impl Oid {
+    pub fn parse(hex: &str) -> Option<Oid> {
+        gix::ObjectId::from_hex(hex.trim().as_bytes()).ok().filter(|id| !id.is_null()).map(Oid)
+    }
+
+    pub fn short(&self) -> String {
+        self.0.to_hex_with_len(8).to_string()
+    }
+}
+
+impl fmt::Display for Oid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl serde::Serialize for Oid {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+pub struct Repo {
+    inner: gix::Repository,
+    root: PathBuf,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    trees: RefCell<HashMap<Oid, Rc<tree::Listing>>>,
+    default_branch: OnceCell<Option<Branch>>,
+    reftable: RefCell<Option<Rc<refs::Table>>>,
+}
+
+impl Repo {
+    /// Finds the repository as git would from this folder, with git's environment variables and `-c` settings.
+    pub fn discover(from: &Path) -> Result<Repo> {
+        let search =
+            gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
+        let mut options = gix::open::Options::default()
+            .bail_if_untrusted(true)
+            .cli_overrides(command_line_settings())
+            // Git itself does not verify the index's checksum when it reads it.
+            .config_overrides(["index.skipHash=true"]);
+        options.permissions.config.git_binary = cfg!(windows);
+        let inner = gix::discover_with_environment_overrides_opts(from, search, options)
+            .map_err(|error| command::explain_no_repository(from, &error.to_string()))?;
+        let root = inner.workdir().ok_or_else(|| {
+            Code::NoRepository.because("this repository has no work tree", "run it in a clone or a worktree")
+        })?;
+        Ok(Repo {
+            root: real_path(root),
+            git_dir: real_path(inner.git_dir()),
+            common_dir: real_path(inner.common_dir()),
+            inner,
+            trees: RefCell::default(),
+            default_branch: OnceCell::new(),
+            reftable: RefCell::default(),
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// This worktree's own git folder.
+    pub fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
+    /// The git folder that all worktrees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    pub fn config(&self, key: &str) -> Option<String> {
+        self.inner.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    pub fn config_flag(&self, key: &str) -> bool {
+        self.inner.config_snapshot().boolean(key).unwrap_or(false)
+    }
+
+    pub fn config_number(&self, key: &str) -> Option<i64> {
+        self.inner.config_snapshot().integer(key)
+    }
+
+    /// The user's name for an `author` key. It is never an address, since entries are published.
+    pub fn user_name(&self) -> String {
+        let name = self.config("user.name").or_else(|| std::env::var("GIT_AUTHOR_NAME").ok());
+        without_address(&name.unwrap_or_default())
+    }
+
+    pub fn is_own(&self, commit: &Commit) -> bool {
+        let emails = [self.config("user.email"), std::env::var("GIT_AUTHOR_EMAIL").ok()];
+        emails.iter().flatten().any(|email| email.eq_ignore_ascii_case(&commit.email))
+            || commit.author == self.user_name()
+    }
+
+    /// The commits at which a shallow clone's history is cut off.
+    pub fn shallow_boundary(&self) -> Vec<Oid> {
+        let boundary = self.inner.shallow_commits().ok().flatten();
+        boundary.map(|commits| commits.iter().copied().map(Oid).collect()).unwrap_or_default()
+    }
+
+    /// The other parent of the merge that is about to be committed.
+    pub fn merge_head(&self) -> Option<Oid> {
+        Oid::parse(std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).ok()?.lines().next()?)
+    }
+
+    /// Whether git is replaying commits: a rebase, `am`, or a run of cherry-picks.
+    pub fn is_replaying(&self) -> bool {
+        ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "sequencer"]
+            .iter()
+            .any(|name| self.git_dir.join(name).exists())
+    }
+}
+
+/// The absolute path with links resolved. It need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    gix::path::realpath(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A person's name with any e-mail address reduced to what stands before the `@`.
+pub fn without_address(name: &str) -> String {
+    let words: Vec<&str> = name.split_whitespace().filter(|word| !word.contains('@')).collect();
+    let local_part = || name.split('@').next().unwrap_or_default().trim_matches(['<', ' ']).to_owned();
+    let name = if words.is_empty() { local_part() } else { words.join(" ") };
+    if name.is_empty() { "unknown".to_owned() } else { name }
+}
+
+/// `git -c key=value` passes its settings shell-quoted in a variable that gix does not read.
+fn command_line_settings() -> Vec<String> {
+    let quoted = std::env::var("GIT_CONFIG_PARAMETERS").unwrap_or_default() + " ";
+    shell_words::split(&quoted.replace("'= ", "'=true ")).unwrap_or_default()
+}

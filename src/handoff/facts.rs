@@ -1,0 +1,123 @@
+//! The part of a handoff that git knows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::coverage::{self, MAX_KEYS, Uncovered};
+use super::summary::{self, Done};
+use super::{Body, Section};
+use crate::entry::markdown::{code_span, quoted};
+use crate::entry::{Document, Problem, Relation, kind, name};
+use crate::git::{Change, Commit, Oid};
+use crate::project::Project;
+use crate::store::{FOLDER, Stored, name_in_store};
+use crate::text::{clip, some_of};
+
+const LISTED_DECISIONS: usize = 15;
+
+#[derive(Default)]
+pub struct Facts {
+    /// Oldest first.
+    pub commits: Vec<Done>,
+    files: Vec<Change>,
+    base: Option<Oid>,
+    uncommitted: Vec<String>,
+    decisions: Vec<Stored>,
+}
+
+impl Facts {
+    pub fn gather<'a>(
+        project: &Project,
+        uncovered: Option<Uncovered>,
+        others: impl Iterator<Item = &'a Stored>,
+    ) -> Result<Facts> {
+        let repo = &project.repo;
+        let Uncovered { work, range } =
+            uncovered.unwrap_or(Uncovered { work: Vec::new(), range: Vec::new() });
+        let mut facts = Facts { uncommitted: project.uncommitted()?, ..Facts::default() };
+        let mut files: BTreeMap<String, Change> = BTreeMap::new();
+        for work in work.into_iter().rev() {
+            let changes = repo.diff(repo.parent(&work.commit), Some(work.commit.id), |top| top != FOLDER)?;
+            for change in &changes {
+                files.entry(change.path.clone()).or_insert_with(|| change.clone()).new = change.new;
+            }
+            facts.commits.push(Done { work, changes });
+        }
+        facts.files = files.into_values().filter(|change| change.old != change.new).collect();
+        facts.base = match facts.commits.first() {
+            _ if !project.is_default(repo.branch().as_deref()) => project.fork_point(),
+            Some(oldest) => repo.parent(&oldest.work.commit),
+            None => project.head(),
+        };
+        let reported = others.flat_map(|handoff| handoff.entry.linked(Relation::Mention)).collect();
+        facts.decisions = new_knowledge(project, &range, &reported)?;
+        Ok(facts)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.commits.is_empty() && self.uncommitted.is_empty() && self.decisions.is_empty()
+    }
+
+    pub fn describe(&self, body: &mut Body) {
+        let uncommitted: Vec<String> = self.uncommitted.iter().map(|path| code_span(&quoted(path))).collect();
+        let pending = match uncommitted.len() {
+            0 => "Nothing uncommitted.".to_owned(),
+            _ => format!("- Uncommitted, so only in the writer's work tree: {}", some_of(&uncommitted, 10)),
+        };
+        let decision = |stored: &Stored| {
+            let entry = &stored.entry;
+            let kind =
+                if entry.kind == kind::DECISION { String::new() } else { format!(" ({})", entry.kind) };
+            format!("- {}{kind} [[{}]]", clip(&quoted(&entry.title), 160), entry.id)
+        };
+        let mut decisions: Vec<String> = self.decisions.iter().take(LISTED_DECISIONS).map(decision).collect();
+        decisions.extend(
+            self.decisions
+                .len()
+                .checked_sub(LISTED_DECISIONS + 1)
+                .map(|more| format!("- and {} more", more + 1)),
+        );
+        body.set_generated(Section::Implemented, &summary::implemented(&self.commits));
+        body.set_generated(Section::Pending, &[pending]);
+        body.set_generated(Section::Decisions, &decisions);
+        body.set_generated(Section::Files, &summary::files(&self.files));
+    }
+
+    pub fn record(&self, document: &mut Document) -> Result<(), Problem> {
+        let commits = self.commits.iter().map(|done| coverage::commit_key(&done.work.commit));
+        let files =
+            self.files.iter().take(MAX_KEYS).map(|change| coverage::file_key(&change.path, change.new));
+        let values = [
+            ("base", self.base.map(|base| base.to_string()).unwrap_or_default()),
+            ("head", self.commits.last().map(|done| done.work.commit.id.to_string()).unwrap_or_default()),
+            ("commits", commits.collect::<Vec<_>>().join(" ")),
+            ("files", files.collect::<Vec<_>>().join(" ")),
+        ];
+        values.iter().try_for_each(|(key, value)| {
+            document.set_or_remove(key, Some(value.as_str()).filter(|value| !value.is_empty()))
+        })
+    }
+}
+
+/// The project entries that these commits or the work tree added, and that no other handoff has reported.
+fn new_knowledge(project: &Project, range: &[Commit], reported: &BTreeSet<&str>) -> Result<Vec<Stored>> {
+    let repo = &project.repo;
+    let is_new = |path: &String| {
+        project.head().is_none_or(|head| repo.find(head, path).is_ok_and(|found| found.is_none()))
+    };
+    let mut paths: BTreeSet<String> = repo.dirty(FOLDER)?.into_iter().filter(is_new).collect();
+    for commit in range.iter().filter(|commit| !commit.is_merge()) {
+        let changes = repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)?;
+        paths.extend(changes.into_iter().filter(|change| change.old.is_none()).map(|change| change.path));
+    }
+    let names: Vec<&str> =
+        paths.iter().filter_map(|path| name_in_store(path)).filter(|name| name::is_entry(name)).collect();
+    let mut entries: Vec<Stored> =
+        project.shared().load_each(&names, |loaded| loaded.ok()?).into_iter().flatten().collect();
+    entries.retain(|Stored { entry, .. }| {
+        kind::is_knowledge(&entry.kind) && entry.status.in_force() && !reported.contains(entry.id.as_str())
+    });
+    entries.sort_by_key(|stored| (stored.entry.kind != kind::DECISION, stored.entry.created));
+    Ok(entries)
+}

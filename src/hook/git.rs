@@ -1,0 +1,160 @@
+//! pre-commit, post-commit and pre-push.
+
+use std::io::{BufRead, IsTerminal};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::once::Once;
+use super::prompt::{PATIENCE, Terminal};
+use crate::entry::{date, name};
+use crate::git::Oid;
+use crate::handoff::{self, Request};
+use crate::install::hooks::PROMPT_SETTING;
+use crate::project::Project;
+use crate::render::Page;
+use crate::store::{FOLDER, Scope, Stored, name_in_store};
+use crate::text::{count, some_of};
+use crate::upkeep;
+
+const REMIND_AFTER: i64 = 5;
+
+/// Returns whether git should stop.
+pub fn run(name: &str, page: &mut Page) -> Result<bool> {
+    let hook = match name {
+        "pre-commit" => pre_commit,
+        "post-commit" => post_commit,
+        "pre-push" => pre_push,
+        _ => return Ok(false),
+    };
+    hook(&Project::open(&std::env::current_dir()?)?, page)
+}
+
+fn pre_commit(project: &Project, page: &mut Page) -> Result<bool> {
+    let checked = upkeep::check_staged(project)?;
+    if checked.errors() > 0 || !project.repo.is_replaying() {
+        page.problems(&checked.problems);
+    }
+    if checked.errors() > 0 {
+        page.line("git memory: the commit was stopped. Mend the staged entries, and `git add` them again.");
+    }
+    Ok(checked.errors() > 0)
+}
+
+fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
+    let repo = &project.repo;
+    let Some(head) = repo.head().filter(|_| !repo.is_replaying()) else { return Ok(false) };
+    if project.is_memory_only(&repo.commit(head)?) {
+        return Ok(false);
+    }
+    let dirty = if project.shared().exists() { repo.dirty(FOLDER)? } else { Vec::new() };
+    let left: Vec<&str> =
+        dirty.iter().filter_map(|path| name_in_store(path)).filter(|name| name::is_entry(name)).collect();
+    if !left.is_empty() {
+        page.line(format!(
+            "git memory: {} left uncommitted: {}",
+            count(left.len(), "entry"),
+            some_of(&left, 2)
+        ));
+        page.line(format!(
+            "  To include {}: git add {FOLDER} && git commit --amend --no-edit",
+            if left.len() == 1 { "it" } else { "them" }
+        ));
+    }
+
+    let (threshold, branch) =
+        (repo.config_number("memory.remindAfter").unwrap_or(REMIND_AFTER), repo.branch());
+    let Some(branch) = branch.filter(|_| threshold > 0) else { return Ok(false) };
+    let handoffs = handoff::recorded(project, &[Scope::Project, Scope::Local])?;
+    let uncovered = handoff::uncovered(project, head, Some(&branch), &handoffs, None)?.work.len();
+    if uncovered as i64 >= threshold && Once::new(project).claim(&date::day(project.now), &branch)? {
+        page.line(format!("git memory: {} on {branch} with no handoff.", count(uncovered, "commit")));
+        if !(repo.config_flag(PROMPT_SETTING) && ask_for_handoff(project, page)?) {
+            page.line("  Before you push or stop: git memory handoff --commit");
+        }
+    }
+    Ok(false)
+}
+
+/// Returns whether one was written.
+fn ask_for_handoff(project: &Project, page: &mut Page) -> Result<bool> {
+    let Some(terminal) = Terminal::open() else { return Ok(false) };
+    super::say(page);
+    if !terminal.ask("Write one now? [y/N]", PATIENCE).is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
+        return Ok(false);
+    }
+    // Someone is there, and may need time to type.
+    let next =
+        terminal.ask("Next step (Enter for none):", Duration::from_secs(300)).filter(|step| !step.is_empty());
+    let written = handoff::write(project, &Request { next: Vec::from_iter(next), ..Request::default() })?;
+    if let Some(entry) = &written.entry {
+        page.line(format!("Wrote {}", entry.path)).line("  Commit it with: git memory handoff --commit");
+    }
+    Ok(true)
+}
+
+struct Pushed {
+    branch: String,
+    tip: Oid,
+    remote_tip: Option<Oid>,
+}
+
+fn pre_push(project: &Project, page: &mut Page) -> Result<bool> {
+    let repo = &project.repo;
+    let mut lacking = false;
+    for Pushed { branch, tip, remote_tip } in pushed(project) {
+        let already_there =
+            |id: Oid| remote_tip.is_some_and(|remote| repo.has(remote) && repo.reaches(remote, id));
+        let uncovered = |handoffs: &[Stored]| -> Result<usize> {
+            let work = handoff::uncovered(project, tip, Some(&branch), handoffs, None)?.work;
+            Ok(work.iter().take_while(|work| !already_there(work.commit.id)).count())
+        };
+        let commits = uncovered(&handoff::committed(project, tip)?)?;
+        if commits == 0 {
+            continue;
+        }
+        lacking = true;
+        page.line(
+            match repo.head() == Some(tip) && uncovered(&handoff::recorded(project, &[Scope::Project])?)? == 0
+            {
+                true => {
+                    format!("git memory: the handoff for {branch} is not committed, so this push lacks it.")
+                }
+                false => format!(
+                    "git memory: this push has {} on {branch} with no handoff.",
+                    count(commits, "commit")
+                ),
+            },
+        );
+    }
+    let refuses = lacking && repo.config_flag("memory.requireHandoff");
+    if lacking {
+        let verdict = if refuses { "memory.requireHandoff stopped the push. Run" } else { "To add one, run" };
+        page.line(format!("  {verdict} `git memory handoff --commit`, and push again."));
+    }
+    Ok(refuses)
+}
+
+/// The branches that git names on stdin. The pre-commit framework reads that itself, and passes on one.
+fn pushed(project: &Project) -> Vec<Pushed> {
+    let stdin = std::io::stdin();
+    let mut lines: Vec<String> =
+        if stdin.is_terminal() { Vec::new() } else { stdin.lock().lines().map_while(Result::ok).collect() };
+    let variable = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
+    if let (true, Some(local), Some(remote)) =
+        (lines.is_empty(), variable("LOCAL_BRANCH"), variable("REMOTE_BRANCH"))
+    {
+        let tip = variable("TO_REF")
+            .or_else(|| Some(project.repo.reference(&local)?.to_string()))
+            .unwrap_or_default();
+        lines.push(format!("{local} {tip} {remote} {}", variable("FROM_REF").unwrap_or_default()));
+    }
+    let parse = |line: &String| {
+        let [local, tip, remote, remote_tip] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+        let remote = remote.strip_prefix("refs/heads/")?;
+        let current = project.repo.branch().filter(|_| local == "HEAD");
+        let branch = local.strip_prefix("refs/heads/").or(current.as_deref()).unwrap_or(remote).to_owned();
+        Some(Pushed { branch, tip: Oid::parse(tip)?, remote_tip: Oid::parse(remote_tip) })
+    };
+    lines.iter().filter_map(parse).collect()
+}

@@ -1,0 +1,62 @@
+//! Lines of ours between two marker comments, in a file that is someone else's.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use crate::entry::{encoding, markdown};
+use crate::error::Code;
+
+pub struct Markers {
+    pub open: &'static str,
+    pub close: &'static str,
+}
+
+/// For shell, YAML and TOML.
+pub const HASH: Markers = Markers { open: "# >>> git-memory >>>", close: "# <<< git-memory <<<" };
+
+impl Markers {
+    pub fn are_in(&self, text: &str) -> bool {
+        text.lines().any(|line| line.trim() == self.open)
+    }
+
+    /// The text with a block at an offset that begins a line or ends the text.
+    pub fn insert(&self, text: &str, offset: usize, indent: usize, lines: &str) -> String {
+        let indented =
+            |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("{:indent$}{line}\n", "") };
+        let block: String =
+            [self.open].into_iter().chain(lines.lines()).chain([self.close]).map(indented).collect();
+        let gap = if offset == 0 || text[..offset].ends_with('\n') { "" } else { "\n" };
+        [&text[..offset], &format!("{gap}{block}").replace('\n', encoding::line_end(text)), &text[offset..]]
+            .concat()
+    }
+
+    pub fn remove(&self, text: &str) -> Result<String> {
+        let mut rest = text.to_owned();
+        self.find(text)?.into_iter().rev().for_each(|range| rest.replace_range(range, ""));
+        Ok(rest)
+    }
+
+    pub fn find(&self, text: &str) -> Result<Vec<Range<usize>>> {
+        let (mut found, mut start) = (Vec::new(), None);
+        for (at, line) in markdown::lines(text) {
+            match start {
+                None if line.trim() == self.open => start = Some(at),
+                Some(_) if line.trim() == self.open => break,
+                Some(from) if line.trim() == self.close => {
+                    found.push(from..at + line.len());
+                    start = None;
+                }
+                _ => {}
+            }
+        }
+        // Guessing where it ends could take the user's own lines with it.
+        let Some(start) = start else { return Ok(found) };
+        let message = format!(
+            "the block that begins on line {} has lost its end",
+            encoding::line_at(text.as_bytes(), start)
+        );
+        Err(Code::Invalid
+            .because(message, format!("add `{}` after our last line, or delete the block", self.close)))
+    }
+}

@@ -1,0 +1,205 @@
+//! An opened repository with its stores, caches and clock. It lives for one command.
+
+mod flight;
+mod lookup;
+mod revisions;
+mod stack;
+mod view;
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+
+use crate::anchor::{Snapshot, Tracker};
+use crate::cache::Folders;
+use crate::entry::{Anchor, Problem, date, kind};
+use crate::error::Code;
+use crate::git::{Oid, Repo, real_path};
+use crate::search::{Filter, Index, Row};
+use crate::store::{Config, Scope, Store, Stored};
+use crate::text::near_matches;
+
+pub use revisions::{Action, CommitView, Revision};
+pub use stack::stack;
+pub use view::{Standing, View};
+
+pub struct Project {
+    pub repo: Rc<Repo>,
+    pub now: DateTime<Utc>,
+    /// The revision whose memory is read, if not the work tree's.
+    pub at: Option<Oid>,
+    /// Where the user stands.
+    folder: PathBuf,
+    stores: Vec<Store>,
+    index: OnceCell<Index>,
+    tracker: OnceCell<Tracker>,
+    config: OnceCell<Config>,
+    fork_point: OnceCell<Option<Oid>>,
+    problems: RefCell<Vec<Problem>>,
+}
+
+impl Project {
+    pub fn open(folder: &Path) -> Result<Project> {
+        let repo = Rc::new(Repo::discover(folder)?);
+        let local = repo.common_dir().join("memory-local");
+        let shown = slashed(local.strip_prefix(repo.root()).unwrap_or(&local));
+        let stores = vec![Store::in_work_tree(&repo)?, Store::in_folder(Scope::Local, local, shown)];
+        Ok(Project::of(repo, real_path(folder), stores, None, clock()?))
+    }
+
+    /// The same project, with its memory and code as a commit holds them.
+    pub fn at_commit(&self, commit: Oid) -> Result<Project> {
+        let stores = vec![Store::at(&self.repo, commit)?];
+        Ok(Project::of(Rc::clone(&self.repo), self.folder.clone(), stores, Some(commit), self.now))
+    }
+
+    fn of(
+        repo: Rc<Repo>,
+        folder: PathBuf,
+        stores: Vec<Store>,
+        at: Option<Oid>,
+        now: DateTime<Utc>,
+    ) -> Project {
+        let (index, tracker, config, fork_point, problems) = Default::default();
+        Project { repo, now, at, folder, stores, index, tracker, config, fork_point, problems }
+    }
+
+    /// The project's own store.
+    pub fn shared(&self) -> &Store {
+        &self.stores[0]
+    }
+
+    pub fn stores(&self) -> &[Store] {
+        &self.stores
+    }
+
+    pub fn store(&self, scope: Scope) -> Result<&Store> {
+        let missing = || {
+            Code::NotFound
+                .because(format!("there is no {} store here", scope.name()), "see `git memory brain`")
+        };
+        self.stores.iter().find(|store| store.scope() == scope).ok_or_else(missing)
+    }
+
+    pub fn caches(&self) -> Folders {
+        Folders::of(self.repo.git_dir())
+    }
+
+    pub fn index(&self) -> &Index {
+        // A revision's index would push the work tree's out of the cache.
+        let folders = || if self.at.is_some() { Folders::default() } else { self.caches() };
+        self.index.get_or_init(|| Index::new(&folders(), self.stores.clone()))
+    }
+
+    pub fn tracker(&self) -> &Tracker {
+        self.tracker.get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at)))
+    }
+
+    /// A config that cannot be read stops writes, but not reads.
+    pub fn config(&self) -> &Config {
+        self.config.get_or_init(|| {
+            self.shared().config().map_err(|problem| self.report(problem)).unwrap_or_default()
+        })
+    }
+
+    pub fn head(&self) -> Option<Oid> {
+        self.at.or_else(|| self.repo.head())
+    }
+
+    /// The entry behind a row. If its file broke or went a moment ago, there is none.
+    pub fn load(&self, row: &Row) -> Option<Stored> {
+        let loaded = self.store(row.scope).ok()?.load(&row.name);
+        let mut stored = loaded.map_err(|problem| self.report(problem)).ok()??;
+        stored.entry.status = row.status;
+        Some(stored)
+    }
+
+    pub fn load_all<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Vec<Stored> {
+        rows.into_iter().filter_map(|row| self.load(row)).collect()
+    }
+
+    pub fn report(&self, problem: Problem) {
+        self.problems.borrow_mut().push(problem);
+    }
+
+    /// What is wrong with the files that this command looked at, for its door to mention.
+    pub fn problems(&self) -> Vec<Problem> {
+        let indexed = self.index.get().map(|index| (self.config(), index.problems()).1.unwrap_or_default());
+        let mut problems = indexed.unwrap_or_default();
+        for problem in self.problems.take() {
+            if !problems.contains(&problem) {
+                problems.push(problem);
+            }
+        }
+        problems
+    }
+
+    /// The type that a user named, and the tag that an alias implies.
+    pub fn kind(&self, typed: &str) -> Result<(String, Option<&'static str>)> {
+        let found = kind::canonical(typed);
+        if self.config().knows(&found.0) {
+            return Ok(found);
+        }
+        let custom = self.config().types.iter().map(|custom| custom.name.as_str());
+        let near = near_matches(typed, kind::BUILT_IN.iter().map(|built_in| built_in.0).chain(custom));
+        let guess = near.first().map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+        let hint = format!("{guess}`git memory types` lists them, and .memory/config.yaml adds more");
+        Err(Code::Invalid.because(format!("`{typed}` is not a type"), hint))
+    }
+
+    /// Narrows a filter to a type. One that the config lacks will do if entries have it.
+    pub fn filter_by_kind(&self, filter: &mut Filter, typed: &str) -> Result<()> {
+        let (kind, tag) = self.kind(typed).or_else(|unknown| {
+            let found = kind::canonical(typed);
+            if self.index().list(&Filter { all: true, ..Filter::kind(&found.0) })?.is_empty() {
+                Err(unknown)
+            } else {
+                Ok(found)
+            }
+        })?;
+        filter.kinds.push(kind);
+        filter.tags.extend(tag.map(str::to_owned));
+        Ok(())
+    }
+
+    /// A path that a user typed, from the repository's root. The root itself is empty.
+    pub fn path_from_root(&self, typed: &str) -> Result<String> {
+        let absolute = self.absolute(typed);
+        // The user's own spelling of the root may pass through a link.
+        let root = absolute.ancestors().find(|folder| *folder == self.repo.root());
+        let root = root
+            .or_else(|| absolute.ancestors().filter(|folder| real_path(folder) == self.repo.root()).last());
+        let path = root.and_then(|root| absolute.strip_prefix(root).ok()).map(slashed);
+        path.filter(|path| path.is_empty() || Anchor::stays_inside(path)).ok_or_else(|| {
+            Code::Invalid
+                .because(format!("`{typed}` is outside the work tree"), "name a file of this repository")
+        })
+    }
+
+    pub fn absolute(&self, typed: &str) -> PathBuf {
+        let mut absolute = PathBuf::new();
+        for part in self.folder.join(typed.replace('\\', "/")).components() {
+            match part {
+                Component::ParentDir => drop(absolute.pop()),
+                Component::CurDir => {}
+                part => absolute.push(part),
+            }
+        }
+        absolute
+    }
+}
+
+/// `GIT_MEMORY_NOW` fixes the clock, for tests and reproducible scripts.
+pub fn clock() -> Result<DateTime<Utc>> {
+    let Ok(fixed) = std::env::var("GIT_MEMORY_NOW") else { return Ok(Utc::now()) };
+    date::parse(&fixed).map_err(|error| {
+        Code::Usage.because(format!("GIT_MEMORY_NOW: {}", error.describe(&fixed)), date::HINT)
+    })
+}
+
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

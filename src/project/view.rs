@@ -1,0 +1,149 @@
+//! An entry as every command shows it: with how far it has travelled, and what became of its code.
+
+use serde::Serialize;
+
+use super::Project;
+use crate::anchor::{State, Verdict};
+use crate::entry::{Status, date};
+use crate::git::Oid;
+use crate::search::Row;
+use crate::store::{Scope, Stored};
+
+/// How far a file's present text has travelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Uncommitted,
+    Branch,
+    Merged,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct View {
+    pub id: String,
+    pub label: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub title: String,
+    pub status: Status,
+    pub tags: Vec<String>,
+    pub pinned: bool,
+    pub created: Option<String>,
+    pub author: Option<String>,
+    pub path: String,
+    pub store: Scope,
+    pub standing: Standing,
+    pub anchors: Vec<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    /// The day to show beside it.
+    #[serde(skip)]
+    pub day: Option<String>,
+}
+
+impl Project {
+    pub fn view(&self, stored: &Stored) -> View {
+        let entry = &stored.entry;
+        // A brain's anchors are about other projects' code.
+        let anchors = entry.anchors.iter().filter(|_| stored.scope != Scope::Brain);
+        View {
+            id: entry.id.clone(),
+            label: entry.label.clone(),
+            kind: entry.kind.clone(),
+            title: entry.title.clone(),
+            status: entry.status,
+            tags: entry.tags.clone(),
+            pinned: entry.pinned,
+            created: entry.created.map(date::timestamp),
+            author: entry.author.clone(),
+            path: stored.path.clone(),
+            store: stored.scope,
+            standing: self.standing(stored),
+            anchors: anchors.map(|anchor| self.tracker().check(anchor)).collect(),
+            body: None,
+            day: entry.dated().map(date::day),
+        }
+    }
+
+    pub fn full_view(&self, stored: &Stored) -> View {
+        View { body: Some(stored.entry.body.clone()), ..self.view(stored) }
+    }
+
+    pub fn views<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Vec<View> {
+        rows.into_iter().filter_map(|row| Some(self.view(&self.load(row)?))).collect()
+    }
+
+    pub fn standing(&self, stored: &Stored) -> Standing {
+        if stored.scope != Scope::Project {
+            return Standing::Uncommitted;
+        }
+        let ids = self.blob_ids(&stored.document.to_bytes());
+        let holds = |commit: Option<Oid>| self.holds(commit, &stored.path, &ids);
+        if holds(self.repo.default_branch().map(|branch| branch.tip)) {
+            Standing::Merged
+        } else if !holds(self.head()) {
+            Standing::Uncommitted
+        } else if holds(self.fork_point()) {
+            Standing::Merged
+        } else {
+            Standing::Branch
+        }
+    }
+
+    /// Whether a commit holds an entry's present text.
+    pub fn is_committed_in(&self, commit: Oid, stored: &Stored) -> bool {
+        self.holds(Some(commit), &stored.path, &self.blob_ids(&stored.document.to_bytes()))
+    }
+
+    /// The ids that git could give these bytes, since it may store CRLF as LF.
+    pub(super) fn blob_ids(&self, bytes: &[u8]) -> Vec<Oid> {
+        let with_lf = str::from_utf8(bytes)
+            .ok()
+            .filter(|text| text.contains('\r'))
+            .map(|text| text.replace("\r\n", "\n"));
+        [Some(bytes), with_lf.as_deref().map(str::as_bytes)]
+            .into_iter()
+            .flatten()
+            .filter_map(|bytes| self.repo.blob_id(bytes))
+            .collect()
+    }
+
+    pub(super) fn holds(&self, commit: Option<Oid>, path: &str, ids: &[Oid]) -> bool {
+        commit
+            .and_then(|commit| self.repo.find(commit, path).ok()?)
+            .is_some_and(|file| ids.contains(&file.id))
+    }
+}
+
+impl View {
+    /// What a person would type to name it.
+    pub fn name(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.anchors.iter().any(|anchor| anchor.state.is_stale())
+    }
+
+    /// The anchors that a reader should know about, worst first.
+    pub fn warnings(&self) -> Vec<&Verdict> {
+        let mut warnings: Vec<_> =
+            self.anchors.iter().filter(|anchor| anchor.state >= State::Moved).collect();
+        warnings.sort_by_key(|anchor| std::cmp::Reverse(anchor.state));
+        warnings
+    }
+
+    /// Where it lives or how far it has come, and its status unless that is the ordinary one.
+    pub fn marks(&self) -> String {
+        let place = match (self.store, self.standing) {
+            (Scope::Project, Standing::Uncommitted) => "uncommitted",
+            (Scope::Project, Standing::Branch) => "unmerged",
+            (Scope::Project, Standing::Merged) => "merged",
+            (scope, _) => scope.name(),
+        };
+        match self.status == Status::initial(&self.kind) {
+            true => place.to_owned(),
+            false => format!("{}, {place}", self.status.name()),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! `recall`: the entries and commits that answer a question.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::anchor::Reach;
+use crate::entry::kind;
+use crate::git::Commit;
+use crate::project::{CommitView, Project, View};
+use crate::search::{CommitIndex, Filter, Hit, Query, snippet};
+use crate::store::Stored;
+
+const SNIPPET_BYTES: usize = 220;
+const COMMITS: usize = 5;
+/// Boosts can lift a result from this far below the cut.
+const SPARE_CANDIDATES: usize = 12;
+const IN_FLIGHT_BOOST: f64 = 1.2;
+const LINK_BOOST: f64 = 1.1;
+/// A handoff repeats the titles of entries and commits, and should not outrank what it quotes.
+const HANDOFF_WEIGHT: f64 = 0.7;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub query: String,
+    pub filter: Filter,
+    pub limit: usize,
+    pub full: bool,
+    pub commits: bool,
+    pub explain: bool,
+}
+
+#[derive(Serialize)]
+pub struct Recalled {
+    pub entries: Vec<Found>,
+    pub commits: Vec<CommitView>,
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    #[serde(flatten)]
+    pub entry: View,
+    pub score: f64,
+    pub snippet: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Explanation {
+    /// What each word of the question added.
+    pub words: Vec<Factor>,
+    /// The share of the question's weight that the entry holds.
+    pub coverage: f64,
+    /// What the score was then multiplied by.
+    pub boosts: Vec<Factor>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Factor {
+    pub name: String,
+    pub value: f64,
+}
+
+struct Candidate {
+    stored: Stored,
+    score: f64,
+    explanation: Explanation,
+}
+
+pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
+    let query = Query::parse(&request.query);
+    let (candidates, commits) = match request.query.trim() {
+        "" => in_flight(project, request)?,
+        _ => (ranked(project, &query, request)?, matching_commits(project, &query, request)?),
+    };
+    let found = |candidate: Candidate| Found {
+        entry: if request.full {
+            project.full_view(&candidate.stored)
+        } else {
+            project.view(&candidate.stored)
+        },
+        score: rounded(candidate.score),
+        snippet: snippet(&candidate.stored.entry.body, &query, SNIPPET_BYTES),
+        explanation: request.explain.then_some(candidate.explanation),
+    };
+    let commit = |commit: &Commit| CommitView {
+        body: request.full.then(|| commit.body.clone()),
+        ..project.commit_view(commit)
+    };
+    Ok(Recalled {
+        entries: candidates.into_iter().take(request.limit).map(found).collect(),
+        commits: commits.iter().map(commit).collect(),
+    })
+}
+
+fn ranked(project: &Project, query: &Query, request: &Request) -> Result<Vec<Candidate>> {
+    let hits =
+        project.index().search(query, &request.filter, request.limit.saturating_add(SPARE_CANDIDATES))?;
+    let candidate = |Hit { row, found }: Hit| {
+        let word = |&(position, value): &(usize, f64)| Factor {
+            name: query.terms[position].word.clone(),
+            value: rounded(value),
+        };
+        let explanation = Explanation {
+            words: found.parts.iter().map(word).collect(),
+            coverage: rounded(found.coverage),
+            boosts: Vec::new(),
+        };
+        Some(Candidate { stored: project.load(&row)?, score: found.score, explanation })
+    };
+    let mut candidates: Vec<Candidate> = hits.into_iter().filter_map(candidate).collect();
+    let leaders: Vec<_> = candidates.iter().take(3).map(|leader| leader.stored.entry.clone()).collect();
+    for Candidate { stored: Stored { entry, .. }, score, explanation } in &mut candidates {
+        let links = |from: &crate::entry::Entry, to: &crate::entry::Entry| {
+            from.kind != kind::HANDOFF
+                && from.id != to.id
+                && from.links.iter().any(|link| link.target == to.id)
+        };
+        let is_in_flight = entry
+            .anchors
+            .iter()
+            .take(10)
+            .any(|anchor| Reach::of(&anchor.at).path().is_some_and(|path| project.is_in_flight(path)));
+        let boosts = [
+            ("anchored to a file in flight", IN_FLIGHT_BOOST, is_in_flight),
+            (
+                "linked with a top result",
+                LINK_BOOST,
+                leaders.iter().any(|leader| links(leader, entry) || links(entry, leader)),
+            ),
+            ("a handoff", HANDOFF_WEIGHT, entry.kind == kind::HANDOFF),
+        ];
+        for (name, value, _) in boosts.into_iter().filter(|boost| boost.2) {
+            *score *= value;
+            explanation.boosts.push(Factor { name: name.to_owned(), value });
+        }
+    }
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok(candidates)
+}
+
+/// With no question: what is anchored to the files in flight, or else whatever passes the filters.
+fn in_flight(project: &Project, request: &Request) -> Result<(Vec<Candidate>, Vec<Commit>)> {
+    let filter = &request.filter;
+    let is_filtered = !filter.paths.is_empty()
+        || !filter.kinds.is_empty()
+        || !filter.tags.is_empty()
+        || filter.since.is_some()
+        || filter.author.is_some();
+    let files =
+        if is_filtered { filter.paths.clone() } else { project.in_flight(&project.uncommitted()?)? };
+    let rows = if is_filtered {
+        project.index().list(filter)?
+    } else {
+        project.index().anchored_to(&files, filter)?
+    };
+    let entries = project.load_all(rows.iter().take(request.limit));
+    let mut commits = Vec::new();
+    if let Some(head) = project.head().filter(|_| wants_commits(request) && !files.is_empty()) {
+        for id in project.repo.path_history(head, &files[..files.len().min(50)], Some(COMMITS * 4))? {
+            commits.extend(
+                Some(project.repo.commit(id)?).filter(|commit| !commit.is_merge() && passes(filter, commit)),
+            );
+        }
+    }
+    commits.truncate(COMMITS.min(request.limit));
+    Ok((
+        entries
+            .into_iter()
+            .map(|stored| Candidate { stored, score: 0.0, explanation: Explanation::default() })
+            .collect(),
+        commits,
+    ))
+}
+
+fn matching_commits(project: &Project, query: &Query, request: &Request) -> Result<Vec<Commit>> {
+    let Some(head) = project.head().filter(|_| wants_commits(request)) else { return Ok(Vec::new()) };
+    let (filter, repo) = (&request.filter, &project.repo);
+    let on_paths =
+        (!filter.paths.is_empty()).then(|| repo.path_history(head, &filter.paths, None)).transpose()?;
+    let on_paths = on_paths.map(std::collections::HashSet::<_>::from_iter);
+    let accept = |commit: &Commit| {
+        Ok(passes(filter, commit)
+            && on_paths.as_ref().is_none_or(|ids| ids.contains(&commit.id))
+            && !project.is_memory_only(commit))
+    };
+    let found =
+        CommitIndex::new(&project.caches(), repo, head).search(query, COMMITS.min(request.limit), accept)?;
+    Ok(found.into_iter().map(|(commit, _)| commit).collect())
+}
+
+/// Commits have no type, tag or store, so a filter on those leaves none.
+fn wants_commits(request: &Request) -> bool {
+    let filter = &request.filter;
+    request.commits && filter.kinds.is_empty() && filter.tags.is_empty() && filter.scopes.is_empty()
+}
+
+fn passes(filter: &Filter, commit: &Commit) -> bool {
+    filter.accepts_author(&commit.author) && filter.since.is_none_or(|since| commit.authored >= since)
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}

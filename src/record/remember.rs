@@ -1,0 +1,118 @@
+//! `remember`.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::changes::{Changes, clean_title, knowledge_kind};
+use super::{change_with, draft, guess, similar};
+use crate::entry::{kind, markdown};
+use crate::project::{Project, View};
+use crate::store::Scope;
+use crate::text::one_line;
+
+#[derive(Serialize)]
+pub struct Remembered {
+    pub entry: View,
+    /// False for an exact repeat, which returns the entry that was there.
+    pub created: bool,
+    pub similar: Vec<View>,
+    /// The type was picked from the text.
+    #[serde(skip)]
+    pub guessed: bool,
+}
+
+pub fn remember(
+    project: &Project,
+    scope: Scope,
+    changes: &Changes,
+    rejected: &[String],
+) -> Result<Remembered> {
+    let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
+    let body = with_rejected(changes.body.as_deref().unwrap_or_default(), rejected);
+    let kind = match &changes.kind {
+        Some(typed) => knowledge_kind(project, typed)?.0,
+        None if !rejected.is_empty() => kind::DECISION.to_owned(),
+        None => guess::kind(&title, &body).to_owned(),
+    };
+    let rest = Changes { title: None, body: None, ..changes.clone() };
+    let (store, resolved) = (project.store(scope)?, rest.resolve(project, scope)?);
+    let mut new = draft(project, store, &kind, &title, &body)?;
+    resolved.apply(project, &mut new)?;
+    let new = store.check(&new.name, &new.document, None)?;
+
+    let writer = store.lock()?;
+    project.index().expire();
+    let namesakes = project.index().titled(&kind, &new.entry.title)?;
+    let is_replaced = |id: &str| resolved.superseded.iter().any(|older| older.entry.id == id);
+    let live =
+        namesakes.iter().filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
+    let repeated = project.load_all(live).into_iter().find(|old| old.entry.body == new.entry.body);
+    let written = match &repeated {
+        // A repeat may bring tags, anchors or links of its own.
+        Some(old) => change_with(project, &writer, &old.name, |old| resolved.apply(project, old))?,
+        None => writer.write(&new.name, &new.document)?,
+    };
+    resolved.mark_superseded(project, &writer, scope)?;
+    drop(writer);
+
+    let similar = if repeated.is_some() { Vec::new() } else { similar::similar(project, &written.entry)? };
+    Ok(Remembered {
+        entry: project.view(&written),
+        created: repeated.is_none(),
+        similar: similar
+            .iter()
+            .filter(|other| !is_replaced(&other.entry.id))
+            .map(|other| project.view(other))
+            .collect(),
+        guessed: changes.kind.is_none(),
+    })
+}
+
+/// The text that an editor starts from for a type.
+pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(String, String)> {
+    let kind = typed.map(|typed| knowledge_kind(project, typed)).transpose()?;
+    let kind = kind.map_or_else(|| guess::kind(title, "").to_owned(), |found| found.0);
+    let custom = project
+        .config()
+        .types
+        .iter()
+        .find(|custom| custom.name == kind)
+        .and_then(|custom| custom.template.as_deref());
+    let text = custom.unwrap_or(match kind.as_str() {
+        kind::DECISION => include_str!("../../templates/types/decision.md"),
+        kind::LESSON => include_str!("../../templates/types/lesson.md"),
+        kind::PATTERN => include_str!("../../templates/types/pattern.md"),
+        kind::CONVENTION => include_str!("../../templates/types/convention.md"),
+        kind::PREFERENCE => include_str!("../../templates/types/preference.md"),
+        kind::ISSUE => include_str!("../../templates/types/issue.md"),
+        _ => include_str!("../../templates/types/context.md"),
+    });
+    Ok((kind, text.to_owned()))
+}
+
+/// An edited text without the template's advice, and without those of its headings that were left empty.
+pub fn without_unused(text: &str, template: &str) -> String {
+    let is_from_template = |line: &str| template.lines().any(|own| own.trim() == line.trim());
+    let mut text: String = text
+        .split_inclusive('\n')
+        .filter(|line| !(line.starts_with("<!--") && is_from_template(line)))
+        .collect();
+    for heading in markdown::headings(&text.clone()).into_iter().rev() {
+        let below = text[heading.range.end..].trim_start();
+        let is_empty = below.is_empty()
+            || (1..=heading.level).contains(&below.bytes().take_while(|&byte| byte == b'#').count());
+        if is_empty && is_from_template(&text[heading.range.clone()]) {
+            text.replace_range(heading.range.start..text.len() - below.len(), "");
+        }
+    }
+    text
+}
+
+fn with_rejected(body: &str, rejected: &[String]) -> String {
+    let lines: String = rejected.iter().map(|option| format!("- {}\n", one_line(option))).collect();
+    match markdown::section(body, "Rejected") {
+        _ if lines.is_empty() => body.to_owned(),
+        Some(section) => format!("{}\n{lines}\n{}", body[..section.end].trim_end(), &body[section.end..]),
+        None => format!("{}\n\n## Rejected\n{lines}", body.trim_end()),
+    }
+}

@@ -1,0 +1,54 @@
+//! The commands that write entries.
+
+use super::{ID, Page, Report};
+use crate::handoff::{Outcome, Written};
+use crate::record::Remembered;
+use crate::text::count;
+
+impl Report for Remembered {
+    fn render(&self, page: &mut Page) {
+        let entry = &self.entry;
+        page.put(ID, &entry.id).line(format!("  {}", entry.path));
+        if !self.created {
+            page.note("That was remembered already.");
+        } else if self.guessed {
+            page.note(format!(
+                "Picked the type {}. To change it: git memory edit {} -t TYPE",
+                entry.kind, entry.id
+            ));
+        }
+        for other in &self.similar {
+            page.note(format!("Similar: {}  {}", other.id, other.title));
+        }
+        if let Some(other) = self.similar.first() {
+            page.note(format!(
+                "If this one replaces it: git memory edit {} --supersedes {}",
+                entry.id, other.id
+            ));
+        }
+    }
+}
+
+impl Report for Written {
+    fn render(&self, page: &mut Page) {
+        let Some(entry) = &self.entry else {
+            page.note("Nothing to hand off: no new commits, changes or entries. To leave a word anyway, give -m or --next.");
+            return;
+        };
+        if self.dry_run {
+            page.text(self.text.as_deref().unwrap_or_default())
+                .note(format!("Dry run: {} was not written.", entry.path));
+            return;
+        }
+        page.put(ID, &entry.id).line(format!("  {}", entry.path));
+        let covers = count(self.covers, "commit");
+        page.note(match self.outcome {
+            Outcome::Created => format!("Wrote a handoff that covers {covers}."),
+            Outcome::Updated => format!("Updated this branch's handoff, which now covers {covers}."),
+            _ => format!("This branch's handoff is up to date, and covers {covers}."),
+        });
+        if self.next.is_empty() {
+            page.note("It names no next step. Add one with: git memory handoff --next TEXT");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A review for the terminal.
+
+use super::{BAD, GOOD, Page, Report};
+use crate::project::View;
+use crate::review::{Retired, Review};
+
+impl Report for Review {
+    fn render(&self, page: &mut Page) {
+        if !self.problems.is_empty() {
+            page.heading("Problems").problems(&self.problems);
+        }
+        section(page, "Added", &self.added, |page, view| page.entry(view).body(view).warnings(view));
+        section(page, "Changed", &self.changed, |page, changed| {
+            word_diff(page.entry(&changed.entry), &changed.diff)
+        });
+        section(page, "Retired", &self.retired, |page, retired| {
+            word_diff(
+                page.entry(&retired.entry).indented(&why_retired(retired)),
+                retired.diff.as_deref().unwrap_or_default(),
+            )
+        });
+        let named = |page: &mut Page, heading, views: &[View]| {
+            section(page, heading, views, |page, view| page.entry(view))
+        };
+        named(page, "Deleted", &self.deleted);
+        named(page, "Confirmed against the code, text untouched", &self.confirmed);
+        section(page, "In force for the touched files", &self.applies, |page, view| {
+            page.entry(view).warnings(view)
+        });
+        if page.styled().is_empty() {
+            page.note("These commits change no memory, and none applies to their files.");
+        }
+    }
+}
+
+pub(super) fn why_retired(retired: &Retired) -> String {
+    let successors = (!retired.superseded_by.is_empty())
+        .then(|| format!("Superseded by {}.", retired.superseded_by.join(", ")));
+    successors.into_iter().chain(retired.reason.clone()).collect::<Vec<_>>().join(" ")
+}
+
+fn section<T>(
+    page: &mut Page,
+    heading: &str,
+    items: &[T],
+    each: impl for<'a> Fn(&'a mut Page, &T) -> &'a mut Page,
+) {
+    if !items.is_empty() {
+        items.iter().fold(page.heading(heading), each);
+    }
+}
+
+fn word_diff<'a>(page: &'a mut Page, diff: &str) -> &'a mut Page {
+    for mut rest in diff.lines() {
+        page.text("    ");
+        let next = |text: &str| {
+            let marked =
+                [("[-", "-]", BAD), ("{+", "+}", GOOD)].into_iter().filter_map(|(open, close, style)| {
+                    let start = text.find(open)?;
+                    Some((start, start + 2 + text[start + 2..].find(close)? + 2, style))
+                });
+            marked.min_by_key(|found| found.0)
+        };
+        while let Some((start, end, style)) = next(rest) {
+            page.text(&rest[..start]).put(style, &rest[start..end]);
+            rest = &rest[end..];
+        }
+        page.line(rest);
+    }
+    page
+}

@@ -1,0 +1,172 @@
+//! `review`: what a pull request does to the memory. It reads two trees, and never the work tree.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::anchor::Reach;
+use crate::diff;
+use crate::entry::{Problem, Relation, Status, kind};
+use crate::error::Code;
+use crate::git::Oid;
+use crate::project::{Action, Project, Revision, View};
+use crate::store::{FOLDER, Stored};
+use crate::upkeep;
+
+#[derive(Serialize)]
+pub struct Review {
+    /// Where the change left its base.
+    pub base: Oid,
+    pub head: Oid,
+    pub added: Vec<View>,
+    pub changed: Vec<Changed>,
+    pub retired: Vec<Retired>,
+    pub deleted: Vec<View>,
+    pub confirmed: Vec<View>,
+    /// Other entries in force that are anchored to the touched files.
+    pub applies: Vec<View>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+pub struct Changed {
+    #[serde(flatten)]
+    pub entry: View,
+    /// As `git diff --word-diff` writes it.
+    pub diff: String,
+    #[serde(skip)]
+    pub patch: String,
+}
+
+#[derive(Serialize)]
+pub struct Retired {
+    #[serde(flatten)]
+    pub entry: View,
+    pub reason: Option<String>,
+    pub superseded_by: Vec<String>,
+    /// What else changed in its text, if anything did.
+    pub diff: Option<String>,
+}
+
+/// `range` is `BASE`, `BASE...HEAD` or nothing.
+pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
+    let (base, head) = ends(project, range.unwrap_or_default())?;
+    let after = project.at_commit(head)?;
+    let (all, mut problems) = after.shared().load_all();
+    let revisions = project.revisions(Some(base), head, |_| true)?;
+    let changes = project.repo.diff(Some(base), Some(head), |_| true)?;
+    let is_touched = |path: &str| changes.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok();
+
+    let judged: Vec<Stored> = all.iter().filter(|stored| is_touched(&stored.path)).cloned().collect();
+    problems.extend(after.shared().config().err().into_iter().chain(upkeep::judge(
+        after.shared(),
+        &judged,
+        &all,
+    )));
+    problems.retain(|problem| is_touched(&problem.path));
+    let (added, changed, retired, deleted, confirmed, applies) = Default::default();
+    let mut review = Review { base, head, added, changed, retired, deleted, confirmed, applies, problems };
+    revisions.iter().for_each(|revision| review.sort_in(&after, revision, &all));
+
+    let superseded: HashSet<&str> = all
+        .iter()
+        .flat_map(|stored| &stored.entry.links)
+        .filter(|link| link.relation.retires())
+        .map(|link| link.target.as_str())
+        .collect();
+    let files: Vec<&str> =
+        changes.iter().map(|change| change.path.as_str()).filter(|path| !path.starts_with(FOLDER)).collect();
+    for stored in all.iter().filter(|stored| stored.entry.status.in_force() && !is_touched(&stored.path)) {
+        let entry = &stored.entry;
+        let newly_superseded = || revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
+        if superseded.contains(entry.id.as_str()) {
+            review.retired.extend(newly_superseded().then(|| retirement(&after, stored, None, &all)));
+        } else if entry
+            .anchors
+            .iter()
+            .map(|anchor| Reach::of(&anchor.at))
+            .any(|reach| files.iter().any(|file| reach.covers(file)))
+        {
+            review.applies.push(after.full_view(stored));
+        }
+    }
+    review
+        .added
+        .sort_by_key(|view| (view.kind != kind::HANDOFF, view.kind != kind::DECISION, view.created.clone()));
+    Ok(review)
+}
+
+impl Review {
+    fn sort_in(&mut self, after: &Project, revision: &Revision, all: &[Stored]) {
+        let (stored, before) = (&revision.entry, revision.before.as_ref());
+        match revision.action {
+            Action::Added if stored.entry.kind == kind::HANDOFF => {
+                let body = crate::handoff::refreshed(after, stored).text().trim_end().to_owned();
+                self.added.push(View { body: Some(body), ..after.view(stored) });
+            }
+            Action::Added => self.added.push(after.full_view(stored)),
+            Action::Deleted => self.deleted.push(after.full_view(stored)),
+            Action::Confirmed => self.confirmed.push(after.view(stored)),
+            Action::Retired => self.retired.push(retirement(after, stored, before, all)),
+            Action::Changed | Action::Restored => {
+                let diff = diff::words(
+                    before.map_or("", |before| before.document.source()),
+                    stored.document.source(),
+                );
+                self.changed.push(Changed { entry: after.view(stored), diff, patch: revision.patch() });
+            }
+        }
+    }
+}
+
+fn retirement(after: &Project, stored: &Stored, before: Option<&Stored>, all: &[Stored]) -> Retired {
+    let entry = &stored.entry;
+    let successors =
+        all.iter().filter(|other| other.entry.linked(Relation::Supersedes).any(|id| id == entry.id));
+    let text = |stored: &Stored| format!("{}\n{}", stored.entry.title, stored.entry.body);
+    Retired {
+        entry: View {
+            status: if entry.status.in_force() { Status::Superseded } else { entry.status },
+            ..after.view(stored)
+        },
+        reason: entry.field("reason").map(str::to_owned),
+        superseded_by: successors.map(|other| other.entry.id.clone()).collect(),
+        diff: before.map(|before| diff::words(&text(before), &text(stored))).filter(|diff| !diff.is_empty()),
+    }
+}
+
+fn newly_supersedes(revision: &Revision, id: &str) -> bool {
+    let supersedes = |stored: &Stored| stored.entry.linked(Relation::Supersedes).any(|target| target == id);
+    revision.action != Action::Deleted
+        && supersedes(&revision.entry)
+        && !revision.before.as_ref().is_some_and(supersedes)
+}
+
+fn ends(project: &Project, range: &str) -> Result<(Oid, Oid)> {
+    let repo = &project.repo;
+    let (base, head) = range.split_once("...").or_else(|| range.split_once("..")).unwrap_or((range, ""));
+    let head = match head {
+        "" => repo
+            .head()
+            .ok_or_else(|| Code::NotFound.because("there is no commit to review", "commit first"))?,
+        named => repo.resolve(named)?,
+    };
+    let no_default = || {
+        Code::NotFound.because(
+            "there is no default branch to compare with",
+            "name the base, or set memory.defaultBranch",
+        )
+    };
+    let tip =
+        if base.is_empty() { repo.default_branch().ok_or_else(no_default)?.tip } else { repo.resolve(base)? };
+    let base = repo.merge_base(tip, head).ok_or_else(|| {
+        let hint = if repo.shallow_boundary().is_empty() {
+            "name another base"
+        } else {
+            "this clone is shallow: run `git fetch --unshallow`"
+        };
+        Code::NotFound.because("the base and the change have no commit in common", hint)
+    })?;
+    Ok((base, head))
+}

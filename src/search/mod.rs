@@ -1,0 +1,17 @@
+//! The caches that answer questions about entries and commits, and how their answers are ranked.
+
+mod catalog;
+mod commits;
+mod corpus;
+mod index;
+mod query;
+mod rank;
+mod snippet;
+pub mod terms;
+
+pub use catalog::{Filter, Hit, Row};
+pub use commits::CommitIndex;
+pub use index::Index;
+pub use query::Query;
+pub use rank::Match;
+pub use snippet::snippet;

@@ -1,0 +1,112 @@
+//! `config.yaml`. It arrives with every clone, so nothing in it can run a command or leave the repository.
+
+use super::Store;
+use crate::entry::yaml::{self, Node};
+use crate::entry::{Anchor, Problem, encoding, kind};
+
+pub const CONFIG: &str = "config.yaml";
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub types: Vec<CustomType>,
+    pub review_after_days: u32,
+    /// A path or a web address.
+    pub plan: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CustomType {
+    pub name: String,
+    pub description: String,
+    pub template: Option<String>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config { types: Vec::new(), review_after_days: 90, plan: None }
+    }
+}
+
+impl Store {
+    pub fn config(&self) -> Result<Config, Problem> {
+        let Some(bytes) = self.read(CONFIG)? else { return Ok(Config::default()) };
+        Config::parse(&bytes).map_err(|problem| problem.at(self.path(CONFIG)))
+    }
+}
+
+impl Config {
+    fn parse(bytes: &[u8]) -> Result<Config, Problem> {
+        let fields = yaml::parse(&encoding::plain_text(bytes)?, 1)?;
+        let invalid = |key: &str, message: &str, hint: &str| {
+            Problem::error(
+                "config",
+                fields.field(key).map_or(1, |field| field.line),
+                format!("`{key}` {message}"),
+                hint,
+            )
+        };
+        let number = |key: &str, default: u32| match fields.get(key) {
+            None => Ok(default),
+            Some(node) => (node.text().and_then(|text| text.trim_end_matches(".0").parse().ok()))
+                .ok_or_else(|| invalid(key, "is not a whole number", &format!("write `{key}: {default}`"))),
+        };
+        let format = number("format", FORMAT)?;
+        if format > FORMAT {
+            let message = format!("the store has format {format}, and this git-memory knows only {FORMAT}");
+            return Err(Problem::error(
+                "newer_format",
+                1,
+                message,
+                "upgrade git-memory; until then it only reads",
+            ));
+        }
+        let plan = fields.get("plan").and_then(Node::text);
+        if plan.is_some_and(|plan| !Anchor::stays_inside(plan) || plan.starts_with('~')) {
+            return Err(invalid(
+                "plan",
+                "points outside the repository",
+                "write a path from its root, or a web address",
+            ));
+        }
+        Ok(Config {
+            types: fields.get("types").map(custom_types).transpose()?.unwrap_or_default(),
+            review_after_days: number("review_after_days", Config::default().review_after_days)?,
+            plan: plan.map(str::to_owned),
+        })
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        kind::BUILT_IN.iter().any(|built_in| built_in.0 == name)
+            || self.types.iter().any(|custom| custom.name == name)
+    }
+}
+
+/// Types are a list of names or of maps with a `name`, or a map from name to description or to such a map.
+fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
+    let custom = |name: Option<&str>, details: &Node, description: Option<&str>| {
+        let name = name.map(|name| kind::canonical(name).0).filter(|name| kind::is_valid(name)).ok_or_else(
+            || {
+                Problem::error(
+                    "config",
+                    details.line,
+                    "this type has no usable name",
+                    "write `- name: runbook`, with letters, digits and `-`",
+                )
+            },
+        )?;
+        let text = |key| details.get(key).and_then(Node::text);
+        let description = description.or(text("description")).unwrap_or_default().to_owned();
+        Ok(CustomType { name, description, template: text("template").map(str::to_owned) })
+    };
+    match types.fields() {
+        [] => types
+            .items()
+            .iter()
+            .map(|item| custom(item.get("name").unwrap_or(item).text(), item, None))
+            .collect(),
+        fields => {
+            fields.iter().map(|field| custom(Some(&field.key), &field.node, field.node.text())).collect()
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! A folder of entries: on disk, or as a commit or git's index holds it.
+
+mod config;
+mod scan;
+mod writer;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::entry::{Document, Entry, MAX_BYTES, Problem, name};
+use crate::git::{File, Kind, Oid, Repo};
+
+pub use config::{CONFIG, Config};
+pub use scan::Stamp;
+pub use writer::{Writer, write_atomically};
+
+/// The project's store, from the repository's root.
+pub const FOLDER: &str = ".memory";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Project,
+    Local,
+    Brain,
+}
+
+impl Scope {
+    pub const ALL: [Scope; 3] = [Scope::Project, Scope::Local, Scope::Brain];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Scope::Project => "project",
+            Scope::Local => "local",
+            Scope::Brain => "brain",
+        }
+    }
+}
+
+/// An entry with the file that it was read from.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub scope: Scope,
+    /// From the store's root.
+    pub name: String,
+    /// From the repository's root, or absolute if it lies outside.
+    pub path: String,
+    pub entry: Entry,
+    pub document: Document,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    place: Place,
+    /// Files that only git holds: all of a revision's, or those that a sparse checkout keeps off the disk.
+    in_git: Option<Rc<Blobs>>,
+}
+
+/// The part of a store that threads can share.
+#[derive(Clone)]
+struct Place {
+    scope: Scope,
+    root: Option<PathBuf>,
+    shown: String,
+}
+
+struct Blobs {
+    repo: Rc<Repo>,
+    ids: BTreeMap<String, Oid>,
+}
+
+impl Store {
+    pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
+        Store { place: Place { scope, root: Some(root), shown }, in_git: None }
+    }
+
+    pub fn in_work_tree(repo: &Rc<Repo>) -> Result<Store> {
+        let store = Store::in_folder(Scope::Project, repo.root().join(FOLDER), FOLDER.to_owned());
+        Ok(Store { in_git: Store::of_files(repo, repo.off_disk(FOLDER)?).in_git, ..store })
+    }
+
+    pub fn at(repo: &Rc<Repo>, commit: Oid) -> Result<Store> {
+        Ok(Store::of_files(repo, repo.files(commit, FOLDER)?))
+    }
+
+    pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
+        let files = files.into_iter().filter(|file| file.kind == Kind::File);
+        let ids = files.filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id))).collect();
+        let place = Place { scope: Scope::Project, root: None, shown: FOLDER.to_owned() };
+        Store { place, in_git: Some(Rc::new(Blobs { repo: Rc::clone(repo), ids })) }
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.place.scope
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.place.root.as_deref()
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.place.path(name)
+    }
+
+    /// The problem with a symbolic link of this name.
+    pub fn link(&self, name: &str) -> Problem {
+        self.place.link(name)
+    }
+
+    pub fn exists(&self) -> bool {
+        self.root().is_some_and(Path::is_dir)
+            || self.in_git.as_ref().is_some_and(|blobs| !blobs.ids.is_empty())
+    }
+
+    /// The names of all entries, in order.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.scan().0.into_iter().map(|stamp| stamp.name).collect();
+        names.sort();
+        names
+    }
+
+    /// A file's bytes, or `None` if there is no such file.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
+        self.place.read(name, self.blob(name))
+    }
+
+    pub fn load(&self, name: &str) -> Result<Option<Stored>, Problem> {
+        self.read(name)?.map(|bytes| self.parse(name, &bytes)).transpose()
+    }
+
+    pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
+        self.place.parse(name, bytes)
+    }
+
+    /// Reads files on all cores, and passes each through `then`. The results are in the order of the names.
+    pub fn load_each<T: Send>(
+        &self,
+        names: &[impl AsRef<str> + Sync],
+        then: impl Fn(Result<Option<Stored>, Problem>) -> T + Sync,
+    ) -> Vec<T> {
+        let place = &self.place;
+        let load = |(name, blob): (&str, _)| {
+            then(
+                place
+                    .read(name, blob)
+                    .and_then(|bytes| bytes.map(|bytes| place.parse(name, &bytes)).transpose()),
+            )
+        };
+        let mut results = Vec::with_capacity(names.len());
+        for chunk in names.chunks(1024) {
+            let files: Vec<_> = chunk.iter().map(|name| (name.as_ref(), self.blob(name.as_ref()))).collect();
+            match files.len() {
+                ..16 => results.extend(files.into_iter().map(load)),
+                _ => results.par_extend(files.into_par_iter().map(load)),
+            }
+        }
+        results
+    }
+
+    /// Every entry, and the files that could not be read as one.
+    pub fn load_all(&self) -> (Vec<Stored>, Vec<Problem>) {
+        let (stamps, mut problems) = self.scan();
+        let mut names: Vec<String> = stamps.into_iter().map(|stamp| stamp.name).collect();
+        names.sort();
+        let loaded = self.load_each(&names, |loaded| loaded).into_iter();
+        let entries =
+            loaded.filter_map(|loaded| loaded.map_err(|problem| problems.push(problem)).ok()?).collect();
+        (entries, problems)
+    }
+
+    fn blob(&self, name: &str) -> Option<Result<Vec<u8>, Problem>> {
+        let Blobs { repo, ids } = &**self.in_git.as_ref()?;
+        let id = *ids.get(name)?;
+        if repo.blob_size(id).is_some_and(|size| size > MAX_BYTES as u64) {
+            return Some(Err(Document::too_large()));
+        }
+        let hint = format!("fetch it with `git cat-file -t {id}`");
+        Some(
+            repo.blob(id)
+                .ok_or_else(|| Problem::error("unreadable", 1, "this clone lacks the file's content", hint)),
+        )
+    }
+}
+
+impl Place {
+    fn path(&self, name: &str) -> String {
+        if name.is_empty() { self.shown.clone() } else { format!("{}/{name}", self.shown) }
+    }
+
+    fn read(&self, name: &str, blob: Option<Result<Vec<u8>, Problem>>) -> Result<Option<Vec<u8>>, Problem> {
+        let on_disk = self.root.as_ref().map(|root| read_plain_file(&root.join(name))).transpose();
+        let on_disk = on_disk.map_err(|error| self.unreadable(name, &error))?.flatten();
+        on_disk.map(Ok).or(blob).transpose().map_err(|problem| problem.at(self.path(name)))
+    }
+
+    fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
+        let path = self.path(name);
+        let document = Document::read(bytes).map_err(|problem| problem.at(&path))?;
+        let entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
+        Ok(Stored { scope: self.scope, name: name.to_owned(), path, entry, document })
+    }
+
+    fn unreadable(&self, name: &str, error: &std::io::Error) -> Problem {
+        Problem::error("unreadable", 1, format!("cannot be read: {error}"), "check its permissions")
+            .at(self.path(name))
+    }
+}
+
+impl Stored {
+    pub fn faults(&self) -> Vec<Problem> {
+        self.entry.faults(&self.document).into_iter().map(|problem| problem.at(&self.path)).collect()
+    }
+
+    pub fn slug(&self) -> String {
+        name::slug_of(&self.name, &self.entry.id)
+    }
+
+    /// What a `[[link]]` may call it, in lower case.
+    pub fn names(&self) -> Vec<String> {
+        let label = self.entry.label.as_ref().map(|label| label.to_lowercase());
+        [self.entry.id.clone(), self.slug(), name::stem(&self.name).to_lowercase()]
+            .into_iter()
+            .chain(label)
+            .collect()
+    }
+}
+
+/// The name in the project's store of a path from the repository's root.
+pub fn name_in_store(path: &str) -> Option<&str> {
+    path.strip_prefix(FOLDER)?.strip_prefix('/')
+}
+
+/// Reads one byte more than an entry may have, so that a huge file is refused quickly. A link is not followed.
+fn read_plain_file(path: &Path) -> std::io::Result<Option<Vec<u8>>> {
+    use std::io::ErrorKind::{NotADirectory, NotFound};
+    let size = match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_file() => metadata.len().min(MAX_BYTES as u64),
+        Err(error) if !matches!(error.kind(), NotFound | NotADirectory) => return Err(error),
+        _ => return Ok(None),
+    };
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    std::fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}

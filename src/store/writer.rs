@@ -1,0 +1,158 @@
+//! The one way into a store: locking, validation and the credential check are all here.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{CONFIG, Scope, Store, Stored};
+use crate::entry::{Document, Problem};
+use crate::error::Code;
+
+/// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
+const SCRATCH: &str = ".tmp";
+
+/// Holds the store's lock, which the system releases if the process dies.
+pub struct Writer<'a> {
+    store: &'a Store,
+    root: &'a Path,
+    locks_folder: bool,
+    _lock: File,
+}
+
+impl Store {
+    /// Waits for the lock. The first write creates the store.
+    pub fn lock(&self) -> Result<Writer<'_>> {
+        let root = self
+            .root()
+            .ok_or_else(|| Code::Usage.because("memory at a revision cannot be changed", "leave out --at"))?;
+        if root.is_symlink() && self.scope() == Scope::Project {
+            return Err(self.link("").into_error());
+        }
+        self.config().map_err(Problem::into_error)?;
+        fs::create_dir_all(root).with_context(|| format!("cannot create {}", self.path("")))?;
+        let locked = |file: File| file.lock().map(|()| file);
+        // Windows and NFS cannot lock a folder.
+        let on_folder = File::open(root).and_then(locked);
+        let locks_folder = on_folder.is_ok();
+        let on_file = |_| File::create(scratch_folder(root)?.join("lock")).and_then(locked);
+        let _lock = on_folder.or_else(on_file).with_context(|| format!("cannot lock {}", self.path("")))?;
+        Ok(Writer { store: self, root, locks_folder, _lock })
+    }
+
+    /// The entry that a document would be, unless it has a fault or a credential that `old` did not have.
+    pub fn check(&self, name: &str, document: &Document, old: Option<&Stored>) -> Result<Stored> {
+        // The path stays out of the message, since a new file's name is made from its title.
+        let refuse = |fault: Problem| fault.at("").into_error().context("the entry was not written");
+        let new = self.parse(name, &document.to_bytes()).map_err(refuse)?;
+        let identity = |stored: &Stored, fault: &Problem| {
+            (
+                stored.document.source().lines().nth(fault.line.saturating_sub(1)).map(str::to_owned),
+                fault.message.clone(),
+            )
+        };
+        let known: Vec<_> = old
+            .map(|old| old.faults().iter().map(|fault| identity(old, fault)).collect())
+            .unwrap_or_default();
+        let fault = new
+            .faults()
+            .into_iter()
+            .find(|fault| fault.is_error() && !known.contains(&identity(&new, fault)));
+        fault.map_or(Ok(new), |fault| Err(refuse(fault)))
+    }
+}
+
+impl Writer<'_> {
+    /// Writes the files that make a folder a store, where they are missing. Returns whether it did.
+    pub fn create(&self) -> Result<bool> {
+        if self.store.read(CONFIG).map_err(Problem::into_error)?.is_some() {
+            return Ok(false);
+        }
+        if self.store.scope() != Scope::Local
+            && self.store.read("README.md").is_ok_and(|found| found.is_none())
+        {
+            self.write_file("README.md", include_bytes!("../../templates/store-readme.md"))?;
+        }
+        self.write_file(CONFIG, include_bytes!("../../templates/config.yaml"))?;
+        Ok(true)
+    }
+
+    /// Writes an entry, if `Store::check` lets it pass.
+    pub fn write(&self, name: &str, document: &Document) -> Result<Stored> {
+        let (bytes, old) = (document.to_bytes(), self.store.load(name).ok().flatten());
+        let new = self.store.check(name, document, old.as_ref())?;
+        if old.is_none_or(|old| old.document.to_bytes() != bytes) {
+            self.create()?;
+            self.write_file(name, &bytes)?;
+        }
+        Ok(new)
+    }
+
+    /// Changes an entry as its file is now, which may be newer than what the caller read.
+    pub fn change(&self, name: &str, change: impl FnOnce(&mut Stored) -> Result<()>) -> Result<Stored> {
+        let mut stored = self.store.load(name).map_err(Problem::into_error)?.ok_or_else(|| {
+            Code::NotFound.because(format!("{} is gone", self.store.path(name)), "see `git memory list`")
+        })?;
+        change(&mut stored)?;
+        self.write(name, &stored.document)
+    }
+
+    pub fn delete(&self, name: &str) -> Result<()> {
+        fs::remove_file(self.target(name)?)
+            .with_context(|| format!("cannot delete {}", self.store.path(name)))
+    }
+
+    /// Writes a file that is not an entry.
+    pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let target = self.target(name)?;
+        let write = || {
+            fs::create_dir_all(target.parent().unwrap_or(self.root))?;
+            write_through(&scratch_folder(self.root)?, &target, bytes)
+        };
+        write().with_context(|| format!("cannot write {}", self.store.path(name)))
+    }
+
+    fn target(&self, name: &str) -> Result<PathBuf> {
+        let parts = name.match_indices('/').map(|(at, _)| &name[..at]).chain([name, SCRATCH]);
+        match parts.into_iter().find(|part| self.root.join(part).is_symlink()) {
+            Some(link) => Err(self.store.link(link).into_error()),
+            None => Ok(self.root.join(name)),
+        }
+    }
+}
+
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        if self.locks_folder {
+            let _ = fs::remove_dir_all(self.root.join(SCRATCH));
+        }
+    }
+}
+
+/// Replaces a file so that a reader, or a crash, sees the old content or the new and nothing between.
+pub fn write_atomically(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    write_through(folder, target, bytes)
+}
+
+fn write_through(scratch: &Path, target: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Ok(old) = target.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    file.persist(target).map(drop).map_err(|failed| failed.error)
+}
+
+fn scratch_folder(root: &Path) -> io::Result<PathBuf> {
+    let folder = root.join(SCRATCH);
+    let ignore = folder.join(".gitignore");
+    fs::create_dir_all(&folder)?;
+    if !ignore.symlink_metadata().is_ok_and(|file| file.len() > 0) {
+        fs::write(ignore, "*\n")?;
+    }
+    Ok(folder)
+}

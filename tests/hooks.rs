@@ -1,0 +1,166 @@
+//! Our git hooks, alone and beside a plain hook.
+
+use crate::harness::{Repo, Text, made_up_key};
+
+const FIVE: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
+
+fn hooked(flags: &[&str]) -> Repo {
+    let repo = Repo::with_remote();
+    repo.git(&["switch", "-qc", "ledger"]);
+    repo.memory(&[&["hooks", "install"], flags].concat());
+    repo
+}
+
+#[test]
+fn a_bad_staged_entry_stops_every_kind_of_commit() {
+    let repo = hooked(&[]);
+    let path = repo.path_of(&repo.remember("Entry", &["--commit"]));
+    let good = repo.read(&path);
+    let faults = [
+        (format!("{good}\n{}\n", made_up_key()), ":9: error"),
+        (good.replace("status: active", "status: a: b"), ":2: error"),
+    ];
+    for (bad, place) in faults {
+        for commit in [&["commit", "-m", "x"][..], &["commit", "-am", "x"], &["commit", "-m", "x", &path]] {
+            repo.write(&path, &bad);
+            if commit.len() == 3 && commit[1] == "-m" {
+                repo.git(&["add", &path]);
+                // Only what is staged counts.
+                repo.write(&path, &good);
+            }
+            repo.try_git(commit).exits(1).stderr.has(&format!("{path}{place}")).lacks(&made_up_key());
+            repo.git(&["reset", "-q", "--hard"]);
+        }
+    }
+    repo.write(&path, "---\nbroken: [\n---\n");
+    repo.write("other.txt", "");
+    repo.git(&["add", "other.txt"]);
+    repo.git(&["commit", "-m", "An unstaged fault stops nothing"]);
+}
+
+#[test]
+fn a_staged_copy_of_an_entry_is_a_duplicate() {
+    let repo = hooked(&[]);
+    let path = repo.path_of(&repo.remember("Entry", &["--commit"]));
+    repo.write(".memory/lesson/copy.md", repo.read(&path));
+    repo.git(&["add", "-A"]);
+    repo.try_git(&["commit", "-m", "x"]).exits(1).stderr.has("copy.md:3").has(&path);
+}
+
+#[test]
+fn an_existing_hook_keeps_its_name_neighbours_input_and_verdict() {
+    let repo = Repo::with_remote();
+    let hook = "#!/bin/sh\n. \"$(dirname \"$0\")/helper\"\necho \"$(basename \"$0\") $GREETING $1 $(wc -l)\" >> ../calls\ntest ! -e ../refuse\n";
+    repo.write_script(".git/hooks/dispatch", hook);
+    repo.write(".git/hooks/helper", "GREETING=hello\n");
+    for name in ["pre-commit", "pre-push"] {
+        std::os::unix::fs::symlink("dispatch", repo.root.join(".git/hooks").join(name)).unwrap();
+    }
+    let before = (repo.files(".git/hooks"), repo.read(".git/config"));
+    repo.memory(&["hooks", "install", "--prompt"]);
+    assert_eq!(repo.json(&["hooks", "install"])["changed"], serde_json::json!([]));
+    repo.work(&["One"]);
+    repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff");
+    assert_eq!(
+        repo.read("../calls").split_whitespace().collect::<Vec<_>>().join(" "),
+        "pre-commit hello 0 pre-push hello origin 1"
+    );
+    repo.write("../refuse", "");
+    repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1);
+    repo.memory(&["hooks", "uninstall"]);
+    assert_eq!((repo.files(".git/hooks"), repo.read(".git/config")), before);
+    assert!(!repo.exists(".git/hooks.before-git-memory"));
+}
+
+#[test]
+fn a_tracked_hooks_folder_gets_a_block_and_a_shared_one_needs_approval() {
+    let repo = Repo::with_remote();
+    repo.write_script("githooks/pre-push", "#!/bin/sh\ncat > ../refs\nexit 0");
+    repo.git(&["config", "core.hooksPath", "githooks"]);
+    let before = repo.files("");
+    repo.memory(&["hooks", "install"]);
+    repo.work(&["One"]);
+    repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff");
+    assert_eq!(repo.read("../refs").has("refs/heads/main").lines().count(), 1);
+    repo.memory(&["hooks", "uninstall"]);
+    repo.git(&["rm", "-q", "src/One.txt"]);
+    assert_eq!(repo.files(""), before);
+
+    repo.git(&["config", "core.hooksPath", repo.beside("shared-hooks").root.to_str().unwrap()]);
+    repo.error("needs_approval", &["hooks", "install"]).has("--yes");
+    assert!(!repo.exists("../shared-hooks"));
+    assert_eq!(repo.json(&["hooks", "install", "--yes"])["hooks"][0]["runs"], true);
+}
+
+#[test]
+fn the_reminder_comes_once_a_branch_a_day_and_not_in_a_rebase() {
+    let repo = hooked(&[]);
+    assert_eq!(repo.work(&FIVE).matches("no handoff").count(), 1);
+    repo.work(&["Six"]).lacks("handoff");
+    repo.wait_days(1);
+    repo.try_git(&["rebase", "-qf", "main"]).ok().all().lacks("git memory");
+    repo.work(&["Seven"]).has("7 commits on ledger with no handoff");
+}
+
+#[test]
+fn an_entry_that_commit_all_missed_is_named() {
+    let repo = hooked(&[]);
+    repo.remember("Forgotten", &[]);
+    repo.write("src/lib.rs", "changed");
+    repo.try_git(&["commit", "-qam", "x"]).ok().stderr.has("1 entry left uncommitted: context/forgotten-");
+}
+
+#[test]
+fn a_push_is_refused_only_on_request() {
+    let repo = hooked(&[]);
+    repo.work(&["One"]);
+    repo.git(&["config", "memory.requireHandoff", "true"]);
+    repo.try_git(&["push", "-q"]).exits(1).stderr.has("memory.requireHandoff stopped the push");
+    repo.git(&["tag", "v1"]);
+    repo.git(&["push", "-q", "origin", "v1"]);
+    repo.memory(&["handoff"]);
+    repo.try_git(&["push", "-q"]).exits(1).stderr.has("the handoff for ledger is not committed");
+    repo.memory(&["handoff", "--commit"]);
+    repo.git(&["push", "-q"]);
+    repo.git(&["push", "-q", "origin", ":ledger"]);
+}
+
+#[test]
+fn git_goes_on_without_the_binary_the_store_or_the_cache() {
+    let repo = hooked(&[]);
+    repo.work(&["With no store"]);
+    repo.write(".git/memory-cache/entries.db", "garbage".repeat(1000));
+    assert_eq!(repo.work(&["With a ruined cache"]), "");
+    repo.write(".memory/lesson/broken.md", "---\n[\n---\n");
+    assert_eq!(repo.without_binary().work(&["With no binary"]), "");
+    repo.without_binary().git(&["push", "-q"]);
+}
+
+#[test]
+fn hooks_ask_nothing_by_default() {
+    let repo = hooked(&[]);
+    repo.work(&FIVE[..4]);
+    let (succeeded, screen) = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).finish();
+    assert!(succeeded);
+    screen.has("no handoff").lacks("?");
+}
+
+#[test]
+fn the_prompt_writes_a_handoff_and_commits_nothing() {
+    let repo = hooked(&["--prompt"]);
+    repo.work(&FIVE[..4]);
+    let session = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).answer("Write one now?", "y");
+    session.answer("Next step", "Add refunds").finish().1.has("Wrote .memory/handoff/");
+    repo.memory(&["brief"]).has("1. Add refunds");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "?? .memory/\n");
+}
+
+#[test]
+fn the_prompt_gives_up_on_silence() {
+    let repo = hooked(&["--prompt"]);
+    repo.work(&FIVE[..4]);
+    let (succeeded, screen) = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).finish();
+    assert!(succeeded);
+    screen.has("Write one now?").has("git memory handoff --commit");
+    assert!(repo.titles(&["list"]).is_empty());
+}

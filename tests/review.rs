@@ -1,0 +1,84 @@
+//! `review`.
+
+use crate::harness::{Repo, Text, each, made_up_key};
+
+#[test]
+fn a_review_sorts_the_change_and_ignores_what_main_did_since() {
+    let repo = Repo::new();
+    let [changed, archived, replaced, deleted] = ["Changed", "Archived", "Replaced", "Deleted"]
+        .map(|title| repo.remember(title, &["-m", "Retry three times."]));
+    repo.remember("Applies", &["--anchor", "src/"]);
+    repo.commit_file("docs/a.md", "", "Remember");
+    repo.remember("Elsewhere", &["--anchor", "docs/", "--commit"]);
+    repo.git(&["switch", "-qc", "side"]);
+    repo.memory(&["edit", &changed, "-m", "Retry five times."]);
+    repo.memory(&["forget", &archived, "--reason", "No longer true"]);
+    let added = repo.remember("Added", &["--supersedes", &replaced]);
+    repo.memory(&["forget", &deleted, "--purge", "--yes"]);
+    repo.work(&["Touch the source"]);
+    repo.git(&["switch", "-q", "main"]);
+    repo.remember("Later on main", &["--commit"]);
+
+    let review = repo.json(&["review", "main...side"]);
+    let titles = ["added", "changed", "retired", "deleted", "applies"]
+        .map(|part| each(&review[part], "title").join(" "));
+    assert_eq!(titles, ["Added", "Changed", "Archived Replaced", "Deleted", "Applies"]);
+    assert_eq!(review["changed"][0]["diff"], "Retry [-three-]{+five+} times.");
+    repo.memory(&["review", "main...side"]).has("No longer true").has(&format!("Superseded by {added}"));
+    repo.memory(&["review", "main...side", "--format", "markdown"])
+        .has("1 added · 1 changed · 2 retired · 1 deleted")
+        .has("+Retry five times.");
+}
+
+#[test]
+fn only_the_changes_own_faults_fail_it() {
+    let repo = Repo::new();
+    repo.commit_file(".memory/lesson/old.md", "---\na: b: c\n---\n", "Break one");
+    repo.git(&["switch", "-qc", "side"]);
+    repo.work(&["Harmless"]);
+    repo.memory(&["review", "--fail-on", "invalid"]);
+    repo.commit_file(
+        ".memory/lesson/a,b.md",
+        &format!("---\nid: abcd\n---\n# Key\n\n{}\n", made_up_key()),
+        "Leak",
+    );
+    repo.try_memory(&["review", "--fail-on", "invalid", "--format", "github"])
+        .exits(1)
+        .stdout
+        .has("::error file=.memory/lesson/a%2Cb.md,line=6,")
+        .lacks("old.md");
+    for format in ["text", "markdown"] {
+        repo.memory(&["review", "--format", format]).has("a,b.md:6").lacks(&made_up_key());
+    }
+}
+
+#[test]
+fn entries_stay_text_in_a_comment_of_bounded_size() {
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+    let repo = Repo::new();
+    repo.git(&["switch", "-qc", "side"]);
+    let body = "````\n</details><img src=x> @everyone\n::error::boom\n```\n| a | b |\n|---|---|\n".repeat(40);
+    for n in 0..300 {
+        repo.write(
+            &format!(".memory/lesson/n{n}.md"),
+            format!("---\nid: n{n}\n---\n# <img src=x> @everyone `a | [b](c) ![d](e)\n\n{body}"),
+        );
+    }
+    repo.commit("Add many");
+    let comment = repo.memory(&["review", "--format", "markdown"]);
+    assert!(comment.has("300 added").has("and 250 more").has("Text").len() < 65_536);
+    assert!(!comment.lines().any(|line| line.trim_start().starts_with("::")));
+    let mut in_code = false;
+    for event in Parser::new_ext(&comment, Options::all()) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_code = true,
+            Event::End(TagEnd::CodeBlock) => in_code = false,
+            Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. } | Tag::Table(_))) => {
+                panic!("{tag:?} in {comment}")
+            }
+            Event::Html(html) | Event::InlineHtml(html) => assert!(!html.contains("img"), "{html}"),
+            Event::Text(text) if !in_code => assert!(!text.contains('@'), "{text}"),
+            _ => {}
+        }
+    }
+}
