@@ -12,8 +12,8 @@ if [ "$hook" = pre-push ]; then
 fi
 
 status=0
-if [ -x "$earlier/$hook" ]; then
-  # It may include its neighbours.
+if [ -d "$earlier" ]; then
+  # That hook may include its neighbours, or be a link to one.
   for file in "$here"/* "$here"/.[!.]*; do
     name=${file##*/}
     case $name in pre-commit | post-commit | pre-push | *.sample) continue ;; esac
@@ -21,6 +21,8 @@ if [ -x "$earlier/$hook" ]; then
       ln -sf "../${here##*/}/$name" "$earlier/$name" 2>/dev/null
     fi
   done
+fi
+if [ -x "$earlier/$hook" ]; then
   printf %s "${input%.}" | "$earlier/$hook" "$@"
   status=$?
   if [ "$status" -ne 0 ] && [ "$hook" != post-commit ]; then

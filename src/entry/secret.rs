@@ -79,11 +79,14 @@ pub fn scan(text: &str) -> Vec<Problem> {
 
 /// The text with its credentials taken out, for what is quoted from commits or into messages.
 pub fn redact(text: &str) -> String {
-    let mut text = text.to_owned();
-    while let Some((_, range)) = find(&text) {
-        text.replace_range(range, "[redacted]");
-    }
-    text
+    let redacted = |line: &str| {
+        let mut line = line.to_owned();
+        while let Some((_, range)) = find(&line) {
+            line.replace_range(range, "[redacted]");
+        }
+        line
+    };
+    text.split_inclusive('\n').map(redacted).collect()
 }
 
 fn find(line: &str) -> Option<(&'static str, Range<usize>)> {

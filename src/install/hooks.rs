@@ -111,8 +111,8 @@ impl<'a> Hooks<'a> {
 
     pub fn status(&self) -> Report {
         let hook = |name: &'static str| {
-            let earlier =
-                Some(shim::earlier_folder(&self.folder).join(name)).filter(|file| is_executable(file));
+            let earlier = Some(shim::earlier_folder(&self.folder).join(name))
+                .filter(|file| file.is_symlink() || is_executable(file));
             let via = self.via(name);
             Hook {
                 name,

@@ -4,7 +4,6 @@
 
 use super::review::why_retired;
 use crate::entry::markdown::{code_block, code_span, without_comments};
-use crate::entry::secret;
 use crate::project::View;
 use crate::review::Review;
 use crate::text::{clip, one_line, printable};
@@ -125,11 +124,10 @@ fn named(view: &View) -> String {
     format!("**{}** ({} {})", escaped(&view.title), escaped(&view.kind), span(view.name()))
 }
 
-/// A comment is more public than a file, and outlives the commit that is rewritten to drop a credential.
-/// The text may also be printed to a job's log, where a line that begins with `::` is a command.
+/// The text may be printed to a job's log, where a line that begins with `::` is a command.
 fn safe(text: &str) -> String {
     let line = |line: &str| {
-        let line = printable(&secret::redact(line)).replace("##[", "## [");
+        let line = printable(line).replace("##[", "## [");
         if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
     };
     text.lines().map(line).collect::<Vec<_>>().join("\n")

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::anchor::Reach;
 use crate::diff;
-use crate::entry::{Problem, Relation, Status, kind};
+use crate::entry::{Problem, Relation, Status, kind, secret};
 use crate::error::Code;
 use crate::git::Oid;
 use crate::project::{Action, Project, Revision, View};
@@ -53,8 +53,8 @@ pub struct Retired {
 pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     let (base, head) = ends(project, range.unwrap_or_default())?;
     let after = project.at_commit(head)?;
-    let (all, mut problems) = after.shared().load_all();
-    let revisions = project.revisions(Some(base), head, |_| true)?;
+    let (mut all, mut problems) = after.shared().load_all();
+    let mut revisions = project.revisions(Some(base), head, |_| true)?;
     let changes = project.repo.diff(Some(base), Some(head), |_| true)?;
     let is_touched = |path: &str| changes.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok();
 
@@ -65,6 +65,9 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
         &all,
     )));
     problems.retain(|problem| is_touched(&problem.path));
+    let versions =
+        revisions.iter_mut().flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
+    versions.chain(all.iter_mut().filter(|stored| is_touched(&stored.path))).for_each(hide_credentials);
     let (added, changed, retired, deleted, confirmed, applies) = Default::default();
     let mut review = Review { base, head, added, changed, retired, deleted, confirmed, applies, problems };
     revisions.iter().for_each(|revision| review.sort_in(&after, revision, &all));
@@ -110,13 +113,20 @@ impl Review {
             Action::Confirmed => self.confirmed.push(after.view(stored)),
             Action::Retired => self.retired.push(retirement(after, stored, before, all)),
             Action::Changed | Action::Restored => {
-                let diff = diff::words(
-                    before.map_or("", |before| before.document.source()),
-                    stored.document.source(),
-                );
-                self.changed.push(Changed { entry: after.view(stored), diff, patch: revision.patch() });
+                let source = |stored: &Stored| secret::redact(stored.document.source());
+                let (old, new) = (before.map(source).unwrap_or_default(), source(stored));
+                let (diff, patch) = (diff::words(&old, &new), diff::unified(&old, &new));
+                self.changed.push(Changed { entry: after.view(stored), diff, patch });
             }
         }
+    }
+}
+
+/// A review lands in logs and comments, which outlive the commit that is rewritten to drop a credential.
+fn hide_credentials(stored: &mut Stored) {
+    let entry = &mut stored.entry;
+    for text in [&mut entry.title, &mut entry.body].into_iter().chain(&mut entry.tags) {
+        *text = secret::redact(text);
     }
 }
 
