@@ -1,12 +1,15 @@
 //! The real binary against real git, one file a topic.
 #![cfg(unix)]
 
+mod anchors;
 mod bad_input;
 mod daily_loop;
+mod forges;
 mod handoffs;
 mod harness;
 mod hook_managers;
 mod hooks;
+mod languages;
 mod merging;
 mod reading;
 mod recall;

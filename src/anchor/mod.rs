@@ -1,13 +1,19 @@
 //! Anchors: what code an entry is about, and whether that code is still as it was.
 
+mod fingerprint;
+mod history;
+mod lines;
+mod seek;
 mod snapshot;
+mod source;
+mod syntax;
 mod target;
 mod tracker;
 
 use serde::Serialize;
 
 pub use snapshot::Snapshot;
-pub use target::{Reach, places};
+pub use target::{Part, Reach, Target, places};
 pub use tracker::Tracker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -25,16 +31,6 @@ impl State {
     pub fn is_stale(self) -> bool {
         self >= State::Changed
     }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            State::Fresh => "fresh",
-            State::Unknown => "unknown",
-            State::Moved => "moved",
-            State::Changed => "changed",
-            State::Gone => "gone",
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,18 +40,33 @@ pub struct Verdict {
     /// Where the code is, if not where the anchor says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub now: Option<String>,
+    /// The first and last line of each part of the code that was found.
+    #[serde(skip)]
+    pub spans: Vec<(usize, usize)>,
+}
+
+impl Verdict {
+    /// As a clause, with each place passed through `quote`.
+    pub fn describe(&self, quote: impl Fn(&str) -> String) -> String {
+        let at = quote(&self.at);
+        match (self.state, self.now.as_deref().map(quote)) {
+            (State::Fresh, now) => now.unwrap_or(at),
+            (State::Moved, now) => format!("{at} moved to {}", now.unwrap_or_default()),
+            (State::Changed, Some(now)) => format!("{at} has changed, and is now at {now}"),
+            (State::Changed, None) => format!("{at} has changed"),
+            (State::Gone, _) => format!("{at} is gone"),
+            (State::Unknown, _) => format!("{at} cannot be checked"),
+        }
+    }
+
+    /// The file, folder or glob where the code now is.
+    pub fn path(&self) -> String {
+        Target::parse(self.now.as_ref().unwrap_or(&self.at)).path
+    }
 }
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let at = &self.at;
-        match (self.state, &self.now) {
-            (State::Fresh, now) => f.write_str(now.as_ref().unwrap_or(at)),
-            (State::Moved, now) => write!(f, "{at} moved to {}", now.as_ref().unwrap_or(at)),
-            (State::Changed, Some(now)) => write!(f, "{at} has changed, and is now at {now}"),
-            (State::Changed, None) => write!(f, "{at} has changed"),
-            (State::Gone, _) => write!(f, "{at} is gone"),
-            (State::Unknown, _) => write!(f, "{at} cannot be checked"),
-        }
+        f.write_str(&self.describe(str::to_owned))
     }
 }

@@ -1,43 +1,261 @@
 //! Makes anchors, and judges them against one snapshot.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use anyhow::Result;
 
-use super::target::{Target, is_glob};
+use super::fingerprint::Fingerprint;
+use super::snapshot::Content;
+use super::source::{Memo, Source};
+use super::syntax::Language;
+use super::target::{Part, Target, glob_folder, is_glob};
 use super::{Reach, Snapshot, State, Verdict};
+use crate::cache::Folders;
 use crate::entry::Anchor;
 use crate::error::Code;
-use crate::text::near_matches;
+use crate::git::{Kind, Oid};
+use crate::text::{near_matches, some_of};
 
 pub struct Tracker {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
+    pub(super) memo: Rc<Memo>,
+    verdicts: RefCell<HashMap<(String, Option<String>), Verdict>>,
+}
+
+/// Code that an anchor names.
+#[derive(Clone)]
+pub struct Place {
+    pub target: Target,
+    pub spans: Vec<(usize, usize)>,
+    pub(super) source: Rc<Source>,
+    pub(super) print: Fingerprint,
 }
 
 impl Tracker {
-    pub fn new(snapshot: Snapshot) -> Tracker {
-        Tracker { snapshot }
+    pub fn new(snapshot: Snapshot, caches: &Folders) -> Tracker {
+        Tracker { snapshot, memo: Rc::new(Memo::new(caches)), verdicts: RefCell::default() }
+    }
+
+    pub fn at(&self, commit: Oid) -> Tracker {
+        Tracker {
+            snapshot: Snapshot::new(&self.snapshot.repo, Some(commit)),
+            memo: Rc::clone(&self.memo),
+            verdicts: RefCell::default(),
+        }
     }
 
     pub fn check(&self, anchor: &Anchor) -> Verdict {
-        let state = if self.exists(&anchor.at) { State::Fresh } else { State::Gone };
-        Verdict { at: anchor.at.clone(), state, now: None }
-    }
-
-    pub fn create(&self, at: &str) -> Result<Anchor> {
-        if self.exists(at) {
-            return Ok(Anchor { at: at.to_owned(), hash: None });
+        let key = (anchor.at.clone(), anchor.hash.clone());
+        if let Some(known) = self.verdicts.borrow().get(&key) {
+            return known.clone();
         }
-        let near = near_matches(at, self.snapshot.files().iter().map(String::as_str));
-        let hint = if near.is_empty() {
-            "check the path".to_owned()
-        } else {
-            format!("did you mean {}?", near.join(", "))
+        let target = self.target(&anchor.at);
+        let (state, now, place) = match anchor.hash.as_deref().and_then(Fingerprint::parse) {
+            _ if target.part == Part::Whole => {
+                let (state, now) = self.check_path(&anchor.at);
+                (state, now, None)
+            }
+            Some(print) => {
+                let (state, place) = self.seek(&target, &print);
+                (
+                    state,
+                    place
+                        .as_ref()
+                        .filter(|place| place.target != target)
+                        .map(|place| place.target.to_string()),
+                    place,
+                )
+            }
+            None => (State::Unknown, None, None),
         };
-        Err(Code::NotFound.because(format!("the anchor `{at}` names no file"), hint))
+        let spans = place.map(|place| place.spans).unwrap_or_default();
+        self.verdicts
+            .borrow_mut()
+            .entry(key)
+            .or_insert(Verdict { at: anchor.at.clone(), state, now, spans })
+            .clone()
     }
 
-    fn exists(&self, at: &str) -> bool {
-        let reach = Reach::of(at);
-        self.snapshot.kind(at).or_else(|| self.snapshot.kind(&Target::parse(at).path)).is_some()
-            || is_glob(at) && self.snapshot.files().iter().any(|file| reach.covers(file))
+    /// An anchor on what `at` names now, with its full name and its fingerprint.
+    pub fn create(&self, at: &str) -> Result<Anchor> {
+        let target = self.target(at);
+        if target.part != Part::Whole {
+            let place = self.place(&target)?;
+            return Ok(Anchor { at: place.target.to_string(), hash: Some(place.print.to_string()) });
+        }
+        match self.snapshot.kind(at) {
+            Some(Kind::Folder) => Ok(Anchor { at: format!("{}/", at.trim_end_matches('/')), hash: None }),
+            found if found.is_some() || self.matches_any(at) => Ok(Anchor { at: at.to_owned(), hash: None }),
+            _ => Err(self.no_file(at)),
+        }
+    }
+
+    /// A path that exists is taken literally, before it is read as a symbol or a range.
+    pub fn target(&self, at: &str) -> Target {
+        let parsed = Target::parse(at);
+        if parsed.part != Part::Whole && self.snapshot.kind(at).is_some() {
+            Target::whole(at)
+        } else {
+            parsed
+        }
+    }
+
+    /// The code that a verdict found.
+    pub fn code(&self, verdict: &Verdict) -> Option<String> {
+        Some(self.source(&verdict.path()).ok()?.excerpt(&verdict.spans)).filter(|code| !code.is_empty())
+    }
+
+    /// What a symbol or a range that a user typed names.
+    pub fn place(&self, target: &Target) -> Result<Place> {
+        let path = &target.path;
+        let source = self.source(path).map_err(|state| match state {
+            State::Gone => self.no_file(path),
+            _ => Code::Invalid.because(
+                format!("{path} is not a text file that can be read here"),
+                "anchor the whole file instead",
+            ),
+        })?;
+        let name = match &target.part {
+            Part::Symbol(name) => name,
+            part => {
+                let count = source.text.lines().count();
+                let span = if let Part::Lines(first, last) = *part { (first, last) } else { (1, count) };
+                let place = Place::of_lines(path, &source, span).filter(|_| span.0 >= 1 && span.1 <= count);
+                let hint = || format!("name lines that are not all blank, from 1 to {count}");
+                return place
+                    .ok_or_else(|| Code::NotFound.because(format!("`{target}` names no text"), hint()));
+            }
+        };
+        if Language::of(path).is_none() {
+            return Err(Code::Invalid.because(
+                format!("symbols are known only in {}", Language::NAMES),
+                format!("name lines instead: {path}:10-24"),
+            ));
+        }
+        let outline = self.memo.outline(&source);
+        match outline.matching(name)[..] {
+            [symbol] => Ok(self.symbol_place(path, &source, symbol)),
+            [] => {
+                let slashed: Vec<String> =
+                    outline.symbols.iter().map(|symbol| symbol.name.replace('.', "/")).collect();
+                let near: Vec<String> = near_matches(
+                    &name.replace("::", "/").replace('.', "/"),
+                    slashed.iter().map(String::as_str),
+                )
+                .iter()
+                .map(|name| name.replace('/', "."))
+                .collect();
+                let all: Vec<&str> = outline.symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+                let hint = match outline.broken.first() {
+                    _ if !near.is_empty() => format!("did you mean {}?", near.join(", ")),
+                    Some((line, _)) => {
+                        format!("the file does not parse at line {line}; mend that, or name lines instead")
+                    }
+                    None if all.is_empty() => "it defines nothing; name lines instead".to_owned(),
+                    None => format!("it defines {}", some_of(&all, 10)),
+                };
+                Err(Code::NotFound.because(format!("{path} does not define `{name}`"), hint))
+            }
+            ref several => {
+                let names: Vec<&str> = several.iter().map(|symbol| symbol.name.as_str()).collect();
+                Err(Code::Ambiguous.because(
+                    format!("{path} has several `{name}`"),
+                    format!("name one of {}", some_of(&names, 10)),
+                ))
+            }
+        }
+    }
+
+    /// A file's text, or the state of whatever is anchored in it.
+    pub(super) fn source(&self, path: &str) -> Result<Rc<Source>, State> {
+        match self.snapshot.read(path) {
+            Content::Bytes(bytes) => self.memo.source(path, &bytes).ok_or(State::Unknown),
+            Content::Missing => Err(State::Gone),
+            Content::Hidden => Err(State::Unknown),
+        }
+    }
+
+    pub(super) fn symbol_place(
+        &self,
+        path: &str,
+        source: &Rc<Source>,
+        symbol: &super::syntax::Symbol,
+    ) -> Place {
+        let copies =
+            self.memo.outline(source).symbols.iter().filter(|other| other.has(&symbol.print)).count();
+        let mut print = symbol.print.clone();
+        print.copies = copies;
+        Place {
+            target: Target { path: path.to_owned(), part: Part::Symbol(symbol.name.clone()) },
+            spans: symbol.spans(),
+            source: Rc::clone(source),
+            print,
+        }
+    }
+
+    fn check_path(&self, at: &str) -> (State, Option<String>) {
+        if self.snapshot.kind(at).is_some() || self.matches_any(at) {
+            return (State::Fresh, None);
+        }
+        let path = at.trim_end_matches('/');
+        let renamed = |old: &str| Some(self.renamed(old)?).map(|new| format!("{new}{}", &at[old.len()..]));
+        let in_new_folder = || {
+            renamed(Some(glob_folder(at)).filter(|folder| is_glob(at) && !folder.is_empty())?)
+                .filter(|glob| self.matches_any(glob))
+        };
+        match renamed(path).or_else(in_new_folder) {
+            Some(now) => (State::Moved, Some(now)),
+            // Without the commit that removed it, a rename cannot be ruled out.
+            None if self.snapshot.is_in_submodule(path)
+                || !self.is_removal_known(if is_glob(at) { glob_folder(at) } else { path }) =>
+            {
+                (State::Unknown, None)
+            }
+            None => (State::Gone, None),
+        }
+    }
+
+    fn matches_any(&self, glob: &str) -> bool {
+        let any = || {
+            let reach = Reach::of(glob);
+            let is_match = |file: &String| reach.covers(file) && self.snapshot.kind(file).is_some();
+            // A file that matched at this commit nearly always still does, which spares listing them all.
+            let witness = |tip| {
+                self.memo.recall(("glob", tip, glob), || {
+                    self.at(tip).snapshot.files().iter().find(|file| reach.covers(file)).cloned()
+                })
+            };
+            self.snapshot.tip().and_then(witness).is_some_and(|file| is_match(&file))
+                || self.snapshot.files().iter().any(is_match)
+        };
+        is_glob(glob) && any()
+    }
+
+    fn no_file(&self, path: &str) -> anyhow::Error {
+        let files = self.snapshot.files();
+        let folders = files.iter().filter_map(|file| file.rsplit_once('/')).map(|(folder, _)| folder);
+        let hint = match &near_matches(path, files.iter().map(String::as_str).chain(folders))[..] {
+            [] => "paths are from where you stand; check it with `git ls-files`".to_owned(),
+            near => format!("did you mean {}?", near.join(", ")),
+        };
+        Code::NotFound.because(format!("`{path}` names no file"), hint)
+    }
+}
+
+impl Place {
+    pub(super) fn of_lines(path: &str, source: &Rc<Source>, span: (usize, usize)) -> Option<Place> {
+        let target = Target { path: path.to_owned(), part: Part::Lines(span.0, span.1) };
+        Some(Place {
+            target,
+            spans: vec![span],
+            print: source.lines().fingerprint(span)?,
+            source: Rc::clone(source),
+        })
+    }
+
+    pub fn code(&self) -> String {
+        self.source.excerpt(&self.spans)
     }
 }

@@ -53,6 +53,9 @@ enum Command {
     /// List the types of entry
     Types,
     Log(recall::Log),
+    Why(recall::Why),
+    Stale(upkeep::Stale),
+    Confirm(upkeep::Confirm),
     Check(upkeep::Check),
     /// Rebuild the caches
     Reindex,
@@ -95,6 +98,9 @@ impl Command {
             Command::List(command) => command.run(project, ui),
             Command::Types => ui.print(&crate::recall::types(project)?),
             Command::Log(command) => command.run(project, ui),
+            Command::Why(command) => command.run(project, ui),
+            Command::Stale(command) => command.run(project, ui),
+            Command::Confirm(command) => command.run(project, ui),
             Command::Check(command) => command.run(project, ui),
             Command::Reindex => ui.print(&crate::recall::reindex(project)?),
             Command::Hooks(command) => command.run(project, ui),

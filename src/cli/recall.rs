@@ -124,3 +124,17 @@ impl Log {
         )?)
     }
 }
+
+/// What memory and history say about a file, a symbol or some lines
+#[derive(Args)]
+pub struct Why {
+    /// A file or folder, perhaps with lines or a symbol: src/a.rs:10-24, src/a.rs#Store.append
+    #[arg(value_name = "PATH[:LINES|#SYMBOL]")]
+    place: String,
+}
+
+impl Why {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&recall::why(project, &self.place)?)
+    }
+}

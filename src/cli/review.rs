@@ -32,7 +32,10 @@ enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Finding {
+    /// An entry with an error
     Invalid,
+    /// An entry whose code it changed
+    Stale,
 }
 
 impl Review {
@@ -40,11 +43,12 @@ impl Review {
         let review = review(project, self.range.as_deref())?;
         ui.fail_if(self.fail_on.iter().any(|finding| match finding {
             Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
+            Finding::Stale => !review.made_stale.is_empty(),
         }));
         match self.format {
             Format::Text => ui.page(&review)?,
             Format::Markdown => ui.print_as(&review, || review_markdown(&review))?,
-            Format::Github => ui.print_as(&review, || github::problems(&review.problems))?,
+            Format::Github => ui.print_as(&review, || github::review(&review))?,
         }
         if project.head() == Some(review.head) && !project.repo.dirty(FOLDER)?.is_empty() {
             ui.note(format!("{FOLDER} has uncommitted changes, which a review does not show."));

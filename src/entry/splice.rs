@@ -119,7 +119,7 @@ impl Document {
     /// Adds an anchor, or renews the one that is there.
     pub fn put_anchor(&mut self, anchor: &Anchor) -> Result<(), Problem> {
         match anchor_index(self.fields().get("anchors"), &anchor.at) {
-            Some(_) => self.replace_anchor(&anchor.at, anchor),
+            Some(index) => self.replace_anchor(index, &anchor.at, anchor),
             None => self.add_anchor(anchor),
         }
     }
@@ -153,9 +153,17 @@ impl Document {
         self.edit("anchors", change, |new| new.map_or(0, |node| node.items().len()) + 1 == before)
     }
 
+    /// Rewrites anchors, each named by its old `at`. One may take the place that another leaves.
+    pub fn replace_anchors(&mut self, changes: &[(String, Anchor)]) -> Result<(), Problem> {
+        let places: Vec<_> =
+            changes.iter().map(|(at, _)| anchor_index(self.fields().get("anchors"), at)).collect();
+        let mut found =
+            places.into_iter().zip(changes).filter_map(|(index, (at, anchor))| Some((index?, at, anchor)));
+        found.try_for_each(|(index, at, anchor)| self.replace_anchor(index, at, anchor))
+    }
+
     /// Rewrites the `at` and `hash` of one anchor, and keeps whatever else it holds.
-    pub fn replace_anchor(&mut self, at: &str, anchor: &Anchor) -> Result<(), Problem> {
-        let Some(index) = anchor_index(self.fields().get("anchors"), at) else { return Ok(()) };
+    fn replace_anchor(&mut self, index: usize, at: &str, anchor: &Anchor) -> Result<(), Problem> {
         let item = move |anchors: Option<&Node>| anchors.and_then(|node| node.items().get(index)).cloned();
         let change = |document: &mut Document| {
             let lines =

@@ -97,6 +97,35 @@ impl Repo {
         Ok(listed.lines().filter_map(Oid::parse).collect())
     }
 
+    /// The files that were renamed between two commits, as old and new path.
+    pub fn renames(&self, old: Oid, new: Oid) -> Result<Vec<(String, String)>> {
+        let options =
+            ["diff-tree", "-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R"];
+        let listed = self.run(options.into_iter().chain([old.to_string().as_str(), &new.to_string()]))?;
+        let fields: Vec<&str> = listed.split('\0').collect();
+        Ok(fields.as_chunks().0.iter().map(|[_, old, new]| ((*old).to_owned(), (*new).to_owned())).collect())
+    }
+
+    /// The commits that last changed these lines of a file, or any of its lines. Those with most lines come first.
+    pub fn blame(&self, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Oid>> {
+        let ranges: Vec<String> = spans.iter().map(|(first, last)| format!("-L{first},{last}")).collect();
+        let args = ["blame", "--porcelain", "--no-textconv", "-w"]
+            .into_iter()
+            .chain(ranges.iter().map(String::as_str));
+        let mut lines: std::collections::BTreeMap<Oid, usize> = Default::default();
+        for id in self
+            .run(args.chain(["--", path]))?
+            .lines()
+            .filter(|line| !line.starts_with('\t'))
+            .filter_map(|line| Oid::parse(line.split(' ').next()?))
+        {
+            *lines.entry(id).or_default() += 1;
+        }
+        let mut ids: Vec<Oid> = lines.keys().copied().collect();
+        ids.sort_by_key(|id| std::cmp::Reverse(lines[id]));
+        Ok(ids)
+    }
+
     /// The commit that added a file, unless history is cut off before it.
     pub fn introduction(&self, tip: Oid, path: &str) -> Result<Option<Commit>> {
         let oldest = self.path_history(tip, &[path], None)?.pop();

@@ -118,6 +118,23 @@ fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
             .unwrap_or_else(|| by(&|done| area(done, usize::MAX)))
     };
     groups.sort_by_key(|(name, members)| (name == "other", Reverse(members.len())));
+    if groups.len() > GROUPS && prefixed * 3 < commits.len() * 2 {
+        // The smaller areas still say more by their top folder than all together.
+        let mut rest: BTreeMap<String, Vec<&Done>> = BTreeMap::new();
+        for done in groups.split_off(GROUPS / 2).into_iter().flat_map(|group| group.1) {
+            rest.entry(format!(
+                "elsewhere in {}",
+                done.changes
+                    .iter()
+                    .find(|change| change.path.contains('/'))
+                    .map_or("the top level".to_owned(), |_| area(done, 1))
+            ))
+            .or_default()
+            .push(done);
+        }
+        groups.extend(rest);
+        groups[GROUPS / 2..].sort_by_key(|(_, members)| Reverse(members.len()));
+    }
     if groups.len() > GROUPS {
         let rest = groups.split_off(GROUPS - 1).into_iter().flat_map(|group| group.1).collect();
         groups.push(("other".to_owned(), rest));
@@ -139,7 +156,8 @@ fn area(done: &Done, depth: usize) -> String {
             .or_default() += 1;
     }
     let is_code = |place: &str| !["test", "doc", "spec", "CHANGE"].iter().any(|side| place.starts_with(side));
-    let most = counts.into_iter().max_by_key(|&(place, files)| (is_code(place), files));
+    let is_in_folder = |place: &str| place.contains('/');
+    let most = counts.into_iter().max_by_key(|&(place, files)| (is_in_folder(place), is_code(place), files));
     most.map_or("other", |(place, _)| place.trim_end_matches('/')).to_owned()
 }
 

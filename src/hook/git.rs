@@ -8,13 +8,15 @@ use anyhow::Result;
 use super::once::Once;
 use super::prompt::{PATIENCE, Terminal};
 use crate::entry::{date, name};
-use crate::git::Oid;
+use crate::git::{Commit, Oid};
 use crate::handoff::{self, Request};
 use crate::install::hooks::PROMPT_SETTING;
 use crate::project::Project;
 use crate::render::Page;
+use crate::review::code_changes;
+use crate::search::Filter;
 use crate::store::{FOLDER, Scope, Stored, name_in_store};
-use crate::text::{count, some_of};
+use crate::text::{clip, count, some_of};
 use crate::upkeep;
 
 const REMIND_AFTER: i64 = 5;
@@ -44,12 +46,17 @@ fn pre_commit(project: &Project, page: &mut Page) -> Result<bool> {
 fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
     let repo = &project.repo;
     let Some(head) = repo.head().filter(|_| !repo.is_replaying()) else { return Ok(false) };
-    if project.is_memory_only(&repo.commit(head)?) {
+    let (commit, once, today) = (repo.commit(head)?, Once::new(project), date::day(project.now));
+    if project.is_memory_only(&commit) {
         return Ok(false);
     }
+    name_made_stale(project, &commit, page)?;
     let dirty = if project.shared().exists() { repo.dirty(FOLDER)? } else { Vec::new() };
-    let left: Vec<&str> =
+    let mut left: Vec<&str> =
         dirty.iter().filter_map(|path| name_in_store(path)).filter(|name| name::is_entry(name)).collect();
+    if !left.is_empty() && !once.claim(&today, &left.join("\n"))? {
+        left.clear();
+    }
     if !left.is_empty() {
         page.line(format!(
             "git memory: {} left uncommitted: {}",
@@ -67,13 +74,37 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
     let Some(branch) = branch.filter(|_| threshold > 0) else { return Ok(false) };
     let handoffs = handoff::recorded(project, &[Scope::Project, Scope::Local])?;
     let uncovered = handoff::uncovered(project, head, Some(&branch), &handoffs, None)?.work.len();
-    if uncovered as i64 >= threshold && Once::new(project).claim(&date::day(project.now), &branch)? {
+    if uncovered as i64 >= threshold && once.claim(&today, &branch)? {
         page.line(format!("git memory: {} on {branch} with no handoff.", count(uncovered, "commit")));
         if !(repo.config_flag(PROMPT_SETTING) && ask_for_handoff(project, page)?) {
             page.line("  Before you push or stop: git memory handoff --commit");
         }
     }
     Ok(false)
+}
+
+fn name_made_stale(project: &Project, commit: &Commit, page: &mut Page) -> Result<()> {
+    let Some(parent) = project.repo.parent(commit).filter(|_| !commit.is_merge()) else { return Ok(()) };
+    let files: Vec<String> = project
+        .repo
+        .diff(Some(parent), Some(commit.id), |top| top != FOLDER)?
+        .into_iter()
+        .map(|change| change.path)
+        .collect();
+    let (before, after) = (project.tracker().at(parent), project.tracker().at(commit.id));
+    let entries = project.load_all(&project.index().anchored_to(&files, &Filter::own())?);
+    let stale: Vec<_> = entries
+        .iter()
+        .filter_map(|stored| Some((&stored.entry, code_changes(&before, &after, stored, |_| false).pop()?)))
+        .collect();
+    if !stale.is_empty() {
+        page.line(format!("git memory: this commit changed the code under {}:", count(stale.len(), "entry")));
+        for (entry, change) in stale.iter().take(3) {
+            page.line(format!("  {} {} ({})", entry.id, clip(&entry.title, 60), change.verdict));
+        }
+        page.line("  See how with `git memory stale -p`. If one still holds: git memory confirm ENTRY");
+    }
+    Ok(())
 }
 
 /// Returns whether one was written.

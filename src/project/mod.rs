@@ -95,7 +95,7 @@ impl Project {
     }
 
     pub fn tracker(&self) -> &Tracker {
-        self.tracker.get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at)))
+        self.tracker.get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at), &self.caches()))
     }
 
     /// A config that cannot be read stops writes, but not reads.
@@ -177,6 +177,15 @@ impl Project {
             Code::Invalid
                 .because(format!("`{typed}` is outside the work tree"), "name a file of this repository")
         })
+    }
+
+    /// An anchor on the code that a user named.
+    pub fn anchor(&self, typed: &str) -> Result<Anchor> {
+        match self.path_from_root(typed)?.as_str() {
+            "" => Err(Code::Invalid
+                .because("an anchor cannot be the whole repository", "leave it out, or use --pin")),
+            at => self.tracker().create(at),
+        }
     }
 
     pub fn absolute(&self, typed: &str) -> PathBuf {

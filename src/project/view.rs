@@ -6,7 +6,6 @@ use super::Project;
 use crate::anchor::{State, Verdict};
 use crate::entry::{Status, date};
 use crate::git::Oid;
-use crate::search::Row;
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -67,10 +66,6 @@ impl Project {
 
     pub fn full_view(&self, stored: &Stored) -> View {
         View { body: Some(stored.entry.body.clone()), ..self.view(stored) }
-    }
-
-    pub fn views<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Vec<View> {
-        rows.into_iter().filter_map(|row| Some(self.view(&self.load(row)?))).collect()
     }
 
     pub fn standing(&self, stored: &Stored) -> Standing {

@@ -41,7 +41,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
     let [context, issues, lessons, decisions, conventions, preferences] =
         [kind::CONTEXT, kind::ISSUE, kind::LESSON, kind::DECISION, kind::CONVENTION, kind::PREFERENCE]
             .map(newest);
-    let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::default())?;
+    let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::own())?;
     anchored.retain(|row| row.kind != kind::HANDOFF);
     let listed = |kind: &str| format!("git memory list -t {kind}");
 

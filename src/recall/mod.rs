@@ -5,6 +5,7 @@ mod budget;
 mod journal;
 mod search;
 mod show;
+mod why;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -12,12 +13,12 @@ use serde::Serialize;
 use crate::entry::kind;
 use crate::project::{Project, View};
 use crate::search::{CommitIndex, Filter};
-use crate::store::Scope;
 
 pub use brief::{Brief, DEFAULT_BUDGET, brief};
 pub use journal::{Journal, journal};
 pub use search::{Recalled, Request, recall};
 pub use show::{Shown, show};
+pub use why::{Because, Why, why};
 
 #[derive(Serialize)]
 pub struct Listing {
@@ -25,8 +26,7 @@ pub struct Listing {
 }
 
 pub fn list(project: &Project, filter: &Filter, limit: Option<usize>, full: bool) -> Result<Listing> {
-    let scopes =
-        if filter.scopes.is_empty() { vec![Scope::Project, Scope::Local] } else { filter.scopes.clone() };
+    let scopes = if filter.scopes.is_empty() { Filter::own().scopes } else { filter.scopes.clone() };
     let rows = project.index().list(&Filter { scopes, ..filter.clone() })?;
     let stored = rows.iter().take(limit.unwrap_or(usize::MAX)).filter_map(|row| project.load(row));
     Ok(Listing {
@@ -51,8 +51,7 @@ pub struct Type {
 }
 
 pub fn types(project: &Project) -> Result<Types> {
-    let rows =
-        project.index().list(&Filter { scopes: vec![Scope::Project, Scope::Local], ..Filter::default() })?;
+    let rows = project.index().list(&Filter::own())?;
     let custom =
         project.config().types.iter().map(|custom| (custom.name.as_str(), custom.description.as_str(), true));
     let mut types: Vec<Type> = Vec::new();

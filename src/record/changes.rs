@@ -73,11 +73,6 @@ pub fn clean_title(typed: &str) -> Result<String> {
 
 impl Changes {
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
-        let anchor = |typed: &String| match project.path_from_root(typed)?.as_str() {
-            "" => Err(Code::Invalid
-                .because("an anchor cannot be the whole repository", "leave it out, or use --pin")),
-            at => project.tracker().create(at),
-        };
         let (superseded, related) = (project.find_all(&self.supersedes)?, project.find_all(&self.related)?);
         if let Some(private) =
             superseded.iter().chain(&related).find(|other| scope != Scope::Local && other.scope != scope)
@@ -99,7 +94,7 @@ impl Changes {
         }
         Ok(Resolved {
             changes: self,
-            anchors: self.anchors.iter().map(anchor).collect::<Result<_>>()?,
+            anchors: self.anchors.iter().map(|typed| project.anchor(typed)).collect::<Result<_>>()?,
             superseded,
             related,
         })

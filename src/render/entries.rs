@@ -4,7 +4,7 @@ use super::{FAINT, ID, Page, Report, STRONG, WARNING};
 use crate::anchor::State;
 use crate::entry::markdown;
 use crate::project::{CommitView, View};
-use crate::recall::{Brief, Journal, Listing, Recalled, Reindexed, Shown, Types};
+use crate::recall::{Because, Brief, Journal, Listing, Recalled, Reindexed, Shown, Types, Why};
 use crate::text::{clip, count, some_of};
 
 impl Page {
@@ -212,5 +212,29 @@ impl Report for Reindexed {
             count(self.entries, "entry"),
             count(self.commits as usize, "commit")
         ));
+    }
+}
+
+impl Report for Why {
+    fn render(&self, page: &mut Page) {
+        for (because, heading) in
+            [(Because::Anchored, "Anchored here"), (Because::CommittedTogether, "Committed with this code")]
+        {
+            for (index, reason) in self.entries.iter().filter(|reason| reason.because == because).enumerate()
+            {
+                if index == 0 { page.heading(heading) } else { page.gap() }
+                    .entry(&reason.entry)
+                    .body(&reason.entry)
+                    .warnings(&reason.entry);
+            }
+        }
+        if !self.commits.is_empty() {
+            let commits = self.commits.iter();
+            commits.fold(page.heading("Commits"), |page, commit| {
+                page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600))
+            });
+        } else if self.entries.is_empty() {
+            page.note("Neither memory nor history says anything about that.");
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! GitHub's workflow commands, which put a note on a line of a pull request.
 
 use crate::entry::Problem;
-use crate::text::printable;
+use crate::review::Review;
+use crate::text::{clip, printable};
 
-pub fn annotation(level: &str, path: &str, line: usize, title: &str, message: &str) -> String {
+fn annotation(level: &str, path: &str, line: usize, title: &str, message: &str) -> String {
     // The runner also obeys `##[…]` anywhere in a line.
     let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A").replace("##[", "## [");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
@@ -22,4 +23,27 @@ pub fn problems(problems: &[Problem]) -> String {
         )
     };
     problems.iter().map(one).collect()
+}
+
+/// The problems, and a warning on each piece of code that changed under an entry.
+pub fn review(review: &Review) -> String {
+    let warnings = review.made_stale.iter().flat_map(|stale| {
+        stale.changes.iter().map(move |change| {
+            let (entry, verdict) = (&stale.entry, &change.verdict);
+            let (path, line) =
+                verdict.spans.first().map_or((entry.path.clone(), 1), |span| (verdict.path(), span.0));
+            let message = format!(
+                "{verdict}. Reread {}: if it still holds, run `git memory confirm {}`.",
+                entry.path, entry.id
+            );
+            annotation(
+                "warning",
+                &path,
+                line,
+                &format!("This may no longer hold: {}", clip(&entry.title, 200)),
+                &message,
+            )
+        })
+    });
+    problems(&review.problems) + &warnings.collect::<String>()
 }

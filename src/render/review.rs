@@ -1,6 +1,7 @@
 //! A review for the terminal.
 
-use super::{BAD, GOOD, Page, Report};
+use super::upkeep::WHAT_TO_DO;
+use super::{BAD, GOOD, Page, Report, WARNING};
 use crate::project::View;
 use crate::review::{Retired, Review};
 
@@ -8,6 +9,16 @@ impl Report for Review {
     fn render(&self, page: &mut Page) {
         if !self.problems.is_empty() {
             page.heading("Problems").problems(&self.problems);
+        }
+        section(page, "Made stale by this change", &self.made_stale, |page, stale| {
+            stale.changes.iter().fold(page.entry(&stale.entry).body(&stale.entry), |page, change| {
+                page.put(WARNING, format!("    ! {}", change.verdict))
+                    .end()
+                    .patch(change.diff.as_deref().unwrap_or_default())
+            })
+        });
+        if !self.made_stale.is_empty() {
+            page.note(WHAT_TO_DO);
         }
         section(page, "Added", &self.added, |page, view| page.entry(view).body(view).warnings(view));
         section(page, "Changed", &self.changed, |page, changed| {

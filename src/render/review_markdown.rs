@@ -3,6 +3,7 @@
 //! Entries' words appear only escaped or inside code, so they cannot mention anyone or bring in HTML.
 
 use super::review::why_retired;
+use crate::anchor::Verdict;
 use crate::entry::markdown::{code_block, code_span, without_comments};
 use crate::project::View;
 use crate::review::Review;
@@ -21,8 +22,8 @@ struct Section {
 
 struct Item {
     line: String,
-    /// A label, a language and a text.
-    detail: Option<(&'static str, &'static str, String)>,
+    /// Each is a label, a language and a text.
+    details: Vec<(&'static str, &'static str, String)>,
 }
 
 pub fn markdown(review: &Review) -> String {
@@ -39,7 +40,9 @@ fn sections(review: &Review) -> Vec<Section> {
     let section = |heading, counted_as, folded, items| Section { heading, counted_as, folded, items };
     let with_text = |view: &View| Item {
         line: named(view),
-        detail: view.body.as_deref().map(|body| ("Text", "markdown", without_comments(body))),
+        details: Vec::from_iter(
+            view.body.as_deref().map(|body| ("Text", "markdown", without_comments(body))),
+        ),
     };
     let problems = review.problems.iter().map(|problem| Item {
         line: format!(
@@ -48,11 +51,11 @@ fn sections(review: &Review) -> Vec<Section> {
             span(&format!("{}:{}", problem.path, problem.line)),
             escaped(&problem.message)
         ),
-        detail: None,
+        details: Vec::new(),
     });
     let changed = review.changed.iter().map(|changed| Item {
         line: named(&changed.entry),
-        detail: Some(("Diff", "diff", changed.patch.clone())),
+        details: vec![("Diff", "diff", changed.patch.clone())],
     });
     let retired = review.retired.iter().map(|retired| Item {
         line: format!(
@@ -61,10 +64,28 @@ fn sections(review: &Review) -> Vec<Section> {
             retired.entry.status.name(),
             escaped(&why_retired(retired))
         ),
-        detail: retired.diff.clone().map(|diff| ("Its text changed too", "text", diff)),
+        details: Vec::from_iter(retired.diff.clone().map(|diff| ("Its text changed too", "text", diff))),
+    });
+    let made_stale = review.made_stale.iter().map(|stale| {
+        let what: Vec<String> = stale.changes.iter().take(3).map(|change| verdict(&change.verdict)).collect();
+        let diff: String = stale.changes.iter().filter_map(|change| change.diff.as_deref()).collect();
+        let mut item = with_text(&stale.entry);
+        item.line += &format!(
+            ": {}. If it still holds, run {}.",
+            what.join("; "),
+            span(&format!("git memory confirm {}", stale.entry.id))
+        );
+        item.details.push(("The code's change", "diff", diff));
+        item
+    });
+    let applies = review.applies.iter().map(|view| {
+        let mut item = with_text(view);
+        item.line.extend(view.warnings().first().map(|warning| format!(": {}", verdict(warning))));
+        item
     });
     vec![
         section("Problems", "to mend", false, problems.collect()),
+        section("Made stale by this change", "made stale", false, made_stale.collect()),
         section("Added", "added", false, review.added.iter().map(with_text).collect()),
         section("Changed", "changed", false, changed.collect()),
         section("Retired", "retired", false, retired.collect()),
@@ -79,7 +100,7 @@ fn sections(review: &Review) -> Vec<Section> {
             "In force for the touched files",
             "in force for these files",
             review.applies.len() > 5,
-            review.applies.iter().map(with_text).collect(),
+            applies.collect(),
         ),
     ]
 }
@@ -100,8 +121,8 @@ fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
         };
         for item in section.items.iter().take(most) {
             text += &format!("- {}\n", item.line.trim_end());
-            if let Some((label, language, detail)) =
-                item.detail.as_ref().filter(|detail| detail_bytes > 0 && !detail.2.trim().is_empty())
+            for (label, language, detail) in
+                item.details.iter().filter(|detail| detail_bytes > 0 && !detail.2.trim().is_empty())
             {
                 let block = code_block(language, &clip(&safe(detail), detail_bytes));
                 let folded = format!("<details><summary>{label}</summary>\n\n{block}\n</details>\n");
@@ -118,6 +139,10 @@ fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
         text += if section.folded { "\n</details>\n" } else { "" };
     }
     text
+}
+
+fn verdict(verdict: &Verdict) -> String {
+    verdict.describe(span)
 }
 
 fn named(view: &View) -> String {

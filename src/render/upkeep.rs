@@ -1,9 +1,13 @@
 //! The commands that look after memory.
 
 use super::{BAD, FAINT, Page, Report, WARNING};
+use crate::anchor::State;
 use crate::entry::Problem;
 use crate::text::count;
-use crate::upkeep::Checked;
+use crate::upkeep::{Checked, Stale};
+
+pub(super) const WHAT_TO_DO: &str =
+    "Reread each. If it still holds: git memory confirm ENTRY. If not, edit or forget it.";
 
 impl Page {
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {
@@ -33,5 +37,38 @@ impl Report for Checked {
 
     fn has_findings(&self) -> bool {
         self.errors() > 0
+    }
+}
+
+impl Report for Stale {
+    fn render(&self, page: &mut Page) {
+        self.fixed.iter().fold(&mut *page, |page, path| page.line(format!("Fixed {path}")));
+        for doubted in &self.entries {
+            page.entry(&doubted.entry);
+            for (verdict, cause) in doubted
+                .entry
+                .anchors
+                .iter()
+                .filter(|verdict| verdict.state != State::Fresh)
+                .zip(&doubted.causes)
+            {
+                page.put(WARNING, format!("    ! {verdict}")).end();
+                if cause.uncommitted {
+                    page.line("      by uncommitted changes");
+                }
+                cause.commits.iter().fold(&mut *page, |page, commit| page.text("      ").commit(commit));
+                page.patch(cause.diff.as_deref().unwrap_or_default());
+            }
+        }
+        let any = |state| {
+            self.entries.iter().flat_map(|doubted| &doubted.entry.anchors).any(|anchor| anchor.state == state)
+        };
+        let advice = [
+            (any(State::Changed) || any(State::Gone), WHAT_TO_DO.to_owned()),
+            (any(State::Moved), "To follow the code that only moved: git memory stale --fix".to_owned()),
+            (any(State::Unknown), "An anchor cannot be checked if it has no fingerprint (`git memory check --fix`), if its file does not parse, or if this clone lacks the file or its history.".to_owned()),
+            (self.entries.is_empty(), format!("Checked {}: nothing is stale.", count(self.checked, "anchor"))),
+        ];
+        advice.into_iter().filter(|advice| advice.0).fold(page, |page, advice| page.note(advice.1));
     }
 }

@@ -1,5 +1,7 @@
 //! `review`: what a pull request does to the memory. It reads two trees, and never the work tree.
 
+mod staleness;
+
 use std::collections::HashSet;
 
 use anyhow::Result;
@@ -7,12 +9,14 @@ use serde::Serialize;
 
 use crate::anchor::Reach;
 use crate::diff;
-use crate::entry::{Problem, Relation, Status, kind, secret};
+use crate::entry::{Anchor, Problem, Relation, Status, kind, secret};
 use crate::error::Code;
 use crate::git::Oid;
 use crate::project::{Action, Project, Revision, View};
-use crate::store::{FOLDER, Stored};
+use crate::store::{Stored, name_in_store};
 use crate::upkeep;
+
+pub use staleness::{MadeStale, code_changes};
 
 #[derive(Serialize)]
 pub struct Review {
@@ -24,6 +28,8 @@ pub struct Review {
     pub retired: Vec<Retired>,
     pub deleted: Vec<View>,
     pub confirmed: Vec<View>,
+    /// The change altered the code under them.
+    pub made_stale: Vec<MadeStale>,
     /// Other entries in force that are anchored to the touched files.
     pub applies: Vec<View>,
     pub problems: Vec<Problem>,
@@ -68,8 +74,9 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     let versions =
         revisions.iter_mut().flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
     versions.chain(all.iter_mut().filter(|stored| is_touched(&stored.path))).for_each(hide_credentials);
-    let (added, changed, retired, deleted, confirmed, applies) = Default::default();
-    let mut review = Review { base, head, added, changed, retired, deleted, confirmed, applies, problems };
+    let (added, changed, retired, deleted, confirmed, made_stale, applies) = Default::default();
+    let mut review =
+        Review { base, head, added, changed, retired, deleted, confirmed, made_stale, applies, problems };
     revisions.iter().for_each(|revision| review.sort_in(&after, revision, &all));
 
     let superseded: HashSet<&str> = all
@@ -78,19 +85,38 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
         .filter(|link| link.relation.retires())
         .map(|link| link.target.as_str())
         .collect();
-    let files: Vec<&str> =
-        changes.iter().map(|change| change.path.as_str()).filter(|path| !path.starts_with(FOLDER)).collect();
-    for stored in all.iter().filter(|stored| stored.entry.status.in_force() && !is_touched(&stored.path)) {
-        let entry = &stored.entry;
-        let newly_superseded = || revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
+    let files: Vec<&str> = changes
+        .iter()
+        .map(|change| change.path.as_str())
+        .filter(|path| name_in_store(path).is_none())
+        .collect();
+    let (tracker, before) = (after.tracker(), after.tracker().at(base));
+    for stored in all.iter().filter(|stored| stored.entry.status.in_force()) {
+        let (entry, is_edited) = (&stored.entry, is_touched(&stored.path));
         if superseded.contains(entry.id.as_str()) {
-            review.retired.extend(newly_superseded().then(|| retirement(&after, stored, None, &all)));
-        } else if entry
-            .anchors
-            .iter()
-            .map(|anchor| Reach::of(&anchor.at))
-            .any(|reach| files.iter().any(|file| reach.covers(file)))
-        {
+            let is_news =
+                !is_edited && revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
+            review.retired.extend(is_news.then(|| retirement(&after, stored, None, &all)));
+            continue;
+        }
+        let revision = revisions.iter().find(|revision| is_edited && revision.entry.path == stored.path);
+        let had = |anchor: &Anchor, old: &Stored| {
+            old.entry.anchors.iter().any(|own| own == anchor || own.hash.is_some() && own.hash == anchor.hash)
+        };
+        let is_new = |anchor: &Anchor| {
+            revision.is_some_and(|revision| !revision.before.as_ref().is_some_and(|old| had(anchor, old)))
+        };
+        let is_on_touched_file = |anchor: &Anchor| {
+            [Some(anchor.at.clone()), tracker.check(anchor).now]
+                .iter()
+                .flatten()
+                .map(|at| Reach::of(at))
+                .any(|reach| files.iter().any(|file| reach.covers(file)))
+        };
+        let changes = code_changes(&before, tracker, stored, is_new);
+        if !changes.is_empty() {
+            review.made_stale.push(MadeStale { entry: after.full_view(stored), changes });
+        } else if !is_edited && entry.anchors.iter().any(is_on_touched_file) {
             review.applies.push(after.full_view(stored));
         }
     }

@@ -63,6 +63,11 @@ impl Filter {
         Filter { kinds: vec![kind.to_owned()], ..Filter::default() }
     }
 
+    /// Project and local entries, without the brain's.
+    pub fn own() -> Filter {
+        Filter { scopes: vec![Scope::Project, Scope::Local], ..Filter::default() }
+    }
+
     pub fn accepts_author(&self, author: &str) -> bool {
         self.author.as_ref().is_none_or(|wanted| author.to_lowercase().contains(&wanted.to_lowercase()))
     }
@@ -159,9 +164,9 @@ impl Index {
         self.read(|db| Ok(select(db, condition, [serde_json::to_string(names)?])?))
     }
 
-    /// The entries in force that have any anchor.
+    /// The project and local entries in force that have any anchor.
     pub fn anchored(&self) -> Result<Vec<Row>> {
-        self.read(|db| passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::default()))
+        self.read(|db| passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::own()))
     }
 
     /// The entries with an anchor on one of these files, the most narrowly anchored first.

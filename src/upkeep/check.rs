@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::entry::{Problem, Relation, name};
+use crate::anchor::{Part, Target};
+use crate::entry::{Anchor, Problem, Relation, name};
 use crate::git::{File, Kind, Oid};
 use crate::project::Project;
 use crate::record;
@@ -133,6 +134,12 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
                 hint,
             ));
         }
+        for anchor in entry.anchors.iter().filter(|anchor| lacks_hash(anchor) && entry.status.in_force()) {
+            let message =
+                format!("the anchor `{}` has no fingerprint, so changes to its code go unnoticed", anchor.at);
+            let hint = "run `git memory check --fix`; if this stays, the anchor names no code";
+            problems.push(Problem::warning("missing_hash", line("anchors"), message, hint));
+        }
         for link in &entry.links {
             let (is_there, what) = match link.relation {
                 Relation::Mention => (names.contains(&link.target), format!("[[{}]]", link.target)),
@@ -156,9 +163,23 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
     judged.par_iter().with_min_len(64).flat_map_iter(problems_of).collect()
 }
 
+/// Writes down a missing id, and fingerprints the anchors that were typed by hand.
 fn mend(project: &Project, store: &Store, stored: &Stored) -> Result<Option<Stored>> {
-    if stored.entry.field("id").is_some() {
+    let typed =
+        stored.entry.anchors.iter().filter(|anchor| lacks_hash(anchor) && stored.entry.status.in_force());
+    let anchors: Vec<(String, Anchor)> = typed
+        .filter_map(|anchor| Some((anchor.at.clone(), project.tracker().create(&anchor.at).ok()?)))
+        .collect();
+    if stored.entry.field("id").is_some() && anchors.iter().all(|(_, anchor)| anchor.hash.is_none()) {
         return Ok(None);
     }
-    store.lock()?.change(&stored.name, |stored| record::complete(project, stored)).map(Some)
+    let mended = store.lock()?.change(&stored.name, |stored| {
+        stored.document.replace_anchors(&anchors).map_err(|problem| problem.at(&stored.path).into_error())?;
+        record::complete(project, stored)
+    });
+    mended.map(Some)
+}
+
+fn lacks_hash(anchor: &Anchor) -> bool {
+    anchor.hash.is_none() && Target::parse(&anchor.at).part != Part::Whole
 }

@@ -1,5 +1,6 @@
 //! Repositories in a temporary home, with nothing of the machine's settings and a clock that ticks once a command.
 
+pub mod server;
 pub mod terminal;
 
 use std::collections::BTreeMap;
@@ -202,6 +203,15 @@ impl Repo {
     #[track_caller]
     pub fn path_of(&self, name: &str) -> String {
         text(&self.entry(name)["path"])
+    }
+
+    /// The state of an entry's first anchor, and where its code is now if that is elsewhere.
+    #[track_caller]
+    pub fn verdict(&self, name: &str) -> String {
+        let anchor = &self.entry(name)["anchors"][0];
+        format!("{} {}", text(&anchor["state"]), anchor["now"].as_str().unwrap_or_default())
+            .trim_end()
+            .to_owned()
     }
 
     /// The titles that a listing command gives.

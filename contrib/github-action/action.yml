@@ -1,0 +1,30 @@
+name: git memory review
+description: Keeps one comment on the pull request that says what it does to the project's memory.
+inputs:
+  fail-on:
+    description: What fails the job, from `invalid` and `stale`, with commas between. Empty for nothing.
+    default: invalid
+  token:
+    description: "A token with `pull-requests: write`."
+    default: ${{ github.token }}
+runs:
+  using: composite
+  steps:
+    - name: Identify this version
+      id: version
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH/../.."
+        echo "key=$(find Cargo.* src hooks templates -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/git-memory
+        key: git-memory-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.key }}
+    - name: Review
+      shell: bash
+      env:
+        BASE: ${{ github.event.pull_request.base.sha }}
+        HEAD: ${{ github.event.pull_request.head.sha }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$GITHUB_ACTION_PATH/review.sh"'
