@@ -20,6 +20,7 @@ pub enum Code {
     NeedsApproval,
     Git,
     Io,
+    Network,
 }
 
 impl Code {

@@ -227,3 +227,17 @@ fn a_review_blames_a_change_only_for_what_it_did() {
         .has("### Made stale by this change")
         .has("`pay.py#refund` has changed");
 }
+
+#[test]
+fn anchors_may_be_typed_as_other_tools_print_them() {
+    let (repo, ..) = anchored();
+    for (typed, stored) in
+        [("../pay.py#L1-L3", "pay.py:1-3"), ("../pay.py::fee", "pay.py#fee"), ("src/lib.rs", "src/lib.rs")]
+    {
+        assert_eq!(
+            repo.entry(&repo.inside("src").remember(typed, &["--anchor", typed]))["anchors"][0]["at"],
+            stored
+        );
+    }
+    assert_eq!(each(&repo.json(&["why", "pay.py:4"])["commits"], "subject"), ["Add payments"]);
+}

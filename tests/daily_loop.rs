@@ -83,7 +83,7 @@ fn a_second_clone_resumes_from_the_first() {
     assert_eq!(each(&found["commits"], "subject"), ["Retry ledger writes after a deadlock"]);
     assert_eq!(
         each(&reader.json(&["review"])["added"], "type"),
-        ["handoff", "decision", "convention", "context"]
+        ["decision", "convention", "context", "handoff"]
     );
 }
 
@@ -182,6 +182,8 @@ fn three_pushes_leave_one_handoff() {
         .has("- First\n- Second\n- Third")
         .has("First summary")
         .has("1. After Third")
-        .has("- After First");
+        .has("- After First")
+        .lacks("None recorded");
+    repo.memory(&["brief"]).has("Third summary\nNext steps:\n1. After Third\nEarlier steps, which may be done: After Second; After First").has("outdated: Second summary First summary");
     assert_eq!(repo.json(&["handoff"])["outcome"], "unchanged");
 }

@@ -159,3 +159,19 @@ fn a_brief_keeps_to_its_budget_and_says_what_it_left_out() {
         assert!(each(&brief["omitted"], "command").contains(&"git memory list -t lesson".to_owned()));
     }
 }
+
+#[test]
+fn a_colleagues_steps_are_kept_and_a_late_topic_becomes_the_title() {
+    let repo = on_branch();
+    hand_off(&repo, &["--next", "Finish the flag", "--commit"]);
+    repo.git(&["push", "-q"]);
+    let other = repo.teammate("other", &["-b", "ledger"]);
+    hand_off(&other, &["--next", "Write docs"]);
+    hand_off(&other, &["Flags"]);
+    other
+        .memory(&["brief"])
+        .has("## Handoff: Flags")
+        .has("1. Write docs")
+        .has("may be done: Finish the flag")
+        .has("by Test User.");
+}

@@ -3,6 +3,7 @@
 
 mod anchors;
 mod bad_input;
+mod cache;
 mod daily_loop;
 mod forges;
 mod handoffs;
@@ -10,6 +11,7 @@ mod harness;
 mod hook_managers;
 mod hooks;
 mod languages;
+mod meaning;
 mod merging;
 mod reading;
 mod recall;

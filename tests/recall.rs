@@ -44,6 +44,12 @@ fn a_query_is_a_sentence() {
         ("连接池应该多大", "数据库"),
         ("池", "数据库"),
         ("c++", "Write the parser"),
+        ("postgersql", "Keep the ledger"),
+        ("postgres", "Keep the ledger"),
+        (
+            "Remind me, which database ended up holding our ledger after that long discussion?",
+            "Keep the ledger",
+        ),
         ("\"idle connections\"", "Raise"),
         ("tuesday AND (\"NEAR* -x", "Releases"),
     ] {

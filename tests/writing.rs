@@ -166,3 +166,11 @@ fn init_never_overwrites_and_asks_only_on_a_terminal() {
     assert_eq!(repo.json(&["init"])["created"], false);
     assert_eq!(repo.read(".memory/README.md"), "Ours");
 }
+
+#[test]
+fn a_new_text_keeps_the_rejected_options() {
+    let repo = Repo::new();
+    let id = repo.remember("Ledger", &["-m", "Why.", "--rejected", "DynamoDB"]);
+    repo.memory(&["edit", &id, "-m", "Better why.", "--rejected", "Redis"]);
+    assert_eq!(repo.entry(&id)["body"], "Better why.\n\n## Rejected\n- DynamoDB\n- Redis");
+}

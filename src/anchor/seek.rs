@@ -38,11 +38,9 @@ impl Tracker {
             Some((false, place)) if matches!(target.part, Part::Symbol(_)) => {
                 return (State::Changed, Some(place));
             }
-            _ if home.as_ref().is_some_and(|(_, source)| self.may_be_unparsed(source, target)) => {
-                return (State::Unknown, None);
-            }
             _ => {}
         }
+        let is_in_doubt = home.as_ref().is_some_and(|(_, source)| self.may_be_unparsed(source, target));
         let search = Search {
             tracker: self,
             target,
@@ -51,8 +49,12 @@ impl Tracker {
             home: home.map(|home| home.0),
         };
         let files = search.files();
-        if let Some(place) = search.unchanged(&files) {
-            return (State::Moved, Some(place));
+        match search.unchanged(&files) {
+            Some(place) if !is_in_doubt || Some(&place.target.path) != search.home.as_ref() => {
+                return (State::Moved, Some(place));
+            }
+            _ if is_in_doubt => return (State::Unknown, None),
+            _ => {}
         }
         match at_home.map(|(_, place)| place).or_else(|| search.edited(&files)) {
             Some(place) => (State::Changed, Some(place)),
@@ -97,21 +99,14 @@ impl Tracker {
         }
     }
 
+    /// Below a syntax error a definition may be missed, or hung under the wrong parent.
     fn may_be_unparsed(&self, source: &Source, target: &Target) -> bool {
         let Part::Symbol(name) = &target.part else { return false };
-        let outline = self.memo.outline(source);
-        // Recovery from an error can also hang a definition under the wrong parent.
-        let is_misplaced = || {
-            outline.symbols.iter().any(|symbol| {
-                short_name(&symbol.name) == short_name(name)
-                    && outline.broken.iter().any(|span| span.0 <= symbol.parts[0].0)
-            })
-        };
+        let Some(&(first, _)) = self.memo.outline(source).broken.first() else { return false };
         source
-            .excerpt(&outline.broken)
+            .excerpt(&[(first, usize::MAX)])
             .split(|c: char| !c.is_alphanumeric() && c != '_')
             .any(|word| word == short_name(name))
-            || is_misplaced()
     }
 }
 

@@ -92,6 +92,10 @@ impl Tracker {
         }
     }
 
+    pub fn exists(&self, path: &str) -> bool {
+        self.snapshot.kind(path).is_some()
+    }
+
     /// A path that exists is taken literally, before it is read as a symbol or a range.
     pub fn target(&self, at: &str) -> Target {
         let parsed = Target::parse(at);
@@ -123,7 +127,9 @@ impl Tracker {
                 let count = source.text.lines().count();
                 let span = if let Part::Lines(first, last) = *part { (first, last) } else { (1, count) };
                 let place = Place::of_lines(path, &source, span).filter(|_| span.0 >= 1 && span.1 <= count);
-                let hint = || format!("name lines that are not all blank, from 1 to {count}");
+                let hint = || {
+                    format!("name FIRST-LAST from 1 to {count}, the lower first, and not blank lines alone")
+                };
                 return place
                     .ok_or_else(|| Code::NotFound.because(format!("`{target}` names no text"), hint()));
             }

@@ -67,9 +67,7 @@ impl Init {
                 pinned: Some(true),
                 ..Changes::default()
             };
-            (!purpose.is_empty())
-                .then(|| record::remember(project, Scope::Project, &changes, &[]))
-                .transpose()?;
+            (!purpose.is_empty()).then(|| record::remember(project, Scope::Project, &changes)).transpose()?;
         }
         let mut suggestions = Vec::new();
         let mut offer =

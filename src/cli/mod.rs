@@ -4,6 +4,7 @@ mod editor;
 mod handoff;
 mod input;
 mod install;
+mod model;
 mod recall;
 mod record;
 mod review;
@@ -57,10 +58,12 @@ enum Command {
     Stale(upkeep::Stale),
     Confirm(upkeep::Confirm),
     Check(upkeep::Check),
-    /// Rebuild the caches
+    /// Rebuild the caches, and embed the entries that have no vector
     Reindex,
     #[command(subcommand)]
     Hooks(install::Hooks),
+    #[command(subcommand)]
+    Model(model::Model),
 }
 
 pub fn run(args: &[OsString]) -> u8 {
@@ -69,12 +72,7 @@ pub fn run(args: &[OsString]) -> u8 {
         Err(error) => return usage(&error, args),
     };
     let mut ui = Ui::new(cli.json);
-    let result = open().and_then(|project| {
-        ui.follow(&project.repo);
-        let result = cli.command.run(&project, &mut ui);
-        ui.mention(&project.problems());
-        result
-    });
+    let result = cli.command.run(&mut ui);
     ui.finish(result)
 }
 
@@ -82,28 +80,39 @@ fn open() -> Result<Project> {
     Project::open(&std::env::current_dir()?)
 }
 
+fn in_project(ui: &mut Ui, run: impl FnOnce(&Project, &mut Ui) -> Result<()>) -> Result<()> {
+    let project = open()?;
+    ui.follow(&project.repo);
+    let result = run(&project, ui);
+    ui.mention(&project.problems());
+    result
+}
+
 impl Command {
-    fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+    fn run(self, ui: &mut Ui) -> Result<()> {
         match self {
-            Command::Brief(command) => command.run(project, ui),
-            Command::Recall(command) => command.run(project, ui),
-            Command::Remember(command) => command.run(project, ui),
-            Command::Handoff(command) => command.run(project, ui),
-            Command::Review(command) => command.run(project, ui),
-            Command::Init(command) => command.run(project, ui),
-            Command::Edit(command) => command.run(project, ui),
-            Command::Forget(command) => command.run(project, ui),
-            Command::Restore(command) => command.run(project, ui),
-            Command::Show(command) => command.run(project, ui),
-            Command::List(command) => command.run(project, ui),
-            Command::Types => ui.print(&crate::recall::types(project)?),
-            Command::Log(command) => command.run(project, ui),
-            Command::Why(command) => command.run(project, ui),
-            Command::Stale(command) => command.run(project, ui),
-            Command::Confirm(command) => command.run(project, ui),
-            Command::Check(command) => command.run(project, ui),
-            Command::Reindex => ui.print(&crate::recall::reindex(project)?),
-            Command::Hooks(command) => command.run(project, ui),
+            Command::Brief(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Recall(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Remember(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Handoff(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Review(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Init(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Edit(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Forget(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Restore(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Show(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::List(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Types => in_project(ui, |project, ui| ui.print(&crate::recall::types(project)?)),
+            Command::Log(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Why(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Stale(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Confirm(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Check(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Reindex => in_project(ui, |project, ui| {
+                ui.print(&crate::recall::reindex(project, ui.progress("Embedding", "{pos}/{len}"))?)
+            }),
+            Command::Model(command) => command.run(ui),
+            Command::Hooks(command) => in_project(ui, |project, ui| command.run(project, ui)),
         }
     }
 }

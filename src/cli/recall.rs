@@ -32,12 +32,21 @@ pub struct Recall {
     full: bool,
     #[command(flatten)]
     at: At,
+    /// By words alone, or by meaning too; hybrid is the default once a model is installed
+    #[arg(long)]
+    mode: Option<Mode>,
     /// Leave out commits
     #[arg(long)]
     no_commits: bool,
     /// Show why each entry ranks where it does
     #[arg(long)]
     explain: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mode {
+    Lexical,
+    Hybrid,
 }
 
 /// Show one entry, with its links and the state of its anchors
@@ -93,6 +102,9 @@ impl Recall {
                 full: self.full,
                 commits: !self.no_commits,
                 explain: self.explain,
+                mode: self.mode.map(|mode| {
+                    if matches!(mode, Mode::Hybrid) { recall::Mode::Hybrid } else { recall::Mode::Lexical }
+                }),
             };
             recall::recall(project, &request)
         })?)

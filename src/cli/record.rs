@@ -27,9 +27,6 @@ pub struct Remember {
     /// Open the editor on the type's template
     #[arg(short, long)]
     edit: bool,
-    /// An option that was turned down, and why (repeatable)
-    #[arg(long, value_name = "TEXT")]
-    rejected: Vec<String>,
     /// Keep it private to this clone
     #[arg(long, conflicts_with = "commit")]
     local: bool,
@@ -38,6 +35,8 @@ pub struct Remember {
 }
 
 /// Change parts of an entry; with no flag, open it in the editor
+///
+/// -m and -F replace the text, apart from its rejected options.
 #[derive(Args)]
 pub struct Edit {
     /// An id, a prefix of one, a label, a slug or a path
@@ -73,6 +72,9 @@ struct Parts {
     kind: Option<String>,
     #[command(flatten)]
     text: Text,
+    /// An option that was turned down, and why (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    rejected: Vec<String>,
     /// Add a tag (repeatable)
     #[arg(long)]
     tag: Vec<String>,
@@ -149,8 +151,8 @@ impl Remember {
         let changes = Changes { title: self.title, ..self.parts.changes()? };
         let scope = if self.local { Scope::Local } else { Scope::Project };
         let mut remembered = match self.edit {
-            true => through_editor(project, ui, scope, &changes, &self.rejected)?,
-            false => record::remember(project, scope, &changes, &self.rejected)?,
+            true => through_editor(project, ui, scope, &changes)?,
+            false => record::remember(project, scope, &changes)?,
         };
         let subject = format!("Remember: {}", remembered.entry.title);
         let commit = self.commit.run(project, &subject, [&mut remembered.entry])?;
@@ -158,13 +160,7 @@ impl Remember {
     }
 }
 
-fn through_editor(
-    project: &Project,
-    ui: &Ui,
-    scope: Scope,
-    changes: &Changes,
-    rejected: &[String],
-) -> Result<record::Remembered> {
+fn through_editor(project: &Project, ui: &Ui, scope: Scope, changes: &Changes) -> Result<record::Remembered> {
     changes.resolve(project, scope)?;
     let title = changes.title.clone().unwrap_or_default();
     let (kind, template) = record::template(project, changes.kind.as_deref(), &title)?;
@@ -177,12 +173,12 @@ fn through_editor(
             [&text[..heading.range.start], &text[heading.range.end..]].concat().as_str(),
             &template,
         );
-        let kind = changes.kind.clone().or((!title.is_empty() && rejected.is_empty()).then(|| kind.clone()));
+        let kind =
+            changes.kind.clone().or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.clone()));
         record::remember(
             project,
             scope,
             &Changes { title: Some(heading.text), body: Some(body), kind, ..changes.clone() },
-            rejected,
         )
     })
 }
@@ -218,6 +214,7 @@ impl Parts {
     fn changes(self) -> Result<Changes> {
         Ok(Changes {
             body: self.text.read()?,
+            rejected: self.rejected,
             kind: self.kind,
             pinned: self.pin.then_some(true),
             tags: self.tag,
@@ -250,7 +247,7 @@ impl Forget {
 
 impl Restore {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        self.commit.report(project, ui, "Restore", &[record::restore(project, &project.find(&self.entry)?)?])
+        self.commit.report(project, ui, "Restore", &record::restore(project, &project.find(&self.entry)?)?)
     }
 }
 

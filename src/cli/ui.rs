@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::input::shell;
@@ -106,7 +107,9 @@ impl Ui {
         } else {
             ColorChoice::Never
         };
-        let _ = AutoStream::new(std::io::stderr(), choice).write_all(page.styled().as_bytes());
+        let notes: String = page.notes().iter().map(|note| format!("{note}\n")).collect();
+        let _ =
+            AutoStream::new(std::io::stderr(), choice).write_all([page.styled(), &notes].concat().as_bytes());
     }
 
     pub fn mention(&self, problems: &[Problem]) {
@@ -118,6 +121,16 @@ impl Ui {
             page.line(format!("`git memory check` lists {}.", count(more, "more problem")));
         }
         self.aside(&page);
+    }
+
+    /// A progress bar on a terminal, which takes what is done and how much there is. `counter` is its template.
+    pub fn progress(&self, verb: &str, counter: &str) -> impl Fn(u64, u64) + use<> {
+        let style = ProgressStyle::with_template(&format!("{verb} {{wide_bar}} {counter} {{eta}}"));
+        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        move |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        }
     }
 
     pub fn can_ask(&self) -> bool {

@@ -73,6 +73,20 @@ pub fn section(text: &str, name: &str) -> Option<Range<usize>> {
     Some(all[at].range.end..next.map_or(text.len(), |heading| heading.range.start))
 }
 
+/// The text without the sections that `is_unwanted` picks by heading and content. Subsections go first.
+pub fn without_sections(text: &str, is_unwanted: impl Fn(&str, &str) -> bool) -> String {
+    // The sections below, from the last back, each with its level and its heading.
+    let (mut kept, mut end) = (Vec::<(usize, &str)>::new(), text.len());
+    for heading in headings(text).into_iter().rev() {
+        let has_subsection = kept.last().is_some_and(|below| below.0 > heading.level);
+        if has_subsection || !is_unwanted(&heading.text, text[heading.range.end..end].trim()) {
+            kept.push((heading.level, &text[heading.range.start..end]));
+        }
+        end = heading.range.start;
+    }
+    [&text[..end]].into_iter().chain(kept.into_iter().rev().map(|section| section.1)).collect()
+}
+
 /// The places of code blocks, and of code spans too if asked for, in order.
 pub fn code_ranges(text: &str, spans: bool) -> Vec<Range<usize>> {
     Parser::new(text)

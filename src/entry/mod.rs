@@ -21,6 +21,11 @@ pub use problem::Problem;
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;
 pub const MAX_ANCHORS: usize = 200;
+/// What an empty section of a handoff says, and the heading of its last.
+pub const NONE_RECORDED: &str = "None recorded.";
+pub const RESTART_PROMPT: &str = "Restart prompt";
+/// The heading over the options that a decision turned down.
+pub const REJECTED: &str = "Rejected";
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -95,6 +100,17 @@ impl Entry {
     pub fn faults(&self, document: &Document) -> Vec<Problem> {
         [self.flaws.clone(), secret::scan(document.source()), problem::hidden_characters(document.source())]
             .concat()
+    }
+
+    /// The text that says something: without comments, and without a handoff's empty sections and prompt.
+    pub fn prose(&self) -> String {
+        let text = markdown::without_comments(&self.body);
+        if self.kind != kind::HANDOFF {
+            return text;
+        }
+        markdown::without_sections(&text, |heading, text| {
+            heading == RESTART_PROMPT || ["", NONE_RECORDED].contains(&text)
+        })
     }
 
     pub fn linked(&self, relation: Relation) -> impl Iterator<Item = &str> {

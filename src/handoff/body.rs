@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use crate::entry::markdown;
+use crate::entry::{NONE_RECORDED as NONE, RESTART_PROMPT, markdown};
 use crate::text::{one_line, short_hash};
 
 /// The opening comment lists a key for each generated line, which tells them from lines typed in between.
 const OPEN: &str = "<!-- generated ";
 const CLOSE: &str = "<!-- /generated -->";
 const EARLIER: &str = "Earlier:";
-const NONE: &str = "None recorded.";
 const WHAT_CHANGED: &str = "What changed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +40,7 @@ impl Section {
             Section::Questions => "Open questions",
             Section::Next => "Next steps",
             Section::Files => "Files modified",
-            Section::Restart => "Restart prompt",
+            Section::Restart => RESTART_PROMPT,
         }
     }
 }
@@ -80,16 +79,20 @@ impl Body {
         self.range(section).is_some()
     }
 
-    /// What stands above the first section.
-    pub fn summary(&self) -> String {
+    /// What stands above the first section: the last note, and those before it.
+    pub fn summary(&self) -> (String, String) {
         let end = self.headings().first().map_or(self.0.len(), |heading| heading.range.start);
-        markdown::without_comments(&self.0[..end]).trim().to_owned()
+        let text = markdown::without_comments(&self.0[..end]);
+        let mark = format!("\n{EARLIER}\n");
+        let (last, earlier) = text.split_once(&mark).unwrap_or((&text, ""));
+        (last.trim().to_owned(), earlier.replace(&mark, "\n").trim().to_owned())
     }
 
     pub fn add_summary(&mut self, text: &str) {
         let text = text.trim();
         if !text.is_empty() && !format!("\n{}", self.0).contains(&format!("\n{text}\n")) {
-            self.0.insert_str(0, &format!("{text}\n\n"));
+            let mark = if self.summary().0.is_empty() { String::new() } else { format!("{EARLIER}\n\n") };
+            self.0.insert_str(0, &format!("{text}\n\n{mark}"));
         }
     }
 
@@ -121,6 +124,15 @@ impl Body {
         let lines = self.lines(Section::Next);
         let current = lines.iter().take_while(|line| *line != EARLIER);
         items(current.map(String::as_str)).into_iter().map(|(_, text)| text).collect()
+    }
+
+    /// The steps that were named before those, and may be done.
+    pub fn earlier_steps(&self) -> Vec<String> {
+        let lines = self.lines(Section::Next);
+        items(lines.iter().skip_while(|line| *line != EARLIER).skip(1).map(String::as_str))
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect()
     }
 
     /// Puts new steps on top. Those that were there move below them, since every typed word is kept.

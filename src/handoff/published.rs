@@ -42,6 +42,18 @@ pub fn published(project: &Project, handoff: &Stored) -> String {
     // A shallow clone lacks the commits, but a branch that holds this very text holds them.
     let has_this_text = |tip: Oid| project.is_committed_in(tip, handoff);
     let pushed = |tip: Oid| if has_this_text(tip) { own.len() } else { found_on(tip) };
+    let local = branch
+        .filter(|_| project.at.is_none())
+        .and_then(|branch| repo.reference(&format!("refs/heads/{branch}")));
+    let has_diverged = |tip: Oid| {
+        local
+            .is_some_and(|local| repo.merge_base(local, tip).is_some_and(|base| base != local && base != tip))
+    };
+    let note = if remotes.iter().all(|remote| has_diverged(remote.tip)) {
+        ", from which the local branch has since diverged"
+    } else {
+        ""
+    };
     match remotes
         .iter()
         .map(|remote| (pushed(remote.tip), code_span(&remote.shown)))
@@ -50,7 +62,9 @@ pub fn published(project: &Project, handoff: &Stored) -> String {
         _ if own.is_empty() => "No commits to push.".to_owned(),
         _ if repo.remotes().is_empty() => "Not pushed: the repository has no remote.".to_owned(),
         None | Some((0, _)) => "Not pushed yet.".to_owned(),
-        Some((pushed, remote)) if pushed == own.len() => format!("Pushed to {remote}."),
-        Some((pushed, remote)) => format!("{pushed} of {} pushed to {remote}.", count(own.len(), "commit")),
+        Some((pushed, remote)) if pushed == own.len() => format!("Pushed to {remote}{note}."),
+        Some((pushed, remote)) => {
+            format!("{pushed} of {} pushed to {remote}{note}.", count(own.len(), "commit"))
+        }
     }
 }

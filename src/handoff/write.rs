@@ -94,8 +94,15 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         });
     }
 
-    let mut body =
-        existing.map_or_else(|| carried_over(previous, request), |handoff| Body::new(&handoff.entry.body));
+    let mut body = existing.map_or_else(
+        || {
+            carried_over(
+                previous,
+                request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous)),
+            )
+        },
+        |handoff| Body::new(&handoff.entry.body),
+    );
     let asked_before =
         existing.or(previous).and_then(|handoff| handoff.entry.field("questions")?.parse().ok()).unwrap_or(0);
     let questions = add_typed(project, &mut body, request, asked_before)?;
@@ -114,7 +121,10 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     };
     let fill = |document: &mut Document| -> Result<(), Problem> {
         document.set_or_remove("branch", line.branch)?;
-        line.topic.into_iter().try_for_each(|topic| document.set("topic", topic))?;
+        if let Some(topic) = line.topic.filter(|_| document.fields().get("topic").is_none()) {
+            document.set("topic", topic)?;
+            document.set_title(&format!("Handoff: {topic}"))?;
+        }
         previous
             .into_iter()
             .try_for_each(|previous| document.set(Relation::Previous.key(), &previous.entry.id))?;
@@ -212,14 +222,14 @@ impl Line<'_> {
 }
 
 /// A new handoff begins with what the last one left open.
-fn carried_over(previous: Option<&Stored>, request: &Request) -> Body {
+fn carried_over(previous: Option<&Stored>, keep_steps: bool) -> Body {
     let (mut body, old) = (Body::blank(), Body::new(previous.map_or("", |handoff| &handoff.entry.body)));
     let mut last = old.last_question();
     for question in old.open_questions() {
         last += usize::from(question.number.is_none());
         body.add_question(question.number.unwrap_or(last), &question.text);
     }
-    if request.next.is_empty() {
+    if keep_steps {
         const CARRIED: &str = " (from the last handoff)";
         let marked = |step: &String| format!("{}{CARRIED}", step.trim_end_matches(CARRIED));
         body.set_next_steps(&old.next_steps().iter().map(marked).collect::<Vec<_>>());

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use crate::anchor::{Snapshot, Tracker};
+use crate::anchor::{Part, Snapshot, Target, Tracker};
 use crate::cache::Folders;
 use crate::entry::{Anchor, Problem, date, kind};
 use crate::error::Code;
@@ -179,9 +179,30 @@ impl Project {
         })
     }
 
+    /// As `path_from_root`, for code that must exist. A path from the root will do where the other reading names
+    /// nothing, and so will `#L10-L20` and `::Name`, which other tools print.
+    pub fn place_from_root(&self, typed: &str) -> Result<String> {
+        let exists = |at: &String| self.tracker().exists(&self.tracker().target(at).path);
+        let lines = typed
+            .rsplit_once("#L")
+            .map(|(path, range)| format!("{path}:{}", range.replace('L', "")))
+            .filter(|at| matches!(Target::parse(at).part, Part::Lines(..)));
+        let symbol = typed
+            .split_once("::")
+            .filter(|_| !typed.contains('#'))
+            .map(|(path, name)| format!("{path}#{name}"));
+        let typed = lines.or(symbol).unwrap_or_else(|| typed.to_owned());
+        let from_here = self.path_from_root(&typed)?;
+        Ok(Some(typed)
+            .filter(|at| {
+                !exists(&from_here) && Anchor::stays_inside(at) && !at.starts_with("./") && exists(at)
+            })
+            .unwrap_or(from_here))
+    }
+
     /// An anchor on the code that a user named.
     pub fn anchor(&self, typed: &str) -> Result<Anchor> {
-        match self.path_from_root(typed)?.as_str() {
+        match self.place_from_root(typed)?.as_str() {
             "" => Err(Code::Invalid
                 .because("an anchor cannot be the whole repository", "leave it out, or use --pin")),
             at => self.tracker().create(at),

@@ -124,7 +124,7 @@ fn action(before: &Stored, after: &Stored) -> Action {
         == (&new.title, &new.body, new.anchors.len())
         && old_fields.len() == new_fields.len()
         && old_fields.iter().zip(&new_fields).all(|(a, b)| a.node.means(&b.node));
-    let is_renewed = old.anchors.iter().zip(&new.anchors).any(|(old, new)| old != new && new.hash.is_some());
+    let is_renewed = old.anchors.iter().zip(&new.anchors).any(|(old, new)| old.hash != new.hash);
     match (old.status.in_force(), new.status.in_force()) {
         (true, false) => Action::Retired,
         (false, true) => Action::Restored,

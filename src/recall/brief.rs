@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::budget::{self, Block, Item, Omitted};
-use crate::entry::{date, kind};
+use crate::entry::{Relation, date, kind};
 use crate::git::Commit;
 use crate::handoff::{self, Chosen, Section, Whose, Work};
 use crate::project::{CommitView, Project, View, stack};
@@ -142,15 +142,28 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
         Some(number) => format!("- Q{number}. {}", open.text),
         None => format!("- {}", open.text),
     });
-    let summary = one_line(&body.summary());
+    let (summary, earlier_notes) = body.summary();
     items.extend((!summary.is_empty()).then(|| clip(&summary, budget / 8).into_owned()));
     items.extend(section(Section::Next, steps.collect()));
+    let aside = |name: &str, text: String| {
+        (!text.is_empty()).then(|| format!("{name}: {}", clip(&one_line(&text), budget / 15)))
+    };
+    items.extend(aside("Earlier steps, which may be done", body.earlier_steps().join("; ")));
     items.extend(section(Section::Questions, questions.collect()));
     for part in
         [Section::Implemented, Section::Tested, Section::Published, Section::Pending, Section::Decisions]
     {
         items.extend(section(part, body.lines(part)));
     }
+    items.extend(aside("Earlier notes, which may be outdated", earlier_notes));
+    let previous = chosen
+        .handoff
+        .entry
+        .linked(Relation::Previous)
+        .find_map(|id| project.index().with_id(id).ok()?.pop());
+    items.extend(previous.map(|row| {
+        format!("It follows {}, by {}.", row.id, clip(row.author.as_deref().unwrap_or("someone"), 60))
+    }));
     let sizes =
         items.iter().scan(0, |bytes, item| Some(std::mem::replace(bytes, *bytes + item.len()) + item.len()));
     let essential = sizes.take_while(|&bytes| bytes <= budget * 2 / 5).count().max(2);
@@ -258,7 +271,7 @@ impl Entries<'_> {
             let view = self.project.view(&stored);
             let mut text =
                 format!("- {} [{} {}, {}]", clip(&view.title, 160), view.kind, view.name(), view.marks());
-            let opening = snippet(&stored.entry.body, &Query::default(), if view.pinned { 300 } else { 140 });
+            let opening = snippet(&stored.entry, &Query::default(), if view.pinned { 300 } else { 140 });
             text.extend((!opening.is_empty()).then(|| format!("\n  {opening}")));
             text.extend(
                 view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200))),

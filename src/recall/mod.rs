@@ -3,6 +3,7 @@
 mod brief;
 mod budget;
 mod journal;
+mod meaning;
 mod search;
 mod show;
 mod why;
@@ -12,11 +13,12 @@ use serde::Serialize;
 
 use crate::entry::kind;
 use crate::project::{Project, View};
+use crate::search::meaning::install;
 use crate::search::{CommitIndex, Filter};
 
 pub use brief::{Brief, DEFAULT_BUDGET, brief};
 pub use journal::{Journal, journal};
-pub use search::{Recalled, Request, recall};
+pub use search::{Mode, Recalled, Request, recall};
 pub use show::{Shown, show};
 pub use why::{Because, Why, why};
 
@@ -70,12 +72,16 @@ pub fn types(project: &Project) -> Result<Types> {
 pub struct Reindexed {
     pub entries: usize,
     pub commits: i64,
+    /// How many entries got a vector. Null with no model.
+    pub embedded: Option<usize>,
 }
 
-pub fn reindex(project: &Project) -> Result<Reindexed> {
+pub fn reindex(project: &Project, progress: impl Fn(u64, u64)) -> Result<Reindexed> {
     project.index().clear();
     let entries = project.index().list(&Filter { all: true, ..Filter::default() })?.len();
     let commits =
         project.head().map(|head| CommitIndex::new(&project.caches(), &project.repo, head).rebuild());
-    Ok(Reindexed { entries, commits: commits.transpose()?.unwrap_or(0) })
+    let embedded =
+        install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(progress));
+    Ok(Reindexed { entries, commits: commits.transpose()?.unwrap_or(0), embedded: embedded.transpose()? })
 }

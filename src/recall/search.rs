@@ -1,13 +1,18 @@
 //! `recall`: the entries and commits that answer a question.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::Result;
 use serde::Serialize;
 
+use super::meaning::Meaning;
 use crate::anchor::Reach;
 use crate::entry::kind;
+use crate::error::{Code, Failure};
 use crate::git::Commit;
 use crate::project::{CommitView, Project, View};
-use crate::search::{CommitIndex, Filter, Hit, Query, snippet};
+use crate::search::meaning::install;
+use crate::search::{CommitIndex, Filter, Hit, Part, Query, snippet};
 use crate::store::Stored;
 
 const SNIPPET_BYTES: usize = 220;
@@ -27,12 +32,30 @@ pub struct Request {
     pub full: bool,
     pub commits: bool,
     pub explain: bool,
+    /// With none, hybrid if there is a model.
+    pub mode: Option<Mode>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Lexical,
+    Hybrid,
 }
 
 #[derive(Serialize)]
 pub struct Recalled {
     pub entries: Vec<Found>,
     pub commits: Vec<CommitView>,
+    pub mode: Mode,
+    /// How many entries have no vector yet, and could be found by their words alone.
+    pub unembedded: usize,
+    /// No entry in force matches, but a retired one does.
+    #[serde(skip)]
+    pub only_retired: bool,
+    /// Why the installed model was not used.
+    #[serde(skip)]
+    pub model_fault: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -49,8 +72,10 @@ pub struct Found {
 pub struct Explanation {
     /// What each word of the question added.
     pub words: Vec<Factor>,
-    /// The share of the question's weight that the entry holds.
-    pub coverage: f64,
+    /// The cosine of its meaning with the question's.
+    pub similarity: Option<f64>,
+    /// The answer is empty unless some entry reaches 1.
+    pub relevance: f64,
     /// What the score was then multiplied by.
     pub boosts: Vec<Factor>,
 }
@@ -69,9 +94,19 @@ struct Candidate {
 
 pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let query = Query::parse(&request.query);
+    let (compared, model_fault) = match compare_meanings(project, request) {
+        Err(error) if request.mode.is_none() => {
+            (None, Some(Failure::of(&error)).map(|fault| format!("{} ({})", fault.message, fault.hint)))
+        }
+        compared => (compared?, None),
+    };
+    let (similarities, unembedded) = compared.unzip();
     let (candidates, commits) = match request.query.trim() {
         "" => in_flight(project, request)?,
-        _ => (ranked(project, &query, request)?, matching_commits(project, &query, request)?),
+        _ => (
+            ranked(project, &query, similarities.as_ref(), request)?,
+            matching_commits(project, &query, request)?,
+        ),
     };
     let found = |candidate: Candidate| Found {
         entry: if request.full {
@@ -80,30 +115,59 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
             project.view(&candidate.stored)
         },
         score: rounded(candidate.score),
-        snippet: snippet(&candidate.stored.entry.body, &query, SNIPPET_BYTES),
+        snippet: snippet(&candidate.stored.entry, &query, SNIPPET_BYTES),
         explanation: request.explain.then_some(candidate.explanation),
     };
     let commit = |commit: &Commit| CommitView {
         body: request.full.then(|| commit.body.clone()),
         ..project.commit_view(commit)
     };
+    let with_retired = Filter { all: true, ..request.filter.clone() };
     Ok(Recalled {
+        mode: if similarities.is_some() { Mode::Hybrid } else { Mode::Lexical },
+        unembedded: unembedded.unwrap_or(0),
+        only_retired: candidates.is_empty()
+            && !project.index().search(&query, None, &with_retired, 1)?.is_empty(),
+        model_fault,
         entries: candidates.into_iter().take(request.limit).map(found).collect(),
         commits: commits.iter().map(commit).collect(),
     })
 }
 
-fn ranked(project: &Project, query: &Query, request: &Request) -> Result<Vec<Candidate>> {
-    let hits =
-        project.index().search(query, &request.filter, request.limit.saturating_add(SPARE_CANDIDATES))?;
+fn compare_meanings(project: &Project, request: &Request) -> Result<Option<(HashMap<i64, f64>, usize)>> {
+    if request.mode == Some(Mode::Lexical) || request.query.trim().is_empty() {
+        return Ok(None);
+    }
+    match install::current()? {
+        Some(files) => Meaning::open(project, &files)?.compare(&request.query).map(Some),
+        None if request.mode.is_none() => Ok(None),
+        None => Err(Code::NotFound.because("hybrid search needs a model", "run `git memory model install`")),
+    }
+}
+
+fn ranked(
+    project: &Project,
+    query: &Query,
+    similarities: Option<&HashMap<i64, f64>>,
+    request: &Request,
+) -> Result<Vec<Candidate>> {
+    let hits = project.index().search(
+        query,
+        similarities,
+        &request.filter,
+        request.limit.saturating_add(SPARE_CANDIDATES),
+    )?;
     let candidate = |Hit { row, found }: Hit| {
-        let word = |&(position, value): &(usize, f64)| Factor {
-            name: query.terms[position].word.clone(),
-            value: rounded(value),
+        let name = |part: Part| match part {
+            Part::Word(position) => query.terms[position].word.clone(),
+            Part::Corrected(position) => format!("{} (as a typo)", query.terms[position].word),
+            Part::Near(position) => format!("{} near the word before", query.terms[position].word),
         };
+        let word = |&(part, value): &(Part, f64)| Factor { name: name(part), value: rounded(value) };
         let explanation = Explanation {
             words: found.parts.iter().map(word).collect(),
-            coverage: rounded(found.coverage),
+            similarity: found.similarity.map(rounded),
+            relevance: rounded(found.relevance),
             boosts: Vec::new(),
         };
         Some(Candidate { stored: project.load(&row)?, score: found.score, explanation })
@@ -178,7 +242,7 @@ fn matching_commits(project: &Project, query: &Query, request: &Request) -> Resu
     let (filter, repo) = (&request.filter, &project.repo);
     let on_paths =
         (!filter.paths.is_empty()).then(|| repo.path_history(head, &filter.paths, None)).transpose()?;
-    let on_paths = on_paths.map(std::collections::HashSet::<_>::from_iter);
+    let on_paths = on_paths.map(HashSet::<_>::from_iter);
     let accept = |commit: &Commit| {
         Ok(passes(filter, commit)
             && on_paths.as_ref().is_none_or(|ids| ids.contains(&commit.id))

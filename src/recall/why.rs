@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::{Part, Reach, Verdict};
+use crate::anchor::{Part, Reach, Target, Verdict};
 use crate::entry::kind;
 use crate::git::{Commit, Kind};
 use crate::project::{Action, CommitView, Project, View};
@@ -34,9 +34,19 @@ pub enum Because {
 
 pub fn why(project: &Project, typed: &str) -> Result<Why> {
     let (tracker, repo) = (project.tracker(), &project.repo);
-    let target = tracker.target(&project.path_from_root(typed)?);
+    let target = tracker.target(&project.place_from_root(typed)?);
     let path = &target.path;
-    let spans = if target.part == Part::Whole { Vec::new() } else { tracker.place(&target)?.spans };
+    let spans = match target.part {
+        Part::Whole => Vec::new(),
+        // A blank line has no fingerprint, but it has a history and may lie in a symbol.
+        Part::Lines(first, last)
+            if first == last
+                && tracker.place(&Target { part: Part::Lines(1, last), ..target.clone() }).is_ok() =>
+        {
+            vec![(first, last)]
+        }
+        _ => tracker.place(&target)?.spans,
+    };
     let overlaps = |verdict: &Verdict| {
         verdict.spans.iter().any(|own| spans.iter().any(|asked| own.0 <= asked.1 && asked.0 <= own.1))
     };

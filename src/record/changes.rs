@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::change_with;
-use crate::entry::{Anchor, Document, Problem, Relation, Status, kind};
+use crate::entry::{Anchor, Document, Problem, REJECTED, Relation, Status, kind, markdown};
 use crate::error::Code;
 use crate::project::Project;
 use crate::store::{Scope, Stored, Writer};
@@ -14,6 +14,7 @@ pub struct Changes {
     pub title: Option<String>,
     pub body: Option<String>,
     pub append: Option<String>,
+    pub rejected: Vec<String>,
     pub kind: Option<String>,
     pub status: Option<String>,
     pub pinned: Option<bool>,
@@ -137,7 +138,7 @@ impl Resolved<'_> {
         let (document, entry) = (&mut stored.document, &stored.entry);
         let mut write = || -> Result<(), Problem> {
             title.iter().try_for_each(|title| document.set_title(title))?;
-            changes.body.iter().try_for_each(|body| document.set_body(body))?;
+            new_body(&entry.body, changes).iter().try_for_each(|body| document.set_body(body))?;
             changes.append.iter().try_for_each(|text| document.append(text))?;
             status.iter().try_for_each(|status| document.set("status", status.name()))?;
             kind.iter().try_for_each(|kind| document.set("type", kind))?;
@@ -228,4 +229,30 @@ fn has(what: &str, items: &[impl AsRef<str>]) -> String {
     } else {
         format!("its {what} are {}", some_of(items, 10))
     }
+}
+
+/// A text with more rejected options. Those that it has are not repeated.
+pub fn with_rejected(body: &str, rejected: &[String]) -> String {
+    let lines: String = rejected
+        .iter()
+        .map(|option| format!("- {}\n", one_line(option)))
+        .filter(|line| !format!("{body}\n").contains(line))
+        .collect();
+    match markdown::section(body, REJECTED) {
+        _ if lines.is_empty() => body.to_owned(),
+        Some(section) => format!("{}\n{lines}\n{}", body[..section.end].trim_end(), &body[section.end..]),
+        None => format!("{}\n\n## {REJECTED}\n{lines}", body.trim_end()),
+    }
+}
+
+/// The new text, if it changes. One that says nothing of rejected options keeps the old text's.
+fn new_body(old: &str, changes: &Changes) -> Option<String> {
+    let kept = |new: &String| match markdown::section(old, REJECTED)
+        .filter(|_| markdown::section(new, REJECTED).is_none())
+    {
+        Some(section) => format!("{}\n\n## {REJECTED}\n{}", new.trim_end(), &old[section]),
+        None => new.clone(),
+    };
+    Some(with_rejected(&changes.body.as_ref().map_or_else(|| old.to_owned(), kept), &changes.rejected))
+        .filter(|new| new != old)
 }

@@ -3,38 +3,34 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::changes::{Changes, clean_title, knowledge_kind};
+use super::changes::{Changes, clean_title, knowledge_kind, with_rejected};
 use super::{change_with, draft, guess, similar};
 use crate::entry::{kind, markdown};
 use crate::project::{Project, View};
 use crate::store::Scope;
-use crate::text::one_line;
 
 #[derive(Serialize)]
 pub struct Remembered {
     pub entry: View,
     /// False for an exact repeat, which returns the entry that was there.
     pub created: bool,
+    /// A repeat brought tags, anchors or links that the entry lacked.
+    pub updated: bool,
     pub similar: Vec<View>,
     /// The type was picked from the text.
     #[serde(skip)]
     pub guessed: bool,
 }
 
-pub fn remember(
-    project: &Project,
-    scope: Scope,
-    changes: &Changes,
-    rejected: &[String],
-) -> Result<Remembered> {
+pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
     let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
-    let body = with_rejected(changes.body.as_deref().unwrap_or_default(), rejected);
+    let body = with_rejected(changes.body.as_deref().unwrap_or_default(), &changes.rejected);
     let kind = match &changes.kind {
         Some(typed) => knowledge_kind(project, typed)?.0,
-        None if !rejected.is_empty() => kind::DECISION.to_owned(),
+        None if !changes.rejected.is_empty() => kind::DECISION.to_owned(),
         None => guess::kind(&title, &body).to_owned(),
     };
-    let rest = Changes { title: None, body: None, ..changes.clone() };
+    let rest = Changes { title: None, body: None, rejected: Vec::new(), ..changes.clone() };
     let (store, resolved) = (project.store(scope)?, rest.resolve(project, scope)?);
     let mut new = draft(project, store, &kind, &title, &body)?;
     resolved.apply(project, &mut new)?;
@@ -59,6 +55,7 @@ pub fn remember(
     Ok(Remembered {
         entry: project.view(&written),
         created: repeated.is_none(),
+        updated: repeated.is_some_and(|old| old.document.source() != written.document.source()),
         similar: similar
             .iter()
             .filter(|other| !is_replaced(&other.entry.id))
@@ -93,26 +90,12 @@ pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(
 /// An edited text without the template's advice, and without those of its headings that were left empty.
 pub fn without_unused(text: &str, template: &str) -> String {
     let is_from_template = |line: &str| template.lines().any(|own| own.trim() == line.trim());
-    let mut text: String = text
+    let text: String = text
         .split_inclusive('\n')
         .filter(|line| !(line.starts_with("<!--") && is_from_template(line)))
         .collect();
-    for heading in markdown::headings(&text.clone()).into_iter().rev() {
-        let below = text[heading.range.end..].trim_start();
-        let is_empty = below.is_empty()
-            || (1..=heading.level).contains(&below.bytes().take_while(|&byte| byte == b'#').count());
-        if is_empty && is_from_template(&text[heading.range.clone()]) {
-            text.replace_range(heading.range.start..text.len() - below.len(), "");
-        }
-    }
-    text
-}
-
-fn with_rejected(body: &str, rejected: &[String]) -> String {
-    let lines: String = rejected.iter().map(|option| format!("- {}\n", one_line(option))).collect();
-    match markdown::section(body, "Rejected") {
-        _ if lines.is_empty() => body.to_owned(),
-        Some(section) => format!("{}\n{lines}\n{}", body[..section.end].trim_end(), &body[section.end..]),
-        None => format!("{}\n\n## Rejected\n{lines}", body.trim_end()),
-    }
+    let own = markdown::headings(template);
+    markdown::without_sections(&text, |heading, text| {
+        text.is_empty() && own.iter().any(|own| own.text == heading)
+    })
 }

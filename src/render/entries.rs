@@ -78,21 +78,34 @@ impl Report for Recalled {
                     .iter()
                     .map(|boost| format!(", × {} for being {}", boost.value, boost.name))
                     .collect();
-                let share = why.coverage * 100.0;
+                let meaning =
+                    why.similarity.map(|cosine| format!("meaning {cosine:.2}; ")).unwrap_or_default();
+                let words = if words.is_empty() { "none".to_owned() } else { words.join(" + ") };
                 page.put(
                     FAINT,
                     format!(
-                        "    score {:.2}: {}{boosts}; holds {share:.0}% of the question",
-                        found.score,
-                        words.join(" + ")
+                        "    score {:.2}: {meaning}words {words}{boosts}; relevance {:.1}",
+                        found.score, why.relevance
                     ),
                 )
                 .end();
             }
         }
+        if self.only_retired {
+            page.note("Only retired entries match. --all shows them.");
+        }
+        if self.unembedded > 0 {
+            page.note(format!(
+                "{} could be searched by words alone. `git memory reindex` embeds them.",
+                count(self.unembedded, "entry")
+            ));
+        }
+        if let Some(fault) = &self.model_fault {
+            page.note(format!("Searched by words alone: {fault}"));
+        }
         if !self.commits.is_empty() {
             page.heading("Commits").commits(&self.commits);
-        } else if self.entries.is_empty() {
+        } else if self.entries.is_empty() && !self.only_retired {
             page.note("Nothing relevant.");
         }
     }
@@ -212,6 +225,9 @@ impl Report for Reindexed {
             count(self.entries, "entry"),
             count(self.commits as usize, "commit")
         ));
+        self.embedded
+            .iter()
+            .fold(page, |page, &embedded| page.line(format!("Embedded {}.", count(embedded, "entry"))));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{BAD, GOOD, Page, Report};
 use crate::install::hooks;
+use crate::search::meaning::install as model;
 
 impl Report for hooks::Report {
     fn render(&self, page: &mut Page) {
@@ -25,5 +26,21 @@ impl Report for hooks::Report {
         if !self.on_path {
             page.note("git-memory is not on PATH, so the hooks will do nothing.");
         }
+    }
+}
+
+impl Report for model::Status {
+    fn render(&self, page: &mut Page) {
+        let Some(path) = &self.path else {
+            page.line(
+                "No model, so recall searches by words. `git memory model install` adds search by meaning.",
+            );
+            return;
+        };
+        let source = if self.from_environment { ", named by GIT_MEMORY_MODEL" } else { "" };
+        page.line(format!("{} ({} MB{source})", path.display(), self.bytes.div_ceil(1_000_000)));
+        page.note(
+            "Recall searches by meaning too. In a project with many entries, run `git memory reindex` once.",
+        );
     }
 }

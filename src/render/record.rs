@@ -10,7 +10,10 @@ impl Report for Remembered {
         let entry = &self.entry;
         page.put(ID, &entry.id).line(format!("  {}", entry.path));
         if !self.created {
-            page.note("That was remembered already.");
+            page.note(format!(
+                "That was remembered already{}.",
+                if self.updated { "; what the flags add to it is now saved" } else { "" }
+            ));
         } else if self.guessed {
             page.note(format!(
                 "Picked the type {}. To change it: git memory edit {} -t TYPE",

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::anchor::Reach;
 use crate::diff;
-use crate::entry::{Anchor, Problem, Relation, Status, kind, secret};
+use crate::entry::{Anchor, Entry, Problem, Relation, Status, kind, secret};
 use crate::error::Code;
 use crate::git::Oid;
 use crate::project::{Action, Project, Revision, View};
@@ -122,7 +122,7 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     }
     review
         .added
-        .sort_by_key(|view| (view.kind != kind::HANDOFF, view.kind != kind::DECISION, view.created.clone()));
+        .sort_by_key(|view| (view.kind == kind::HANDOFF, view.kind != kind::DECISION, view.created.clone()));
     Ok(review)
 }
 
@@ -131,7 +131,11 @@ impl Review {
         let (stored, before) = (&revision.entry, revision.before.as_ref());
         match revision.action {
             Action::Added if stored.entry.kind == kind::HANDOFF => {
-                let body = crate::handoff::refreshed(after, stored).text().trim_end().to_owned();
+                let body = Entry {
+                    body: crate::handoff::refreshed(after, stored).text().to_owned(),
+                    ..stored.entry.clone()
+                }
+                .prose();
                 self.added.push(View { body: Some(body), ..after.view(stored) });
             }
             Action::Added => self.added.push(after.full_view(stored)),

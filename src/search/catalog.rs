@@ -197,11 +197,38 @@ impl Index {
     }
 
     /// The best matches. Unless the filter takes retired entries, a superseded one stands for its successors.
-    pub fn search(&self, query: &Query, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+    pub fn search(
+        &self,
+        query: &Query,
+        similarities: Option<&HashMap<i64, f64>>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Hit>> {
         self.read(|db| {
-            let ranked = rank::rank(&Corpus::open(db)?, query)?;
-            hits(db, ranked, filter, limit)
+            let corpus = Corpus::open(db)?;
+            let mut matches = rank::by_words(&corpus, query)?;
+            if let Some(similarities) = similarities {
+                let known =
+                    db.rows("SELECT key, meaning FROM files WHERE meaning IS NOT NULL", [], |row| {
+                        Ok((row.get(0)?, row.get(1)?))
+                    })?;
+                let known: Vec<(Key, f64)> = known
+                    .into_iter()
+                    .filter_map(|(key, meaning)| Some((key, *similarities.get(&meaning)?)))
+                    .collect();
+                rank::fuse(&mut matches, &known);
+            }
+            hits(db, rank::ordered(&corpus, query, matches)?, filter, limit)
         })
+    }
+
+    /// A hash for each distinct text, by which its vector is cached. Newest first.
+    pub fn meanings(&self) -> Result<Vec<i64>> {
+        self.read(|db| Ok(db.column("SELECT meaning FROM files WHERE meaning IS NOT NULL GROUP BY meaning ORDER BY max(dated) DESC", [])?))
+    }
+
+    pub fn with_meaning(&self, meaning: i64) -> Result<Option<Row>> {
+        self.read(|db| Ok(select(db, "meaning = ? LIMIT 1", [meaning])?.pop()))
     }
 
     /// The entries in force that share the most uncommon words with a text.
@@ -215,7 +242,10 @@ impl Index {
             for word in telling.into_iter().take(24) {
                 let holders = corpus.holding(word, COMMON)?;
                 for &key in holders.iter().filter(|_| (holders.len() as i64) < COMMON) {
-                    shared.entry(key).or_default().score += 1.0 / (holders.len() as f64).sqrt();
+                    shared
+                        .entry(key)
+                        .or_insert_with(|| Match { relevance: 1.0, ..Match::default() })
+                        .score += 1.0 / (holders.len() as f64).sqrt();
                 }
             }
             let mut ranked: Vec<_> = shared.into_iter().collect();

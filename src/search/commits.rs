@@ -46,7 +46,8 @@ impl<'a> CommitIndex<'a> {
         accept: impl Fn(&Commit) -> Result<bool>,
     ) -> Result<Vec<(Commit, Match)>> {
         let mut found = self.read(|db| {
-            rank::best(rank::rank(&Corpus::open(db)?, query)?, limit, |key| {
+            let corpus = Corpus::open(db)?;
+            rank::best(rank::ordered(&corpus, query, rank::by_words(&corpus, query)?)?, limit, |key| {
                 let id = db.column::<String>("SELECT id FROM commits WHERE key = ?", [key])?.pop();
                 let Some(commit) = id.and_then(|id| self.repo.commit(Oid::parse(&id)?).ok()) else {
                     return Ok(None);

@@ -9,13 +9,14 @@ use rusqlite::params;
 use super::corpus::{self, Corpus, Key, Text};
 use crate::anchor;
 use crate::cache::{Cache, Db, Folders};
-use crate::entry::{Entry, Problem, markdown};
+use crate::entry::{Entry, Problem};
 use crate::store::{Stamp, Store, Stored};
 use crate::text::digest;
 
 const SCHEMA: &str = "
     CREATE TABLE files(key INTEGER PRIMARY KEY, scope, name, bucket, stamp, content, problems,
-        id, kind, title, status, in_force, label, slug, pinned, dated, author, branch);
+        id, kind, title, status, in_force, label, slug, pinned, dated, author, branch, meaning);
+    CREATE INDEX files_by_meaning ON files(meaning, dated);
     CREATE INDEX files_by_bucket ON files(scope, bucket);
     CREATE INDEX files_by_id ON files(id);
     CREATE INDEX files_by_kind ON files(kind, dated);
@@ -31,8 +32,9 @@ const SCHEMA: &str = "
 /// Files fall into buckets by name, and the cache holds the sum of each bucket's stamps. So an unchanged
 /// store costs one small read, and a changed file costs only its bucket's rows.
 const BUCKETS: usize = 1024;
-/// Stands for the stamp of a racy file, which is therefore read again next time.
-const UNTRUSTED: i64 = 0;
+/// Stands for the stamp of a racy file, which is therefore read again next time. It is not 0, or the sums
+/// would not show that such a file is gone.
+const UNTRUSTED: i64 = 1;
 /// Files parsed between two inserts, which bounds the memory that a cold start needs.
 const BATCH: usize = 2048;
 
@@ -210,11 +212,7 @@ fn prepare(loaded: Result<Option<Stored>, Problem>) -> Prepared {
     let (slug, entry) = (stored.slug(), stored.entry);
     let flaws: Vec<Problem> = entry.flaws.iter().map(|flaw| flaw.clone().at(&stored.path)).collect();
     let places = entry.anchors.iter().map(|anchor| anchor.at.as_str());
-    let body = [markdown::without_comments(&entry.body).as_str()]
-        .into_iter()
-        .chain(places)
-        .collect::<Vec<_>>()
-        .join("\n");
+    let body = [entry.prose().as_str()].into_iter().chain(places).collect::<Vec<_>>().join("\n");
     let tags = entry.tags.iter().chain(&entry.label).cloned().collect::<Vec<_>>().join(" ");
     Prepared {
         content: digest(stored.document.source()) as i64,
@@ -232,7 +230,7 @@ fn insert(
 ) -> rusqlite::Result<()> {
     let (entry, slug) = file.entry.as_ref().map(|(entry, slug)| (entry, slug)).unzip();
     db.run(
-        "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             key,
             scope,
@@ -252,6 +250,7 @@ fn insert(
             entry.and_then(Entry::dated).map(|time| time.timestamp()),
             entry.and_then(|entry| entry.author.as_ref()),
             entry.and_then(|entry| entry.field("branch")),
+            entry.map(|entry| digest((&entry.title, &entry.body)) as i64),
         ],
     )?;
     let Some(entry) = entry else { return Ok(()) };

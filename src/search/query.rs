@@ -7,7 +7,6 @@ const MAX_TERMS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Query {
-    pub text: String,
     pub terms: Vec<Term>,
     /// Runs of terms that a result must hold.
     pub phrases: Vec<String>,
@@ -44,7 +43,7 @@ impl Query {
             all.retain(|term| term.form != Form::Stop);
         }
         all.truncate(MAX_TERMS);
-        Query { text: text.to_owned(), terms: all, phrases: phrases(text) }
+        Query { terms: all, phrases: phrases(text) }
     }
 }
 

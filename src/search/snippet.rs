@@ -1,15 +1,15 @@
 //! The part of an entry that a result shows.
 
 use super::{Query, terms};
-use crate::entry::markdown;
+use crate::entry::Entry;
 use crate::text::{clip, one_line};
 
 /// How far before the first match a snippet may begin, to catch the start of its sentence.
 const LEAD_IN: usize = 60;
 
 /// The stretch of at most `bytes` that holds most of the query's words; with none, the opening.
-pub fn snippet(body: &str, query: &Query, bytes: usize) -> String {
-    let body = markdown::without_comments(body);
+pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
+    let body = entry.prose();
     let as_prose = |line: &str| match line.trim_start_matches('#').strip_prefix(' ') {
         Some(heading) if line.starts_with('#') => format!("{heading}:"),
         _ => line.to_owned(),

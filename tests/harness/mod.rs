@@ -375,3 +375,15 @@ fn search_path(with_binary: bool) -> OsString {
         git.into_iter().chain(inherited).filter(|folder| with_binary || !folder.join("git-memory").exists());
     std::env::join_paths(ours.into_iter().chain(others)).unwrap()
 }
+
+/// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` explore others.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    }
+}

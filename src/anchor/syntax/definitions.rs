@@ -41,7 +41,9 @@ pub fn find<'a>(
     let (mut found, mut broken) = (Vec::new(), Vec::new());
     let (mut scopes, mut pending) = (vec![Scope::default()], vec![(root, 0)]);
     while let Some((node, mut scope)) = pending.pop() {
-        if node.is_error() {
+        if node.is_error()
+            || node.has_error() && !node.named_children(&mut node.walk()).any(|child| child.has_error())
+        {
             broken.push((node.start_position().row + 1, node.end_position().row + 1));
         }
         let outer = scopes[scope].clone();

@@ -1,0 +1,9 @@
+//! Search by meaning, with a sentence model that runs in this process.
+
+pub mod install;
+mod model;
+mod vectors;
+mod wordpiece;
+
+pub use model::{Files, Model};
+pub use vectors::Vectors;

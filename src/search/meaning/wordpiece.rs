@@ -1,0 +1,76 @@
+//! BERT's uncased tokenizer.
+
+use std::collections::HashMap;
+
+use unicode_categories::UnicodeCategories;
+use unicode_normalization::UnicodeNormalization;
+
+const MAX_WORD_CHARACTERS: usize = 100;
+
+pub struct WordPiece {
+    ids: HashMap<String, i32>,
+    unknown: i32,
+    pub first: i32,
+    pub last: i32,
+}
+
+impl WordPiece {
+    /// `None` if the vocabulary lacks BERT's special tokens.
+    pub fn new(ids: HashMap<String, i32>) -> Option<WordPiece> {
+        Some(WordPiece {
+            unknown: *ids.get("[UNK]")?,
+            first: *ids.get("[CLS]")?,
+            last: *ids.get("[SEP]")?,
+            ids,
+        })
+    }
+
+    /// At most `limit` ids, without the special ones.
+    pub fn encode(&self, text: &str, limit: usize) -> Vec<i32> {
+        let is_dropped = |c: char| !matches!(c, '\t' | '\n' | '\r') && (c == '\u{fffd}' || c.is_other());
+        let plain = text
+            .chars()
+            .filter(|&c| !is_dropped(c))
+            .nfd()
+            .filter(|c| !c.is_mark_nonspacing())
+            .flat_map(char::to_lowercase);
+        let (mut ids, mut word) = (Vec::new(), String::new());
+        for c in plain.chain([' ']) {
+            let stands_alone = c.is_ascii_punctuation() || c.is_punctuation() || is_ideograph(c);
+            if !stands_alone && !c.is_whitespace() {
+                word.push(c);
+                continue;
+            }
+            ids.extend(self.pieces(&std::mem::take(&mut word)));
+            ids.extend(self.pieces(
+                if stands_alone { c.encode_utf8(&mut [0; 4]).to_owned() } else { String::new() }.as_str(),
+            ));
+            if ids.len() >= limit {
+                break;
+            }
+        }
+        ids.truncate(limit);
+        ids
+    }
+
+    fn pieces(&self, word: &str) -> Vec<i32> {
+        let (mut ids, mut rest) = (Vec::new(), word);
+        while !rest.is_empty() {
+            let id = |end: usize| {
+                self.ids.get(&format!("{}{}", if ids.is_empty() { "" } else { "##" }, &rest[..end]))
+            };
+            let mut ends = rest.char_indices().rev().map(|(at, c)| at + c.len_utf8());
+            let longest = (word.chars().count() <= MAX_WORD_CHARACTERS)
+                .then(|| ends.find_map(|end| Some((*id(end)?, end))));
+            let Some((id, end)) = longest.flatten() else { return vec![self.unknown] };
+            ids.push(id);
+            rest = &rest[end..];
+        }
+        ids
+    }
+}
+
+fn is_ideograph(c: char) -> bool {
+    matches!(u32::from(c), 0x3400..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x2a6df | 0x2a700..=0x2b81f
+        | 0x2b920..=0x2ceaf | 0x2f800..=0x2fa1f)
+}

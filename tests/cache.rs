@@ -1,0 +1,96 @@
+//! A warm cache must give what none would.
+
+use std::fs;
+
+use proptest::prelude::*;
+
+use crate::harness::{Repo, seeded};
+
+const WORDS: [&str; 6] = ["ledger", "ledges", "refund", "kernel", "kennel", "socket"];
+
+#[derive(Clone, Debug)]
+enum Step {
+    /// Every text has the same size, and a rewrite keeps the file's modification time.
+    Write {
+        file: usize,
+        words: [usize; 3],
+        supersedes: usize,
+    },
+    Break(usize),
+    Delete(usize),
+    Commit(usize),
+    Switch,
+    Rewind,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        6 => (0..5usize, [0..6usize, 0..6, 0..6], 0..10usize).prop_map(|(file, words, supersedes)| Step::Write { file, words, supersedes }),
+        1 => (0..5usize).prop_map(Step::Break),
+        2 => (0..5usize).prop_map(Step::Delete),
+        2 => (0..6usize).prop_map(Step::Commit),
+        2 => Just(Step::Switch),
+        1 => Just(Step::Rewind),
+    ]
+}
+
+fn take(repo: &Repo, step: &Step) {
+    let path = |file: &usize| format!(".memory/lesson/n{file}.md");
+    match step {
+        Step::Write { file, words, supersedes } => {
+            let (full, [title, first, second]) = (repo.root.join(path(file)), words.map(|word| WORDS[word]));
+            let modified = full.metadata().and_then(|found| found.modified());
+            repo.write(
+                &path(file),
+                format!(
+                    "---\nid: n{file}\nsupersedes: [n{supersedes}]\n---\n# {title}\n\n{first} {second}\n"
+                ),
+            );
+            modified.into_iter().for_each(|time| {
+                fs::File::options().write(true).open(&full).unwrap().set_modified(time).unwrap()
+            });
+        }
+        Step::Break(file) => repo.write(&path(file), "---\n[\n---\n"),
+        Step::Delete(file) => drop(fs::remove_file(repo.root.join(path(file)))),
+        Step::Commit(word) => drop(repo.commit(WORDS[*word])),
+        Step::Switch => drop(repo.git(&["switch", "-q", "--discard-changes", "-"])),
+        Step::Rewind => drop(repo.try_git(&["reset", "-q", "--hard", "HEAD~"])),
+    }
+}
+
+fn assert_same_as_with_no_cache(repo: &Repo) {
+    let answers = || {
+        [&["recall", "ledger kernle socket", "--json"][..], &["list", "--all"]]
+            .map(|args| repo.try_memory(args).ok().all())
+    };
+    let (cache, aside) = (repo.root.join(".git/memory-cache"), repo.root.join(".git/aside"));
+    let warm = answers();
+    fs::rename(&cache, &aside).unwrap();
+    assert_eq!(warm, answers());
+    fs::remove_dir_all(&cache).and_then(|()| fs::rename(&aside, &cache)).unwrap();
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn answers_do_not_depend_on_the_cache(steps in prop::collection::vec(step(), 10..20)) {
+        let repo = Repo::new();
+        repo.git(&["switch", "-qc", "side"]);
+        for step in &steps {
+            take(&repo, step);
+            assert_same_as_with_no_cache(&repo);
+        }
+    }
+}
+
+#[test]
+fn a_settled_file_that_is_rewritten_with_its_old_size_and_time_is_seen() {
+    let repo = Repo::new();
+    take(&repo, &Step::Write { file: 0, words: [0; 3], supersedes: 9 });
+    // Until then the cache does not trust a file's metadata at all.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    assert_eq!(repo.titles(&["recall", "ledger"]), ["ledger"]);
+    take(&repo, &Step::Write { file: 0, words: [2; 3], supersedes: 9 });
+    assert_eq!(repo.titles(&["recall", "refund"]), ["refund"]);
+}
