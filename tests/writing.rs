@@ -158,9 +158,12 @@ fn the_editor_gets_a_template_and_a_refused_draft_is_kept() {
 #[test]
 fn init_never_overwrites_and_asks_only_on_a_terminal() {
     let repo = Repo::new();
-    let session = repo.on_terminal(&["memory", "init"]).answer("What is this project for?", "Moving money");
+    let session = repo
+        .on_terminal(&["memory", "init"])
+        .answer("What is this project for?", "Moving money")
+        .answer("first milestone", "Transfers");
     assert!(session.answer("hooks install", "y").finish().0);
-    repo.memory(&["brief"]).has("## Pinned\n- Moving money");
+    repo.memory(&["brief"]).has("## Pinned\n- Moving money").has("Milestone: M1 Transfers");
     assert!(repo.exists(".git/hooks/pre-push"));
     repo.write(".memory/README.md", "Ours");
     assert_eq!(repo.json(&["init"])["created"], false);

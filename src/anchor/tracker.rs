@@ -16,7 +16,7 @@ use crate::cache::Folders;
 use crate::entry::Anchor;
 use crate::error::Code;
 use crate::git::{Kind, Oid};
-use crate::text::{near_matches, some_of};
+use crate::text::{near_matches, short_hash, some_of};
 
 pub struct Tracker {
     pub(super) snapshot: Snapshot,
@@ -90,6 +90,30 @@ impl Tracker {
             found if found.is_some() || self.matches_any(at) => Ok(Anchor { at: at.to_owned(), hash: None }),
             _ => Err(self.no_file(at)),
         }
+    }
+
+    /// A hash of the names and contents of the files that these paths cover, whatever their line ends.
+    pub fn content_hash(&self, paths: &[impl AsRef<str>]) -> String {
+        let reaches: Vec<Reach> = paths.iter().map(|path| Reach::of(path.as_ref())).collect();
+        let line = |file: &String| match self.snapshot.read(file) {
+            Content::Bytes(bytes) if bytes.contains(&0) => {
+                Some(format!("{file}\0{}\n", short_hash(bytes, 32)))
+            }
+            Content::Bytes(bytes) => Some(format!(
+                "{file}\0{}\n",
+                short_hash(bytes.into_iter().filter(|&byte| byte != b'\r').collect::<Vec<u8>>(), 32)
+            )),
+            Content::Hidden => Some(format!(
+                "{file}\0{:?}\n",
+                self.snapshot
+                    .tip()
+                    .and_then(|tip| Some(self.snapshot.repo.find(tip, file).ok()??.id.to_string()))
+            )),
+            Content::Missing => None,
+        };
+        let covered =
+            self.snapshot.files().iter().filter(|file| reaches.iter().any(|reach| reach.covers(file)));
+        short_hash(covered.filter_map(line).collect::<String>(), 16)
     }
 
     pub fn exists(&self, path: &str) -> bool {

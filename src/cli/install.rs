@@ -69,6 +69,12 @@ impl Init {
             };
             (!purpose.is_empty()).then(|| record::remember(project, Scope::Project, &changes)).transpose()?;
         }
+        if created && ui.can_ask() && !self.yes && project.config().plan.is_none() {
+            let title = ui.ask("What is the first milestone? (Enter to skip)")?;
+            (!title.is_empty())
+                .then(|| crate::plan::add_milestone(project, &title, None, None))
+                .transpose()?;
+        }
         let mut suggestions = Vec::new();
         let mut offer =
             |command: &str, reason: &str, is_safe: bool| -> Result<bool> {

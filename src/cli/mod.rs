@@ -2,9 +2,11 @@
 
 mod editor;
 mod handoff;
+mod health;
 mod input;
 mod install;
 mod model;
+mod plan;
 mod recall;
 mod record;
 mod review;
@@ -23,19 +25,13 @@ use ui::Ui;
 
 /// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
 #[derive(Parser)]
-#[command(
-    name = "git-memory",
-    bin_name = "git memory",
-    version,
-    max_term_width = 100,
-    arg_required_else_help = true
-)]
+#[command(name = "git-memory", bin_name = "git memory", version, max_term_width = 100)]
 struct Cli {
     /// Print one JSON object
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -58,6 +54,17 @@ enum Command {
     Stale(upkeep::Stale),
     Confirm(upkeep::Confirm),
     Check(upkeep::Check),
+    /// Report on the memory's health, and name the command that mends each finding
+    Doctor,
+    Consolidate(health::Consolidate),
+    /// Show the milestone, the next task and what needs attention (the default)
+    Status,
+    Plan(plan::Plan),
+    Milestone(plan::Milestone),
+    Task(plan::Task),
+    Observe(health::Observe),
+    /// List receipts, each eligible or why not, and a score for each pattern
+    Outcomes,
     /// Rebuild the caches, and embed the entries that have no vector
     Reindex,
     #[command(subcommand)]
@@ -72,7 +79,7 @@ pub fn run(args: &[OsString]) -> u8 {
         Err(error) => return usage(&error, args),
     };
     let mut ui = Ui::new(cli.json);
-    let result = cli.command.run(&mut ui);
+    let result = cli.command.unwrap_or(Command::Status).run(&mut ui);
     ui.finish(result)
 }
 
@@ -111,6 +118,16 @@ impl Command {
             Command::Reindex => in_project(ui, |project, ui| {
                 ui.print(&crate::recall::reindex(project, ui.progress("Embedding", "{pos}/{len}"))?)
             }),
+            Command::Doctor => in_project(ui, |project, ui| ui.page(&crate::upkeep::doctor(project)?)),
+            Command::Status => in_project(ui, plan::status),
+            Command::Outcomes => {
+                in_project(ui, |project, ui| ui.page(&crate::recall::evidence::outcomes(project)?))
+            }
+            Command::Consolidate(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Plan(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Milestone(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Task(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Observe(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Model(command) => command.run(ui),
             Command::Hooks(command) => in_project(ui, |project, ui| command.run(project, ui)),
         }

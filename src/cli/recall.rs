@@ -35,6 +35,9 @@ pub struct Recall {
     /// By words alone, or by meaning too; hybrid is the default once a model is installed
     #[arg(long)]
     mode: Option<Mode>,
+    /// With evidence, an entry that has an eligible receipt scores a quarter more
+    #[arg(long, default_value = "relevance", value_parser = ["relevance", "evidence"])]
+    ranking: String,
     /// Leave out commits
     #[arg(long)]
     no_commits: bool,
@@ -102,6 +105,7 @@ impl Recall {
                 full: self.full,
                 commits: !self.no_commits,
                 explain: self.explain,
+                evidence: self.ranking == "evidence",
                 mode: self.mode.map(|mode| {
                     if matches!(mode, Mode::Hybrid) { recall::Mode::Hybrid } else { recall::Mode::Lexical }
                 }),

@@ -21,12 +21,13 @@ const MENTIONED_PROBLEMS: usize = 10;
 pub struct Ui {
     pub json: bool,
     repo: Option<Rc<Repo>>,
-    found_something: bool,
+    /// The exit status of a command that does not fail.
+    status: u8,
 }
 
 impl Ui {
     pub fn new(json: bool) -> Ui {
-        Ui { json, repo: None, found_something: false }
+        Ui { json, repo: None, status: 0 }
     }
 
     /// Takes colour and pager from git's settings.
@@ -45,17 +46,17 @@ impl Ui {
 
     /// As `print`, with another text than the report's own.
     pub fn print_as(&mut self, report: &impl Report, text: impl FnOnce() -> String) -> Result<()> {
-        self.found_something |= report.has_findings();
+        self.fail_if(report.has_findings());
         if self.json { write_json(report) } else { write_out(text().as_bytes()) }
     }
 
     /// Makes the exit status 1.
     pub fn fail_if(&mut self, found_something: bool) {
-        self.found_something |= found_something;
+        self.status = self.status.max(found_something.into());
     }
 
     fn report(&mut self, report: &impl Report, paged: bool) -> Result<()> {
-        self.found_something |= report.has_findings();
+        self.fail_if(report.has_findings());
         if self.json {
             return write_json(report);
         }
@@ -173,9 +174,21 @@ impl Ui {
         }
     }
 
+    /// Prints what would be done, for a script to approve. Its JSON has the usual `error` beside its own fields.
+    pub fn propose(&mut self, report: &impl Report, hint: &str) -> Result<()> {
+        let error = Code::NeedsApproval.because("nothing was changed", hint);
+        if !self.json {
+            return self.print(report).and(Err(error));
+        }
+        let mut value = serde_json::to_value(report)?;
+        value["error"] = serde_json::to_value(Failure::of(&error))?;
+        self.status = Code::NeedsApproval.exit_status();
+        write_json(&value)
+    }
+
     /// Reports a failure, and gives the exit status.
     pub fn finish(&self, result: Result<()>) -> u8 {
-        let Err(error) = result else { return u8::from(self.found_something) };
+        let Err(error) = result else { return self.status };
         let mut failure = Failure::of(&error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);

@@ -73,6 +73,10 @@ pub fn own_command(kind: &str) -> Option<&'static str> {
     }
 }
 
+pub fn is_plan(kind: &str) -> bool {
+    kind == TASK || kind == MILESTONE
+}
+
 pub fn is_knowledge(kind: &str) -> bool {
     own_command(kind).is_none()
 }

@@ -97,6 +97,16 @@ impl Repo {
         Ok(listed.lines().filter_map(Oid::parse).collect())
     }
 
+    /// The files under a folder that commits have changed since a time.
+    pub fn changed_since(&self, tip: Oid, folder: &str, since: DateTime<Utc>) -> Result<Vec<String>> {
+        let older = self
+            .walk(tip, &[])?
+            .map(|id| self.commit(id?))
+            .find(|commit| !commit.as_ref().is_ok_and(|commit| commit.committed >= since));
+        let base = older.transpose()?.map(|commit| commit.id).or(self.shallow_boundary().pop());
+        Ok(self.diff(base, Some(tip), |top| top == folder)?.into_iter().map(|change| change.path).collect())
+    }
+
     /// The files that were renamed between two commits, as old and new path.
     pub fn renames(&self, old: Oid, new: Oid) -> Result<Vec<(String, String)>> {
         let options =

@@ -82,6 +82,11 @@ impl Repo {
         self.remotes().iter().filter_map(on).collect()
     }
 
+    /// The commits of all local and remote-tracking branches.
+    pub fn branch_tips(&self) -> Vec<Oid> {
+        self.list_refs().into_values().filter_map(|(tip, _)| tip).collect()
+    }
+
     /// The branch that work is merged into, by its remote-tracking ref where there is one.
     pub fn default_branch(&self) -> Option<&Branch> {
         self.default_branch.get_or_init(|| self.find_default_branch()).as_ref()

@@ -110,6 +110,13 @@ pub fn uncovered(
     Ok(Uncovered { work, range })
 }
 
+/// How many commits a handoff that was written now would add to those that are covered.
+pub fn owed(project: &Project) -> Result<usize> {
+    let Some(head) = project.head() else { return Ok(0) };
+    let handoffs = recorded(project, &[Scope::Project, Scope::Local])?;
+    Ok(uncovered(project, head, project.repo.branch().as_deref(), &handoffs, None)?.work.len())
+}
+
 /// Anyone's commits after a handoff that no handoff covers. With none, those of this branch.
 pub fn since(project: &Project, handoff: Option<&Stored>) -> Result<Vec<Work>> {
     let (repo, Some(head)) = (&project.repo, project.head()) else { return Ok(Vec::new()) };

@@ -8,13 +8,14 @@ use super::coverage::{self, MAX_KEYS, Uncovered};
 use super::summary::{self, Done};
 use super::{Body, Section};
 use crate::entry::markdown::{code_span, quoted};
-use crate::entry::{Document, Problem, Relation, kind, name};
+use crate::entry::{Document, Problem, Relation, Status, kind, name};
 use crate::git::{Change, Commit, Oid};
+use crate::plan::Plan;
 use crate::project::Project;
 use crate::store::{FOLDER, Stored, name_in_store};
 use crate::text::{clip, some_of};
 
-const LISTED_DECISIONS: usize = 15;
+const LISTED_ENTRIES: usize = 15;
 
 #[derive(Default)]
 pub struct Facts {
@@ -24,6 +25,10 @@ pub struct Facts {
     base: Option<Oid>,
     uncommitted: Vec<String>,
     decisions: Vec<Stored>,
+    /// Lines for the tasks that were closed, and for those under way.
+    finished: Vec<String>,
+    under_way: Vec<String>,
+    pub next_task: Option<String>,
 }
 
 impl Facts {
@@ -51,12 +56,32 @@ impl Facts {
             None => project.head(),
         };
         let reported = others.flat_map(|handoff| handoff.entry.linked(Relation::Mention)).collect();
-        facts.decisions = new_knowledge(project, &range, &reported)?;
+        let (added, touched) = store_changes(project, &range)?;
+        facts.decisions = new_knowledge(project, &added, &reported);
+        let plan = Plan::load(project)?;
+        let named = |task: &Stored| {
+            format!("{} {}", quoted(&project.name(task)), clip(&quoted(&task.entry.title), 160))
+        };
+        let closed = plan.tasks.iter().filter(|task| {
+            !task.entry.status.in_force()
+                && touched.contains(&task.path)
+                && !reported.contains(task.entry.id.as_str())
+        });
+        let verb = |task: &Stored| if task.entry.status == Status::Done { "Finished" } else { "Dropped" };
+        facts.finished = capped(
+            closed.map(|task| format!("- {} {} [[{}]]", verb(task), named(task), task.entry.id)).collect(),
+        );
+        facts.under_way =
+            capped(plan.under_way().map(|task| format!("- Under way: {}", named(task))).collect());
+        facts.next_task = plan.next(&repo.user_name()).map(named);
         Ok(facts)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.commits.is_empty() && self.uncommitted.is_empty() && self.decisions.is_empty()
+        self.commits.is_empty()
+            && self.uncommitted.is_empty()
+            && self.decisions.is_empty()
+            && self.finished.is_empty()
     }
 
     pub fn describe(&self, body: &mut Body) {
@@ -71,16 +96,12 @@ impl Facts {
                 if entry.kind == kind::DECISION { String::new() } else { format!(" ({})", entry.kind) };
             format!("- {}{kind} [[{}]]", clip(&quoted(&entry.title), 160), entry.id)
         };
-        let mut decisions: Vec<String> = self.decisions.iter().take(LISTED_DECISIONS).map(decision).collect();
-        decisions.extend(
-            self.decisions
-                .len()
-                .checked_sub(LISTED_DECISIONS + 1)
-                .map(|more| format!("- and {} more", more + 1)),
+        body.set_generated(
+            Section::Implemented,
+            &[&self.finished[..], &summary::implemented(&self.commits)].concat(),
         );
-        body.set_generated(Section::Implemented, &summary::implemented(&self.commits));
-        body.set_generated(Section::Pending, &[pending]);
-        body.set_generated(Section::Decisions, &decisions);
+        body.set_generated(Section::Pending, &[&[pending], &self.under_way[..]].concat());
+        body.set_generated(Section::Decisions, &capped(self.decisions.iter().map(decision).collect()));
         body.set_generated(Section::Files, &summary::files(&self.files));
     }
 
@@ -100,17 +121,31 @@ impl Facts {
     }
 }
 
-/// The project entries that these commits or the work tree added, and that no other handoff has reported.
-fn new_knowledge(project: &Project, range: &[Commit], reported: &BTreeSet<&str>) -> Result<Vec<Stored>> {
+fn capped(mut lines: Vec<String>) -> Vec<String> {
+    let more = lines.split_off(lines.len().min(LISTED_ENTRIES)).len();
+    lines.extend((more > 0).then(|| format!("- and {more} more")));
+    lines
+}
+
+/// The store's files that these commits or the work tree added, and all that they touched.
+fn store_changes(project: &Project, range: &[Commit]) -> Result<(BTreeSet<String>, BTreeSet<String>)> {
     let repo = &project.repo;
-    let is_new = |path: &String| {
+    let is_new = |path: &&String| {
         project.head().is_none_or(|head| repo.find(head, path).is_ok_and(|found| found.is_none()))
     };
-    let mut paths: BTreeSet<String> = repo.dirty(FOLDER)?.into_iter().filter(is_new).collect();
+    let mut touched = BTreeSet::from_iter(repo.dirty(FOLDER)?);
+    let mut added: BTreeSet<String> = touched.iter().filter(is_new).cloned().collect();
     for commit in range.iter().filter(|commit| !commit.is_merge()) {
-        let changes = repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)?;
-        paths.extend(changes.into_iter().filter(|change| change.old.is_none()).map(|change| change.path));
+        for change in repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)? {
+            added.extend(change.old.is_none().then(|| change.path.clone()));
+            touched.insert(change.path);
+        }
     }
+    Ok((added, touched))
+}
+
+/// The entries among these files that no other handoff has reported.
+fn new_knowledge(project: &Project, paths: &BTreeSet<String>, reported: &BTreeSet<&str>) -> Vec<Stored> {
     let names: Vec<&str> =
         paths.iter().filter_map(|path| name_in_store(path)).filter(|name| name::is_entry(name)).collect();
     let mut entries: Vec<Stored> =
@@ -119,5 +154,5 @@ fn new_knowledge(project: &Project, range: &[Commit], reported: &BTreeSet<&str>)
         kind::is_knowledge(&entry.kind) && entry.status.in_force() && !reported.contains(entry.id.as_str())
     });
     entries.sort_by_key(|stored| (stored.entry.kind != kind::DECISION, stored.entry.created));
-    Ok(entries)
+    entries
 }

@@ -10,6 +10,6 @@ mod write;
 
 pub use body::{Body, Section};
 pub use choose::{Chosen, Whose, choose};
-pub use coverage::{Work, committed, recorded, since, uncovered};
+pub use coverage::{Work, committed, owed, recorded, since, uncovered};
 pub use published::refreshed;
 pub use write::{Outcome, Request, Run, Written, commit_subject, write};

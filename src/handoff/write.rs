@@ -107,7 +107,7 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         existing.or(previous).and_then(|handoff| handoff.entry.field("questions")?.parse().ok()).unwrap_or(0);
     let questions = add_typed(project, &mut body, request, asked_before)?;
     facts.describe(&mut body);
-    body.set_generated(Section::Restart, &[restart_prompt(&body, line.branch)]);
+    body.set_generated(Section::Restart, &[restart_prompt(&body, line.branch, facts.next_task.as_deref())]);
 
     let mut handoff = match existing {
         Some(handoff) => handoff.clone(),
@@ -307,14 +307,16 @@ fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
     Ok(())
 }
 
-fn restart_prompt(body: &Body, branch: Option<&str>) -> String {
+fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> String {
     let place = branch.map(|branch| format!(" on {}", code_span(&quoted(branch)))).unwrap_or_default();
     let mut prompt =
         format!("> Continue the work{place}. Run `git memory brief` to see what came after this handoff.");
     match body.next_steps().first() {
         Some(step) => prompt += &format!(" Then start with: {}.", quoted(step).trim_end_matches('.')),
-        None => prompt += " No next step was named, so ask what comes next.",
+        None if task.is_none() => prompt += " No next step was named, so ask what comes next.",
+        None => {}
     }
+    prompt.extend(task.map(|task| format!(" The next task is {}.", task.trim_end_matches('.'))));
     if let open @ 1.. = body.open_questions().len() {
         prompt += &format!(" Mind the {}.", count(open, "open question"));
     }

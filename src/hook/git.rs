@@ -72,8 +72,7 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
     let (threshold, branch) =
         (repo.config_number("memory.remindAfter").unwrap_or(REMIND_AFTER), repo.branch());
     let Some(branch) = branch.filter(|_| threshold > 0) else { return Ok(false) };
-    let handoffs = handoff::recorded(project, &[Scope::Project, Scope::Local])?;
-    let uncovered = handoff::uncovered(project, head, Some(&branch), &handoffs, None)?.work.len();
+    let uncovered = handoff::owed(project)?;
     if uncovered as i64 >= threshold && once.claim(&today, &branch)? {
         page.line(format!("git memory: {} on {branch} with no handoff.", count(uncovered, "commit")));
         if !(repo.config_flag(PROMPT_SETTING) && ask_for_handoff(project, page)?) {

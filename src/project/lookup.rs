@@ -32,6 +32,18 @@ impl Project {
         Ok(stored)
     }
 
+    /// As `find`, for an entry of one type.
+    pub fn find_kind(&self, kind: &str, typed: &str) -> Result<Stored> {
+        let found = self.find(typed)?;
+        let wrong = || {
+            Code::Invalid.because(
+                format!("`{typed}` has the type {}, not {kind}", found.entry.kind),
+                format!("see `git memory list -t {kind}`"),
+            )
+        };
+        if found.entry.kind == kind { Ok(found) } else { Err(wrong()) }
+    }
+
     /// Each entry once, in the order given.
     pub fn find_all(&self, typed: &[String]) -> Result<Vec<Stored>> {
         let mut found: Vec<Stored> = Vec::new();

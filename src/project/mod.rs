@@ -111,14 +111,29 @@ impl Project {
 
     /// The entry behind a row. If its file broke or went a moment ago, there is none.
     pub fn load(&self, row: &Row) -> Option<Stored> {
-        let loaded = self.store(row.scope).ok()?.load(&row.name);
-        let mut stored = loaded.map_err(|problem| self.report(problem)).ok()??;
-        stored.entry.status = row.status;
-        Some(stored)
+        self.load_all([row]).pop()
     }
 
     pub fn load_all<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Vec<Stored> {
-        rows.into_iter().filter_map(|row| self.load(row)).collect()
+        let (rows, mut entries) = (Vec::from_iter(rows), Vec::new());
+        for run in rows.chunk_by(|a, b| a.scope == b.scope) {
+            let names: Vec<&str> = run.iter().map(|row| row.name.as_str()).collect();
+            let loaded = self
+                .store(run[0].scope)
+                .map(|store| store.load_each(&names, |loaded| loaded))
+                .unwrap_or_default();
+            for (row, loaded) in run.iter().zip(loaded) {
+                if let Ok(Some(mut stored)) = loaded.map_err(|problem| self.report(problem)) {
+                    stored.entry.status = row.status;
+                    entries.push(stored);
+                }
+            }
+        }
+        entries
+    }
+
+    pub fn is_store_ignored(&self) -> bool {
+        self.repo.is_ignored(&self.shared().path(crate::store::CONFIG))
     }
 
     pub fn report(&self, problem: Problem) {

@@ -47,7 +47,7 @@ impl Project {
         let anchors = entry.anchors.iter().filter(|_| stored.scope != Scope::Brain);
         View {
             id: entry.id.clone(),
-            label: entry.label.clone(),
+            label: entry.label.as_ref().map(|_| self.name(stored)),
             kind: entry.kind.clone(),
             title: entry.title.clone(),
             status: entry.status,
@@ -62,6 +62,17 @@ impl Project {
             body: None,
             day: entry.dated().map(date::day),
         }
+    }
+
+    /// What a person would type to name an entry. Two clones can make one label, and its id then tells them apart.
+    pub fn name(&self, stored: &Stored) -> String {
+        let (entry, Some(label)) = (&stored.entry, &stored.entry.label) else {
+            return stored.entry.id.clone();
+        };
+        let holders =
+            if self.at.is_none() { self.index().labelled(label).unwrap_or_default() } else { Vec::new() };
+        let is_shared = holders.iter().any(|other| other.id != entry.id);
+        if is_shared { format!("{label}.{}", &entry.id[..entry.id.len().min(4)]) } else { label.clone() }
     }
 
     pub fn full_view(&self, stored: &Stored) -> View {

@@ -9,8 +9,10 @@ use super::budget::{self, Block, Item, Omitted};
 use crate::entry::{Relation, date, kind};
 use crate::git::Commit;
 use crate::handoff::{self, Chosen, Section, Whose, Work};
+use crate::plan::Plan;
 use crate::project::{CommitView, Project, View, stack};
 use crate::search::{Filter, Query, Row, snippet};
+use crate::store::Stored;
 use crate::text::{clip, one_line, some_of};
 
 pub const DEFAULT_BUDGET: usize = 6000;
@@ -43,6 +45,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             .map(newest);
     let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::own())?;
     anchored.retain(|row| row.kind != kind::HANDOFF);
+    let plan = Plan::load(project)?;
     let listed = |kind: &str| format!("git memory list -t {kind}");
 
     let blocks = vec![
@@ -52,10 +55,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             "Uncommitted now",
             (!uncommitted.is_empty()).then(|| clip(&some_of(&uncommitted, 10), 400).into_owned()),
         ),
-        lines(
-            "Plan",
-            project.config().plan.as_ref().map(|plan| format!("The plan is kept in {}.", clip(plan, 200))),
-        ),
+        lines("Plan", plan_lines(project, &plan)),
         entries.block(
             "Pinned",
             whole(index.pinned()?),
@@ -91,7 +91,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         text: fitted.text,
         handoff: handoff.map(|handoff| project.view(handoff)),
         since: since.iter().take(LISTED_SINCE).map(commit).collect(),
-        next: None,
+        next: plan.next(&project.repo.user_name()).map(|task| project.view(task)),
         next_steps: handoff
             .map(|handoff| handoff::Body::new(&handoff.entry.body).next_steps())
             .unwrap_or_default(),
@@ -103,6 +103,29 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
 fn lines(heading: &str, lines: impl IntoIterator<Item = String>) -> Block {
     let items: Vec<Item> = lines.into_iter().map(Item::from).collect();
     Block { heading: heading.to_owned(), essential: items.len(), items, ..Block::default() }
+}
+
+fn plan_lines(project: &Project, plan: &Plan) -> Vec<String> {
+    let (me, named) = (project.repo.user_name(), |stored: &Stored| {
+        format!("{} {}", project.name(stored), clip(&stored.entry.title, 160))
+    });
+    let milestone = plan.current(&me).map(|milestone| {
+        let progress = plan.progress(project, milestone);
+        let goal = snippet(&milestone.entry, &Query::default(), 200);
+        format!(
+            "Milestone: {} ({} of {} tasks done). {goal}",
+            named(milestone),
+            progress.done,
+            progress.total
+        )
+        .trim_end()
+        .to_owned()
+    });
+    let next = plan.next(&me).map(|task| format!("Next task: {}", named(task)));
+    let under_way = plan.under_way().take(3).map(|task| format!("Under way: {}", named(task)));
+    let elsewhere =
+        project.config().plan.as_ref().map(|plan| format!("The plan is kept in {}.", clip(plan, 200)));
+    milestone.into_iter().chain(next).chain(under_way).chain(elsewhere).collect()
 }
 
 fn no_handoff() -> Block {
@@ -267,7 +290,7 @@ impl Entries<'_> {
         let unseen: Vec<&Row> = rows.iter().filter(|row| !self.seen.contains(&row.id)).collect();
         let shown = &unseen[..unseen.len().min(most.saturating_mul(self.scale))];
         self.seen.extend(shown.iter().map(|row| row.id.clone()));
-        let item = |stored: crate::store::Stored| {
+        let item = |stored: Stored| {
             let view = self.project.view(&stored);
             let mut text =
                 format!("- {} [{} {}, {}]", clip(&view.title, 160), view.kind, view.name(), view.marks());

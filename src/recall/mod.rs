@@ -2,6 +2,7 @@
 
 mod brief;
 mod budget;
+pub mod evidence;
 mod journal;
 mod meaning;
 mod search;

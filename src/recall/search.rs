@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::meaning::Meaning;
 use crate::anchor::Reach;
-use crate::entry::kind;
+use crate::entry::{Entry, kind};
 use crate::error::{Code, Failure};
 use crate::git::Commit;
 use crate::project::{CommitView, Project, View};
@@ -21,8 +21,9 @@ const COMMITS: usize = 5;
 const SPARE_CANDIDATES: usize = 12;
 const IN_FLIGHT_BOOST: f64 = 1.2;
 const LINK_BOOST: f64 = 1.1;
-/// A handoff repeats the titles of entries and commits, and should not outrank what it quotes.
-const HANDOFF_WEIGHT: f64 = 0.7;
+/// Handoffs and receipts repeat other entries' titles, and should not outrank what they quote.
+const ECHO_WEIGHT: f64 = 0.7;
+const EVIDENCE_BOOST: f64 = 1.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -32,6 +33,8 @@ pub struct Request {
     pub full: bool,
     pub commits: bool,
     pub explain: bool,
+    /// Lift the entries that have an eligible receipt.
+    pub evidence: bool,
     /// With none, hybrid if there is a model.
     pub mode: Option<Mode>,
 }
@@ -173,10 +176,15 @@ fn ranked(
         Some(Candidate { stored: project.load(&row)?, score: found.score, explanation })
     };
     let mut candidates: Vec<Candidate> = hits.into_iter().filter_map(candidate).collect();
+    let is_candidate = |id: &str| candidates.iter().any(|candidate| candidate.stored.entry.id == id);
+    let receipts =
+        if request.evidence { super::evidence::receipts(project, is_candidate)? } else { Vec::new() };
+    let is_echo = |entry: &Entry| [kind::HANDOFF, kind::OUTCOME].contains(&entry.kind.as_str());
     let leaders: Vec<_> = candidates.iter().take(3).map(|leader| leader.stored.entry.clone()).collect();
     for Candidate { stored: Stored { entry, .. }, score, explanation } in &mut candidates {
-        let links = |from: &crate::entry::Entry, to: &crate::entry::Entry| {
-            from.kind != kind::HANDOFF
+        let links = |from: &Entry, to: &Entry| {
+            !is_echo(from)
+                && !is_echo(to)
                 && from.id != to.id
                 && from.links.iter().any(|link| link.target == to.id)
         };
@@ -192,7 +200,12 @@ fn ranked(
                 LINK_BOOST,
                 leaders.iter().any(|leader| links(leader, entry) || links(entry, leader)),
             ),
-            ("a handoff", HANDOFF_WEIGHT, entry.kind == kind::HANDOFF),
+            (
+                "backed by a receipt",
+                EVIDENCE_BOOST,
+                receipts.iter().any(|receipt| receipt.eligible && receipt.subject == entry.id),
+            ),
+            ("a handoff or a receipt", ECHO_WEIGHT, is_echo(entry)),
         ];
         for (name, value, _) in boosts.into_iter().filter(|boost| boost.2) {
             *score *= value;

@@ -25,7 +25,7 @@ pub fn init(project: &Project) -> Result<bool> {
 
 /// Commits the store's changes and nothing else.
 pub fn commit(project: &Project, subject: &str) -> Result<Option<Oid>> {
-    if project.repo.is_ignored(&format!("{FOLDER}/{}", crate::store::CONFIG)) {
+    if project.is_store_ignored() {
         let message = format!("the entry is written, but git ignores {FOLDER}/");
         return Err(Code::Git.because(
             message,

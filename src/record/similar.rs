@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::entry::{Entry, kind};
 use crate::project::Project;
+use crate::search::alike::overlap;
 use crate::search::terms;
 use crate::store::Stored;
 
@@ -27,10 +28,4 @@ pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
         overlap(&title, &other.0) >= ALIKE_TITLE || overlap(&text, &other.1) >= ALIKE_TEXT
     };
     Ok(project.load_all(&rows).into_iter().filter(is_alike).take(5).collect())
-}
-
-/// The share of all words that both have.
-fn overlap(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
-    let shared = a.intersection(b).count();
-    shared as f64 / (a.len() + b.len() - shared).max(1) as f64
 }

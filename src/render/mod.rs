@@ -3,6 +3,7 @@
 mod entries;
 pub mod github;
 mod install;
+mod plan;
 mod record;
 mod review;
 mod review_markdown;

@@ -20,16 +20,20 @@ impl Report for Review {
         if !self.made_stale.is_empty() {
             page.note(WHAT_TO_DO);
         }
-        section(page, "Added", &self.added, |page, view| page.entry(view).body(view).warnings(view));
-        section(page, "Changed", &self.changed, |page, changed| {
+        let (added, changed, retired) = self.beside_plan();
+        section(page, "Added", &added, |page, view| page.entry(view).body(view).warnings(view));
+        section(page, "Changed", &changed, |page, changed| {
             word_diff(page.entry(&changed.entry), &changed.diff)
         });
-        section(page, "Retired", &self.retired, |page, retired| {
+        section(page, "Retired", &retired, |page, retired| {
             word_diff(
                 page.entry(&retired.entry).indented(&why_retired(retired)),
                 retired.diff.as_deref().unwrap_or_default(),
             )
         });
+        if !self.plan.is_empty() {
+            page.heading("Plan").checklist(&self.plan);
+        }
         let named = |page: &mut Page, heading, views: &[View]| {
             section(page, heading, views, |page, view| page.entry(view))
         };

@@ -53,11 +53,13 @@ fn sections(review: &Review) -> Vec<Section> {
         ),
         details: Vec::new(),
     });
-    let changed = review.changed.iter().map(|changed| Item {
+    let (added, changed, retired) = review.beside_plan();
+    let plan = review.plan.iter().map(|task| Item { line: task.checkbox(escaped), details: Vec::new() });
+    let changed = changed.iter().map(|changed| Item {
         line: named(&changed.entry),
         details: vec![("Diff", "diff", changed.patch.clone())],
     });
-    let retired = review.retired.iter().map(|retired| Item {
+    let retired = retired.iter().map(|retired| Item {
         line: format!(
             "{} is {}. {}",
             named(&retired.entry),
@@ -86,9 +88,10 @@ fn sections(review: &Review) -> Vec<Section> {
     vec![
         section("Problems", "to mend", false, problems.collect()),
         section("Made stale by this change", "made stale", false, made_stale.collect()),
-        section("Added", "added", false, review.added.iter().map(with_text).collect()),
+        section("Added", "added", false, added.into_iter().map(with_text).collect()),
         section("Changed", "changed", false, changed.collect()),
         section("Retired", "retired", false, retired.collect()),
+        section("Plan", "in the plan", false, plan.collect()),
         section("Deleted", "deleted", false, review.deleted.iter().map(with_text).collect()),
         section(
             "Confirmed against the code, text untouched",

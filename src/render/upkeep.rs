@@ -1,15 +1,27 @@
 //! The commands that look after memory.
 
-use super::{BAD, FAINT, Page, Report, WARNING};
+use super::{BAD, FAINT, GOOD, ID, Page, Report, WARNING};
 use crate::anchor::State;
 use crate::entry::Problem;
+use crate::recall::evidence::Outcomes;
 use crate::text::count;
-use crate::upkeep::{Checked, Stale};
+use crate::upkeep::{Action, Checked, Health, Proposal, Stale};
 
 pub(super) const WHAT_TO_DO: &str =
     "Reread each. If it still holds: git memory confirm ENTRY. If not, edit or forget it.";
 
 impl Page {
+    pub fn proposal(&mut self, proposal: &Proposal) -> &mut Page {
+        let action = match proposal.action {
+            Action::Merge => "Merge",
+            Action::Archive => "Archive",
+            Action::Validate => "Validate",
+            Action::Contradiction => "Possible contradiction",
+        };
+        self.gap().put(ID, &proposal.id).line(format!("  {action}: {}", proposal.reason));
+        proposal.entries.iter().fold(self, |page, view| page.text("  ").entry(view).body(view))
+    }
+
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {
         for problem in problems {
             let (style, severity) = if problem.is_error() { (BAD, "error") } else { (WARNING, "warning") };
@@ -70,5 +82,50 @@ impl Report for Stale {
             (self.entries.is_empty(), format!("Checked {}: nothing is stale.", count(self.checked, "anchor"))),
         ];
         advice.into_iter().filter(|advice| advice.0).fold(page, |page, advice| page.note(advice.1));
+    }
+}
+
+impl Report for Health {
+    fn render(&self, page: &mut Page) {
+        const PER_KIND: usize = 20;
+        for run in self.problems.chunk_by(|a, b| a.code == b.code) {
+            page.problems(&run[..run.len().min(PER_KIND)]);
+            if run.len() > PER_KIND {
+                page.line(format!("and {} more like these, which --json lists", run.len() - PER_KIND));
+            }
+        }
+        page.gap().put(FAINT, "type         in force  retired  last change").end();
+        for (kind, stats) in &self.stats {
+            let day =
+                stats.last_change.as_deref().and_then(|time| time.split('T').next()).unwrap_or_default();
+            page.line(format!("{kind:<12} {:>8} {:>8}  {day}", stats.in_force, stats.retired));
+        }
+        page.note(format!("{}.", count(self.problems.len(), "finding")));
+    }
+
+    fn has_findings(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+}
+
+impl Report for Outcomes {
+    fn render(&self, page: &mut Page) {
+        for receipt in &self.entries {
+            let (style, word) = receipt.reason.map_or((GOOD, "eligible".to_owned()), |lapse| {
+                (WARNING, format!("{lapse:?}").to_lowercase())
+            });
+            page.put(style, format!("{word:<13}")).entry(&receipt.entry);
+        }
+        for (index, pattern) in self.patterns.iter().enumerate() {
+            let page = if index == 0 { page.heading("Patterns") } else { &mut *page };
+            page.text(format!(
+                "{:.2} ({} passed, {} failed)  ",
+                pattern.score, pattern.eligible, pattern.failed
+            ))
+            .entry(&pattern.entry);
+        }
+        if self.entries.is_empty() {
+            page.note("No receipts. `git memory observe` writes one.");
+        }
     }
 }

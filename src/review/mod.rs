@@ -12,6 +12,7 @@ use crate::diff;
 use crate::entry::{Anchor, Entry, Problem, Relation, Status, kind, secret};
 use crate::error::Code;
 use crate::git::Oid;
+use crate::plan::Task;
 use crate::project::{Action, Project, Revision, View};
 use crate::store::{Stored, name_in_store};
 use crate::upkeep;
@@ -32,6 +33,8 @@ pub struct Review {
     pub made_stale: Vec<MadeStale>,
     /// Other entries in force that are anchored to the touched files.
     pub applies: Vec<View>,
+    /// The tasks and milestones among those added, changed and retired.
+    pub plan: Vec<Task>,
     pub problems: Vec<Problem>,
 }
 
@@ -43,6 +46,8 @@ pub struct Changed {
     pub diff: String,
     #[serde(skip)]
     pub patch: String,
+    #[serde(skip)]
+    is_reworded: bool,
 }
 
 #[derive(Serialize)]
@@ -74,9 +79,25 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     let versions =
         revisions.iter_mut().flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
     versions.chain(all.iter_mut().filter(|stored| is_touched(&stored.path))).for_each(hide_credentials);
+    let planned = revisions
+        .iter()
+        .filter(|revision| revision.action != Action::Deleted && kind::is_plan(&revision.entry.entry.kind));
+    let mut plan: Vec<Task> = planned.map(|revision| Task::of(&after, &revision.entry, &[])).collect();
+    plan.sort_by(|a, b| (&a.entry.created, &a.entry.label).cmp(&(&b.entry.created, &b.entry.label)));
     let (added, changed, retired, deleted, confirmed, made_stale, applies) = Default::default();
-    let mut review =
-        Review { base, head, added, changed, retired, deleted, confirmed, made_stale, applies, problems };
+    let mut review = Review {
+        base,
+        head,
+        added,
+        changed,
+        retired,
+        deleted,
+        confirmed,
+        made_stale,
+        applies,
+        plan,
+        problems,
+    };
     revisions.iter().for_each(|revision| review.sort_in(&after, revision, &all));
 
     let superseded: HashSet<&str> = all
@@ -127,6 +148,22 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
 }
 
 impl Review {
+    /// Added, changed and retired entries apart from the plan's, which are shown as a checklist. A task whose
+    /// text changed is among the changed too.
+    pub fn beside_plan(&self) -> (Vec<&View>, Vec<&Changed>, Vec<&Retired>) {
+        (
+            self.added.iter().filter(|view| !kind::is_plan(&view.kind)).collect(),
+            self.changed
+                .iter()
+                .filter(|changed| !kind::is_plan(&changed.entry.kind) || changed.is_reworded)
+                .collect(),
+            self.retired
+                .iter()
+                .filter(|retired| !kind::is_plan(&retired.entry.kind) || retired.diff.is_some())
+                .collect(),
+        )
+    }
+
     fn sort_in(&mut self, after: &Project, revision: &Revision, all: &[Stored]) {
         let (stored, before) = (&revision.entry, revision.before.as_ref());
         match revision.action {
@@ -146,7 +183,10 @@ impl Review {
                 let source = |stored: &Stored| secret::redact(stored.document.source());
                 let (old, new) = (before.map(source).unwrap_or_default(), source(stored));
                 let (diff, patch) = (diff::words(&old, &new), diff::unified(&old, &new));
-                self.changed.push(Changed { entry: after.view(stored), diff, patch });
+                let is_reworded = before.is_some_and(|old| {
+                    (&old.entry.title, &old.entry.body) != (&stored.entry.title, &stored.entry.body)
+                });
+                self.changed.push(Changed { entry: after.view(stored), diff, patch, is_reworded });
             }
         }
     }

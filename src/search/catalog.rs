@@ -149,6 +149,10 @@ impl Index {
         })
     }
 
+    pub fn labelled(&self, label: &str) -> Result<Vec<Row>> {
+        self.read(|db| Ok(select(db, "label = ?", [label])?))
+    }
+
     pub fn titled(&self, kind: &str, title: &str) -> Result<Vec<Row>> {
         self.read(|db| Ok(select(db, "kind = ? AND title = ?", [kind, title])?))
     }

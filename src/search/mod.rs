@@ -1,5 +1,6 @@
 //! The caches that answer questions about entries and commits, and how their answers are ranked.
 
+pub mod alike;
 mod catalog;
 mod commits;
 mod corpus;

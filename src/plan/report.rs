@@ -1,0 +1,185 @@
+//! `status`, `plan` and `task list`.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Plan;
+use crate::entry::{Status, date};
+use crate::project::{CommitView, Project, View};
+use crate::store::{FOLDER, Stored};
+
+/// How many closed milestones `plan` still shows in full.
+const RECENTLY_CLOSED: usize = 2;
+
+#[derive(Clone, Serialize)]
+pub struct Task {
+    #[serde(flatten)]
+    pub entry: View,
+    /// The milestone's id.
+    pub milestone: Option<String>,
+    /// The labels of the open tasks that must come first.
+    pub blocked_by: Vec<String>,
+    pub closed: Option<String>,
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Milestone {
+    #[serde(flatten)]
+    pub entry: View,
+    pub closed: Option<String>,
+    pub done: usize,
+    /// Without the dropped ones.
+    pub total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tasks: Option<Vec<Task>>,
+}
+
+#[derive(Serialize)]
+pub struct Tasks {
+    pub entries: Vec<Task>,
+}
+
+#[derive(Serialize)]
+pub struct Checklists {
+    pub milestones: Vec<Milestone>,
+    /// The labels of the closed milestones that are left out.
+    pub folded: Vec<String>,
+    /// Those of no milestone.
+    pub tasks: Vec<Task>,
+}
+
+#[derive(Serialize)]
+pub struct Overview {
+    pub milestone: Option<Milestone>,
+    pub next: Option<Task>,
+    pub under_way: Vec<Task>,
+    pub open_tasks: usize,
+    /// The labels of the other open milestones.
+    pub other_milestones: Vec<String>,
+    /// Where the config says that the plan is kept.
+    pub plan: Option<String>,
+    /// The last commit that changed the store.
+    pub last_update: Option<CommitView>,
+    /// How many of the store's files differ from that.
+    pub uncommitted: usize,
+    pub commits_since_handoff: usize,
+    pub stale: usize,
+}
+
+impl Task {
+    pub fn of(project: &Project, task: &Stored, blockers: &[&Stored]) -> Task {
+        Task {
+            entry: project.view(task),
+            milestone: super::milestone_id(task).map(str::to_owned),
+            blocked_by: blockers.iter().map(|blocker| project.name(blocker)).collect(),
+            closed: task.entry.time("closed").map(date::day),
+            reason: task.entry.field("reason").map(str::to_owned),
+        }
+    }
+
+    /// Its line in a checklist, without the dash. `quote` gets what people wrote.
+    pub fn checkbox(&self, quote: impl Fn(&str) -> String) -> String {
+        let note = match (self.entry.status, &self.reason, &self.closed) {
+            (Status::Dropped, Some(reason), _) => format!(" (dropped: {})", quote(reason)),
+            (Status::Dropped, None, _) => " (dropped)".to_owned(),
+            (Status::Doing, ..) => " (under way)".to_owned(),
+            (Status::Done | Status::Closed, _, Some(day)) => format!(" ({day})"),
+            _ if !self.blocked_by.is_empty() => format!(" (after {})", quote(&self.blocked_by.join(", "))),
+            _ => String::new(),
+        };
+        format!(
+            "[{}] {} {}{note}",
+            if self.entry.status.in_force() { ' ' } else { 'x' },
+            quote(self.entry.name()),
+            quote(&self.entry.title)
+        )
+    }
+}
+
+impl Plan {
+    pub fn task(&self, project: &Project, task: &Stored) -> Task {
+        Task::of(project, task, &self.blockers(task))
+    }
+
+    pub fn progress(&self, project: &Project, milestone: &Stored) -> Milestone {
+        let counted = || self.tasks_of(milestone).filter(|task| task.entry.status != Status::Dropped);
+        Milestone {
+            entry: project.full_view(milestone),
+            closed: milestone.entry.time("closed").map(date::day),
+            done: counted().filter(|task| task.entry.status == Status::Done).count(),
+            total: counted().count(),
+            tasks: None,
+        }
+    }
+}
+
+pub fn next(project: &Project) -> Result<Option<View>> {
+    Ok(Plan::load(project)?.next(&project.repo.user_name()).map(|task| project.full_view(task)))
+}
+
+pub fn tasks(project: &Project, ready: bool, all: bool) -> Result<Tasks> {
+    let plan = Plan::load(project)?;
+    let wanted = plan
+        .tasks
+        .iter()
+        .filter(|task| (all || task.entry.status.in_force()) && (!ready || plan.blockers(task).is_empty()));
+    Ok(Tasks { entries: wanted.map(|task| plan.task(project, task)).collect() })
+}
+
+pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
+    let plan = Plan::load(project)?;
+    // A merge can bring an open task into a closed milestone, and it must not vanish there.
+    let is_over = |milestone: &&Stored| {
+        !milestone.entry.status.in_force()
+            && plan.tasks_of(milestone).all(|task| !task.entry.status.in_force())
+    };
+    let mut folded: Vec<&Stored> =
+        plan.milestones.iter().filter(|milestone| !all && is_over(milestone)).collect();
+    folded.sort_by_key(|milestone| milestone.entry.time("closed"));
+    folded.truncate(folded.len().saturating_sub(RECENTLY_CLOSED));
+    let (folded, shown): (Vec<&Stored>, Vec<&Stored>) =
+        plan.milestones.iter().partition(|milestone| folded.iter().any(|other| other.path == milestone.path));
+    let checklist = |milestone: &Stored| Milestone {
+        tasks: Some(plan.tasks_of(milestone).map(|task| plan.task(project, task)).collect()),
+        ..plan.progress(project, milestone)
+    };
+    let loose = plan
+        .tasks
+        .iter()
+        .filter(|task| plan.milestone_of(task).is_none() && (all || task.entry.status.in_force()));
+    Ok(Checklists {
+        milestones: shown.into_iter().map(checklist).collect(),
+        folded: folded.into_iter().map(|milestone| project.name(milestone)).collect(),
+        tasks: loose.map(|task| plan.task(project, task)).collect(),
+    })
+}
+
+/// The caller counts the commits since the last handoff, because handoffs build on the plan.
+pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overview> {
+    let (plan, repo) = (Plan::load(project)?, &project.repo);
+    let current = plan.current(&repo.user_name());
+    let others = plan.milestones.iter().filter(|other| {
+        other.entry.status.in_force() && current.is_none_or(|current| current.path != other.path)
+    });
+    let head = project.head().filter(|&head| repo.find(head, FOLDER).is_ok_and(|found| found.is_some()));
+    let last = head
+        .map(|head| repo.path_history(head, &[FOLDER], Some(1)))
+        .transpose()?
+        .and_then(|mut ids| ids.pop());
+    let is_stale = |stored: &&Stored| {
+        stored.entry.anchors.iter().any(|anchor| project.tracker().check(anchor).state.is_stale())
+    };
+    Ok(Overview {
+        milestone: current.map(|milestone| plan.progress(project, milestone)),
+        next: plan.next(&repo.user_name()).map(|task| plan.task(project, task)),
+        under_way: plan.under_way().map(|task| plan.task(project, task)).collect(),
+        open_tasks: plan.open.len(),
+        other_milestones: others.map(|milestone| project.name(milestone)).collect(),
+        plan: project.config().plan.clone(),
+        last_update: last.map(|id| repo.commit(id)).transpose()?.map(|commit| project.commit_view(&commit)),
+        uncommitted: repo.dirty(FOLDER)?.len(),
+        commits_since_handoff,
+        stale: project.load_all(&project.index().anchored()?).iter().filter(is_stale).count(),
+    })
+}

@@ -1,0 +1,258 @@
+//! `doctor`: a health report that changes nothing. Every finding names the command that mends it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+use chrono::TimeDelta;
+use serde::Serialize;
+
+use super::check;
+use super::consolidate::{Action, Audit};
+use crate::anchor::State;
+use crate::entry::{Problem, Relation, date, kind};
+use crate::install::hooks::Hooks;
+use crate::plan::Plan;
+use crate::project::Project;
+use crate::search::Filter;
+use crate::search::alike::Likeness;
+use crate::store::{FOLDER, Stored};
+use crate::text::some_of;
+
+#[derive(Serialize)]
+pub struct Health {
+    pub problems: Vec<Problem>,
+    /// By type.
+    pub stats: BTreeMap<String, Stats>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Stats {
+    pub in_force: usize,
+    pub retired: usize,
+    pub last_change: Option<String>,
+}
+
+pub fn doctor(project: &Project) -> Result<Health> {
+    let mut problems = check(project, false)?.problems;
+    for problem in problems.iter_mut().filter(|problem| !problem.hint.contains("`git ")) {
+        problem.hint = format!("open the file, {}, and run `git memory check`", problem.hint);
+    }
+    let (audit, all) = (
+        Audit::of(project)?,
+        project.load_all(&project.index().list(&Filter { all: true, ..Filter::own() })?),
+    );
+    problems.extend(
+        [
+            stale(project, &all),
+            unreviewed(project, &audit)?,
+            alike(project, &audit)?,
+            rivals(project, &all),
+            plan(project)?,
+            setup(project)?,
+        ]
+        .concat(),
+    );
+    let mut stats: BTreeMap<String, Stats> = BTreeMap::new();
+    for Stored { entry, .. } in &all {
+        let own = stats.entry(entry.kind.clone()).or_default();
+        *(if entry.status.in_force() { &mut own.in_force } else { &mut own.retired }) += 1;
+        own.last_change = own.last_change.take().max(entry.dated().map(date::timestamp));
+    }
+    for (kind, own) in &mut stats {
+        let last = project
+            .head()
+            .map(|head| project.repo.path_history(head, &[format!("{FOLDER}/{kind}")], Some(1)))
+            .transpose()?;
+        let committed = last
+            .and_then(|mut ids| project.repo.commit(ids.pop()?).ok())
+            .map(|commit| date::timestamp(commit.committed));
+        own.last_change = own.last_change.take().max(committed);
+    }
+    Ok(Health { problems, stats })
+}
+
+fn finding(
+    code: &'static str,
+    stored: &Stored,
+    message: impl Into<String>,
+    hint: impl Into<String>,
+) -> Problem {
+    Problem::warning(code, 1, message, hint).at(&stored.path)
+}
+
+fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
+    let doubt = |stored: &Stored| {
+        let verdict = stored
+            .entry
+            .anchors
+            .iter()
+            .map(|anchor| project.tracker().check(anchor))
+            .max_by_key(|verdict| verdict.state)?;
+        let id = &stored.entry.id;
+        let (code, hint) = match verdict.state {
+            State::Fresh | State::Unknown => return None,
+            State::Moved => ("moved", "run `git memory stale --fix`".to_owned()),
+            State::Changed => {
+                ("stale", format!("reread it, and run `git memory confirm {id}` or `git memory forget {id}`"))
+            }
+            State::Gone => (
+                "stale",
+                format!("run `git memory forget {id}`, or `git memory confirm {id} --anchor PLACE`"),
+            ),
+        };
+        Some(finding(code, stored, verdict.to_string(), hint))
+    };
+    all.iter().filter(|stored| stored.entry.status.in_force()).filter_map(doubt).collect()
+}
+
+fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
+    let days = project.config().review_after_days;
+    let Some(since) = project.now.checked_sub_signed(TimeDelta::days(days.into())).filter(|_| days > 0)
+    else {
+        return Ok(Vec::new());
+    };
+    let is_old = |stored: &&Stored| {
+        stored.entry.kind == kind::DECISION
+            && stored.entry.created.max(stored.entry.time("confirmed")) < Some(since)
+    };
+    let (repo, mut old) = (&project.repo, audit.entries.iter().filter(is_old).collect::<Vec<_>>());
+    if !old.is_empty() {
+        let committed = project
+            .head()
+            .map(|head| repo.changed_since(head, FOLDER, since))
+            .transpose()?
+            .unwrap_or_default();
+        let touched: HashSet<String> = committed.into_iter().chain(repo.dirty(FOLDER)?).collect();
+        old.retain(|stored| !touched.contains(&stored.path));
+    }
+    let one = |stored: &Stored| {
+        let hint = format!(
+            "if it still holds, run `git memory confirm {0}`; if not, `git memory forget {0}`",
+            stored.entry.id
+        );
+        finding("unreviewed", stored, format!("nobody has touched this decision for {days} days"), hint)
+    };
+    Ok(old.into_iter().map(one).collect())
+}
+
+fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for proposal in audit.proposals(project)? {
+        let others: Vec<&str> = proposal.entries[1..].iter().map(|view| view.id.as_str()).collect();
+        let (code, message, condition) = match proposal.action {
+            Action::Merge => ("duplicate", format!("{} says the same", some_of(&others, 5)), ""),
+            Action::Contradiction => (
+                "contradiction",
+                format!("{} may say the opposite", some_of(&others, 5)),
+                "if this one is right, ",
+            ),
+            _ => continue,
+        };
+        problems.push(
+            Problem::warning(code, 1, message, format!("{condition}run `{}`", proposal.command()))
+                .at(&proposal.entries[0].path),
+        );
+    }
+    let (mut earlier, mut counted) = (BTreeMap::<usize, Vec<&str>>::new(), HashSet::new());
+    let are_lessons =
+        |a: usize, b: usize| [a, b].iter().all(|&index| audit.entries[index].entry.kind == kind::LESSON);
+    for &(newer, older, _) in audit
+        .pairs
+        .iter()
+        .filter(|&&(a, b, likeness)| likeness != Likeness::Contradiction && are_lessons(a, b))
+    {
+        if !counted.contains(&newer) && counted.insert(older) {
+            earlier.entry(newer).or_default().push(&audit.entries[older].entry.id);
+        }
+    }
+    problems.extend(earlier.into_iter().map(|(index, others)| {
+        let stored = &audit.entries[index];
+        let hint = format!(
+            "make it a rule that every brief shows: `git memory edit {} -t convention --pin`",
+            stored.entry.id
+        );
+        finding(
+            "recurring_lesson",
+            stored,
+            format!("this was learned before, in {}", some_of(&others, 5)),
+            hint,
+        )
+    }));
+    Ok(problems)
+}
+
+/// What two branches can each do rightly, and leave wrong together.
+fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
+    let (mut successors, mut labels) =
+        (BTreeMap::<&str, Vec<&Stored>>::new(), BTreeMap::<&str, Vec<&Stored>>::new());
+    for stored in all {
+        let superseded = stored.entry.linked(Relation::Supersedes).filter(|_| stored.entry.status.in_force());
+        superseded.for_each(|id| successors.entry(id).or_default().push(stored));
+        stored.entry.label.iter().for_each(|label| labels.entry(label).or_default().push(stored));
+    }
+    let two_successors = successors.iter().filter(|(_, live)| live.len() > 1).map(|(id, live)| {
+        let (newer, other) = (&live[0].entry.id, &live[1].entry.id);
+        let hint = format!("if this one is right, run `git memory edit {newer} --supersedes {other}`");
+        finding("two_successors", live[0], format!("both this and {other} supersede {id}"), hint)
+    });
+    let shared_labels = labels.iter().filter(|(_, holders)| holders.len() > 1).map(|(label, holders)| {
+        let hint = format!(
+            "name it as {}, or run `git memory task relabel {}`",
+            project.name(holders[0]),
+            holders[0].entry.id
+        );
+        finding("shared_label", holders[0], format!("{} is {label} too", holders[1].entry.id), hint)
+    });
+    two_successors.chain(shared_labels).collect()
+}
+
+fn plan(project: &Project) -> Result<Vec<Problem>> {
+    let plan = Plan::load(project)?;
+    let stranded = plan.tasks.iter().filter(|task| task.entry.status.in_force()).filter_map(|task| {
+        let closed = plan.milestone_of(task).filter(|milestone| !milestone.entry.status.in_force())?;
+        Some(finding(
+            "closed_milestone",
+            task,
+            "this task is open, and its milestone is closed",
+            format!("run `git memory milestone reopen {}`", closed.entry.id),
+        ))
+    });
+    let stuck = plan.deadlocked();
+    let cycles = stuck.iter().filter_map(|task| {
+        let other =
+            stuck.iter().find(|other| task.entry.linked(Relation::After).any(|id| id == other.entry.id))?;
+        let hint = format!("run `git memory task after {} {} --remove`", task.entry.id, other.entry.id);
+        Some(finding("cycle", task, "this task waits for itself, through others", hint))
+    });
+    Ok(stranded.chain(cycles).collect())
+}
+
+fn setup(project: &Project) -> Result<Vec<Problem>> {
+    let status = Hooks::of(&project.repo)?.status();
+    let idle: Vec<&str> = status.hooks.iter().filter(|hook| !hook.runs).map(|hook| hook.name).collect();
+    let findings = [
+        (
+            !idle.is_empty(),
+            "hooks",
+            format!("git would not run our {} hook", idle.join(", ")),
+            "run `git memory hooks install`",
+        ),
+        (
+            !status.on_path,
+            "hooks",
+            "git-memory is not on PATH, so hooks do nothing".to_owned(),
+            "add its folder to PATH, and run `git memory hooks status`",
+        ),
+        (
+            project.is_store_ignored(),
+            "ignored",
+            "git ignores the store, so nobody else gets it".to_owned(),
+            "remove the rule that `git check-ignore -v .memory/config.yaml` shows",
+        ),
+    ];
+    Ok(findings
+        .into_iter()
+        .filter(|found| found.0)
+        .map(|(_, code, message, hint)| Problem::warning(code, 1, message, hint).at(FOLDER))
+        .collect())
+}

@@ -1,0 +1,177 @@
+//! Milestones and tasks.
+
+use std::process::Stdio;
+
+use crate::harness::{BINARY, Repo, Text, each, text};
+
+fn add(repo: &Repo, args: &[&str]) -> String {
+    text(&repo.json(&[&["task", "add"], args].concat())["entry"]["label"])
+}
+
+fn planned() -> Repo {
+    let repo = Repo::new();
+    repo.memory(&["milestone", "add", "Export", "--goal", "Get data out"]);
+    ["CSV", "PDF", "Mail"].into_iter().for_each(|title| drop(add(&repo, &["M1", title])));
+    repo.commit("Plan");
+    repo
+}
+
+fn next(repo: &Repo) -> String {
+    text(&repo.json(&["status"])["next"]["label"])
+}
+
+#[test]
+fn a_project_runs_through_its_milestones() {
+    let repo = Repo::new();
+    for number in 1..=3 {
+        let (milestone, first, second) =
+            (format!("M{number}"), format!("m{number}-t1"), format!("M{number}-T2"));
+        repo.memory(&["milestone", "add", "Goal"]);
+        add(&repo, &[&milestone, "First"]);
+        add(&repo, &[&milestone, "Second", "--after", &first]);
+        assert_eq!(repo.titles(&["task", "list", "--ready"]), ["First"]);
+        repo.memory(&["task", "done", &first, "-d", "Keep it simple"])
+            .has(&format!("M{number}-D1"))
+            .has(&format!("Next: {second}"));
+        repo.memory(&[]).has("[##########----------] 1 of 2 tasks done");
+        repo.error("conflict", &["milestone", "close", &milestone]).has(&second);
+        repo.memory(&["task", "done", &second, "--drop", "Not needed"]);
+        repo.memory(&["milestone", "close", &milestone, "--commit"]);
+    }
+    repo.memory(&["plan"])
+        .has("1 milestone closed earlier (M1)")
+        .has("- [x] M3-T1 First (2026-01-05)\n- [x] M3-T2 Second (dropped: Not needed)")
+        .lacks("M1-T1");
+    assert_eq!(repo.titles(&["list"]).len(), 3);
+    repo.error("conflict", &["task", "reopen", "M1-T1"]).has("milestone reopen");
+    assert_eq!(add(&repo, &["Loose"]), "T1");
+}
+
+#[test]
+fn status_stays_short_in_a_large_plan() {
+    let repo = Repo::new();
+    for m in 1..=100 {
+        repo.write(
+            &format!(".memory/milestone/m{m}.md"),
+            format!("---\nid: m{m}\nlabel: M{m}\n---\n# Goal\n"),
+        );
+        (1..=20).for_each(|t| {
+            repo.write(
+                &format!(".memory/task/{m}-{t}.md"),
+                format!("---\nstatus: doing\nlabel: M{m}-T{t}\nmilestone: m{m}\n---\n# Step\n"),
+            )
+        });
+    }
+    assert!(repo.memory(&["status"]).has("Next         M1-T1 Step").lines().count() < 30);
+}
+
+#[test]
+fn the_next_task_is_named_else_under_way_else_unblocked() {
+    let repo = planned();
+    repo.memory(&["task", "after", "M1-T1", "M1-T2"]);
+    repo.memory(&["task", "after", "M1-T2", "M1-T3"]);
+    repo.error("invalid", &["task", "after", "M1-T3", "M1-T1"]).has("cycle");
+    assert_eq!(next(&repo), "M1-T3");
+    repo.memory(&["task", "start", "M1-T2"]);
+    assert_eq!(next(&repo), "M1-T2");
+    repo.memory(&["task", "next", "M1-T1"]);
+    assert_eq!(next(&repo), "M1-T1");
+    repo.git(&["config", "user.name", "Someone else"]);
+    assert_eq!(next(&repo), "M1-T2");
+}
+
+#[test]
+fn two_branches_work_on_one_plan() {
+    let repo = planned();
+    for (branch, task) in [("one", "M1-T1"), ("two", "M1-T2")] {
+        repo.git(&["switch", "-qc", branch, "main"]);
+        add(&repo, &["M1", branch]);
+        repo.memory(&[
+            "task",
+            "done",
+            task,
+            "-d",
+            &format!("Decided on {branch}"),
+            "-n",
+            "M1-T3",
+            "--commit",
+        ]);
+        // A fresh clone would know the other branch's labels from its tip alone.
+        std::fs::remove_file(repo.root.join(".git/memory-labels.json")).unwrap();
+    }
+    repo.memory(&["review"]).has("Plan\n- [x] M1-T2 PDF (2026-01-05)\n- [ ] M1-T5 two");
+    repo.memory(&["task", "start", "M1-T5"]);
+    text(&repo.json(&["handoff", "--commit"])["text"])
+        .has("- Finished M1-T2 PDF")
+        .has("- Under way: M1-T5 two")
+        .has("The next task is M1-T3 Mail.");
+    repo.git(&["merge", "-q", "--no-edit", "one"]);
+    let status = repo.json(&["status"]);
+    assert_eq!(
+        (status["milestone"]["done"].as_u64(), status["milestone"]["total"].as_u64(), next(&repo).as_str()),
+        (Some(2), Some(5), "M1-T3")
+    );
+    assert_eq!(each(&repo.json(&["list", "-t", "decision"])["entries"], "label"), ["M1-D2", "M1-D1"]);
+    assert_eq!(repo.json(&["brief"])["next"]["label"], "M1-T3");
+}
+
+#[test]
+fn worktrees_never_get_the_same_label() {
+    let repo = planned();
+    repo.git(&["worktree", "add", "-q", "../other"]);
+    let trees = [repo.clone(), repo.beside("other")];
+    let labels: std::collections::HashSet<String> = std::thread::scope(|scope| {
+        let jobs: Vec<_> = trees
+            .iter()
+            .cycle()
+            .take(12)
+            .map(|tree| scope.spawn(move || add(tree, &["M1", "Step"])))
+            .collect();
+        jobs.into_iter().map(|job| job.join().unwrap()).collect()
+    });
+    assert_eq!(labels.len(), 12);
+    repo.memory(&["forget", &add(&repo, &["M1", "Gone"]), "--purge", "--yes"]);
+    assert_eq!(add(&repo, &["M1", "Last"]), "M1-T17");
+}
+
+#[test]
+fn offline_clones_that_share_a_label_keep_both_tasks() {
+    let repo = planned();
+    repo.add_remote();
+    let other = repo.teammate("other", &[]);
+    assert_eq!(
+        [add(&repo, &["M1", "Ours", "--commit"]), add(&other, &["M1", "Theirs", "--commit"])],
+        ["M1-T4", "M1-T4"]
+    );
+    repo.git(&["pull", "-q", "--no-rebase", "--no-edit", "../other", "main"]);
+    repo.error("ambiguous", &["task", "done", "M1-T4"]).has("Ours").has("Theirs");
+    let labels = each(&repo.json(&["task", "list"])["entries"], "label");
+    assert_eq!(
+        [&labels[3], &labels[4]].map(|label| text(&repo.entry(label.has("M1-T4."))["title"])),
+        ["Ours", "Theirs"]
+    );
+    repo.memory(&["doctor"]).has("is M1-T4 too");
+    assert_eq!(repo.json(&["task", "relabel", &labels[4]])["entry"]["label"], "M1-T5");
+}
+
+#[test]
+fn a_killed_task_done_leaves_one_decision_when_repeated() {
+    let repo = planned();
+    let args = ["task", "done", "M1-T1", "-d", "Once"];
+    let started = std::time::Instant::now();
+    repo.run(BINARY, &args, b"").ok();
+    let whole_run = started.elapsed();
+    // The first round is the moment between the two writes.
+    repo.git(&["checkout", "--", ".memory"]);
+    for step in 0..30 {
+        repo.memory(&args);
+        assert_eq!(
+            (repo.titles(&["list", "-t", "decision"]).len(), text(&repo.entry("M1-T1")["status"]).as_str()),
+            (1, "done")
+        );
+        repo.git(&["stash", "-qu"]);
+        let mut child = repo.command(BINARY, &args).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(whole_run * step / 30);
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
+}
