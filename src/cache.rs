@@ -72,6 +72,11 @@ impl Cache {
         self.open.borrow().iter().for_each(|db| db.current.set(false));
     }
 
+    /// Whether what is written outlives this process.
+    pub fn lasts(&self) -> bool {
+        self.file().is_some()
+    }
+
     pub fn clear(&self) {
         self.open.take();
         self.file().as_deref().map(discard);

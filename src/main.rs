@@ -10,6 +10,7 @@ mod git;
 mod handoff;
 mod hook;
 mod install;
+mod mcp;
 mod plan;
 mod project;
 mod recall;

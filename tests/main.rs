@@ -1,6 +1,7 @@
 //! The real binary against real git, one file a topic.
 #![cfg(unix)]
 
+mod agent_hooks;
 mod anchors;
 mod bad_input;
 mod cache;
@@ -12,10 +13,12 @@ mod health;
 mod hook_managers;
 mod hooks;
 mod languages;
+mod mcp;
 mod meaning;
 mod merging;
 mod plan;
 mod reading;
 mod recall;
 mod review;
+mod setup;
 mod writing;

@@ -15,7 +15,7 @@ use super::{Reach, Snapshot, State, Verdict};
 use crate::cache::Folders;
 use crate::entry::Anchor;
 use crate::error::Code;
-use crate::git::{Kind, Oid};
+use crate::git::{Kind, Oid, real_path};
 use crate::text::{near_matches, short_hash, some_of};
 
 pub struct Tracker {
@@ -84,6 +84,13 @@ impl Tracker {
         if target.part != Part::Whole {
             let place = self.place(&target)?;
             return Ok(Anchor { at: place.target.to_string(), hash: Some(place.print.to_string()) });
+        }
+        let root = self.snapshot.repo.root();
+        if !real_path(&root.join(at)).starts_with(root) {
+            return Err(Code::Invalid.because(
+                format!("`{at}` is a link that leads outside the work tree"),
+                "name a file of this repository",
+            ));
         }
         match self.snapshot.kind(at) {
             Some(Kind::Folder) => Ok(Anchor { at: format!("{}/", at.trim_end_matches('/')), hash: None }),

@@ -1,4 +1,4 @@
-//! `init` and `hooks`.
+//! `init`, `hooks` and `setup`.
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::ui::Ui;
 use crate::entry::kind;
+use crate::install::agents::{self, Host};
 use crate::install::hooks;
 use crate::project::Project;
 use crate::record::{self, Changes};
@@ -97,6 +98,18 @@ impl Init {
         {
             ui.aside(&Page::of(&hooks.install(false)?));
         }
+        let is_used = project.repo.root().join("AGENTS.md").exists()
+            || Host::ALL.iter().any(|host| host.is_used(&project.repo));
+        let setup = is_used
+            .then(|| agents::Setup::plan(&project.repo, &[], false))
+            .transpose()?
+            .filter(|setup| !setup.edits.is_empty());
+        if let Some(setup) = setup
+            && offer("setup", "give coding agents the memory", true)?
+        {
+            setup.apply(&project.repo)?;
+            ui.aside(&Page::of(&setup));
+        }
         ui.print(&Initialized { path: FOLDER, created, suggestions })
     }
 }
@@ -137,5 +150,31 @@ impl Hooks {
             Hooks::Status => status,
         };
         ui.print(&report)
+    }
+}
+
+/// Give coding agents the memory: instructions, MCP, hooks, a skill and a subagent
+#[derive(Args)]
+pub struct Setup {
+    /// With none, those whose files the project has
+    #[arg(value_name = "HOST", value_parser = Host::ALL.map(Host::name))]
+    hosts: Vec<String>,
+    /// Take out what setup wrote, and nothing else
+    #[arg(long)]
+    remove: bool,
+    /// Approve the changes without being asked
+    #[arg(short, long)]
+    yes: bool,
+}
+
+impl Setup {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let hosts: Vec<Host> = self.hosts.iter().filter_map(|name| Host::named(name)).collect();
+        let (setup, mut proposal) =
+            (agents::Setup::plan(&project.repo, &hosts, self.remove)?, Page::default());
+        setup.edits.iter().fold(&mut proposal, |page, edit| page.heading(&edit.path).patch(&edit.diff));
+        ui.approve(self.yes || setup.edits.is_empty(), &proposal, "Make these changes?")?;
+        setup.apply(&project.repo)?;
+        ui.print(&setup)
     }
 }

@@ -71,6 +71,9 @@ enum Command {
     Hooks(install::Hooks),
     #[command(subcommand)]
     Model(model::Model),
+    Setup(install::Setup),
+    /// Serve the memory to an agent, over MCP on stdio
+    Mcp,
 }
 
 pub fn run(args: &[OsString]) -> u8 {
@@ -115,9 +118,7 @@ impl Command {
             Command::Stale(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Confirm(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Check(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Reindex => in_project(ui, |project, ui| {
-                ui.print(&crate::recall::reindex(project, ui.progress("Embedding", "{pos}/{len}"))?)
-            }),
+            Command::Reindex => in_project(ui, |project, ui| recall::reindex(project, ui)),
             Command::Doctor => in_project(ui, |project, ui| ui.page(&crate::upkeep::doctor(project)?)),
             Command::Status => in_project(ui, plan::status),
             Command::Outcomes => {
@@ -128,6 +129,8 @@ impl Command {
             Command::Milestone(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Task(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Observe(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Mcp => crate::mcp::serve(),
+            Command::Setup(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Model(command) => command.run(ui),
             Command::Hooks(command) => in_project(ui, |project, ui| command.run(project, ui)),
         }

@@ -226,11 +226,7 @@ impl Task {
 
 impl Report for Finished {
     fn render(&self, page: &mut Page) {
-        self.decision.iter().fold(page.entry(&self.entry), Page::entry);
-        page.line(self.next.as_ref().map_or_else(
-            || "No task is ready.".to_owned(),
-            |next| format!("Next: {} {}", next.name(), next.title),
-        ));
+        self.decision.iter().fold(page.entry(&self.entry), Page::entry).next_task(self.next.as_ref());
     }
 }
 

@@ -154,3 +154,12 @@ impl Why {
         ui.page(&recall::why(project, &self.place)?)
     }
 }
+
+pub fn reindex(project: &Project, ui: &mut Ui) -> Result<()> {
+    let progress = ui.progress("Embedding", "{pos}/{len}");
+    let reindexed = recall::reindex(project, move |done, total| {
+        progress(done, total);
+        true
+    })?;
+    ui.print(&reindexed)
+}

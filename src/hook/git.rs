@@ -19,8 +19,6 @@ use crate::store::{FOLDER, Scope, Stored, name_in_store};
 use crate::text::{clip, count, some_of};
 use crate::upkeep;
 
-const REMIND_AFTER: i64 = 5;
-
 /// Returns whether git should stop.
 pub fn run(name: &str, page: &mut Page) -> Result<bool> {
     let hook = match name {
@@ -69,11 +67,11 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
         ));
     }
 
-    let (threshold, branch) =
-        (repo.config_number("memory.remindAfter").unwrap_or(REMIND_AFTER), repo.branch());
-    let Some(branch) = branch.filter(|_| threshold > 0) else { return Ok(false) };
+    let (Some(threshold), Some(branch)) = (super::remind_after(repo), repo.branch()) else {
+        return Ok(false);
+    };
     let uncovered = handoff::owed(project)?;
-    if uncovered as i64 >= threshold && once.claim(&today, &branch)? {
+    if uncovered >= threshold && once.claim(&today, &branch)? {
         page.line(format!("git memory: {} on {branch} with no handoff.", count(uncovered, "commit")));
         if !(repo.config_flag(PROMPT_SETTING) && ask_for_handoff(project, page)?) {
             page.line("  Before you push or stop: git memory handoff --commit");

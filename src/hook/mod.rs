@@ -1,5 +1,6 @@
-//! What the git hooks call. They speak on stderr, and only exit 1 stops git.
+//! What hooks call. Git's speak on stderr, and only exit 1 stops git. Agents' speak on stdout, and always exit 0.
 
+mod agent;
 mod git;
 mod once;
 mod prompt;
@@ -8,11 +9,23 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use crate::error::Failure;
+use crate::git::Repo;
+use crate::install::agents::Host;
 use crate::render::Page;
 
 /// Takes its arguments raw: a usage error here would stop someone's commit.
 pub fn run(args: &[OsString]) -> u8 {
     let name = args.first().and_then(|name| name.to_str()).unwrap_or_default();
+    if let Some(host) = Host::named(name) {
+        match std::panic::catch_unwind(|| agent::run(host, args.get(1).and_then(|event| event.to_str()))) {
+            Ok(Ok(Some(output))) => drop(writeln!(std::io::stdout(), "{output}")),
+            Ok(Err(error)) => {
+                say(Page::default().line(format!("git memory: {}", Failure::of(&error).message)))
+            }
+            _ => {}
+        }
+        return 0;
+    }
     let mut page = Page::default();
     let refused = git::run(name, &mut page).unwrap_or_else(|error| {
         page.line(format!("git memory: the {name} hook was skipped: {}", Failure::of(&error).message));
@@ -20,6 +33,11 @@ pub fn run(args: &[OsString]) -> u8 {
     });
     say(&mut page);
     u8::from(refused)
+}
+
+/// How many commits without a handoff earn a reminder, unless reminders are off.
+fn remind_after(repo: &Repo) -> Option<usize> {
+    usize::try_from(repo.config_number("memory.remindAfter").unwrap_or(5)).ok().filter(|&commits| commits > 0)
 }
 
 fn say(page: &mut Page) {

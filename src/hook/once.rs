@@ -20,8 +20,27 @@ impl Once {
         Once { cache: Cache::new(&project.caches(), "said", schema), now: project.now.timestamp() }
     }
 
+    pub fn lasts(&self) -> bool {
+        self.cache.lasts()
+    }
+
+    pub fn was_claimed(&self, occasion: &str, what: &str) -> Result<bool> {
+        self.cache.with(|db| {
+            Ok(!db
+                .column::<i64>("SELECT time FROM said WHERE occasion = ? AND what = ?", [occasion, what])?
+                .is_empty())
+        })
+    }
+
+    pub fn forget(&self, occasion: &str) -> Result<()> {
+        self.cache.with(|db| Ok(db.run("DELETE FROM said WHERE occasion = ?", [occasion]).map(drop)?))
+    }
+
     /// True for the first caller alone, among parallel ones too.
     pub fn claim(&self, occasion: &str, what: &str) -> Result<bool> {
+        if self.was_claimed(occasion, what)? {
+            return Ok(false);
+        }
         self.cache.with(|db| {
             db.run("DELETE FROM said WHERE time < ?", [self.now - KEPT_SECONDS])?;
             Ok(db.run("INSERT OR IGNORE INTO said VALUES (?, ?, ?)", params![occasion, what, self.now])? == 1)

@@ -15,6 +15,8 @@ pub struct Markers {
 /// For shell, YAML and TOML.
 pub const HASH: Markers = Markers { open: "# >>> git-memory >>>", close: "# <<< git-memory <<<" };
 
+pub const HTML: Markers = Markers { open: "<!-- git-memory: begin -->", close: "<!-- git-memory: end -->" };
+
 impl Markers {
     pub fn are_in(&self, text: &str) -> bool {
         text.lines().any(|line| line.trim() == self.open)

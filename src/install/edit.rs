@@ -39,7 +39,7 @@ impl Edit {
     ) -> Result<Option<Edit>> {
         let (mut edit, text, encoding) = Edit::open(repo, file)?;
         let new = add(&text).with_context(|| edit.path.clone())?;
-        edit.keeps_original = !text.contains("git-memory");
+        edit.keeps_original = !text.contains("git-memory") && !text.contains("git memory hook");
         Ok(edit.ending_as(Some(encoding.encode(&new))))
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
 use crate::error::Code;
@@ -35,6 +35,29 @@ impl Json {
         Ok(())
     }
 
+    /// Appends to a list, unless one of its items mentions `sign`.
+    pub fn add_item(&self, path: &[&str], item: &Value, sign: &str) -> Result<()> {
+        let Some((key, parents)) = path.split_last() else { return Ok(()) };
+        let list =
+            self.object(parents)?.array_value_or_create(key).ok_or_else(|| unexpected(key, "a list"))?;
+        if !list.elements().iter().any(|item| item.to_string().contains(sign)) {
+            list.append(input(item));
+        }
+        Ok(())
+    }
+
+    /// Removes the items that mention `sign`, and a list that this leaves empty.
+    pub fn remove_items(&self, path: &[&str], sign: &str) {
+        let list = path.split_last().and_then(|(key, parents)| self.existing(parents)?.array_value(key));
+        if list.is_some_and(|list| remove_from(&list, sign)) {
+            self.remove(path);
+        }
+    }
+
+    pub fn keys(&self) -> usize {
+        self.top.properties().len()
+    }
+
     /// Removes a key, and the objects that this leaves empty.
     pub fn remove(&self, path: &[&str]) {
         let Some((key, parents)) = path.split_last() else { return };
@@ -60,6 +83,21 @@ impl Json {
         };
         path.iter().try_fold(self.top.clone(), enter)
     }
+}
+
+/// Returns whether that emptied the list. A group of hooks stays while it holds someone else's.
+fn remove_from(list: &CstArray, sign: &str) -> bool {
+    let before = list.elements().len();
+    for item in list.elements().into_iter().filter(|item| item.to_string().contains(sign)) {
+        if item
+            .as_object()
+            .and_then(|group| group.array_value("hooks"))
+            .is_none_or(|inner| remove_from(&inner, sign))
+        {
+            item.remove();
+        }
+    }
+    before > 0 && list.elements().is_empty()
 }
 
 fn unexpected(place: &str, wanted: &str) -> anyhow::Error {

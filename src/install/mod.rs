@@ -1,5 +1,6 @@
 //! Putting our lines into other people's files, and taking them out again.
 
+pub mod agents;
 mod block;
 mod edit;
 pub mod hooks;

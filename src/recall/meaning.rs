@@ -40,15 +40,12 @@ impl<'a> Meaning<'a> {
         Ok((similarities, missing.len() - embedded))
     }
 
-    /// Embeds every entry that lacks a vector, and returns how many. `progress` gets those done and in all.
-    pub fn complete(&self, progress: impl Fn(u64, u64)) -> Result<usize> {
+    /// Embeds every entry that lacks a vector, and returns how many. `go_on` gets those done and in all.
+    pub fn complete(&self, go_on: impl Fn(u64, u64) -> bool) -> Result<usize> {
         let (needed, known) = (self.project.index().meanings()?, self.vectors.known()?);
         let missing: Vec<i64> = needed.iter().copied().filter(|meaning| !known.contains(meaning)).collect();
         self.vectors.prune(&HashSet::from_iter(needed))?;
-        self.embed(&missing, |done| {
-            progress(done as u64, missing.len() as u64);
-            true
-        })
+        self.embed(&missing, |done| go_on(done as u64, missing.len() as u64))
     }
 
     /// Each batch is saved as it ends, so an interrupt loses little.

@@ -21,7 +21,7 @@ pub use brief::{Brief, DEFAULT_BUDGET, brief};
 pub use journal::{Journal, journal};
 pub use search::{Mode, Recalled, Request, recall};
 pub use show::{Shown, show};
-pub use why::{Because, Why, why};
+pub use why::{Because, Why, about_files, why};
 
 #[derive(Serialize)]
 pub struct Listing {
@@ -77,12 +77,11 @@ pub struct Reindexed {
     pub embedded: Option<usize>,
 }
 
-pub fn reindex(project: &Project, progress: impl Fn(u64, u64)) -> Result<Reindexed> {
+pub fn reindex(project: &Project, go_on: impl Fn(u64, u64) -> bool) -> Result<Reindexed> {
     project.index().clear();
     let entries = project.index().list(&Filter { all: true, ..Filter::default() })?.len();
     let commits =
         project.head().map(|head| CommitIndex::new(&project.caches(), &project.repo, head).rebuild());
-    let embedded =
-        install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(progress));
+    let embedded = install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(go_on));
     Ok(Reindexed { entries, commits: commits.transpose()?.unwrap_or(0), embedded: embedded.transpose()? })
 }

@@ -7,6 +7,8 @@ use crate::anchor::{Part, Reach, Target, Verdict};
 use crate::entry::kind;
 use crate::git::{Commit, Kind};
 use crate::project::{Action, CommitView, Project, View};
+use crate::search::{Filter, Row};
+use crate::store::Stored;
 
 const COMMITS: usize = 8;
 /// A commit that brings more entries than this is an import, and says nothing about its code.
@@ -100,9 +102,8 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         });
         for revision in written.filter(|revision| revision.entry.entry.kind != kind::HANDOFF) {
             let rows = project.index().with_id(&revision.entry.entry.id)?;
-            let is_wanted = |row: &&crate::search::Row| {
-                row.status.in_force() && !entries.iter().any(|known| known.entry.id == row.id)
-            };
+            let is_wanted =
+                |row: &&Row| row.status.in_force() && !entries.iter().any(|known| known.entry.id == row.id);
             let stored = rows.iter().find(is_wanted).and_then(|row| project.load(row));
             entries.extend(stored.map(|stored| Reason {
                 entry: project.full_view(&stored),
@@ -113,4 +114,24 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
     let with_message =
         |commit: &Commit| CommitView { body: Some(commit.body.clone()), ..project.commit_view(commit) };
     Ok(Why { entries, commits: commits.iter().map(with_message).collect() })
+}
+
+/// The entries anchored to these files, most narrowly first, and those whose file has become one of them.
+/// It is quick enough for a hook: only anchors on missing paths are followed.
+pub fn about_files(project: &Project, files: &[String]) -> Result<Vec<Row>> {
+    const FOLLOWED: usize = 20;
+    let (index, tracker) = (project.index(), project.tracker());
+    let mut rows = index.anchored_to(files, &Filter::own())?;
+    let missing: Vec<String> =
+        index.anchored_paths()?.into_iter().filter(|path| !tracker.exists(path)).take(FOLLOWED).collect();
+    for row in index.anchored_to(&missing, &Filter::own())?.into_iter().take(FOLLOWED) {
+        let came_here = |now: String| files.iter().any(|file| Reach::of(&now).covers(file));
+        let has_come = |stored: Stored| {
+            stored.entry.anchors.iter().filter_map(|anchor| tracker.check(anchor).now).any(came_here)
+        };
+        if !rows.iter().any(|known| known.id == row.id) && project.load(&row).is_some_and(has_come) {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
 }

@@ -1,6 +1,7 @@
 //! The commands that install things.
 
 use super::{BAD, GOOD, Page, Report};
+use crate::install::agents::{Host, Setup};
 use crate::install::hooks;
 use crate::search::meaning::install as model;
 
@@ -42,5 +43,22 @@ impl Report for model::Status {
         page.note(
             "Recall searches by meaning too. In a project with many entries, run `git memory reindex` once.",
         );
+    }
+}
+
+impl Report for Setup {
+    fn render(&self, page: &mut Page) {
+        self.edits.iter().fold(&mut *page, |page, edit| page.line(format!("Changed {}", edit.path)));
+        if self.edits.is_empty() {
+            page.note("Nothing to change.");
+        } else if !self.removed {
+            page.note("Commit these files. A host may ask you to trust the project's hooks and MCP server.");
+        }
+        if self.hosts.is_empty() {
+            page.note(format!(
+                "No agent's own files were found. To set one up, name it: {}.",
+                Host::ALL.map(Host::name).join(", ")
+            ));
+        }
     }
 }

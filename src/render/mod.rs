@@ -1,5 +1,6 @@
 //! Results as text, for every door.
 
+pub mod context;
 mod entries;
 pub mod github;
 mod install;

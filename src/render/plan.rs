@@ -2,6 +2,7 @@
 
 use super::{FAINT, GOOD, Page, Report, STRONG, WARNING};
 use crate::plan::{Checklists, Milestone, Overview, Task, Tasks};
+use crate::project::View;
 use crate::text::{clip, count, some_of};
 
 const BAR: usize = 20;
@@ -11,6 +12,13 @@ impl Page {
         tasks.iter().fold(self, |page, task| {
             page.line(format!("- {}", task.checkbox(str::to_owned))).warnings(&task.entry)
         })
+    }
+
+    pub fn next_task(&mut self, next: Option<&View>) -> &mut Page {
+        self.line(next.map_or_else(
+            || "No task is ready.".to_owned(),
+            |next| format!("Next: {} {}", next.name(), next.title),
+        ))
     }
 
     fn fact(&mut self, name: &str) -> &mut Page {

@@ -173,6 +173,16 @@ impl Index {
         self.read(|db| passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::own()))
     }
 
+    /// The distinct files and folders that anchors name.
+    pub fn anchored_paths(&self) -> Result<Vec<String>> {
+        self.read(|db| {
+            Ok(db.column(
+                "SELECT DISTINCT place FROM anchors WHERE place NOT GLOB '*[#:*?{]*' ORDER BY place",
+                [],
+            )?)
+        })
+    }
+
     /// The entries with an anchor on one of these files, the most narrowly anchored first.
     pub fn anchored_to(&self, files: &[impl AsRef<str>], filter: &Filter) -> Result<Vec<Row>> {
         let mut under: HashMap<&str, Vec<&str>> = HashMap::new();

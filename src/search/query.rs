@@ -4,12 +4,15 @@ use super::terms::{self, Form};
 
 /// More distinct words than this add cost and no aim.
 const MAX_TERMS: usize = 64;
+const QUOTES: [char; 3] = ['"', '“', '”'];
 
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     pub terms: Vec<Term>,
-    /// Runs of terms that a result must hold.
+    /// Runs of terms that were quoted.
     pub phrases: Vec<String>,
+    /// A result must hold them. In a longer sentence quotation marks are punctuation, and only lift those that do.
+    pub needs_phrases: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -43,12 +46,17 @@ impl Query {
             all.retain(|term| term.form != Form::Stop);
         }
         all.truncate(MAX_TERMS);
-        Query { terms: all, phrases: phrases(text) }
+        let unquoted: Vec<&str> = text.split(QUOTES).step_by(2).collect();
+        Query {
+            terms: all,
+            phrases: phrases(text),
+            needs_phrases: terms::indexed(&unquoted.join(" ")).0.split_whitespace().count() <= 2,
+        }
     }
 }
 
 fn phrases(text: &str) -> Vec<String> {
-    let pieces: Vec<&str> = text.split(['"', '“', '”']).collect();
+    let pieces: Vec<&str> = text.split(QUOTES).collect();
     let sequence = |phrase: &&str| {
         let mut sequence = Vec::new();
         terms::each(phrase, |term, form, _| sequence.extend(form.is_in_sequence().then(|| term.to_owned())));

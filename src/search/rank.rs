@@ -22,22 +22,23 @@ const CORRECTED_WEIGHT: f64 = 0.7;
 /// For two neighbouring words of the question that stand at most `NEAR` words apart.
 const NEARNESS_WEIGHT: f64 = 0.25;
 const NEAR: u32 = 4;
+const PHRASE_BOOST: f64 = 1.2;
 
 /// A word that no document has speaks against all of them, once the corpus has enough words to expect it.
 const ABSENT_WEIGHT: f64 = 2.0;
 const WORDS_OF_A_GROWN_CORPUS: f64 = 5000.0;
 /// Below 1, so that a wordy question need not be matched in proportion.
 const QUESTION_LENGTH_POWER: f64 = 0.75;
-const MIN_CONFIDENCE: f64 = 0.42;
+const MIN_CONFIDENCE: f64 = 0.4;
 
-const MEANING_WEIGHT: f64 = 0.62;
+const MEANING_WEIGHT: f64 = 0.65;
 /// With meaning, evidence is the cosine plus this share of the words' confidence.
 const CONFIDENCE_AS_COSINE: f64 = 0.4;
 const MIN_EVIDENCE: f64 = 0.42;
 /// Once something answers, the others need only this share of what it takes.
 const RUNNER_UP: f64 = 0.5;
 /// Nor is a result shown that scores less than this share of the best.
-const MIN_SHARE_OF_BEST: f64 = 0.2;
+const MIN_SHARE_OF_BEST: f64 = 0.15;
 
 #[derive(Clone, Debug, Default)]
 pub struct Match {
@@ -154,7 +155,7 @@ pub fn fuse(matches: &mut HashMap<Key, Match>, similarities: &[(Key, f64)]) {
     }
 }
 
-/// Best first, and only those that hold every quoted phrase.
+/// Best first, once quoted phrases have had their say.
 pub fn ordered(
     corpus: &Corpus<'_>,
     query: &Query,
@@ -162,9 +163,12 @@ pub fn ordered(
 ) -> Result<Vec<(Key, Match)>> {
     for phrase in &query.phrases {
         let holders = corpus.holding(phrase, -1)?;
-        matches.retain(|key, _| holders.contains(key));
-        // Whoever quotes a phrase has said what counts as relevant.
-        matches.values_mut().for_each(|found| found.relevance = found.relevance.max(1.0));
+        matches.retain(|key, _| !query.needs_phrases || holders.contains(key));
+        for (_, found) in matches.iter_mut().filter(|(key, _)| holders.contains(key)) {
+            found.score *= PHRASE_BOOST;
+            // Whoever quotes a phrase has said what counts as relevant.
+            found.relevance = found.relevance.max(1.0);
+        }
     }
     let mut ranked: Vec<_> = matches
         .into_iter()
