@@ -1,6 +1,7 @@
 //! `git memory`. docs/ARCHITECTURE.md draws the layers.
 
 mod anchor;
+mod brain;
 mod cache;
 mod cli;
 mod diff;
@@ -9,6 +10,7 @@ mod error;
 mod git;
 mod handoff;
 mod hook;
+mod import;
 mod install;
 mod mcp;
 mod plan;

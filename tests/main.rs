@@ -4,6 +4,7 @@
 mod agent_hooks;
 mod anchors;
 mod bad_input;
+mod brain;
 mod cache;
 mod daily_loop;
 mod forges;
@@ -12,6 +13,7 @@ mod harness;
 mod health;
 mod hook_managers;
 mod hooks;
+mod import;
 mod languages;
 mod mcp;
 mod meaning;

@@ -16,7 +16,7 @@ use crate::store::{FOLDER, Scope};
 /// Create the store, and offer to set up the rest
 #[derive(Args)]
 pub struct Init {
-    /// Accept the offers, and ask nothing
+    /// Install the hooks and set up the agents that the project uses, and ask nothing
     #[arg(short, long)]
     yes: bool,
 }
@@ -87,6 +87,20 @@ impl Init {
                 }));
                 Ok(accepted)
             };
+        // What was private may become committed, and a clone can carry a brain, so --yes covers neither.
+        let formats = crate::import::detect(project)?;
+        if !formats.is_empty()
+            && offer("import", &format!("bring in what was found ({})", formats.join(", ")), !self.yes)?
+        {
+            let mut import = crate::import::Import::plan(project, None, None, false)?;
+            import.apply(project)?;
+            ui.aside(&Page::of(&import));
+        }
+        if let Some(found) = crate::brain::status(project.repo.root()).ok().and_then(|status| status.detected)
+            && offer("brain link", &format!("recall from the brain at {}", found.display()), !self.yes)?
+        {
+            crate::brain::link(&found, false)?;
+        }
         let hooks = hooks::Hooks::of(&project.repo)?;
         let lacks_hooks = hooks.status().hooks.iter().any(|hook| !hook.runs);
         if lacks_hooks

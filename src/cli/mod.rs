@@ -1,5 +1,6 @@
 //! The command line: parse, call one operation, print.
 
+mod across;
 mod editor;
 mod handoff;
 mod health;
@@ -71,6 +72,10 @@ enum Command {
     Hooks(install::Hooks),
     #[command(subcommand)]
     Model(model::Model),
+    Import(across::Import),
+    Export(across::Export),
+    Brain(across::Brain),
+    Promote(across::Promote),
     Setup(install::Setup),
     /// Serve the memory to an agent, over MCP on stdio
     Mcp,
@@ -131,6 +136,10 @@ impl Command {
             Command::Observe(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Mcp => crate::mcp::serve(),
             Command::Setup(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Brain(command) => command.run(ui),
+            Command::Import(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Export(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Promote(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Model(command) => command.run(ui),
             Command::Hooks(command) => in_project(ui, |project, ui| command.run(project, ui)),
         }

@@ -204,7 +204,7 @@ impl Ui {
     }
 }
 
-fn write_json(value: &impl Serialize) -> Result<()> {
+pub fn write_json(value: &impl Serialize) -> Result<()> {
     let mut text = serde_json::to_string(value)? + "\n";
     // JSON leaves some control characters raw, and it is read in terminals too.
     if text.contains(is_unprintable) {
@@ -216,7 +216,7 @@ fn write_json(value: &impl Serialize) -> Result<()> {
 }
 
 /// A closed pipe is a quiet success.
-pub fn write_out(bytes: &[u8]) -> Result<()> {
+fn write_out(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),

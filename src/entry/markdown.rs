@@ -87,6 +87,19 @@ pub fn without_sections(text: &str, is_unwanted: impl Fn(&str, &str) -> bool) ->
     [&text[..end]].into_iter().chain(kept.into_iter().rev().map(|section| section.1)).collect()
 }
 
+/// Another tool's front matter, whatever it holds, and the text below it.
+pub fn split_front_matter(text: &str) -> (&str, &str) {
+    let mut rules = lines(text).filter(|(_, line)| line.trim_end() == "---");
+    match (rules.next(), rules.next()) {
+        (Some((open, rule)), Some((close, end)))
+            if text[..open].trim().is_empty() && text[open..close].contains(':') =>
+        {
+            (&text[open + rule.len()..close], &text[close + end.len()..])
+        }
+        _ => ("", text),
+    }
+}
+
 /// The places of code blocks, and of code spans too if asked for, in order.
 pub fn code_ranges(text: &str, spans: bool) -> Vec<Range<usize>> {
     Parser::new(text)

@@ -5,6 +5,7 @@
 
 mod command;
 mod history;
+mod own;
 mod refs;
 mod tree;
 mod worktree;
@@ -20,6 +21,7 @@ use anyhow::Result;
 use crate::error::Code;
 
 pub use history::Commit;
+pub use own::{Own, path_setting, set_setting};
 use refs::Branch;
 pub use tree::{Change, File, Kind};
 

@@ -40,7 +40,7 @@ pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
     // Cursor runs Claude's hooks beside its own.
     let is_borrowed = host == Host::Claude && payload.get("cursor_version").is_some();
     if is_borrowed && Host::Cursor.is_set_up(&project.repo)
-        || !project.stores().iter().any(|store| store.exists())
+        || !project.stores().iter().any(crate::store::Store::exists)
     {
         return Ok(None);
     } else if is_borrowed {

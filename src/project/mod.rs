@@ -1,5 +1,6 @@
 //! An opened repository with its stores, caches and clock. It lives for one command.
 
+mod brain;
 mod flight;
 mod lookup;
 mod revisions;
@@ -22,6 +23,7 @@ use crate::search::{Filter, Index, Row};
 use crate::store::{Config, Scope, Store, Stored};
 use crate::text::near_matches;
 
+pub use brain::{BRAIN_SETTING, Brain};
 pub use revisions::{Action, CommitView, Revision};
 pub use stack::stack;
 pub use view::{Standing, View};
@@ -46,7 +48,9 @@ impl Project {
         let repo = Rc::new(Repo::discover(folder)?);
         let local = repo.common_dir().join("memory-local");
         let shown = slashed(local.strip_prefix(repo.root()).unwrap_or(&local));
-        let stores = vec![Store::in_work_tree(&repo)?, Store::in_folder(Scope::Local, local, shown)];
+        let mut stores = vec![Store::in_work_tree(&repo)?, Store::in_folder(Scope::Local, local, shown)];
+        stores
+            .extend(Brain::locate(repo.config(BRAIN_SETTING).map(PathBuf::from)).map(|brain| brain.store()));
         Ok(Project::of(repo, real_path(folder), stores, None, clock()?))
     }
 

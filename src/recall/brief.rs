@@ -12,7 +12,7 @@ use crate::handoff::{self, Chosen, Section, Whose, Work};
 use crate::plan::Plan;
 use crate::project::{CommitView, Project, View, stack};
 use crate::search::{Filter, Query, Row, snippet};
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
 use crate::text::{clip, one_line, some_of};
 
 pub const DEFAULT_BUDGET: usize = 6000;
@@ -79,6 +79,16 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         other_handoffs(chosen.as_ref().map_or(&[], |chosen| &chosen.others)),
         last_commits(project, &since)?,
         lines("Project", about(project)),
+        lines(
+            "About you, from the brain",
+            project
+                .store(Scope::Brain)
+                .map(crate::brain::identity)
+                .unwrap_or_default()
+                .iter()
+                .take(10)
+                .map(|line| clip(line, 300).into_owned()),
+        ),
     ];
     let name = project.repo.root().file_name().unwrap_or_default().to_string_lossy();
     let place = project

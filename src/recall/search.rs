@@ -13,13 +13,14 @@ use crate::git::Commit;
 use crate::project::{CommitView, Project, View};
 use crate::search::meaning::install;
 use crate::search::{CommitIndex, Filter, Hit, Part, Query, snippet};
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
 
 const SNIPPET_BYTES: usize = 220;
 const COMMITS: usize = 5;
 /// Boosts can lift a result from this far below the cut.
 const SPARE_CANDIDATES: usize = 12;
 const IN_FLIGHT_BOOST: f64 = 1.2;
+const ENTRY_POINT_BOOST: f64 = 1.2;
 const LINK_BOOST: f64 = 1.1;
 /// Handoffs and receipts repeat other entries' titles, and should not outrank what they quote.
 const ECHO_WEIGHT: f64 = 0.7;
@@ -181,7 +182,7 @@ fn ranked(
         if request.evidence { super::evidence::receipts(project, is_candidate)? } else { Vec::new() };
     let is_echo = |entry: &Entry| [kind::HANDOFF, kind::OUTCOME].contains(&entry.kind.as_str());
     let leaders: Vec<_> = candidates.iter().take(3).map(|leader| leader.stored.entry.clone()).collect();
-    for Candidate { stored: Stored { entry, .. }, score, explanation } in &mut candidates {
+    for Candidate { stored: Stored { entry, scope, .. }, score, explanation } in &mut candidates {
         let links = |from: &Entry, to: &Entry| {
             !is_echo(from)
                 && !is_echo(to)
@@ -200,6 +201,7 @@ fn ranked(
                 LINK_BOOST,
                 leaders.iter().any(|leader| links(leader, entry) || links(entry, leader)),
             ),
+            ("the brain's entry point", ENTRY_POINT_BOOST, *scope == Scope::Brain && entry.pinned),
             (
                 "backed by a receipt",
                 EVIDENCE_BOOST,

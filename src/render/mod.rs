@@ -1,5 +1,6 @@
 //! Results as text, for every door.
 
+mod across;
 pub mod context;
 mod entries;
 pub mod github;

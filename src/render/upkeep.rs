@@ -15,6 +15,7 @@ impl Page {
         let action = match proposal.action {
             Action::Merge => "Merge",
             Action::Archive => "Archive",
+            Action::Promote => "Copy to the brain",
             Action::Validate => "Validate",
             Action::Contradiction => "Possible contradiction",
         };

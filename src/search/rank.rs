@@ -26,10 +26,10 @@ const PHRASE_BOOST: f64 = 1.2;
 
 /// A word that no document has speaks against all of them, once the corpus has enough words to expect it.
 const ABSENT_WEIGHT: f64 = 2.0;
-const WORDS_OF_A_GROWN_CORPUS: f64 = 5000.0;
+const WORDS_OF_A_GROWN_CORPUS: f64 = 50_000.0;
 /// Below 1, so that a wordy question need not be matched in proportion.
 const QUESTION_LENGTH_POWER: f64 = 0.75;
-const MIN_CONFIDENCE: f64 = 0.4;
+const MIN_CONFIDENCE: f64 = 0.405;
 
 const MEANING_WEIGHT: f64 = 0.65;
 /// With meaning, evidence is the cosine plus this share of the words' confidence.
@@ -78,7 +78,7 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
         found.score += value;
         found.parts.push((part, value));
     };
-    let absent_weight = ABSENT_WEIGHT * (corpus.length as f64 / WORDS_OF_A_GROWN_CORPUS).min(1.0).sqrt();
+    let absent_weight = ABSENT_WEIGHT * (corpus.length as f64 / WORDS_OF_A_GROWN_CORPUS).min(1.0).powf(0.25);
     let (mut asked, mut previous) = (0.0, None::<(Vec<Occurrence>, f64)>);
     for (position, term) in query.terms.iter().enumerate() {
         let own = corpus.occurrences(&term.stem)?;

@@ -36,7 +36,7 @@ impl Store {
 }
 
 impl Config {
-    fn parse(bytes: &[u8]) -> Result<Config, Problem> {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Config, Problem> {
         let fields = yaml::parse(&encoding::plain_text(bytes)?, 1)?;
         let invalid = |key: &str, message: &str, hint: &str| {
             Problem::error(

@@ -13,7 +13,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::entry::{Document, Entry, MAX_BYTES, Problem, name};
+use crate::entry::{Document, Entry, MAX_BYTES, Problem, encoding, markdown, name};
 use crate::git::{File, Kind, Oid, Repo};
 
 pub use config::{CONFIG, Config};
@@ -68,6 +68,8 @@ struct Place {
     scope: Scope,
     root: Option<PathBuf>,
     shown: String,
+    /// It is a folder of someone's own Markdown, which is read as plain text and never written to.
+    is_foreign: bool,
 }
 
 struct Blobs {
@@ -77,7 +79,24 @@ struct Blobs {
 
 impl Store {
     pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
-        Store { place: Place { scope, root: Some(root), shown }, in_git: None }
+        Store { place: Place { scope, root: Some(root), shown, is_foreign: false }, in_git: None }
+    }
+
+    pub fn brain(root: PathBuf, shown: String) -> Store {
+        let mut store = Store::in_folder(Scope::Brain, root.clone(), shown);
+        let is_ours = store
+            .read(CONFIG)
+            .ok()
+            .flatten()
+            .is_some_and(|config| config.windows(7).any(|word| word == b"format:"));
+        let is_visible = |item: std::fs::DirEntry| !item.file_name().as_encoded_bytes().starts_with(b".");
+        store.place.is_foreign =
+            !is_ours && root.read_dir().is_ok_and(|listing| listing.flatten().any(is_visible));
+        store
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        self.place.is_foreign
     }
 
     pub fn in_work_tree(repo: &Rc<Repo>) -> Result<Store> {
@@ -92,7 +111,7 @@ impl Store {
     pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
         let files = files.into_iter().filter(|file| file.kind == Kind::File);
         let ids = files.filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id))).collect();
-        let place = Place { scope: Scope::Project, root: None, shown: FOLDER.to_owned() };
+        let place = Place { scope: Scope::Project, root: None, shown: FOLDER.to_owned(), is_foreign: false };
         Store { place, in_git: Some(Rc::new(Blobs { repo: Rc::clone(repo), ids })) }
     }
 
@@ -201,7 +220,20 @@ impl Place {
 
     fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
         let path = self.path(name);
-        let document = Document::read(bytes).map_err(|problem| problem.at(&path))?;
+        let plain = || -> Result<Document, Problem> {
+            let text = encoding::plain_text(bytes)?;
+            let is_entry_point = !name.contains('/')
+                && ["readme", "index", "memory"].contains(&name::stem(name).to_lowercase().as_str());
+            Document::read(
+                format!(
+                    "---\ntype: context\npinned: {is_entry_point}\n---\n{}",
+                    markdown::split_front_matter(&text).1
+                )
+                .as_bytes(),
+            )
+        };
+        let document = if self.is_foreign { plain() } else { Document::read(bytes) }
+            .map_err(|problem| problem.at(&path))?;
         let entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
         Ok(Stored { scope: self.scope, name: name.to_owned(), path, entry, document })
     }

@@ -66,10 +66,11 @@ impl Place {
                         .at(self.path(&name)),
                 );
             } else if kind.is_symlink() {
-                problems.push(self.link(&name));
+                problems.extend((!self.is_foreign).then(|| self.link(&name)));
             } else if kind.is_dir() && name.matches('/').count() < MAX_DEPTH {
                 folders.push((item.path(), name + "/"));
-            } else if kind.is_file() && name::is_entry(&name) {
+            } else if kind.is_file() && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
+            {
                 files.push((name, item));
             }
         }

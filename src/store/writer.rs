@@ -1,13 +1,14 @@
 //! The one way into a store: locking, validation and the credential check are all here.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{CONFIG, Scope, Store, Stored};
-use crate::entry::{Document, Problem};
+use super::{CONFIG, Config, Place, Scope, Store, Stored};
+use crate::entry::{Document, Problem, encoding, yaml};
 use crate::error::Code;
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
@@ -30,6 +31,12 @@ impl Store {
         if root.is_symlink() && self.scope() == Scope::Project {
             return Err(self.link("").into_error());
         }
+        if self.is_foreign() {
+            return Err(Code::Invalid.because(
+                format!("{} has a layout of its own, and is only read", self.path("")),
+                "edit its files yourself, or use `git memory promote --to PATH`",
+            ));
+        }
         self.config().map_err(Problem::into_error)?;
         fs::create_dir_all(root).with_context(|| format!("cannot create {}", self.path("")))?;
         let locked = |file: File| file.lock().map(|()| file);
@@ -45,7 +52,9 @@ impl Store {
     pub fn check(&self, name: &str, document: &Document, old: Option<&Stored>) -> Result<Stored> {
         // The path stays out of the message, since a new file's name is made from its title.
         let refuse = |fault: Problem| fault.at("").into_error().context("the entry was not written");
-        let new = self.parse(name, &document.to_bytes()).map_err(refuse)?;
+        let new = Place { is_foreign: false, ..self.place.clone() }
+            .parse(name, &document.to_bytes())
+            .map_err(refuse)?;
         let identity = |stored: &Stored, fault: &Problem| {
             (
                 stored.document.source().lines().nth(fault.line.saturating_sub(1)).map(str::to_owned),
@@ -69,12 +78,13 @@ impl Writer<'_> {
         if self.store.read(CONFIG).map_err(Problem::into_error)?.is_some() {
             return Ok(false);
         }
-        if self.store.scope() != Scope::Local
+        // First, because it is what tells a brain of ours from someone's own folder.
+        self.write_file(CONFIG, include_bytes!("../../templates/config.yaml"))?;
+        if self.store.scope() == Scope::Project
             && self.store.read("README.md").is_ok_and(|found| found.is_none())
         {
             self.write_file("README.md", include_bytes!("../../templates/store-readme.md"))?;
         }
-        self.write_file(CONFIG, include_bytes!("../../templates/config.yaml"))?;
         Ok(true)
     }
 
@@ -96,6 +106,28 @@ impl Writer<'_> {
         })?;
         change(&mut stored)?;
         self.write(name, &stored.document)
+    }
+
+    /// Adds types to the config. Where its layout does not allow that, `check` names those that are missing.
+    pub fn add_types(&self, types: &BTreeMap<String, String>) -> Result<()> {
+        self.create()?;
+        let bytes = self.store.read(CONFIG).map_err(Problem::into_error)?.unwrap_or_default();
+        let (text, encoding) = encoding::decode(&bytes).map_err(Problem::into_error)?;
+        let item = |(name, description): (&String, &String)| {
+            format!(
+                "  - name: {}\n    description: {}\n",
+                yaml::scalar(name),
+                yaml::double_quoted(description)
+            )
+        };
+        let items = types.iter().map(item).collect::<String>().replace('\n', encoding::line_end(&text));
+        let key = format!("\ntypes:{}", encoding::line_end(&text));
+        let new = encoding.encode(&if text.contains(&key) {
+            text.replacen(&key, &format!("{key}{items}"), 1)
+        } else {
+            format!("{text}{key}{items}")
+        });
+        if !types.is_empty() && Config::parse(&new).is_ok() { self.write_file(CONFIG, &new) } else { Ok(()) }
     }
 
     pub fn delete(&self, name: &str) -> Result<()> {

@@ -7,6 +7,7 @@ use chrono::TimeDelta;
 use serde::Serialize;
 
 use crate::anchor::State;
+use crate::brain::{self, Promotion};
 use crate::entry::{Document, Problem, Relation, Status, kind};
 use crate::error::Code;
 use crate::project::{Project, View};
@@ -28,6 +29,8 @@ pub enum Action {
     Merge,
     Archive,
     Validate,
+    /// To the brain.
+    Promote,
     /// Only a person can say which is right, so this is never applied.
     Contradiction,
 }
@@ -73,6 +76,15 @@ impl Audit {
         let mut taken: HashSet<usize> = opposed().flat_map(|&(a, b, _)| [a, b]).collect();
         for group in self.copies(&mut taken) {
             proposals.push(propose(Action::Merge, "They say the same, and the first says most", group));
+        }
+        for (index, other) in
+            brain::recurring(project, &self.entries).into_iter().filter(|(index, _)| taken.insert(*index))
+        {
+            proposals.push(propose(
+                Action::Promote,
+                &format!("The project {other} has this too"),
+                vec![&self.entries[index]],
+            ));
         }
         let mut by_milestone: BTreeMap<&str, Vec<&Stored>> = BTreeMap::new();
         let scores = evidence::outcomes(project)?.patterns;
@@ -220,6 +232,7 @@ impl Proposal {
                 "only you can settle a contradiction",
                 format!("if the newer is right: {}", self.command()),
             )),
+            Action::Promote => Promotion::of(project, first, None)?.apply(),
             Action::Validate => set_status(first, Status::Validated),
             Action::Archive => self.stored.iter().try_for_each(|stored| {
                 edit(stored, &|document| {

@@ -1,0 +1,134 @@
+//! Copying an entry to the brain, and finding those that deserve it.
+
+use anyhow::{Context, Result};
+
+use crate::entry::{Anchor, Document, Entry, Header, Problem, kind, name};
+use crate::error::Code;
+use crate::project::Project;
+use crate::search::alike::{self, Likeness};
+use crate::store::{FOLDER, Scope, Store, Stored, write_atomically};
+
+pub struct Promotion {
+    store: Store,
+    pub copy: Stored,
+}
+
+impl Promotion {
+    /// The copy has no links or anchors, which mean nothing elsewhere. Its id follows from the original's.
+    pub fn of(project: &Project, original: &Stored, to: Option<&str>) -> Result<Promotion> {
+        let (entry, store) = (&original.entry, super::existing()?.store());
+        if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
+            return Err(Code::Invalid.because(
+                format!("a {} {} cannot be promoted", original.scope.name(), entry.kind),
+                "promote a lesson, a pattern or the like",
+            ));
+        }
+        let (id, author) = (copy_id(entry), entry.author.clone().unwrap_or_else(|| project.repo.user_name()));
+        let name = match to {
+            Some(to)
+                if (name::is_entry(to) || store.is_foreign() && name::is_markdown(to))
+                    && Anchor::stays_inside(to) =>
+            {
+                to.to_owned()
+            }
+            None if !store.is_foreign() => name::file_name(&entry.kind, &entry.title, &id),
+            _ => {
+                return Err(Code::Usage.because(
+                    "the copy needs a Markdown file's path inside the brain",
+                    "give one with --to, such as lessons/retries.md",
+                ));
+            }
+        };
+        let origin =
+            format!("{}#{}", project.repo.root().file_name().unwrap_or_default().to_string_lossy(), entry.id);
+        let copy = || -> Result<Document, Problem> {
+            let mut document = Document::new(
+                &Header {
+                    id: &id,
+                    status: entry.status,
+                    created: entry.created.unwrap_or(project.now),
+                    author: &author,
+                },
+                &entry.title,
+                &entry.body,
+            )?;
+            document.set_or_remove("type", to.map(|_| entry.kind.as_str()))?;
+            document.set_list("tags", &entry.tags)?;
+            document.set("source", &origin).map(|()| document)
+        };
+        let document = copy().map_err(Problem::into_error)?;
+        let copy = store.check(&name, &document, None)?;
+        let there =
+            store.read(&name).map_err(Problem::into_error)?.filter(|bytes| *bytes != document.to_bytes());
+        let elsewhere =
+            project.index().with_id(&id)?.into_iter().find(|row| row.name != name).map(|row| row.name);
+        match elsewhere.or(there.map(|_| name)) {
+            Some(taken) => Err(Code::Conflict.because(
+                format!("{} is there already, and differs", store.path(&taken)),
+                "edit that file, or delete it first",
+            )),
+            None => Ok(Promotion { store, copy }),
+        }
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        match self.store.root().filter(|_| self.store.is_foreign()) {
+            Some(root) => write_atomically(&root.join(&self.copy.name), &self.copy.document.to_bytes())
+                .with_context(|| format!("cannot write {}", self.copy.path)),
+            None => self.store.lock()?.write(&self.copy.name, &self.copy.document).map(drop),
+        }
+    }
+}
+
+fn copy_id(entry: &Entry) -> String {
+    name::derived_id(&format!("brain\0{}", entry.id))
+}
+
+/// The positions of the entries that another registered project has too and the brain lacks, with that project's name.
+pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
+    let Some(brain) = project.store(Scope::Brain).ok().filter(|brain| brain.exists() && !brain.is_foreign())
+    else {
+        return Vec::new();
+    };
+    let cards = super::projects(brain, project.now).projects;
+    let (here, elsewhere): (Vec<_>, Vec<_>) =
+        cards.into_iter().partition(|card| card.path.as_deref() == Some(project.repo.root()));
+    let mut others: Vec<(Option<String>, Stored)> =
+        brain.load_all().0.into_iter().map(|stored| (None, stored)).collect();
+    for card in elsewhere.iter().filter(|_| !here.is_empty()) {
+        let entries = card
+            .path
+            .iter()
+            .flat_map(|path| Store::in_folder(Scope::Project, path.join(FOLDER), String::new()).load_all().0);
+        others.extend(
+            entries
+                .filter(|other| other.entry.status.in_force() && kind::is_knowledge(&other.entry.kind))
+                .map(|stored| (Some(card.name.clone()), stored)),
+        );
+    }
+    if others.iter().all(|other| other.0.is_none()) {
+        return Vec::new();
+    }
+    let pairs = alike::pairs(
+        &own.iter()
+            .chain(others.iter().map(|other| &other.1))
+            .map(|stored| &stored.entry)
+            .collect::<Vec<_>>(),
+    );
+    let copies = || {
+        pairs
+            .iter()
+            .filter(|&&(a, b, likeness)| likeness == Likeness::Copy && a < own.len() && b >= own.len())
+            .map(|&(a, b, _)| (a, &others[b - own.len()].0))
+    };
+    let is_in_brain = |index: usize| {
+        copies().any(|copy| copy == (index, &None))
+            || others.iter().any(|other| other.1.entry.id == copy_id(&own[index].entry))
+    };
+    let mut found: Vec<(usize, String)> = copies()
+        .filter(|copy| !is_in_brain(copy.0))
+        .filter_map(|(index, name)| Some((index, name.clone()?)))
+        .collect();
+    found.dedup_by_key(|found| found.0);
+    found
+}
