@@ -22,6 +22,7 @@ fn promote(repo: &Repo, title: &str) {
 fn two_machines_share_lessons_and_lose_nothing() {
     let remote = Repo::empty(&["--bare"]);
     let [one, two] = [machine(&remote), machine(&remote)];
+    one.write("../home/.local/share/git-memory/brain/identity.yaml", "language: German\n");
     one.error("needs_approval", &["promote", &one.remember("Not approved", &[])]);
     for (repo, title) in [(&one, "Clocks drift"), (&two, "Disks fill")] {
         promote(repo, title);
@@ -35,7 +36,7 @@ fn two_machines_share_lessons_and_lose_nothing() {
             each(&third.json(&["recall", "clocks or disks, not approved"])["entries"], "store"),
             ["brain", "brain"]
         );
-        third.memory(&["brief"]).has("Clocks drift [lesson").has(", brain]");
+        third.memory(&["brief"]).has("Clocks drift [lesson").has(", brain]").has("language: German");
         assert!(third.titles(&["list"]).is_empty());
     }
     one.beside("third").memory(&["edit", "clocks-drift", "--append", "One."]);
@@ -132,4 +133,19 @@ fn what_recurs_in_two_projects_is_proposed_for_the_brain() {
     assert_eq!(actions(), ["promote"]);
     repo.memory(&["consolidate", "--yes"]);
     assert_eq!((actions().len(), repo.titles(&["list", "--store", "brain"]).len()), (0, 1));
+}
+
+#[test]
+fn a_promoted_entry_is_shown_once_and_can_be_promoted_again() {
+    let repo = Repo::new();
+    repo.memory(&["brain", "init"]);
+    repo.remember("Never deploy on Friday", &[]);
+    for text in ["First.", "Second."] {
+        repo.memory(&["edit", "never-deploy-on-friday", "-m", text]);
+        repo.memory(&["promote", "never-deploy-on-friday", "--yes"]);
+        assert_eq!(each(&repo.json(&["recall", "friday"])["entries"], "store"), ["project"]);
+        assert_eq!(each(&repo.json(&["list", "--store", "brain", "--full"])["entries"], "body"), [text]);
+    }
+    repo.write("../home/.local/share/git-memory/brain/identity.yaml", "rules: [oops\n");
+    repo.try_memory(&["brief"]).ok().stderr.has("identity.yaml:");
 }

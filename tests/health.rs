@@ -18,11 +18,11 @@ fn untidy() -> Repo {
     repo.git(&["rm", "-q", "old.rs"]);
     repo.remember(
         "Retry ledger writes on deadlock",
-        &["-t", "pattern", "-m", WHY, "-m", "Three tries are enough.", "--tag", "db"],
+        &["-t", "pattern", "-m", WHY, "-m", "Three tries, one after the other, are enough.", "--tag", "db"],
     );
     repo.remember(
         "Ledger writes are retried on deadlocks",
-        &["-t", "pattern", "-m", WHY, "--tag", "ledger", "--anchor", "src/"],
+        &["-t", "pattern", "-m", WHY, "--tag", "ledger", "--anchor", "src/", "--rejected", "Locks"],
     );
     repo.remember("Always squash feature branches", &["-m", "It keeps history linear."]);
     repo.remember("Never squash feature branches", &["-m", "It keeps history linear."]);
@@ -84,6 +84,7 @@ fn yes_merges_into_the_richest_and_leaves_contradictions() {
         ["contradiction", "contradiction"]
     );
     let kept = repo.json(&["list", "-t", "pattern", "--full"])["entries"].take();
+    text(&kept[0]["body"]).has("enough.\n\n## Rejected\n- Locks");
     assert_eq!(each(&kept, "title"), ["Retry ledger writes on deadlock"]);
     assert_eq!(
         (&kept[0]["tags"], &kept[0]["anchors"][0]["at"]),
@@ -198,4 +199,13 @@ fn receipts_dispute_and_replace_each_other_and_prove_a_pattern() {
     assert_eq!(repo.json(&["outcomes"])["patterns"][0]["score"], 0.8);
     repo.memory(&["consolidate", "--yes"]);
     assert_eq!(repo.entry(&id)["status"], "validated");
+}
+
+#[test]
+fn one_swapped_word_is_never_merged() {
+    let repo = Repo::new();
+    for word in ["before", "after"] {
+        repo.remember(&format!("Run migrations {word} deploying the billing service"), &[]);
+    }
+    assert_eq!(each(&repo.json(&["consolidate", "--yes"])["proposals"], "action"), ["contradiction"]);
 }

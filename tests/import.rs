@@ -130,7 +130,7 @@ fn other_ways_of_saving_give_the_same_entries() {
         |text| {
             text.replace("Date: 2026-03-24", "DATE: 24 March 2026")
                 .replace("status:", "Status:")
-                .replace("M2-T", "m2-t")
+                .replace("] M2-T", "] m2-t")
                 .into()
         },
         |text| {
@@ -185,4 +185,29 @@ fn an_export_imports_to_the_same_entries() {
     text(&empty.json(&["import", "../mine.jsonl", "--yes"])["entries"][0]["path"])
         .has(".memory/context/from-a-script-");
     repo.memory(&["export", "--format", "markdown"]).has("# Use SQL\n\ndecision · ");
+}
+
+#[test]
+fn dead_decisions_stay_dead_and_logs_are_cut() {
+    let repo = Repo::new();
+    for (n, status) in [
+        "## Status\n~~Accepted~~ Deprecated",
+        "## Status\nNot accepted",
+        "| Status | Deprecated |\n|---|---|",
+        "Status: Hmm",
+    ]
+    .iter()
+    .enumerate()
+    {
+        repo.write(&format!("adr/{n}.md"), format!("# Choice {n}\n\n{status}\n"));
+    }
+    repo.write("adr/9.rst", "Title");
+    repo.write(
+        "memory-bank/decisionLog.md",
+        "# Log\n[2026-03-24 10:00:00] - Use REST\nSimple.\n[2026-03-25 10:00:00] - Use JSON\n",
+    );
+    repo.write("decisions.md", "## 2026-03-26 Use uv\nFast.\n");
+    repo.memory(&["import", "--yes"]).has("note adr/3.md: the status \"Hmm\"").has("skipped adr/9.rst");
+    repo.memory(&["import", "decisions.md", "--yes"]);
+    assert_eq!(repo.titles(&["list", "-t", "decision"]), ["Use uv", "Use JSON", "Use REST", "Choice 3"]);
 }

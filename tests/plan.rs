@@ -44,6 +44,7 @@ fn a_project_runs_through_its_milestones() {
         .lacks("M1-T1");
     assert_eq!(repo.titles(&["list"]).len(), 3);
     repo.error("conflict", &["task", "reopen", "M1-T1"]).has("milestone reopen");
+    repo.error("usage", &["task", "add", "M1"]).has("M1 TITLE");
     assert_eq!(add(&repo, &["Loose"]), "T1");
 }
 

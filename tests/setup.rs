@@ -32,7 +32,7 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
     repo.memory(&ALL);
     assert_eq!(repo.json(&ALL)["edits"], serde_json::json!([]));
     let agents = repo.read("AGENTS.md");
-    agents.has("# Agents\r\n<!-- git-memory: begin -->\r\n## Project memory\r\n").lacks("@AGENTS.md");
+    agents.has("Run the tests.\r\n<!-- git-memory: begin -->\r\n## Project memory\r\n").lacks("@AGENTS.md");
     assert!(agents.len() < 1500 && repo.read(".claude/agents/historian.md") == "Our own.\n");
     repo.read("opencode.jsonc").has("// Ours").has("git-memory");
     repo.commit("Set up");
@@ -44,7 +44,11 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
     assert!(other.exists(".mcp.json") && other.exists(".agents") && !other.exists(".claude/skills"));
     other.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(other.git(&["diff", "HEAD~"]), "");
-    repo.memory(&["setup", "--remove", "--yes"]);
+    let skill = ".claude/skills/git-memory/SKILL.md";
+    repo.write(skill, repo.read(skill) + "Our addition.\n");
+    repo.memory(&["setup", "--remove", "--yes"]).has("Removed .mcp.json");
+    repo.read(skill).has("Our addition.");
+    repo.git(&["rm", "-qf", skill]);
     assert_eq!(repo.files(""), before);
 }
 

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::entry::encoding;
 use crate::entry::yaml::{self, Node};
+use crate::entry::{Problem, encoding};
 use crate::error::Code;
 use crate::git::{self, real_path};
 use crate::project::{BRAIN_SETTING, Brain};
-use crate::store::Store;
+use crate::store::{CONFIG, Store};
 
 pub use projects::{Card, Projects, projects, register, scan};
 pub use promote::{Promotion, recurring};
@@ -100,7 +100,17 @@ pub fn init(remote: Option<&str>) -> Result<()> {
         .into_iter()
         .filter(|(name, _)| matches!(store.read(name), Ok(None)))
         .try_for_each(|(name, bytes)| writer.write_file(name, bytes))?;
-    git::Own::at(&brain.path).init(remote).context("the brain is there, but git could not be set up in it")
+    // Git would look for a relative path from the brain's folder.
+    let remote = remote.map(|url| {
+        if Path::new(url).exists() {
+            real_path(url.as_ref()).to_string_lossy().into_owned()
+        } else {
+            url.to_owned()
+        }
+    });
+    git::Own::at(&brain.path)
+        .init(&[CONFIG, IDENTITY, ".gitignore"], remote.as_deref())
+        .context("the brain is there, but git could not be set up in it")
 }
 
 #[derive(Serialize)]
@@ -120,6 +130,7 @@ pub fn sync() -> Result<Synced> {
         ));
     }
     let _lock = store.lock()?;
+    identity(&store).map_err(Problem::into_error)?;
     let (entries, unreadable) = store.load_all();
     if let Some(fault) = unreadable
         .into_iter()
@@ -133,7 +144,7 @@ pub fn sync() -> Result<Synced> {
 }
 
 /// What the user filled in, as `key: value` lines.
-pub fn identity(store: &Store) -> Vec<String> {
+pub fn identity(store: &Store) -> Result<Vec<String>, Problem> {
     fn flat(node: &Node) -> String {
         let fields = node
             .fields()
@@ -145,20 +156,15 @@ pub fn identity(store: &Store) -> Vec<String> {
             .collect::<Vec<_>>()
             .join("; ")
     }
-    let text = store
-        .read(IDENTITY)
-        .ok()
-        .flatten()
-        .and_then(|bytes| encoding::plain_text(&bytes).ok())
-        .unwrap_or_default();
-    let fields = yaml::parse_foreign(&text).unwrap_or_default();
-    fields
+    let parsed = encoding::plain_text(&store.read(IDENTITY)?.unwrap_or_default())
+        .and_then(|text| yaml::parse_foreign(&text));
+    let fields = parsed.map_err(|problem| problem.at(store.path(IDENTITY)))?;
+    let filled = fields
         .fields()
         .iter()
         .map(|field| (&field.key, flat(&field.node)))
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(key, value)| format!("{key}: {value}"))
-        .collect()
+        .filter(|(_, value)| !value.is_empty());
+    Ok(filled.map(|(key, value)| format!("{key}: {value}")).collect())
 }
 
 pub fn existing() -> Result<Brain> {

@@ -11,6 +11,8 @@ use crate::store::{FOLDER, Scope, Store, Stored, write_atomically};
 pub struct Promotion {
     store: Store,
     pub copy: Stored,
+    /// An earlier copy differs, and will be overwritten.
+    pub replaces: bool,
 }
 
 impl Promotion {
@@ -58,17 +60,17 @@ impl Promotion {
         };
         let document = copy().map_err(Problem::into_error)?;
         let copy = store.check(&name, &document, None)?;
-        let there =
-            store.read(&name).map_err(Problem::into_error)?.filter(|bytes| *bytes != document.to_bytes());
-        let elsewhere =
-            project.index().with_id(&id)?.into_iter().find(|row| row.name != name).map(|row| row.name);
-        match elsewhere.or(there.map(|_| name)) {
-            Some(taken) => Err(Code::Conflict.because(
-                format!("{} is there already, and differs", store.path(&taken)),
-                "edit that file, or delete it first",
-            )),
-            None => Ok(Promotion { store, copy }),
+        let earlier = project.index().with_id(&id)?.pop().filter(|_| to.is_none()).map(|row| row.name);
+        let copy = if let Some(name) = &earlier { store.check(name, &document, None)? } else { copy };
+        let differs = store
+            .read(&copy.name)
+            .map_err(Problem::into_error)?
+            .is_some_and(|bytes| bytes != document.to_bytes());
+        if differs && earlier.is_none() {
+            return Err(Code::Conflict
+                .because(format!("{} is there already", copy.path), "name another file with --to"));
         }
+        Ok(Promotion { store, copy, replaces: differs })
     }
 
     pub fn apply(&self) -> Result<()> {

@@ -157,10 +157,11 @@ impl Promote {
             (Promotion::of(project, &original, self.to.as_deref())?, project.full_view(&original));
         ui.approve(
             self.yes,
-            Page::default()
-                .entry(&view)
-                .body(&view)
-                .line(format!("This copies it to {}", promotion.copy.path)),
+            Page::default().entry(&view).body(&view).line(format!(
+                "This {} {}",
+                if promotion.replaces { "replaces its earlier copy," } else { "copies it to" },
+                promotion.copy.path
+            )),
             "Promote it?",
         )?;
         promotion.apply()?;

@@ -80,6 +80,8 @@ impl Handoff {
                 request.next.push(step);
             }
         }
+        // Tests and people take time, and may commit meanwhile.
+        project.repo.reread_references();
         let mut written = handoff::write(project, &request)?;
         if let Some(view) = written.entry.as_mut().filter(|_| self.edit) {
             let edited = in_editor(project, ui, &project.find(&view.path)?, self.allow_secret)?;

@@ -4,6 +4,7 @@ mod across;
 mod editor;
 mod handoff;
 mod health;
+mod help;
 mod input;
 mod install;
 mod model;
@@ -18,7 +19,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::error::Code;
 use crate::project::Project;
@@ -79,10 +80,15 @@ enum Command {
     Setup(install::Setup),
     /// Serve the memory to an agent, over MCP on stdio
     Mcp,
+    Completions(help::Completions),
+    Man(help::Man),
 }
 
 pub fn run(args: &[OsString]) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match help::command()
+        .try_get_matches_from(args)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         Err(error) => return usage(&error, args),
     };
@@ -123,7 +129,7 @@ impl Command {
             Command::Stale(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Confirm(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Check(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Reindex => in_project(ui, |project, ui| recall::reindex(project, ui)),
+            Command::Reindex => in_project(ui, recall::reindex),
             Command::Doctor => in_project(ui, |project, ui| ui.page(&crate::upkeep::doctor(project)?)),
             Command::Status => in_project(ui, plan::status),
             Command::Outcomes => {
@@ -134,6 +140,8 @@ impl Command {
             Command::Milestone(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Task(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Observe(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Command::Completions(command) => command.run(ui),
+            Command::Man(command) => command.run(ui),
             Command::Mcp => crate::mcp::serve(),
             Command::Setup(command) => in_project(ui, |project, ui| command.run(project, ui)),
             Command::Brain(command) => command.run(ui),

@@ -49,7 +49,7 @@ impl Repo {
         let mut commit = Command::new("git");
         self.pin_environment(commit.current_dir(&self.root));
         output(commit.args(["commit", "--quiet", "--only", "-m", message, "--", folder]))?;
-        self.reftable.take();
+        self.reread_references();
         Ok(self.head())
     }
 

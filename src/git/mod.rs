@@ -57,6 +57,8 @@ pub struct Repo {
     common_dir: PathBuf,
     trees: RefCell<HashMap<Oid, Rc<tree::Listing>>>,
     default_branch: OnceCell<Option<Branch>>,
+    /// A command asks for `HEAD` hundreds of times, and should get one answer.
+    references: RefCell<HashMap<String, Option<Oid>>>,
     reftable: RefCell<Option<Rc<refs::Table>>>,
 }
 
@@ -83,6 +85,7 @@ impl Repo {
             inner,
             trees: RefCell::default(),
             default_branch: OnceCell::new(),
+            references: RefCell::default(),
             reftable: RefCell::default(),
         })
     }

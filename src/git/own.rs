@@ -19,21 +19,41 @@ impl<'a> Own<'a> {
     }
 
     fn run(&self, args: &[&str]) -> Result<String> {
+        Ok(output(self.git().args(args))?.trim_end().to_owned())
+    }
+
+    fn git(&self) -> Command {
         let mut command = Command::new("git");
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"]
             .into_iter()
             .fold(&mut command, Command::env_remove);
-        Ok(output(command.current_dir(self.0).stdin(Stdio::null()).args(args))?.trim_end().to_owned())
+        command.current_dir(self.0).stdin(Stdio::null());
+        command
     }
 
     pub fn is_root(&self) -> bool {
         self.run(&["rev-parse", "--show-prefix"]).is_ok_and(|prefix| prefix.is_empty())
     }
 
-    /// A folder inside another repository stays part of that one.
-    pub fn init(&self, remote: Option<&str>) -> Result<()> {
+    /// The first commit holds `first_files`, and is the same on every machine, so that their histories are related.
+    /// A folder that another repository tracks stays part of that one.
+    pub fn init(&self, first_files: &[&str], remote: Option<&str>) -> Result<()> {
         if self.run(&["ls-files"]).map_or(true, |tracked| tracked.is_empty()) && !self.is_root() {
             self.run(&["init", "--quiet", "--initial-branch=main"])?;
+            self.run(&[&["add", "--"], first_files].concat())?;
+            let facts =
+                [("NAME", "git-memory"), ("EMAIL", "git-memory@invalid"), ("DATE", "2026-01-01T00:00:00Z")];
+            let identity = ["AUTHOR", "COMMITTER"]
+                .into_iter()
+                .flat_map(|role| facts.map(|(name, value)| (format!("GIT_{role}_{name}"), value)));
+            let commit = output(self.git().envs(identity).args([
+                "commit-tree",
+                "--no-gpg-sign",
+                "-m",
+                "Begin a brain",
+                &self.run(&["write-tree"])?,
+            ]))?;
+            self.run(&["update-ref", "HEAD", commit.trim()])?;
         }
         let set = |url| {
             self.run(&["remote", "add", "--", "origin", url])
@@ -84,7 +104,7 @@ impl<'a> Own<'a> {
             } else if !open.is_empty() || self.run(&["checkout", "--ours", "--", ours_win]).is_err() {
                 self.run(&["merge", "--abort"])?;
                 let hint = format!(
-                    "both versions are safe. In {}, run `git merge {theirs}`, mend the files, and sync again",
+                    "both versions are safe. In {}, run `git merge {theirs} --allow-unrelated-histories`, mend the files, and sync again",
                     self.0.display()
                 );
                 return Err(Code::Conflict.because(format!("both sides changed {}", some_of(&open, 5)), hint));

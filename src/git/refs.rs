@@ -36,6 +36,16 @@ impl Repo {
     }
 
     pub fn reference(&self, name: &str) -> Option<Oid> {
+        *self.references.borrow_mut().entry(name.to_owned()).or_insert_with(|| self.read_reference(name))
+    }
+
+    /// After something that may have moved them.
+    pub fn reread_references(&self) {
+        self.references.take();
+        self.reftable.take();
+    }
+
+    fn read_reference(&self, name: &str) -> Option<Oid> {
         match self.table() {
             Some(table) => table.get(name)?.0,
             None => Some(Oid(self.inner.try_find_reference(name).ok()??.peel_to_id().ok()?.detach())),

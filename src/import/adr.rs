@@ -7,6 +7,7 @@ use super::note::{self, Note};
 use super::source::File;
 use crate::entry::yaml::{self, Node};
 use crate::entry::{Relation, Status, encoding, kind, markdown, name};
+use crate::text::{clip, one_line};
 
 const FOLDERS: [&str; 6] = [
     "adr",
@@ -22,7 +23,8 @@ pub fn claims(path: &str) -> bool {
     let is_prefixed = parts.next().is_some_and(|file| {
         file.strip_prefix("adr-").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     });
-    name::is_markdown(path) && (is_prefixed || parts.take(2).any(|folder| FOLDERS.contains(&folder)))
+    (name::is_markdown(path) || path.ends_with(".rst") || path.ends_with(".adoc"))
+        && (is_prefixed || parts.take(2).any(|folder| FOLDERS.contains(&folder)))
 }
 
 /// The folders that log4brains and adr-tools are told to use.
@@ -56,6 +58,10 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             harvest.skip(&file.path, "it is an index or a template, not a decision");
             continue;
         }
+        if !name::is_markdown(&file.path) {
+            harvest.skip(&file.path, "it is not Markdown; convert it first");
+            continue;
+        }
         let note = Note::of(file);
         let mut item = note.whole(kind::DECISION, harvest);
         let head = item.body
@@ -78,6 +84,15 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             .lines()
             .filter_map(|line| note::status(line, kind::DECISION))
             .max_by_key(|status| !status.in_force());
+        if item.status.is_none() && !stated.is_empty() {
+            harvest.doubt(
+                &file.path,
+                format!(
+                    "the status \"{}\" was not understood, so it is active",
+                    clip(&one_line(&stated), 60)
+                ),
+            );
+        }
         item.author = ["deciders", "decision-makers", "authors", "author"]
             .iter()
             .find_map(|key| note.key(key).or_else(|| note::field(&head, key)));

@@ -66,7 +66,7 @@ pub(super) fn read(files: &[File], harvest: &mut Harvest) {
                 .chain(record["tags"].as_str().into_iter().flat_map(|tags| tags.split(',')));
             harvest.types.extend(text("type_description").map(|description| (kind.clone(), description)));
             let created = text("created").and_then(|time| {
-                date::parse(&time).map_err(|error| harvest.skip(&place, error.describe(&time))).ok()
+                date::parse(&time).map_err(|error| harvest.doubt(&place, error.describe(&time))).ok()
             });
             harvest.items.push(Item {
                 key: format!("jsonl {}", text("id").unwrap_or_else(|| format!("{kind} {title} {body}"))),

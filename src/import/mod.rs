@@ -76,6 +76,7 @@ struct Item {
 struct Harvest {
     items: Vec<Item>,
     skipped: Vec<Skipped>,
+    doubts: Vec<Skipped>,
     /// Descriptions of the source's own types.
     types: BTreeMap<String, String>,
 }
@@ -94,6 +95,8 @@ pub struct Import {
     /// How many were imported before, and are left as they are now.
     pub existing: usize,
     pub skipped: Vec<Skipped>,
+    /// Dates and statuses that were not understood. Their entries are imported without them.
+    pub doubts: Vec<Skipped>,
     pub written: bool,
     #[serde(skip)]
     new: Vec<Stored>,
@@ -102,6 +105,10 @@ pub struct Import {
 }
 
 impl Harvest {
+    fn doubt(&mut self, path: impl Into<String>, reason: impl Into<String>) {
+        self.doubts.push(Skipped { path: path.into(), reason: crate::entry::secret::redact(&reason.into()) });
+    }
+
     fn skip(&mut self, path: impl Into<String>, reason: impl Into<String>) {
         self.skipped
             .push(Skipped { path: path.into(), reason: crate::entry::secret::redact(&reason.into()) });
@@ -134,7 +141,7 @@ impl Import {
         {
             return Err(Code::NotFound.because(
                 format!("nothing in {path} is in a format that can be told"),
-                "name the format with --from",
+                format!("name it with --from: {}", FORMATS.map(|format| format.name).join(", ")),
             ));
         }
         let items = std::mem::take(&mut harvest.items);
@@ -157,7 +164,16 @@ impl Import {
         let types =
             custom.map(|kind| (kind.clone(), harvest.types.get(kind).cloned().unwrap_or_default())).collect();
         let entries = new.iter().map(|stored| project.view(stored)).collect();
-        Ok(Import { formats, entries, existing, skipped: harvest.skipped, written: false, new, types })
+        Ok(Import {
+            formats,
+            entries,
+            existing,
+            skipped: harvest.skipped,
+            doubts: harvest.doubts,
+            written: false,
+            new,
+            types,
+        })
     }
 
     pub fn apply(&mut self, project: &Project) -> Result<()> {

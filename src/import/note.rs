@@ -72,7 +72,7 @@ impl<'a> Note<'a> {
     }
 }
 
-/// The value of a line such as `- **Status**: active`, outside code.
+/// The value of a line such as `- **Status**: active` or `| Status | active |`, outside code.
 pub fn field(text: &str, name: &str) -> Option<String> {
     field_line(text, name).map(|(_, value)| value)
 }
@@ -80,11 +80,12 @@ pub fn field(text: &str, name: &str) -> Option<String> {
 pub fn field_line(text: &str, name: &str) -> Option<(std::ops::Range<usize>, String)> {
     let code = markdown::code_ranges(text, false);
     markdown::lines(text).find_map(|(at, line)| {
-        let (key, value) = line.split_once([':', '：'])?;
+        let (key, value) =
+            line.strip_prefix('|').map_or_else(|| line.split_once([':', '：']), |row| row.split_once('|'))?;
         let is_it = key.trim_matches([' ', '\t', '-', '*', '_', '>']).eq_ignore_ascii_case(name)
             && !markdown::within(&code, at);
         is_it.then(|| {
-            (at..at + line.len(), value.trim_matches([' ', '\t', '\n', '*', '`', '"', '\'']).to_owned())
+            (at..at + line.len(), value.trim_matches([' ', '\t', '\n', '*', '|', '`', '"', '\'']).to_owned())
         })
     })
 }
@@ -105,7 +106,7 @@ pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<Date
     match date::parse(&found[1]) {
         Ok(time) => (Some(time), one_line(rest.trim_matches([' ', '-', '—', '–', ':', '：', ',', '_']))),
         Err(error) => {
-            harvest.skip(
+            harvest.doubt(
                 &file.path,
                 format!("{}, so it was not taken as the entry's date", error.describe(&found[1])),
             );
@@ -116,10 +117,12 @@ pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<Date
 
 /// A status in prose is told by how it begins. "Completed" decisions are still in force.
 pub fn status(text: &str, kind: &str) -> Option<Status> {
-    let lower = text.to_lowercase();
+    let lower = text.split("~~").step_by(2).collect::<String>().to_lowercase();
     let first = lower.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
     match first {
-        "rolled" | "reverted" | "withdrawn" | "abandoned" => Some(Status::forgotten(kind)),
+        "not" | "declined" | "rolled" | "reverted" | "withdrawn" | "abandoned" => {
+            Some(Status::forgotten(kind))
+        }
         "replaced" => Status::parse("superseded", kind),
         "on" if lower.contains("hold") => Status::parse("proposed", kind),
         "fixed" | "resolved" | "closed" if kind != kind::ISSUE && kind::is_knowledge(kind) => None,

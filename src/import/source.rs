@@ -77,6 +77,7 @@ pub fn find(
                     && name::is_markdown(&path)
                     && adr_folders.iter().any(|folder| path.starts_with(folder))
         };
+        let is_log = typed.is_some() && super::zecher::holds_many(&lower);
         let is_lines = [".jsonl", ".ndjson"].iter().any(|ending| lower.ends_with(ending));
         let format = match (typed, named) {
             (Some(_), Some(named)) => FORMATS.iter().position(|format| {
@@ -93,6 +94,7 @@ pub fn find(
             }
             _ => FORMATS.iter().position(|format| {
                 is_its_own(format)
+                    || format.name == "zecher" && is_log && !FORMATS.iter().any(is_its_own)
                     || format.name == "jsonl"
                         && is_lines
                         && typed.is_some_and(|typed| file.file_name() == Path::new(typed).file_name())
@@ -140,7 +142,11 @@ impl Found {
             .map_err(|error| skipped(error.to_string()))?;
         let text = encoding::plain_text(&bytes)
             .map_err(|problem| skipped(format!("{problem} ({})", problem.hint)))?;
-        Ok(File { path: self.path, text })
+        if text.trim().is_empty() {
+            Err(skipped("it is empty".to_owned()))
+        } else {
+            Ok(File { path: self.path, text })
+        }
     }
 }
 

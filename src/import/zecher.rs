@@ -12,12 +12,16 @@ pub fn claims(path: &str) -> bool {
         && (name::is_markdown(path) || path.ends_with("/journal.ndjson"))
 }
 
+pub fn holds_many(path: &str) -> bool {
+    name::is_markdown(path) && MANY_ENTRIES.contains(&name::stem(path))
+}
+
 pub fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
         let (note, stem) = (Note::of(file), file.stem());
         if !name::is_markdown(&file.path) {
             journal(file, harvest);
-        } else if MANY_ENTRIES.contains(&stem.as_str()) {
+        } else if holds_many(&file.key()) {
             sections::cut(&note, note::kind_by_name(&stem), harvest);
         } else {
             let item = note.whole(

@@ -12,6 +12,7 @@ use super::shim::text_of;
 use crate::entry::{encoding, markdown, yaml};
 use crate::git::{Repo, real_path};
 
+const LONGEST_INTRODUCTION: usize = 4000;
 const AGENTS: &str = "AGENTS.md";
 const HISTORIAN: &str = include_str!("../../templates/agents/historian.md");
 const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the project's memory and history, and records decisions and lessons without duplicates.";
@@ -230,7 +231,7 @@ impl Part {
     fn remove(&self, text: &str) -> Result<String> {
         Ok(match self {
             Part::Section | Part::Pointer(_) => HTML.remove(text)?,
-            Part::Whole(_) => if text.contains("git-memory") { "" } else { text }.to_owned(),
+            Part::Whole(ours) => if encoding::unix_lines(text) == *ours { "" } else { text }.to_owned(),
             Part::Toml(_) => HASH.remove(text)?,
             Part::Json(_) if !text.contains("git-memory") && !text.contains("git memory hook") => {
                 text.to_owned()
@@ -250,7 +251,8 @@ impl Part {
     }
 }
 
-/// Hosts drop the end of a long file. A block that is there already is renewed where it stands.
+/// Hosts drop the end of a long file. The block goes below a short introduction, which would otherwise fall under
+/// our heading. One that is there already is renewed where it stands.
 fn at_top(text: &str, lines: &str) -> Result<String> {
     let is_fence = |line: &str| line.trim_end() == "---";
     let front_matter = markdown::lines(text)
@@ -259,6 +261,9 @@ fn at_top(text: &str, lines: &str) -> Result<String> {
         .filter(|_| text.lines().next().is_some_and(is_fence));
     let title = markdown::lines(text).next().filter(|(_, line)| line.starts_with("# "));
     let top = front_matter.or(title).map_or(0, |(at, line)| at + line.len());
+    let first_section =
+        markdown::headings(&text[top..]).first().map_or(text.len(), |heading| top + heading.range.start);
+    let top = if first_section <= LONGEST_INTRODUCTION { first_section } else { top };
     let offset = HTML.find(text)?.first().map_or(top, |block| block.start);
     Ok(HTML.insert(&HTML.remove(text)?, offset, 0, &encoding::unix_lines(lines)))
 }

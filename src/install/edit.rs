@@ -63,6 +63,16 @@ impl Edit {
         self.old.is_none()
     }
 
+    pub fn verb(&self) -> &'static str {
+        if self.is_creation() {
+            "Created"
+        } else if self.new.is_none() {
+            "Removed"
+        } else {
+            "Changed"
+        }
+    }
+
     pub fn apply(&self, repo: &Repo) -> Result<()> {
         if let Some(ours) = &self.old {
             let original = self.original(repo, ours);

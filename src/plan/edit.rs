@@ -51,6 +51,10 @@ pub fn add_milestone(
 }
 
 pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
+    if project.index().labelled(&task.title.to_uppercase())?.iter().any(|row| row.kind == kind::MILESTONE) {
+        let hint = format!("put the title after it: git memory task add {} TITLE", task.title);
+        return Err(Code::Usage.because(format!("`{}` is a milestone, not a title", task.title), hint));
+    }
     let milestone =
         task.milestone.as_deref().map(|typed| project.find_kind(kind::MILESTONE, typed)).transpose()?;
     milestone.iter().try_for_each(must_be_open)?;

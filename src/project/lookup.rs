@@ -7,7 +7,7 @@ use super::{Project, slashed};
 use crate::entry::{Problem, Status, name};
 use crate::error::Code;
 use crate::search::{Filter, Row};
-use crate::store::{FOLDER, Stored};
+use crate::store::{FOLDER, Scope, Stored};
 use crate::text::{clip, near_matches};
 
 impl Project {
@@ -17,7 +17,11 @@ impl Project {
             return self.with_true_status(stored);
         }
         let wanted: String = typed.trim().trim_matches(['[', ']']).to_lowercase().nfc().collect();
-        match &self.index().named(&wanted)?[..] {
+        let mut rows = self.index().named(&wanted)?;
+        if rows.iter().any(|row| row.scope != Scope::Brain) {
+            rows.retain(|row| row.scope != Scope::Brain);
+        }
+        match &rows[..] {
             [] => Err(self.not_found(typed, &wanted)?),
             [row] => self.load(row).map_or_else(|| Err(self.not_found(typed, &wanted)?), Ok),
             rows => Err(self.ambiguous(typed, rows)),

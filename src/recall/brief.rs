@@ -79,16 +79,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         other_handoffs(chosen.as_ref().map_or(&[], |chosen| &chosen.others)),
         last_commits(project, &since)?,
         lines("Project", about(project)),
-        lines(
-            "About you, from the brain",
-            project
-                .store(Scope::Brain)
-                .map(crate::brain::identity)
-                .unwrap_or_default()
-                .iter()
-                .take(10)
-                .map(|line| clip(line, 300).into_owned()),
-        ),
+        lines("About you, from the brain", identity(project)),
     ];
     let name = project.repo.root().file_name().unwrap_or_default().to_string_lossy();
     let place = project
@@ -268,6 +259,14 @@ fn other_handoffs(rows: &[Row]) -> Block {
     }
 }
 
+fn identity(project: &Project) -> Vec<String> {
+    let lines = project
+        .store(Scope::Brain)
+        .ok()
+        .and_then(|brain| crate::brain::identity(brain).map_err(|problem| project.report(problem)).ok());
+    lines.unwrap_or_default().iter().take(10).map(|line| clip(line, 300).into_owned()).collect()
+}
+
 fn about(project: &Project) -> Vec<String> {
     let root = project.repo.root();
     let instructions: Vec<&str> =
@@ -297,7 +296,8 @@ impl Entries<'_> {
         what: &'static str,
         command: String,
     ) -> Block {
-        let unseen: Vec<&Row> = rows.iter().filter(|row| !self.seen.contains(&row.id)).collect();
+        let unseen: Vec<&Row> =
+            rows.iter().filter(|row| !row.is_copy && !self.seen.contains(&row.id)).collect();
         let shown = &unseen[..unseen.len().min(most.saturating_mul(self.scale))];
         self.seen.extend(shown.iter().map(|row| row.id.clone()));
         let item = |stored: Stored| {

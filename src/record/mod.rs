@@ -14,7 +14,7 @@ use crate::git::Oid;
 use crate::project::Project;
 use crate::store::{FOLDER, Store, Stored};
 
-pub use changes::{Changes, clean_title, edit, replace};
+pub use changes::{Changes, clean_title, edit, replace, with_rejected};
 pub use remember::{Remembered, remember, template, without_unused};
 pub use retire::{forget, purge, restore};
 

@@ -33,6 +33,9 @@ impl Report for Import {
             page.line(format!("{} imported before, and left alone.", count(self.existing, "entry")));
         }
         self.entries.iter().filter(|_| !self.written).fold(&mut *page, Page::entry);
+        self.doubts.iter().fold(&mut *page, |page, doubt| {
+            page.put(FAINT, "note ").line(format!("{}: {}", doubt.path, doubt.reason))
+        });
         self.skipped.iter().fold(page, |page, skipped| {
             page.put(FAINT, "skipped ").line(format!("{}: {}", skipped.path, skipped.reason))
         });

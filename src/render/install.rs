@@ -48,7 +48,7 @@ impl Report for model::Status {
 
 impl Report for Setup {
     fn render(&self, page: &mut Page) {
-        self.edits.iter().fold(&mut *page, |page, edit| page.line(format!("Changed {}", edit.path)));
+        self.edits.iter().fold(&mut *page, |page, edit| page.line(format!("{} {}", edit.verb(), edit.path)));
         if self.edits.is_empty() {
             page.note("Nothing to change.");
         } else if !self.removed {

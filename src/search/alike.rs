@@ -26,7 +26,7 @@ const AFFIRMATIONS: [&str; 6] = ["always", "prefer", "use", "enable", "allow", "
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
     Copy,
-    /// They share most words of a statement, and one negates it or gives another number.
+    /// They share most words of a statement, and one negates it, swaps a word or gives another number.
     Contradiction,
     /// They are about the same thing.
     Kindred,
@@ -59,7 +59,12 @@ pub fn pairs(entries: &[&Entry]) -> Vec<(usize, usize, Likeness)> {
             || (cosine >= COPY_COSINE || is_part) && title >= 0.5
             || title >= 0.8 && cosine >= 0.5;
         let likeness = match () {
-            _ if is_copy && contradict(entries[a], entries[b]) => Likeness::Contradiction,
+            _ if is_copy
+                && (swaps_a_word(&entries[a].title, &entries[b].title)
+                    || contradict(entries[a], entries[b])) =>
+            {
+                Likeness::Contradiction
+            }
             _ if title >= 0.6
                 && Statement::of(&entries[a].title).negates(&Statement::of(&entries[b].title)) =>
             {
@@ -175,6 +180,17 @@ impl Statement {
             !self.numbers.is_subset(&other.numbers) && !other.numbers.is_subset(&self.numbers);
         self.negates(other) || gives_other_numbers && self.is_about(other)
     }
+}
+
+/// "Migrate before deploying", "Migrate after deploying".
+fn swaps_a_word(a: &str, b: &str) -> bool {
+    let sequence = |text: &str| {
+        let mut sequence = Vec::new();
+        terms::each(text, |term, form, _| sequence.extend(form.is_in_sequence().then(|| term.to_owned())));
+        sequence
+    };
+    let (a, b) = (sequence(a), sequence(b));
+    a.len() == b.len() && a.iter().zip(&b).filter(|(a, b)| a != b).count() == 1
 }
 
 /// Whether one has a statement that the other opposes, and does not also make.

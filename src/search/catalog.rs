@@ -15,7 +15,8 @@ use crate::store::Scope;
 
 const SELECT: &str = "
     SELECT key, scope, name, id, kind, title, status, label, dated, author, branch,
-        in_force AND EXISTS (SELECT 1 FROM links WHERE target = id AND retires), pinned
+        in_force AND EXISTS (SELECT 1 FROM links WHERE target = id AND retires), pinned,
+        scope = 'brain' AND EXISTS (SELECT 1 FROM files own WHERE own.meaning = files.meaning AND own.scope != 'brain' AND own.in_force)
     FROM files WHERE id IS NOT NULL AND";
 /// A word that more entries hold than this says little about which of them are alike.
 const COMMON: i64 = 200;
@@ -36,6 +37,8 @@ pub struct Row {
     pub author: Option<String>,
     pub branch: Option<String>,
     pinned: bool,
+    /// It is the brain's copy of an entry that is in force here.
+    pub is_copy: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +77,7 @@ impl Filter {
 
     fn accepts(&self, db: &Db, row: &Row) -> rusqlite::Result<bool> {
         let mut passes = (self.all || row.status.in_force())
+            && (!row.is_copy || self.scopes == [Scope::Brain])
             && (!self.pinned || row.pinned)
             && (self.kinds.is_empty() || self.kinds.contains(&row.kind))
             && (self.scopes.is_empty() || self.scopes.contains(&row.scope))
@@ -338,6 +342,7 @@ fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec
             author: row.get(9)?,
             branch: row.get(10)?,
             pinned: row.get(12)?,
+            is_copy: row.get(13)?,
             kind,
         })
     })?;

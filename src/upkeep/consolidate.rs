@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use crate::anchor::State;
 use crate::brain::{self, Promotion};
-use crate::entry::{Document, Problem, Relation, Status, kind};
+use crate::entry::{Document, Entry, Problem, REJECTED, Relation, Status, kind, markdown};
 use crate::error::Code;
 use crate::project::{Project, View};
 use crate::recall::evidence;
-use crate::record::change_with;
+use crate::record::{change_with, with_rejected};
 use crate::search::Filter;
 use crate::search::alike::{self, Likeness};
 use crate::store::Stored;
@@ -261,6 +261,14 @@ impl Proposal {
                 Relation::Mention => keeper.append(&format!("See also [[{}]].", link.target))?,
                 _ => keeper.extend_list(Relation::Related.key(), [link.target.as_str()])?,
             }
+        }
+        if let Some(section) = markdown::section(&other.body, REJECTED) {
+            let options: Vec<String> = other.body[section]
+                .lines()
+                .filter_map(|line| Some(line.strip_prefix("- ")?.to_owned()))
+                .collect();
+            let body = Entry::parse(&self.stored[0].name, keeper)?.body;
+            keeper.set_body(&with_rejected(&body, &options))?;
         }
         let own = &self.stored[0].entry.anchors;
         other

@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub struct Repo {
     world: Arc<World>,
     pub root: PathBuf,
     env: BTreeMap<String, OsString>,
+    user: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,7 @@ impl Repo {
             world,
             root: top.join("project"),
             env: env.map(|(name, value)| (name.to_owned(), value)).into(),
+            user: None,
         };
         fs::create_dir(&repo.root).unwrap();
         repo.git(&[&["init", "-q"], init_flags].concat());
@@ -118,6 +121,17 @@ impl Repo {
         self.with_env("PATH", search_path(false))
     }
 
+    /// As a user who may write to everything but these folders. Root may write anywhere, so it becomes `nobody`.
+    pub fn unprivileged(&self, read_only: &[&str]) -> Repo {
+        let (bin, user) = (self.beside("bin").root, rustix::process::geteuid().is_root().then_some(65534));
+        fs::create_dir_all(&bin).unwrap();
+        self.run("cp", &[BINARY, bin.to_str().unwrap()], b"").ok();
+        self.run("chmod", &["-R", "a+rwX", ".."], b"").ok();
+        self.run("chmod", &[&["-R", "a-w"], read_only].concat(), b"").ok();
+        let path = [bin.into_os_string(), search_path(false)].join(":".as_ref());
+        Repo { user, ..self.with_env("PATH", path) }
+    }
+
     pub fn wait_days(&self, days: i64) {
         self.world.clock.fetch_add(days * 24 * 60 * 60, Ordering::Relaxed);
     }
@@ -126,6 +140,9 @@ impl Repo {
         let now = self.world.clock.fetch_add(10, Ordering::Relaxed);
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.root).env_clear().stdin(Stdio::null());
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
         let stamp = chrono::DateTime::from_timestamp(now, 0).unwrap().to_rfc3339();
         command
             .envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_MEMORY_NOW"].map(|name| (name, &stamp)))

@@ -1,0 +1,169 @@
+//! The daily loop in every shape of repository.
+
+use crate::harness::{Repo, Text, each, made_up_key, skip};
+
+const CODE: &str = "def fee(amount):\n    return amount * 2\n";
+
+/// `main` has code in and out of `src/`, and an entry about each.
+fn origin(init_flags: &[&str]) -> Repo {
+    let repo = Repo::empty(init_flags);
+    repo.write("far/away.py", CODE);
+    repo.commit_file("src/pay.py", CODE, "Add payments");
+    repo.remember("Far fees double", &["--anchor", "far/away.py#fee", "--commit"]);
+    repo.remember("Fees double", &["--anchor", "src/pay.py#fee", "--commit"]);
+    repo.add_remote();
+    repo.git(&["-C", "../origin.git", "config", "uploadpack.allowFilter", "true"]);
+    repo
+}
+
+fn on_branch(repo: Repo) -> Repo {
+    repo.git(&["switch", "-qc", "side"]);
+    repo
+}
+
+fn daily_loop(repo: &Repo) {
+    repo.memory(&["hooks", "install"]);
+    assert_eq!(repo.titles(&["recall", "fees", "-t", "context"]).len(), 2);
+    assert_eq!([repo.verdict("fees-double"), repo.verdict("far-fees-double")], ["fresh", "fresh"]);
+    let id =
+        repo.inside("src").remember("Keep the ledger in PostgreSQL", &["--anchor", "pay.py:1-2", "--commit"]);
+    repo.replace("src/pay.py", "2", "3");
+    repo.try_git(&["commit", "-qam", "Triple the fee"]).ok().stderr.has("changed the code under 2 entries");
+    repo.memory(&["confirm", &id]);
+    repo.memory(&["edit", "far-fees-double", "--tag", "far"]);
+    repo.memory(&["task", "add", "Refunds"]);
+    repo.memory(&["handoff", "--next", "Add refunds", "--commit"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    repo.try_git(&["push", "-q", "origin", "HEAD:refs/heads/side"]).ok().stderr.lacks("git memory");
+    repo.memory(&["brief"]).has("1. Add refunds").has("- Triple the fee").has("Next task: T1");
+    assert_eq!(each(&repo.json(&["recall", "tripled"])["commits"], "subject"), ["Triple the fee"]);
+    let review = repo.json(&["review"]);
+    assert_eq!(["added", "changed", "made_stale"].map(|part| each(&review[part], "id").len()), [3, 1, 1]);
+    repo.memory(&["why", "src/pay.py#fee"]).has("Fees double").has("Triple the fee");
+    ["doctor", "check", "log", "status"].into_iter().for_each(|command| drop(repo.memory(&[command])));
+    repo.write(".memory/lesson/key.md", made_up_key());
+    repo.git(&["add", "--sparse", ".memory/lesson/key.md"]);
+    repo.try_git(&["commit", "-m", "Leak"]).exits(1).stderr.has("key.md:1");
+}
+
+#[test]
+fn clones_of_every_kind() {
+    let origin = origin(&[]);
+    let kinds = [
+        ("shallow", "--depth=1"),
+        ("blobless", "--filter=blob:none"),
+        ("crlf", "-ccore.autocrlf=true"),
+        ("with späces 数据", "--no-tags"),
+    ];
+    for (name, flag) in kinds {
+        daily_loop(&on_branch(origin.teammate(name, &[flag])));
+        origin.git(&["push", "-q", "origin", ":side"]);
+    }
+}
+
+#[test]
+fn a_sparse_checkout_with_and_without_a_sparse_index() {
+    for index in ["--no-sparse-index", "--sparse-index"] {
+        let repo = on_branch(origin(&[]));
+        repo.git(&["sparse-checkout", "set", "--cone", index, "src"]);
+        assert!(!repo.exists(".memory") && !repo.exists("far"));
+        daily_loop(&repo);
+    }
+}
+
+#[test]
+fn linked_worktrees_of_a_clone_and_of_a_bare_repository() {
+    let repo = origin(&[]);
+    repo.git(&["clone", "-q", "--bare", "../origin.git", "../bare.git"]);
+    for (main, name) in [(repo.clone(), "one"), (repo.beside("bare.git"), "two")] {
+        main.git(&["worktree", "add", "-q", "-b", "side", &format!("../{name}")]);
+        daily_loop(&repo.beside(name));
+        repo.git(&["push", "-q", "origin", ":side"]);
+    }
+}
+
+#[test]
+fn a_submodule() {
+    let repo = origin(&[]);
+    repo.git(&["submodule", "add", "-q", "../origin.git", "part"]);
+    repo.remember("About the part", &["--anchor", "part/src/pay.py#fee"]);
+    daily_loop(&on_branch(repo.inside("part")));
+    repo.commit("Add a part");
+    repo.git(&["submodule", "deinit", "-f", "part"]);
+    assert_eq!(repo.verdict("about-the-part"), "unknown");
+}
+
+#[test]
+fn sha256() {
+    daily_loop(&on_branch(origin(&["--object-format=sha256"])));
+}
+
+#[test]
+fn reftable() {
+    let repo = origin(&[]);
+    if repo.try_git(&["init", "-q", "--ref-format=reftable", "../probe"]).status == 0 {
+        daily_loop(&on_branch(repo.teammate("table", &["--ref-format=reftable"])));
+    } else if std::env::var_os("TEST_GIT").is_none() {
+        skip("this git has no reftable");
+    }
+}
+
+#[test]
+fn a_detached_head() {
+    let repo = origin(&[]);
+    repo.git(&["switch", "-q", "--detach"]);
+    daily_loop(&repo);
+}
+
+#[test]
+fn an_unborn_branch() {
+    let repo = Repo::empty(&[]);
+    repo.memory(&["init", "--yes"]);
+    repo.write("pay.py", CODE);
+    repo.remember("Fees double", &["--anchor", "pay.py#fee"]);
+    for command in [&["recall", "fees"][..], &["brief"], &["why", "pay.py"], &["show", "fees-double"]] {
+        repo.memory(command).has("Fees double");
+    }
+    ["doctor", "log", "status", "stale", "reindex"]
+        .into_iter()
+        .for_each(|command| drop(repo.memory(&[command])));
+    repo.error("not_found", &["review"]);
+    repo.memory(&["handoff", "--commit"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "?? pay.py\n");
+}
+
+#[test]
+fn in_the_middle_of_a_rebase() {
+    let repo = on_branch(origin(&[]));
+    repo.memory(&["hooks", "install"]);
+    repo.commit_file("src/pay.py", &CODE.replace('2', "3"), "Triple");
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit_file("src/pay.py", &CODE.replace('2', "4"), "Quadruple");
+    repo.try_git(&["rebase", "main", "side"]).exits(1);
+    repo.remember("Both changed the fee", &[]);
+    repo.memory(&["handoff", "--next", "Resolve it"]);
+    repo.memory(&["brief"]).has("on side").has("1. Resolve it");
+    repo.write("src/pay.py", CODE);
+    repo.git(&["add", "-A"]);
+    repo.with_env("GIT_EDITOR", "true").try_git(&["rebase", "--continue"]).ok().all().lacks("git memory");
+}
+
+#[test]
+fn a_read_only_git_folder_and_home() {
+    let repo = on_branch(origin(&[]));
+    repo.memory(&["recall", "fees"]);
+    let user = repo.unprivileged(&[".git", "../home"]);
+    let id = user.remember("Keep the ledger in PostgreSQL", &["--anchor", "src/pay.py#fee"]);
+    for command in [
+        &["edit", &id, "--append", "Why."][..],
+        &["task", "add", "Refunds"],
+        &["handoff", "--next", "Go"],
+        &["check"],
+        &["stale"],
+    ] {
+        user.memory(command);
+    }
+    assert_eq!(user.titles(&["recall", "ledger", "-t", "context"]), ["Keep the ledger in PostgreSQL"]);
+    user.memory(&["brief"]).has("1. Go");
+    user.error("io", &["remember", "Private", "--local"]).has("memory-local");
+}
