@@ -27,6 +27,7 @@ _git_memory() {
     local at=${__git_cmd_idx:-1}
     local COMP_WORDS=(git-memory "${words[@]:at+1}") COMP_CWORD=$((cword - at))
     _gitmemory git-memory "$cur" "$prev"
+    compopt +o nospace 2>/dev/null
 }
 "#;
 
