@@ -69,7 +69,9 @@ impl Cache {
 
     /// Makes the owner bring the cache up to date again before it is next read.
     pub fn expire(&self) {
-        self.open.borrow().iter().for_each(|db| db.current.set(false));
+        if let Some(db) = &*self.open.borrow() {
+            db.current.set(false);
+        }
     }
 
     /// Whether what is written outlives this process.
@@ -79,7 +81,9 @@ impl Cache {
 
     pub fn clear(&self) {
         self.open.take();
-        self.file().as_deref().map(discard);
+        if let Some(file) = self.file() {
+            discard(&file);
+        }
     }
 
     fn file(&self) -> Option<PathBuf> {
@@ -87,7 +91,9 @@ impl Cache {
     }
 
     fn connect(&self, file: Option<&Path>) -> Result<Db> {
-        file.and_then(Path::parent).map(std::fs::create_dir_all).transpose()?;
+        if let Some(folder) = file.and_then(Path::parent) {
+            std::fs::create_dir_all(folder)?;
+        }
         let connection = file.map_or_else(Connection::open_in_memory, Connection::open)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         // The journal guards against a killed process. What a power cut damages is found later, and rebuilt.

@@ -33,7 +33,9 @@ pub fn words(old: &str, new: &str) -> String {
 }
 
 fn marked(old: &str, new: &str) -> String {
-    let (mut text, mut removed, mut added) = (String::new(), String::new(), String::new());
+    let mut text = String::new();
+    let mut removed = String::new();
+    let mut added = String::new();
     let flush = |text: &mut String, removed: &mut String, added: &mut String| {
         for (run, open, close) in [(removed, "[-", "-]"), (added, "{+", "+}")] {
             let lines = run.split('\n').map(|line| {

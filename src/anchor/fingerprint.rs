@@ -66,7 +66,10 @@ impl Fingerprint {
     /// `None` also for a later version's.
     pub fn parse(text: &str) -> Option<Fingerprint> {
         let mut parts = text.split('.');
-        let (version, digest, size, sketch) = (parts.next()?, parts.next()?, parts.next()?, parts.next()?);
+        let version = parts.next()?;
+        let digest = parts.next()?;
+        let size = parts.next()?;
+        let sketch = parts.next()?;
         let ends = match version {
             "s1" => None,
             "l1" => Some(parts.next().filter(|ends| ends.len() == 4 && ends.is_ascii())?.to_owned()),
@@ -88,7 +91,9 @@ impl fmt::Display for Fingerprint {
             self.size.max(1),
             self.sketch
         )?;
-        self.ends.iter().try_for_each(|ends| write!(f, ".{ends}"))?;
+        if let Some(ends) = &self.ends {
+            write!(f, ".{ends}")?;
+        }
         if self.copies > 1 { write!(f, ".x{}", self.copies) } else { Ok(()) }
     }
 }
@@ -125,7 +130,9 @@ impl Sketch {
 
     /// The sketch of both texts together.
     pub fn with(mut self, other: &Sketch) -> Sketch {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.min(*own));
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = other.min(*own);
+        }
         self
     }
 

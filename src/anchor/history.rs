@@ -83,7 +83,8 @@ impl Tracker {
     }
 
     pub fn story(&self, anchor: &Anchor, verdict: &Verdict) -> Story {
-        let (repo, target) = (&self.snapshot.repo, self.target(&anchor.at));
+        let repo = &self.snapshot.repo;
+        let target = self.target(&anchor.at);
         let Some(tip) = self.snapshot.tip().filter(|_| verdict.state >= State::Moved) else {
             return Story::default();
         };
@@ -162,7 +163,8 @@ impl Tracker {
 
     /// Git sees a rename only once it is staged, and people move files without it.
     fn uncommitted_renames(&self, tip: Oid, path: &str) -> Vec<(String, String)> {
-        let (repo, committed) = (&self.snapshot.repo, self.at(tip).snapshot);
+        let repo = &self.snapshot.repo;
+        let committed = self.at(tip).snapshot;
         let lines = |content: Content| match content {
             Content::Bytes(bytes) => bytes
                 .split(|&byte| byte == b'\n')

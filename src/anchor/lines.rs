@@ -63,7 +63,8 @@ impl Lines {
 
     /// The place most like the content, and how alike it is. Of equals, the one nearest to line `near`.
     pub fn most_like(&self, print: &Fingerprint, near: usize) -> Option<((usize, usize), f32)> {
-        let (count, size) = (self.lines.len(), print.size.min(self.lines.len()));
+        let count = self.lines.len();
+        let size = print.size.min(self.lines.len());
         let sketches = self.sketches.get_or_init(|| self.lines.iter().map(sketch_of).collect());
         let likeness = |window: &Range<usize>| {
             print.likeness_to(&sketches[window.clone()].iter().fold(Sketch::EMPTY, Sketch::with))
@@ -90,7 +91,8 @@ impl Lines {
             marked.truncate(4);
             if marked.is_empty() { vec![line] } else { marked }
         };
-        let (starts, lasts) = (around(rough.start, 0), around(rough.end - 1, 1));
+        let starts = around(rough.start, 0);
+        let lasts = around(rough.end - 1, 1);
         let snapped =
             best(&mut starts.iter().flat_map(|&start| lasts.iter().map(move |&last| start..last + 1)));
         let (score, window) = snapped

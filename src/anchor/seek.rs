@@ -188,8 +188,8 @@ impl Search<'_> {
 
     fn edited(&self, files: &[String]) -> Option<Place> {
         let in_file = |(index, path): (usize, &String)| -> Option<(f32, Place)> {
-            let (source, is_compared) =
-                (self.tracker.source(path).ok()?, index < COMPARED_FILES && !self.print.is_trivial());
+            let source = self.tracker.source(path).ok()?;
+            let is_compared = index < COMPARED_FILES && !self.print.is_trivial();
             let Part::Symbol(name) = &self.target.part else {
                 let (span, likeness) = is_compared.then(|| source.lines().most_like(self.print, 0))??;
                 let place = Place::of_lines(path, &source, span)?;
@@ -200,8 +200,8 @@ impl Search<'_> {
             let symbols = (is_compared || source.text.contains(short_name(name)))
                 .then(|| &self.tracker.memo.outline(&source).symbols)?;
             let scored = symbols.iter().filter_map(|symbol| {
-                let (likeness, kept_name) =
-                    (self.print.likeness(&symbol.print), short_name(&symbol.name) == short_name(name));
+                let likeness = self.print.likeness(&symbol.print);
+                let kept_name = short_name(&symbol.name) == short_name(name);
                 let needed = if kept_name || self.before.is_some() && self.home.as_ref() == Some(path) {
                     ALIKE
                 } else {

@@ -42,7 +42,8 @@ impl Memo {
     /// `None` for a binary file.
     pub fn source(&self, path: &str, bytes: &[u8]) -> Option<Rc<Source>> {
         let language = Language::of(path);
-        let (key, mut held) = (digest((language, bytes)), self.sources.borrow_mut());
+        let key = digest((language, bytes));
+        let mut held = self.sources.borrow_mut();
         if let Some(known) = held.0.get(&key) {
             return Some(Rc::clone(known));
         }

@@ -108,7 +108,9 @@ pub fn glob_folder(at: &str) -> &str {
 pub fn places(at: &str) -> Vec<String> {
     let literal = at.trim_end_matches('/');
     let mut places = vec![literal.to_owned(), Target::parse(literal).path];
-    places.extend(is_glob(at).then(|| glob_folder(at).to_owned()));
+    if is_glob(at) {
+        places.push(glob_folder(at).to_owned());
+    }
     places.dedup();
     places
 }

@@ -96,10 +96,9 @@ pub fn init(remote: Option<&str>) -> Result<()> {
         (IDENTITY, include_bytes!("../../templates/identity.yaml")),
         (".gitignore", b"/projects/*.local\n/projects/index.txt\n"),
     ];
-    files
-        .into_iter()
-        .filter(|(name, _)| matches!(store.read(name), Ok(None)))
-        .try_for_each(|(name, bytes)| writer.write_file(name, bytes))?;
+    for (name, bytes) in files.into_iter().filter(|(name, _)| matches!(store.read(name), Ok(None))) {
+        writer.write_file(name, bytes)?;
+    }
     // Git would look for a relative path from the brain's folder.
     let remote = remote.map(|url| {
         if Path::new(url).exists() {

@@ -57,8 +57,9 @@ pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64,
         ));
     }
     let brain = super::current().map(|brain| real_path(&brain.path)).ok();
-    let (mut found, mut pending, mut done) =
-        (Projects { projects: Vec::new(), unreadable: Vec::new() }, vec![(real_path(top), 0)], 0);
+    let mut found = Projects { projects: Vec::new(), unreadable: Vec::new() };
+    let mut pending = vec![(real_path(top), 0)];
+    let mut done = 0;
     while let Some((folder, level)) = pending.pop() {
         done += 1;
         progress(done, done + pending.len() as u64);
@@ -67,7 +68,9 @@ pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64,
         };
         let is_project =
             (folder.join(".git").exists() || !stack(&folder).is_empty()) && Some(&folder) != brain.as_ref();
-        found.projects.extend(is_project.then(|| Card::of(&folder, now)));
+        if is_project {
+            found.projects.push(Card::of(&folder, now));
+        }
         let is_entered = |item: &std::fs::DirEntry| {
             let name = item.file_name();
             item.file_type().is_ok_and(|kind| kind.is_dir())
@@ -99,10 +102,8 @@ impl Card {
     }
 
     pub fn line(&self) -> String {
-        let (path, day) = (
-            self.path.as_deref().map(Path::to_string_lossy).unwrap_or_default(),
-            self.last_change.as_deref().unwrap_or_default(),
-        );
+        let path = self.path.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+        let day = self.last_change.as_deref().unwrap_or_default();
         format!(
             "{:<24} {:<8} {day:<10} {:<8} {:<20} {path}",
             self.name,
@@ -126,16 +127,17 @@ pub fn register(store: &Store, cards: &[Card], now: DateTime<Utc>) -> Result<()>
     let writer = store.lock()?;
     for card in cards {
         let stack: Vec<String> = card.stack.iter().map(|name| yaml::scalar(name)).collect();
-        let (name, day) = (yaml::scalar(&card.name), card.last_change.as_deref().unwrap_or_default());
+        let name = yaml::scalar(&card.name);
+        let day = card.last_change.as_deref().unwrap_or_default();
         let text = format!(
             "name: {name}\nstack: [{}]\nhas_store: {}\nlast_change: {day}\n",
             stack.join(", "),
             card.has_store
         );
         writer.write_file(&format!("{FOLDER}/{}.yaml", card.hash), text.as_bytes())?;
-        card.path.iter().try_for_each(|path| {
-            writer.write_file(&format!("{FOLDER}/{}.local", card.hash), path.to_string_lossy().as_bytes())
-        })?;
+        if let Some(path) = &card.path {
+            writer.write_file(&format!("{FOLDER}/{}.local", card.hash), path.to_string_lossy().as_bytes())?;
+        }
     }
     let index: String = projects(store, now).projects.iter().map(|card| card.line() + "\n").collect();
     writer.write_file(&format!("{FOLDER}/index.txt"), index.as_bytes())

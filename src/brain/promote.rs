@@ -18,14 +18,16 @@ pub struct Promotion {
 impl Promotion {
     /// The copy has no links or anchors, which mean nothing elsewhere. Its id follows from the original's.
     pub fn of(project: &Project, original: &Stored, to: Option<&str>) -> Result<Promotion> {
-        let (entry, store) = (&original.entry, super::existing()?.store());
+        let entry = &original.entry;
+        let store = super::existing()?.store();
         if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
             return Err(Code::Invalid.because(
                 format!("a {} {} cannot be promoted", original.scope.name(), entry.kind),
                 "promote a lesson, a pattern or the like",
             ));
         }
-        let (id, author) = (copy_id(entry), entry.author.clone().unwrap_or_else(|| project.repo.user_name()));
+        let id = copy_id(entry);
+        let author = entry.author.clone().unwrap_or_else(|| project.repo.user_name());
         let name = match to {
             Some(to)
                 if (name::is_entry(to) || store.is_foreign() && name::is_markdown(to))

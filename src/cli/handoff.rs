@@ -5,8 +5,9 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::commit::{Commit, Committed};
 use super::input::{Text, shell};
-use super::record::{Commit, Committed, in_editor};
+use super::record::in_editor;
 use super::ui::Ui;
 use crate::handoff::{self, Outcome, Request, Run};
 use crate::project::{Project, Standing};
@@ -73,7 +74,9 @@ impl Handoff {
         if let Some(preview) = preview.filter(|preview| {
             asks && request.next.is_empty() && !self.edit && preview.outcome != Outcome::Nothing
         }) {
-            preview.next.iter().for_each(|step| ui.note(format!("Next so far: {step}")));
+            for step in &preview.next {
+                ui.note(format!("Next so far: {step}"));
+            }
             while let Some(step) =
                 Some(ui.ask("Next step (Enter to finish):")?).filter(|step| !step.is_empty())
             {

@@ -98,9 +98,9 @@ impl Man {
 impl Report for Generated {
     fn render(&self, page: &mut Page) {
         page.text(self.text.as_deref().unwrap_or_default());
-        self.installed
-            .iter()
-            .fold(page, |page, folder| page.line(format!("Wrote the man pages to {}", folder.display())));
+        if let Some(folder) = &self.installed {
+            page.line(format!("Wrote the man pages to {}", folder.display()));
+        }
     }
 }
 

@@ -28,8 +28,8 @@ impl Text {
         let Some(file) = &self.file else {
             return Ok((!self.message.is_empty()).then(|| self.message.join("\n\n")));
         };
-        let (name, mut bytes) =
-            (if file == "-" { "stdin".to_owned() } else { file.display().to_string() }, Vec::new());
+        let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
+        let mut bytes = Vec::new();
         let mut read = |source: &mut dyn Read| source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
         let result = if file == "-" {
             read(&mut std::io::stdin())
@@ -94,7 +94,9 @@ impl Filters {
             pinned: self.pinned,
             all: self.all,
         };
-        self.kinds.iter().try_for_each(|typed| project.filter_by_kind(&mut filter, typed))?;
+        for typed in &self.kinds {
+            project.filter_by_kind(&mut filter, typed)?;
+        }
         Ok(filter)
     }
 }
@@ -111,7 +113,9 @@ impl At {
         let Some(revision) = &self.at else { return read(project) };
         let then = project.at_commit(project.repo.resolve(revision)?)?;
         let result = read(&then);
-        then.problems().into_iter().for_each(|problem| project.report(problem));
+        for problem in then.problems() {
+            project.report(problem);
+        }
         result
     }
 }

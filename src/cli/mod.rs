@@ -1,13 +1,17 @@
 //! The command line: parse, call one operation, print.
 
-mod across;
+mod brain;
+mod commit;
+mod consolidate;
 mod editor;
 mod handoff;
-mod health;
 mod help;
+mod import;
+mod init;
 mod input;
 mod install;
 mod model;
+mod observe;
 mod plan;
 mod recall;
 mod record;
@@ -38,12 +42,26 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    InProject(Box<InProject>),
+    Brain(brain::Brain),
+    #[command(subcommand)]
+    Model(model::Model),
+    /// Serve the memory to an agent, over MCP on stdio
+    Mcp,
+    Completions(help::Completions),
+    Man(help::Man),
+}
+
+// The commands that need a repository. A doc comment here would become the help's opening.
+#[derive(Subcommand)]
+enum InProject {
     Brief(recall::Brief),
     Recall(recall::Recall),
     Remember(record::Remember),
     Handoff(handoff::Handoff),
     Review(review::Review),
-    Init(install::Init),
+    Init(init::Init),
     Edit(record::Edit),
     Forget(record::Forget),
     Restore(record::Restore),
@@ -58,30 +76,23 @@ enum Command {
     Check(upkeep::Check),
     /// Report on the memory's health, and name the command that mends each finding
     Doctor,
-    Consolidate(health::Consolidate),
+    Consolidate(consolidate::Consolidate),
     /// Show the milestone, the next task and what needs attention (the default)
     Status,
     Plan(plan::Plan),
     Milestone(plan::Milestone),
     Task(plan::Task),
-    Observe(health::Observe),
+    Observe(observe::Observe),
     /// List receipts, each eligible or why not, and a score for each pattern
     Outcomes,
     /// Rebuild the caches, and embed the entries that have no vector
     Reindex,
     #[command(subcommand)]
     Hooks(install::Hooks),
-    #[command(subcommand)]
-    Model(model::Model),
-    Import(across::Import),
-    Export(across::Export),
-    Brain(across::Brain),
-    Promote(across::Promote),
+    Import(import::Import),
+    Export(import::Export),
+    Promote(brain::Promote),
     Setup(install::Setup),
-    /// Serve the memory to an agent, over MCP on stdio
-    Mcp,
-    Completions(help::Completions),
-    Man(help::Man),
 }
 
 pub fn run(args: &[OsString]) -> u8 {
@@ -93,7 +104,7 @@ pub fn run(args: &[OsString]) -> u8 {
         Err(error) => return usage(&error, args),
     };
     let mut ui = Ui::new(cli.json);
-    let result = cli.command.unwrap_or(Command::Status).run(&mut ui);
+    let result = cli.command.unwrap_or(Command::InProject(Box::new(InProject::Status))).run(&mut ui);
     ui.finish(result)
 }
 
@@ -101,55 +112,59 @@ fn open() -> Result<Project> {
     Project::open(&std::env::current_dir()?)
 }
 
-fn in_project(ui: &mut Ui, run: impl FnOnce(&Project, &mut Ui) -> Result<()>) -> Result<()> {
-    let project = open()?;
-    ui.follow(&project.repo);
-    let result = run(&project, ui);
-    ui.mention(&project.problems());
-    result
-}
-
 impl Command {
     fn run(self, ui: &mut Ui) -> Result<()> {
         match self {
-            Command::Brief(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Recall(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Remember(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Handoff(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Review(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Init(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Edit(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Forget(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Restore(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Show(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::List(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Types => in_project(ui, |project, ui| ui.print(&crate::recall::types(project)?)),
-            Command::Log(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Why(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Stale(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Confirm(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Check(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Reindex => in_project(ui, recall::reindex),
-            Command::Doctor => in_project(ui, |project, ui| ui.page(&crate::upkeep::doctor(project)?)),
-            Command::Status => in_project(ui, plan::status),
-            Command::Outcomes => {
-                in_project(ui, |project, ui| ui.page(&crate::recall::evidence::outcomes(project)?))
+            Self::InProject(command) => {
+                let project = open()?;
+                ui.follow(&project.repo);
+                let result = command.run(&project, ui);
+                ui.mention(&project.problems());
+                result
             }
-            Command::Consolidate(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Plan(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Milestone(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Task(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Observe(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Completions(command) => command.run(ui),
-            Command::Man(command) => command.run(ui),
-            Command::Mcp => crate::mcp::serve(),
-            Command::Setup(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Brain(command) => command.run(ui),
-            Command::Import(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Export(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Promote(command) => in_project(ui, |project, ui| command.run(project, ui)),
-            Command::Model(command) => command.run(ui),
-            Command::Hooks(command) => in_project(ui, |project, ui| command.run(project, ui)),
+            Self::Brain(command) => command.run(ui),
+            Self::Model(command) => command.run(ui),
+            Self::Mcp => crate::mcp::serve(),
+            Self::Completions(command) => command.run(ui),
+            Self::Man(command) => command.run(ui),
+        }
+    }
+}
+
+impl InProject {
+    fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        match self {
+            Self::Brief(command) => command.run(project, ui),
+            Self::Recall(command) => command.run(project, ui),
+            Self::Remember(command) => command.run(project, ui),
+            Self::Handoff(command) => command.run(project, ui),
+            Self::Review(command) => command.run(project, ui),
+            Self::Init(command) => command.run(project, ui),
+            Self::Edit(command) => command.run(project, ui),
+            Self::Forget(command) => command.run(project, ui),
+            Self::Restore(command) => command.run(project, ui),
+            Self::Show(command) => command.run(project, ui),
+            Self::List(command) => command.run(project, ui),
+            Self::Log(command) => command.run(project, ui),
+            Self::Why(command) => command.run(project, ui),
+            Self::Stale(command) => command.run(project, ui),
+            Self::Confirm(command) => command.run(project, ui),
+            Self::Check(command) => command.run(project, ui),
+            Self::Consolidate(command) => command.run(project, ui),
+            Self::Plan(command) => command.run(project, ui),
+            Self::Milestone(command) => command.run(project, ui),
+            Self::Task(command) => command.run(project, ui),
+            Self::Observe(command) => command.run(project, ui),
+            Self::Hooks(command) => command.run(project, ui),
+            Self::Import(command) => command.run(project, ui),
+            Self::Export(command) => command.run(project, ui),
+            Self::Promote(command) => command.run(project, ui),
+            Self::Setup(command) => command.run(project, ui),
+            Self::Types => ui.print(&crate::recall::types(project)?),
+            Self::Doctor => ui.page(&crate::upkeep::doctor(project)?),
+            Self::Outcomes => ui.page(&crate::recall::evidence::outcomes(project)?),
+            Self::Status => plan::status(project, ui),
+            Self::Reindex => recall::reindex(project, ui),
         }
     }
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
+use super::commit::{Commit, Committed};
 use super::input::Text;
-use super::record::{Commit, Committed};
 use super::ui::Ui;
 use crate::entry::kind;
 use crate::handoff;
@@ -226,7 +226,11 @@ impl Task {
 
 impl Report for Finished {
     fn render(&self, page: &mut Page) {
-        self.decision.iter().fold(page.entry(&self.entry), Page::entry).next_task(self.next.as_ref());
+        page.entry(&self.entry);
+        if let Some(decision) = &self.decision {
+            page.entry(decision);
+        }
+        page.next_task(self.next.as_ref());
     }
 }
 

@@ -2,19 +2,17 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 
+use super::commit::{Commit, Committed};
 use super::editor;
 use super::input::Text;
 use super::ui::Ui;
 use crate::entry::{Problem, encoding, markdown};
 use crate::error::Code;
-use crate::git::Oid;
-use crate::project::{Project, View};
+use crate::project::Project;
 use crate::record::{self, Changes};
-use crate::render::{Page, Report};
+use crate::render::Page;
 use crate::store::{Scope, Stored};
-use crate::text::{clip, count};
 
 /// Write down a decision, a lesson, or anything else that the code does not show
 #[derive(Args)]
@@ -123,36 +121,14 @@ pub struct Restore {
     commit: Commit,
 }
 
-#[derive(Args)]
-#[group(skip)]
-pub struct Commit {
-    /// Commit the store's changes, and nothing else
-    #[arg(long)]
-    pub commit: bool,
-}
-
-/// A result with the commit that `--commit` made of it.
-#[derive(Serialize)]
-pub struct Committed<T> {
-    #[serde(flatten)]
-    result: T,
-    commit: Option<Oid>,
-}
-
-/// What a command that changes entries returns: all of them, and the first under the usual name.
-#[derive(Serialize)]
-pub struct Changed {
-    entry: Option<View>,
-    entries: Vec<View>,
-}
-
 impl Remember {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let changes = Changes { title: self.title, ..self.parts.changes()? };
         let scope = if self.local { Scope::Local } else { Scope::Project };
-        let mut remembered = match self.edit {
-            true => through_editor(project, ui, scope, &changes)?,
-            false => record::remember(project, scope, &changes)?,
+        let mut remembered = if self.edit {
+            through_editor(project, ui, scope, &changes)?
+        } else {
+            record::remember(project, scope, &changes)?
         };
         let subject = format!("Remember: {}", remembered.entry.title);
         let commit = self.commit.run(project, &subject, [&mut remembered.entry])?;
@@ -196,9 +172,10 @@ impl Edit {
             ..changes
         };
         let entry = project.find(&self.entry)?;
-        let edited = match changes == (Changes { allow_secret: changes.allow_secret, ..Changes::default() }) {
-            true => in_editor(project, ui, &entry, changes.allow_secret)?,
-            false => record::edit(project, &entry, &changes)?,
+        let edited = if changes == (Changes { allow_secret: changes.allow_secret, ..Changes::default() }) {
+            in_editor(project, ui, &entry, changes.allow_secret)?
+        } else {
+            record::edit(project, &entry, &changes)?
         };
         self.commit.report(project, ui, "Edit", &[project.with_true_status(edited)?])
     }
@@ -235,11 +212,14 @@ impl Forget {
             return self.commit.report(project, ui, "Forget", &archived.collect::<Result<Vec<_>>>()?);
         }
         let mut proposal = Page::default();
-        entries
-            .iter()
-            .fold(proposal.line("This deletes:"), |page, entry| page.line(format!("  {}", entry.path)));
+        proposal.line("This deletes:");
+        for entry in &entries {
+            proposal.line(format!("  {}", entry.path));
+        }
         ui.approve(self.yes, &proposal, "Delete?")?;
-        entries.iter().try_for_each(|entry| record::purge(project, entry))?;
+        for entry in &entries {
+            record::purge(project, entry)?;
+        }
         ui.note("Deleted. Whatever was committed is still in git's history, so revoke any credential that it held.");
         self.commit.report(project, ui, "Delete", &entries)
     }
@@ -248,59 +228,5 @@ impl Forget {
 impl Restore {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         self.commit.report(project, ui, "Restore", &record::restore(project, &project.find(&self.entry)?)?)
-    }
-}
-
-impl Commit {
-    /// Commits if that was asked for, and brings the views' standing up to date.
-    pub fn run<'a>(
-        &self,
-        project: &Project,
-        subject: &str,
-        views: impl IntoIterator<Item = &'a mut View>,
-    ) -> Result<Option<Oid>> {
-        let commit = self.commit.then(|| record::commit(project, &clip(subject, 72))).transpose()?.flatten();
-        if commit.is_some() {
-            let after = super::open()?;
-            views.into_iter().for_each(|view| {
-                view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now))
-            });
-        }
-        Ok(commit)
-    }
-
-    pub fn report(&self, project: &Project, ui: &mut Ui, verb: &str, entries: &[Stored]) -> Result<()> {
-        let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
-        let subject = match &views[..] {
-            [view] => format!("{verb}: {}", view.title),
-            views => format!("{verb} {}", count(views.len(), "entry")),
-        };
-        let commit = self.run(project, &subject, &mut views)?;
-        ui.print(&Committed::new(Changed { entry: views.first().cloned(), entries: views }, commit))
-    }
-}
-
-impl<T> Committed<T> {
-    pub fn new(result: T, commit: Option<Oid>) -> Committed<T> {
-        Committed { result, commit }
-    }
-}
-
-impl<T: Report> Report for Committed<T> {
-    fn render(&self, page: &mut Page) {
-        self.result.render(page);
-        if let Some(commit) = self.commit {
-            page.note(format!("Committed as {}.", commit.short()));
-        }
-    }
-
-    fn has_findings(&self) -> bool {
-        self.result.has_findings()
-    }
-}
-
-impl Report for Changed {
-    fn render(&self, page: &mut Page) {
-        self.entries.iter().fold(page, |page, view| page.entry(view).warnings(view));
     }
 }

@@ -66,7 +66,9 @@ impl Ui {
         if !(paged && is_terminal && self.through_pager(&text).is_some()) {
             write_out(text.as_bytes())?;
         }
-        page.notes().iter().for_each(|note| self.note(note));
+        for note in page.notes() {
+            self.note(note);
+        }
         Ok(())
     }
 

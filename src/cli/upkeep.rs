@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::record::{Commit, Committed};
+use super::commit::{Commit, Committed};
 use super::ui::Ui;
 use crate::project::{Project, View};
 use crate::render::{FAINT, Page, Report, github};

@@ -30,8 +30,10 @@ impl Document {
 
     /// A new entry with the keys that every entry has.
     pub fn new(header: &Header<'_>, title: &str, body: &str) -> Result<Document, Problem> {
-        let (id, author) = (yaml::scalar(header.id), yaml::scalar(header.author));
-        let (status, created) = (header.status.name(), date::timestamp(header.created));
+        let id = yaml::scalar(header.id);
+        let author = yaml::scalar(header.author);
+        let status = header.status.name();
+        let created = date::timestamp(header.created);
         let front = format!("---\nstatus: {status}\nid: {id}\ncreated: {created}\nauthor: {author}\n---\n");
         let mut document =
             Self::from_source(format!("{front}{}\n", markdown::title_line(title)), Encoding::default())?;
@@ -135,10 +137,12 @@ impl Document {
             return Ok(());
         }
         let before = self.text_part();
-        let gap = match () {
-            _ if !self.source.is_empty() && !self.source.ends_with('\n') => "\n\n",
-            _ if before.is_empty() || before.ends_with("\n\n") => "",
-            _ => "\n",
+        let gap = if !self.source.is_empty() && !self.source.ends_with('\n') {
+            "\n\n"
+        } else if before.is_empty() || before.ends_with("\n\n") {
+            ""
+        } else {
+            "\n"
         };
         self.splice(self.source.len()..self.source.len(), &format!("{gap}{text}\n"))
     }

@@ -41,9 +41,10 @@ pub fn headings(text: &str) -> Vec<Heading> {
 pub fn title(text: &str) -> Option<Heading> {
     // Nearly every entry opens with its title, which spares parsing the rest.
     let line = text.split_inclusive('\n').next()?;
-    let heading = match line.starts_with("# ") {
-        true => Heading { level: 1, text: heading_text(line), range: 0..line.len() },
-        false => headings(text).into_iter().find(|heading| heading.level == 1)?,
+    let heading = if line.starts_with("# ") {
+        Heading { level: 1, text: heading_text(line), range: 0..line.len() }
+    } else {
+        headings(text).into_iter().find(|heading| heading.level == 1)?
     };
     Some(heading).filter(|heading| !heading.text.is_empty())
 }
@@ -76,7 +77,8 @@ pub fn section(text: &str, name: &str) -> Option<Range<usize>> {
 /// The text without the sections that `is_unwanted` picks by heading and content. Subsections go first.
 pub fn without_sections(text: &str, is_unwanted: impl Fn(&str, &str) -> bool) -> String {
     // The sections below, from the last back, each with its level and its heading.
-    let (mut kept, mut end) = (Vec::<(usize, &str)>::new(), text.len());
+    let mut kept = Vec::<(usize, &str)>::new();
+    let mut end = text.len();
     for heading in headings(text).into_iter().rev() {
         let has_subsection = kept.last().is_some_and(|below| below.0 > heading.level);
         if has_subsection || !is_unwanted(&heading.text, text[heading.range.end..end].trim()) {

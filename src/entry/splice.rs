@@ -83,7 +83,8 @@ impl Document {
                 .set_yaml(key, &format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", ")));
         };
         let change = |document: &mut Document| {
-            let (indent, end) = (document.indent(places[0].start), places[places.len() - 1].end);
+            let indent = document.indent(places[0].start);
+            let end = places[places.len() - 1].end;
             let added = items.iter().filter(|item| !old.texts().contains(item));
             let added: String = added.map(|item| format!("{indent}- {}\n", yaml::scalar(item))).collect();
             document.splice_lines(end..end, &added)?;
@@ -130,11 +131,12 @@ impl Document {
                 return document.put("anchors", &format!("\n{}", anchor_item("  ", anchor)));
             };
             // A blank line follows each anchor, so that adding one is never adjacent to a change in the last.
-            let (item, end) =
-                (anchor_item(&document.indent(places[0].start), anchor), places[places.len() - 1].end);
-            match document.line(end).trim().is_empty() {
-                true => document.splice_lines(end + 1..end + 1, &format!("{item}\n")),
-                false => document.splice_lines(end..end, &format!("\n{item}\n")),
+            let item = anchor_item(&document.indent(places[0].start), anchor);
+            let end = places[places.len() - 1].end;
+            if document.line(end).trim().is_empty() {
+                document.splice_lines(end + 1..end + 1, &format!("{item}\n"))
+            } else {
+                document.splice_lines(end..end, &format!("\n{item}\n"))
             }
         };
         self.edit("anchors", change, |new| anchor_index(new, &anchor.at).is_some())
@@ -215,7 +217,8 @@ impl Document {
             Err(problem) if problem.code == "limit" => return Err(problem),
             result => result.is_ok(),
         };
-        let (before, after) = (others(self, key), others(&edited, key));
+        let before = others(self, key);
+        let after = others(&edited, key);
         let untouched =
             before.len() == after.len() && before.iter().zip(after).all(|(a, b)| a.node.means(&b.node));
         if !(parses && untouched && as_intended(edited.fields().get(key))) {

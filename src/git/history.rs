@@ -30,8 +30,8 @@ impl Repo {
         let object = self.inner.find_commit(id.0).with_context(|| format!("cannot read commit {id}"))?;
         let commit = object.decode().with_context(|| format!("cannot read commit {id}"))?;
         // Old histories hold malformed names and dates, which git tolerates.
-        let (author, committer) =
-            (commit.author().unwrap_or_default(), commit.committer().unwrap_or_default());
+        let author = commit.author().unwrap_or_default();
+        let committer = commit.committer().unwrap_or_default();
         let time = |seconds| DateTime::from_timestamp(seconds, 0).unwrap_or_default();
         let message = text(commit.message).replace("\r\n", "\n");
         let (subject, body) = message.trim().split_once("\n\n").unwrap_or((&message, ""));

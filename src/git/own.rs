@@ -24,9 +24,9 @@ impl<'a> Own<'a> {
 
     fn git(&self) -> Command {
         let mut command = Command::new("git");
-        ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"]
-            .into_iter()
-            .fold(&mut command, Command::env_remove);
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
+            command.env_remove(name);
+        }
         command.current_dir(self.0).stdin(Stdio::null());
         command
     }
@@ -55,11 +55,11 @@ impl<'a> Own<'a> {
             ]))?;
             self.run(&["update-ref", "HEAD", commit.trim()])?;
         }
-        let set = |url| {
+        if let Some(url) = remote.filter(|_| self.is_root()) {
             self.run(&["remote", "add", "--", "origin", url])
-                .or_else(|_| self.run(&["remote", "set-url", "--", "origin", url]))
-        };
-        remote.filter(|_| self.is_root()).map(set).transpose().map(drop)
+                .or_else(|_| self.run(&["remote", "set-url", "--", "origin", url]))?;
+        }
+        Ok(())
     }
 
     /// The first root commit, and the time of the last commit.
@@ -74,13 +74,17 @@ impl<'a> Own<'a> {
         self.run(&["add", "--all"])?;
         let is_due = !self.run(&["status", "--porcelain"])?.is_empty()
             || self.run(&["rev-parse", "--verify", "MERGE_HEAD"]).is_ok();
-        is_due.then(|| self.run(&["commit", "--quiet", "-m", message])).transpose().map(|_| is_due)
+        if is_due {
+            self.run(&["commit", "--quiet", "-m", message])?;
+        }
+        Ok(is_due)
     }
 
     /// Merges the remote's branch and pushes ours, and returns the remote's name. Under `ours_win` a conflict is
     /// settled for our side; any other is undone.
     pub fn exchange(&self, ours_win: &str) -> Result<Option<String>> {
-        let (remotes, branch) = (self.run(&["remote"])?, self.run(&["symbolic-ref", "--short", "HEAD"])?);
+        let remotes = self.run(&["remote"])?;
+        let branch = self.run(&["symbolic-ref", "--short", "HEAD"])?;
         let Some(remote) = remotes.lines().min_by_key(|name| *name != "origin") else { return Ok(None) };
         let unreachable = |error: anyhow::Error| {
             Code::Network.because(

@@ -80,7 +80,8 @@ impl Repo {
 
     /// What a commit holds at a path. The empty path is its root.
     pub fn find(&self, commit: Oid, path: &str) -> Result<Option<File>> {
-        let (mut id, mut kind) = (self.root_tree(commit)?, Kind::Folder);
+        let mut id = self.root_tree(commit)?;
+        let mut kind = Kind::Folder;
         for part in path.split('/').filter(|part| !part.is_empty()) {
             if kind != Kind::Folder {
                 return Ok(None);
@@ -137,8 +138,10 @@ impl Repo {
     }
 
     fn diff_level(&self, folder: &Change) -> Result<Vec<(Change, bool)>> {
-        let (old, new) = (self.listing(folder.old)?, self.listing(folder.new)?);
-        let (mut olds, mut news) = (old.items.iter().peekable(), new.items.iter().peekable());
+        let old = self.listing(folder.old)?;
+        let new = self.listing(folder.new)?;
+        let mut olds = old.items.iter().peekable();
+        let mut news = new.items.iter().peekable();
         let mut changes = Vec::new();
         loop {
             let order = match (olds.peek(), news.peek()) {
@@ -146,7 +149,8 @@ impl Repo {
                 (Some(_), None) => Ordering::Less,
                 _ => Ordering::Greater,
             };
-            let (before, after) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
+            let before = olds.next_if(|_| order.is_le());
+            let after = news.next_if(|_| order.is_ge());
             let (name, kind) = match (before, after) {
                 (Some(a), Some(b)) if (a.id, a.kind, a.executable) == (b.id, b.kind, b.executable) => {
                     continue;
@@ -155,7 +159,8 @@ impl Repo {
                 (_, Some(item)) => (new.name(item), item.kind),
                 (None, None) => return Ok(changes),
             };
-            let (old, new) = (before.map(|item| item.id), after.map(|item| item.id));
+            let old = before.map(|item| item.id);
+            let new = after.map(|item| item.id);
             changes.push((Change { path: join(&folder.path, name), old, new }, kind == Kind::Folder));
         }
     }

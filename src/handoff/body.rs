@@ -201,7 +201,10 @@ impl Body {
 
     /// What people typed above the generated block, and what they typed in or below it.
     fn typed(&self, section: Section) -> (String, String) {
-        let (mut before, mut after, mut keys, mut passed) = (String::new(), String::new(), None, false);
+        let mut before = String::new();
+        let mut after = String::new();
+        let mut keys = None;
+        let mut passed = false;
         for line in self.raw(section).lines().filter(|line| *line != NONE) {
             if let Some(rest) = line.strip_prefix(OPEN) {
                 (keys, passed) = (Some(rest.as_bytes()), true);
@@ -265,7 +268,7 @@ fn items<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, String)> {
     for line in lines.filter(|line| !line.starts_with('#')) {
         match items.last_mut() {
             Some((_, text)) if line.starts_with(char::is_whitespace) => {
-                *text = one_line(&format!("{text} {line}"))
+                *text = one_line(&format!("{text} {line}"));
             }
             _ => items.push((line, item_text(line).unwrap_or(line).to_owned())),
         }

@@ -29,7 +29,8 @@ pub fn choose(project: &Project) -> Result<Option<Chosen>> {
     let mut rows = project
         .index()
         .list(&Filter { scopes: vec![Scope::Project, Scope::Local], ..Filter::kind(kind::HANDOFF) })?;
-    let (branch, me) = (project.repo.branch(), Some(project.repo.user_name()));
+    let branch = project.repo.branch();
+    let me = Some(project.repo.user_name());
     let here = rows.iter().position(|row| row.branch == branch && branch.is_some());
     let mine = |rows: &[Row]| rows.iter().position(|row| row.author == me);
     let is_unmerged =

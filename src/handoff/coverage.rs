@@ -55,7 +55,8 @@ pub fn recorded(project: &Project, scopes: &[Scope]) -> Result<Vec<Stored>> {
         scopes: scopes.to_vec(),
         ..Filter::kind(kind::HANDOFF)
     })?;
-    let (me, branch) = (Some(project.repo.user_name()), project.repo.branch());
+    let me = Some(project.repo.user_name());
+    let branch = project.repo.branch();
     let (recent, older) = rows.split_at(rows.len().min(RECENT_HANDOFFS));
     let own = older.iter().filter(|row| row.author == me && row.branch == branch).take(RECENT_HANDOFFS);
     Ok(project.load_all(recent.iter().chain(own)))

@@ -123,7 +123,9 @@ impl Facts {
 
 fn capped(mut lines: Vec<String>) -> Vec<String> {
     let more = lines.split_off(lines.len().min(LISTED_ENTRIES)).len();
-    lines.extend((more > 0).then(|| format!("- and {more} more")));
+    if more > 0 {
+        lines.push(format!("- and {more} more"));
+    }
     lines
 }
 
@@ -137,7 +139,9 @@ fn store_changes(project: &Project, range: &[Commit]) -> Result<(BTreeSet<String
     let mut added: BTreeSet<String> = touched.iter().filter(is_new).cloned().collect();
     for commit in range.iter().filter(|commit| !commit.is_merge()) {
         for change in repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)? {
-            added.extend(change.old.is_none().then(|| change.path.clone()));
+            if change.old.is_none() {
+                added.insert(change.path.clone());
+            }
             touched.insert(change.path);
         }
     }

@@ -6,6 +6,7 @@ mod coverage;
 mod facts;
 mod published;
 mod summary;
+mod typed;
 mod write;
 
 pub use body::{Body, Section};

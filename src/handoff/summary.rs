@@ -102,7 +102,9 @@ pub fn files(changes: &[Change]) -> Vec<String> {
 fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
     let by = |name: &dyn Fn(&Done) -> String| {
         let mut groups: BTreeMap<String, Vec<&Done>> = BTreeMap::new();
-        commits.iter().for_each(|done| groups.entry(name(done)).or_default().push(done));
+        for done in commits {
+            groups.entry(name(done)).or_default().push(done);
+        }
         groups.into_iter().collect::<Vec<_>>()
     };
     let prefixed = commits.iter().filter(|done| prefix(&done.work.commit.subject).is_some()).count();

@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use super::coverage::{self, COMMIT_PREFIX};
 use super::facts::Facts;
+use super::typed::{add_typed, carried_over};
 use super::{Body, Section, published};
 use crate::entry::markdown::{code_span, quoted};
 use crate::entry::{Document, Problem, Relation, date, kind, name};
-use crate::error::Code;
 use crate::project::{Project, View};
 use crate::record;
 use crate::store::{Scope, Stored};
-use crate::text::{clip, count, one_line};
+use crate::text::{clip, count};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -69,8 +69,8 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     let writer = (!request.dry_run).then(|| store.lock()).transpose()?;
     project.index().expire();
     let handoffs = coverage::recorded(project, &[Scope::Project, scope])?;
-    let (branch, topic) =
-        (project.repo.branch(), request.topic.as_deref().map(record::clean_title).transpose()?);
+    let branch = project.repo.branch();
+    let topic = request.topic.as_deref().map(record::clean_title).transpose()?;
     let line = Line { project, scope, branch: branch.as_deref(), topic: topic.as_deref() };
     let existing = handoffs.iter().find(|handoff| line.updates(handoff));
     let previous = line.previous(&handoffs).filter(|_| existing.is_none());
@@ -94,15 +94,11 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         });
     }
 
-    let mut body = existing.map_or_else(
-        || {
-            carried_over(
-                previous,
-                request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous)),
-            )
-        },
-        |handoff| Body::new(&handoff.entry.body),
-    );
+    let keeps_steps = request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous));
+    let mut body = match existing {
+        Some(handoff) => Body::new(&handoff.entry.body),
+        None => carried_over(previous, keeps_steps),
+    };
     let asked_before =
         existing.or(previous).and_then(|handoff| handoff.entry.field("questions")?.parse().ok()).unwrap_or(0);
     let questions = add_typed(project, &mut body, request, asked_before)?;
@@ -111,24 +107,13 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
 
     let mut handoff = match existing {
         Some(handoff) => handoff.clone(),
-        None => record::draft(
-            project,
-            store,
-            kind::HANDOFF,
-            &format!("Handoff: {}", line.topic.or(line.branch).unwrap_or("detached HEAD")),
-            "",
-        )?,
+        None => record::draft(project, store, kind::HANDOFF, &line.title(), "")?,
     };
     let fill = |document: &mut Document| -> Result<(), Problem> {
-        document.set_or_remove("branch", line.branch)?;
-        if let Some(topic) = line.topic.filter(|_| document.fields().get("topic").is_none()) {
-            document.set("topic", topic)?;
-            document.set_title(&format!("Handoff: {topic}"))?;
+        line.record(document, previous)?;
+        if questions > 0 {
+            document.set_yaml("questions", &questions.to_string())?;
         }
-        previous
-            .into_iter()
-            .try_for_each(|previous| document.set(Relation::Previous.key(), &previous.entry.id))?;
-        (questions > 0).then(|| document.set_yaml("questions", &questions.to_string())).transpose()?;
         facts.record(document)?;
         document.set_body(body.text())
     };
@@ -186,6 +171,22 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    fn title(&self) -> String {
+        format!("Handoff: {}", self.topic.or(self.branch).unwrap_or("detached HEAD"))
+    }
+
+    fn record(&self, document: &mut Document, previous: Option<&Stored>) -> Result<(), Problem> {
+        document.set_or_remove("branch", self.branch)?;
+        if let Some(topic) = self.topic.filter(|_| document.fields().get("topic").is_none()) {
+            document.set("topic", topic)?;
+            document.set_title(&self.title())?;
+        }
+        if let Some(previous) = previous {
+            document.set(Relation::Previous.key(), &previous.entry.id)?;
+        }
+        Ok(())
+    }
+
     /// With no topic named, any is meant.
     fn is_live_on_topic(&self, handoff: &Stored) -> bool {
         let is_same =
@@ -219,92 +220,6 @@ impl Line<'_> {
         };
         live().find(takes_over).or_else(|| live().find(|handoff| self.is_mine(handoff)))
     }
-}
-
-/// A new handoff begins with what the last one left open.
-fn carried_over(previous: Option<&Stored>, keep_steps: bool) -> Body {
-    let (mut body, old) = (Body::blank(), Body::new(previous.map_or("", |handoff| &handoff.entry.body)));
-    let mut last = old.last_question();
-    for question in old.open_questions() {
-        last += usize::from(question.number.is_none());
-        body.add_question(question.number.unwrap_or(last), &question.text);
-    }
-    if keep_steps {
-        const CARRIED: &str = " (from the last handoff)";
-        let marked = |step: &String| format!("{}{CARRIED}", step.trim_end_matches(CARRIED));
-        body.set_next_steps(&old.next_steps().iter().map(marked).collect::<Vec<_>>());
-    }
-    body
-}
-
-/// Adds the writer's own words. Returns the highest number that a question has had.
-fn add_typed(project: &Project, body: &mut Body, request: &Request, asked_before: usize) -> Result<usize> {
-    let lines = |typed: &[String]| -> Vec<String> {
-        typed.iter().map(|text| one_line(text)).filter(|text| !text.is_empty()).collect()
-    };
-    body.add_summary(request.summary.as_deref().unwrap_or_default());
-    body.set_next_steps(&lines(&request.next));
-    for text in lines(&request.tested) {
-        let item = format!("{text} (the writer's word)");
-        body.add_item(Section::Tested, &item, &item);
-    }
-    for run in &request.runs {
-        let result = match run.status {
-            Some(0) => "passed (exit 0)".to_owned(),
-            Some(status) => format!("failed (exit {status})"),
-            None => "was killed".to_owned(),
-        };
-        let (command, at) =
-            (code_span(&run.command) + " ", project.head().map(|head| format!(" at {}", head.short())));
-        body.add_item(
-            Section::Tested,
-            &format!("{command}{result}{} on {}", at.unwrap_or_default(), date::day(project.now)),
-            &command,
-        );
-    }
-    let mut last = body.last_question().max(asked_before);
-    for question in body.open_questions().iter().filter(|question| question.number.is_none()) {
-        last += 1;
-        body.number_question(question, last);
-    }
-    lines(&request.answered).iter().try_for_each(|typed| answer(body, typed, &date::day(project.now)))?;
-    for text in lines(&request.questions) {
-        if !body.open_questions().iter().any(|open| open.text == text) {
-            last += 1;
-            body.add_question(last, &text);
-        }
-    }
-    Ok(last)
-}
-
-/// `typed` is a question's number or some of its words, and may go on with `: the answer`.
-fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
-    let open = body.open_questions();
-    let matching = |name: &str| -> Vec<_> {
-        match name.trim_start_matches(['Q', 'q', '#']).parse() {
-            Ok(number) => open.iter().filter(|question| question.number == Some(number)).collect(),
-            Err(_) => open
-                .iter()
-                .filter(|question| question.text.to_lowercase().contains(&name.to_lowercase()))
-                .collect(),
-        }
-    };
-    let (name, reply) = typed.split_once(':').filter(|_| matching(typed).is_empty()).unwrap_or((typed, ""));
-    let [question] = matching(name)[..] else {
-        let listed: Vec<String> = open
-            .iter()
-            .map(|open| format!("Q{} {}", open.number.unwrap_or(0), clip(&open.text, 60)))
-            .collect();
-        let hint = if open.is_empty() {
-            "no question is open".to_owned()
-        } else {
-            format!("give its number: {}", listed.join("; "))
-        };
-        let code = if matching(name).is_empty() { Code::NotFound } else { Code::Ambiguous };
-        return Err(code.because(format!("`{name}` does not name one open question"), hint));
-    };
-    body.answer(question, &format!("Answered {day}{}{reply}", if reply.is_empty() { "." } else { ":" }));
-    Ok(())
 }
 
 fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> String {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::once::Once;
 use crate::entry::{REJECTED, markdown};
 use crate::handoff;
-use crate::install::agents::Host;
+use crate::install::hosts::Host;
 use crate::project::Project;
 use crate::recall::{self, DEFAULT_BUDGET};
 use crate::render::context::quoted;
@@ -87,7 +87,9 @@ struct Session<'a> {
 impl Session<'_> {
     fn start(&self) -> Result<String> {
         // After a compaction, what was said about files is gone from the context.
-        self.id.iter().try_for_each(|id| self.once.forget(&format!("files {id}")))?;
+        if let Some(id) = &self.id {
+            self.once.forget(&format!("files {id}"))?;
+        }
         self.is_first("session", &format!("began at {:?}", self.project.head()))?;
         Ok(recall::brief(self.project, DEFAULT_BUDGET)?.text)
     }
@@ -102,7 +104,8 @@ impl Session<'_> {
         if files.is_empty() {
             return Ok(None);
         }
-        let (mut shown, mut rest) = (Vec::new(), recall::about_files(self.project, &files)?.into_iter());
+        let mut shown = Vec::new();
+        let mut rest = recall::about_files(self.project, &files)?.into_iter();
         while shown.len() < FILE_ENTRIES
             && let Some(row) = rest.next()
         {
@@ -119,7 +122,8 @@ impl Session<'_> {
     }
 
     fn describe(&self, stored: &Stored) -> String {
-        let (view, text) = (self.project.view(stored), stored.entry.prose());
+        let view = self.project.view(stored);
+        let text = stored.entry.prose();
         let rejected = markdown::section(&text, REJECTED)
             .map(|section| format!("\n  Rejected: {}", clip(&one_line(&text[section]), 400)));
         let reasons =

@@ -44,7 +44,9 @@ fn pre_commit(project: &Project, page: &mut Page) -> Result<bool> {
 fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
     let repo = &project.repo;
     let Some(head) = repo.head().filter(|_| !repo.is_replaying()) else { return Ok(false) };
-    let (commit, once, today) = (repo.commit(head)?, Once::new(project), date::day(project.now));
+    let commit = repo.commit(head)?;
+    let once = Once::new(project);
+    let today = date::day(project.now);
     if project.is_memory_only(&commit) {
         return Ok(false);
     }
@@ -88,7 +90,8 @@ fn name_made_stale(project: &Project, commit: &Commit, page: &mut Page) -> Resul
         .into_iter()
         .map(|change| change.path)
         .collect();
-    let (before, after) = (project.tracker().at(parent), project.tracker().at(commit.id));
+    let before = project.tracker().at(parent);
+    let after = project.tracker().at(commit.id);
     let entries = project.load_all(&project.index().anchored_to(&files, &Filter::own())?);
     let stale: Vec<_> = entries
         .iter()
@@ -143,15 +146,10 @@ fn pre_push(project: &Project, page: &mut Page) -> Result<bool> {
         }
         lacking = true;
         page.line(
-            match repo.head() == Some(tip) && uncovered(&handoff::recorded(project, &[Scope::Project])?)? == 0
-            {
-                true => {
-                    format!("git memory: the handoff for {branch} is not committed, so this push lacks it.")
-                }
-                false => format!(
-                    "git memory: this push has {} on {branch} with no handoff.",
-                    count(commits, "commit")
-                ),
+            if repo.head() == Some(tip) && uncovered(&handoff::recorded(project, &[Scope::Project])?)? == 0 {
+                format!("git memory: the handoff for {branch} is not committed, so this push lacks it.")
+            } else {
+                format!("git memory: this push has {} on {branch} with no handoff.", count(commits, "commit"))
             },
         );
     }

@@ -10,7 +10,7 @@ use std::io::Write;
 
 use crate::error::Failure;
 use crate::git::Repo;
-use crate::install::agents::Host;
+use crate::install::hosts::Host;
 use crate::render::Page;
 
 /// Takes its arguments raw: a usage error here would stop someone's commit.
@@ -20,7 +20,7 @@ pub fn run(args: &[OsString]) -> u8 {
         match std::panic::catch_unwind(|| agent::run(host, args.get(1).and_then(|event| event.to_str()))) {
             Ok(Ok(Some(output))) => drop(writeln!(std::io::stdout(), "{output}")),
             Ok(Err(error)) => {
-                say(Page::default().line(format!("git memory: {}", Failure::of(&error).message)))
+                say(Page::default().line(format!("git memory: {}", Failure::of(&error).message)));
             }
             _ => {}
         }

@@ -35,8 +35,8 @@ pub fn configured_folders(root: &Path) -> Vec<String> {
             .and_then(|bytes| encoding::plain_text(&bytes).ok())
             .unwrap_or_default()
     };
-    let (config, adr_dir) =
-        (yaml::parse_foreign(&text(".log4brains.yml")).unwrap_or_default(), text(".adr-dir"));
+    let config = yaml::parse_foreign(&text(".log4brains.yml")).unwrap_or_default();
+    let adr_dir = text(".adr-dir");
     let projects = config
         .get("project")
         .into_iter()
@@ -49,7 +49,8 @@ pub fn configured_folders(root: &Path) -> Vec<String> {
 }
 
 pub fn read(files: &[File], harvest: &mut Harvest) {
-    let (first, mut supersessions) = (harvest.items.len(), Vec::new());
+    let first = harvest.items.len();
+    let mut supersessions = Vec::new();
     for file in files {
         let stem = file.stem();
         if ["readme", "index", "toc"].contains(&stem.as_str())
@@ -111,10 +112,12 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             for other in files.iter().filter(|other| {
                 other.path != file.path && other.folder() == file.folder() && names(&line, other)
             }) {
-                match () {
-                    _ if line.starts_with("superseded") => supersessions.push((other.key(), file.key())),
-                    _ if line.starts_with("supersedes") => supersessions.push((file.key(), other.key())),
-                    _ => item.links.push((Relation::Related, other.key())),
+                if line.starts_with("superseded") {
+                    supersessions.push((other.key(), file.key()));
+                } else if line.starts_with("supersedes") {
+                    supersessions.push((file.key(), other.key()));
+                } else {
+                    item.links.push((Relation::Related, other.key()));
                 }
             }
         }
@@ -122,7 +125,9 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
     }
     for (newer, older) in supersessions {
         for item in &mut harvest.items[first..] {
-            item.links.extend((item.key == newer).then(|| (Relation::Supersedes, older.clone())));
+            if item.key == newer {
+                item.links.push((Relation::Supersedes, older.clone()));
+            }
             item.status = if item.key == older { Some(Status::Superseded) } else { item.status };
         }
     }
@@ -130,8 +135,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
 
 /// By its file, or as `ADR-0007`.
 fn names(line: &str, file: &File) -> bool {
-    let (stem, digits) =
-        (file.stem(), |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok());
+    let stem = file.stem();
+    let digits = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
     let number = digits(stem.trim_start_matches("adr-"));
     line.contains(&format!("{stem}.md"))
         || number.is_some()

@@ -18,7 +18,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             .to_lowercase()
     };
     for file in files {
-        let (note, is_index) = (Note::of(file), file.stem() == "memory");
+        let note = Note::of(file);
+        let is_index = file.stem() == "memory";
         let is_link = |line: &str| line.starts_with(['-', '*']) && line.contains(".md)");
         if is_index
             && note.text.lines().all(|line| is_link(line) || line.starts_with('#') || line.trim().is_empty())

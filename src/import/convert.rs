@@ -65,7 +65,9 @@ impl<'a> Converter<'a> {
                 self.document(item).map_err(Problem::into_error)?,
             ),
         };
-        self.allow_secret.then(|| document.allow_secrets()).transpose().map_err(Problem::into_error)?;
+        if self.allow_secret {
+            document.allow_secrets().map_err(Problem::into_error)?;
+        }
         self.project
             .store(if item.is_private { Scope::Local } else { Scope::Project })?
             .check(&name, &document, None)
@@ -94,7 +96,9 @@ impl<'a> Converter<'a> {
             document.remove("created")?;
         }
         document.set_or_remove("reason", item.reason.as_deref().map(one_line).as_deref())?;
-        item.closed.iter().try_for_each(|&closed| document.set_yaml("closed", &date::day(closed)))?;
+        if let Some(closed) = item.closed {
+            document.set_yaml("closed", &date::day(closed))?;
+        }
         document.extend_list("tags", item.tags.iter().map(|tag| tag.trim()).filter(|tag| !tag.is_empty()))?;
         document.set_or_remove("label", item.label.as_deref())?;
         for (relation, key) in
@@ -106,7 +110,9 @@ impl<'a> Converter<'a> {
             }
         }
         document.set("source", &item.path)?;
-        self.anchors(item).iter().try_for_each(|anchor| document.put_anchor(anchor))?;
+        for anchor in &self.anchors(item) {
+            document.put_anchor(anchor)?;
+        }
         Ok(document)
     }
 
@@ -129,11 +135,10 @@ impl<'a> Converter<'a> {
 
     /// The committed files and folders that the text names. A bare word is too often just a word.
     fn anchors(&self, item: &Item) -> Vec<Anchor> {
-        let (Some(head), mut seen) =
-            (self.project.head().filter(|_| item.kind != kind::HANDOFF), HashSet::new())
-        else {
+        let Some(head) = self.project.head().filter(|_| item.kind != kind::HANDOFF) else {
             return Vec::new();
         };
+        let mut seen = HashSet::new();
         let words = [&item.title, &item.body]
             .into_iter()
             .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"/._-@+".contains(c)));

@@ -127,7 +127,8 @@ impl Import {
         format: Option<&str>,
         allow_secret: bool,
     ) -> Result<Import> {
-        let (mut harvest, mut formats) = (Harvest::default(), BTreeMap::new());
+        let mut harvest = Harvest::default();
+        let mut formats = BTreeMap::new();
         for (format, paths) in source::find(project, path, format)? {
             formats.insert(format.name, paths.len());
             let files: Vec<File> = paths
@@ -145,8 +146,8 @@ impl Import {
             ));
         }
         let items = std::mem::take(&mut harvest.items);
-        let (mut converter, mut new, mut existing, mut seen) =
-            (convert::Converter::new(project, &items, allow_secret)?, Vec::new(), 0, HashSet::new());
+        let mut converter = convert::Converter::new(project, &items, allow_secret)?;
+        let (mut new, mut existing, mut seen) = (Vec::new(), 0, HashSet::new());
         for item in &items {
             match converter.convert(item) {
                 Err(error) => harvest.skip(
@@ -154,7 +155,7 @@ impl Import {
                     format!("\"{}\": {}", crate::text::clip(&item.title, 60), Failure::of(&error).message),
                 ),
                 Ok(stored) if !seen.insert(stored.entry.id.clone()) => {
-                    harvest.skip(&item.path, format!("a second copy of {}", stored.entry.id))
+                    harvest.skip(&item.path, format!("a second copy of {}", stored.entry.id));
                 }
                 Ok(stored) if is_there(project, &stored)? => existing += 1,
                 Ok(stored) => new.push(stored),
@@ -181,14 +182,15 @@ impl Import {
             .into_iter()
             .filter(|&scope| self.new.iter().any(|stored| stored.scope == scope))
         {
-            let (store, own) =
-                (project.store(scope)?, self.new.iter().filter(|stored| stored.scope == scope));
+            let store = project.store(scope)?;
+            let own = self.new.iter().filter(|stored| stored.scope == scope);
             let writer = store.lock()?;
             if scope == Scope::Project {
                 writer.add_types(&self.types)?;
             }
-            own.filter(|stored| matches!(store.read(&stored.name), Ok(None)))
-                .try_for_each(|stored| writer.write(&stored.name, &stored.document).map(drop))?;
+            for stored in own.filter(|stored| matches!(store.read(&stored.name), Ok(None))) {
+                writer.write(&stored.name, &stored.document).map(drop)?;
+            }
         }
         self.written = true;
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 
 use super::note::{self, Note};
+use super::source::File;
 use super::{Harvest, Item};
 use crate::entry::{Status, kind, markdown};
 
@@ -35,121 +36,165 @@ struct Piece {
     body: String,
 }
 
+/// A heading that has others below it.
+struct Group {
+    level: usize,
+    title: String,
+    date: Option<DateTime<Utc>>,
+}
+
+/// One entry's title and text, as its piece gives them.
+struct Record<'a> {
+    kind: &'a str,
+    title: String,
+    body: String,
+}
+
 pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
-    let (file, pieces, first) = (note.file, pieces(note.text), harvest.items.len());
-    // The headings above the present one that had no text of their own.
-    let mut groups: Vec<(usize, String, Option<DateTime<Utc>>)> = Vec::new();
+    let file = note.file;
+    let pieces = pieces(note.text);
+    let first = harvest.items.len();
+    let mut groups: Vec<Group> = Vec::new();
     let mut samples = String::new();
     for (index, piece) in pieces.iter().enumerate() {
-        groups.retain(|group| group.0 < piece.level);
-        let is_roo = piece.title.eq_ignore_ascii_case("decision");
-        let heading = if is_roo {
-            piece.body.lines().find(|line| !line.starts_with('#') && says_something(line)).unwrap_or_default()
-        } else {
-            &piece.title
-        };
-        let (own_date, title) = note::take_date(heading.trim_start_matches(['-', '*', ' ']), file, harvest);
-        let is_placeholder = |title: &str| {
-            title.to_uppercase().contains("YYYY")
-                || title.contains("{{") && title.ends_with("}}")
-                || title.starts_with('<') && title.ends_with('>')
-        };
-        let is_sample = title.eq_ignore_ascii_case("format")
-            && piece.body.trim_start().starts_with("```")
-            && piece.body.trim_end_matches(['-', '\n', ' ']).ends_with("```");
-        let has_text = markdown::without_comments(&piece.body)
-            .lines()
-            .any(|line| !line.starts_with('#') && says_something(line));
+        groups.retain(|group| group.level < piece.level);
+        let (date, title) =
+            note::take_date(piece.heading().trim_start_matches(['-', '*', ' ']), file, harvest);
         let is_group = pieces.get(index + 1).is_some_and(|next| next.level > piece.level);
-        if is_group && piece.level > 1 {
-            groups.push((piece.level, title.clone(), own_date));
-        }
-        if is_sample || is_placeholder(&title) || groups.iter().any(|group| is_placeholder(&group.1)) {
+        if piece.is_sample(&title) || groups.iter().any(|group| is_placeholder(&group.title)) {
             samples += &format!("## {}\n{}", piece.title, piece.body);
-            continue;
-        } else if !has_text && (is_group || is_roo || piece.level <= 1) {
-            continue;
-        }
-        let mut add = |title: String, body: String, kind: &str, created: Option<DateTime<Utc>>| {
-            let under = groups
-                .iter()
-                .filter(|group| group.0 < piece.level && !group.1.is_empty())
-                .map(|group| format!("\n\nUnder: {}", group.1));
-            let stated = note::field(&body, "status");
-            let in_text = || {
-                note::field(&body, "date").or_else(|| {
-                    body.lines()
-                        .next()
-                        .filter(|line| line.starts_with("**"))
-                        .map(|line| line.chars().take(40).collect())
-                })
-            };
-            let created = created
-                .or_else(|| groups.iter().rev().find_map(|group| group.2))
-                .or_else(|| note::take_date(&in_text()?, file, harvest).0);
-            harvest.items.push(Item {
-                key: format!(
-                    "{}#{}#{}",
-                    file.key(),
-                    created.map(|time| time.date_naive().to_string()).unwrap_or_default(),
-                    title.to_lowercase()
-                ),
-                path: file.path.clone(),
-                status: if title.to_uppercase().starts_with("[ARCHIVED]") {
-                    note::status("archived", kind)
+        } else if piece.has_text() || !(is_group || piece.is_roo() || piece.level <= 1) {
+            let records = piece.listed_records(kind, &title, date.is_some()).unwrap_or_else(|| {
+                let is_introduction = piece.level <= 1 && index <= 1;
+                vec![if is_introduction {
+                    piece.introduction(&title, file)
                 } else {
-                    stated.and_then(|text| note::status(&text, kind))
-                },
-                kind: kind.to_owned(),
-                body: [body].into_iter().chain(under).collect(),
-                title,
-                created,
-                ..Item::default()
+                    piece.record(kind, &title)
+                }]
             });
-        };
-        match bullets(&piece.body).filter(|_| {
-            piece.level <= 1
-                || own_date.is_none() && piece.level == 2 && !is_roo && !piece.title.contains(' ')
-                || title.is_empty()
-        }) {
-            Some(bullets) => bullets.iter().map(|text| note::titled(text)).for_each(|(own, body)| {
-                add(
-                    own,
-                    if piece.level > 1 && !title.is_empty() {
-                        format!("{body}\n\nUnder: {title}")
-                    } else {
-                        body
-                    },
-                    kind,
-                    own_date,
-                );
-            }),
-            None if piece.level <= 1 && index <= 1 => add(
-                format!("About {}", if title.is_empty() { &file.path } else { &title }),
-                tidy(&piece.body),
-                kind::CONTEXT,
-                own_date,
-            ),
-            None if is_roo => add(title, tidy(&piece.body.replacen(heading, "", 1)), kind, own_date),
-            None if title.is_empty() => add(note::titled(&piece.body).0, tidy(&piece.body), kind, own_date),
-            None => add(title, tidy(&piece.body), kind, own_date),
+            for record in records {
+                let item = record.into_item(date, &groups, file, harvest);
+                harvest.items.push(item);
+            }
+        }
+        if is_group && piece.level > 1 {
+            groups.push(Group { level: piece.level, title, date });
         }
     }
     // Someone may have begun to fill a sample in, so it is kept, out of recall's way.
-    harvest.items.extend((!samples.is_empty()).then(|| Item {
-        key: format!("{}#samples", file.key()),
-        path: file.path.clone(),
-        kind: kind::CONTEXT.to_owned(),
-        title: format!("The template in {}", file.path),
-        body: tidy(&samples),
-        status: Some(Status::Archived),
-        ..Item::default()
-    }));
+    if !samples.is_empty() {
+        harvest.items.push(Item {
+            key: format!("{}#samples", file.key()),
+            path: file.path.clone(),
+            kind: kind::CONTEXT.to_owned(),
+            title: format!("The template in {}", file.path),
+            body: tidy(&samples),
+            status: Some(Status::Archived),
+            ..Item::default()
+        });
+    }
     // Two entries with one heading and date are told apart by their order.
     let mut uses: HashMap<String, usize> = HashMap::new();
     for item in &mut harvest.items[first..] {
         let earlier = uses.entry(item.key.clone()).and_modify(|count| *count += 1).or_insert(0);
-        item.key.extend((*earlier > 0).then(|| format!("#{earlier}")));
+        if *earlier > 0 {
+            item.key += &format!("#{earlier}");
+        }
+    }
+}
+
+impl Piece {
+    /// Roo heads every record `Decision`, and states it in the first line.
+    fn is_roo(&self) -> bool {
+        self.title.eq_ignore_ascii_case("decision")
+    }
+
+    fn heading(&self) -> &str {
+        if self.is_roo() {
+            self.body.lines().find(|line| is_prose(line)).unwrap_or_default()
+        } else {
+            &self.title
+        }
+    }
+
+    fn has_text(&self) -> bool {
+        markdown::without_comments(&self.body).lines().any(is_prose)
+    }
+
+    /// Whether it only shows how to write an entry.
+    fn is_sample(&self, title: &str) -> bool {
+        let is_fenced = self.body.trim_start().starts_with("```")
+            && self.body.trim_end_matches(['-', '\n', ' ']).ends_with("```");
+        is_placeholder(title) || title.eq_ignore_ascii_case("format") && is_fenced
+    }
+
+    /// One record a bullet, under a heading that names no entry: the file's own, a bare date or a one-word topic.
+    fn listed_records<'a>(&self, kind: &'a str, title: &str, is_dated: bool) -> Option<Vec<Record<'a>>> {
+        let is_topic = !is_dated && self.level == 2 && !self.is_roo() && !self.title.contains(' ');
+        let bullets = bullets(&self.body).filter(|_| self.level <= 1 || title.is_empty() || is_topic)?;
+        let under =
+            if self.level > 1 && !title.is_empty() { format!("\n\nUnder: {title}") } else { String::new() };
+        Some(
+            bullets
+                .iter()
+                .map(|text| note::titled(text))
+                .map(|(title, body)| Record { kind, title, body: body + &under })
+                .collect(),
+        )
+    }
+
+    fn introduction(&self, title: &str, file: &File) -> Record<'static> {
+        let title = format!("About {}", if title.is_empty() { &file.path } else { title });
+        Record { kind: kind::CONTEXT, title, body: tidy(&self.body) }
+    }
+
+    fn record<'a>(&self, kind: &'a str, title: &str) -> Record<'a> {
+        if self.is_roo() {
+            return Record {
+                kind,
+                title: title.to_owned(),
+                body: tidy(&self.body.replacen(self.heading(), "", 1)),
+            };
+        }
+        let title = if title.is_empty() { note::titled(&self.body).0 } else { title.to_owned() };
+        Record { kind, title, body: tidy(&self.body) }
+    }
+}
+
+impl Record<'_> {
+    /// With no date in its own heading, it takes that of a group, or one from its text.
+    fn into_item(
+        self,
+        date: Option<DateTime<Utc>>,
+        groups: &[Group],
+        file: &File,
+        harvest: &mut Harvest,
+    ) -> Item {
+        let Record { kind, title, mut body } = self;
+        let bold_opening =
+            || Some(body.lines().next().filter(|line| line.starts_with("**"))?.chars().take(40).collect());
+        let created = date
+            .or_else(|| groups.iter().rev().find_map(|group| group.date))
+            .or_else(|| note::take_date(&note::field(&body, "date").or_else(bold_opening)?, file, harvest).0);
+        let status = if title.to_uppercase().starts_with("[ARCHIVED]") {
+            note::status("archived", kind)
+        } else {
+            note::field(&body, "status").and_then(|text| note::status(&text, kind))
+        };
+        for group in groups.iter().filter(|group| !group.title.is_empty()) {
+            body += &format!("\n\nUnder: {}", group.title);
+        }
+        let day = created.map(|time| time.date_naive().to_string()).unwrap_or_default();
+        Item {
+            key: format!("{}#{day}#{}", file.key(), title.to_lowercase()),
+            path: file.path.clone(),
+            kind: kind.to_owned(),
+            title,
+            body,
+            status,
+            created,
+            ..Item::default()
+        }
     }
 }
 
@@ -163,9 +208,7 @@ fn pieces(text: &str) -> Vec<Piece> {
     for (index, heading) in headings.iter().enumerate() {
         let name = heading.text.trim_matches(['*', ':', ' ']).to_lowercase();
         let is_part_of = |last: &Piece| {
-            let is_beside_roo = heading.level == last.level
-                && name != "decision"
-                && last.title.eq_ignore_ascii_case("decision");
+            let is_beside_roo = heading.level == last.level && name != "decision" && last.is_roo();
             last.level > 1 && PARTS.contains(&name.as_str()) && (heading.level > last.level || is_beside_roo)
                 || last.level > 2 && heading.level > last.level
         };
@@ -191,6 +234,16 @@ fn bullets(text: &str) -> Option<Vec<String>> {
         }
     }
     Some(items).filter(|_| !PARTS.iter().any(|part| note::field(text, part).is_some()))
+}
+
+fn is_placeholder(title: &str) -> bool {
+    title.to_uppercase().contains("YYYY")
+        || title.contains("{{") && title.ends_with("}}")
+        || title.starts_with('<') && title.ends_with('>')
+}
+
+fn is_prose(line: &str) -> bool {
+    !line.starts_with('#') && says_something(line)
 }
 
 fn says_something(line: &str) -> bool {

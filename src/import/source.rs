@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::{FORMATS, Format, Skipped};
 use crate::entry::{encoding, name};
 use crate::error::Code;
+use crate::git::real_path;
 use crate::project::{Project, slashed};
 use crate::store::name_in_store;
 
@@ -37,74 +38,86 @@ pub struct File {
     pub text: String,
 }
 
+/// The files under the `typed` path, or all of the project's, by format. `named` is the only format to take.
 pub fn find(
     project: &Project,
     typed: Option<&str>,
     named: Option<&str>,
 ) -> Result<Vec<(&'static Format, Vec<Found>)>> {
-    let (root, mut files) = (project.repo.root(), BTreeMap::new());
-    if let Some(typed) = typed {
-        let place = crate::git::real_path(&project.absolute(typed));
-        if !place.exists() {
-            return Err(Code::NotFound.because(format!("there is no {typed}"), "name a file or a folder"));
-        }
-        let marked = place
-            .ancestors()
-            .take(3)
-            .find(|folder| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-        let base =
-            if place.starts_with(root) { root } else { marked.unwrap_or(&place).parent().unwrap_or(&place) };
-        walk(&place, &slashed(place.strip_prefix(base).unwrap_or(&place)), &mut files);
-    } else {
-        files.extend(project.repo.worktree_files()?.into_iter().map(|path| (path.clone(), root.join(path))));
-        for folder in
-            TOOLS_FOLDERS.iter().filter(|folder| crate::git::real_path(&root.join(folder)).starts_with(root))
-        {
-            walk(&root.join(folder), folder, &mut files);
-        }
-        let mangled = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        dirs::home_dir().into_iter().for_each(|home| {
-            walk(&home.join(".claude/projects").join(&mangled).join("memory"), "~/.claude/memory", &mut files)
-        });
-    }
-    let adr_folders = super::adr::configured_folders(root);
+    let files = match typed {
+        Some(typed) => files_under(project, typed)?,
+        None => project_files(project)?,
+    };
+    let choice = Choice { typed, named, adr_folders: super::adr::configured_folders(project.repo.root()) };
     let mut groups: BTreeMap<usize, Vec<Found>> = BTreeMap::new();
     for (path, file) in files.into_iter().filter(|(path, _)| name_in_store(path).is_none()) {
-        let lower = format!("/{}", path.to_lowercase());
-        let is_its_own = |format: &Format| {
-            (format.claims)(&lower)
-                || format.name == "adr"
-                    && name::is_markdown(&path)
-                    && adr_folders.iter().any(|folder| path.starts_with(folder))
-        };
-        let is_log = typed.is_some() && super::zecher::holds_many(&lower);
-        let is_lines = [".jsonl", ".ndjson"].iter().any(|ending| lower.ends_with(ending));
-        let format = match (typed, named) {
-            (Some(_), Some(named)) => FORMATS.iter().position(|format| {
-                format.name == named
-                    && (is_its_own(format)
-                        || if ["beads", "jsonl"].contains(&named) {
-                            is_lines || file.ends_with(typed.unwrap_or_default())
-                        } else {
-                            name::is_markdown(&path)
-                        })
-            }),
-            (None, Some(named)) => {
-                FORMATS.iter().position(|format| format.name == named && is_its_own(format))
-            }
-            _ => FORMATS.iter().position(|format| {
-                is_its_own(format)
-                    || format.name == "zecher" && is_log && !FORMATS.iter().any(is_its_own)
-                    || format.name == "jsonl"
-                        && is_lines
-                        && typed.is_some_and(|typed| file.file_name() == Path::new(typed).file_name())
-            }),
-        };
-        if let Some(format) = format.filter(|_| file.symlink_metadata().is_ok()) {
-            groups.entry(format).or_default().push(Found { path, file });
+        let found = Found { path, file };
+        if let Some(format) = choice.format_of(&found).filter(|_| found.file.symlink_metadata().is_ok()) {
+            groups.entry(format).or_default().push(found);
         }
     }
     Ok(groups.into_iter().map(|(format, files)| (&FORMATS[format], files)).collect())
+}
+
+fn files_under(project: &Project, typed: &str) -> Result<BTreeMap<String, PathBuf>> {
+    let (root, place) = (project.repo.root(), real_path(&project.absolute(typed)));
+    if !place.exists() {
+        return Err(Code::NotFound.because(format!("there is no {typed}"), "name a file or a folder"));
+    }
+    // Outside the repository, a tool's dot folder still tells the format.
+    let is_dot_folder =
+        |folder: &&Path| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let top = place.ancestors().take(3).find(is_dot_folder).unwrap_or(&place);
+    let base = if place.starts_with(root) { root } else { top.parent().unwrap_or(&place) };
+    let mut files = BTreeMap::new();
+    walk(&place, &slashed(place.strip_prefix(base).unwrap_or(&place)), &mut files);
+    Ok(files)
+}
+
+fn project_files(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
+    let root = project.repo.root();
+    let mut files: BTreeMap<_, _> =
+        project.repo.worktree_files()?.into_iter().map(|path| (path.clone(), root.join(path))).collect();
+    for folder in TOOLS_FOLDERS.iter().filter(|folder| real_path(&root.join(folder)).starts_with(root)) {
+        walk(&root.join(folder), folder, &mut files);
+    }
+    if let Some(home) = dirs::home_dir() {
+        let mangled = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        walk(&home.join(".claude/projects").join(mangled).join("memory"), "~/.claude/memory", &mut files);
+    }
+    Ok(files)
+}
+
+/// What the user said, and the project's settings, that tell a file's format.
+struct Choice<'a> {
+    typed: Option<&'a str>,
+    named: Option<&'a str>,
+    adr_folders: Vec<String>,
+}
+
+impl Choice<'_> {
+    /// A position in `FORMATS`. A file in a format's own place is that format's; any other only by what was typed.
+    fn format_of(&self, Found { path, file }: &Found) -> Option<usize> {
+        let lower = format!("/{}", path.to_lowercase());
+        let in_adr_folder =
+            name::is_markdown(path) && self.adr_folders.iter().any(|folder| path.starts_with(folder));
+        let is_home = |format: &Format| (format.claims)(&lower) || format.name == "adr" && in_adr_folder;
+        let is_lines = [".jsonl", ".ndjson"].iter().any(|ending| lower.ends_with(ending));
+        let position = |name: &str| FORMATS.iter().position(|format| format.name == name);
+        if let Some(named) = self.named {
+            let is_readable = |typed| match named {
+                "beads" | "jsonl" => is_lines || file.ends_with(typed),
+                _ => name::is_markdown(path),
+            };
+            return position(named)
+                .filter(|&index| is_home(&FORMATS[index]) || self.typed.is_some_and(is_readable));
+        }
+        FORMATS.iter().position(is_home).or_else(|| match self.typed? {
+            _ if super::zecher::holds_many(&lower) => position("zecher"),
+            typed if is_lines && file.file_name() == Path::new(typed).file_name() => position("jsonl"),
+            _ => None,
+        })
+    }
 }
 
 fn walk(place: &Path, shown: &str, files: &mut BTreeMap<String, PathBuf>) {
@@ -169,11 +182,12 @@ impl File {
     pub fn records(&self, harvest: &mut super::Harvest) -> Vec<(String, serde_json::Value)> {
         let lines = self.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
         let parse = |(line, number): (&str, usize)| {
-            let (place, record) = (
-                format!("{}:{number}", self.path),
-                serde_json::from_str::<serde_json::Value>(line).ok().filter(|record| record.is_object()),
-            );
-            record.is_none().then(|| harvest.skip(&place, "the line is not a JSON object"));
+            let place = format!("{}:{number}", self.path);
+            let record =
+                serde_json::from_str::<serde_json::Value>(line).ok().filter(|record| record.is_object());
+            if record.is_none() {
+                harvest.skip(&place, "the line is not a JSON object");
+            }
             Some((place, record?))
         };
         lines.filter_map(parse).collect()

@@ -21,7 +21,9 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             harvest.skip(&file.path, "`git memory status` derives this from the plan");
             continue;
         }
-        let (is_archive, mut open, mut rest) = (file.folder() == "archive", None::<String>, String::new());
+        let is_archive = file.folder() == "archive";
+        let mut open = None::<String>;
+        let mut rest = String::new();
         for line in markdown::without_comments(&file.text).lines().filter(|line| !line.trim().is_empty()) {
             let found = milestone(line, file, harvest)
                 .or_else(|| task(line, file, harvest))
@@ -43,14 +45,16 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             }
         }
         let title = format!("Notes from {}", file.path);
-        harvest.items.extend((!rest.is_empty()).then(|| Item {
-            key: file.key(),
-            path: file.path.clone(),
-            kind: kind::CONTEXT.to_owned(),
-            title,
-            body: rest,
-            ..Item::default()
-        }));
+        if !rest.is_empty() {
+            harvest.items.push(Item {
+                key: file.key(),
+                path: file.path.clone(),
+                kind: kind::CONTEXT.to_owned(),
+                title,
+                body: rest,
+                ..Item::default()
+            });
+        }
     }
     harvest.items.extend(records.into_values());
 }

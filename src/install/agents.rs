@@ -1,176 +1,24 @@
-//! `setup`: what each agent host needs in the repository. All of it is harmless without the binary.
+//! `setup`: adds each host's parts to the user's files, and takes them out again.
 
 use anyhow::Result;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::block::{HASH, HTML};
 use super::edit::Edit;
+use super::hosts::{Host, Part, Setting};
 use super::json::Json;
 use super::managers::add_toml_table;
-use super::shim::text_of;
-use crate::entry::{encoding, markdown, yaml};
+use crate::entry::{encoding, markdown};
 use crate::git::{Repo, real_path};
 
 const LONGEST_INTRODUCTION: usize = 4000;
 const AGENTS: &str = "AGENTS.md";
-const HISTORIAN: &str = include_str!("../../templates/agents/historian.md");
-const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the project's memory and history, and records decisions and lessons without duplicates.";
-const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Host {
-    Claude,
-    Codex,
-    Gemini,
-    Cursor,
-    Copilot,
-    Opencode,
-}
 
 #[derive(Serialize)]
 pub struct Setup {
     pub hosts: Vec<Host>,
     pub edits: Vec<Edit>,
     pub removed: bool,
-}
-
-enum Part {
-    Section,
-    /// A line that leads a host from its own instructions to AGENTS.md.
-    Pointer(&'static str),
-    /// A file that is ours alone.
-    Whole(String),
-    Toml(&'static str),
-    Json(Vec<Setting>),
-}
-
-enum Setting {
-    Value(Vec<&'static str>, Value),
-    /// An item in the list of an event's hooks.
-    Hook(&'static str, Value),
-}
-
-impl Host {
-    pub const ALL: [Host; 6] =
-        [Host::Claude, Host::Codex, Host::Gemini, Host::Cursor, Host::Copilot, Host::Opencode];
-
-    pub fn name(self) -> &'static str {
-        ["claude", "codex", "gemini", "cursor", "copilot", "opencode"][self as usize]
-    }
-
-    pub fn named(name: &str) -> Option<Host> {
-        Host::ALL.into_iter().find(|host| host.name() == name)
-    }
-
-    /// Whether the project has files of this host's.
-    pub fn is_used(self, repo: &Repo) -> bool {
-        let signs: &[&str] = match self {
-            Host::Claude => &["CLAUDE.md", ".claude"],
-            Host::Codex => &[".codex"],
-            Host::Gemini => &["GEMINI.md", ".gemini"],
-            Host::Cursor => &[".cursor", ".cursorrules"],
-            Host::Copilot => &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
-            Host::Opencode => &["opencode.json", "opencode.jsonc", ".opencode"],
-        };
-        signs.iter().any(|sign| repo.root().join(sign).exists())
-    }
-
-    pub fn is_set_up(self, repo: &Repo) -> bool {
-        text_of(&repo.root().join(self.hook_file())).contains(if self == Host::Opencode {
-            "git-memory"
-        } else {
-            "git memory hook"
-        })
-    }
-
-    fn hook_file(self) -> &'static str {
-        match self {
-            Host::Claude => ".claude/settings.json",
-            Host::Codex => ".codex/hooks.json",
-            Host::Gemini => ".gemini/settings.json",
-            Host::Cursor => ".cursor/hooks.json",
-            Host::Copilot => ".github/hooks/git-memory.json",
-            Host::Opencode => ".opencode/plugins/git-memory.js",
-        }
-    }
-
-    fn parts(self, repo: &Repo) -> Vec<(&'static str, Part)> {
-        // Hosts tie trust to these strings, so they never change. The `exit 0` is for a teammate without the binary.
-        let command = |event: &str| format!("git memory hook {}{event}; exit 0", self.name());
-        let nested = |event, matcher: Option<&str>, timeout: u32| {
-            let hooks = json!([{"type": "command", "command": command(""), "timeout": timeout}]);
-            Setting::Hook(
-                event,
-                matcher.map_or_else(
-                    || json!({"hooks": hooks}),
-                    |matcher| json!({"matcher": matcher, "hooks": hooks}),
-                ),
-            )
-        };
-        let server = |key| {
-            Setting::Value(vec![key, "git-memory"], json!({"command": "git", "args": ["memory", "mcp"]}))
-        };
-        let versioned = |hooks: [Setting; 3]| {
-            Part::Json([Setting::Value(vec!["version"], json!(1))].into_iter().chain(hooks).collect())
-        };
-        let skill = || Part::Whole(include_str!("../../templates/agents/skill.md").to_owned());
-        let historian = |key: &str| {
-            Part::Whole(format!(
-                "---\n{key}\ndescription: {}\n---\n{HISTORIAN}",
-                yaml::double_quoted(HISTORIAN_PURPOSE)
-            ))
-        };
-        let hooks = self.hook_file();
-        match self {
-            Host::Claude => vec![
-                ("CLAUDE.md", Part::Pointer("@AGENTS.md")),
-                (".mcp.json", Part::Json(vec![server("mcpServers")])),
-                (hooks, Part::Json(vec![nested("SessionStart", None, 30), nested("PostToolUse", Some("Read|Edit|Write|NotebookEdit"), 30), nested("Stop", None, 30)])),
-                (".claude/skills/git-memory/SKILL.md", skill()),
-                (".claude/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Codex => vec![
-                (".codex/config.toml", Part::Toml("[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]")),
-                (hooks, Part::Json(vec![nested("SessionStart", None, 30), nested("PostToolUse", None, 30), nested("Stop", None, 30)])),
-                (SHARED_SKILL, skill()),
-                (".codex/agents/historian.toml", Part::Whole(format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"\ndeveloper_instructions = '''\n{HISTORIAN}'''\n"))),
-            ],
-            Host::Gemini => vec![
-                ("GEMINI.md", Part::Pointer("@./AGENTS.md")),
-                (hooks, Part::Json(vec![server("mcpServers"), nested("SessionStart", None, 30_000), nested("AfterTool", Some("read_file|write_file|replace"), 30_000), nested("AfterAgent", None, 30_000)])),
-                (SHARED_SKILL, skill()),
-                (".gemini/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Cursor => vec![
-                (".cursor/mcp.json", Part::Json(vec![server("mcpServers")])),
-                (hooks, versioned(["sessionStart", "postToolUse", "stop"].map(|event| Setting::Hook(event, json!({"command": command("")}))))),
-                (SHARED_SKILL, skill()),
-                (".cursor/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Copilot => vec![
-                (".github/copilot-instructions.md", Part::Pointer("Follow the section *Project memory* in AGENTS.md.")),
-                (".mcp.json", Part::Json(vec![server("mcpServers")])),
-                (".vscode/mcp.json", Part::Json(vec![server("servers")])),
-                // Its payloads do not name their event.
-                (hooks, versioned(["sessionStart", "postToolUse", "agentStop"].map(|event| {
-                    Setting::Hook(event, json!({"type": "command", "command": command(&format!(" {event}")), "timeoutSec": 30}))
-                }))),
-                (SHARED_SKILL, skill()),
-                (".github/agents/historian.agent.md", historian("name: historian")),
-            ],
-            Host::Opencode => vec![
-                (
-                    if repo.root().join("opencode.jsonc").exists() { "opencode.jsonc" } else { "opencode.json" },
-                    Part::Json(vec![Setting::Value(vec!["mcp", "git-memory"], json!({"type": "local", "command": ["git", "memory", "mcp"]}))]),
-                ),
-                (hooks, Part::Whole(include_str!("../../templates/agents/opencode-plugin.js").to_owned())),
-                (SHARED_SKILL, skill()),
-                (".opencode/agents/historian.md", historian("mode: subagent")),
-            ],
-        }
-    }
 }
 
 impl Setup {
@@ -219,7 +67,7 @@ impl Part {
                     match setting {
                         Setting::Value(path, value) => json.add(path, value)?,
                         Setting::Hook(event, item) => {
-                            json.add_item(&["hooks", event], item, "git memory hook")?
+                            json.add_item(&["hooks", event], item, "git memory hook")?;
                         }
                     }
                 }

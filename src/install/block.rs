@@ -35,7 +35,9 @@ impl Markers {
 
     pub fn remove(&self, text: &str) -> Result<String> {
         let mut rest = text.to_owned();
-        self.find(text)?.into_iter().rev().for_each(|range| rest.replace_range(range, ""));
+        for range in self.find(text)?.into_iter().rev() {
+            rest.replace_range(range, "");
+        }
         Ok(rest)
     }
 

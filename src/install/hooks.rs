@@ -72,8 +72,12 @@ impl<'a> Hooks<'a> {
         if let Some(config) = self.pre_commit_config() {
             edits.extend(Edit::adding(repo, &config, managers::add_to_pre_commit)?);
         }
-        edits.iter().try_for_each(|edit| edit.apply(repo))?;
-        new_scripts.iter().try_for_each(|script| shim::make_executable(script))?;
+        for edit in &edits {
+            edit.apply(repo)?;
+        }
+        for script in &new_scripts {
+            shim::make_executable(script)?;
+        }
         let mut changed: Vec<String> = edits.into_iter().map(|edit| edit.path).collect();
         // A manager wires up only the hooks that it knew of when it was last run.
         for hook in NAMES.into_iter().filter(|hook| self.via(hook).is_none() && !self.is_generated()) {
@@ -99,7 +103,9 @@ impl<'a> Hooks<'a> {
         // A manager may have pointed git elsewhere since the shims were written.
         let mut shims = shim::uninstall(&self.folder)?;
         shims.extend(shim::uninstall(&repo.common_dir().join("hooks"))?);
-        edits.iter().try_for_each(|edit| edit.apply(repo))?;
+        for edit in &edits {
+            edit.apply(repo)?;
+        }
         repo.set_config(PROMPT_SETTING, None)?;
         let changed = edits
             .into_iter()

@@ -86,7 +86,9 @@ pub fn remove_from_lefthook(text: &str, ending: &str) -> Result<String> {
         return HASH.remove(text);
     }
     let json = Json::parse(text)?;
-    NAMES.iter().for_each(|hook| json.remove(&[hook, "commands", "git-memory"]));
+    for hook in &NAMES {
+        json.remove(&[hook, "commands", "git-memory"]);
+    }
     Ok(json.text())
 }
 
@@ -100,13 +102,14 @@ pub fn add_to_pre_commit(text: &str) -> Result<String> {
             command(hook)
         )
     };
-    match HASH.are_in(text) {
-        true => Ok(text.to_owned()),
-        false => add_to_yaml(
+    if HASH.are_in(text) {
+        Ok(text.to_owned())
+    } else {
+        add_to_yaml(
             text,
             &["repos"],
             &format!("- repo: local\n  hooks:{}", NAMES.iter().map(job).collect::<String>()),
-        ),
+        )
     }
 }
 
@@ -128,7 +131,10 @@ fn add_to_yaml(text: &str, path: &[&str], lines: &str) -> Result<String> {
     let is_content = |line: &str| !matches!(line.trim_start().chars().next(), None | Some('#'));
     let document = yaml::parse_foreign(text).map_err(Problem::into_error)?;
     // The lines, from 0, that hold the keys or items of the node reached so far.
-    let (mut node, mut span, mut indent, mut depth) = (&document, 0..all.len(), 0, 0);
+    let mut node = &document;
+    let mut span = 0..all.len();
+    let mut indent = 0;
+    let mut depth = 0;
     while let Some(field) = path.get(depth).and_then(|key| node.field(key)) {
         let next = node.fields().iter().map(|other| other.line - 1).find(|&line| line >= field.line);
         span = field.line..next.unwrap_or(span.end).max(field.line);

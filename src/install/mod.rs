@@ -4,6 +4,7 @@ pub mod agents;
 mod block;
 mod edit;
 pub mod hooks;
+pub mod hosts;
 mod json;
 mod managers;
 mod shim;

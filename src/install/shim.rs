@@ -23,7 +23,8 @@ pub fn text_of(file: &Path) -> String {
 }
 
 pub fn install(folder: &Path, hook: &str) -> Result<()> {
-    let (file, earlier) = (folder.join(hook), earlier_folder(folder).join(hook));
+    let file = folder.join(hook);
+    let earlier = earlier_folder(folder).join(hook);
     let write = || {
         if !is_shim(&file) {
             if file.symlink_metadata().is_ok() {

@@ -14,7 +14,7 @@ use crate::record::{self, Changes};
 use crate::render::context::quoted;
 use crate::render::{Page, Report};
 use crate::search::Filter;
-use crate::store::{Scope, Stored};
+use crate::store::Scope;
 use crate::{handoff, plan, recall};
 
 /// Under what hosts take before they warn or cut.
@@ -27,32 +27,13 @@ const SYNC_TIME: Duration = Duration::from_secs(20);
 #[serde(tag = "tool", content = "arguments", rename_all = "snake_case", deny_unknown_fields)]
 enum Call {
     Brief {},
-    Recall {
-        query: Option<String>,
-        r#type: Option<String>,
-        path: Option<String>,
-        limit: Option<usize>,
-        all: Option<bool>,
-    },
-    Why {
-        place: String,
-    },
-    Show {
-        entry: String,
-    },
+    Recall(Recall),
+    Why { place: String },
+    Show { entry: String },
     Remember(Remember),
-    Forget {
-        entry: String,
-        reason: Option<String>,
-    },
+    Forget { entry: String, reason: Option<String> },
     Handoff(Handoff),
-    Task {
-        action: Action,
-        task: Option<String>,
-        text: Option<String>,
-        milestone: Option<String>,
-        after: Option<Vec<String>>,
-    },
+    Task(Task),
     ListTypes {},
     Sync {},
 }
@@ -81,6 +62,27 @@ struct Handoff {
     answered: Vec<String>,
     tested: Vec<String>,
     topic: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Recall {
+    query: String,
+    r#type: Option<String>,
+    path: Option<String>,
+    limit: Option<usize>,
+    all: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Task {
+    action: Action,
+    task: Option<String>,
+    text: Option<String>,
+    milestone: Option<String>,
+    #[serde(default)]
+    after: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -112,117 +114,103 @@ pub fn call(tool: &str, mut arguments: Map<String, Value>) -> Result<String> {
 
 impl Call {
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        let written = |page: &mut Page, stored: Stored| {
-            page.entry(&project.view(&stored));
-        };
         match self {
             Call::Brief {} => recall::brief(project, recall::DEFAULT_BUDGET)?.render(page),
-            Call::Recall { query, r#type, path, limit, all } => {
-                let paths = Vec::from_iter(path.map(|path| project.place_from_root(&path)).transpose()?);
-                let mut filter = Filter { paths, all: all.unwrap_or(false), ..Filter::default() };
-                r#type.iter().try_for_each(|typed| project.filter_by_kind(&mut filter, typed))?;
-                let request = recall::Request {
-                    query: query.unwrap_or_default(),
-                    filter,
-                    limit: limit.unwrap_or(8).clamp(1, 50),
-                    commits: true,
-                    ..Default::default()
-                };
-                recall::recall(project, &request)?.render(page);
-            }
+            Call::Recall(call) => recall::recall(project, &call.request(project)?)?.render(page),
             Call::Why { place } => recall::why(project, &place)?.render(page),
             Call::Show { entry } => recall::show(project, &project.find(&entry)?)?.render(page),
-            Call::Remember(Remember {
-                title,
-                text: body,
-                r#type: kind,
-                rejected,
-                anchors,
-                tags,
-                supersedes,
-                entry,
-                append,
-                local,
-            }) => {
-                let changes = Changes {
-                    title,
-                    body,
-                    kind,
-                    rejected,
-                    anchors,
-                    tags,
-                    supersedes,
-                    append,
-                    ..Changes::default()
-                };
-                match entry {
-                    Some(entry) => written(page, record::edit(project, &project.find(&entry)?, &changes)?),
-                    None => record::remember(
-                        project,
-                        if local { Scope::Local } else { Scope::Project },
-                        &changes,
-                    )?
-                    .render(page),
-                }
-            }
+            Call::Remember(call) => call.run(project, page)?,
             Call::Forget { entry, reason } => {
-                written(page, record::forget(project, &project.find(&entry)?, reason.as_deref())?)
+                let archived = record::forget(project, &project.find(&entry)?, reason.as_deref())?;
+                page.entry(&project.view(&archived));
             }
-            Call::Handoff(Handoff { summary, next, questions, answered, tested, topic }) => {
-                handoff::write(
-                    project,
-                    &handoff::Request {
-                        summary,
-                        next,
-                        questions,
-                        answered,
-                        tested,
-                        topic,
-                        ..Default::default()
-                    },
-                )?
-                .render(page);
-            }
-            Call::Task { action, task, text, milestone, after } => {
-                let needed = |value: &Option<String>, name| {
-                    value
-                        .clone()
-                        .ok_or_else(|| Code::Usage.because(format!("this action needs `{name}`"), "add it"))
-                };
-                let named = || needed(&task, "task");
-                let finish = |done: plan::Done| {
-                    plan::finish(project, &plan::Done { task: named()?, ..done }).map(|(task, _)| task)
-                };
-                let changed = match action {
-                    Action::List => return plan::checklists(project, false).map(|plan| plan.render(page)),
-                    Action::Next => task.as_deref().map(|task| plan::name_next(project, task)).transpose()?,
-                    Action::Add => Some(plan::add_task(
-                        project,
-                        &plan::NewTask {
-                            milestone,
-                            title: needed(&text, "text")?,
-                            after: after.unwrap_or_default(),
-                            ..Default::default()
-                        },
-                    )?),
-                    Action::Start => Some(plan::start(project, &named()?)?),
-                    Action::Done => Some(finish(plan::Done { decision: text, ..Default::default() })?),
-                    Action::Drop => Some(finish(plan::Done {
-                        dropped: Some(needed(&text, "text")?),
-                        ..Default::default()
-                    })?),
-                    Action::Reopen => Some(plan::reopen(project, kind::TASK, &named()?)?),
-                };
-                changed.into_iter().for_each(|stored| written(page, stored));
-                project.index().expire();
-                page.next_task(plan::next(project)?.as_ref());
-            }
+            Call::Handoff(call) => handoff::write(project, &call.request())?.render(page),
+            Call::Task(call) => call.run(project, page)?,
             Call::ListTypes {} => recall::types(project)?.render(page),
             Call::Sync {} => {
                 let deadline = Instant::now() + SYNC_TIME;
                 recall::reindex(project, |_, _| Instant::now() < deadline)?.render(page);
             }
         }
+        Ok(())
+    }
+}
+
+impl Recall {
+    fn request(self, project: &Project) -> Result<recall::Request> {
+        let mut filter = Filter { all: self.all, ..Filter::default() };
+        if let Some(path) = &self.path {
+            filter.paths.push(project.place_from_root(path)?);
+        }
+        if let Some(typed) = &self.r#type {
+            project.filter_by_kind(&mut filter, typed)?;
+        }
+        let limit = self.limit.unwrap_or(8).clamp(1, 50);
+        Ok(recall::Request { query: self.query, filter, limit, commits: true, ..Default::default() })
+    }
+}
+
+impl Remember {
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        let changes = Changes {
+            title: self.title,
+            body: self.text,
+            kind: self.r#type,
+            rejected: self.rejected,
+            anchors: self.anchors,
+            tags: self.tags,
+            supersedes: self.supersedes,
+            append: self.append,
+            ..Changes::default()
+        };
+        if let Some(entry) = &self.entry {
+            page.entry(&project.view(&record::edit(project, &project.find(entry)?, &changes)?));
+        } else {
+            let scope = if self.local { Scope::Local } else { Scope::Project };
+            record::remember(project, scope, &changes)?.render(page);
+        }
+        Ok(())
+    }
+}
+
+impl Handoff {
+    fn request(self) -> handoff::Request {
+        let Handoff { summary, next, questions, answered, tested, topic } = self;
+        handoff::Request { summary, next, questions, answered, tested, topic, ..Default::default() }
+    }
+}
+
+impl Task {
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        let Task { action, task, text, milestone, after } = self;
+        let needed = |value: &Option<String>, name| {
+            value.clone().ok_or_else(|| Code::Usage.because(format!("this action needs `{name}`"), "add it"))
+        };
+        let named = || needed(&task, "task");
+        let finish = |decision, dropped| {
+            let done = plan::Done { task: named()?, decision, dropped, ..Default::default() };
+            plan::finish(project, &done).map(|(task, _)| task)
+        };
+        let changed = match action {
+            Action::List => return plan::checklists(project, false).map(|plan| plan.render(page)),
+            Action::Next => task.as_deref().map(|task| plan::name_next(project, task)).transpose()?,
+            Action::Add => {
+                let title = needed(&text, "text")?;
+                Some(plan::add_task(
+                    project,
+                    &plan::NewTask { milestone, title, after, ..Default::default() },
+                )?)
+            }
+            Action::Start => Some(plan::start(project, &named()?)?),
+            Action::Done => Some(finish(text, None)?),
+            Action::Drop => Some(finish(None, Some(needed(&text, "text")?))?),
+            Action::Reopen => Some(plan::reopen(project, kind::TASK, &named()?)?),
+        };
+        if let Some(stored) = changed {
+            page.entry(&project.view(&stored));
+        }
+        project.index().expire();
+        page.next_task(plan::next(project)?.as_ref());
         Ok(())
     }
 }

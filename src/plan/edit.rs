@@ -57,7 +57,9 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     }
     let milestone =
         task.milestone.as_deref().map(|typed| project.find_kind(kind::MILESTONE, typed)).transpose()?;
-    milestone.iter().try_for_each(must_be_open)?;
+    if let Some(milestone) = &milestone {
+        must_be_open(milestone)?;
+    }
     let after =
         task.after.iter().map(|typed| project.find_kind(kind::TASK, typed)).collect::<Result<Vec<_>>>()?;
     let anchors = task.anchors.iter().map(|typed| project.anchor(typed)).collect::<Result<Vec<_>>>()?;
@@ -69,7 +71,9 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
             milestone.as_ref().map(|milestone| milestone.entry.id.as_str()),
         )?;
         document.extend_list(Relation::After.key(), after.iter().map(|task| task.entry.id.as_str()))?;
-        anchors.iter().try_for_each(|anchor| document.put_anchor(anchor))?;
+        for anchor in &anchors {
+            document.put_anchor(anchor)?;
+        }
         if task.allow_secret { document.allow_secrets() } else { Ok(()) }
     };
     fill(&mut new.document).map_err(Problem::into_error)?;
@@ -79,9 +83,12 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
 /// The decision is written first, and found again by its link. So a run that was killed can simply be repeated.
 pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)> {
     let labels = Labels::lock(project);
-    let (task, plan) = (project.find_kind(kind::TASK, &done.task)?, Plan::load(project)?);
+    let task = project.find_kind(kind::TASK, &done.task)?;
+    let plan = Plan::load(project)?;
     let next = done.next.as_deref().map(|typed| project.find_kind(kind::TASK, typed)).transpose()?;
-    next.iter().try_for_each(must_be_open)?;
+    if let Some(next) = &next {
+        must_be_open(next)?;
+    }
     if next.as_ref().is_some_and(|next| next.entry.id == task.entry.id) {
         return Err(
             Code::Invalid.because("a task cannot follow itself", "name another with -n, or leave that out")
@@ -102,7 +109,10 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
             done.dropped.as_deref().map(one_line).as_deref().filter(|reason| !reason.is_empty()),
         )?;
         document.set_yaml("closed", &date::day(day))?;
-        next.iter().try_for_each(|next| document.set(Naming::KEY, &Naming::text(project, &plan, next)))
+        if let Some(next) = &next {
+            document.set(Naming::KEY, &Naming::text(project, &plan, next))?;
+        }
+        Ok(())
     };
     let mut preview = task.document.clone();
     close(&mut preview).map_err(Problem::into_error)?;
@@ -125,8 +135,8 @@ fn decide(
     text: &str,
 ) -> Result<Stored> {
     let (title, body) = text.trim().split_once('\n').unwrap_or((text, ""));
-    let (title, linked) =
-        (clean_title(title)?, project.index().linking_to(std::slice::from_ref(&task.entry.id))?);
+    let title = clean_title(title)?;
+    let linked = project.index().linking_to(std::slice::from_ref(&task.entry.id))?;
     if let Some(recorded) = linked
         .iter()
         .find(|row| row.kind == kind::DECISION && row.title == title)
@@ -158,7 +168,9 @@ pub fn name_next(project: &Project, typed: &str) -> Result<Stored> {
 
 pub fn reopen(project: &Project, kind: &str, typed: &str) -> Result<Stored> {
     let stored = project.find_kind(kind, typed)?;
-    Plan::load(project)?.milestone_of(&stored).into_iter().try_for_each(must_be_open)?;
+    if let Some(milestone) = Plan::load(project)?.milestone_of(&stored) {
+        must_be_open(milestone)?;
+    }
     change(project, &stored, |document| {
         document.set("status", Status::Open.name())?;
         ["reason", "closed"].into_iter().try_for_each(|key| document.remove(key))
@@ -168,7 +180,8 @@ pub fn reopen(project: &Project, kind: &str, typed: &str) -> Result<Stored> {
 /// Makes a task wait for others, or with `remove` no longer.
 pub fn set_after(project: &Project, typed: &str, others: &[String], remove: bool) -> Result<Stored> {
     let writer = project.shared().lock()?;
-    let (task, plan) = (project.find_kind(kind::TASK, typed)?, Plan::load(project)?);
+    let task = project.find_kind(kind::TASK, typed)?;
+    let plan = Plan::load(project)?;
     let others =
         others.iter().map(|typed| project.find_kind(kind::TASK, typed)).collect::<Result<Vec<_>>>()?;
     if let Some(other) = others
@@ -198,7 +211,8 @@ pub fn set_after(project: &Project, typed: &str, others: &[String], remove: bool
 }
 
 pub fn close_milestone(project: &Project, typed: &str) -> Result<Stored> {
-    let (milestone, plan) = (project.find_kind(kind::MILESTONE, typed)?, Plan::load(project)?);
+    let milestone = project.find_kind(kind::MILESTONE, typed)?;
+    let plan = Plan::load(project)?;
     let open: Vec<String> = plan
         .tasks_of(&milestone)
         .filter(|task| task.entry.status.in_force())
@@ -221,7 +235,8 @@ pub fn close_milestone(project: &Project, typed: &str) -> Result<Stored> {
 
 /// Gives one of two entries that share a label the next free one.
 pub fn relabel(project: &Project, typed: &str) -> Result<Stored> {
-    let (labels, stored) = (Labels::lock(project), project.find(typed)?);
+    let labels = Labels::lock(project);
+    let stored = project.find(typed)?;
     let shared =
         stored.entry.label.as_deref().filter(|label| *label != project.name(&stored)).and_then(labels::split);
     let (prefix, _) = shared.ok_or_else(|| {

@@ -28,7 +28,8 @@ pub fn split(label: &str) -> Option<(&str, u64)> {
 
 impl<'a> Labels<'a> {
     pub fn lock(project: &'a Project) -> Labels<'a> {
-        let (folder, locked) = (project.repo.common_dir(), |file: File| file.lock().map(|()| file));
+        let folder = project.repo.common_dir();
+        let locked = |file: File| file.lock().map(|()| file);
         let lock = File::open(folder)
             .and_then(locked)
             .or_else(|_| File::create(folder.join("memory-labels.mutex")).and_then(locked));
@@ -56,14 +57,12 @@ impl<'a> Labels<'a> {
 
     /// A label never changes, so elsewhere only the files that this work tree lacks are read.
     fn visible(&self) -> Result<Vec<String>> {
-        let (repo, rows) = (
-            &self.project.repo,
-            self.project.index().list(&Filter {
-                all: true,
-                scopes: vec![Scope::Project],
-                ..Filter::default()
-            })?,
-        );
+        let repo = &self.project.repo;
+        let rows = self.project.index().list(&Filter {
+            all: true,
+            scopes: vec![Scope::Project],
+            ..Filter::default()
+        })?;
         let mut known: HashSet<String> = rows.iter().map(|row| row.name.clone()).collect();
         let mut labels: Vec<String> = rows.into_iter().filter_map(|row| row.label).collect();
         let mut stores: Vec<Store> = repo

@@ -45,7 +45,8 @@ impl Plan {
             });
             Ok(entries)
         };
-        let (milestones, mut tasks) = (all(kind::MILESTONE)?, all(kind::TASK)?);
+        let milestones = all(kind::MILESTONE)?;
+        let mut tasks = all(kind::TASK)?;
         let places: HashMap<&str, usize> =
             milestones.iter().map(|milestone| milestone.entry.id.as_str()).zip(0..).collect();
         tasks.sort_by_key(|task| {
@@ -117,8 +118,8 @@ impl Plan {
         let mut waiting: Vec<&Stored> =
             self.tasks.iter().filter(|task| task.entry.status.in_force()).collect();
         loop {
-            let (ids, before): (HashSet<&str>, usize) =
-                (waiting.iter().map(|task| task.entry.id.as_str()).collect(), waiting.len());
+            let before = waiting.len();
+            let ids: HashSet<&str> = waiting.iter().map(|task| task.entry.id.as_str()).collect();
             let awaited: HashSet<&str> =
                 waiting.iter().flat_map(|task| task.entry.linked(Relation::After)).collect();
             waiting.retain(|task| {

@@ -14,7 +14,8 @@ const MAX_COMPARED_BYTES: u64 = 1 << 20;
 impl Project {
     pub fn fork_point(&self) -> Option<Oid> {
         *self.fork_point.get_or_init(|| {
-            let (head, default) = (self.head()?, self.repo.default_branch()?.tip);
+            let head = self.head()?;
+            let default = self.repo.default_branch()?.tip;
             if head == default { Some(head) } else { self.repo.merge_base(head, default) }
         })
     }
@@ -42,7 +43,8 @@ impl Project {
     /// Whether one path is in flight, without looking at any other. Of a folder only commits are seen.
     pub fn is_in_flight(&self, path: &str) -> bool {
         let find = |commit: Option<Oid>| self.repo.find(commit?, path).ok()?;
-        let (before, committed) = (find(self.fork_point().or(self.head())), find(self.head()));
+        let before = find(self.fork_point().or(self.head()));
+        let committed = find(self.head());
         let edited = || {
             let file = self.repo.root().join(path);
             file.symlink_metadata()

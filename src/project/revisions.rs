@@ -119,7 +119,8 @@ fn action(before: &Stored, after: &Stored) -> Action {
             .cloned()
             .collect::<Vec<_>>()
     };
-    let (old_fields, new_fields) = (others(before), others(after));
+    let old_fields = others(before);
+    let new_fields = others(after);
     let says_the_same = (&old.title, &old.body, old.anchors.len())
         == (&new.title, &new.body, new.anchors.len())
         && old_fields.len() == new_fields.len()

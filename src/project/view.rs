@@ -147,9 +147,10 @@ impl View {
             (Scope::Project, Standing::Merged) => "merged",
             (scope, _) => scope.name(),
         };
-        match self.status == Status::initial(&self.kind) {
-            true => place.to_owned(),
-            false => format!("{}, {place}", self.status.name()),
+        if self.status == Status::initial(&self.kind) {
+            place.to_owned()
+        } else {
+            format!("{}, {place}", self.status.name())
         }
     }
 }

@@ -34,9 +34,11 @@ pub struct Brief {
 }
 
 pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
-    let (index, chosen) = (project.index(), handoff::choose(project)?);
+    let index = project.index();
+    let chosen = handoff::choose(project)?;
     let handoff = chosen.as_ref().map(|chosen| &chosen.handoff);
-    let (since, uncommitted) = (handoff::since(project, handoff)?, project.uncommitted()?);
+    let since = handoff::since(project, handoff)?;
+    let uncommitted = project.uncommitted()?;
     let mut entries = Entries { project, seen: HashSet::new(), scale: budget.div_ceil(DEFAULT_BUDGET) };
     let whole = |rows: Vec<Row>| (rows.len(), rows);
     let newest = |kind| index.newest(kind, 20 * entries.scale).map(|(rows, total)| (total, rows));
@@ -107,9 +109,8 @@ fn lines(heading: &str, lines: impl IntoIterator<Item = String>) -> Block {
 }
 
 fn plan_lines(project: &Project, plan: &Plan) -> Vec<String> {
-    let (me, named) = (project.repo.user_name(), |stored: &Stored| {
-        format!("{} {}", project.name(stored), clip(&stored.entry.title, 160))
-    });
+    let me = project.repo.user_name();
+    let named = |stored: &Stored| format!("{} {}", project.name(stored), clip(&stored.entry.title, 160));
     let milestone = plan.current(&me).map(|milestone| {
         let progress = plan.progress(project, milestone);
         let goal = snippet(&milestone.entry, &Query::default(), 200);
@@ -134,7 +135,8 @@ fn no_handoff() -> Block {
 }
 
 fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
-    let (view, body) = (project.view(&chosen.handoff), handoff::refreshed(project, &chosen.handoff));
+    let view = project.view(&chosen.handoff);
+    let body = handoff::refreshed(project, &chosen.handoff);
     let author = clip(view.author.as_deref().unwrap_or("someone"), 60);
     let branch = clip(chosen.handoff.entry.field("branch").unwrap_or("no branch"), 80);
     let whose = match chosen.whose {
@@ -167,7 +169,9 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
         None => format!("- {}", open.text),
     });
     let (summary, earlier_notes) = body.summary();
-    items.extend((!summary.is_empty()).then(|| clip(&summary, budget / 8).into_owned()));
+    if !summary.is_empty() {
+        items.push(clip(&summary, budget / 8).into_owned());
+    }
     items.extend(section(Section::Next, steps.collect()));
     let aside = |name: &str, text: String| {
         (!text.is_empty()).then(|| format!("{name}: {}", clip(&one_line(&text), budget / 15)))
@@ -241,8 +245,8 @@ fn commit_line(commit: &Commit) -> String {
 
 fn other_handoffs(rows: &[Row]) -> Block {
     let line = |row: &Row| {
-        let (author, day) =
-            (row.author.as_deref().unwrap_or("someone"), row.dated.map(date::day).unwrap_or_default());
+        let author = row.author.as_deref().unwrap_or("someone");
+        let day = row.dated.map(date::day).unwrap_or_default();
         format!(
             "- {} {day} {}: {}",
             row.id,
@@ -305,7 +309,9 @@ impl Entries<'_> {
             let mut text =
                 format!("- {} [{} {}, {}]", clip(&view.title, 160), view.kind, view.name(), view.marks());
             let opening = snippet(&stored.entry, &Query::default(), if view.pinned { 300 } else { 140 });
-            text.extend((!opening.is_empty()).then(|| format!("\n  {opening}")));
+            if !opening.is_empty() {
+                text += &format!("\n  {opening}");
+            }
             text.extend(
                 view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200))),
             );

@@ -44,7 +44,9 @@ impl From<String> for Item {
 pub fn fit(title: &str, mut blocks: Vec<Block>, budget: usize) -> Fitted {
     for block in &mut blocks {
         block.heading = printable(&block.heading).into_owned();
-        block.items.iter_mut().for_each(|item| item.text = printable(&item.text).into_owned());
+        for item in &mut block.items {
+            item.text = printable(&item.text).into_owned();
+        }
     }
     let title = printable(title);
     let mut taken = vec![0; blocks.len()];
@@ -57,10 +59,14 @@ pub fn fit(title: &str, mut blocks: Vec<Block>, budget: usize) -> Fitted {
             }
         }
     };
-    (0..blocks.len()).for_each(|index| grow(index, blocks[index].essential));
-    (0..blocks.len()).for_each(|index| grow(index, usize::MAX));
-    let (text, omitted) =
-        (clip(&layout(&title, &blocks, &taken, budget), budget).into_owned(), omitted(&blocks, &taken));
+    for (index, block) in blocks.iter().enumerate() {
+        grow(index, block.essential);
+    }
+    for index in 0..blocks.len() {
+        grow(index, usize::MAX);
+    }
+    let text = clip(&layout(&title, &blocks, &taken, budget), budget).into_owned();
+    let omitted = omitted(&blocks, &taken);
     let shown = blocks.into_iter().zip(taken).flat_map(|(block, taken)| block.items.into_iter().take(taken));
     Fitted { text, omitted, entries: shown.filter_map(|item| item.entry).collect() }
 }
@@ -69,7 +75,9 @@ fn layout(title: &str, blocks: &[Block], taken: &[usize], budget: usize) -> Stri
     let mut text = format!("# {title}\n");
     for (block, &taken) in blocks.iter().zip(taken).filter(|(_, taken)| **taken > 0) {
         text += &format!("\n## {}\n", block.heading);
-        block.items[..taken].iter().for_each(|item| text += &format!("{}\n", item.text));
+        for item in &block.items[..taken] {
+            text += &format!("{}\n", item.text);
+        }
     }
     let omitted = omitted(blocks, taken);
     let each: Vec<String> =

@@ -61,7 +61,8 @@ pub fn outcomes(project: &Project) -> Result<Outcomes> {
         let count = |reason| {
             entries.iter().filter(|receipt| receipt.subject == *subject && receipt.reason == reason).count()
         };
-        let (eligible, failed) = (count(None), count(Some(Lapse::Failed)));
+        let eligible = count(None);
+        let failed = count(Some(Lapse::Failed));
         let pattern = project
             .load_all(&project.index().with_id(subject)?)
             .pop()

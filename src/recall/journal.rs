@@ -46,8 +46,10 @@ pub fn journal(
             "use `git memory show`",
         ));
     }
-    let (repo, path) = (&project.repo, entry.map_or(FOLDER, |entry| &entry.path));
-    let (boundary, mut journal) = (repo.shallow_boundary(), Journal { events: Vec::new(), truncated: false });
+    let repo = &project.repo;
+    let path = entry.map_or(FOLDER, |entry| &entry.path);
+    let boundary = repo.shallow_boundary();
+    let mut journal = Journal { events: Vec::new(), truncated: false };
     for id in
         project.head().map(|head| repo.path_history(head, &[path], limit)).transpose()?.unwrap_or_default()
     {

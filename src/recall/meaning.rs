@@ -27,7 +27,8 @@ impl<'a> Meaning<'a> {
 
     /// The question's similarity with each text that has a vector, and how many entries still have none.
     pub fn compare(&self, question: &str) -> Result<(HashMap<i64, f64>, usize)> {
-        let (question, needed) = (self.model.embed(question)?, self.project.index().meanings()?);
+        let question = self.model.embed(question)?;
+        let needed = self.project.index().meanings()?;
         let mut similarities = self.vectors.similarities(&question)?;
         let missing: Vec<i64> =
             needed.into_iter().filter(|meaning| !similarities.contains_key(meaning)).collect();
@@ -42,7 +43,8 @@ impl<'a> Meaning<'a> {
 
     /// Embeds every entry that lacks a vector, and returns how many. `go_on` gets those done and in all.
     pub fn complete(&self, go_on: impl Fn(u64, u64) -> bool) -> Result<usize> {
-        let (needed, known) = (self.project.index().meanings()?, self.vectors.known()?);
+        let needed = self.project.index().meanings()?;
+        let known = self.vectors.known()?;
         let missing: Vec<i64> = needed.iter().copied().filter(|meaning| !known.contains(meaning)).collect();
         self.vectors.prune(&HashSet::from_iter(needed))?;
         self.embed(&missing, |done| go_on(done as u64, missing.len() as u64))

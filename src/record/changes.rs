@@ -74,7 +74,8 @@ pub fn clean_title(typed: &str) -> Result<String> {
 
 impl Changes {
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
-        let (superseded, related) = (project.find_all(&self.supersedes)?, project.find_all(&self.related)?);
+        let superseded = project.find_all(&self.supersedes)?;
+        let related = project.find_all(&self.related)?;
         if let Some(private) =
             superseded.iter().chain(&related).find(|other| scope != Scope::Local && other.scope != scope)
         {
@@ -137,12 +138,24 @@ impl Resolved<'_> {
 
         let (document, entry) = (&mut stored.document, &stored.entry);
         let mut write = || -> Result<(), Problem> {
-            title.iter().try_for_each(|title| document.set_title(title))?;
-            new_body(&entry.body, changes).iter().try_for_each(|body| document.set_body(body))?;
-            changes.append.iter().try_for_each(|text| document.append(text))?;
-            status.iter().try_for_each(|status| document.set("status", status.name()))?;
-            kind.iter().try_for_each(|kind| document.set("type", kind))?;
-            tags.iter().try_for_each(|tags| document.set_list("tags", tags))?;
+            if let Some(title) = &title {
+                document.set_title(title)?;
+            }
+            if let Some(body) = &new_body(&entry.body, changes) {
+                document.set_body(body)?;
+            }
+            if let Some(text) = &changes.append {
+                document.append(text)?;
+            }
+            if let Some(status) = &status {
+                document.set("status", status.name())?;
+            }
+            if let Some(kind) = &kind {
+                document.set("type", kind)?;
+            }
+            if let Some(tags) = &tags {
+                document.set_list("tags", tags)?;
+            }
             match changes.pinned {
                 Some(true) if !entry.pinned => document.set_yaml("pinned", "true")?,
                 Some(false) => document.remove("pinned")?,
@@ -150,8 +163,12 @@ impl Resolved<'_> {
             }
             link(document, Relation::Supersedes, &self.superseded)?;
             link(document, Relation::Related, &self.related)?;
-            unanchors.iter().try_for_each(|at| document.remove_anchor(at))?;
-            self.anchors.iter().try_for_each(|anchor| document.put_anchor(anchor))?;
+            for at in &unanchors {
+                document.remove_anchor(at)?;
+            }
+            for anchor in &self.anchors {
+                document.put_anchor(anchor)?;
+            }
             if changes.allow_secret { document.allow_secrets() } else { Ok(()) }
         };
         write().map_err(Problem::into_error)

@@ -39,7 +39,8 @@ pub fn commit(project: &Project, subject: &str) -> Result<Option<Oid>> {
 pub fn draft(project: &Project, store: &Store, kind: &str, title: &str, body: &str) -> Result<Stored> {
     let mut random = [0; 8];
     getrandom::fill(&mut random).map_err(std::io::Error::other).context("cannot make an id")?;
-    let (id, author) = (name::id_from(random), project.repo.user_name());
+    let id = name::id_from(random);
+    let author = project.repo.user_name();
     let header = Header { id: &id, status: Status::initial(kind), created: project.now, author: &author };
     let document = Document::new(&header, title, body).map_err(Problem::into_error)?;
     let name = match kind {

@@ -31,7 +31,8 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         None => guess::kind(&title, &body).to_owned(),
     };
     let rest = Changes { title: None, body: None, rejected: Vec::new(), ..changes.clone() };
-    let (store, resolved) = (project.store(scope)?, rest.resolve(project, scope)?);
+    let store = project.store(scope)?;
+    let resolved = rest.resolve(project, scope)?;
     let mut new = draft(project, store, &kind, &title, &body)?;
     resolved.apply(project, &mut new)?;
     let new = store.check(&new.name, &new.document, None)?;

@@ -12,7 +12,10 @@ use crate::text::one_line;
 pub fn forget(project: &Project, entry: &Stored, reason: Option<&str>) -> Result<Stored> {
     change(project, entry, |document| {
         document.set("status", Status::forgotten(&entry.entry.kind).name())?;
-        reason.into_iter().try_for_each(|reason| document.set("reason", &one_line(reason)))
+        if let Some(reason) = reason {
+            document.set("reason", &one_line(reason))?;
+        }
+        Ok(())
     })
 }
 

@@ -8,8 +8,8 @@ const CLOSING: &str = "</project-memory>";
 
 /// At most `bytes`, even once it is written as a JSON string.
 pub fn quoted(text: &str, bytes: usize) -> String {
-    let (mut block, mut left) =
-        (OPENING.to_owned(), bytes.saturating_sub(OPENING.len() + CLOSING.len() + 100));
+    let mut block = OPENING.to_owned();
+    let mut left = bytes.saturating_sub(OPENING.len() + CLOSING.len() + 100);
     for line in printable(text).trim_end().lines() {
         let line = format!("> {}\n", clip(line, bytes / 4).replace('<', "&lt;"));
         let Some(rest) = left.checked_sub(line.len() + line.matches(['"', '\\', '\t', '\n']).count()) else {

@@ -20,10 +20,10 @@ impl Page {
     }
 
     pub fn warnings(&mut self, view: &View) -> &mut Page {
-        view.warnings()
-            .into_iter()
-            .take(5)
-            .fold(self, |page, warning| page.put(WARNING, format!("    ! {warning}")).end())
+        for warning in view.warnings().into_iter().take(5) {
+            self.put(WARNING, format!("    ! {warning}")).end();
+        }
+        self
     }
 
     /// The text, if the view has it.
@@ -225,9 +225,9 @@ impl Report for Reindexed {
             count(self.entries, "entry"),
             count(self.commits as usize, "commit")
         ));
-        self.embedded
-            .iter()
-            .fold(page, |page, &embedded| page.line(format!("Embedded {}.", count(embedded, "entry"))));
+        if let Some(embedded) = self.embedded {
+            page.line(format!("Embedded {}.", count(embedded, "entry")));
+        }
     }
 }
 
@@ -245,10 +245,10 @@ impl Report for Why {
             }
         }
         if !self.commits.is_empty() {
-            let commits = self.commits.iter();
-            commits.fold(page.heading("Commits"), |page, commit| {
-                page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600))
-            });
+            page.heading("Commits");
+            for commit in &self.commits {
+                page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600));
+            }
         } else if self.entries.is_empty() {
             page.note("Neither memory nor history says anything about that.");
         }

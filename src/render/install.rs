@@ -1,8 +1,9 @@
 //! The commands that install things.
 
 use super::{BAD, GOOD, Page, Report};
-use crate::install::agents::{Host, Setup};
+use crate::install::agents::Setup;
 use crate::install::hooks;
+use crate::install::hosts::Host;
 use crate::search::meaning::install as model;
 
 impl Report for hooks::Report {
@@ -48,7 +49,9 @@ impl Report for model::Status {
 
 impl Report for Setup {
     fn render(&self, page: &mut Page) {
-        self.edits.iter().fold(&mut *page, |page, edit| page.line(format!("{} {}", edit.verb(), edit.path)));
+        for edit in &self.edits {
+            page.line(format!("{} {}", edit.verb(), edit.path));
+        }
         if self.edits.is_empty() {
             page.note("Nothing to change.");
         } else if !self.removed {

@@ -1,9 +1,10 @@
 //! Results as text, for every door.
 
-mod across;
+mod brain;
 pub mod context;
 mod entries;
 pub mod github;
+mod import;
 mod install;
 mod plan;
 mod record;
@@ -76,20 +77,24 @@ impl Page {
     }
 
     pub fn indented(&mut self, text: &str) -> &mut Page {
-        text.lines().fold(self, |page, line| page.line(format!("    {line}").trim_end()))
+        for line in text.lines() {
+            self.line(format!("    {line}").trim_end());
+        }
+        self
     }
 
     /// A unified diff.
     pub fn patch(&mut self, patch: &str) -> &mut Page {
-        patch.lines().fold(self, |page, line| {
+        for line in patch.lines() {
             let style = match line.chars().next() {
                 Some('+') => GOOD,
                 Some('-') => BAD,
                 Some('@') => FAINT,
                 _ => Style::new(),
             };
-            page.text("    ").put(style, line).end()
-        })
+            self.text("    ").put(style, line).end();
+        }
+        self
     }
 
     /// Something that is not a result, for stderr.

@@ -9,9 +9,10 @@ const BAR: usize = 20;
 
 impl Page {
     pub fn checklist(&mut self, tasks: &[Task]) -> &mut Page {
-        tasks.iter().fold(self, |page, task| {
-            page.line(format!("- {}", task.checkbox(str::to_owned))).warnings(&task.entry)
-        })
+        for task in tasks {
+            self.line(format!("- {}", task.checkbox(str::to_owned))).warnings(&task.entry);
+        }
+        self
     }
 
     pub fn next_task(&mut self, next: Option<&View>) -> &mut Page {
@@ -58,14 +59,16 @@ impl Report for Checklists {
                 day => format!("closed {}", day.as_deref().unwrap_or_default()),
             };
             page.heading(format!("## {} ({})", named(milestone), state.trim_end()));
-            milestone
+            for line in milestone
                 .entry
                 .body
                 .iter()
                 .flat_map(|body| body.lines())
                 .filter(|line| !line.is_empty())
                 .take(10)
-                .fold(&mut *page, Page::line);
+            {
+                page.line(line);
+            }
             page.checklist(milestone.tasks.as_deref().unwrap_or_default());
         }
         if !self.tasks.is_empty() {
@@ -106,10 +109,9 @@ impl Report for Overview {
             (_, Some(plan), _) => page.fact("Plan").line(format!("kept in {}", clip(plan, 200))),
             _ => page.fact("Plan").line("no open milestone; `git memory milestone add TITLE` begins one"),
         };
-        self.under_way
-            .iter()
-            .take(5)
-            .fold(&mut *page, |page, under_way| page.fact("Under way").line(task(under_way)));
+        for under_way in self.under_way.iter().take(5) {
+            page.fact("Under way").line(task(under_way));
+        }
         if !self.other_milestones.is_empty() {
             page.fact("Also open").line(some_of(&self.other_milestones, 8));
         }

@@ -11,11 +11,12 @@ impl Report for Review {
             page.heading("Problems").problems(&self.problems);
         }
         section(page, "Made stale by this change", &self.made_stale, |page, stale| {
-            stale.changes.iter().fold(page.entry(&stale.entry).body(&stale.entry), |page, change| {
-                page.put(WARNING, format!("    ! {}", change.verdict))
-                    .end()
-                    .patch(change.diff.as_deref().unwrap_or_default())
-            })
+            page.entry(&stale.entry).body(&stale.entry);
+            for change in &stale.changes {
+                page.put(WARNING, format!("    ! {}", change.verdict)).end();
+                page.patch(change.diff.as_deref().unwrap_or_default());
+            }
+            page
         });
         if !self.made_stale.is_empty() {
             page.note(WHAT_TO_DO);
@@ -35,7 +36,7 @@ impl Report for Review {
             page.heading("Plan").checklist(&self.plan);
         }
         let named = |page: &mut Page, heading, views: &[View]| {
-            section(page, heading, views, |page, view| page.entry(view))
+            section(page, heading, views, |page, view| page.entry(view));
         };
         named(page, "Deleted", &self.deleted);
         named(page, "Confirmed against the code, text untouched", &self.confirmed);
@@ -61,7 +62,10 @@ fn section<T>(
     each: impl for<'a> Fn(&'a mut Page, &T) -> &'a mut Page,
 ) {
     if !items.is_empty() {
-        items.iter().fold(page.heading(heading), each);
+        page.heading(heading);
+        for item in items {
+            each(page, item);
+        }
     }
 }
 

@@ -118,9 +118,10 @@ fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
     };
     let mut text = format!("## Project memory\n\n{opening}\n");
     for section in sections {
-        text += &match section.folded {
-            true => format!("\n<details><summary>{}</summary>\n\n", section.heading),
-            false => format!("\n### {}\n\n", section.heading),
+        text += &if section.folded {
+            format!("\n<details><summary>{}</summary>\n\n", section.heading)
+        } else {
+            format!("\n### {}\n\n", section.heading)
         };
         for item in section.items.iter().take(most) {
             text += &format!("- {}\n", item.line.trim_end());

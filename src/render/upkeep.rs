@@ -20,7 +20,10 @@ impl Page {
             Action::Contradiction => "Possible contradiction",
         };
         self.gap().put(ID, &proposal.id).line(format!("  {action}: {}", proposal.reason));
-        proposal.entries.iter().fold(self, |page, view| page.text("  ").entry(view).body(view))
+        for view in &proposal.entries {
+            self.text("  ").entry(view).body(view);
+        }
+        self
     }
 
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {
@@ -37,10 +40,10 @@ impl Page {
 
 impl Report for Checked {
     fn render(&self, page: &mut Page) {
-        self.fixed
-            .iter()
-            .fold(&mut *page, |page, path| page.line(format!("Fixed {path}")))
-            .problems(&self.problems);
+        for path in &self.fixed {
+            page.line(format!("Fixed {path}"));
+        }
+        page.problems(&self.problems);
         let found = match (self.errors(), self.problems.len() - self.errors()) {
             (0, 0) => "no problems".to_owned(),
             (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
@@ -55,7 +58,9 @@ impl Report for Checked {
 
 impl Report for Stale {
     fn render(&self, page: &mut Page) {
-        self.fixed.iter().fold(&mut *page, |page, path| page.line(format!("Fixed {path}")));
+        for path in &self.fixed {
+            page.line(format!("Fixed {path}"));
+        }
         for doubted in &self.entries {
             page.entry(&doubted.entry);
             for (verdict, cause) in doubted
@@ -69,20 +74,30 @@ impl Report for Stale {
                 if cause.uncommitted {
                     page.line("      by uncommitted changes");
                 }
-                cause.commits.iter().fold(&mut *page, |page, commit| page.text("      ").commit(commit));
+                for commit in &cause.commits {
+                    page.text("      ").commit(commit);
+                }
                 page.patch(cause.diff.as_deref().unwrap_or_default());
             }
         }
         let any = |state| {
             self.entries.iter().flat_map(|doubted| &doubted.entry.anchors).any(|anchor| anchor.state == state)
         };
-        let advice = [
-            (any(State::Changed) || any(State::Gone), WHAT_TO_DO.to_owned()),
-            (any(State::Moved), "To follow the code that only moved: git memory stale --fix".to_owned()),
-            (any(State::Unknown), "An anchor cannot be checked if it has no fingerprint (`git memory check --fix`), if its file does not parse, or if this clone lacks the file or its history.".to_owned()),
-            (self.entries.is_empty(), format!("Checked {}: nothing is stale.", count(self.checked, "anchor"))),
-        ];
-        advice.into_iter().filter(|advice| advice.0).fold(page, |page, advice| page.note(advice.1));
+        if any(State::Changed) || any(State::Gone) {
+            page.note(WHAT_TO_DO);
+        }
+        if any(State::Moved) {
+            page.note("To follow the code that only moved: git memory stale --fix");
+        }
+        if any(State::Unknown) {
+            page.note(
+                "An anchor cannot be checked if it has no fingerprint (`git memory check --fix`), \
+                 if its file does not parse, or if this clone lacks the file or its history.",
+            );
+        }
+        if self.entries.is_empty() {
+            page.note(format!("Checked {}: nothing is stale.", count(self.checked, "anchor")));
+        }
     }
 }
 

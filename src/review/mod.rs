@@ -11,7 +11,7 @@ use crate::anchor::Reach;
 use crate::diff;
 use crate::entry::{Anchor, Entry, Problem, Relation, Status, kind, secret};
 use crate::error::Code;
-use crate::git::Oid;
+use crate::git::{Change, Oid};
 use crate::plan::Task;
 use crate::project::{Action, Project, Revision, View};
 use crate::store::{Stored, name_in_store};
@@ -67,7 +67,7 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     let (mut all, mut problems) = after.shared().load_all();
     let mut revisions = project.revisions(Some(base), head, |_| true)?;
     let changes = project.repo.diff(Some(base), Some(head), |_| true)?;
-    let is_touched = |path: &str| changes.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok();
+    let is_touched = |path: &str| touches(&changes, path);
 
     let judged: Vec<Stored> = all.iter().filter(|stored| is_touched(&stored.path)).cloned().collect();
     problems.extend(after.shared().config().err().into_iter().chain(upkeep::judge(
@@ -98,49 +98,11 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
         plan,
         problems,
     };
-    revisions.iter().for_each(|revision| review.sort_in(&after, revision, &all));
-
-    let superseded: HashSet<&str> = all
-        .iter()
-        .flat_map(|stored| &stored.entry.links)
-        .filter(|link| link.relation.retires())
-        .map(|link| link.target.as_str())
-        .collect();
-    let files: Vec<&str> = changes
-        .iter()
-        .map(|change| change.path.as_str())
-        .filter(|path| name_in_store(path).is_none())
-        .collect();
-    let (tracker, before) = (after.tracker(), after.tracker().at(base));
-    for stored in all.iter().filter(|stored| stored.entry.status.in_force()) {
-        let (entry, is_edited) = (&stored.entry, is_touched(&stored.path));
-        if superseded.contains(entry.id.as_str()) {
-            let is_news =
-                !is_edited && revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
-            review.retired.extend(is_news.then(|| retirement(&after, stored, None, &all)));
-            continue;
-        }
-        let revision = revisions.iter().find(|revision| is_edited && revision.entry.path == stored.path);
-        let had = |anchor: &Anchor, old: &Stored| {
-            old.entry.anchors.iter().any(|own| own == anchor || own.hash.is_some() && own.hash == anchor.hash)
-        };
-        let is_new = |anchor: &Anchor| {
-            revision.is_some_and(|revision| !revision.before.as_ref().is_some_and(|old| had(anchor, old)))
-        };
-        let is_on_touched_file = |anchor: &Anchor| {
-            [Some(anchor.at.clone()), tracker.check(anchor).now]
-                .iter()
-                .flatten()
-                .map(|at| Reach::of(at))
-                .any(|reach| files.iter().any(|file| reach.covers(file)))
-        };
-        let changes = code_changes(&before, tracker, stored, is_new);
-        if !changes.is_empty() {
-            review.made_stale.push(MadeStale { entry: after.full_view(stored), changes });
-        } else if !is_edited && entry.anchors.iter().any(is_on_touched_file) {
-            review.applies.push(after.full_view(stored));
-        }
+    for revision in &revisions {
+        review.sort_in(&after, revision, &all);
     }
+
+    review.weigh_code_changes(&after, &changes, &revisions, &all);
     review
         .added
         .sort_by_key(|view| (view.kind == kind::HANDOFF, view.kind != kind::DECISION, view.created.clone()));
@@ -164,8 +126,67 @@ impl Review {
         )
     }
 
+    /// Finds what the change did to entries without editing them: superseded, made stale, or only touched their files.
+    fn weigh_code_changes(
+        &mut self,
+        after: &Project,
+        changes: &[Change],
+        revisions: &[Revision],
+        all: &[Stored],
+    ) {
+        let superseded: HashSet<&str> = all
+            .iter()
+            .flat_map(|stored| &stored.entry.links)
+            .filter(|link| link.relation.retires())
+            .map(|link| link.target.as_str())
+            .collect();
+        let files: Vec<&str> = changes
+            .iter()
+            .map(|change| change.path.as_str())
+            .filter(|path| name_in_store(path).is_none())
+            .collect();
+        let tracker = after.tracker();
+        let before = after.tracker().at(self.base);
+        for stored in all.iter().filter(|stored| stored.entry.status.in_force()) {
+            let entry = &stored.entry;
+            let is_edited = touches(changes, &stored.path);
+            if superseded.contains(entry.id.as_str()) {
+                let is_news =
+                    !is_edited && revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
+                if is_news {
+                    self.retired.push(retirement(after, stored, None, all));
+                }
+                continue;
+            }
+            let revision = revisions.iter().find(|revision| is_edited && revision.entry.path == stored.path);
+            let had = |anchor: &Anchor, old: &Stored| {
+                old.entry
+                    .anchors
+                    .iter()
+                    .any(|own| own == anchor || own.hash.is_some() && own.hash == anchor.hash)
+            };
+            let is_new = |anchor: &Anchor| {
+                revision.is_some_and(|revision| !revision.before.as_ref().is_some_and(|old| had(anchor, old)))
+            };
+            let is_on_touched_file = |anchor: &Anchor| {
+                [Some(anchor.at.clone()), tracker.check(anchor).now]
+                    .iter()
+                    .flatten()
+                    .map(|at| Reach::of(at))
+                    .any(|reach| files.iter().any(|file| reach.covers(file)))
+            };
+            let changes = code_changes(&before, tracker, stored, is_new);
+            if !changes.is_empty() {
+                self.made_stale.push(MadeStale { entry: after.full_view(stored), changes });
+            } else if !is_edited && entry.anchors.iter().any(is_on_touched_file) {
+                self.applies.push(after.full_view(stored));
+            }
+        }
+    }
+
     fn sort_in(&mut self, after: &Project, revision: &Revision, all: &[Stored]) {
-        let (stored, before) = (&revision.entry, revision.before.as_ref());
+        let stored = &revision.entry;
+        let before = revision.before.as_ref();
         match revision.action {
             Action::Added if stored.entry.kind == kind::HANDOFF => {
                 let body = Entry {
@@ -181,7 +202,8 @@ impl Review {
             Action::Retired => self.retired.push(retirement(after, stored, before, all)),
             Action::Changed | Action::Restored => {
                 let source = |stored: &Stored| secret::redact(stored.document.source());
-                let (old, new) = (before.map(source).unwrap_or_default(), source(stored));
+                let old = before.map(source).unwrap_or_default();
+                let new = source(stored);
                 let (diff, patch) = (diff::words(&old, &new), diff::unified(&old, &new));
                 let is_reworded = before.is_some_and(|old| {
                     (&old.entry.title, &old.entry.body) != (&stored.entry.title, &stored.entry.body)
@@ -190,6 +212,11 @@ impl Review {
             }
         }
     }
+}
+
+/// `changes` are in the order of their paths.
+fn touches(changes: &[Change], path: &str) -> bool {
+    changes.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok()
 }
 
 /// A review lands in logs and comments, which outlive the commit that is rewritten to drop a credential.

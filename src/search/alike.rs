@@ -58,21 +58,17 @@ pub fn pairs(entries: &[&Entry]) -> Vec<(usize, usize, Likeness)> {
         let is_copy = cosine >= 0.97
             || (cosine >= COPY_COSINE || is_part) && title >= 0.5
             || title >= 0.8 && cosine >= 0.5;
-        let likeness = match () {
-            _ if is_copy
-                && (swaps_a_word(&entries[a].title, &entries[b].title)
-                    || contradict(entries[a], entries[b])) =>
-            {
-                Likeness::Contradiction
-            }
-            _ if title >= 0.6
-                && Statement::of(&entries[a].title).negates(&Statement::of(&entries[b].title)) =>
-            {
-                Likeness::Contradiction
-            }
-            _ if is_copy => Likeness::Copy,
-            _ if cosine >= KINDRED_COSINE => Likeness::Kindred,
-            _ => return None,
+        let (one, other) = (entries[a], entries[b]);
+        let is_opposed = is_copy && (swaps_a_word(&one.title, &other.title) || contradict(one, other))
+            || title >= 0.6 && Statement::of(&one.title).negates(&Statement::of(&other.title));
+        let likeness = if is_opposed {
+            Likeness::Contradiction
+        } else if is_copy {
+            Likeness::Copy
+        } else if cosine >= KINDRED_COSINE {
+            Likeness::Kindred
+        } else {
+            return None;
         };
         Some((a, b, likeness))
     };
@@ -95,7 +91,9 @@ struct Texts {
 
 impl Texts {
     fn of(vocabularies: Vec<BTreeSet<String>>) -> Texts {
-        let (mut numbers, mut holders, mut words) = (HashMap::new(), Vec::<Vec<usize>>::new(), Vec::new());
+        let mut numbers = HashMap::new();
+        let mut holders = Vec::<Vec<usize>>::new();
+        let mut words = Vec::new();
         for (text, vocabulary) in vocabularies.into_iter().enumerate() {
             let mut own = Vec::new();
             for word in vocabulary {
@@ -122,10 +120,9 @@ impl Texts {
         let mut shared: HashMap<usize, f32> = HashMap::new();
         let meetings =
             rarest.iter().flat_map(|&word| self.holders[word].iter().map(move |&other| (other, word)));
-        meetings
-            .filter(|&(other, _)| other != own)
-            .take(MET)
-            .for_each(|(other, word)| *shared.entry(other).or_default() += self.weights[word]);
+        for (other, word) in meetings.filter(|&(other, _)| other != own).take(MET) {
+            *shared.entry(other).or_default() += self.weights[word];
+        }
         let mut nearest: Vec<(usize, f32)> = shared.into_iter().collect();
         nearest.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         nearest.into_iter().take(COMPARED).map(|(other, _)| other).collect()
@@ -138,7 +135,8 @@ impl Texts {
             .filter(|word| self.words[b].binary_search(word).is_ok())
             .map(|&word| self.weights[word])
             .sum();
-        let (a, b) = (self.totals[a].max(f32::EPSILON), self.totals[b].max(f32::EPSILON));
+        let a = self.totals[a].max(f32::EPSILON);
+        let b = self.totals[b].max(f32::EPSILON);
         (shared / (a * b).sqrt(), shared / a.min(b))
     }
 }
@@ -184,12 +182,7 @@ impl Statement {
 
 /// "Migrate before deploying", "Migrate after deploying".
 fn swaps_a_word(a: &str, b: &str) -> bool {
-    let sequence = |text: &str| {
-        let mut sequence = Vec::new();
-        terms::each(text, |term, form, _| sequence.extend(form.is_in_sequence().then(|| term.to_owned())));
-        sequence
-    };
-    let (a, b) = (sequence(a), sequence(b));
+    let (a, b) = (terms::sequence(a), terms::sequence(b));
     a.len() == b.len() && a.iter().zip(&b).filter(|(a, b)| a != b).count() == 1
 }
 

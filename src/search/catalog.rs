@@ -192,7 +192,9 @@ impl Index {
         let mut under: HashMap<&str, Vec<&str>> = HashMap::new();
         for file in files.iter().map(AsRef::as_ref) {
             let folders = file.match_indices('/').map(|(at, _)| &file[..at]);
-            folders.chain(["", file]).for_each(|place| under.entry(place).or_default().push(file));
+            for place in folders.chain(["", file]) {
+                under.entry(place).or_default().push(file);
+            }
         }
         self.read(|db| {
             let mut breadth: HashMap<Key, usize> = HashMap::new();
@@ -242,7 +244,9 @@ impl Index {
 
     /// A hash for each distinct text, by which its vector is cached. Newest first.
     pub fn meanings(&self) -> Result<Vec<i64>> {
-        self.read(|db| Ok(db.column("SELECT meaning FROM files WHERE meaning IS NOT NULL GROUP BY meaning ORDER BY max(dated) DESC", [])?))
+        let sql =
+            "SELECT meaning FROM files WHERE meaning IS NOT NULL GROUP BY meaning ORDER BY max(dated) DESC";
+        self.read(|db| Ok(db.column(sql, [])?))
     }
 
     pub fn with_meaning(&self, meaning: i64) -> Result<Option<Row>> {
@@ -276,7 +280,8 @@ impl Index {
 fn hits(db: &Db, ranked: Vec<(Key, Match)>, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
     let mut seen = BTreeSet::new();
     let taken = rank::best(ranked, limit, |key| {
-        let (mut pending, mut standing_for) = (Vec::from_iter(by_key(db, key)?), Vec::new());
+        let mut pending = Vec::from_iter(by_key(db, key)?);
+        let mut standing_for = Vec::new();
         while let Some(row) = pending.pop() {
             if !seen.insert(row.key) {
                 continue;

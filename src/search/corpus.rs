@@ -109,9 +109,9 @@ impl<'a> Corpus<'a> {
     pub fn save(self) -> Result<()> {
         let mut words = Vec::from_iter(&self.words);
         words.sort_unstable();
-        words
-            .into_iter()
-            .try_for_each(|word| self.db.run("INSERT OR IGNORE INTO words VALUES (?)", [word]).map(drop))?;
+        for word in words {
+            self.db.run("INSERT OR IGNORE INTO words VALUES (?)", [word]).map(drop)?;
+        }
         let totals = [self.documents, self.length, self.serial];
         self.db.run("UPDATE totals SET documents = ?, length = ?, serial = ?", totals).map(drop)
     }

@@ -105,7 +105,9 @@ impl Index {
             let (stamps, unseen) = store.map(Store::scan).unwrap_or_default();
             self.unseen.borrow_mut().extend(unseen);
             let mut sums = vec![0i64; BUCKETS];
-            stamps.iter().for_each(|stamp| add(&mut sums, &stamp.name, stamp.value as i64));
+            for stamp in &stamps {
+                add(&mut sums, &stamp.name, stamp.value as i64);
+            }
             if stored_sums(db, scope.name())? != sums {
                 let transaction = db.write()?;
                 reconcile(db, scope.name(), store, &stamps, sums)?;
@@ -160,7 +162,9 @@ fn reconcile(
 
     let mut corpus = Corpus::open(db)?;
     let mut touched = !known.is_empty();
-    known.into_values().try_for_each(|old| remove(db, &mut corpus, old.key))?;
+    for old in known.into_values() {
+        remove(db, &mut corpus, old.key)?;
+    }
     for batch in changed.chunks(BATCH) {
         let names: Vec<&str> = batch.iter().map(|(stamp, _)| stamp.name.as_str()).collect();
         let prepared = store.map(|store| store.load_each(&names, prepare)).unwrap_or_default();
@@ -175,16 +179,18 @@ fn reconcile(
                     db.run("UPDATE files SET stamp = ? WHERE key = ?", [value, old.key])?;
                 }
                 _ => {
-                    old.map(|old| remove(db, &mut corpus, old.key)).transpose()?;
+                    if let Some(old) = old {
+                        remove(db, &mut corpus, old.key)?;
+                    }
                     new.push((&stamp.name, value, file));
                 }
             }
         }
         touched |= !new.is_empty();
         // Inserts follow the removals, because FTS5 writes a segment whenever keys stop rising.
-        new.iter().try_for_each(|(name, stamp, file)| {
-            insert(db, corpus.add(&file.text)?, (scope, name, *stamp), file)
-        })?;
+        for (name, stamp, file) in &new {
+            insert(db, corpus.add(&file.text)?, (scope, name, *stamp), file)?;
+        }
     }
     if touched {
         corpus.save()?;

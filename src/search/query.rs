@@ -58,8 +58,7 @@ impl Query {
 fn phrases(text: &str) -> Vec<String> {
     let pieces: Vec<&str> = text.split(QUOTES).collect();
     let sequence = |phrase: &&str| {
-        let mut sequence = Vec::new();
-        terms::each(phrase, |term, form, _| sequence.extend(form.is_in_sequence().then(|| term.to_owned())));
+        let mut sequence = terms::sequence(phrase);
         sequence.truncate(MAX_TERMS);
         sequence.join(" ")
     };

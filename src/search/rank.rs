@@ -71,15 +71,14 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
     let mut matches: HashMap<Key, Match> = HashMap::new();
     let mut add = |key: Key, part: Part, weight: f64, count: f64| {
         let norm = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * corpus::length(key) as f64 / average_length;
-        let (value, found) = (
-            weight * count * (SATURATION + 1.0) / (count + SATURATION * norm),
-            matches.entry(key).or_default(),
-        );
+        let value = weight * count * (SATURATION + 1.0) / (count + SATURATION * norm);
+        let found = matches.entry(key).or_default();
         found.score += value;
         found.parts.push((part, value));
     };
     let absent_weight = ABSENT_WEIGHT * (corpus.length as f64 / WORDS_OF_A_GROWN_CORPUS).min(1.0).powf(0.25);
-    let (mut asked, mut previous) = (0.0, None::<(Vec<Occurrence>, f64)>);
+    let mut asked = 0.0;
+    let mut previous = None::<(Vec<Occurrence>, f64)>;
     for (position, term) in query.terms.iter().enumerate() {
         let own = corpus.occurrences(&term.stem)?;
         let mut counts: Vec<(Key, f64)> = weighted(&own, 1.0).collect();
@@ -102,18 +101,24 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
         } else {
             (Part::Word(position), 1.0)
         };
-        holders.into_iter().for_each(|(key, count)| add(key, part, weight * share, count));
+        for (key, count) in holders {
+            add(key, part, weight * share, count);
+        }
         if term.form.is_in_sequence() {
             if let Some((before, other_weight)) = &previous {
                 let weight = NEARNESS_WEIGHT * weight.min(*other_weight);
-                near(before, &own).for_each(|(key, count)| add(key, Part::Near(position), weight, count));
+                for (key, count) in near(before, &own) {
+                    add(key, Part::Near(position), weight, count);
+                }
             }
             previous = Some((own, weight));
         }
     }
     let needed =
         MIN_CONFIDENCE * asked.powf(QUESTION_LENGTH_POWER) * rarity(1).powf(1.0 - QUESTION_LENGTH_POWER);
-    matches.values_mut().for_each(|found| found.relevance = found.score / needed);
+    for found in matches.values_mut() {
+        found.relevance = found.score / needed;
+    }
     Ok(matches)
 }
 
@@ -142,7 +147,9 @@ fn near(first: &[Occurrence], second: &[Occurrence]) -> impl Iterator<Item = (Ke
 pub fn fuse(matches: &mut HashMap<Key, Match>, similarities: &[(Key, f64)]) {
     let best_words = matches.values().map(|found| found.score).fold(f64::MIN_POSITIVE, f64::max);
     let best_meaning = similarities.iter().map(|found| found.1).fold(f64::MIN_POSITIVE, f64::max);
-    matches.values_mut().for_each(|found| found.score /= best_words);
+    for found in matches.values_mut() {
+        found.score /= best_words;
+    }
     for &(key, similarity) in similarities {
         if similarity >= MIN_EVIDENCE * RUNNER_UP || matches.contains_key(&key) {
             let found = matches.entry(key).or_default();

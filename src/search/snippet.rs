@@ -18,7 +18,7 @@ pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
     let mut hits: Vec<(usize, usize)> = Vec::new();
     if !query.terms.is_empty() {
         terms::each(&text, |term, _, at| {
-            hits.extend(query.terms.iter().position(|t| t.stem == term).map(|n| (at, n)))
+            hits.extend(query.terms.iter().position(|t| t.stem == term).map(|n| (at, n)));
         });
     }
     hits.sort_unstable();

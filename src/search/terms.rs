@@ -59,7 +59,9 @@ pub fn each(text: &str, mut found: impl FnMut(&str, Form, usize)) {
 /// The terms as one line for the index, and how many of them carry meaning.
 /// Those out of sequence come last, so that they do not break up phrases.
 pub fn indexed(text: &str) -> (String, usize) {
-    let (mut sequence, mut others, mut length) = (String::new(), String::new(), 0);
+    let mut sequence = String::new();
+    let mut others = String::new();
+    let mut length = 0;
     each(text, |term, form, _| {
         let line = if form.is_in_sequence() { &mut sequence } else { &mut others };
         line.push_str(term);
@@ -67,6 +69,17 @@ pub fn indexed(text: &str) -> (String, usize) {
         length += usize::from(form == Form::Word);
     });
     (sequence + &others, length)
+}
+
+/// The terms that follow the text's order, as a phrase is matched.
+pub fn sequence(text: &str) -> Vec<String> {
+    let mut sequence = Vec::new();
+    each(text, |term, form, _| {
+        if form.is_in_sequence() {
+            sequence.push(term.to_owned());
+        }
+    });
+    sequence
 }
 
 /// The distinct words that carry meaning.
@@ -116,7 +129,9 @@ fn word(word: &str, found: &mut impl FnMut(&str, Form)) {
     if parts.len() < 2 {
         return stem(word.trim_end_matches('_'), found);
     }
-    parts.iter().for_each(|part| stem(part, found));
+    for part in &parts {
+        stem(part, found);
+    }
     stem(&parts.concat(), &mut |term, _| found(term, Form::Whole));
 }
 

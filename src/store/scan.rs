@@ -50,7 +50,9 @@ impl Store {
 
 impl Place {
     fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Found {
-        let (mut files, mut folders, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut folders = Vec::new();
+        let mut problems = Vec::new();
         let listing = match folder.read_dir() {
             Ok(listing) => listing,
             Err(error) => return (Vec::new(), vec![self.unreadable(prefix.trim_end_matches('/'), &error)]),
@@ -66,7 +68,9 @@ impl Place {
                         .at(self.path(&name)),
                 );
             } else if kind.is_symlink() {
-                problems.extend((!self.is_foreign).then(|| self.link(&name)));
+                if !self.is_foreign {
+                    problems.push(self.link(&name));
+                }
             } else if kind.is_dir() && name.matches('/').count() < MAX_DEPTH {
                 folders.push((item.path(), name + "/"));
             } else if kind.is_file() && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))

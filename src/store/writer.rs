@@ -90,7 +90,8 @@ impl Writer<'_> {
 
     /// Writes an entry, if `Store::check` lets it pass.
     pub fn write(&self, name: &str, document: &Document) -> Result<Stored> {
-        let (bytes, old) = (document.to_bytes(), self.store.load(name).ok().flatten());
+        let bytes = document.to_bytes();
+        let old = self.store.load(name).ok().flatten();
         let new = self.store.check(name, document, old.as_ref())?;
         if old.is_none_or(|old| old.document.to_bytes() != bytes) {
             self.create()?;

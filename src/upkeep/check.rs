@@ -29,7 +29,8 @@ impl Checked {
 
 /// Judges the project's store and the local one.
 pub fn check(project: &Project, fix: bool) -> Result<Checked> {
-    let (mut result, mut entries) = (Checked::default(), Vec::new());
+    let mut result = Checked::default();
+    let mut entries = Vec::new();
     for store in project.stores().iter().filter(|store| store.scope() != Scope::Brain) {
         let (mut loaded, unreadable) = store.load_all();
         for stored in loaded.iter_mut().filter(|_| fix) {
@@ -103,7 +104,9 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
     let config = store.config().ok();
     let names: HashSet<String> = known.iter().flat_map(Stored::names).collect();
     let mut by_id: HashMap<&str, Vec<&Stored>> = HashMap::new();
-    known.iter().for_each(|stored| by_id.entry(&stored.entry.id).or_default().push(stored));
+    for stored in known {
+        by_id.entry(&stored.entry.id).or_default().push(stored);
+    }
     let problems_of = |stored: &Stored| {
         let (entry, mut problems) = (&stored.entry, stored.faults());
         let line = |key| entry.fields.field(key).map_or(1, |field| field.line);

@@ -6,8 +6,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 use serde::Serialize;
 
-use super::check;
-use super::consolidate::{Action, Audit};
+use super::{Action, Audit, check};
 use crate::anchor::State;
 use crate::entry::{Problem, Relation, date, kind};
 use crate::install::hooks::Hooks;
@@ -37,10 +36,8 @@ pub fn doctor(project: &Project) -> Result<Health> {
     for problem in problems.iter_mut().filter(|problem| !problem.hint.contains("`git ")) {
         problem.hint = format!("open the file, {}, and run `git memory check`", problem.hint);
     }
-    let (audit, all) = (
-        Audit::of(project)?,
-        project.load_all(&project.index().list(&Filter { all: true, ..Filter::own() })?),
-    );
+    let audit = Audit::of(project)?;
+    let all = project.load_all(&project.index().list(&Filter { all: true, ..Filter::own() })?);
     problems.extend(
         [
             stale(project, &all),
@@ -115,7 +112,8 @@ fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
         stored.entry.kind == kind::DECISION
             && stored.entry.created.max(stored.entry.time("confirmed")) < Some(since)
     };
-    let (repo, mut old) = (&project.repo, audit.entries.iter().filter(is_old).collect::<Vec<_>>());
+    let repo = &project.repo;
+    let mut old = audit.entries.iter().filter(is_old).collect::<Vec<_>>();
     if !old.is_empty() {
         let committed = project
             .head()
@@ -153,7 +151,8 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
                 .at(&proposal.entries[0].path),
         );
     }
-    let (mut earlier, mut counted) = (BTreeMap::<usize, Vec<&str>>::new(), HashSet::new());
+    let mut earlier = BTreeMap::<usize, Vec<&str>>::new();
+    let mut counted = HashSet::new();
     let are_lessons =
         |a: usize, b: usize| [a, b].iter().all(|&index| audit.entries[index].entry.kind == kind::LESSON);
     for &(newer, older, _) in audit
@@ -183,12 +182,16 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
 
 /// What two branches can each do rightly, and leave wrong together.
 fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
-    let (mut successors, mut labels) =
-        (BTreeMap::<&str, Vec<&Stored>>::new(), BTreeMap::<&str, Vec<&Stored>>::new());
+    let mut successors = BTreeMap::<&str, Vec<&Stored>>::new();
+    let mut labels = BTreeMap::<&str, Vec<&Stored>>::new();
     for stored in all {
         let superseded = stored.entry.linked(Relation::Supersedes).filter(|_| stored.entry.status.in_force());
-        superseded.for_each(|id| successors.entry(id).or_default().push(stored));
-        stored.entry.label.iter().for_each(|label| labels.entry(label).or_default().push(stored));
+        for id in superseded {
+            successors.entry(id).or_default().push(stored);
+        }
+        if let Some(label) = &stored.entry.label {
+            labels.entry(label).or_default().push(stored);
+        }
     }
     let two_successors = successors.iter().filter(|(_, live)| live.len() > 1).map(|(id, live)| {
         let (newer, other) = (&live[0].entry.id, &live[1].entry.id);

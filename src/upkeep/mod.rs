@@ -1,13 +1,15 @@
 //! Keeping memory true and tidy.
 
+mod audit;
 mod check;
-mod consolidate;
 mod doctor;
 mod observe;
+mod proposal;
 mod stale;
 
+pub use audit::Audit;
 pub use check::{Checked, check, check_staged, judge};
-pub use consolidate::{Action, Audit, Proposal, outdated};
 pub use doctor::{Health, doctor};
 pub use observe::Observation;
+pub use proposal::{Action, Proposal, outdated};
 pub use stale::{Confirmation, Confirmed, Stale, stale};

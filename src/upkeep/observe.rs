@@ -46,7 +46,8 @@ impl Observation {
                 .map(|typed| Ok(project.find_kind(kind::OUTCOME, typed)?.entry.id))
                 .collect::<Result<Vec<_>>>()
         };
-        let (superseded, contradicted) = (receipts(&self.supersedes)?, receipts(&self.contradicts)?);
+        let superseded = receipts(&self.supersedes)?;
+        let contradicted = receipts(&self.contradicts)?;
         Changes { related: [&superseded[..], &contradicted].concat(), ..Changes::default() }
             .resolve(project, subject.scope)?;
 

@@ -43,8 +43,8 @@ pub struct Cause {
 }
 
 pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
-    let (tracker, mut result) =
-        (project.tracker(), Stale { entries: Vec::new(), fixed: Vec::new(), checked: 0 });
+    let tracker = project.tracker();
+    let mut result = Stale { entries: Vec::new(), fixed: Vec::new(), checked: 0 };
     for mut stored in project.load_all(&project.index().anchored()?) {
         result.checked += stored.entry.anchors.len();
         if fix && let Some(followed) = follow(project, &stored)? {
@@ -71,7 +71,9 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
             }
         };
         let causes: Vec<Cause> = doubted.map(cause).collect();
-        result.entries.extend((!causes.is_empty()).then(|| Doubted { entry: project.view(&stored), causes }));
+        if !causes.is_empty() {
+            result.entries.push(Doubted { entry: project.view(&stored), causes });
+        }
     }
     result.entries.sort_by_key(|doubted| {
         std::cmp::Reverse(doubted.entry.anchors.iter().map(|anchor| anchor.state).max())
@@ -153,9 +155,13 @@ impl Confirmation {
         let renewed: Vec<&Anchor> =
             new.filter(|new| new.hash.is_some() && !old.iter().any(|old| old.hash == new.hash)).collect();
         let written = record::change(project, &self.stored, |document| -> Result<(), Problem> {
-            self.dropped.iter().try_for_each(|at| document.remove_anchor(at))?;
+            for at in &self.dropped {
+                document.remove_anchor(at)?;
+            }
             document.replace_anchors(&self.replaced)?;
-            self.added.iter().try_for_each(|anchor| document.put_anchor(anchor))?;
+            for anchor in &self.added {
+                document.put_anchor(anchor)?;
+            }
             // A new fingerprint is record enough, and a date would conflict between two branches that confirm the same code.
             if renewed.is_empty() { document.set_yaml("confirmed", &date::day(project.now)) } else { Ok(()) }
         })?;

@@ -39,7 +39,8 @@ pub fn find<'a>(
     source: &str,
 ) -> (Vec<Definition<'a>>, Vec<(usize, usize)>) {
     let (mut found, mut broken) = (Vec::new(), Vec::new());
-    let (mut scopes, mut pending) = (vec![Scope::default()], vec![(root, 0)]);
+    let mut scopes = vec![Scope::default()];
+    let mut pending = vec![(root, 0)];
     while let Some((node, mut scope)) = pending.pop() {
         if node.is_error()
             || node.has_error() && !node.named_children(&mut node.walk()).any(|child| child.has_error())
@@ -79,8 +80,8 @@ impl<'a> Definition<'a> {
         nodes.reverse();
         nodes.push(node);
         let end = node.end_position();
-        let (first_line, last_line) =
-            (nodes[0].start_position().row + 1, end.row + usize::from(end.column > 0));
+        let first_line = nodes[0].start_position().row + 1;
+        let last_line = end.row + usize::from(end.column > 0);
         Definition { name, nodes, first_line, last_line: last_line.max(first_line), is_prototype }
     }
 }
@@ -217,7 +218,8 @@ fn is_function_value(node: Node<'_>) -> bool {
 
 /// The name at the heart of a C declarator, and whether it is a function's.
 fn declared(node: Node<'_>, source: &str) -> Option<(String, bool)> {
-    let (mut node, mut is_function) = (node.child_by_field_name("declarator")?, false);
+    let mut node = node.child_by_field_name("declarator")?;
+    let mut is_function = false;
     while node.kind().ends_with("declarator") {
         is_function |= node.kind() == "function_declarator";
         node = node.child_by_field_name("declarator").or_else(|| node.named_child(0))?;

@@ -17,7 +17,9 @@ const MAX_DEPTH: usize = 200;
 
 pub fn of<'a>(language: Language, nodes: &[Node<'_>], source: &'a str) -> Vec<Cow<'a, str>> {
     let mut stream = Stream { language, source, tokens: Vec::new() };
-    nodes.iter().for_each(|node| stream.node(*node, "", 0));
+    for node in nodes {
+        stream.node(*node, "", 0);
+    }
     stream.tokens.retain(|token| !token.is_empty());
     stream.tokens
 }
@@ -35,7 +37,7 @@ impl<'a> Stream<'a> {
             _ if self.is_ignored(node, parent) => {}
             _ if depth > MAX_DEPTH => self.push(without_layout(own)),
             "string" | "string_literal" | "concatenated_string" | "template_string" if node.is_named() => {
-                self.string(node, parent, depth)
+                self.string(node, parent, depth);
             }
             "raw_string_literal"
             | "interpreted_string_literal"
@@ -47,7 +49,7 @@ impl<'a> Stream<'a> {
             "number" | "integer" | "float" | "integer_literal" | "float_literal" | "number_literal"
                 if node.is_named() =>
             {
-                self.push(number(own))
+                self.push(number(own));
             }
             _ if node.child_count() == 0 => self.push(own.trim()),
             _ => self.branch(node, parent, depth),
@@ -65,7 +67,9 @@ impl<'a> Stream<'a> {
         let is_tuple = self.language == Language::Python
             && matches!(node.kind(), "tuple" | "tuple_pattern" | "expression_list" | "pattern_list");
         // A place for the bracket, in case the node turns out to have several parts.
-        let (start, mut parts, mut from) = (self.tokens.len(), 0, node.start_byte());
+        let start = self.tokens.len();
+        let mut parts = 0;
+        let mut from = node.start_byte();
         self.tokens.push(if is_tuple { "(,".into() } else { "".into() });
         for (index, &child) in children.iter().enumerate() {
             let before = self.tokens.len();
@@ -182,7 +186,8 @@ impl<'a> Stream<'a> {
         let mut held = if is_key { String::new() } else { "\"".to_owned() };
         for (index, piece) in pieces.into_iter().filter(|piece| !is_comment(*piece)).enumerate() {
             let own = text(piece, self.source);
-            let (flags, quoted) = (prefix(own), own.trim_start_matches(char::is_alphanumeric));
+            let flags = prefix(own);
+            let quoted = own.trim_start_matches(char::is_alphanumeric);
             let is_python = self.language == Language::Python;
             let quotes = if quoted.len() >= 6
                 && (quoted.starts_with("\"\"\"") || is_python && quoted.starts_with("'''"))
@@ -212,7 +217,8 @@ impl<'a> Stream<'a> {
                     self.language,
                 )
             };
-            let (mut from, mut holes) = (piece.end_byte() - quoted.len() + quotes, Vec::new());
+            let mut from = piece.end_byte() - quoted.len() + quotes;
+            let mut holes = Vec::new();
             for hole in piece
                 .named_children(&mut piece.walk())
                 .filter(|child| matches!(child.kind(), "interpolation" | "template_substitution"))
@@ -266,7 +272,8 @@ fn unescaped(content: &str, flags: &str, language: Language) -> String {
     if flags.contains('r') {
         return content.replace('\\', "\\\\");
     }
-    let (mut plain, mut characters) = (String::new(), content.chars().peekable());
+    let mut plain = String::new();
+    let mut characters = content.chars().peekable();
     while let Some(c) = characters.next() {
         match (c, characters.next_if(|_| c == '\\')) {
             (_, Some(quote @ ('"' | '\''))) => plain.push(quote),
@@ -292,7 +299,9 @@ fn number(text: &str) -> String {
 
 /// Unparsed text, such as a macro's body, with only the spaces that part words or stand in a string.
 fn without_layout(text: &str) -> String {
-    let (mut kept, mut in_string, mut spaced) = (String::new(), false, false);
+    let mut kept = String::new();
+    let mut in_string = false;
+    let mut spaced = false;
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     for c in text.replace("\\\n", "").chars() {
         if c.is_whitespace() && !in_string {

@@ -69,7 +69,8 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
             }
         }
         name if [NAME, REPOSITORY].iter().any(|known| known.eq_ignore_ascii_case(name)) => {
-            let (mut done, total) = (0, DOWNLOADS.iter().map(|download| download.1).sum());
+            let mut done = 0;
+            let total = DOWNLOADS.iter().map(|download| download.1).sum();
             for download in DOWNLOADS {
                 fetch(download, staging.path(), |bytes| progress(done + bytes, total))?;
                 done += download.1;

@@ -52,7 +52,8 @@ impl Files {
 
     /// Tells one model's vectors from another's, without reading all of it.
     pub fn identity(&self) -> Result<u64> {
-        let (file, mut start) = (std::fs::File::open(&self.graph)?, Vec::new());
+        let file = std::fs::File::open(&self.graph)?;
+        let mut start = Vec::new();
         let size = file.metadata()?.len();
         file.take(1 << 20).read_to_end(&mut start)?;
         Ok(digest((size, start)))
@@ -140,7 +141,9 @@ impl Model {
         let states: NdTensor<f32, 3> =
             states.try_into().map_err(|_| unusable(&self.folder, "it gives no vector for each token"))?;
         let mut sum = vec![0.0; states.size(2)];
-        states.iter().enumerate().for_each(|(index, value)| sum[index % states.size(2)] += value);
+        for (index, value) in states.iter().enumerate() {
+            sum[index % states.size(2)] += value;
+        }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
         Ok(sum.into_iter().map(|value| value / length).collect())
     }

@@ -42,9 +42,9 @@ impl WordPiece {
                 continue;
             }
             ids.extend(self.pieces(&std::mem::take(&mut word)));
-            ids.extend(self.pieces(
-                if stands_alone { c.encode_utf8(&mut [0; 4]).to_owned() } else { String::new() }.as_str(),
-            ));
+            if stands_alone {
+                ids.extend(self.pieces(c.encode_utf8(&mut [0; 4])));
+            }
             if ids.len() >= limit {
                 break;
             }

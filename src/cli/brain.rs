@@ -1,55 +1,17 @@
-//! `import`, `export`, `promote` and `brain`.
+//! `brain` and `promote`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use serde::Serialize;
 
-use super::record::Commit;
+use super::commit::Commit;
 use super::ui::Ui;
-use crate::brain::{self, Card, Projects, Promotion};
+use crate::brain::{self, Card, Promotion};
 use crate::error::Code;
-use crate::import::jsonl::{self, Exported};
-use crate::import::{self, FORMATS};
 use crate::project::{Project, clock};
 use crate::record;
-use crate::render::{Page, Report};
-
-/// Bring in ADRs, a memory bank, or another tool's notes; the source is never changed
-#[derive(Args)]
-pub struct Import {
-    /// A file or folder; with none, whatever the project has
-    path: Option<String>,
-    /// The format, if it cannot be told from the path
-    #[arg(long, value_name = "FORMAT", value_parser = FORMATS.map(|format| format.name))]
-    from: Option<String>,
-    /// Only list what would be imported
-    #[arg(long, conflicts_with = "yes")]
-    dry_run: bool,
-    /// Approve without being asked
-    #[arg(short, long)]
-    yes: bool,
-    /// Import text that looks like a credential, and mark its line as allowed
-    #[arg(long)]
-    allow_secret: bool,
-}
-
-/// Print every entry, retired ones too
-#[derive(Args)]
-pub struct Export {
-    /// JSON Lines, which `import` reads back, or one document
-    #[arg(long, default_value = "jsonl", value_parser = ["jsonl", "markdown"])]
-    format: String,
-    /// Private entries too
-    #[arg(long)]
-    local: bool,
-}
-
-#[derive(Serialize)]
-struct Everything {
-    entries: Vec<Exported>,
-}
+use crate::render::Page;
 
 /// Copy an entry to the brain, so that every project recalls it
 #[derive(Args)]
@@ -107,54 +69,11 @@ enum Action {
     Projects,
 }
 
-impl Import {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let mut import =
-            import::Import::plan(project, self.path.as_deref(), self.from.as_deref(), self.allow_secret)?;
-        if !self.dry_run {
-            ui.approve(self.yes || import.entries.is_empty(), &Page::of(&import), "Import them?")?;
-            import.apply(project)?;
-        }
-        ui.print(&import)
-    }
-}
-
-impl Export {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let everything = Everything { entries: jsonl::export(project, self.local)? };
-        if ui.json || self.format == "markdown" {
-            ui.print(&everything)
-        } else {
-            everything.entries.iter().try_for_each(super::ui::write_json)
-        }
-    }
-}
-
-impl Report for Everything {
-    fn render(&self, page: &mut Page) {
-        for Exported { entry, .. } in &self.entries {
-            let facts = [
-                Some(entry.kind.as_str()),
-                Some(entry.name()),
-                Some(entry.status.name()),
-                entry.day.as_deref(),
-                entry.author.as_deref(),
-            ];
-            page.gap().line(format!(
-                "# {}\n\n{}",
-                entry.title,
-                facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-            ));
-            page.gap().line(entry.body.as_deref().unwrap_or_default());
-        }
-    }
-}
-
 impl Promote {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let original = project.find(&self.entry)?;
-        let (promotion, view) =
-            (Promotion::of(project, &original, self.to.as_deref())?, project.full_view(&original));
+        let promotion = Promotion::of(project, &original, self.to.as_deref())?;
+        let view = project.full_view(&original);
         ui.approve(
             self.yes,
             Page::default().entry(&view).body(&view).line(format!(
@@ -169,12 +88,8 @@ impl Promote {
             .archive
             .then(|| record::forget(project, &original, Some("Moved to the brain")))
             .transpose()?;
-        Commit { commit: false }.report(
-            project,
-            ui,
-            "Promote",
-            &[promotion.copy].into_iter().chain(archived).collect::<Vec<_>>(),
-        )
+        let written: Vec<_> = [promotion.copy].into_iter().chain(archived).collect();
+        Commit { commit: false }.report(project, ui, "Promote", &written)
     }
 }
 
@@ -200,28 +115,26 @@ impl Brain {
             Some(Action::Projects) => {
                 return ui.page(&brain::projects(&brain::existing()?.store(), clock()?));
             }
-            Some(Action::Scan { dir, depth, yes }) => {
-                let store = brain::existing()?.store();
-                drop(store.lock()?);
-                let mut found = brain::scan(&dir, depth, clock()?, ui.progress("Scanning", "{pos}/{len}"))?;
-                if !yes && !found.projects.is_empty() && !ui.can_ask() {
-                    return ui.propose(&found, "to register them all, run it again with --yes");
-                } else if !yes {
-                    found = Projects {
-                        projects: found
-                            .projects
-                            .into_iter()
-                            .filter_map(|card| review(ui, card).transpose())
-                            .collect::<Result<_>>()?,
-                        ..found
-                    };
-                }
-                brain::register(&store, &found.projects, clock()?)?;
-                return ui.print(&found);
-            }
+            Some(Action::Scan { dir, depth, yes }) => return scan(ui, &dir, depth, yes),
         }
         ui.print(&brain::status(&here)?)
     }
+}
+
+fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
+    let store = brain::existing()?.store();
+    // A brain that cannot be written to should say so before the questions.
+    drop(store.lock()?);
+    let mut found = brain::scan(folder, depth, clock()?, ui.progress("Scanning", "{pos}/{len}"))?;
+    if !yes {
+        if !found.projects.is_empty() && !ui.can_ask() {
+            return ui.propose(&found, "to register them all, run it again with --yes");
+        }
+        let confirmed = found.projects.into_iter().filter_map(|card| review(ui, card).transpose());
+        found.projects = confirmed.collect::<Result<_>>()?;
+    }
+    brain::register(&store, &found.projects, clock()?)?;
+    ui.print(&found)
 }
 
 fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
@@ -233,10 +146,8 @@ fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
     {
         Some('c' | 'y') => {}
         Some('e') => {
-            let (name, stack) = (
-                ui.ask(&format!("Name [{}]:", card.name))?,
-                ui.ask(&format!("Stack [{}]:", card.stack.join(", ")))?,
-            );
+            let name = ui.ask(&format!("Name [{}]:", card.name))?;
+            let stack = ui.ask(&format!("Stack [{}]:", card.stack.join(", ")))?;
             card.name = if name.is_empty() { card.name } else { name };
             card.stack = if stack.is_empty() {
                 card.stack

@@ -1,17 +1,14 @@
-//! `consolidate` and `observe`.
+//! `consolidate`.
 
-use std::process::{Command, Stdio};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::record::Commit;
 use super::ui::Ui;
 use crate::project::Project;
 use crate::render::{Page, Report};
 use crate::text::count;
-use crate::upkeep::{self, Action, Audit, Observation, Proposal};
+use crate::upkeep::{self, Action, Audit, Proposal};
 
 /// Propose merging duplicates and archiving what is outdated, and apply what you approve
 #[derive(Args)]
@@ -34,33 +31,6 @@ struct Consolidated {
     proposals: Vec<Proposal>,
 }
 
-/// Run a check for an entry, and keep a receipt of it
-#[derive(Args)]
-pub struct Observe {
-    /// The entry that the check speaks for
-    entry: String,
-    /// The files, folders or globs that the check depends on
-    #[arg(long, value_name = "PATH", required = true, num_args = 1..)]
-    scope: Vec<String>,
-    /// What the result shows
-    #[arg(short, long, value_name = "TEXT")]
-    message: String,
-    /// The finished task that it belongs to
-    #[arg(long)]
-    task: Option<String>,
-    /// A receipt that this one replaces (repeatable)
-    #[arg(long, value_name = "RECEIPT")]
-    supersedes: Vec<String>,
-    /// A receipt that this one disputes (repeatable)
-    #[arg(long, value_name = "RECEIPT")]
-    contradicts: Vec<String>,
-    #[command(flatten)]
-    commit: Commit,
-    /// The check, which is run with no shell
-    #[arg(last = true, required = true)]
-    command: Vec<String>,
-}
-
 impl Consolidate {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let all = Audit::of(project)?.proposals(project)?;
@@ -78,7 +48,9 @@ impl Consolidate {
                 }
                 _ => self.yes,
             };
-            is_approved.then(|| proposal.apply(project)).transpose()?;
+            if is_approved {
+                proposal.apply(project)?;
+            }
             if is_approved { &mut result.applied } else { &mut result.proposals }.push(proposal);
         }
         let is_waiting = is_undecided
@@ -94,9 +66,9 @@ impl Consolidate {
 
 impl Report for Consolidated {
     fn render(&self, page: &mut Page) {
-        self.proposals.iter().fold(&mut *page, |page, proposal| {
-            page.proposal(proposal).line(format!("  {}", proposal.command()))
-        });
+        for proposal in &self.proposals {
+            page.proposal(proposal).line(format!("  {}", proposal.command()));
+        }
         match (self.applied.len(), self.proposals.len()) {
             (0, 0) => page.note("Nothing to propose."),
             (0, _) => page,
@@ -105,24 +77,5 @@ impl Report for Consolidated {
                 count(applied, "proposal")
             )),
         };
-    }
-}
-
-impl Observe {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let Observe { entry, scope, message: text, task, supersedes, contradicts, commit, command } = self;
-        let observation = Observation { entry, scope, text, task, supersedes, contradicts, command };
-        let (receipt, command) = (observation.prepare(project)?, &observation.command);
-        let status = Command::new(&command[0])
-            .args(&command[1..])
-            .stdin(Stdio::null())
-            .stdout(std::io::stderr())
-            .status();
-        let status = status.with_context(|| format!("cannot start {}", command[0]))?;
-        if !status.success() {
-            ui.note(format!("The check failed ({status}), and the receipt says so."));
-        }
-        ui.fail_if(!status.success());
-        commit.report(project, ui, "Observe", &[Observation::record(project, receipt, status.code())?])
     }
 }

@@ -1,0 +1,92 @@
+//! `--commit`, and the result of a command that writes entries.
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::ui::Ui;
+use crate::git::Oid;
+use crate::project::{Project, View};
+use crate::record;
+use crate::render::{Page, Report};
+use crate::store::Stored;
+use crate::text::{clip, count};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Commit {
+    /// Commit the store's changes, and nothing else
+    #[arg(long)]
+    pub commit: bool,
+}
+
+/// A result with the commit that `--commit` made of it.
+#[derive(Serialize)]
+pub struct Committed<T> {
+    #[serde(flatten)]
+    result: T,
+    commit: Option<Oid>,
+}
+
+/// What a command that changes entries returns: all of them, and the first under the usual name.
+#[derive(Serialize)]
+pub struct Changed {
+    entry: Option<View>,
+    entries: Vec<View>,
+}
+
+impl Commit {
+    /// Commits if that was asked for, and brings the views' standing up to date.
+    pub fn run<'a>(
+        &self,
+        project: &Project,
+        subject: &str,
+        views: impl IntoIterator<Item = &'a mut View>,
+    ) -> Result<Option<Oid>> {
+        let commit = self.commit.then(|| record::commit(project, &clip(subject, 72))).transpose()?.flatten();
+        if commit.is_some() {
+            let after = super::open()?;
+            for view in views {
+                view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now));
+            }
+        }
+        Ok(commit)
+    }
+
+    pub fn report(&self, project: &Project, ui: &mut Ui, verb: &str, entries: &[Stored]) -> Result<()> {
+        let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
+        let subject = match &views[..] {
+            [view] => format!("{verb}: {}", view.title),
+            views => format!("{verb} {}", count(views.len(), "entry")),
+        };
+        let commit = self.run(project, &subject, &mut views)?;
+        ui.print(&Committed::new(Changed { entry: views.first().cloned(), entries: views }, commit))
+    }
+}
+
+impl<T> Committed<T> {
+    pub fn new(result: T, commit: Option<Oid>) -> Committed<T> {
+        Committed { result, commit }
+    }
+}
+
+impl<T: Report> Report for Committed<T> {
+    fn render(&self, page: &mut Page) {
+        self.result.render(page);
+        if let Some(commit) = self.commit {
+            page.note(format!("Committed as {}.", commit.short()));
+        }
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.has_findings()
+    }
+}
+
+impl Report for Changed {
+    fn render(&self, page: &mut Page) {
+        for view in &self.entries {
+            page.entry(view).warnings(view);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! What each agent host needs in the repository. All of it is harmless without the binary.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::shim::text_of;
+use crate::entry::yaml;
+use crate::git::Repo;
+
+const HISTORIAN: &str = include_str!("../../templates/agents/historian.md");
+const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the project's memory and history, \
+    and records decisions and lessons without duplicates.";
+const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
+const OPENCODE_PLUGIN: &str = include_str!("../../templates/agents/opencode-plugin.js");
+const CODEX_SERVER: &str = "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
+const COPILOT_POINTER: &str = "Follow the section *Project memory* in AGENTS.md.";
+const TIMEOUT_SECONDS: u32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Host {
+    Claude,
+    Codex,
+    Gemini,
+    Cursor,
+    Copilot,
+    Opencode,
+}
+
+pub(super) enum Part {
+    Section,
+    /// A line that leads a host from its own instructions to AGENTS.md.
+    Pointer(&'static str),
+    /// A file that is ours alone.
+    Whole(String),
+    Toml(&'static str),
+    Json(Vec<Setting>),
+}
+
+pub(super) enum Setting {
+    Value(Vec<&'static str>, Value),
+    /// An item in the list of an event's hooks.
+    Hook(&'static str, Value),
+}
+
+impl Host {
+    pub const ALL: [Host; 6] =
+        [Host::Claude, Host::Codex, Host::Gemini, Host::Cursor, Host::Copilot, Host::Opencode];
+
+    pub fn name(self) -> &'static str {
+        ["claude", "codex", "gemini", "cursor", "copilot", "opencode"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Host> {
+        Host::ALL.into_iter().find(|host| host.name() == name)
+    }
+
+    /// Whether the project has files of this host's.
+    pub fn is_used(self, repo: &Repo) -> bool {
+        let signs: &[&str] = match self {
+            Host::Claude => &["CLAUDE.md", ".claude"],
+            Host::Codex => &[".codex"],
+            Host::Gemini => &["GEMINI.md", ".gemini"],
+            Host::Cursor => &[".cursor", ".cursorrules"],
+            Host::Copilot => &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
+            Host::Opencode => &["opencode.json", "opencode.jsonc", ".opencode"],
+        };
+        signs.iter().any(|sign| repo.root().join(sign).exists())
+    }
+
+    pub fn is_set_up(self, repo: &Repo) -> bool {
+        text_of(&repo.root().join(self.hook_file())).contains(if self == Host::Opencode {
+            "git-memory"
+        } else {
+            "git memory hook"
+        })
+    }
+
+    fn hook_file(self) -> &'static str {
+        match self {
+            Host::Claude => ".claude/settings.json",
+            Host::Codex => ".codex/hooks.json",
+            Host::Gemini => ".gemini/settings.json",
+            Host::Cursor => ".cursor/hooks.json",
+            Host::Copilot => ".github/hooks/git-memory.json",
+            Host::Opencode => ".opencode/plugins/git-memory.js",
+        }
+    }
+
+    /// Each file, with what goes into it.
+    pub(super) fn parts(self, repo: &Repo) -> Vec<(&'static str, Part)> {
+        let hooks = (self.hook_file(), self.hooks());
+        match self {
+            Host::Claude => vec![
+                ("CLAUDE.md", Part::Pointer("@AGENTS.md")),
+                (".mcp.json", Part::Json(vec![server("mcpServers")])),
+                hooks,
+                (".claude/skills/git-memory/SKILL.md", skill()),
+                (".claude/agents/historian.md", historian("name: historian")),
+            ],
+            Host::Codex => vec![
+                (".codex/config.toml", Part::Toml(CODEX_SERVER)),
+                hooks,
+                (SHARED_SKILL, skill()),
+                (".codex/agents/historian.toml", codex_historian()),
+            ],
+            Host::Gemini => vec![
+                ("GEMINI.md", Part::Pointer("@./AGENTS.md")),
+                hooks,
+                (SHARED_SKILL, skill()),
+                (".gemini/agents/historian.md", historian("name: historian")),
+            ],
+            Host::Cursor => vec![
+                (".cursor/mcp.json", Part::Json(vec![server("mcpServers")])),
+                hooks,
+                (SHARED_SKILL, skill()),
+                (".cursor/agents/historian.md", historian("name: historian")),
+            ],
+            Host::Copilot => vec![
+                (".github/copilot-instructions.md", Part::Pointer(COPILOT_POINTER)),
+                (".mcp.json", Part::Json(vec![server("mcpServers")])),
+                (".vscode/mcp.json", Part::Json(vec![server("servers")])),
+                hooks,
+                (SHARED_SKILL, skill()),
+                (".github/agents/historian.agent.md", historian("name: historian")),
+            ],
+            Host::Opencode => vec![
+                opencode_server(repo),
+                hooks,
+                (SHARED_SKILL, skill()),
+                (".opencode/agents/historian.md", historian("mode: subagent")),
+            ],
+        }
+    }
+
+    /// What goes into `hook_file`.
+    fn hooks(self) -> Part {
+        // Hosts tie trust to these strings, so they never change. `exit 0` is for a teammate without the binary.
+        let command = |argument: &str| format!("git memory hook {}{argument}; exit 0", self.name());
+        let timeout = if self == Host::Gemini { TIMEOUT_SECONDS * 1000 } else { TIMEOUT_SECONDS };
+        let hooks = json!([{"type": "command", "command": command(""), "timeout": timeout}]);
+        let on = |event| Setting::Hook(event, json!({"hooks": hooks}));
+        let on_tools = |event, tools: &str| Setting::Hook(event, json!({"matcher": tools, "hooks": hooks}));
+        let version = || Setting::Value(vec!["version"], json!(1));
+        Part::Json(match self {
+            Host::Claude => {
+                vec![on("SessionStart"), on_tools("PostToolUse", "Read|Edit|Write|NotebookEdit"), on("Stop")]
+            }
+            Host::Codex => vec![on("SessionStart"), on("PostToolUse"), on("Stop")],
+            Host::Gemini => vec![
+                server("mcpServers"),
+                on("SessionStart"),
+                on_tools("AfterTool", "read_file|write_file|replace"),
+                on("AfterAgent"),
+            ],
+            Host::Cursor => {
+                let on = |event| Setting::Hook(event, json!({"command": command("")}));
+                vec![version(), on("sessionStart"), on("postToolUse"), on("stop")]
+            }
+            Host::Copilot => {
+                // Its payloads do not name their event.
+                let on = |event| {
+                    let command = command(&format!(" {event}"));
+                    Setting::Hook(
+                        event,
+                        json!({"type": "command", "command": command, "timeoutSec": timeout}),
+                    )
+                };
+                vec![version(), on("sessionStart"), on("postToolUse"), on("agentStop")]
+            }
+            Host::Opencode => return Part::Whole(OPENCODE_PLUGIN.to_owned()),
+        })
+    }
+}
+
+fn server(key: &'static str) -> Setting {
+    Setting::Value(vec![key, "git-memory"], json!({"command": "git", "args": ["memory", "mcp"]}))
+}
+
+fn opencode_server(repo: &Repo) -> (&'static str, Part) {
+    let file = if repo.root().join("opencode.jsonc").exists() { "opencode.jsonc" } else { "opencode.json" };
+    let server = json!({"type": "local", "command": ["git", "memory", "mcp"]});
+    (file, Part::Json(vec![Setting::Value(vec!["mcp", "git-memory"], server)]))
+}
+
+fn skill() -> Part {
+    Part::Whole(include_str!("../../templates/agents/skill.md").to_owned())
+}
+
+fn historian(first_key: &str) -> Part {
+    let purpose = yaml::double_quoted(HISTORIAN_PURPOSE);
+    Part::Whole(format!("---\n{first_key}\ndescription: {purpose}\n---\n{HISTORIAN}"))
+}
+
+fn codex_historian() -> Part {
+    let head = format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"");
+    Part::Whole(format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n"))
+}

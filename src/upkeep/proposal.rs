@@ -1,0 +1,146 @@
+//! One change that `consolidate` proposes, and how it is made. Nothing is ever deleted.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::brain::Promotion;
+use crate::entry::{Document, Entry, Problem, REJECTED, Relation, Status, markdown};
+use crate::error::Code;
+use crate::project::{Project, View};
+use crate::record::{change_with, with_rejected};
+use crate::store::Stored;
+use crate::text::{clip, short_hash};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Into the first entry.
+    Merge,
+    Archive,
+    Validate,
+    /// To the brain.
+    Promote,
+    /// Only a person can say which is right, so this is never applied.
+    Contradiction,
+}
+
+#[derive(Serialize)]
+pub struct Proposal {
+    /// The same for as long as its entries' files are.
+    pub id: String,
+    pub action: Action,
+    pub reason: String,
+    pub entries: Vec<View>,
+    #[serde(skip)]
+    stored: Vec<Stored>,
+}
+
+impl Proposal {
+    pub(super) fn new(project: &Project, action: Action, reason: &str, stored: Vec<&Stored>) -> Proposal {
+        let mut files: Vec<String> = stored
+            .iter()
+            .map(|stored| format!("{}\0{}", stored.name, stored.document.source().replace('\r', "")))
+            .collect();
+        files.sort();
+        Proposal {
+            id: short_hash(format!("{action:?}\0{}", files.join("\0")), 8),
+            action,
+            reason: reason.to_owned(),
+            entries: stored
+                .iter()
+                .map(|stored| View {
+                    body: Some(clip(&stored.entry.prose(), 400).into_owned()),
+                    ..project.view(stored)
+                })
+                .collect(),
+            stored: stored.into_iter().cloned().collect(),
+        }
+    }
+
+    /// The command that settles it.
+    pub fn command(&self) -> String {
+        match (self.action, &self.entries[..]) {
+            (Action::Contradiction, [newer, older]) => {
+                format!("git memory edit {} --supersedes {}", newer.id, older.id)
+            }
+            _ => format!("git memory consolidate --apply {}", self.id),
+        }
+    }
+
+    pub fn apply(&self, project: &Project) -> Result<()> {
+        let Some((first, rest)) = self.stored.split_first() else { return Ok(()) };
+        let store = project.store(first.scope)?;
+        let writer = store.lock()?;
+        let is_as_seen = |seen: &Stored| {
+            store
+                .load(&seen.name)
+                .is_ok_and(|now| now.is_some_and(|now| now.document.source() == seen.document.source()))
+        };
+        if !self.stored.iter().all(is_as_seen) {
+            return Err(outdated(&self.id));
+        }
+        let edit = |stored: &Stored, change: &dyn Fn(&mut Document) -> Result<(), Problem>| {
+            change_with(project, &writer, &stored.name, |stored| {
+                change(&mut stored.document).map_err(Problem::into_error)
+            })
+            .map(drop)
+        };
+        let set_status =
+            |stored: &Stored, status: Status| edit(stored, &|document| document.set("status", status.name()));
+        match self.action {
+            Action::Contradiction => Err(Code::Conflict.because(
+                "only you can settle a contradiction",
+                format!("if the newer is right: {}", self.command()),
+            )),
+            Action::Promote => Promotion::of(project, first, None)?.apply(),
+            Action::Validate => set_status(first, Status::Validated),
+            Action::Archive => self.stored.iter().try_for_each(|stored| {
+                edit(stored, &|document| {
+                    document
+                        .set("status", Status::Archived.name())
+                        .and_then(|()| document.set("reason", &self.reason))
+                })
+            }),
+            Action::Merge => {
+                edit(first, &|document| rest.iter().try_for_each(|other| self.absorb(document, other)))?;
+                rest.iter().try_for_each(|other| set_status(other, Status::Superseded))
+            }
+        }
+    }
+
+    fn absorb(&self, keeper: &mut Document, Stored { entry: other, .. }: &Stored) -> Result<(), Problem> {
+        let is_member =
+            |target: &str| self.stored.iter().any(|member| member.names().iter().any(|name| name == target));
+        keeper.extend_list("tags", other.tags.iter().map(String::as_str))?;
+        keeper.extend_list(Relation::Supersedes.key(), [other.id.as_str()])?;
+        for link in other.links.iter().filter(|link| !is_member(&link.target)) {
+            match link.relation {
+                Relation::Supersedes => keeper.extend_list(link.relation.key(), [link.target.as_str()])?,
+                Relation::Mention
+                    if keeper.source().to_lowercase().contains(&format!("[[{}", link.target)) => {}
+                Relation::Mention => keeper.append(&format!("See also [[{}]].", link.target))?,
+                _ => keeper.extend_list(Relation::Related.key(), [link.target.as_str()])?,
+            }
+        }
+        if let Some(section) = markdown::section(&other.body, REJECTED) {
+            let options: Vec<String> = other.body[section]
+                .lines()
+                .filter_map(|line| Some(line.strip_prefix("- ")?.to_owned()))
+                .collect();
+            let body = Entry::parse(&self.stored[0].name, keeper)?.body;
+            keeper.set_body(&with_rejected(&body, &options))?;
+        }
+        let own = &self.stored[0].entry.anchors;
+        for anchor in other.anchors.iter().filter(|anchor| !own.iter().any(|own| own.at == anchor.at)) {
+            keeper.put_anchor(anchor)?;
+        }
+        if other.pinned { keeper.set_yaml("pinned", "true") } else { Ok(()) }
+    }
+}
+
+pub fn outdated(id: &str) -> anyhow::Error {
+    Code::Conflict.because(
+        format!("there is no proposal {id}, or its entries have changed since it was made"),
+        "run `git memory consolidate` again",
+    )
+}
