@@ -93,6 +93,21 @@ fn an_edit_changes_only_its_own_lines() {
 }
 
 #[test]
+fn unknown_keys_outlive_superseding_and_broken_yaml_is_never_rewritten() {
+    let repo = Repo::new();
+    let file = "---\nstatus: active\nid: abcd1234\n# Ours\nteam:\n  owners: [a, b] # two\ncreated: 2026-01-01\nauthor: Someone\n---\n# Old\n";
+    repo.write(".memory/lesson/x.md", file);
+    repo.remember("New", &["--supersedes", "x"]);
+    assert_eq!(repo.read(".memory/lesson/x.md"), file.replace("active", "superseded"));
+
+    let broken = file.replace("[a, b]", "[a, b");
+    repo.write(".memory/lesson/x.md", &broken);
+    repo.error("invalid", &["edit", "x", "--tag", "more"]).has("broken YAML");
+    repo.try_memory(&["check", "--fix"]).exits(1);
+    assert_eq!(repo.read(".memory/lesson/x.md"), broken);
+}
+
+#[test]
 fn forgetting_archives_and_only_purge_deletes() {
     let repo = Repo::new();
     let id = repo.remember("Entry", &[]);

@@ -72,38 +72,46 @@ pub fn scan(text: &str) -> Vec<Problem> {
     );
     let lines = text.lines().enumerate().filter(|(_, line)| !line.contains(MARKER));
     lines
-        .filter_map(|(number, line)| Some((number, find(line)?.0)))
+        .filter_map(|(number, line)| Some((number, find(line).next()?.0)))
         .map(|(number, kind)| Problem::error("secret", number + 1, format!("this line holds {kind}"), &hint))
         .collect()
 }
 
 /// The text with its credentials taken out, for what is quoted from commits or into messages.
 pub fn redact(text: &str) -> String {
-    let redacted = |line: &str| {
-        let mut line = line.to_owned();
-        while let Some((_, range)) = find(&line) {
-            line.replace_range(range, "[redacted]");
+    let mut kept = String::new();
+    for line in text.split_inclusive('\n') {
+        let mut secrets: Vec<Range<usize>> = find(line).map(|(_, range)| range).collect();
+        secrets.sort_by_key(|range| range.start);
+        let mut from = 0;
+        for range in secrets {
+            // Two patterns may find the same credential.
+            if range.start >= from {
+                kept.extend([&line[from..range.start], "[redacted]"]);
+            }
+            from = from.max(range.end);
         }
-        line
-    };
-    text.split_inclusive('\n').map(redacted).collect()
+        kept += &line[from..];
+    }
+    kept
 }
 
-fn find(line: &str) -> Option<(&'static str, Range<usize>)> {
+/// The kind and place of each credential in a line.
+fn find(line: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
     static COMPILED: [OnceLock<Option<Regex>>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let lower = line.to_ascii_lowercase();
-    let mut cued = PATTERNS
+    let cued = PATTERNS
         .iter()
         .zip(&COMPILED)
-        .filter(|(pattern, _)| pattern.cues.iter().any(|cue| lower.contains(cue)));
-    cued.find_map(|(pattern, compiled)| {
-        let regex =
-            compiled.get_or_init(|| Regex::new(&format!("(?-u){}", pattern.expression)).ok()).as_ref()?;
-        let mut values = regex.captures_iter(line).filter_map(|captures| captures.get(1));
-        let value = values.find(|value| {
-            !is_placeholder(value.as_str()) && (!pattern.needs_entropy || looks_random(value.as_str()))
-        })?;
-        Some((pattern.kind, value.range()))
+        .filter(move |(pattern, _)| pattern.cues.iter().any(|cue| lower.contains(cue)));
+    cued.flat_map(move |(pattern, compiled)| {
+        let regex = compiled.get_or_init(|| Regex::new(&format!("(?-u){}", pattern.expression)).ok());
+        let values = regex
+            .iter()
+            .flat_map(move |regex| regex.captures_iter(line))
+            .filter_map(|captures| captures.get(1));
+        let is_real = |value: &str| !is_placeholder(value) && (!pattern.needs_entropy || looks_random(value));
+        values.filter(move |value| is_real(value.as_str())).map(|value| (pattern.kind, value.range()))
     })
 }
 
@@ -179,10 +187,16 @@ mod tests {
         ];
         assert_eq!(lines.len(), PATTERNS.len());
         for (line, pattern) in lines.iter().zip(&PATTERNS) {
-            assert_eq!(find(line).map(|found| found.0), Some(pattern.kind), "{line}");
+            assert_eq!(find(line).next().map(|found| found.0), Some(pattern.kind), "{line}");
             assert!(scan(&redact(line)).is_empty());
             assert!(scan(&format!("{line} {MARKDOWN_MARKER}")).is_empty());
         }
+    }
+
+    #[test]
+    fn every_credential_in_a_line_is_redacted_once() {
+        let line = format!("token: ghp_{0} and sk_live_{0}, ghp_{0}.", &NOISE[..36]);
+        assert_eq!(redact(&line), "token: [redacted] and sk_live_[redacted], ghp_[redacted].");
     }
 
     #[test]
@@ -197,7 +211,7 @@ mod tests {
             "Files that begin with `-----BEGIN PRIVATE KEY-----` are refused.",
             "the task-queue-for-long-running-background-jobs-v2 is slow",
         ] {
-            assert_eq!(find(line), None, "{line}");
+            assert_eq!(find(line).next(), None, "{line}");
         }
     }
 }
