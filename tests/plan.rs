@@ -60,7 +60,7 @@ fn status_stays_short_in_a_large_plan() {
             repo.write(
                 &format!(".memory/task/{m}-{t}.md"),
                 format!("---\nstatus: doing\nlabel: M{m}-T{t}\nmilestone: m{m}\n---\n# Step\n"),
-            )
+            );
         });
     }
     assert!(repo.memory(&["status"]).has("Next         M1-T1 Step").lines().count() < 30);
@@ -175,4 +175,16 @@ fn a_killed_task_done_leaves_one_decision_when_repeated() {
         std::thread::sleep(whole_run * step / 30);
         child.kill().and_then(|()| child.wait()).unwrap();
     }
+}
+
+#[test]
+fn a_repeated_title_is_named_and_a_dropped_task_stays_dropped() {
+    let repo = planned();
+    repo.try_memory(&["task", "add", "M1", "Sign it"]).ok().stderr.lacks("too");
+    repo.try_memory(&["task", "add", "M1", "Sign it"]).ok().stderr.has("M1-T4 has this title too");
+    repo.memory(&["task", "done", "M1-T5", "--drop", "A repeat"]);
+    repo.error("conflict", &["task", "done", "M1-T5", "-d", "Sign twice"])
+        .has("is dropped")
+        .has("task reopen");
+    assert!(repo.titles(&["list", "-t", "decision"]).is_empty());
 }

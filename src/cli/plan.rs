@@ -186,13 +186,15 @@ impl Task {
         let (verb, written) = match self.action {
             TaskAction::Add { milestone, title, text, after, anchor, allow_secret } => {
                 let body = text.read()?.unwrap_or_default();
-                (
-                    "Plan",
-                    plan::add_task(
-                        project,
-                        &NewTask { milestone, title, body, after, anchors: anchor, allow_secret },
-                    )?,
-                )
+                let new = NewTask { milestone, title, body, after, anchors: anchor, allow_secret };
+                let task = plan::add_task(project, &new)?;
+                if let Some(other) = plan::namesakes(project, &task)?.first() {
+                    let (other, own) = (project.name(other), project.name(&task));
+                    ui.note(format!(
+                        "{other} has this title too. If it is a repeat: git memory forget {own}"
+                    ));
+                }
+                ("Plan", task)
             }
             TaskAction::Done { named, decision, next, drop, date } => {
                 let (task, decision) =

@@ -80,11 +80,21 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     write_labelled(project, &Labels::lock(project), new, &prefix(milestone.as_ref(), 'T'))
 }
 
+/// The other open tasks with this one's title.
+pub fn namesakes(project: &Project, task: &Stored) -> Result<Vec<Stored>> {
+    let rows = project.index().titled(kind::TASK, &task.entry.title)?;
+    Ok(project.load_all(rows.iter().filter(|row| row.id != task.entry.id && row.status.in_force())))
+}
+
 /// The decision is written first, and found again by its link. So a run that was killed can simply be repeated.
 pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)> {
     let labels = Labels::lock(project);
     let task = project.find_kind(kind::TASK, &done.task)?;
     let plan = Plan::load(project)?;
+    let status = if done.dropped.is_some() { Status::Dropped } else { Status::Done };
+    if task.entry.status != status {
+        must_be_open(&task)?;
+    }
     let next = done.next.as_deref().map(|typed| project.find_kind(kind::TASK, typed)).transpose()?;
     if let Some(next) = &next {
         must_be_open(next)?;
@@ -103,7 +113,7 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
         .or(task.entry.time("closed").filter(|_| !task.entry.status.in_force()))
         .unwrap_or(project.now);
     let close = |document: &mut Document| -> Result<(), Problem> {
-        document.set("status", if done.dropped.is_some() { Status::Dropped } else { Status::Done }.name())?;
+        document.set("status", status.name())?;
         document.set_or_remove(
             "reason",
             done.dropped.as_deref().map(one_line).as_deref().filter(|reason| !reason.is_empty()),

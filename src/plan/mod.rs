@@ -15,8 +15,8 @@ use crate::search::Filter;
 use crate::store::{Scope, Stored};
 
 pub use edit::{
-    Done, NewTask, add_milestone, add_task, close_milestone, finish, name_next, relabel, reopen, set_after,
-    start,
+    Done, NewTask, add_milestone, add_task, close_milestone, finish, name_next, namesakes, relabel, reopen,
+    set_after, start,
 };
 pub use report::{Checklists, Milestone, Overview, Task, Tasks, checklists, next, overview, tasks};
 
