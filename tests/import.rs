@@ -115,7 +115,9 @@ fn two_people_import_the_same_bytes_and_a_second_run_keeps_edits() {
     repo.memory(&["edit", "clocks-drift", "--append", "Ours."]);
     repo.replace(".agents/memory/lessons.md", "- Clocks", "- Cables break\n- Clocks");
     assert_eq!(repo.titles(&["import", "--yes"]), ["Cables break"]);
-    assert_eq!(repo.entry("clocks-drift")["body"], "Ours.");
+    let edited = repo.entry("clocks-drift");
+    assert_eq!(edited["body"], "Ours.");
+    assert_eq!(repo.json(&["import"])["differing"], serde_json::json!([edited["id"]]));
     repo.teammate("cut", &["--depth=1"]).error("git", &["import"]).has("unshallow");
 }
 

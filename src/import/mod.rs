@@ -94,6 +94,8 @@ pub struct Import {
     pub entries: Vec<View>,
     /// How many were imported before, and are left as they are now.
     pub existing: usize,
+    /// The ids of those whose text is no longer the source's, because either was edited.
+    pub differing: Vec<String>,
     pub skipped: Vec<Skipped>,
     /// Dates and statuses that were not understood. Their entries are imported without them.
     pub doubts: Vec<Skipped>,
@@ -147,7 +149,7 @@ impl Import {
         }
         let items = std::mem::take(&mut harvest.items);
         let mut converter = convert::Converter::new(project, &items, allow_secret)?;
-        let (mut new, mut existing, mut seen) = (Vec::new(), 0, HashSet::new());
+        let (mut new, mut differing, mut existing, mut seen) = (Vec::new(), Vec::new(), 0, HashSet::new());
         for item in &items {
             match converter.convert(item) {
                 Err(error) => harvest.skip(
@@ -157,7 +159,12 @@ impl Import {
                 Ok(stored) if !seen.insert(stored.entry.id.clone()) => {
                     harvest.skip(&item.path, format!("a second copy of {}", stored.entry.id));
                 }
-                Ok(stored) if is_there(project, &stored)? => existing += 1,
+                Ok(stored) if is_there(project, &stored)? => {
+                    existing += 1;
+                    if differs(project, &stored)? {
+                        differing.push(stored.entry.id);
+                    }
+                }
                 Ok(stored) => new.push(stored),
             }
         }
@@ -169,6 +176,7 @@ impl Import {
             formats,
             entries,
             existing,
+            differing,
             skipped: harvest.skipped,
             doubts: harvest.doubts,
             written: false,
@@ -200,4 +208,9 @@ impl Import {
 fn is_there(project: &Project, stored: &Stored) -> Result<bool> {
     Ok(!project.index().with_id(&stored.entry.id)?.is_empty()
         || !matches!(project.store(stored.scope)?.read(&stored.name), Ok(None)))
+}
+
+fn differs(project: &Project, Stored { entry: source, .. }: &Stored) -> Result<bool> {
+    let earlier = project.load_all(&project.index().with_id(&source.id)?);
+    Ok(earlier.iter().any(|Stored { entry, .. }| entry.title != source.title || entry.body != source.body))
 }

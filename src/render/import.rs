@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{FAINT, Page, Report};
 use crate::import::Import;
 use crate::store::Scope;
-use crate::text::count;
+use crate::text::{count, some_of};
 
 impl Report for Import {
     fn render(&self, page: &mut Page) {
@@ -33,8 +33,13 @@ impl Report for Import {
         if self.existing > 0 {
             page.line(format!("{} imported before, and left alone.", count(self.existing, "entry")));
         }
-        for view in self.entries.iter().filter(|_| !self.written) {
-            page.entry(view);
+        if !self.differing.is_empty() {
+            page.line(format!("Edited since, here or in the source: {}.", some_of(&self.differing, 20)));
+        }
+        if !self.written {
+            for view in &self.entries {
+                page.entry(view);
+            }
         }
         for doubt in &self.doubts {
             page.put(FAINT, "note ").line(format!("{}: {}", doubt.path, doubt.reason));
