@@ -9,6 +9,7 @@ mod cache;
 mod daily_loop;
 mod faults;
 mod forges;
+mod guest;
 mod handoffs;
 mod harness;
 mod health;
