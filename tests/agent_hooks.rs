@@ -52,7 +52,7 @@ fn a_large_store_gives_a_small_brief_that_leads_with_the_handoff() {
                 n < 30,
                 "很长<\"".repeat(40)
             ),
-        )
+        );
     });
     repo.write(
         ".memory/context/huge.md",

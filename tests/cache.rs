@@ -47,7 +47,7 @@ fn take(repo: &Repo, step: &Step) {
                 ),
             );
             modified.into_iter().for_each(|time| {
-                fs::File::options().write(true).open(&full).unwrap().set_modified(time).unwrap()
+                fs::File::options().write(true).open(&full).unwrap().set_modified(time).unwrap();
             });
         }
         Step::Break(file) => repo.write(&path(file), "---\n[\n---\n"),

@@ -70,8 +70,8 @@ fn twenty(job: impl Fn(usize) + Sync) {
             drop(scope.spawn({
                 let job = &job;
                 move || job(n)
-            }))
-        })
+            }));
+        });
     });
 }
 

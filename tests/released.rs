@@ -50,7 +50,7 @@ fn fields(value: &Value, path: &str, found: &mut BTreeSet<String>) {
                 .for_each(|(key, inner)| fields(inner, &format!("{path}.{key}"), found));
         }
         Value::Array(items) if !items.is_empty() => {
-            items.iter().for_each(|item| fields(item, &format!("{path}[]"), found))
+            items.iter().for_each(|item| fields(item, &format!("{path}[]"), found));
         }
         _ => drop(found.insert(path.to_owned())),
     }

@@ -37,17 +37,18 @@ pub struct Run {
     pub status: Option<i32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Created,
     Updated,
     Unchanged,
     /// There was nothing to hand off.
+    #[default]
     Nothing,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Written {
     pub entry: Option<View>,
     pub outcome: Outcome,
@@ -78,20 +79,10 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     let replaced = existing.map(|handoff| handoff.entry.id.as_str());
     let uncovered =
         project.head().map(|head| coverage::uncovered(project, head, line.branch, &handoffs, replaced));
-    let facts = Facts::gather(
-        project,
-        uncovered.transpose()?,
-        handoffs.iter().filter(|other| Some(other.entry.id.as_str()) != replaced),
-    )?;
+    let others = handoffs.iter().filter(|other| Some(other.entry.id.as_str()) != replaced);
+    let facts = Facts::gather(project, uncovered.transpose()?, others)?;
     if existing.is_none() && facts.is_empty() && !request.says_anything() {
-        return Ok(Written {
-            entry: None,
-            outcome: Outcome::Nothing,
-            dry_run: request.dry_run,
-            covers: 0,
-            next: Vec::new(),
-            text: None,
-        });
+        return Ok(Written { dry_run: request.dry_run, ..Written::default() });
     }
 
     let keeps_steps = request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous));

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::anchor::{Part, Reach, Target, Verdict};
 use crate::entry::kind;
 use crate::git::{Commit, Kind};
-use crate::project::{Action, CommitView, Project, View};
+use crate::project::{Action, CommitView, Project, Revision, View};
 use crate::search::{Filter, Row};
 use crate::store::Stored;
 
@@ -35,85 +35,88 @@ pub enum Because {
 }
 
 pub fn why(project: &Project, typed: &str) -> Result<Why> {
-    let (tracker, repo) = (project.tracker(), &project.repo);
+    let tracker = project.tracker();
     let target = tracker.target(&project.place_from_root(typed)?);
-    let path = &target.path;
+    let has_line = |line| tracker.place(&Target { part: Part::Lines(1, line), ..target.clone() }).is_ok();
     let spans = match target.part {
         Part::Whole => Vec::new(),
         // A blank line has no fingerprint, but it has a history and may lie in a symbol.
-        Part::Lines(first, last)
-            if first == last
-                && tracker.place(&Target { part: Part::Lines(1, last), ..target.clone() }).is_ok() =>
-        {
-            vec![(first, last)]
-        }
+        Part::Lines(first, last) if first == last && has_line(last) => vec![(first, last)],
         _ => tracker.place(&target)?.spans,
     };
-    let overlaps = |verdict: &Verdict| {
-        verdict.spans.iter().any(|own| spans.iter().any(|asked| own.0 <= asked.1 && asked.0 <= own.1))
-    };
-    let is_here = |verdict: &Verdict| {
-        let names_path = [Some(&verdict.at), verdict.now.as_ref()]
-            .into_iter()
-            .flatten()
-            .any(|at| Reach::of(at).meets(path));
-        names_path
-            && (spans.is_empty()
-                || verdict.spans.is_empty() && tracker.target(&verdict.at).part == Part::Whole
-                || verdict.path() == *path && overlaps(verdict))
-    };
-    // Code may have come here from anywhere, so every anchor is followed.
-    let mut anchored = project.load_all(&project.index().anchored()?);
-    anchored.retain(|stored| stored.entry.anchors.iter().any(|anchor| is_here(&tracker.check(anchor))));
-    let mut entries: Vec<Reason> = anchored
-        .iter()
-        .map(|stored| Reason { entry: project.full_view(stored), because: Because::Anchored })
-        .collect();
-    entries.sort_by_key(|reason| {
-        !reason.entry.anchors.iter().any(|verdict| is_here(verdict) && !verdict.spans.is_empty())
-    });
-
-    let is_file =
-        |head| repo.find(head, path).is_ok_and(|found| found.is_some_and(|found| found.kind == Kind::File));
-    let ids = match project.head() {
-        Some(head) if is_file(head) && repo.root().join(path).is_file() => {
-            repo.blame(path, &spans).or_else(|_| repo.path_history(head, &[path], Some(COMMITS)))?
-        }
-        Some(head) => repo.path_history(head, &[path], Some(COMMITS))?,
-        None => Vec::new(),
-    };
-    if entries.is_empty() && ids.is_empty() && !path.is_empty() {
-        tracker.create(path)?;
+    let mut entries = anchored_at(project, &target.path, &spans)?;
+    let commits = commits_behind(project, &target.path, &spans)?;
+    if entries.is_empty() && commits.is_empty() && !target.path.is_empty() {
+        // Its error names what may have been meant.
+        tracker.create(&target.path)?;
     }
-    // Where a shallow clone is cut off, one commit seems to have written everything.
-    let boundary = repo.shallow_boundary();
-    let mut commits: Vec<Commit> = ids
-        .into_iter()
-        .filter(|id| !boundary.contains(id))
-        .take(COMMITS)
-        .map(|id| repo.commit(id))
-        .collect::<Result<_>>()?;
-    commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
     for commit in &commits {
-        let revisions = project.revisions(repo.parent(commit), commit.id, |_| true)?;
-        let written = revisions.iter().filter(|revision| {
-            matches!(revision.action, Action::Added | Action::Changed)
-                && revisions.len() <= MAX_ENTRIES_PER_COMMIT
-        });
-        for revision in written.filter(|revision| revision.entry.entry.kind != kind::HANDOFF) {
-            let rows = project.index().with_id(&revision.entry.entry.id)?;
-            let is_wanted =
-                |row: &&Row| row.status.in_force() && !entries.iter().any(|known| known.entry.id == row.id);
-            let stored = rows.iter().find(is_wanted).and_then(|row| project.load(row));
-            entries.extend(stored.map(|stored| Reason {
-                entry: project.full_view(&stored),
-                because: Because::CommittedTogether,
-            }));
+        for stored in written_in(project, commit)? {
+            if !entries.iter().any(|known| known.entry.id == stored.entry.id) {
+                entries
+                    .push(Reason { entry: project.full_view(&stored), because: Because::CommittedTogether });
+            }
         }
     }
     let with_message =
         |commit: &Commit| CommitView { body: Some(commit.body.clone()), ..project.commit_view(commit) };
     Ok(Why { entries, commits: commits.iter().map(with_message).collect() })
+}
+
+/// With no spans, the whole path is meant. Anchors on content come before those on paths.
+fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Reason>> {
+    let tracker = project.tracker();
+    let overlaps = |own: &(usize, usize)| spans.iter().any(|asked| own.0 <= asked.1 && asked.0 <= own.1);
+    let is_here = |verdict: &Verdict| {
+        let names_path = verdict.now.iter().chain([&verdict.at]).any(|at| Reach::of(at).meets(path));
+        let is_whole = || verdict.spans.is_empty() && tracker.target(&verdict.at).part == Part::Whole;
+        names_path
+            && (spans.is_empty()
+                || is_whole()
+                || verdict.path() == path && verdict.spans.iter().any(overlaps))
+    };
+    // Code may have come here from anywhere, so every anchor is followed.
+    let mut anchored = project.load_all(&project.index().anchored()?);
+    anchored.retain(|stored| stored.entry.anchors.iter().any(|anchor| is_here(&tracker.check(anchor))));
+    let mut views: Vec<View> = anchored.iter().map(|stored| project.full_view(stored)).collect();
+    views.sort_by_key(|view| {
+        !view.anchors.iter().any(|verdict| is_here(verdict) && !verdict.spans.is_empty())
+    });
+    Ok(views.into_iter().map(|entry| Reason { entry, because: Because::Anchored }).collect())
+}
+
+/// Newest first.
+fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Commit>> {
+    let repo = &project.repo;
+    let Some(head) = project.head() else { return Ok(Vec::new()) };
+    let is_committed_file = matches!(repo.find(head, path), Ok(Some(found)) if found.kind == Kind::File);
+    let history = || repo.path_history(head, &[path], Some(COMMITS));
+    let ids = if is_committed_file && repo.root().join(path).is_file() {
+        repo.blame(path, spans).or_else(|_| history())?
+    } else {
+        history()?
+    };
+    // Where a shallow clone is cut off, one commit seems to have written everything.
+    let boundary = repo.shallow_boundary();
+    let known = ids.into_iter().filter(|id| !boundary.contains(id)).take(COMMITS);
+    let mut commits: Vec<Commit> = known.map(|id| repo.commit(id)).collect::<Result<_>>()?;
+    commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
+    Ok(commits)
+}
+
+/// The entries in force that a commit added or changed, as they are now.
+fn written_in(project: &Project, commit: &Commit) -> Result<Vec<Stored>> {
+    let revisions = project.revisions(project.repo.parent(commit), commit.id, |_| true)?;
+    if revisions.len() > MAX_ENTRIES_PER_COMMIT {
+        return Ok(Vec::new());
+    }
+    let mut rows = Vec::new();
+    for Revision { action, entry: Stored { entry, .. }, .. } in revisions {
+        if matches!(action, Action::Added | Action::Changed) && entry.kind != kind::HANDOFF {
+            rows.extend(project.index().with_id(&entry.id)?.into_iter().find(|row| row.status.in_force()));
+        }
+    }
+    Ok(project.load_all(&rows))
 }
 
 /// The entries anchored to these files, most narrowly first, and those whose file has become one of them.

@@ -1,6 +1,7 @@
 //! The definitions in a source file, by tree-sitter.
 
 mod definitions;
+mod names;
 mod tokens;
 
 use serde::{Deserialize, Serialize};
@@ -150,4 +151,8 @@ pub fn short_name(name: &str) -> &str {
 fn dotted(name: &str) -> String {
     let name = name.replace("::", ".").replace(' ', "");
     name.strip_suffix("()").filter(|rest| !rest.ends_with("operator")).unwrap_or(&name).to_owned()
+}
+
+fn text<'a>(node: tree_sitter::Node<'_>, source: &'a str) -> &'a str {
+    source.get(node.byte_range()).unwrap_or_default()
 }

@@ -8,8 +8,7 @@ use std::borrow::Cow;
 
 use tree_sitter::Node;
 
-use super::Language;
-use super::definitions::text;
+use super::{Language, text};
 use crate::anchor::fingerprint::{CLOSE, OPEN};
 
 /// Below this depth a node counts as plain text, which keeps the stack small.
