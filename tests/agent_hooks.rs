@@ -44,7 +44,7 @@ fn bad_input_exits_zero_and_says_nothing() {
 #[test]
 fn a_large_store_gives_a_small_brief_that_leads_with_the_handoff() {
     let repo = Repo::new();
-    (0..5000).for_each(|n| {
+    for n in 0..5000 {
         repo.write(
             &format!(".memory/lesson/{n}.md"),
             format!(
@@ -53,7 +53,7 @@ fn a_large_store_gives_a_small_brief_that_leads_with_the_handoff() {
                 "很长<\"".repeat(40)
             ),
         );
-    });
+    }
     repo.write(
         ".memory/context/huge.md",
         format!("---\npinned: true\nanchors: [src/lib.rs]\n---\n# Huge\n\n{}", "<很".repeat(25_000)),

@@ -46,9 +46,9 @@ fn take(repo: &Repo, step: &Step) {
                     "---\nid: n{file}\nsupersedes: [n{supersedes}]\n---\n# {title}\n\n{first} {second}\n"
                 ),
             );
-            modified.into_iter().for_each(|time| {
+            if let Ok(time) = modified {
                 fs::File::options().write(true).open(&full).unwrap().set_modified(time).unwrap();
-            });
+            }
         }
         Step::Break(file) => repo.write(&path(file), "---\n[\n---\n"),
         Step::Delete(file) => drop(fs::remove_file(repo.root.join(path(file)))),

@@ -83,7 +83,9 @@ fn questions_stay_open_until_answered() {
 #[test]
 fn on_the_default_branch_only_my_commits_count() {
     let repo = Repo::with_remote();
-    (0..12).for_each(|n| drop(repo.work(&[&format!("Mine {n}")])));
+    for n in 0..12 {
+        repo.work(&[&format!("Mine {n}")]);
+    }
     assert_eq!(repo.json(&["handoff", "--commit"])["covers"], 10);
     repo.git(&["push", "-q"]);
     assert_eq!(repo.json(&["handoff"])["outcome"], "nothing");

@@ -120,7 +120,9 @@ fn proposals_are_approved_one_by_one_and_lapse_with_their_entries() {
 fn doctor_finds_what_only_a_merge_can_cause() {
     let repo = Repo::new();
     let old = repo.remember("Use MongoDB", &[]);
-    ["One", "Two"].into_iter().for_each(|title| drop(repo.memory(&["task", "add", title, "--commit"])));
+    for title in ["One", "Two"] {
+        repo.memory(&["task", "add", title, "--commit"]);
+    }
     for (branch, title, order) in [("a", "Pick SQLite", ["T1", "T2"]), ("b", "Go with Redis", ["T2", "T1"])] {
         repo.git(&["switch", "-qc", branch, "main"]);
         repo.remember(title, &["--supersedes", &old]);

@@ -67,7 +67,9 @@ const FILES: [(&str, &str); 22] = [
 
 fn with_sources(saved: impl Fn(&str, &str) -> (String, Vec<u8>)) -> Repo {
     let repo = Repo::new();
-    FILES.iter().map(|(path, text)| saved(path, text)).for_each(|(path, bytes)| repo.write(&path, bytes));
+    for (path, bytes) in FILES.iter().map(|(path, text)| saved(path, text)) {
+        repo.write(&path, bytes);
+    }
     repo.commit("Add the sources");
     repo
 }

@@ -32,7 +32,9 @@ fn a_backlog_is_named_and_vectors_outlive_a_branch_switch() {
     let Some(model) = model() else { return };
     let repo = Repo::new().with_env("GIT_MEMORY_MODEL", model);
     repo.git(&["switch", "-qc", "side"]);
-    (0..20).for_each(|n| repo.write(&format!(".memory/lesson/{n}.md"), format!("# Note{n}\n")));
+    for n in 0..20 {
+        repo.write(&format!(".memory/lesson/{n}.md"), format!("# Note{n}\n"));
+    }
     repo.commit("Add");
     repo.try_memory(&["recall", "note19"]).ok().all().has("Note19").has("`git memory reindex` embeds them");
     assert!((4..20).contains(&repo.json(&["reindex"])["embedded"].as_u64().unwrap()));

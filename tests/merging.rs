@@ -16,7 +16,9 @@ fn two_offline_clones_merge_with_plain_git() {
             scope.spawn(|| {
                 // The same titles at the same moment.
                 let frozen = clone.with_env("GIT_MEMORY_NOW", "2026-02-01T00:00:00Z");
-                (0..200).for_each(|n| drop(frozen.remember(&format!("Note {n}"), &["--related", &shared])));
+                for n in 0..200 {
+                    frozen.remember(&format!("Note {n}"), &["--related", &shared]);
+                }
                 clone.memory(&["handoff", "--next", "Merge"]);
             });
         }
@@ -66,12 +68,10 @@ fn two_statuses_for_one_entry_are_a_visible_conflict() {
 
 fn twenty(job: impl Fn(usize) + Sync) {
     std::thread::scope(|scope| {
-        (0..20).for_each(|n| {
-            drop(scope.spawn({
-                let job = &job;
-                move || job(n)
-            }));
-        });
+        for n in 0..20 {
+            let job = &job;
+            scope.spawn(move || job(n));
+        }
     });
 }
 
@@ -90,5 +90,7 @@ fn twenty_parallel_appends_all_land() {
     let id = repo.remember("Shared", &[]);
     twenty(|n| drop(repo.memory(&["edit", &id, "--append", &format!("Line {n}.")])));
     let file = repo.read(&repo.path_of(&id));
-    (0..20).for_each(|n| assert_eq!(file.matches(&format!("\nLine {n}.\n")).count(), 1, "{file}"));
+    for n in 0..20 {
+        assert_eq!(file.matches(&format!("\nLine {n}.\n")).count(), 1, "{file}");
+    }
 }

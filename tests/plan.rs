@@ -11,7 +11,9 @@ fn add(repo: &Repo, args: &[&str]) -> String {
 fn planned() -> Repo {
     let repo = Repo::new();
     repo.memory(&["milestone", "add", "Export", "--goal", "Get data out"]);
-    ["CSV", "PDF", "Mail"].into_iter().for_each(|title| drop(add(&repo, &["M1", title])));
+    for title in ["CSV", "PDF", "Mail"] {
+        add(&repo, &["M1", title]);
+    }
     repo.commit("Plan");
     repo
 }
@@ -56,12 +58,12 @@ fn status_stays_short_in_a_large_plan() {
             &format!(".memory/milestone/m{m}.md"),
             format!("---\nid: m{m}\nlabel: M{m}\n---\n# Goal\n"),
         );
-        (1..=20).for_each(|t| {
+        for t in 1..=20 {
             repo.write(
                 &format!(".memory/task/{m}-{t}.md"),
                 format!("---\nstatus: doing\nlabel: M{m}-T{t}\nmilestone: m{m}\n---\n# Step\n"),
             );
-        });
+        }
     }
     assert!(repo.memory(&["status"]).has("Next         M1-T1 Step").lines().count() < 30);
 }

@@ -122,7 +122,7 @@ proptest! {
         repo.git(&["merge", "-q", "--no-edit", "a"]);
         let merged = repo.read(path);
         repo.write(path, original);
-        of_side(0).chain(of_side(1)).for_each(|(flags, _)| drop(repo.memory(&[&["edit", "x"], *flags].concat())));
+        for (flags, _) in of_side(0).chain(of_side(1)) { repo.memory(&[&["edit", "x"], *flags].concat()); }
         prop_assert_eq!(merged, repo.read(path));
     }
 

@@ -44,13 +44,14 @@ fn fields(value: &Value, path: &str, found: &mut BTreeSet<String>) {
                         .any(|own| own == key)
             };
             found.extend(object.contains_key("standing").then(|| format!("{path}=entry")));
-            object
-                .iter()
-                .filter(|(key, _)| !is_common(key))
-                .for_each(|(key, inner)| fields(inner, &format!("{path}.{key}"), found));
+            for (key, inner) in object.iter().filter(|(key, _)| !is_common(key)) {
+                fields(inner, &format!("{path}.{key}"), found);
+            }
         }
         Value::Array(items) if !items.is_empty() => {
-            items.iter().for_each(|item| fields(item, &format!("{path}[]"), found));
+            for item in items {
+                fields(item, &format!("{path}[]"), found);
+            }
         }
         _ => drop(found.insert(path.to_owned())),
     }

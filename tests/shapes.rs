@@ -40,7 +40,9 @@ fn daily_loop(repo: &Repo) {
     let review = repo.json(&["review"]);
     assert_eq!(["added", "changed", "made_stale"].map(|part| each(&review[part], "id").len()), [3, 1, 1]);
     repo.memory(&["why", "src/pay.py#fee"]).has("Fees double").has("Triple the fee");
-    ["doctor", "check", "log", "status"].into_iter().for_each(|command| drop(repo.memory(&[command])));
+    for command in ["doctor", "check", "log", "status"] {
+        repo.memory(&[command]);
+    }
     repo.write(".memory/lesson/key.md", made_up_key());
     repo.git(&["add", "--sparse", ".memory/lesson/key.md"]);
     repo.try_git(&["commit", "-m", "Leak"]).exits(1).stderr.has("key.md:1");
@@ -124,9 +126,9 @@ fn an_unborn_branch() {
     for command in [&["recall", "fees"][..], &["brief"], &["why", "pay.py"], &["show", "fees-double"]] {
         repo.memory(command).has("Fees double");
     }
-    ["doctor", "log", "status", "stale", "reindex"]
-        .into_iter()
-        .for_each(|command| drop(repo.memory(&[command])));
+    for command in ["doctor", "log", "status", "stale", "reindex"] {
+        repo.memory(&[command]);
+    }
     repo.error("not_found", &["review"]);
     repo.memory(&["handoff", "--commit"]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "?? pay.py\n");
