@@ -39,10 +39,11 @@ fn reading_leaves_no_file_and_no_process() {
     let repo = in_use();
     let state = || ["", "../home", ".git/refs", ".git/objects"].map(|folder| repo.files(folder));
     let before = state();
-    let shell = repo.command("sh", &["-c", READS]).process_group(0).stdout(Stdio::piped()).spawn().unwrap();
+    let mut command = repo.command("sh", &["-c", READS]);
+    let shell = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let group = Pid::from_child(&shell);
     let done = shell.wait_with_output().unwrap();
-    assert!(done.status.success());
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     String::from_utf8_lossy(&done.stdout).has("Recorded about src/lib.rs");
     assert!(test_kill_process_group(group).is_err(), "a process outlived its command");
     assert_eq!(state(), before);
