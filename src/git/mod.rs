@@ -10,7 +10,7 @@ mod refs;
 mod tree;
 mod worktree;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -56,6 +56,8 @@ pub struct Repo {
     git_dir: PathBuf,
     common_dir: PathBuf,
     trees: RefCell<HashMap<Oid, Rc<tree::Listing>>>,
+    /// The commit last looked into, and its tree.
+    last_root: Cell<Option<(Oid, Oid)>>,
     default_branch: OnceCell<Option<Branch>>,
     /// A command asks for `HEAD` hundreds of times, and should get one answer.
     references: RefCell<HashMap<String, Option<Oid>>>,
@@ -84,6 +86,7 @@ impl Repo {
             common_dir: real_path(inner.common_dir()),
             inner,
             trees: RefCell::default(),
+            last_root: Cell::default(),
             default_branch: OnceCell::new(),
             references: RefCell::default(),
             reftable: RefCell::default(),

@@ -1,10 +1,13 @@
 //! Files as commits hold them.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
+use gix::objs::FindExt;
+use rayon::prelude::*;
 
 use super::{Oid, Repo};
 
@@ -48,6 +51,32 @@ struct Item {
 }
 
 impl Listing {
+    fn read(objects: &gix::OdbHandle, tree: Oid) -> Result<Listing> {
+        let mut listing = Listing::default();
+        // Git knows the empty tree without storing it.
+        if tree.0.is_empty_tree() {
+            return Ok(listing);
+        }
+        for entry in objects.find_tree_iter(&tree.0, &mut Vec::new())? {
+            let entry = entry?;
+            let kind = match entry.mode {
+                mode if mode.is_tree() => Kind::Folder,
+                mode if mode.is_link() => Kind::Symlink,
+                mode if mode.is_commit() => Kind::Submodule,
+                _ => Kind::File,
+            };
+            let name = listing.names.len()..listing.names.len() + entry.filename.len();
+            listing.names.extend_from_slice(entry.filename);
+            listing.items.push(Item {
+                name,
+                id: Oid(entry.oid.to_owned()),
+                kind,
+                executable: entry.mode.is_executable(),
+            });
+        }
+        Ok(listing)
+    }
+
     fn name(&self, item: &Item) -> &[u8] {
         &self.names[item.name.clone()]
     }
@@ -165,9 +194,29 @@ impl Repo {
         }
     }
 
+    /// Reads the folders that hold these files on all cores, so that finding the files then costs little.
+    pub fn read_ahead<'a>(&self, commit: Oid, paths: impl IntoIterator<Item = &'a str>) {
+        let folders: BTreeSet<&str> =
+            paths.into_iter().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
+        let found = folders.into_iter().filter_map(|folder| self.find(commit, folder).ok()?);
+        let unread: Vec<_> = found
+            .filter(|found| !self.trees.borrow().contains_key(&found.id))
+            .map(|found| (found.id, self.inner.objects.clone()))
+            .collect();
+        let read = |(tree, objects)| Some((tree, Listing::read(&objects, tree).ok()?));
+        for (tree, listing) in unread.into_par_iter().filter_map(read).collect::<Vec<_>>() {
+            self.keep(tree, listing);
+        }
+    }
+
     fn root_tree(&self, commit: Oid) -> Result<Oid> {
+        if let Some((_, tree)) = self.last_root.get().filter(|last| last.0 == commit) {
+            return Ok(tree);
+        }
         let tree = self.inner.find_commit(commit.0).and_then(|commit| commit.tree_id());
-        Ok(Oid(tree.with_context(|| format!("cannot read commit {commit}"))?.detach()))
+        let tree = Oid(tree.with_context(|| format!("cannot read commit {commit}"))?.detach());
+        self.last_root.set(Some((commit, tree)));
+        Ok(tree)
     }
 
     fn listing(&self, tree: Option<Oid>) -> Result<Rc<Listing>> {
@@ -175,30 +224,17 @@ impl Repo {
         if let Some(listing) = self.trees.borrow().get(&tree) {
             return Ok(Rc::clone(listing));
         }
-        let object = self.inner.find_tree(tree.0).with_context(|| format!("cannot read tree {tree}"))?;
-        let mut listing = Listing::default();
-        for entry in gix::objs::TreeRefIter::from_bytes(&object.data, tree.0.kind()) {
-            let entry = entry.with_context(|| format!("cannot read tree {tree}"))?;
-            let kind = match entry.mode {
-                mode if mode.is_tree() => Kind::Folder,
-                mode if mode.is_link() => Kind::Symlink,
-                mode if mode.is_commit() => Kind::Submodule,
-                _ => Kind::File,
-            };
-            let name = listing.names.len()..listing.names.len() + entry.filename.len();
-            listing.names.extend_from_slice(entry.filename);
-            listing.items.push(Item {
-                name,
-                id: Oid(entry.oid.to_owned()),
-                kind,
-                executable: entry.mode.is_executable(),
-            });
-        }
+        let listing =
+            Listing::read(&self.inner.objects, tree).with_context(|| format!("cannot read tree {tree}"))?;
+        Ok(self.keep(tree, listing))
+    }
+
+    fn keep(&self, tree: Oid, listing: Listing) -> Rc<Listing> {
         let mut trees = self.trees.borrow_mut();
         if trees.len() >= CACHED_TREES {
             trees.clear();
         }
-        Ok(Rc::clone(trees.entry(tree).or_insert(Rc::new(listing))))
+        Rc::clone(trees.entry(tree).or_insert(Rc::new(listing)))
     }
 }
 

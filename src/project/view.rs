@@ -96,6 +96,14 @@ impl Project {
         }
     }
 
+    /// Makes the standing of many entries cheaper to tell. In a large store, reading its folders is most of that cost.
+    pub fn prepare_standing<'a>(&self, entries: impl IntoIterator<Item = &'a Stored>) {
+        if let Some(commit) = self.repo.default_branch().map(|branch| branch.tip).or(self.head()) {
+            let shared = entries.into_iter().filter(|stored| stored.scope == Scope::Project);
+            self.repo.read_ahead(commit, shared.map(|stored| stored.path.as_str()));
+        }
+    }
+
     /// Whether a commit holds an entry's present text.
     pub fn is_committed_in(&self, commit: Oid, stored: &Stored) -> bool {
         self.holds(Some(commit), &stored.path, &self.blob_ids(&stored.document.to_bytes()))

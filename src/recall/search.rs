@@ -112,6 +112,7 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
             matching_commits(project, &query, request)?,
         ),
     };
+    project.prepare_standing(candidates.iter().take(request.limit).map(|candidate| &candidate.stored));
     let found = |candidate: Candidate| Found {
         entry: if request.full {
             project.full_view(&candidate.stored)

@@ -112,8 +112,9 @@ impl Index {
 
     /// The newest `limit` entries of a type that are in force, and how many there are in all.
     pub fn newest(&self, kind: &str, limit: usize) -> Result<(Vec<Row>, usize)> {
+        // `files_by_kind` holds every column named here, in this order, so no row is read only to be counted.
         const LIVE: &str =
-            "kind = ?1 AND in_force AND NOT EXISTS (SELECT 1 FROM links WHERE target = id AND retires)";
+            "kind = ?1 AND in_force = 1 AND id NOT IN (SELECT target FROM links WHERE retires)";
         self.read(|db| {
             let rows = select(
                 db,

@@ -19,7 +19,7 @@ const SCHEMA: &str = "
     CREATE INDEX files_by_meaning ON files(meaning, dated);
     CREATE INDEX files_by_bucket ON files(scope, bucket);
     CREATE INDEX files_by_id ON files(id);
-    CREATE INDEX files_by_kind ON files(kind, dated);
+    CREATE INDEX files_by_kind ON files(kind, in_force, dated DESC, scope DESC, name, id);
     CREATE INDEX files_by_label ON files(label) WHERE label IS NOT NULL;
     CREATE INDEX files_pinned ON files(pinned) WHERE pinned;
     CREATE INDEX files_with_problems ON files(key) WHERE problems IS NOT NULL;
