@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 
-use crate::harness::{Repo, seeded};
+use crate::harness::{Repo, for_any};
 
 const WORDS: [&str; 6] = ["ledger", "ledges", "refund", "kernel", "kennel", "socket"];
 
@@ -24,8 +24,9 @@ enum Step {
 }
 
 fn step() -> impl Strategy<Value = Step> {
+    let write = (0..5usize, [0..6usize, 0..6, 0..6], 0..10usize);
     prop_oneof![
-        6 => (0..5usize, [0..6usize, 0..6, 0..6], 0..10usize).prop_map(|(file, words, supersedes)| Step::Write { file, words, supersedes }),
+        6 => write.prop_map(|(file, words, supersedes)| Step::Write { file, words, supersedes }),
         1 => (0..5usize).prop_map(Step::Break),
         2 => (0..5usize).prop_map(Step::Delete),
         2 => (0..6usize).prop_map(Step::Commit),
@@ -70,18 +71,16 @@ fn assert_same_as_with_no_cache(repo: &Repo) {
     fs::remove_dir_all(&cache).and_then(|()| fs::rename(&aside, &cache)).unwrap();
 }
 
-proptest! {
-    #![proptest_config(seeded(10))]
-
-    #[test]
-    fn answers_do_not_depend_on_the_cache(steps in prop::collection::vec(step(), 10..20)) {
+#[test]
+fn answers_do_not_depend_on_the_cache() {
+    for_any(10, prop::collection::vec(step(), 10..20), |steps| {
         let repo = Repo::new();
         repo.git(&["switch", "-qc", "side"]);
         for step in &steps {
             take(&repo, step);
             assert_same_as_with_no_cache(&repo);
         }
-    }
+    });
 }
 
 #[test]

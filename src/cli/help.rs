@@ -40,7 +40,10 @@ pub fn command() -> clap::Command {
             format!("{heading}:\n{}\n", names.iter().filter_map(line).collect::<String>())
         })
         .collect();
-    command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}\n\n`git memory help COMMAND` explains one."))
+    command.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}\n\n\
+         `git memory help COMMAND` explains one."
+    ))
 }
 
 /// Print a script that completes `git memory` in your shell

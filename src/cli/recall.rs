@@ -13,7 +13,8 @@ use crate::recall::{self, DEFAULT_BUDGET, Request};
 #[derive(Args)]
 pub struct Brief {
     /// The most that it may print
-    #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET, value_parser = RangedU64ValueParser::<usize>::new().range(300..=1_000_000))]
+    #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(300..=1_000_000))]
     budget: usize,
 }
 

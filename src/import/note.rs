@@ -94,10 +94,17 @@ pub fn field_line(text: &str, name: &str) -> Option<(std::ops::Range<usize>, Str
 pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<DateTime<Utc>>, String) {
     static DATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?";
-        let day = format!(
-            r"[0-9]{{4}}[-/.年][0-9]{{1,2}}[-/.月][0-9]{{1,2}}日?|[0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.][0-9]{{4}}|^(?:19|20)[0-9]{{6}}\b|{month} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}}|[0-9]{{1,2}}(?:st|nd|rd|th)?[ -]{month}[ -][0-9]{{4}}"
-        );
-        Regex::new(&format!(r"(?i)[\[(]?((?:{day})(?:[ T][0-9]{{1,2}}:[0-9]{{2}}(?::[0-9.]+)?(?:Z|[+-][0-9:]{{4,5}})?)?)[\])]?")).ok()
+        let ordinal = "[0-9]{1,2}(?:st|nd|rd|th)?";
+        let day = [
+            "[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,2}日?",
+            "[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}",
+            r"^(?:19|20)[0-9]{6}\b",
+            &format!("{month} {ordinal},? [0-9]{{4}}"),
+            &format!("{ordinal}[ -]{month}[ -][0-9]{{4}}"),
+        ]
+        .join("|");
+        let time = "[ T][0-9]{1,2}:[0-9]{2}(?::[0-9.]+)?(?:Z|[+-][0-9:]{4,5})?";
+        Regex::new(&format!(r"(?i)[\[(]?((?:{day})(?:{time})?)[\])]?")).ok()
     });
     let Some(found) = DATE.as_ref().and_then(|pattern| pattern.captures(text)) else {
         return (None, text.to_owned());

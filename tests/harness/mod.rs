@@ -1,5 +1,6 @@
 //! Repositories in a temporary home, with nothing of the machine's settings and a clock that ticks once a command.
 
+mod cases;
 pub mod server;
 pub mod terminal;
 
@@ -15,6 +16,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use serde_json::Value;
+
+pub use cases::for_any;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-memory");
 /// 2026-01-05T10:00:00Z.
@@ -391,16 +394,4 @@ fn search_path(with_binary: bool) -> OsString {
     let others =
         git.into_iter().chain(inherited).filter(|folder| with_binary || !folder.join("git-memory").exists());
     std::env::join_paths(ours.into_iter().chain(others)).unwrap()
-}
-
-/// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` explore others.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    }
 }
