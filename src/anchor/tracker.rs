@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use anyhow::Result;
 
@@ -22,6 +22,8 @@ pub struct Tracker {
     pub(super) snapshot: Snapshot,
     pub(super) memo: Rc<Memo>,
     verdicts: RefCell<HashMap<(String, Option<String>), Verdict>>,
+    /// By path, so that a file with many anchors is read once. The memo decides how long they are held.
+    sources: RefCell<HashMap<String, Weak<Source>>>,
 }
 
 /// Code that an anchor names.
@@ -35,15 +37,15 @@ pub struct Place {
 
 impl Tracker {
     pub fn new(snapshot: Snapshot, caches: &Folders) -> Tracker {
-        Tracker { snapshot, memo: Rc::new(Memo::new(caches)), verdicts: RefCell::default() }
+        Tracker::of(snapshot, Rc::new(Memo::new(caches)))
     }
 
     pub fn at(&self, commit: Oid) -> Tracker {
-        Tracker {
-            snapshot: Snapshot::new(&self.snapshot.repo, Some(commit)),
-            memo: Rc::clone(&self.memo),
-            verdicts: RefCell::default(),
-        }
+        Tracker::of(Snapshot::new(&self.snapshot.repo, Some(commit)), Rc::clone(&self.memo))
+    }
+
+    fn of(snapshot: Snapshot, memo: Rc<Memo>) -> Tracker {
+        Tracker { snapshot, memo, verdicts: RefCell::default(), sources: RefCell::default() }
     }
 
     pub fn check(&self, anchor: &Anchor) -> Verdict {
@@ -207,11 +209,16 @@ impl Tracker {
 
     /// A file's text, or the state of whatever is anchored in it.
     pub(super) fn source(&self, path: &str) -> Result<Rc<Source>, State> {
-        match self.snapshot.read(path) {
-            Content::Bytes(bytes) => self.memo.source(path, &bytes).ok_or(State::Unknown),
-            Content::Missing => Err(State::Gone),
-            Content::Hidden => Err(State::Unknown),
+        if let Some(held) = self.sources.borrow().get(path).and_then(Weak::upgrade) {
+            return Ok(held);
         }
+        let source = match self.snapshot.read(path) {
+            Content::Bytes(bytes) => self.memo.source(path, &bytes).ok_or(State::Unknown)?,
+            Content::Missing => return Err(State::Gone),
+            Content::Hidden => return Err(State::Unknown),
+        };
+        self.sources.borrow_mut().insert(path.to_owned(), Rc::downgrade(&source));
+        Ok(source)
     }
 
     pub(super) fn symbol_place(
