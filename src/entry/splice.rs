@@ -202,7 +202,7 @@ impl Document {
         self.edit("anchors", change, |new| item(new).as_ref().and_then(Anchor::read).as_ref() == Some(anchor))
     }
 
-    /// Applies a change to one key, unless the result is not as intended or any other key would differ.
+    /// Applies a change to one key, unless the result is not as intended or anything else would differ.
     fn edit(
         &mut self,
         key: &str,
@@ -219,8 +219,9 @@ impl Document {
         };
         let before = others(self, key);
         let after = others(&edited, key);
-        let untouched =
-            before.len() == after.len() && before.iter().zip(after).all(|(a, b)| a.node.means(&b.node));
+        let untouched = self.text_part() == edited.text_part()
+            && before.len() == after.len()
+            && before.iter().zip(after).all(|(a, b)| a.node.means(&b.node));
         if !(parses && untouched && as_intended(edited.fields().get(key))) {
             let line = self.fields().field(key).map_or(1, |field| field.line);
             let message = format!("`{key}` cannot be changed safely in this YAML layout");

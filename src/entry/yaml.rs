@@ -94,7 +94,9 @@ impl Node {
 
 /// Parses YAML of ours, which begins on line `first_line` of its file.
 pub fn parse(source: &str, first_line: usize) -> Result<Node, Problem> {
-    Reader { events: Parser::new_from_str(source), offset: first_line - 1, skip_aliases: false }.document()
+    // YAML would begin a line at a stray carriage return, and so number its lines unlike the file.
+    let source = super::encoding::unix_lines(source).replace('\r', " ");
+    Reader { events: Parser::new_from_str(&source), offset: first_line - 1, skip_aliases: false }.document()
 }
 
 /// Parses another tool's file. Aliases read as null.
