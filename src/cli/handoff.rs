@@ -74,7 +74,7 @@ impl Handoff {
         if let Some(preview) = preview.filter(|preview| {
             asks && request.next.is_empty() && !self.edit && preview.outcome != Outcome::Nothing
         }) {
-            for step in &preview.next {
+            for step in &preview.next_steps {
                 ui.note(format!("Next so far: {step}"));
             }
             while let Some(step) =
@@ -89,7 +89,7 @@ impl Handoff {
         if let Some(view) = written.entry.as_mut().filter(|_| self.edit) {
             let edited = in_editor(project, ui, &project.find(&view.path)?, self.allow_secret)?;
             *view = project.view(&edited);
-            written.next = handoff::Body::new(&edited.entry.body).next_steps();
+            written.next_steps = handoff::Body::new(&edited.entry.body).next_steps();
             written.text = Some(edited.document.source().to_owned());
         }
         let is_uncommitted = !self.local

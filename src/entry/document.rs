@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use super::encoding::{self, Encoding};
 use super::yaml::{self, Node, Value};
-use super::{MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, Status, date, markdown, secret};
+use super::{MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, REJECTED, Status, date, markdown, secret};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -129,7 +129,26 @@ impl Document {
         self.append(body)
     }
 
-    /// Adds a paragraph at the end.
+    /// Adds a paragraph at the end, or before rejected options that stand there, lest it read as one of them.
+    pub fn add_paragraph(&mut self, text: &str) -> Result<(), Problem> {
+        let text = encoding::unix_lines(text);
+        let text = markdown::trim_blank_lines(&text);
+        let last = markdown::headings(&self.source[self.text_start..]).pop();
+        let start = last
+            .filter(|heading| heading.text.eq_ignore_ascii_case(REJECTED))
+            .map(|heading| self.text_start + heading.range.start);
+        match start
+            .filter(|&start| !text.is_empty() && self.title_range().is_none_or(|title| title.start != start))
+        {
+            Some(start) => {
+                let has_gap =
+                    self.source[..start].lines().next_back().is_none_or(|line| line.trim().is_empty());
+                self.splice(start..start, &format!("{}{text}\n\n", if has_gap { "" } else { "\n" }))
+            }
+            None => self.append(text),
+        }
+    }
+
     pub fn append(&mut self, text: &str) -> Result<(), Problem> {
         let text = encoding::unix_lines(text);
         let text = markdown::trim_blank_lines(&text);

@@ -25,18 +25,15 @@ pub struct Facts {
     base: Option<Oid>,
     uncommitted: Vec<String>,
     decisions: Vec<Stored>,
-    /// Lines for the tasks that were closed, and for those under way.
+    /// Lines for tasks.
     finished: Vec<String>,
+    dropped: Vec<String>,
     under_way: Vec<String>,
     pub next_task: Option<String>,
 }
 
 impl Facts {
-    pub fn gather<'a>(
-        project: &Project,
-        uncovered: Option<Uncovered>,
-        others: impl Iterator<Item = &'a Stored>,
-    ) -> Result<Facts> {
+    pub fn gather(project: &Project, uncovered: Option<Uncovered>, others: &[&Stored]) -> Result<Facts> {
         let repo = &project.repo;
         let Uncovered { work, range } =
             uncovered.unwrap_or(Uncovered { work: Vec::new(), range: Vec::new() });
@@ -55,22 +52,24 @@ impl Facts {
             Some(oldest) => repo.parent(&oldest.work.commit),
             None => project.head(),
         };
-        let reported = others.flat_map(|handoff| handoff.entry.linked(Relation::Mention)).collect();
+        let reported = others.iter().flat_map(|handoff| handoff.entry.linked(Relation::Mention)).collect();
         let (added, touched) = store_changes(project, &range)?;
         facts.decisions = new_knowledge(project, &added, &reported);
         let plan = Plan::load(project)?;
         let named = |task: &Stored| {
             format!("{} {}", quoted(&project.name(task)), clip(&quoted(&task.entry.title), 160))
         };
-        let closed = plan.tasks.iter().filter(|task| {
-            !task.entry.status.in_force()
-                && touched.contains(&task.path)
-                && !reported.contains(task.entry.id.as_str())
-        });
-        let verb = |task: &Stored| if task.entry.status == Status::Done { "Finished" } else { "Dropped" };
-        facts.finished = capped(
-            closed.map(|task| format!("- {} {} [[{}]]", verb(task), named(task), task.entry.id)).collect(),
-        );
+        let closed = |status: Status, verb: &str| {
+            let is_news = |task: &&Stored| {
+                task.entry.status == status
+                    && touched.contains(&task.path)
+                    && !others.iter().any(|handoff| tells(handoff, verb, task))
+            };
+            let tasks = plan.tasks.iter().filter(is_news);
+            capped(tasks.map(|task| format!("- {verb} {} [[{}]]", named(task), task.entry.id)).collect())
+        };
+        facts.finished = closed(Status::Done, "Finished");
+        facts.dropped = closed(Status::Dropped, "Dropped");
         facts.under_way =
             capped(plan.under_way().map(|task| format!("- Under way: {}", named(task))).collect());
         facts.next_task = plan.next(&repo.user_name()).map(named);
@@ -82,12 +81,14 @@ impl Facts {
             && self.uncommitted.is_empty()
             && self.decisions.is_empty()
             && self.finished.is_empty()
+            && self.dropped.is_empty()
     }
 
     pub fn describe(&self, body: &mut Body) {
         let uncommitted: Vec<String> = self.uncommitted.iter().map(|path| code_span(&quoted(path))).collect();
         let pending = match uncommitted.len() {
-            0 => "Nothing uncommitted.".to_owned(),
+            0 if self.under_way.is_empty() => "Nothing uncommitted.".to_owned(),
+            0 => "- Nothing uncommitted".to_owned(),
             _ => format!("- Uncommitted, so only in the writer's work tree: {}", some_of(&uncommitted, 10)),
         };
         let decision = |stored: &Stored| {
@@ -101,7 +102,8 @@ impl Facts {
             &[&self.finished[..], &summary::implemented(&self.commits)].concat(),
         );
         body.set_generated(Section::Pending, &[&[pending], &self.under_way[..]].concat());
-        body.set_generated(Section::Decisions, &capped(self.decisions.iter().map(decision).collect()));
+        let decisions = capped(self.decisions.iter().map(decision).collect());
+        body.set_generated(Section::Decisions, &[&decisions[..], &self.dropped].concat());
         body.set_generated(Section::Files, &summary::files(&self.files));
     }
 
@@ -119,6 +121,13 @@ impl Facts {
             document.set_or_remove(key, Some(value.as_str()).filter(|value| !value.is_empty()))
         })
     }
+}
+
+/// Whether a handoff has a line that says this of the task, and is no older than its closing.
+fn tells(handoff: &Stored, verb: &str, task: &Stored) -> bool {
+    let (opening, link) = (format!("- {verb} "), format!("[[{}]]", task.entry.id));
+    handoff.entry.body.lines().any(|line| line.starts_with(&opening) && line.contains(&link))
+        && handoff.entry.dated() >= task.entry.time("closed")
 }
 
 fn capped(mut lines: Vec<String>) -> Vec<String> {

@@ -55,7 +55,7 @@ pub struct Written {
     pub dry_run: bool,
     /// How many commits it covers.
     pub covers: usize,
-    pub next: Vec<String>,
+    pub next_steps: Vec<String>,
     /// The whole file.
     pub text: Option<String>,
 }
@@ -79,8 +79,8 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     let replaced = existing.map(|handoff| handoff.entry.id.as_str());
     let uncovered =
         project.head().map(|head| coverage::uncovered(project, head, line.branch, &handoffs, replaced));
-    let others = handoffs.iter().filter(|other| Some(other.entry.id.as_str()) != replaced);
-    let facts = Facts::gather(project, uncovered.transpose()?, others)?;
+    let others = Vec::from_iter(handoffs.iter().filter(|other| Some(other.entry.id.as_str()) != replaced));
+    let facts = Facts::gather(project, uncovered.transpose()?, &others)?;
     if existing.is_none() && facts.is_empty() && !request.says_anything() {
         return Ok(Written { dry_run: request.dry_run, ..Written::default() });
     }
@@ -132,7 +132,7 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         },
         dry_run: request.dry_run,
         covers: facts.commits.len(),
-        next: body.next_steps(),
+        next_steps: body.next_steps(),
         text: Some(handoff.document.source().to_owned()),
     })
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::change_with;
-use crate::entry::{Anchor, Document, Problem, REJECTED, Relation, Status, kind, markdown};
+use crate::anchor::State;
+use crate::entry::{Anchor, Document, MAX_ANCHORS, Problem, REJECTED, Relation, Status, kind, markdown};
 use crate::error::Code;
 use crate::project::Project;
 use crate::store::{Scope, Stored, Writer};
@@ -31,6 +32,7 @@ pub struct Changes {
 /// Changes whose names have been looked up, so that applying them cannot fail halfway for a mistyped one.
 pub struct Resolved<'a> {
     changes: &'a Changes,
+    pinned: Option<bool>,
     anchors: Vec<Anchor>,
     pub superseded: Vec<Stored>,
     related: Vec<Stored>,
@@ -96,6 +98,7 @@ impl Changes {
         }
         Ok(Resolved {
             changes: self,
+            pinned: self.pinned,
             anchors: self.anchors.iter().map(|typed| project.anchor(typed)).collect::<Result<_>>()?,
             superseded,
             related,
@@ -104,6 +107,27 @@ impl Changes {
 }
 
 impl Resolved<'_> {
+    /// A new entry takes the pin of those that it supersedes, and with no anchors of its own, theirs that still lead to code.
+    pub fn inherit(&mut self, project: &Project) -> bool {
+        let older =
+            || self.superseded.iter().filter(|older| older.scope != Scope::Brain).map(|older| &older.entry);
+        let renewed = |anchor: &Anchor| {
+            let verdict = project.tracker().check(anchor);
+            project
+                .tracker()
+                .create(&verdict.now.unwrap_or(verdict.at))
+                .ok()
+                .filter(|_| verdict.state != State::Gone)
+        };
+        let anchors = older().filter(|_| self.anchors.is_empty()).flat_map(|entry| &entry.anchors);
+        let anchors: Vec<Anchor> = anchors.filter_map(renewed).take(MAX_ANCHORS).collect();
+        let takes_pin = self.pinned.is_none() && older().any(|entry| entry.pinned);
+        let inherits = takes_pin || !anchors.is_empty();
+        self.pinned = self.pinned.or(takes_pin.then_some(true));
+        self.anchors.extend(anchors);
+        inherits
+    }
+
     pub fn apply(&self, project: &Project, stored: &mut Stored) -> Result<()> {
         let (changes, entry) = (self.changes, &stored.entry);
         let (kind, implied_tag) = match &changes.kind {
@@ -145,7 +169,7 @@ impl Resolved<'_> {
                 document.set_body(body)?;
             }
             if let Some(text) = &changes.append {
-                document.append(text)?;
+                document.add_paragraph(text)?;
             }
             if let Some(status) = &status {
                 document.set("status", status.name())?;
@@ -156,7 +180,7 @@ impl Resolved<'_> {
             if let Some(tags) = &tags {
                 document.set_list("tags", tags)?;
             }
-            match changes.pinned {
+            match self.pinned {
                 Some(true) if !entry.pinned => document.set_yaml("pinned", "true")?,
                 Some(false) => document.remove("pinned")?,
                 _ => {}

@@ -20,6 +20,9 @@ pub struct Remembered {
     /// The type was picked from the text.
     #[serde(skip)]
     pub guessed: bool,
+    /// It took a pin or anchors from an entry that it supersedes.
+    #[serde(skip)]
+    pub inherited: bool,
 }
 
 pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
@@ -32,7 +35,8 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     };
     let rest = Changes { title: None, body: None, rejected: Vec::new(), ..changes.clone() };
     let store = project.store(scope)?;
-    let resolved = rest.resolve(project, scope)?;
+    let mut resolved = rest.resolve(project, scope)?;
+    let inherited = resolved.inherit(project);
     let mut new = draft(project, store, &kind, &title, &body)?;
     resolved.apply(project, &mut new)?;
     let new = store.check(&new.name, &new.document, None)?;
@@ -63,6 +67,7 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
             .map(|other| project.view(other))
             .collect(),
         guessed: changes.kind.is_none(),
+        inherited,
     })
 }
 

@@ -3,7 +3,7 @@
 use super::{ID, Page, Report};
 use crate::handoff::{Outcome, Written};
 use crate::record::Remembered;
-use crate::text::count;
+use crate::text::{count, some_of};
 
 impl Report for Remembered {
     fn render(&self, page: &mut Page) {
@@ -19,6 +19,13 @@ impl Report for Remembered {
                 "Picked the type {}. To change it: git memory edit {} -t TYPE",
                 entry.kind, entry.id
             ));
+        }
+        if self.inherited {
+            let places: Vec<&str> = entry.anchors.iter().map(|anchor| anchor.at.as_str()).collect();
+            let anchored = (!places.is_empty()).then(|| format!("anchored to {}", some_of(&places, 5)));
+            let traits =
+                Vec::from_iter(entry.pinned.then(|| "pinned".to_owned()).into_iter().chain(anchored));
+            page.note(format!("It takes the older entry's place, and is {}.", traits.join(" and ")));
         }
         for other in &self.similar {
             page.note(format!("Similar: {}  {}", other.id, other.title));
@@ -50,7 +57,7 @@ impl Report for Written {
             Outcome::Updated => format!("Updated this branch's handoff, which now covers {covers}."),
             _ => format!("This branch's handoff is up to date, and covers {covers}."),
         });
-        if self.next.is_empty() {
+        if self.next_steps.is_empty() {
             page.note("It names no next step. Add one with: git memory handoff --next TEXT");
         }
     }
