@@ -90,9 +90,7 @@ pub fn uncovered(
         let range = repo.commits(tip, &[default.tip], MAX_KEYS)?;
         return Ok(Uncovered { work: without_covered(repo, &range, &others, usize::MAX)?, range });
     }
-    let me = repo.user_name();
-    let mine = || handoffs.iter().filter(|handoff| handoff.entry.author.as_ref() == Some(&me));
-    let start = mine().find(|handoff| handoff.entry.field("branch") == branch).or_else(|| mine().next_back());
+    let start = own_start(repo, handoffs, branch);
     let mut range = match start {
         Some(handoff) => after_base(repo, tip, handoff, MAX_KEYS)?,
         None => repo.commits(tip, &[], MAX_SINCE)?,
@@ -111,6 +109,13 @@ pub fn uncovered(
     Ok(Uncovered { work, range })
 }
 
+/// The handoff from which one's own work on the default branch is counted: the last one there, or else the first anywhere.
+fn own_start<'a>(repo: &Repo, handoffs: &'a [Stored], branch: Option<&str>) -> Option<&'a Stored> {
+    let me = Some(repo.user_name());
+    let mine = || handoffs.iter().filter(|handoff| handoff.entry.author == me);
+    mine().find(|handoff| handoff.entry.field("branch") == branch).or_else(|| mine().next_back())
+}
+
 /// How many commits a handoff that was written now would add to those that are covered.
 pub fn owed(project: &Project) -> Result<usize> {
     let Some(head) = project.head() else { return Ok(0) };
@@ -118,19 +123,28 @@ pub fn owed(project: &Project) -> Result<usize> {
     Ok(uncovered(project, head, project.repo.branch().as_deref(), &handoffs, None)?.work.len())
 }
 
-/// Anyone's commits after a handoff that no handoff covers. With none, those of this branch.
+/// The commits that no handoff covers: anyone's after this one, and one's own before it. With none, those of this branch.
 pub fn since(project: &Project, handoff: Option<&Stored>) -> Result<Vec<Work>> {
     let (repo, Some(head)) = (&project.repo, project.head()) else { return Ok(Vec::new()) };
     let default = repo.default_branch().map(|branch| branch.tip);
     let own_branch = default
         .filter(|_| !project.is_default(repo.branch().as_deref()) && project.fork_point() != Some(head));
+    let handoffs = recorded(project, &[Scope::Project, Scope::Local])?;
     let range = match (handoff, own_branch.or(default)) {
-        (Some(handoff), _) if own_branch.is_none() => after_base(repo, head, handoff, MAX_SINCE)?,
+        (Some(handoff), _) if own_branch.is_none() => {
+            let mut range = after_base(repo, head, handoff, MAX_SINCE)?;
+            // A merged branch's handoff says nothing of what one did here before that branch began.
+            let name = repo.default_branch().map(|branch| branch.name.as_str());
+            if let Some(start) = own_start(repo, &handoffs, name).filter(|start| start.path != handoff.path) {
+                let known: HashSet<Oid> = range.iter().map(|commit| commit.id).collect();
+                let earlier = after_base(repo, head, start, MAX_SINCE)?.into_iter();
+                range.extend(earlier.filter(|commit| repo.is_own(commit) && !known.contains(&commit.id)));
+            }
+            range
+        }
         (_, Some(default)) => repo.commits(head, &[default], MAX_SINCE)?,
         _ => Vec::new(),
     };
-    let handoffs =
-        if range.is_empty() { Vec::new() } else { recorded(project, &[Scope::Project, Scope::Local])? };
     without_covered(repo, &range, &handoffs.iter().collect::<Vec<_>>(), usize::MAX)
 }
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::body::Question;
 use super::{Body, Request, Section};
 use crate::entry::date;
 use crate::entry::markdown::code_span;
@@ -63,7 +64,15 @@ pub fn add_typed(
         body.number_question(question, last);
     }
     for typed in &lines(&request.answered) {
-        answer(body, typed, &date::day(project.now))?;
+        if named(&body.open_questions(), typed).0.is_empty()
+            && let Some((text, reply)) = asked_by_another(project, typed)?
+        {
+            last += 1;
+            body.add_question(last, &text);
+            answer(body, &format!("{last}:{reply}"), &date::day(project.now))?;
+        } else {
+            answer(body, typed, &date::day(project.now))?;
+        }
     }
     for text in lines(&request.questions) {
         if !body.open_questions().iter().any(|open| open.text == text) {
@@ -74,9 +83,8 @@ pub fn add_typed(
     Ok(last)
 }
 
-/// `typed` is a question's number or some of its words, and may go on with `: the answer`.
-fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
-    let open = body.open_questions();
+/// The questions that `typed` names, and its reply. It is a number or some words, and may go on with `: the answer`.
+fn named<'a>(open: &'a [Question], typed: &'a str) -> (Vec<&'a Question>, &'a str) {
     let matching = |name: &str| -> Vec<_> {
         match name.trim_start_matches(['Q', 'q', '#']).parse() {
             Ok(number) => open.iter().filter(|question| question.number == Some(number)).collect(),
@@ -87,7 +95,25 @@ fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
         }
     };
     let (name, reply) = typed.split_once(':').filter(|_| matching(typed).is_empty()).unwrap_or((typed, ""));
-    let [question] = matching(name)[..] else {
+    (matching(name), reply)
+}
+
+/// Whoever has no handoff gets someone else's in the brief, and may answer what it asks.
+fn asked_by_another(project: &Project, typed: &str) -> Result<Option<(String, String)>> {
+    let me = Some(project.repo.user_name());
+    let shown = super::choose(project)?.map(|chosen| chosen.handoff.entry);
+    let Some(theirs) = shown.filter(|entry| entry.author != me) else { return Ok(None) };
+    let open = Body::new(&theirs.body).open_questions();
+    let (found, reply) = named(&open, typed);
+    let [question] = found[..] else { return Ok(None) };
+    let asker = theirs.author.as_deref().unwrap_or("someone");
+    Ok(Some((format!("{} (asked by {asker} in {})", question.text, theirs.id), reply.to_owned())))
+}
+
+fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
+    let open = body.open_questions();
+    let (found, reply) = named(&open, typed);
+    let [question] = found[..] else {
         let listed: Vec<String> = open
             .iter()
             .map(|open| format!("Q{} {}", open.number.unwrap_or(0), clip(&open.text, 60)))
@@ -97,8 +123,8 @@ fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
         } else {
             format!("give its number: {}", listed.join("; "))
         };
-        let code = if matching(name).is_empty() { Code::NotFound } else { Code::Ambiguous };
-        return Err(code.because(format!("`{name}` does not name one open question"), hint));
+        let code = if found.is_empty() { Code::NotFound } else { Code::Ambiguous };
+        return Err(code.because(format!("`{}` does not name one open question", clip(typed, 60)), hint));
     };
     body.answer(question, &format!("Answered {day}{}{reply}", if reply.is_empty() { "." } else { ":" }));
     Ok(())

@@ -13,7 +13,7 @@ use crate::plan::Plan;
 use crate::project::{CommitView, Project, View, stack};
 use crate::search::{Filter, Query, Row, snippet};
 use crate::store::{Scope, Stored};
-use crate::text::{clip, one_line, some_of};
+use crate::text::{clip, count, one_line, some_of};
 
 pub const DEFAULT_BUDGET: usize = 6000;
 const LISTED_SINCE: usize = 20;
@@ -113,15 +113,11 @@ fn plan_lines(project: &Project, plan: &Plan) -> Vec<String> {
     let named = |stored: &Stored| format!("{} {}", project.name(stored), clip(&stored.entry.title, 160));
     let milestone = plan.current(&me).map(|milestone| {
         let progress = plan.progress(project, milestone);
-        let goal = snippet(&milestone.entry, &Query::default(), 200);
-        format!(
-            "Milestone: {} ({} of {} tasks done). {goal}",
-            named(milestone),
-            progress.done,
-            progress.total
-        )
-        .trim_end()
-        .to_owned()
+        let done = format!("{} of {} done", progress.done, count(progress.total, "task"));
+        let prose = milestone.entry.prose();
+        let goal = prose.lines().filter(|line| !line.trim().is_empty()).take(2);
+        let goal: String = goal.map(|line| format!("\n  {}", clip(&one_line(line), 160))).collect();
+        format!("Milestone: {} ({done}){goal}", named(milestone))
     });
     let next = plan.next(&me).map(|task| format!("Next task: {}", named(task)));
     let under_way = plan.under_way().take(3).map(|task| format!("Under way: {}", named(task)));
