@@ -241,3 +241,33 @@ fn anchors_may_be_typed_as_other_tools_print_them() {
     }
     assert_eq!(each(&repo.json(&["why", "pay.py:4"])["commits"], "subject"), ["Add payments"]);
 }
+
+#[test]
+fn why_keeps_the_latest_change_when_it_leaves_commits_out() {
+    let repo = Repo::new();
+    let mut text = String::new();
+    for n in 0..9 {
+        text += &format!("a{n}\nb{n}\nc{n}\n");
+        repo.commit_file("list.txt", &text, &format!("Add {n}"));
+    }
+    repo.commit_file("list.txt", &text.replace("a0", "z"), "Tweak");
+    let why = repo.json(&["why", "list.txt"]);
+    assert_eq!((&why["commits"][0]["subject"], &why["truncated"]), (&"Tweak".into(), &true.into()));
+    assert_eq!(repo.json(&["why", "list.txt:1-3"])["truncated"], false);
+}
+
+#[test]
+fn a_successor_takes_the_pin_and_the_anchors_that_still_lead_to_code() {
+    let repo = Repo::new();
+    repo.write("gone.txt", "x");
+    repo.commit_file("pay.py", "def fee():\n    return 1\n", "Add");
+    let old = repo.remember("Fees are 1", &["--pin", "--anchor", "pay.py#fee", "--anchor", "gone.txt"]);
+    repo.git(&["rm", "-q", "gone.txt"]);
+    repo.commit_file("pay.py", "def fee():\n    return 2\n", "Raise");
+    let said = repo.try_memory(&["remember", "Fees are 2", "--supersedes", &old]).ok().stderr;
+    said.has("is pinned and anchored to pay.py#fee.");
+    assert_eq!(repo.titles(&["list", "--pinned"]), ["Fees are 2"]);
+    repo.memory(&["stale", "--check"]);
+    let own = repo.remember("Fees moved", &["--supersedes", "fees-are-2", "--anchor", "src/"]);
+    assert_eq!(each(&repo.entry(&own)["anchors"], "at"), ["src/"]);
+}

@@ -18,6 +18,8 @@ const MAX_ENTRIES_PER_COMMIT: usize = 10;
 pub struct Why {
     pub entries: Vec<Reason>,
     pub commits: Vec<CommitView>,
+    /// More commits than these had a part in the code.
+    pub truncated: bool,
 }
 
 #[derive(Serialize)]
@@ -45,7 +47,7 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         _ => tracker.place(&target)?.spans,
     };
     let mut entries = anchored_at(project, &target.path, &spans)?;
-    let commits = commits_behind(project, &target.path, &spans)?;
+    let (commits, truncated) = commits_behind(project, &target.path, &spans)?;
     if entries.is_empty() && commits.is_empty() && !target.path.is_empty() {
         // Its error names what may have been meant.
         tracker.create(&target.path)?;
@@ -60,7 +62,7 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
     }
     let with_message =
         |commit: &Commit| CommitView { body: Some(commit.body.clone()), ..project.commit_view(commit) };
-    Ok(Why { entries, commits: commits.iter().map(with_message).collect() })
+    Ok(Why { entries, commits: commits.iter().map(with_message).collect(), truncated })
 }
 
 /// With no spans, the whole path is meant. Anchors on content come before those on paths.
@@ -85,12 +87,12 @@ fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Resul
     Ok(views.into_iter().map(|entry| Reason { entry, because: Because::Anchored }).collect())
 }
 
-/// Newest first.
-fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Commit>> {
+/// The latest change and those that wrote most lines, newest first; and whether there are more.
+fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<(Vec<Commit>, bool)> {
     let repo = &project.repo;
-    let Some(head) = project.head() else { return Ok(Vec::new()) };
+    let Some(head) = project.head() else { return Ok((Vec::new(), false)) };
     let is_committed_file = matches!(repo.find(head, path), Ok(Some(found)) if found.kind == Kind::File);
-    let history = || repo.path_history(head, &[path], Some(COMMITS));
+    let history = || repo.path_history(head, &[path], Some(COMMITS + 1));
     let ids = if is_committed_file && repo.root().join(path).is_file() {
         repo.blame(path, spans).or_else(|_| history())?
     } else {
@@ -98,10 +100,13 @@ fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Re
     };
     // Where a shallow clone is cut off, one commit seems to have written everything.
     let boundary = repo.shallow_boundary();
-    let known = ids.into_iter().filter(|id| !boundary.contains(id)).take(COMMITS);
+    let known = ids.into_iter().filter(|id| !boundary.contains(id));
     let mut commits: Vec<Commit> = known.map(|id| repo.commit(id)).collect::<Result<_>>()?;
+    let (latest, truncated) = (commits.iter().map(|commit| commit.committed).max(), commits.len() > COMMITS);
+    commits.sort_by_key(|commit| Some(commit.committed) != latest);
+    commits.truncate(COMMITS);
     commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
-    Ok(commits)
+    Ok((commits, truncated))
 }
 
 /// The entries in force that a commit added or changed, as they are now.

@@ -55,7 +55,7 @@ impl Report for Listing {
             page.entry(view).body(view).warnings(view);
         }
         if self.entries.is_empty() {
-            page.note("No entries. `git memory remember` writes one, and --all lists retired ones.");
+            page.note("No such entries. `git memory remember` writes one, and --all lists retired ones.");
         }
     }
 }
@@ -248,6 +248,9 @@ impl Report for Why {
             page.heading("Commits");
             for commit in &self.commits {
                 page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600));
+            }
+            if self.truncated {
+                page.note("More commits had a part in it. `git log` and `git blame` show them all.");
             }
         } else if self.entries.is_empty() {
             page.note("Neither memory nor history says anything about that.");
