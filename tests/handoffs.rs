@@ -177,3 +177,46 @@ fn a_colleagues_steps_are_kept_and_a_late_topic_becomes_the_title() {
         .has("may be done: Finish the flag")
         .has("by Test User.");
 }
+
+#[test]
+fn a_question_in_my_brief_can_be_answered_whoever_asked_it() {
+    let repo = Repo::with_remote();
+    repo.memory(&["handoff", "--question", "Which encoding?", "--commit"]);
+    repo.git(&["push", "-q"]);
+    let other = repo.teammate("other", &[]);
+    other.git(&["switch", "-qc", "csv"]);
+    other.memory(&["brief"]).has("Q1. Which encoding?");
+    other.error("not_found", &["handoff", "--answered", "2"]);
+    hand_off(&other, &["--answered", "1: UTF-8", "--question", "A BOM?"])
+        .has("~~Q1. Which encoding? (asked by Test User in ")
+        .has(": UTF-8\n- Q2. A BOM?");
+}
+
+#[test]
+fn a_merged_handoff_does_not_hide_my_earlier_commits() {
+    let repo = Repo::new();
+    repo.memory(&["handoff", "--commit"]);
+    repo.work(&["Hotfix"]);
+    repo.git(&["switch", "-qc", "feature"]);
+    repo.work(&["Feature"]);
+    repo.memory(&["handoff", "--commit"]);
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "-q", "--no-ff", "--no-edit", "feature"]);
+    assert_eq!(each(&repo.json(&["brief"])["since"], "subject"), ["Hotfix"]);
+    repo.memory(&["status"]).has("due for 1 commit");
+}
+
+#[test]
+fn a_dropped_task_is_a_decision_and_is_news_again_when_it_is_finished() {
+    let repo = Repo::new();
+    repo.memory(&["task", "add", "Export"]);
+    repo.memory(&["task", "done", "T1", "--drop", "-1 from support"]);
+    let first = hand_off(&repo, &["--next", "--dry-run support", "--commit"]);
+    let (changed, decisions) = first.split_once("## Decisions made").unwrap();
+    changed.lacks("Dropped");
+    decisions.has("- Dropped T1 Export").has("1. --dry-run support");
+    repo.memory(&["task", "reopen", "T1"]);
+    repo.memory(&["task", "done", "T1"]);
+    hand_off(&repo, &["--commit"]).has("- Finished T1 Export");
+    assert_eq!(repo.json(&["handoff"])["outcome"], "nothing");
+}

@@ -192,3 +192,35 @@ fn a_new_text_keeps_the_rejected_options() {
     repo.memory(&["edit", &id, "-m", "Better why.", "--rejected", "Redis"]);
     assert_eq!(repo.entry(&id)["body"], "Better why.\n\n## Rejected\n- DynamoDB\n- Redis");
 }
+
+#[test]
+fn an_appended_paragraph_is_no_rejected_option() {
+    let repo = Repo::new();
+    let id = repo.remember("Push gently", &["-m", "Why.", "--rejected", "--force: loses work"]);
+    repo.memory(&["edit", &id, "--append", "Confirmed."]);
+    repo.memory(&["edit", &id, "--rejected", "Mail: slow"]);
+    assert_eq!(
+        repo.entry(&id)["body"],
+        "Why.\n\nConfirmed.\n\n## Rejected\n- --force: loses work\n- Mail: slow"
+    );
+}
+
+#[test]
+fn ordinary_slips_get_a_tip() {
+    let repo = Repo::new();
+    repo.try_memory(&["remember", "Use", "pytest"]).exits(2).stderr.has("needs quotes");
+    repo.try_memory(&["rm", "x"]).exits(2).stderr.has("`git memory forget`").lacks("promote");
+    repo.try_memory(&["task", "new", "x"]).exits(2).stderr.lacks("remember");
+}
+
+/// Line ends that were converted twice look like this.
+#[test]
+fn a_stray_carriage_return_misleads_no_edit() {
+    let repo = Repo::new();
+    let path = ".memory/lesson/x.md";
+    let keys = "id: abcd1234\r\r\ncreated: 2026-01-01\r\r\nauthor: Someone\r\r\nstatus: active\r\r\n";
+    repo.write(path, format!("---\r\n{keys}---\r\n# Title\r\n\r\n---\r\nText.\r\n"));
+    let expected = repo.read(path).replace("active\r", "proposed");
+    repo.memory(&["edit", "abcd1234", "--status", "proposed"]);
+    assert_eq!(repo.read(path), expected);
+}

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use serde::Serialize;
@@ -21,6 +22,14 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Advanced", &["observe", "outcomes", "reindex", "mcp"]),
 ];
 
+const SYNONYMS: [(&str, &[&str]); 4] = [
+    ("remember", &["add", "new", "create", "save", "note"]),
+    ("recall", &["search", "find", "grep", "query"]),
+    ("forget", &["rm", "remove", "delete", "archive"]),
+    ("list", &["ls"]),
+];
+const FREE_TEXT: [&str; 4] = ["TEXT", "TITLE", "QUESTION", "REASON"];
+
 /// Git's script calls `_git_memory` with no arguments, and with the words of the whole git command.
 const BASH_ADAPTER: &str = r#"
 _git_memory() {
@@ -31,8 +40,18 @@ _git_memory() {
 }
 "#;
 
+/// What people write may begin with a dash, as it may after `git commit -m`.
+fn with_free_text(command: clap::Command) -> clap::Command {
+    let allow = |arg: clap::Arg| {
+        let names = arg.get_value_names().unwrap_or_default();
+        let is_text = !arg.is_positional() && names.iter().any(|name| FREE_TEXT.contains(&name.as_str()));
+        if is_text { arg.allow_hyphen_values(true) } else { arg }
+    };
+    command.mut_args(allow).mut_subcommands(with_free_text)
+}
+
 pub fn command() -> clap::Command {
-    let command = Cli::command();
+    let command = with_free_text(Cli::command());
     let line = |name: &&str| Some(format!("  {name:<12} {}\n", command.find_subcommand(name)?.get_about()?));
     let groups: String = GROUPS
         .iter()
@@ -44,6 +63,28 @@ pub fn command() -> clap::Command {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}\n\n\
          `git memory help COMMAND` explains one."
     ))
+}
+
+/// Adds what clap cannot know: other tools' names for our commands, and that a text needs quotes.
+pub fn with_tip(mut error: clap::Error) -> clap::Error {
+    let typed = |kind| error.get(kind).map(ToString::to_string);
+    let (command, argument) = (typed(ContextKind::InvalidSubcommand), typed(ContextKind::InvalidArg));
+    // Under `task` or `brain`, such a word would mean something else.
+    let is_top =
+        typed(ContextKind::Usage).is_some_and(|usage| usage.contains("git memory [OPTIONS] [COMMAND]"));
+    let meant =
+        SYNONYMS.iter().find(|(_, words)| command.as_deref().is_some_and(|word| words.contains(&word)));
+    if let Some((ours, _)) = meant.filter(|_| is_top) {
+        error.remove(ContextKind::SuggestedSubcommand);
+        let tip = format!("that is `git memory {ours}`");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    } else if error.kind() == ErrorKind::UnknownArgument
+        && argument.is_some_and(|word| !word.starts_with('-'))
+    {
+        let tip = "a text of several words needs quotes";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// Print a script that completes `git memory` in your shell

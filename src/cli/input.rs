@@ -16,7 +16,7 @@ use crate::store::Scope;
 #[derive(Args)]
 pub struct Text {
     /// The text; each further -m is a paragraph
-    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "TEXT")]
     message: Vec<String>,
     /// Read the text from a file, or from stdin with -
     #[arg(short = 'F', long, conflicts_with = "message")]

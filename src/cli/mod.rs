@@ -101,7 +101,7 @@ pub fn run(args: &[OsString]) -> u8 {
         .and_then(|matches| Cli::from_arg_matches(&matches))
     {
         Ok(cli) => cli,
-        Err(error) => return usage(&error, args),
+        Err(error) => return usage(&help::with_tip(error), args),
     };
     let mut ui = Ui::new(cli.json);
     let result = cli.command.unwrap_or(Command::InProject(Box::new(InProject::Status))).run(&mut ui);

@@ -28,7 +28,15 @@ impl Model {
                 install::install(source.as_deref(), ui.progress("Downloading", "{bytes}/{total_bytes}"))?
             }
             Model::Status => install::status()?,
-            Model::Remove => install::remove().and_then(|()| install::status())?,
+            Model::Remove => {
+                let before = install::status()?.path;
+                install::remove()?;
+                let after = install::status()?;
+                if let Some(removed) = before.filter(|path| after.path.as_ref() != Some(path)) {
+                    ui.note(format!("Removed {}.", removed.display()));
+                }
+                after
+            }
         };
         ui.print(&status)
     }

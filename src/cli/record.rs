@@ -44,8 +44,8 @@ pub struct Edit {
     title: Option<String>,
     #[command(flatten)]
     parts: Parts,
-    /// Add a paragraph at the end
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    /// Add a paragraph to the text
+    #[arg(long, value_name = "TEXT")]
     append: Option<String>,
     /// Remove a tag (repeatable)
     #[arg(long, value_name = "TAG")]

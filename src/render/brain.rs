@@ -1,5 +1,7 @@
 //! The brain.
 
+use std::collections::HashMap;
+
 use super::{Page, Report};
 use crate::brain::{Projects, Status, Synced};
 use crate::text::count;
@@ -39,8 +41,15 @@ impl Report for Synced {
 
 impl Report for Projects {
     fn render(&self, page: &mut Page) {
+        let mut names = HashMap::new();
         for card in &self.projects {
             page.line(card.line().trim_end());
+            if let Some(earlier) = names.insert(&card.hash, &card.name) {
+                page.note(format!(
+                    "{earlier} and {0} are clones of one project, which is listed as {0}.",
+                    card.name
+                ));
+            }
         }
         for folder in &self.unreadable {
             page.note(format!("Could not read {}.", folder.display()));

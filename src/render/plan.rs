@@ -116,7 +116,7 @@ impl Report for Overview {
             page.fact("Also open").line(some_of(&self.other_milestones, 8));
         }
         let last = self.last_update.as_ref().map_or_else(
-            || "nothing committed yet".to_owned(),
+            || "no memory is committed yet".to_owned(),
             |commit| format!("{}, by {}", commit.day(), commit.author),
         );
         let since = if self.uncommitted > 0 {
@@ -125,7 +125,10 @@ impl Report for Overview {
             String::new()
         };
         page.fact("Last update").line(last + &since);
-        page.fact("Handoff").line(format!("{} since the last", count(self.commits_since_handoff, "commit")));
+        page.fact("Handoff").line(match self.commits_since_handoff {
+            0 => "none is due".to_owned(),
+            commits => format!("due for {}", count(commits, "commit")),
+        });
         match self.stale {
             0 => page.fact("Stale").line("none"),
             stale => page.fact("Stale").put(WARNING, count(stale, "entry")).line("; see `git memory stale`"),
