@@ -127,7 +127,12 @@ fn two_people_import_the_same_bytes_and_a_second_run_keeps_edits() {
 fn other_ways_of_saving_give_the_same_entries() {
     let imported = |repo: Repo| (repo.memory(&["import", "--yes"]), summary(&repo)).1;
     let expected = imported(as_written());
-    let ways: [fn(&str) -> Vec<u8>; 5] = [
+    let ways: [fn(&str) -> Vec<u8>; 6] = [
+        |text| {
+            text.replace("# ", if text.starts_with('{') { "# " } else { "#\u{a0}" })
+                .replace("\"priority\":1", "\"priority\":\"P1\"")
+                .into()
+        },
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -47,7 +47,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                     if dependency["type"] == "blocks" { Relation::After } else { Relation::Related };
                 Some((relation, format!("beads {}", dependency["depends_on_id"].as_str()?)))
             };
-            let priority = issue["priority"].as_u64().map(|priority| format!("p{priority}"));
+            let written = || issue["priority"].as_str()?.trim_start_matches(['P', 'p']).parse().ok();
+            let priority = issue["priority"].as_f64().or_else(written).map(|priority| format!("p{priority}"));
             harvest.items.push(Item {
                 key: format!("beads {id}"),
                 path: file.path.clone(),

@@ -158,7 +158,11 @@ impl Found {
         if text.trim().is_empty() {
             Err(skipped("it is empty".to_owned()))
         } else {
-            Ok(File { path: self.path, text })
+            // On many Mac keyboards `#` takes Option, which turns the next space into a no-break one and spoils the heading.
+            Ok(File {
+                text: if name::is_markdown(&self.path) { text.replace("#\u{a0}", "# ") } else { text },
+                path: self.path,
+            })
         }
     }
 }
