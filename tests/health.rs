@@ -211,3 +211,23 @@ fn one_swapped_word_is_never_merged() {
     }
     assert_eq!(each(&repo.json(&["consolidate", "--yes"])["proposals"], "action"), ["contradiction"]);
 }
+
+#[test]
+fn only_the_tasks_on_a_cycle_are_blamed_for_it() {
+    let repo = Repo::new();
+    for (id, after) in
+        [("first", ""), ("one", "first, two"), ("two", "one"), ("later", "two"), ("last", "later")]
+    {
+        repo.write(
+            &format!(".memory/task/{id}.md"),
+            format!("---\nid: {id}\nafter: [{after}]\n---\n# {id}\n"),
+        );
+    }
+    let mut hints = each(&repo.json(&["doctor"])["problems"], "hint");
+    hints.retain(|hint| hint.contains("task after"));
+    hints.sort();
+    assert_eq!(
+        hints,
+        ["one two", "two one"].map(|pair| format!("run `git memory task after {pair} --remove`"))
+    );
+}

@@ -113,28 +113,47 @@ impl Plan {
         seen.contains(other)
     }
 
-    /// The open tasks that can never start: two branches' dependencies have met in a cycle.
-    pub fn deadlocked(&self) -> Vec<&Stored> {
-        let mut waiting: Vec<&Stored> =
-            self.tasks.iter().filter(|task| task.entry.status.in_force()).collect();
-        loop {
-            let before = waiting.len();
-            let ids: HashSet<&str> = waiting.iter().map(|task| task.entry.id.as_str()).collect();
-            let awaited: HashSet<&str> =
-                waiting.iter().flat_map(|task| task.entry.linked(Relation::After)).collect();
-            waiting.retain(|task| {
-                awaited.contains(task.entry.id.as_str())
-                    && task.entry.linked(Relation::After).any(|id| ids.contains(id))
-            });
-            if waiting.len() == before {
-                return waiting;
-            }
+    /// The open tasks that can never start, since two branches' dependencies have met in a cycle.
+    /// Each comes with a task that it waits for.
+    pub fn deadlocked(&self) -> Vec<(&Stored, &Stored)> {
+        let mut edges = Vec::new();
+        for &index in self.open.values() {
+            let blockers = self.tasks[index].entry.linked(Relation::After).filter_map(|id| self.open.get(id));
+            edges.extend(blockers.map(|&blocker| (index, blocker)));
         }
+        // Tasks that only lead to a cycle go too, once the edges are turned round.
+        for _ in 0..2 {
+            edges =
+                without_dead_ends(edges, self.tasks.len()).into_iter().map(|(from, to)| (to, from)).collect();
+        }
+        edges.sort_unstable();
+        edges.dedup_by_key(|edge| edge.0);
+        edges.into_iter().map(|(task, blocker)| (&self.tasks[task], &self.tasks[blocker])).collect()
     }
 
     fn open_task(&self, id: &str) -> Option<&Stored> {
         self.open.get(id).map(|&index| &self.tasks[index])
     }
+}
+
+/// The edges along which one can go on for ever.
+fn without_dead_ends(mut edges: Vec<(usize, usize)>, nodes: usize) -> Vec<(usize, usize)> {
+    let (mut exits, mut sources) = (vec![0; nodes], vec![Vec::new(); nodes]);
+    for &(from, to) in &edges {
+        exits[from] += 1;
+        sources[to].push(from);
+    }
+    let mut dead: Vec<usize> = (0..nodes).filter(|&node| exits[node] == 0).collect();
+    while let Some(node) = dead.pop() {
+        for &source in &sources[node] {
+            exits[source] -= 1;
+            if exits[source] == 0 {
+                dead.push(source);
+            }
+        }
+    }
+    edges.retain(|&(_, to)| exits[to] > 0);
+    edges
 }
 
 fn milestone_id(task: &Stored) -> Option<&str> {

@@ -220,12 +220,9 @@ fn plan(project: &Project) -> Result<Vec<Problem>> {
             format!("run `git memory milestone reopen {}`", closed.entry.id),
         ))
     });
-    let stuck = plan.deadlocked();
-    let cycles = stuck.iter().filter_map(|task| {
-        let other =
-            stuck.iter().find(|other| task.entry.linked(Relation::After).any(|id| id == other.entry.id))?;
+    let cycles = plan.deadlocked().into_iter().map(|(task, other)| {
         let hint = format!("run `git memory task after {} {} --remove`", task.entry.id, other.entry.id);
-        Some(finding("cycle", task, "this task waits for itself, through others", hint))
+        finding("cycle", task, "this task waits for itself, through others", hint)
     });
     Ok(stranded.chain(cycles).collect())
 }
