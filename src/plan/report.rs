@@ -167,9 +167,7 @@ pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overv
         .map(|head| repo.path_history(head, &[FOLDER], Some(1)))
         .transpose()?
         .and_then(|mut ids| ids.pop());
-    let is_stale = |stored: &&Stored| {
-        stored.entry.anchors.iter().any(|anchor| project.tracker().check(anchor).state.is_stale())
-    };
+    let stale = project.anchored_where(|verdicts| verdicts.iter().any(|verdict| verdict.state.is_stale()))?;
     Ok(Overview {
         milestone: current.map(|milestone| plan.progress(project, milestone)),
         next: plan.next(&repo.user_name()).map(|task| plan.task(project, task)),
@@ -180,6 +178,6 @@ pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overv
         last_update: last.map(|id| repo.commit(id)).transpose()?.map(|commit| project.commit_view(&commit)),
         uncommitted: repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
-        stale: project.load_all(&project.index().anchored()?).iter().filter(is_stale).count(),
+        stale: stale.len(),
     })
 }

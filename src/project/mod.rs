@@ -15,7 +15,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use crate::anchor::{Snapshot, Tracker};
+use crate::anchor::{Snapshot, Tracker, Verdict};
 use crate::cache::Folders;
 use crate::entry::{Problem, date, kind};
 use crate::error::Code;
@@ -136,6 +136,15 @@ impl Project {
             }
         }
         entries
+    }
+
+    /// The entries in force whose anchors' verdicts are `wanted`. The files of the others are not read.
+    pub fn anchored_where(&self, mut wanted: impl FnMut(&[Verdict]) -> bool) -> Result<Vec<Stored>> {
+        let mut anchored = self.index().anchored()?;
+        anchored.retain(|(_, anchors)| {
+            wanted(&Vec::from_iter(anchors.iter().map(|anchor| self.tracker().check(anchor))))
+        });
+        Ok(self.load_all(anchored.iter().map(|(row, _)| row)))
     }
 
     pub fn is_store_ignored(&self) -> bool {

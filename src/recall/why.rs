@@ -78,8 +78,7 @@ fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Resul
                 || verdict.path() == path && verdict.spans.iter().any(overlaps))
     };
     // Code may have come here from anywhere, so every anchor is followed.
-    let mut anchored = project.load_all(&project.index().anchored()?);
-    anchored.retain(|stored| stored.entry.anchors.iter().any(|anchor| is_here(&tracker.check(anchor))));
+    let anchored = project.anchored_where(|verdicts| verdicts.iter().any(is_here))?;
     let mut views: Vec<View> = anchored.iter().map(|stored| project.full_view(stored)).collect();
     views.sort_by_key(|view| {
         !view.anchors.iter().any(|verdict| is_here(verdict) && !verdict.spans.is_empty())

@@ -10,7 +10,7 @@ use super::corpus::{Corpus, Key};
 use super::{Index, Match, Query, rank};
 use crate::anchor::Reach;
 use crate::cache::Db;
-use crate::entry::Status;
+use crate::entry::{Anchor, Status};
 use crate::store::Scope;
 
 const SELECT: &str = "
@@ -173,9 +173,20 @@ impl Index {
         self.read(|db| Ok(select(db, condition, [serde_json::to_string(names)?])?))
     }
 
-    /// The project and local entries in force that have any anchor.
-    pub fn anchored(&self) -> Result<Vec<Row>> {
-        self.read(|db| passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::own()))
+    /// The project and local entries in force that have any anchor, each with its anchors.
+    pub fn anchored(&self) -> Result<Vec<(Row, Vec<Anchor>)>> {
+        self.read(|db| {
+            let mut anchors: HashMap<Key, Vec<Anchor>> = HashMap::new();
+            let read =
+                |row: &rusqlite::Row<'_>| Ok((row.get(0)?, Anchor { at: row.get(1)?, hash: row.get(2)? }));
+            for (key, anchor) in
+                db.rows("SELECT DISTINCT key, at, nullif(hash, '') FROM anchors", [], read)?
+            {
+                anchors.entry(key).or_default().push(anchor);
+            }
+            let rows = passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::own())?;
+            Ok(rows.into_iter().filter_map(|row| anchors.remove(&row.key).map(|own| (row, own))).collect())
+        })
     }
 
     /// The distinct files and folders that anchors name.

@@ -27,7 +27,7 @@ const SCHEMA: &str = "
     CREATE TABLE tags(key, tag, PRIMARY KEY(key, tag)) WITHOUT ROWID;
     CREATE TABLE links(key, relation, target, retires, PRIMARY KEY(key, relation, target)) WITHOUT ROWID;
     CREATE INDEX links_by_target ON links(target);
-    CREATE TABLE anchors(key, place, at, PRIMARY KEY(key, place, at)) WITHOUT ROWID;
+    CREATE TABLE anchors(key, place, at, hash, PRIMARY KEY(key, place, at, hash)) WITHOUT ROWID;
     CREATE INDEX anchors_by_place ON anchors(place)";
 
 /// Files fall into buckets by name, and the cache holds the sum of each bucket's stamps. So an unchanged
@@ -272,7 +272,8 @@ fn insert(
     }
     for anchor in &entry.anchors {
         for place in anchor::places(&anchor.at) {
-            db.run("REPLACE INTO anchors VALUES (?, ?, ?)", params![key, place, anchor.at])?;
+            let hash = anchor.hash.as_deref().unwrap_or_default();
+            db.run("REPLACE INTO anchors VALUES (?, ?, ?, ?)", params![key, place, anchor.at, hash])?;
         }
     }
     Ok(())

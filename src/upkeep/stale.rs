@@ -45,8 +45,11 @@ pub struct Cause {
 pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
     let tracker = project.tracker();
     let mut result = Stale { entries: Vec::new(), fixed: Vec::new(), checked: 0 };
-    for mut stored in project.load_all(&project.index().anchored()?) {
-        result.checked += stored.entry.anchors.len();
+    let disturbed = project.anchored_where(|verdicts| {
+        result.checked += verdicts.len();
+        verdicts.iter().any(|verdict| verdict.state != State::Fresh || verdict.now.is_some())
+    })?;
+    for mut stored in disturbed {
         if fix && let Some(followed) = follow(project, &stored)? {
             result.fixed.push(followed.path.clone());
             stored = followed;
