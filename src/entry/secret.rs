@@ -65,39 +65,72 @@ const PATTERNS: [Pattern; 19] = [
     },
 ];
 
+/// What stands in the place of a credential in any output.
+pub const REDACTED: &str = "[redacted]";
+
+/// A credential in a text.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Credential {
+    pub kind: &'static str,
+    /// The secret part. It never holds a line end.
+    pub range: Range<usize>,
+    /// The writer marked it as harmless.
+    pub allowed: bool,
+}
+
+/// The credentials in a text, in order and without overlaps.
+pub fn find(text: &str) -> Vec<Credential> {
+    let mut found: Vec<Credential> = Vec::new();
+    for (start, line) in super::markdown::lines(text) {
+        let mut in_line: Vec<_> = find_in_line(line).collect();
+        in_line.sort_by_key(|(_, range)| range.start);
+        for (kind, range) in in_line {
+            let range = start + range.start..start + range.end;
+            match found.last_mut() {
+                // Two patterns may find the same credential.
+                Some(last) if range.start < last.range.end => last.range.end = last.range.end.max(range.end),
+                _ => found.push(Credential { kind, range, allowed: line.contains(MARKER) }),
+            }
+        }
+    }
+    found
+}
+
 /// A problem for each line that holds a credential and no marker. It never repeats the credential.
 pub fn scan(text: &str) -> Vec<Problem> {
     let hint = format!(
         "remove it, and revoke it if it was real; if it is harmless, pass --allow-secret or end the line with {MARKDOWN_MARKER}"
     );
-    let lines = text.lines().enumerate().filter(|(_, line)| !line.contains(MARKER));
-    lines
-        .filter_map(|(number, line)| Some((number, find(line).next()?.0)))
-        .map(|(number, kind)| Problem::error("secret", number + 1, format!("this line holds {kind}"), &hint))
-        .collect()
+    let mut problems: Vec<Problem> = Vec::new();
+    let (mut line, mut counted) = (1, 0);
+    for credential in find(text).into_iter().filter(|credential| !credential.allowed) {
+        line += text[counted..credential.range.start].matches('\n').count();
+        counted = credential.range.start;
+        if problems.last().is_none_or(|last| last.line != line) {
+            problems.push(Problem::error(
+                "secret",
+                line,
+                format!("this line holds {}", credential.kind),
+                &hint,
+            ));
+        }
+    }
+    problems
 }
 
-/// The text with its credentials taken out, for what is quoted from commits or into messages.
+/// The text with its credentials taken out, the allowed ones too. Every line stays a line.
 pub fn redact(text: &str) -> String {
     let mut kept = String::new();
-    for line in text.split_inclusive('\n') {
-        let mut secrets: Vec<Range<usize>> = find(line).map(|(_, range)| range).collect();
-        secrets.sort_by_key(|range| range.start);
-        let mut from = 0;
-        for range in secrets {
-            // Two patterns may find the same credential.
-            if range.start >= from {
-                kept.extend([&line[from..range.start], "[redacted]"]);
-            }
-            from = from.max(range.end);
-        }
-        kept += &line[from..];
+    let mut from = 0;
+    for credential in find(text) {
+        kept.extend([&text[from..credential.range.start], REDACTED]);
+        from = credential.range.end;
     }
-    kept
+    kept + &text[from..]
 }
 
 /// The kind and place of each credential in a line.
-fn find(line: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
+fn find_in_line(line: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
     static COMPILED: [OnceLock<Option<Regex>>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let lower = line.to_ascii_lowercase();
     let cued = PATTERNS
@@ -187,7 +220,7 @@ mod tests {
         ];
         assert_eq!(lines.len(), PATTERNS.len());
         for (line, pattern) in lines.iter().zip(&PATTERNS) {
-            assert_eq!(find(line).next().map(|found| found.0), Some(pattern.kind), "{line}");
+            assert_eq!(find_in_line(line).next().map(|found| found.0), Some(pattern.kind), "{line}");
             assert!(scan(&redact(line)).is_empty());
             assert!(scan(&format!("{line} {MARKDOWN_MARKER}")).is_empty());
         }
@@ -211,7 +244,7 @@ mod tests {
             "Files that begin with `-----BEGIN PRIVATE KEY-----` are refused.",
             "the task-queue-for-long-running-background-jobs-v2 is slow",
         ] {
-            assert_eq!(find(line).next(), None, "{line}");
+            assert_eq!(find_in_line(line).next(), None, "{line}");
         }
     }
 }
