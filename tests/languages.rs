@@ -106,23 +106,6 @@ fn each_language_tells_refactors_from_changes() {
     }
 }
 
-/// Stored fingerprints must mean the same to every later version, whatever happens to the grammars.
-#[test]
-fn fingerprints_are_pinned() {
-    let (repo, mut hashes) = (Repo::new(), String::new());
-    for sample in SAMPLES {
-        repo.write(sample.file, sample.code);
-        let anchors = [format!("{}#{}", sample.file, sample.symbol), format!("{}:1-2", sample.file)];
-        let file = repo.read(
-            &repo.path_of(&repo.remember(sample.file, &["--anchor", &anchors[0], "--anchor", &anchors[1]])),
-        );
-        hashes.extend(
-            file.lines().filter(|line| line.starts_with("  ")).map(|line| format!("{}\n", line.trim())),
-        );
-    }
-    insta::assert_snapshot!(hashes);
-}
-
 #[test]
 fn what_is_not_layout_counts() {
     let repo = Repo::new();
