@@ -1,27 +1,43 @@
-//! Differences between two texts, for people to read.
+//! Differences between two texts, for people to read. None shows a credential.
 
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
 use crate::entry::encoding::unix_lines;
+use crate::entry::secret;
 
 /// Past this a diff gets coarser, which keeps huge unlike texts from stalling a command.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Lines are compared as they are and shown without credentials, so one whose credential changed is still listed.
 pub fn unified(old: &str, new: &str) -> String {
     let (old, new) = (unix_lines(old), unix_lines(new));
-    TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_lines(&old, &new)
-        .unified_diff()
-        .missing_newline_hint(false)
-        .to_string()
+    let (shown_old, shown_new) = (secret::redact(&old), secret::redact(&new));
+    let (shown_old, shown_new) = (lines_of(&shown_old), lines_of(&shown_new));
+    let (old, new) = (lines_of(&old), lines_of(&new));
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let mut patch = String::new();
+    for hunk in diff.unified_diff().iter_hunks() {
+        patch += &format!("{}\n", hunk.header());
+        for change in hunk.iter_changes() {
+            let line = match (change.old_index(), change.new_index()) {
+                (_, Some(index)) => shown_new.get(index),
+                (index, None) => index.and_then(|index| shown_old.get(index)),
+            };
+            patch += &format!("{}{}\n", change.tag(), line.unwrap_or(&"").trim_end_matches('\n'));
+        }
+    }
+    patch
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
 }
 
 /// The changed lines in the notation of `git diff --word-diff`: `[-old-]{+new+}`.
 pub fn words(old: &str, new: &str) -> String {
-    let (old, new) = (unix_lines(old), unix_lines(new));
+    let (old, new) = (secret::redact(&unix_lines(old)), secret::redact(&unix_lines(new)));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
     let lines = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
     let changed = lines.grouped_ops(0).into_iter().filter_map(|group| {

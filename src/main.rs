@@ -7,6 +7,7 @@ mod cli;
 mod diff;
 mod entry;
 mod error;
+mod files;
 mod git;
 mod handoff;
 mod hook;

@@ -13,3 +13,6 @@ format: 1
 
 # A plan that is kept elsewhere, which `git memory brief` points to:
 # plan: docs/ROADMAP.md
+
+# How the subjects of `--commit` begin. Without this they follow the recent commits:
+# commit_prefix: "chore(memory):"

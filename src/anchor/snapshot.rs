@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::target::is_inside;
-use crate::git::{Kind, Oid, Repo, real_path};
+use crate::git::{Kind, Oid, Repo, StandIn, real_path};
 use crate::store::{FOLDER, name_in_store};
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
@@ -21,7 +21,8 @@ pub struct Snapshot {
 pub enum Content {
     Bytes(Vec<u8>),
     Missing,
-    /// It is there or may be, but cannot be read: a partial clone lacks it, or it is too large.
+    /// It is there or may be, but cannot be read: a partial clone lacks it, it is too large, or only a filter
+    /// could restore it.
     Hidden,
 }
 
@@ -65,6 +66,14 @@ impl Snapshot {
     }
 
     pub fn read(&self, path: &str) -> Content {
+        match self.read_bytes(path) {
+            Content::Bytes(bytes) if StandIn::of(&bytes).is_some() => Content::Hidden,
+            content => content,
+        }
+    }
+
+    /// As `read`, with an LFS pointer or encrypted bytes left as they are.
+    pub fn read_bytes(&self, path: &str) -> Content {
         let blob = |id: Oid| {
             let bytes = self
                 .repo

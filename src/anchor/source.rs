@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::lines::Lines;
 use super::syntax::{Language, Outline};
 use crate::cache::{Cache, Folders};
-use crate::entry::encoding;
+use crate::entry::{encoding, secret};
 use crate::text::digest;
 
 const REMEMBERED: i64 = 20_000;
@@ -24,6 +24,8 @@ pub struct Source {
     language: Option<Language>,
     outline: OnceCell<Outline>,
     lines: OnceCell<Lines>,
+    /// The text without credentials.
+    shown: OnceCell<String>,
 }
 
 pub struct Memo {
@@ -62,6 +64,7 @@ impl Memo {
             language,
             outline: OnceCell::new(),
             lines: OnceCell::new(),
+            shown: OnceCell::new(),
         }))))
     }
 
@@ -102,8 +105,16 @@ impl Source {
     }
 
     pub fn excerpt(&self, spans: &[(usize, usize)]) -> String {
-        let lines =
-            |&(first, last): &(usize, usize)| self.text.lines().take(last).skip(first.saturating_sub(1));
-        spans.iter().flat_map(lines).map(|line| format!("{line}\n")).collect()
+        lines_at(&self.text, spans)
     }
+
+    /// As `excerpt`, without credentials. They are sought in the whole file, since the lines may be part of a key.
+    pub fn shown_excerpt(&self, spans: &[(usize, usize)]) -> String {
+        lines_at(self.shown.get_or_init(|| secret::redact(&self.text)), spans)
+    }
+}
+
+fn lines_at(text: &str, spans: &[(usize, usize)]) -> String {
+    let lines = |&(first, last): &(usize, usize)| text.lines().take(last).skip(first.saturating_sub(1));
+    spans.iter().flat_map(lines).map(|line| format!("{line}\n")).collect()
 }

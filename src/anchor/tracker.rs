@@ -104,7 +104,7 @@ impl Tracker {
     /// A hash of the names and contents of the files that these paths cover, whatever their line ends.
     pub fn content_hash(&self, paths: &[impl AsRef<str>]) -> String {
         let reaches: Vec<Reach> = paths.iter().map(|path| Reach::of(path.as_ref())).collect();
-        let line = |file: &String| match self.snapshot.read(file) {
+        let line = |file: &String| match self.snapshot.read_bytes(file) {
             Content::Bytes(bytes) if bytes.contains(&0) => {
                 Some(format!("{file}\0{}\n", short_hash(bytes, 32)))
             }
@@ -141,7 +141,7 @@ impl Tracker {
 
     /// The code that a verdict found.
     pub fn code(&self, verdict: &Verdict) -> Option<String> {
-        Some(self.source(&verdict.path()).ok()?.excerpt(&verdict.spans)).filter(|code| !code.is_empty())
+        Some(self.source(&verdict.path()).ok()?.shown_excerpt(&verdict.spans)).filter(|code| !code.is_empty())
     }
 
     /// What a symbol or a range that a user typed names.
@@ -300,6 +300,6 @@ impl Place {
     }
 
     pub fn code(&self) -> String {
-        self.source.excerpt(&self.spans)
+        self.source.shown_excerpt(&self.spans)
     }
 }

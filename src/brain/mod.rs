@@ -56,7 +56,7 @@ pub fn detect(folder: &Path) -> Option<PathBuf> {
     let linked = |folder: &Path| {
         let text = [".brain-link", ".agents/memory/.brain-link"]
             .iter()
-            .find_map(|name| encoding::plain_text(&std::fs::read(folder.join(name)).ok()?).ok())?;
+            .find_map(|name| encoding::plain_text(&crate::files::read_settings(folder, name).ok()??).ok())?;
         let json = serde_json::from_str::<serde_json::Value>(&text).unwrap_or_default();
         Some(folder.join(json["linked_brain"].as_str().or(text.lines().next())?.trim()))
             .filter(|target| target != folder)

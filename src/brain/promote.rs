@@ -18,7 +18,8 @@ pub struct Promotion {
 impl Promotion {
     /// The copy has no links or anchors, which mean nothing elsewhere. Its id follows from the original's.
     pub fn of(project: &Project, original: &Stored, to: Option<&str>) -> Result<Promotion> {
-        let entry = &original.entry;
+        // A credential is refused below, which is better than a copy with a hole in it.
+        let entry = &original.as_written();
         let store = super::existing()?.store();
         if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
             return Err(Code::Invalid.because(

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::ui::Ui;
 use crate::git::Oid;
 use crate::project::{Project, View};
-use crate::record;
+use crate::record::{self, Subject};
 use crate::render::{Page, Report};
 use crate::store::Stored;
-use crate::text::{clip, count};
+use crate::text::count;
 
 #[derive(Args)]
 #[group(skip)]
@@ -40,26 +40,35 @@ impl Commit {
     pub fn run<'a>(
         &self,
         project: &Project,
-        subject: &str,
+        ui: &Ui,
+        subject: &Subject,
         views: impl IntoIterator<Item = &'a mut View>,
     ) -> Result<Option<Oid>> {
-        let commit = self.commit.then(|| record::commit(project, &clip(subject, 72))).transpose()?.flatten();
-        if commit.is_some() {
-            let after = super::open()?;
-            for view in views {
-                view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now));
-            }
+        if !self.commit {
+            return Ok(None);
         }
-        Ok(commit)
+        let views: Vec<&mut View> = views.into_iter().collect();
+        let written: Vec<String> = views.iter().map(|view| view.path.clone()).collect();
+        let Some(committed) = record::commit(project, subject, &written)? else { return Ok(None) };
+        if let Some(file) = committed.also {
+            ui.note(format!(
+                "Our lines in {file} were committed too: pre-commit allows no commit without them."
+            ));
+        }
+        let after = super::open()?;
+        for view in views {
+            view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now));
+        }
+        Ok(Some(committed.id))
     }
 
     pub fn report(&self, project: &Project, ui: &mut Ui, verb: &str, entries: &[Stored]) -> Result<()> {
         let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
         let subject = match &views[..] {
-            [view] => format!("{verb}: {}", view.title),
-            views => format!("{verb} {}", count(views.len(), "entry")),
+            [view] => Subject::about(verb, &view.title),
+            views => Subject::new(format!("{verb} {}", count(views.len(), "entry"))),
         };
-        let commit = self.run(project, &subject, &mut views)?;
+        let commit = self.run(project, ui, &subject, &mut views)?;
         ui.print(&Committed::new(Changed { entry: views.first().cloned(), entries: views }, commit))
     }
 }

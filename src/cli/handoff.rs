@@ -11,6 +11,7 @@ use super::record::in_editor;
 use super::ui::Ui;
 use crate::handoff::{self, Outcome, Request, Run};
 use crate::project::{Project, Standing};
+use crate::record::Subject;
 
 /// Say where the work stands, for whoever comes next; run it before you push
 #[derive(Args)]
@@ -90,7 +91,7 @@ impl Handoff {
             let edited = in_editor(project, ui, &project.find(&view.path)?, self.allow_secret)?;
             *view = project.view(&edited);
             written.next_steps = handoff::Body::new(&edited.entry.body).next_steps();
-            written.text = Some(edited.document.source().to_owned());
+            written.text = Some(edited.document.shown());
         }
         let is_uncommitted = !self.local
             && !self.dry_run
@@ -99,8 +100,8 @@ impl Handoff {
         let subject = written
             .entry
             .as_ref()
-            .map_or_else(|| "Update the project's memory".to_owned(), handoff::commit_subject);
-        let commit = wanted.run(project, &subject, &mut written.entry)?;
+            .map_or_else(|| Subject::new("Update the project's memory"), handoff::commit_subject);
+        let commit = wanted.run(project, ui, &subject, &mut written.entry)?;
         ui.print(&Committed::new(written, commit))?;
         if is_uncommitted && !wanted.commit && !ui.json {
             ui.note("It is not committed. To send it with your push: git memory handoff --commit");

@@ -113,7 +113,7 @@ impl Offers<'_> {
     fn hooks(&mut self) -> Result<()> {
         let hooks = hooks::Hooks::of(&self.project.repo)?;
         let is_own_folder = hooks.shared_folder().is_none();
-        if hooks.status().hooks.iter().any(|hook| !hook.runs)
+        if hooks.status().hooks.iter().any(|hook| hook.via.is_none())
             && self.offer("hooks install", "check entries and get handoff reminders", is_own_folder)?
         {
             self.ui.aside(&Page::of(&hooks.install(false)?));

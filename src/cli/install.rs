@@ -47,11 +47,12 @@ impl Hooks {
             None => Ok(()),
         };
         let report = match self {
-            Hooks::Install { prompt, yes } => approve(yes, status.hooks.iter().any(|hook| !hook.runs))
-                .and_then(|()| hooks.install(prompt))?,
-            Hooks::Uninstall { yes } => {
-                approve(yes, status.hooks.iter().any(|hook| hook.runs)).and_then(|()| hooks.uninstall())?
+            Hooks::Install { prompt, yes } => {
+                approve(yes, status.hooks.iter().any(|hook| !hook.runs) || !status.warnings.is_empty())
+                    .and_then(|()| hooks.install(prompt))?
             }
+            Hooks::Uninstall { yes } => approve(yes, status.hooks.iter().any(|hook| hook.via.is_some()))
+                .and_then(|()| hooks.uninstall())?,
             Hooks::Status => status,
         };
         ui.print(&report)

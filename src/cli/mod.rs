@@ -178,6 +178,11 @@ fn usage(error: &clap::Error, args: &[OsString]) -> u8 {
         );
         return Ui::new(true).finish(Err(Code::Usage.because(message, "see `git memory help`")));
     }
-    let _ = error.print();
+    // The message may repeat what was typed.
+    let text = error.render().to_string();
+    match crate::entry::secret::redact(&text) {
+        redacted if error.use_stderr() && redacted != text => Ui::new(false).note(redacted.trim_end()),
+        _ => drop(error.print()),
+    }
     if error.use_stderr() { Code::Usage.exit_status() } else { 0 }
 }

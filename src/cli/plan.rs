@@ -11,6 +11,7 @@ use crate::entry::kind;
 use crate::handoff;
 use crate::plan::{self, Done, NewTask};
 use crate::project::{Project, View};
+use crate::record::Subject;
 use crate::render::{Page, Report};
 
 /// Show the milestones as checklists
@@ -204,9 +205,10 @@ impl Task {
                     decision: decision.map(|stored| project.view(&stored)),
                     next: plan::next(project)?,
                 };
-                let subject = format!("Finish: {}", task.entry.title);
+                let subject = Subject::about("Finish", &task.entry.title);
                 let commit = commit.run(
                     project,
+                    ui,
                     &subject,
                     [&mut finished.entry].into_iter().chain(&mut finished.decision),
                 )?;

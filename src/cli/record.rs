@@ -130,8 +130,8 @@ impl Remember {
         } else {
             record::remember(project, scope, &changes)?
         };
-        let subject = format!("Remember: {}", remembered.entry.title);
-        let commit = self.commit.run(project, &subject, [&mut remembered.entry])?;
+        let subject = record::Subject::about("Remember", &remembered.entry.title);
+        let commit = self.commit.run(project, ui, &subject, [&mut remembered.entry])?;
         ui.print(&Committed::new(remembered, commit))
     }
 }

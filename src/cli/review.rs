@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use super::ui::Ui;
 use crate::project::Project;
 use crate::render::{github, review_markdown};
-use crate::review::review;
+use crate::review::{Audience, review};
 use crate::store::FOLDER;
 
 /// What a branch does to the memory, for its pull request
@@ -40,7 +40,8 @@ enum Finding {
 
 impl Review {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let review = review(project, self.range.as_deref())?;
+        let audience = if matches!(self.format, Format::Text) { Audience::User } else { Audience::Forge };
+        let review = review(project, self.range.as_deref(), audience)?;
         ui.fail_if(self.fail_on.iter().any(|finding| match finding {
             Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
             Finding::Stale => !review.made_stale.is_empty(),

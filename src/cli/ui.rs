@@ -194,6 +194,7 @@ impl Ui {
         let mut failure = Failure::of(&error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);
+        failure.hint = secret::redact(&failure.hint);
         if !self.json || write_json(&serde_json::json!({"error": failure})).is_err() {
             self.aside(
                 Page::default()

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use super::commit::{Commit, Committed};
 use super::ui::Ui;
 use crate::project::{Project, View};
+use crate::record::Subject;
 use crate::render::{FAINT, Page, Report, github};
 use crate::text::{clip, count};
 use crate::upkeep::{self, Confirmation, Confirmed};
@@ -93,9 +94,13 @@ impl Confirm {
             .into_iter()
             .map(|confirmation| confirmation.apply(project))
             .collect::<Result<Vec<_>>>()?;
-        let subject = format!("Confirm {} against the code", count(entries.len(), "entry"));
-        let commit =
-            self.commit.run(project, &subject, entries.iter_mut().map(|confirmed| &mut confirmed.entry))?;
+        let subject = Subject::new(format!("Confirm {} against the code", count(entries.len(), "entry")));
+        let commit = self.commit.run(
+            project,
+            ui,
+            &subject,
+            entries.iter_mut().map(|confirmed| &mut confirmed.entry),
+        )?;
         ui.print(&Committed::new(
             AllConfirmed { entry: entries.first().map(|first| first.entry.clone()), entries },
             commit,

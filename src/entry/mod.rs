@@ -8,6 +8,7 @@ pub mod markdown;
 pub mod name;
 mod parse;
 mod problem;
+mod redact;
 pub mod secret;
 mod splice;
 pub mod yaml;
@@ -17,6 +18,7 @@ use chrono::{DateTime, Utc};
 pub use document::{Document, Header};
 pub use kind::Status;
 pub use problem::Problem;
+pub use redact::Hide;
 
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;

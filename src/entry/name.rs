@@ -48,7 +48,7 @@ pub fn slug(title: &str) -> String {
 
 /// Where a new entry goes, from the store's root.
 pub fn file_name(kind: &str, title: &str, id: &str) -> String {
-    format!("{kind}/{}-{id}.md", slug(title))
+    format!("{kind}/{}-{id}.md", slug(&super::secret::redact(title)))
 }
 
 /// The file's name without folders and ending.

@@ -5,6 +5,7 @@ use chrono::{DateTime, Utc};
 use gix::bstr::ByteSlice;
 
 use super::{Change, Oid, Repo, without_address};
+use crate::entry::secret;
 use crate::text::one_line;
 
 #[derive(Clone, Debug)]
@@ -15,11 +16,20 @@ pub struct Commit {
     pub email: String,
     pub authored: DateTime<Utc>,
     pub committed: DateTime<Utc>,
-    pub subject: String,
-    pub body: String,
+    /// The message as it was written, which may hold a credential. `subject` and `body` give what can be shown.
+    pub raw_subject: String,
+    pub raw_body: String,
 }
 
 impl Commit {
+    pub fn subject(&self) -> String {
+        secret::redact(&self.raw_subject)
+    }
+
+    pub fn body(&self) -> String {
+        secret::redact(&self.raw_body)
+    }
+
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
@@ -42,8 +52,8 @@ impl Repo {
             email: text(author.email).trim().to_owned(),
             authored: time(author.seconds()),
             committed: time(committer.seconds()),
-            subject: one_line(subject),
-            body: body.trim().to_owned(),
+            raw_subject: one_line(subject),
+            raw_body: body.trim().to_owned(),
         })
     }
 
@@ -119,16 +129,15 @@ impl Repo {
     /// The commits that last changed these lines of a file, or any of its lines. Those with most lines come first.
     pub fn blame(&self, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Oid>> {
         let ranges: Vec<String> = spans.iter().map(|(first, last)| format!("-L{first},{last}")).collect();
-        let args = ["blame", "--porcelain", "--no-textconv", "-w"]
-            .into_iter()
-            .chain(ranges.iter().map(String::as_str));
+        let blame = |option: Option<&str>| {
+            let options = ["blame", "--porcelain", "--no-textconv", "-w"].into_iter().chain(option);
+            self.run(options.chain(ranges.iter().map(String::as_str)).chain(["--", path]))
+        };
+        // People set `blame.ignoreRevsFile` for all their repositories, and git fails in those that lack the file.
+        let blamed = blame(None).or_else(|_| blame(Some("--no-ignore-revs-file")))?;
         let mut lines: std::collections::BTreeMap<Oid, usize> = Default::default();
-        for id in self
-            .run(args.chain(["--", path]))?
-            .lines()
-            .filter(|line| !line.starts_with('\t'))
-            .filter_map(|line| Oid::parse(line.split(' ').next()?))
-        {
+        let headers = blamed.lines().filter(|line| !line.starts_with('\t'));
+        for id in headers.filter_map(|line| Oid::parse(line.split(' ').next()?)) {
             *lines.entry(id).or_default() += 1;
         }
         let mut ids: Vec<Oid> = lines.keys().copied().collect();

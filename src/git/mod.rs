@@ -4,7 +4,11 @@
 //! better or alone: work tree status, per-path history, reftable refs, and every write.
 
 mod command;
+mod filters;
 mod history;
+mod ignore;
+mod lfs;
+mod open;
 mod own;
 mod refs;
 mod tree;
@@ -16,11 +20,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::error::Code;
-
+pub use filters::StandIn;
 pub use history::Commit;
+pub use ignore::Ignored;
 pub use own::{Own, path_setting, set_setting};
 use refs::Branch;
 pub use tree::{Change, File, Kind};
@@ -62,26 +66,16 @@ pub struct Repo {
     /// A command asks for `HEAD` hundreds of times, and should get one answer.
     references: RefCell<HashMap<String, Option<Oid>>>,
     reftable: RefCell<Option<Rc<refs::Table>>>,
+    filters: filters::Filters,
 }
 
 impl Repo {
     /// Finds the repository as git would from this folder, with git's environment variables and `-c` settings.
     pub fn discover(from: &Path) -> Result<Repo> {
-        let search =
-            gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
-        let mut options = gix::open::Options::default()
-            .bail_if_untrusted(true)
-            .cli_overrides(command_line_settings())
-            // Git itself does not verify the index's checksum when it reads it.
-            .config_overrides(["index.skipHash=true"]);
-        options.permissions.config.git_binary = cfg!(windows);
-        let inner = gix::discover_with_environment_overrides_opts(from, search, options)
-            .map_err(|error| command::explain_no_repository(from, &error.to_string()))?;
-        let root = inner.workdir().ok_or_else(|| {
-            Code::NoRepository.because("this repository has no work tree", "run it in a clone or a worktree")
-        })?;
+        let inner = open::open(from)?;
+        let root = inner.workdir().context("this repository has no work tree")?;
         Ok(Repo {
-            root: real_path(root),
+            root: precomposed(&inner, real_path(root)),
             git_dir: real_path(inner.git_dir()),
             common_dir: real_path(inner.common_dir()),
             inner,
@@ -90,6 +84,7 @@ impl Repo {
             default_branch: OnceCell::new(),
             references: RefCell::default(),
             reftable: RefCell::default(),
+            filters: filters::Filters::default(),
         })
     }
 
@@ -119,14 +114,27 @@ impl Repo {
         self.inner.config_snapshot().integer(key)
     }
 
-    /// The user's name for an `author` key. It is never an address, since entries are published.
+    /// Whether the disk holds symbolic links. Where it does not, git writes a link as a small text file.
+    pub fn has_symlinks(&self) -> bool {
+        self.inner.config_snapshot().boolean("core.symlinks").unwrap_or(true)
+    }
+
+    /// A path with its accents spelled as git spells them. macOS may hand them over as separate characters.
+    pub fn precomposed(&self, path: PathBuf) -> PathBuf {
+        precomposed(&self.inner, path)
+    }
+
+    /// The name that git would give a commit's author, for an `author` key. It is never an address, since entries
+    /// are published.
     pub fn user_name(&self) -> String {
-        let name = self.config("user.name").or_else(|| std::env::var("GIT_AUTHOR_NAME").ok());
-        without_address(&name.unwrap_or_default())
+        let names =
+            [std::env::var("GIT_AUTHOR_NAME").ok(), self.config("author.name"), self.config("user.name")];
+        without_address(&names.into_iter().flatten().find(|name| !name.trim().is_empty()).unwrap_or_default())
     }
 
     pub fn is_own(&self, commit: &Commit) -> bool {
-        let emails = [self.config("user.email"), std::env::var("GIT_AUTHOR_EMAIL").ok()];
+        let emails =
+            [std::env::var("GIT_AUTHOR_EMAIL").ok(), self.config("author.email"), self.config("user.email")];
         emails.iter().flatten().any(|email| email.eq_ignore_ascii_case(&commit.email))
             || commit.author == self.user_name()
     }
@@ -163,8 +171,10 @@ pub fn without_address(name: &str) -> String {
     if name.is_empty() { "unknown".to_owned() } else { name }
 }
 
-/// `git -c key=value` passes its settings shell-quoted in a variable that gix does not read.
-fn command_line_settings() -> Vec<String> {
-    let quoted = std::env::var("GIT_CONFIG_PARAMETERS").unwrap_or_default() + " ";
-    shell_words::split(&quoted.replace("'= ", "'=true ")).unwrap_or_default()
+fn precomposed(repository: &gix::Repository, path: PathBuf) -> PathBuf {
+    if repository.config_snapshot().boolean("core.precomposeUnicode") == Some(true) {
+        gix::utils::str::precompose_path(path.into()).into_owned()
+    } else {
+        path
+    }
 }

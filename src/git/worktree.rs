@@ -4,6 +4,12 @@ use anyhow::{Context, Result};
 
 use super::{File, Kind, Oid, Repo};
 
+pub struct ConflictSide {
+    pub id: Oid,
+    /// It is the version that both branches began from.
+    pub is_base: bool,
+}
+
 impl Repo {
     /// The paths that differ from `HEAD`, staged or not, and the untracked ones.
     pub fn dirty(&self, under: &str) -> Result<Vec<String>> {
@@ -51,6 +57,22 @@ impl Repo {
             File { path: String::from_utf8_lossy(entry.path(&index)).into_owned(), id: Oid(entry.id), kind }
         };
         Ok(staged.map(file).collect())
+    }
+
+    /// The versions of a file that git could not merge by itself, while the conflict lasts and after `git add`
+    /// has marked it as resolved. There are none for any other file.
+    pub fn conflict_sides(&self, path: &str) -> Result<Vec<ConflictSide>> {
+        let mut listed = self.run(["ls-files", "-z", "--unmerged", "--", path])?;
+        if listed.is_empty() {
+            listed = self.run(["ls-files", "-z", "--resolve-undo", "--", path])?;
+        }
+        let side = |record: &str| {
+            let [_, id, stage] = record.split_once('\t')?.0.split(' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            Some(ConflictSide { id: Oid::parse(id)?, is_base: stage == "1" })
+        };
+        Ok(listed.split('\0').filter_map(side).collect())
     }
 
     /// The roots of this repository's other work trees.

@@ -21,6 +21,11 @@ const RECENT_HANDOFFS: usize = 100;
 const MAX_SINCE: usize = 500;
 pub const COMMIT_PREFIX: &str = "Hand off ";
 
+/// Whether `handoff --commit` could have written this subject, with or without a prefix such as `chore:`.
+fn is_handoff_subject(subject: &str) -> bool {
+    subject.contains(COMMIT_PREFIX) || subject.contains(&format!(": {}", COMMIT_PREFIX.to_lowercase()))
+}
+
 /// A commit that no handoff covers.
 #[derive(Clone, Debug)]
 pub struct Work {
@@ -37,7 +42,7 @@ pub struct Uncovered {
 }
 
 pub fn commit_key(commit: &Commit) -> String {
-    short_hash(format!("{}\0{}\0{}", commit.author, commit.authored.timestamp(), commit.subject), 8)
+    short_hash(format!("{}\0{}\0{}", commit.author, commit.authored.timestamp(), commit.raw_subject), 8)
 }
 
 pub fn file_key(path: &str, content: Option<Oid>) -> String {
@@ -185,7 +190,7 @@ fn without_covered(repo: &Repo, range: &[Commit], handoffs: &[&Stored], limit: u
         let top = repo.top_level_changes(repo.parent(commit), commit.id)?;
         // In a shallow clone the oldest commit seems to add every file.
         let is_cut_off = repo.parent(commit).is_none() && !commit.parents.is_empty();
-        if top == [FOLDER] || is_cut_off && commit.subject.starts_with(COMMIT_PREFIX) {
+        if top == [FOLDER] || is_cut_off && is_handoff_subject(&commit.raw_subject) {
             continue;
         }
         let is_older = |handoff: &Stored| Some(commit.authored) <= handoff.entry.dated();

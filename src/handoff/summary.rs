@@ -27,7 +27,7 @@ pub fn implemented(commits: &[Done]) -> Vec<String> {
         };
         return commits
             .iter()
-            .map(|done| format!("- {}{}", subject(&done.work.commit.subject), note(done)))
+            .map(|done| format!("- {}{}", subject(&done.work.commit.raw_subject), note(done)))
             .collect();
     }
     let groups = grouped(commits);
@@ -36,12 +36,12 @@ pub fn implemented(commits: &[Done]) -> Vec<String> {
         // The commits that changed most files say most, unless their subjects say nothing.
         let mut telling: Vec<(usize, &&Done)> = members.iter().enumerate().collect();
         telling.sort_by_key(|(at, done)| {
-            (is_chatter(&done.work.commit.subject), Reverse(done.changes.len()), Reverse(*at))
+            (is_chatter(&done.work.commit.raw_subject), Reverse(done.changes.len()), Reverse(*at))
         });
         telling.truncate(if groups.len() < 3 { LISTED_COMMITS / 2 } else { SUBJECTS_PER_GROUP });
         telling.sort_by_key(|(at, _)| *at);
         let mut subjects: Vec<String> =
-            telling.iter().map(|(_, done)| subject(without_prefix(&done.work.commit.subject))).collect();
+            telling.iter().map(|(_, done)| subject(without_prefix(&done.work.commit.raw_subject))).collect();
         subjects.dedup();
         let more = Some(members.len() - subjects.len())
             .filter(|&more| more > 0)
@@ -107,9 +107,9 @@ fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
         }
         groups.into_iter().collect::<Vec<_>>()
     };
-    let prefixed = commits.iter().filter(|done| prefix(&done.work.commit.subject).is_some()).count();
+    let prefixed = commits.iter().filter(|done| prefix(&done.work.commit.raw_subject).is_some()).count();
     let mut groups = if prefixed * 3 >= commits.len() * 2 {
-        by(&|done| prefix(&done.work.commit.subject).unwrap_or("other").to_lowercase())
+        by(&|done| prefix(&done.work.commit.raw_subject).unwrap_or("other").to_lowercase())
     } else {
         let is_even = |groups: &Vec<(String, Vec<&Done>)>| {
             groups.iter().all(|group| group.1.len() * 2 <= commits.len())

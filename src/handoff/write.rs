@@ -8,7 +8,7 @@ use super::facts::Facts;
 use super::typed::{add_typed, carried_over};
 use super::{Body, Section, published};
 use crate::entry::markdown::{code_span, quoted};
-use crate::entry::{Document, Problem, Relation, date, kind, name};
+use crate::entry::{Document, Problem, Relation, date, kind, name, secret};
 use crate::project::{Project, View};
 use crate::record;
 use crate::store::{Scope, Stored};
@@ -60,8 +60,9 @@ pub struct Written {
     pub text: Option<String>,
 }
 
-pub fn commit_subject(handoff: &View) -> String {
-    format!("{COMMIT_PREFIX}{}", clip(handoff.title.trim_start_matches("Handoff: "), 60))
+pub fn commit_subject(handoff: &View) -> record::Subject {
+    let topic = secret::redact(handoff.title.trim_start_matches("Handoff: "));
+    record::Subject::new(format!("{COMMIT_PREFIX}{}", clip(&topic, 60)))
 }
 
 pub fn write(project: &Project, request: &Request) -> Result<Written> {
@@ -87,7 +88,7 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
 
     let keeps_steps = request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous));
     let mut body = match existing {
-        Some(handoff) => Body::new(&handoff.entry.body),
+        Some(handoff) => Body::new(&handoff.as_written().body),
         None => carried_over(previous, keeps_steps),
     };
     let asked_before =
@@ -132,8 +133,8 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         },
         dry_run: request.dry_run,
         covers: facts.commits.len(),
-        next_steps: body.next_steps(),
-        text: Some(handoff.document.source().to_owned()),
+        next_steps: Body::new(&handoff.entry.body).next_steps(),
+        text: Some(handoff.document.shown()),
     })
 }
 

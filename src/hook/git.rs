@@ -1,5 +1,6 @@
 //! pre-commit, post-commit and pre-push.
 
+use std::ffi::OsString;
 use std::io::{BufRead, IsTerminal};
 use std::time::Duration;
 
@@ -10,7 +11,8 @@ use super::prompt::{PATIENCE, Terminal};
 use crate::entry::{date, name};
 use crate::git::{Commit, Oid};
 use crate::handoff::{self, Request};
-use crate::install::hooks::PROMPT_SETTING;
+use crate::install::hooks::{Hooks, PROMPT_SETTING};
+use crate::install::pre_commit::is_at_another_stage;
 use crate::project::Project;
 use crate::render::Page;
 use crate::review::code_changes;
@@ -21,13 +23,13 @@ use crate::upkeep;
 
 /// Returns whether git should stop.
 pub fn run(name: &str, page: &mut Page) -> Result<bool> {
-    let hook = match name {
-        "pre-commit" => pre_commit,
-        "post-commit" => post_commit,
-        "pre-push" => pre_push,
-        _ => return Ok(false),
-    };
-    hook(&Project::open(&std::env::current_dir()?)?, page)
+    let open = || Project::open(&std::env::current_dir()?);
+    match name {
+        "pre-commit" if !is_at_another_stage() => pre_commit(&open()?, page),
+        "post-commit" => post_commit(&open()?, page),
+        "pre-push" => pre_push(&open()?, page),
+        _ => Ok(false),
+    }
 }
 
 fn pre_commit(project: &Project, page: &mut Page) -> Result<bool> {
@@ -64,7 +66,7 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
             some_of(&left, 2)
         ));
         page.line(format!(
-            "  To include {}: git add {FOLDER} && git commit --amend --no-edit",
+            "  To include {}: git add :/{FOLDER} && git commit --amend --no-edit",
             if left.len() == 1 { "it" } else { "them" }
         ));
     }
@@ -131,9 +133,43 @@ struct Pushed {
 }
 
 fn pre_push(project: &Project, page: &mut Page) -> Result<bool> {
+    let stdin = std::io::stdin();
+    let refs: Vec<String> =
+        if stdin.is_terminal() { Vec::new() } else { stdin.lock().lines().map_while(Result::ok).collect() };
+    // This comes first, since an error in what follows lets the push go on.
+    if !stand_in_for_lfs(project, &refs, page)? {
+        return Ok(true);
+    }
+    remind_of_handoffs(project, refs, page)
+}
+
+/// The pre-push files of version 0.1 hold Git LFS's place and do not do its work, and people upgrade the binary
+/// without installing the hooks again. Returns whether the push may go on.
+fn stand_in_for_lfs(project: &Project, refs: &[String], page: &mut Page) -> Result<bool> {
+    if !project.repo.uses_lfs() || !Hooks::of(&project.repo)?.keeps_lfs_out() {
+        return Ok(true);
+    }
+    // They follow `git-memory hook pre-push`. The shim passes them on, and a committed script does not.
+    let arguments: Vec<OsString> = std::env::args_os().skip(3).collect();
+    if arguments.is_empty() {
+        page.line(
+            "git memory: our pre-push script is from an earlier version, and uploads no Git LFS objects.",
+        );
+        page.line(
+            "  Run `git memory hooks install`, and upload what is missing with `git lfs push --all REMOTE`.",
+        );
+        return Ok(true);
+    }
+    project
+        .repo
+        .upload_lfs_objects(&arguments, &refs.iter().map(|line| format!("{line}\n")).collect::<String>())
+}
+
+/// Returns whether to refuse the push.
+fn remind_of_handoffs(project: &Project, refs: Vec<String>, page: &mut Page) -> Result<bool> {
     let repo = &project.repo;
     let mut lacking = false;
-    for Pushed { branch, tip, remote_tip } in pushed(project) {
+    for Pushed { branch, tip, remote_tip } in pushed(project, refs) {
         let already_there =
             |id: Oid| remote_tip.is_some_and(|remote| repo.has(remote) && repo.reaches(remote, id));
         let uncovered = |handoffs: &[Stored]| -> Result<usize> {
@@ -162,10 +198,7 @@ fn pre_push(project: &Project, page: &mut Page) -> Result<bool> {
 }
 
 /// The branches that git names on stdin. The pre-commit framework reads that itself, and passes on one.
-fn pushed(project: &Project) -> Vec<Pushed> {
-    let stdin = std::io::stdin();
-    let mut lines: Vec<String> =
-        if stdin.is_terminal() { Vec::new() } else { stdin.lock().lines().map_while(Result::ok).collect() };
+fn pushed(project: &Project, mut lines: Vec<String>) -> Vec<Pushed> {
     let variable = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
     if let (true, Some(local), Some(remote)) =
         (lines.is_empty(), variable("LOCAL_BRANCH"), variable("REMOTE_BRANCH"))

@@ -31,8 +31,9 @@ pub fn claims(path: &str) -> bool {
 /// The folders that log4brains and adr-tools are told to use.
 pub fn configured_folders(root: &Path) -> Vec<String> {
     let text = |name: &str| {
-        std::fs::read(root.join(name))
+        crate::files::read_settings(root, name)
             .ok()
+            .flatten()
             .and_then(|bytes| encoding::plain_text(&bytes).ok())
             .unwrap_or_default()
     };

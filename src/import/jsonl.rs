@@ -35,9 +35,16 @@ pub fn export(project: &Project, with_local: bool) -> Result<Vec<Exported>> {
             .find(|custom| custom.name == kind)
             .map(|custom| custom.description.clone())
     };
+    // An export passes for a backup, so it says where it is not whole.
+    for fault in entries.iter().flat_map(|stored| stored.faults()).filter(|fault| fault.code == "secret") {
+        project.report(crate::entry::Problem {
+            message: format!("{}, which is not exported", fault.message),
+            ..fault
+        });
+    }
     let exported = entries.into_iter().map(|stored| Exported {
         entry: project.full_view(&stored),
-        text: stored.document.source().to_owned(),
+        text: stored.document.shown(),
         type_description: custom(&stored.entry.kind),
         name: stored.name,
     });

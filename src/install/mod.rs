@@ -3,8 +3,12 @@
 pub mod agents;
 mod block;
 mod edit;
+pub mod hook_status;
 pub mod hooks;
 pub mod hosts;
 mod json;
+mod lefthook;
 mod managers;
+pub mod pre_commit;
+mod scripts;
 mod shim;

@@ -1,16 +1,21 @@
 //! The script that stands in git's hooks folder, and the hook that it moved aside.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::hooks::NAMES;
 use crate::error::Code;
-use crate::store::write_atomically;
+use crate::files::{self, make_executable, write_executable};
+use crate::git::real_path;
+use crate::text::short_hash;
 
 const SCRIPT: &str = include_str!("../../hooks/shim.sh");
 const SIGNATURE: &str = "# git-memory shim.";
+/// The hashes of earlier versions of `SCRIPT`. A shim that someone has changed matches none, and is left as it is.
+const EARLIER_SCRIPTS: [&str; 1] = ["adb26fp7zegp1aqm"];
 /// What lefthook and pre-commit rename a hook to when they take its place.
 const RENAMED: [&str; 3] = ["", ".old", ".legacy"];
 
@@ -18,25 +23,53 @@ pub fn is_shim(file: &Path) -> bool {
     text_of(file).lines().nth(1).is_some_and(|line| line.starts_with(SIGNATURE))
 }
 
+/// The text to look for signs in. What cannot be read as a file has none.
 pub fn text_of(file: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+    let bytes = files::read_plain(&real_path(file), 1 << 20).ok().flatten();
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
 }
 
-pub fn install(folder: &Path, hook: &str) -> Result<()> {
-    let file = folder.join(hook);
-    let earlier = earlier_folder(folder).join(hook);
+/// The name under which the pre-commit framework runs a hook besides its own.
+pub fn legacy_name(file: &Path) -> PathBuf {
+    file.with_added_extension("legacy")
+}
+
+/// Whether a file is a shim of an earlier version, with nothing added.
+pub fn is_outdated(file: &Path, hook: &str) -> bool {
+    let template = text_of(file).replacen(&format!("\nhook={hook}\n"), "\nhook=@HOOK@\n", 1);
+    EARLIER_SCRIPTS.contains(&short_hash(template, 16).as_str())
+}
+
+/// Puts the shim at `file`. If this is killed at any point, the hook that was there still runs.
+pub fn install(file: &Path, hook: &str) -> Result<()> {
     let write = || {
-        if !is_shim(&file) {
-            if file.symlink_metadata().is_ok() {
-                fs::create_dir_all(earlier_folder(folder))?;
-                keep_aside(&earlier)?;
-                fs::rename(&file, &earlier)?;
-            }
-            write_atomically(&file, SCRIPT.replace("@HOOK@", hook).as_bytes())?;
+        if is_shim(file) && !is_outdated(file, hook) {
+            return make_executable(file);
         }
-        make_executable(&file)
+        if !is_shim(file) && file.symlink_metadata().is_ok() {
+            copy_aside(file, &earlier_folder(file.parent().unwrap_or(file)), hook)?;
+        }
+        write_executable(file, SCRIPT.replace("@HOOK@", hook).as_bytes())
     };
     write().with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Gives the hook at `file` its second place, from which the shim runs it.
+fn copy_aside(file: &Path, folder: &Path, hook: &str) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let earlier = folder.join(hook);
+    if earlier.symlink_metadata().is_ok() {
+        if earlier.read_link().ok() == file.read_link().ok() && text_of(&earlier) == text_of(file) {
+            // An install that was cut short got this far.
+            fs::remove_file(&earlier)?;
+        } else {
+            // Another tool overwrote our shim, so the hook that it ran has stopped running. It is kept all the same.
+            let mut names = (1..).map(|number| earlier.with_added_extension(format!("replaced-{number}")));
+            fs::rename(&earlier, names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default())?;
+        }
+    }
+    // A hard link keeps a symbolic link what it is. Some disks have neither kind.
+    fs::hard_link(file, &earlier).or_else(|_| fs::copy(file, &earlier).map(drop))
 }
 
 /// Returns the files that it changed.
@@ -75,35 +108,4 @@ pub fn uninstall(folder: &Path) -> Result<Vec<PathBuf>> {
 /// A sibling, so that a hook keeps its own name and every relative path that it relies on.
 pub fn earlier_folder(folder: &Path) -> PathBuf {
     folder.with_added_extension("before-git-memory")
-}
-
-/// Another tool overwrote our shim, so the hook that it ran has stopped running. It is kept all the same.
-fn keep_aside(earlier: &Path) -> std::io::Result<()> {
-    let mut names = (1..).map(|number| earlier.with_added_extension(format!("replaced-{number}")));
-    let free =
-        names.find(|name| name.symlink_metadata().is_err()).filter(|_| earlier.symlink_metadata().is_ok());
-    free.map_or(Ok(()), |free| fs::rename(earlier, free))
-}
-
-#[cfg(unix)]
-pub fn make_executable(file: &Path) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = file.metadata()?.permissions().mode();
-    fs::set_permissions(file, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
-}
-
-#[cfg(unix)]
-pub fn is_executable(file: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-pub fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
-}
-
-#[cfg(not(unix))]
-pub fn is_executable(file: &Path) -> bool {
-    file.is_file()
 }

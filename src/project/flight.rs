@@ -50,7 +50,7 @@ impl Project {
             file.symlink_metadata()
                 .ok()
                 .filter(|found| found.is_file() && found.len() <= MAX_COMPARED_BYTES)?;
-            Some(!self.holds(self.head(), path, &self.blob_ids(&std::fs::read(file).ok()?)))
+            Some(!self.holds(self.head(), path, &std::fs::read(file).ok()?))
         };
         before != committed
             || self.at.is_none()

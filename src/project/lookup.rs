@@ -86,7 +86,7 @@ impl Project {
     fn not_found(&self, typed: &str, wanted: &str) -> Result<anyhow::Error> {
         let is_meant = |problem: &Problem| {
             let id = name::id_in(&problem.path).unwrap_or_default();
-            problem.is_error()
+            (problem.is_error() || problem.code == "filtered")
                 && (wanted.len() >= 4 && id.starts_with(wanted) || name::slug_of(&problem.path, id) == wanted)
         };
         if let Some(problem) = self.index().problems()?.into_iter().find(is_meant) {

@@ -2,6 +2,7 @@
 
 mod brain;
 mod flight;
+mod ignored;
 mod lookup;
 mod paths;
 mod revisions;
@@ -19,12 +20,13 @@ use crate::anchor::{Snapshot, Tracker, Verdict};
 use crate::cache::Folders;
 use crate::entry::{Problem, date, kind};
 use crate::error::Code;
-use crate::git::{Oid, Repo, real_path};
+use crate::git::{Oid, Repo, StandIn, real_path};
 use crate::search::{Filter, Index, Row};
-use crate::store::{Config, Scope, Store, Stored};
+use crate::store::{Config, FOLDER, Scope, Store, Stored};
 use crate::text::near_matches;
 
 pub use brain::{BRAIN_SETTING, Brain};
+pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};
 pub use stack::stack;
@@ -147,8 +149,15 @@ impl Project {
         Ok(self.load_all(anchored.iter().map(|(row, _)| row)))
     }
 
-    pub fn is_store_ignored(&self) -> bool {
-        self.repo.is_ignored(&self.shared().path(crate::store::CONFIG))
+    /// The fault of a file that is meant to be encrypted, in a clone that would commit it as it is.
+    pub fn left_unencrypted(&self, path: &str) -> Result<Option<Problem>> {
+        let missing = self.repo.encrypting_filter(path)?.filter(|filter| !self.repo.has_filter(filter));
+        Ok(missing.map(|filter| {
+            let message = format!(
+                "this would be committed in the clear, because this clone lacks the filter `{filter}`"
+            );
+            Problem::error("filtered", 1, message, StandIn::Encrypted.remedy()).at(path)
+        }))
     }
 
     pub fn report(&self, problem: Problem) {
@@ -163,7 +172,11 @@ impl Project {
             self.config();
             problems = index.problems().unwrap_or_default();
         }
-        for problem in self.problems.take() {
+        let ignored = self.newly_ignored().unwrap_or_else(|error| {
+            let message = format!("cannot tell whether git ignores the new entry: {error:#}");
+            vec![Problem::warning("ignored", 1, message, "check that `git status` lists it").at(FOLDER)]
+        });
+        for problem in self.problems.take().into_iter().chain(ignored) {
             if !problems.contains(&problem) {
                 problems.push(problem);
             }

@@ -96,7 +96,7 @@ impl Project {
             self.repo.diff(parent, Some(commit.id), |top| is_known && top != FOLDER).unwrap_or_default();
         CommitView {
             id: commit.id,
-            subject: commit.subject.clone(),
+            subject: commit.subject(),
             date: date::timestamp(commit.authored),
             author: commit.author.clone(),
             files: changes.into_iter().take(50).map(|change| change.path).collect(),

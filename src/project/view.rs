@@ -83,8 +83,8 @@ impl Project {
         if stored.scope != Scope::Project {
             return Standing::Uncommitted;
         }
-        let ids = self.blob_ids(&stored.document.to_bytes());
-        let holds = |commit: Option<Oid>| self.holds(commit, &stored.path, &ids);
+        let bytes = stored.document.to_bytes();
+        let holds = |commit: Option<Oid>| self.holds(commit, &stored.path, &bytes);
         if holds(self.repo.default_branch().map(|branch| branch.tip)) {
             Standing::Merged
         } else if !holds(self.head()) {
@@ -106,26 +106,23 @@ impl Project {
 
     /// Whether a commit holds an entry's present text.
     pub fn is_committed_in(&self, commit: Oid, stored: &Stored) -> bool {
-        self.holds(Some(commit), &stored.path, &self.blob_ids(&stored.document.to_bytes()))
+        self.holds(Some(commit), &stored.path, &stored.document.to_bytes())
     }
 
-    /// The ids that git could give these bytes, since it may store CRLF as LF.
-    pub(super) fn blob_ids(&self, bytes: &[u8]) -> Vec<Oid> {
-        let with_lf = str::from_utf8(bytes)
-            .ok()
-            .filter(|text| text.contains('\r'))
-            .map(|text| text.replace("\r\n", "\n"));
-        [Some(bytes), with_lf.as_deref().map(str::as_bytes)]
-            .into_iter()
-            .flatten()
-            .filter_map(|bytes| self.repo.blob_id(bytes))
-            .collect()
-    }
-
-    pub(super) fn holds(&self, commit: Option<Oid>, path: &str, ids: &[Oid]) -> bool {
-        commit
-            .and_then(|commit| self.repo.find(commit, path).ok()?)
-            .is_some_and(|file| ids.contains(&file.id))
+    /// Whether a commit holds these bytes at a path. Git may store CRLF as LF, or the output of a filter.
+    pub(super) fn holds(&self, commit: Option<Oid>, path: &str, bytes: &[u8]) -> bool {
+        let repo = &self.repo;
+        let Some(file) = commit.and_then(|commit| repo.find(commit, path).ok()?) else { return false };
+        let is_blob = |bytes: &[u8]| repo.blob_id(bytes) == Some(file.id);
+        let is_blob_with_lf = || {
+            str::from_utf8(bytes)
+                .is_ok_and(|text| text.contains('\r') && is_blob(text.replace("\r\n", "\n").as_bytes()))
+        };
+        let is_filtered_blob = || {
+            repo.is_filtered(path).unwrap_or(false)
+                && repo.smudged(path, file.id).is_ok_and(|text| text == bytes)
+        };
+        is_blob(bytes) || is_blob_with_lf() || is_filtered_blob()
     }
 }
 

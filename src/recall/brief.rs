@@ -235,7 +235,7 @@ fn commit_line(commit: &Commit) -> String {
         commit.id.short(),
         date::day(commit.authored),
         clip(&commit.author, 30),
-        clip(&commit.subject, 100)
+        clip(&commit.subject(), 100)
     )
 }
 
@@ -264,7 +264,12 @@ fn identity(project: &Project) -> Vec<String> {
         .store(Scope::Brain)
         .ok()
         .and_then(|brain| crate::brain::identity(brain).map_err(|problem| project.report(problem)).ok());
-    lines.unwrap_or_default().iter().take(10).map(|line| clip(line, 300).into_owned()).collect()
+    lines
+        .unwrap_or_default()
+        .iter()
+        .take(10)
+        .map(|line| clip(&crate::entry::secret::redact(line), 300).into_owned())
+        .collect()
 }
 
 fn about(project: &Project) -> Vec<String> {

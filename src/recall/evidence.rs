@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::entry::{Entry, Relation, Status, kind};
+use crate::entry::{Relation, Status, kind};
 use crate::project::{Project, View};
 use crate::search::Filter;
 use crate::store::Stored;
@@ -49,7 +49,8 @@ pub struct Outcomes {
 }
 
 /// Of what an entry says, so that a tag or a rewrap changes nothing.
-pub fn text_hash(entry: &Entry) -> String {
+pub fn text_hash(stored: &Stored) -> String {
+    let entry = stored.as_written();
     short_hash(format!("{}\0{}", entry.title, one_line(&entry.body)), 16)
 }
 
@@ -104,7 +105,7 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
             continue;
         };
         let text =
-            project.load_all(&project.index().with_id(subject)?).pop().map(|stored| text_hash(&stored.entry));
+            project.load_all(&project.index().with_id(subject)?).pop().map(|stored| text_hash(&stored));
         let code = scopes
             .entry(list(receipt, "scope"))
             .or_insert_with_key(|scope| project.tracker().content_hash(scope));

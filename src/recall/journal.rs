@@ -65,7 +65,7 @@ pub fn journal(
             let Stored { entry, path, .. } = revision.entry;
             journal.events.push(Event {
                 commit: id,
-                subject: commit.subject.clone(),
+                subject: commit.subject(),
                 date: date::timestamp(commit.authored),
                 author: commit.author.clone(),
                 action: revision.action,

@@ -124,7 +124,7 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
         explanation: request.explain.then_some(candidate.explanation),
     };
     let commit = |commit: &Commit| CommitView {
-        body: request.full.then(|| commit.body.clone()),
+        body: request.full.then(|| commit.body()),
         ..project.commit_view(commit)
     };
     let with_retired = Filter { all: true, ..request.filter.clone() };

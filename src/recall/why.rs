@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::anchor::{Part, Reach, Target, Verdict};
-use crate::entry::kind;
+use crate::entry::{kind, secret};
 use crate::git::{Commit, Kind};
 use crate::project::{Action, CommitView, Project, Revision, View};
 use crate::search::{Filter, Row};
@@ -20,6 +20,9 @@ pub struct Why {
     pub commits: Vec<CommitView>,
     /// More commits than these had a part in the code.
     pub truncated: bool,
+    /// Why git could not tell which commits wrote the lines. The commits are then those of the whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blame_failed: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,7 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         _ => tracker.place(&target)?.spans,
     };
     let mut entries = anchored_at(project, &target.path, &spans)?;
-    let (commits, truncated) = commits_behind(project, &target.path, &spans)?;
+    let Authorship { commits, truncated, blame_failed } = commits_behind(project, &target.path, &spans)?;
     if entries.is_empty() && commits.is_empty() && !target.path.is_empty() {
         // Its error names what may have been meant.
         tracker.create(&target.path)?;
@@ -61,8 +64,8 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         }
     }
     let with_message =
-        |commit: &Commit| CommitView { body: Some(commit.body.clone()), ..project.commit_view(commit) };
-    Ok(Why { entries, commits: commits.iter().map(with_message).collect(), truncated })
+        |commit: &Commit| CommitView { body: Some(commit.body()), ..project.commit_view(commit) };
+    Ok(Why { entries, commits: commits.iter().map(with_message).collect(), truncated, blame_failed })
 }
 
 /// With no spans, the whole path is meant. Anchors on content come before those on paths.
@@ -86,14 +89,25 @@ fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Resul
     Ok(views.into_iter().map(|entry| Reason { entry, because: Because::Anchored }).collect())
 }
 
-/// The latest change and those that wrote most lines, newest first; and whether there are more.
-fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<(Vec<Commit>, bool)> {
+#[derive(Default)]
+struct Authorship {
+    /// The latest change and those that wrote most lines, newest first.
+    commits: Vec<Commit>,
+    truncated: bool,
+    blame_failed: Option<String>,
+}
+
+fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Authorship> {
     let repo = &project.repo;
-    let Some(head) = project.head() else { return Ok((Vec::new(), false)) };
+    let Some(head) = project.head() else { return Ok(Authorship::default()) };
     let is_committed_file = matches!(repo.find(head, path), Ok(Some(found)) if found.kind == Kind::File);
     let history = || repo.path_history(head, &[path], Some(COMMITS + 1));
+    let mut blame_failed = None;
     let ids = if is_committed_file && repo.root().join(path).is_file() {
-        repo.blame(path, spans).or_else(|_| history())?
+        repo.blame(path, spans).or_else(|error| {
+            blame_failed = Some(secret::redact(&error.to_string()));
+            history()
+        })?
     } else {
         history()?
     };
@@ -105,7 +119,7 @@ fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Re
     commits.sort_by_key(|commit| Some(commit.committed) != latest);
     commits.truncate(COMMITS);
     commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
-    Ok((commits, truncated))
+    Ok(Authorship { commits, truncated, blame_failed })
 }
 
 /// The entries in force that a commit added or changed, as they are now.

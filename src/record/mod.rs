@@ -1,38 +1,28 @@
 //! Writing entries: `init`, `remember`, `edit`, `forget` and `restore`.
 
 mod changes;
+mod commit;
 mod guess;
 mod remember;
 mod retire;
 mod similar;
+mod subject;
 
 use anyhow::{Context, Result};
 
 use crate::entry::{Document, Header, Problem, Status, date, kind, name};
-use crate::error::Code;
-use crate::git::Oid;
 use crate::project::Project;
-use crate::store::{FOLDER, Store, Stored};
+use crate::store::{Store, Stored};
 
 pub use changes::{Changes, clean_title, edit, replace, with_rejected};
+pub use commit::commit;
 pub use remember::{Remembered, remember, template, without_unused};
 pub use retire::{forget, purge, restore};
+pub use subject::Subject;
 
 /// Creates the project's store. Returns whether it was missing.
 pub fn init(project: &Project) -> Result<bool> {
     project.shared().lock()?.create()
-}
-
-/// Commits the store's changes and nothing else.
-pub fn commit(project: &Project, subject: &str) -> Result<Option<Oid>> {
-    if project.is_store_ignored() {
-        let message = format!("the entry is written, but git ignores {FOLDER}/");
-        return Err(Code::Git.because(
-            message,
-            format!("`git check-ignore -v {FOLDER}/config.yaml` shows the rule to remove"),
-        ));
-    }
-    project.repo.commit_folder(FOLDER, subject).context("the entry is written, but not committed")
 }
 
 /// An entry that is not on disk yet.

@@ -245,7 +245,10 @@ impl Report for Why {
             }
         }
         if !self.commits.is_empty() {
-            page.heading("Commits");
+            page.heading(if self.blame_failed.is_some() { "Commits to the whole file" } else { "Commits" });
+            if let Some(cause) = &self.blame_failed {
+                page.note(format!("Which commits wrote these lines cannot be told: {cause}"));
+            }
             for commit in &self.commits {
                 page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600));
             }

@@ -2,20 +2,22 @@
 
 use super::{BAD, GOOD, Page, Report};
 use crate::install::agents::Setup;
-use crate::install::hooks;
+use crate::install::hook_status;
 use crate::install::hosts::Host;
 use crate::search::meaning::install as model;
 
-impl Report for hooks::Report {
+impl Report for hook_status::Report {
     fn render(&self, page: &mut Page) {
         for hook in &self.hooks {
             page.text(format!("{:<13}", hook.name));
-            match (hook.via, &hook.earlier) {
-                (None, _) => page.put(BAD, "not installed"),
-                (Some(_), Some(earlier)) => page.put(GOOD, "runs").text(format!(", after {earlier}")),
-                (Some("shim" | "script"), None) => page.put(GOOD, "runs"),
-                (Some(manager), None) => page.put(GOOD, "runs").text(format!(" through {manager}")),
+            match (&hook.obstacle, hook.via) {
+                (Some(obstacle), _) => page.put(BAD, &obstacle.reason),
+                (None, None | Some("shim" | "script")) => page.put(GOOD, "runs"),
+                (None, Some(manager)) => page.put(GOOD, "runs").text(format!(" through {manager}")),
             };
+            if let Some(earlier) = hook.earlier.as_ref().filter(|_| hook.runs) {
+                page.text(format!(", after {earlier}"));
+            }
             page.line(if self.prompt && hook.runs && hook.name == "post-commit" {
                 ", and asks for a handoff"
             } else {
@@ -24,6 +26,15 @@ impl Report for hooks::Report {
         }
         if !self.changed.is_empty() {
             page.note(format!("Changed {}.", self.changed.join(", ")));
+        }
+        let mut hints: Vec<&str> =
+            self.hooks.iter().flat_map(|hook| &hook.obstacle).map(|found| &*found.hint).collect();
+        hints.dedup();
+        for hint in hints {
+            page.note(format!("To turn them on, {hint}."));
+        }
+        for warning in &self.warnings {
+            page.note(format!("warning: {} ({})", warning.reason, warning.hint));
         }
         if !self.on_path {
             page.note("git-memory is not on PATH, so the hooks will do nothing.");

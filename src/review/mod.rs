@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::anchor::Reach;
 use crate::diff;
-use crate::entry::{Anchor, Entry, Problem, Relation, Status, kind, secret};
+use crate::entry::{Anchor, Document, Entry, Hide, Problem, Relation, Status, kind};
 use crate::error::Code;
 use crate::git::{Change, Oid};
 use crate::plan::Task;
@@ -60,8 +60,17 @@ pub struct Retired {
     pub diff: Option<String>,
 }
 
+/// Who gets to read a review.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// Whoever runs the command, and so can read the files.
+    User,
+    /// Everyone who can see the pull request.
+    Forge,
+}
+
 /// `range` is `BASE`, `BASE...HEAD` or nothing.
-pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
+pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Result<Review> {
     let (base, head) = ends(project, range.unwrap_or_default())?;
     let after = project.at_commit(head)?;
     let (mut all, mut problems) = after.shared().load_all();
@@ -78,7 +87,9 @@ pub fn review(project: &Project, range: Option<&str>) -> Result<Review> {
     problems.retain(|problem| is_touched(&problem.path));
     let versions =
         revisions.iter_mut().flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
-    versions.chain(all.iter_mut().filter(|stored| is_touched(&stored.path))).for_each(hide_credentials);
+    for stored in versions.chain(&mut all) {
+        hide_secrets(project, stored, audience)?;
+    }
     let planned = revisions
         .iter()
         .filter(|revision| revision.action != Action::Deleted && kind::is_plan(&revision.entry.entry.kind));
@@ -201,10 +212,9 @@ impl Review {
             Action::Confirmed => self.confirmed.push(after.view(stored)),
             Action::Retired => self.retired.push(retirement(after, stored, before, all)),
             Action::Changed | Action::Restored => {
-                let source = |stored: &Stored| secret::redact(stored.document.source());
-                let old = before.map(source).unwrap_or_default();
-                let new = source(stored);
-                let (diff, patch) = (diff::words(&old, &new), diff::unified(&old, &new));
+                let old = before.map_or("", |before| before.document.source());
+                let new = stored.document.source();
+                let (diff, patch) = (diff::words(old, new), diff::unified(old, new));
                 let is_reworded = before.is_some_and(|old| {
                     (&old.entry.title, &old.entry.body) != (&stored.entry.title, &stored.entry.body)
                 });
@@ -220,11 +230,15 @@ fn touches(changes: &[Change], path: &str) -> bool {
 }
 
 /// A review lands in logs and comments, which outlive the commit that is rewritten to drop a credential.
-fn hide_credentials(stored: &mut Stored) {
-    let entry = &mut stored.entry;
-    for text in [&mut entry.title, &mut entry.body].into_iter().chain(&mut entry.tags) {
-        *text = secret::redact(text);
+fn hide_secrets(project: &Project, stored: &mut Stored, audience: Audience) -> Result<()> {
+    stored.entry.hide_credentials(&stored.document, Hide::All);
+    if audience == Audience::Forge && project.repo.encrypting_filter(&stored.path)?.is_some() {
+        let Entry { id, kind, status, links, anchors, .. } = std::mem::take(&mut stored.entry);
+        let title = "An encrypted entry".to_owned();
+        stored.entry = Entry { id, kind, status, links, anchors, title, ..Entry::default() };
+        stored.document = Document::read(b"").map_err(Problem::into_error)?;
     }
+    Ok(())
 }
 
 fn retirement(after: &Project, stored: &Stored, before: Option<&Stored>, all: &[Stored]) -> Retired {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::anchor::{Tracker, Verdict};
 use crate::diff;
-use crate::entry::{Anchor, secret};
+use crate::entry::Anchor;
 use crate::project::View;
 use crate::store::Stored;
 
@@ -39,8 +39,7 @@ pub fn code_changes(
             true => after.story(anchor, &verdict).original,
             false => before.code(&was),
         };
-        let diff =
-            old.map(|old| secret::redact(&diff::unified(&old, &after.code(&verdict).unwrap_or_default())));
+        let diff = old.map(|old| diff::unified(&old, &after.code(&verdict).unwrap_or_default()));
         Some(CodeChange { verdict, diff })
     };
     stored.entry.anchors.iter().filter_map(change).collect()

@@ -104,7 +104,7 @@ impl<'a> CommitIndex<'a> {
             let batch: Vec<Commit> =
                 walk.by_ref().take(BATCH).map(|id| self.repo.commit(id?)).collect::<Result<_>>()?;
             let text = |commit: &Commit| {
-                (commit.id, Text::new(&commit.subject, "", &clip(&commit.body, MAX_BODY_BYTES)))
+                (commit.id, Text::new(&commit.raw_subject, "", &clip(&commit.raw_body, MAX_BODY_BYTES)))
             };
             let texts: Vec<_> =
                 batch.par_iter().with_min_len(32).filter(|commit| !commit.is_merge()).map(text).collect();

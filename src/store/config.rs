@@ -2,7 +2,8 @@
 
 use super::Store;
 use crate::entry::yaml::{self, Node};
-use crate::entry::{Anchor, Problem, encoding, kind};
+use crate::entry::{Anchor, Problem, encoding, kind, secret};
+use crate::text::one_line;
 
 pub const CONFIG: &str = "config.yaml";
 const FORMAT: u32 = 1;
@@ -13,6 +14,8 @@ pub struct Config {
     pub review_after_days: u32,
     /// A path or a web address.
     pub plan: Option<String>,
+    /// What the subjects of `--commit` begin with. It may be empty.
+    pub commit_prefix: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -24,7 +27,7 @@ pub struct CustomType {
 
 impl Default for Config {
     fn default() -> Self {
-        Config { types: Vec::new(), review_after_days: 90, plan: None }
+        Config { types: Vec::new(), review_after_days: 90, plan: None, commit_prefix: None }
     }
 }
 
@@ -72,7 +75,8 @@ impl Config {
         Ok(Config {
             types: fields.get("types").map(custom_types).transpose()?.unwrap_or_default(),
             review_after_days: number("review_after_days", Config::default().review_after_days)?,
-            plan: plan.map(str::to_owned),
+            plan: plan.map(secret::redact),
+            commit_prefix: fields.get("commit_prefix").map(|node| one_line(node.text().unwrap_or_default())),
         })
     }
 
@@ -96,7 +100,7 @@ fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
             },
         )?;
         let text = |key| details.get(key).and_then(Node::text);
-        let description = description.or(text("description")).unwrap_or_default().to_owned();
+        let description = description.or(text("description")).map(secret::redact).unwrap_or_default();
         Ok(CustomType { name, description, template: text("template").map(str::to_owned) })
     };
     match types.fields() {

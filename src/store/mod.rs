@@ -4,8 +4,8 @@ mod config;
 mod scan;
 mod writer;
 
-use std::collections::BTreeMap;
-use std::io::Read;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,12 +13,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::entry::{Document, Entry, MAX_BYTES, Problem, encoding, markdown, name};
-use crate::git::{File, Kind, Oid, Repo};
+use crate::entry::{Document, Entry, Hide, MAX_BYTES, Problem, encoding, markdown, name};
+use crate::files;
+use crate::git::{File, Kind, Oid, Repo, StandIn};
 
+pub use crate::files::write_atomically;
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
-pub use writer::{Writer, write_atomically};
+pub use writer::Writer;
 
 /// The project's store, from the repository's root.
 pub const FOLDER: &str = ".memory";
@@ -51,6 +53,7 @@ pub struct Stored {
     pub name: String,
     /// From the repository's root, or absolute if it lies outside.
     pub path: String,
+    /// Without its credentials, so that any part of it can be shown. Text to be written back is in `as_written`.
     pub entry: Entry,
     pub document: Document,
 }
@@ -60,6 +63,8 @@ pub struct Store {
     place: Place,
     /// Files that only git holds: all of a revision's, or those that a sparse checkout keeps off the disk.
     in_git: Option<Rc<Blobs>>,
+    /// The names of the entries that this command has added.
+    created: Rc<RefCell<Vec<String>>>,
 }
 
 /// The part of a store that threads can share.
@@ -70,6 +75,9 @@ struct Place {
     shown: String,
     /// It is a folder of someone's own Markdown, which is read as plain text and never written to.
     is_foreign: bool,
+    /// The links that a scan would not notice: the store's own folder, whose name is empty, and those that git
+    /// wrote as text files because the disk has no links.
+    links: BTreeSet<String>,
 }
 
 struct Blobs {
@@ -79,7 +87,8 @@ struct Blobs {
 
 impl Store {
     pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
-        Store { place: Place { scope, root: Some(root), shown, is_foreign: false }, in_git: None }
+        let place = Place { scope, root: Some(root), shown, is_foreign: false, links: BTreeSet::new() };
+        Store { place, in_git: None, created: Rc::default() }
     }
 
     pub fn brain(root: PathBuf, shown: String) -> Store {
@@ -100,8 +109,17 @@ impl Store {
     }
 
     pub fn in_work_tree(repo: &Rc<Repo>) -> Result<Store> {
-        let store = Store::in_folder(Scope::Project, repo.root().join(FOLDER), FOLDER.to_owned());
-        Ok(Store { in_git: Store::of_files(repo, repo.off_disk(FOLDER)?).in_git, ..store })
+        let root = repo.root().join(FOLDER);
+        let mut links = BTreeSet::from_iter(root.is_symlink().then(String::new));
+        if !repo.has_symlinks() {
+            links.extend(root.is_file().then(String::new));
+            let recorded = repo.staged(FOLDER)?.into_iter().filter(|file| file.kind == Kind::Symlink);
+            links.extend(recorded.filter_map(|file| name_in_store(&file.path).map(str::to_owned)));
+        }
+        let mut store = Store::in_folder(Scope::Project, root, FOLDER.to_owned());
+        store.place.links = links;
+        store.in_git = Store::of_files(repo, repo.off_disk(FOLDER)?).in_git;
+        Ok(store)
     }
 
     pub fn at(repo: &Rc<Repo>, commit: Oid) -> Result<Store> {
@@ -111,8 +129,14 @@ impl Store {
     pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
         let files = files.into_iter().filter(|file| file.kind == Kind::File);
         let ids = files.filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id))).collect();
-        let place = Place { scope: Scope::Project, root: None, shown: FOLDER.to_owned(), is_foreign: false };
-        Store { place, in_git: Some(Rc::new(Blobs { repo: Rc::clone(repo), ids })) }
+        let place = Place {
+            scope: Scope::Project,
+            root: None,
+            shown: FOLDER.to_owned(),
+            is_foreign: false,
+            links: BTreeSet::new(),
+        };
+        Store { place, in_git: Some(Rc::new(Blobs { repo: Rc::clone(repo), ids })), created: Rc::default() }
     }
 
     pub fn scope(&self) -> Scope {
@@ -130,6 +154,10 @@ impl Store {
     /// The problem with a symbolic link of this name.
     pub fn link(&self, name: &str) -> Problem {
         self.place.link(name)
+    }
+
+    pub fn created(&self) -> Vec<String> {
+        self.created.borrow().clone()
     }
 
     pub fn exists(&self) -> bool {
@@ -199,11 +227,19 @@ impl Store {
         if repo.blob_size(id).is_some_and(|size| size > MAX_BYTES as u64) {
             return Some(Err(Document::too_large()));
         }
-        let hint = format!("fetch it with `git cat-file -t {id}`");
-        Some(
-            repo.blob(id)
-                .ok_or_else(|| Problem::error("unreadable", 1, "this clone lacks the file's content", hint)),
-        )
+        let Some(stored) = repo.blob(id) else {
+            let hint = format!("fetch it with `git cat-file -t {id}`");
+            return Some(Err(Problem::error("unreadable", 1, "this clone lacks the file's content", hint)));
+        };
+        let path = self.path(name);
+        let text = repo
+            .is_filtered(&path)
+            .and_then(|is_filtered| if is_filtered { repo.smudged(&path, id) } else { Ok(stored) });
+        Some(text.map_err(|error| {
+            let hint =
+                format!("check the filter that `git check-attr filter {}` names", shell_words::quote(&path));
+            Problem::error("unreadable", 1, format!("git's filter cannot restore its text: {error:#}"), hint)
+        }))
     }
 }
 
@@ -212,10 +248,26 @@ impl Place {
         if name.is_empty() { self.shown.clone() } else { format!("{}/{name}", self.shown) }
     }
 
+    fn is_link(&self, name: &str) -> bool {
+        self.links.contains("") || self.links.contains(name)
+    }
+
     fn read(&self, name: &str, blob: Option<Result<Vec<u8>, Problem>>) -> Result<Option<Vec<u8>>, Problem> {
-        let on_disk = self.root.as_ref().map(|root| read_plain_file(&root.join(name))).transpose();
-        let on_disk = on_disk.map_err(|error| self.unreadable(name, &error))?.flatten();
-        on_disk.map(Ok).or(blob).transpose().map_err(|problem| problem.at(self.path(name)))
+        let on_disk = match &self.root {
+            // One byte more than an entry may have, so that a huge file is refused quickly.
+            Some(root) if !self.is_link(name) => files::read_plain(&root.join(name), MAX_BYTES as u64 + 1)
+                .map_err(|error| self.unreadable(name, &error))?,
+            _ => None,
+        };
+        let bytes = on_disk.map(Ok).or(blob).transpose().map_err(|problem| problem.at(self.path(name)))?;
+        match bytes.as_deref().and_then(StandIn::of) {
+            // The file may well be right. This clone cannot tell.
+            Some(stand_in) => {
+                let message = format!("cannot be read: {}", stand_in.cause());
+                Err(Problem::warning("filtered", 1, message, stand_in.remedy()).at(self.path(name)))
+            }
+            None => Ok(bytes),
+        }
     }
 
     fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
@@ -234,7 +286,8 @@ impl Place {
         };
         let document = if self.is_foreign { plain() } else { Document::read(bytes) }
             .map_err(|problem| problem.at(&path))?;
-        let entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
+        let mut entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
+        entry.hide_credentials(&document, Hide::Unmarked);
         Ok(Stored { scope: self.scope, name: name.to_owned(), path, entry, document })
     }
 
@@ -245,6 +298,12 @@ impl Place {
 }
 
 impl Stored {
+    /// The entry with any credentials that its file holds, for changing or hashing its text. It is never shown.
+    pub fn as_written(&self) -> Entry {
+        // It parsed when it was loaded, and every edit of a document checks that it still does.
+        Entry::parse(&self.name, &self.document).unwrap_or_else(|_| self.entry.clone())
+    }
+
     pub fn faults(&self) -> Vec<Problem> {
         self.entry.faults(&self.document).into_iter().map(|problem| problem.at(&self.path)).collect()
     }
@@ -266,17 +325,4 @@ impl Stored {
 /// The name in the project's store of a path from the repository's root.
 pub fn name_in_store(path: &str) -> Option<&str> {
     path.strip_prefix(FOLDER)?.strip_prefix('/')
-}
-
-/// Reads one byte more than an entry may have, so that a huge file is refused quickly. A link is not followed.
-fn read_plain_file(path: &Path) -> std::io::Result<Option<Vec<u8>>> {
-    use std::io::ErrorKind::{NotADirectory, NotFound};
-    let size = match path.symlink_metadata() {
-        Ok(metadata) if metadata.is_file() => metadata.len().min(MAX_BYTES as u64),
-        Err(error) if !matches!(error.kind(), NotFound | NotADirectory) => return Err(error),
-        _ => return Ok(None),
-    };
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    std::fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Some(bytes))
 }

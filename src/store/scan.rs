@@ -30,9 +30,7 @@ impl Store {
     /// A stamp for each entry's file, in no order, and what kept files from being seen.
     pub fn scan(&self) -> Found {
         let (mut stamps, problems) = match self.root() {
-            Some(root) if root.is_symlink() && self.scope() == super::Scope::Project => {
-                (Vec::new(), vec![self.place.link("")])
-            }
+            Some(_) if self.place.is_link("") => (Vec::new(), vec![self.place.link("")]),
             Some(root) if root.is_dir() => self.place.scan(root, "", SystemTime::now() - CLOCK_TICK),
             _ => Found::default(),
         };
@@ -67,7 +65,7 @@ impl Place {
                     Problem::error("unreadable", 1, "the name is not UTF-8", "rename it")
                         .at(self.path(&name)),
                 );
-            } else if kind.is_symlink() {
+            } else if kind.is_symlink() || self.is_link(&name) {
                 if !self.is_foreign {
                     problems.push(self.link(&name));
                 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,6 +9,7 @@ use anyhow::{Context, Result};
 use super::{CONFIG, Config, Place, Scope, Store, Stored};
 use crate::entry::{Document, Problem, encoding, yaml};
 use crate::error::Code;
+use crate::files::{scratch_folder, write_through};
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
 const SCRATCH: &str = ".tmp";
@@ -28,7 +28,7 @@ impl Store {
         let root = self
             .root()
             .ok_or_else(|| Code::Usage.because("memory at a revision cannot be changed", "leave out --at"))?;
-        if root.is_symlink() && self.scope() == Scope::Project {
+        if self.place.is_link("") {
             return Err(self.link("").into_error());
         }
         if self.is_foreign() {
@@ -43,7 +43,10 @@ impl Store {
         // Windows and NFS cannot lock a folder.
         let on_folder = File::open(root).and_then(locked);
         let locks_folder = on_folder.is_ok();
-        let on_file = |_| File::create(scratch_folder(root)?.join("lock")).and_then(locked);
+        let on_file = |_| {
+            let file = scratch_folder(root.join(SCRATCH))?.join("lock");
+            File::options().create(true).append(true).read(true).open(file).and_then(locked)
+        };
         let _lock = on_folder.or_else(on_file).with_context(|| format!("cannot lock {}", self.path("")))?;
         Ok(Writer { store: self, root, locks_folder, _lock })
     }
@@ -93,9 +96,12 @@ impl Writer<'_> {
         let bytes = document.to_bytes();
         let old = self.store.load(name).ok().flatten();
         let new = self.store.check(name, document, old.as_ref())?;
-        if old.is_none_or(|old| old.document.to_bytes() != bytes) {
+        if old.as_ref().is_none_or(|old| old.document.to_bytes() != bytes) {
             self.create()?;
             self.write_file(name, &bytes)?;
+        }
+        if old.is_none() {
+            self.store.created.borrow_mut().push(name.to_owned());
         }
         Ok(new)
     }
@@ -105,6 +111,7 @@ impl Writer<'_> {
         let mut stored = self.store.load(name).map_err(Problem::into_error)?.ok_or_else(|| {
             Code::NotFound.because(format!("{} is gone", self.store.path(name)), "see `git memory list`")
         })?;
+        stored.entry = stored.as_written();
         change(&mut stored)?;
         self.write(name, &stored.document)
     }
@@ -141,14 +148,17 @@ impl Writer<'_> {
         let target = self.target(name)?;
         let write = || {
             fs::create_dir_all(target.parent().unwrap_or(self.root))?;
-            write_through(&scratch_folder(self.root)?, &target, bytes)
+            write_through(&scratch_folder(self.root.join(SCRATCH))?, &target, bytes, |_| Ok(()))
         };
         write().with_context(|| format!("cannot write {}", self.store.path(name)))
     }
 
     fn target(&self, name: &str) -> Result<PathBuf> {
         let parts = name.match_indices('/').map(|(at, _)| &name[..at]).chain([name, SCRATCH]);
-        match parts.into_iter().find(|part| self.root.join(part).is_symlink()) {
+        match parts
+            .into_iter()
+            .find(|part| self.root.join(part).is_symlink() || self.store.place.is_link(part))
+        {
             Some(link) => Err(self.store.link(link).into_error()),
             None => Ok(self.root.join(name)),
         }
@@ -161,31 +171,4 @@ impl Drop for Writer<'_> {
             let _ = fs::remove_dir_all(self.root.join(SCRATCH));
         }
     }
-}
-
-/// Replaces a file so that a reader, or a crash, sees the old content or the new and nothing between.
-pub fn write_atomically(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = target.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    write_through(folder, target, bytes)
-}
-
-fn write_through(scratch: &Path, target: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
-    if let Ok(old) = target.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_data()?;
-    file.persist(target).map(drop).map_err(|failed| failed.error)
-}
-
-fn scratch_folder(root: &Path) -> io::Result<PathBuf> {
-    let folder = root.join(SCRATCH);
-    let ignore = folder.join(".gitignore");
-    fs::create_dir_all(&folder)?;
-    if !ignore.symlink_metadata().is_ok_and(|file| file.len() > 0) {
-        fs::write(ignore, "*\n")?;
-    }
-    Ok(folder)
 }

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use serde::Serialize;
 
+use super::conflicts;
 use crate::anchor::{Part, Target};
-use crate::entry::{Anchor, Problem, Relation, name};
+use crate::entry::{Anchor, Problem, Relation, encoding, name, secret};
 use crate::git::{File, Kind, Oid};
-use crate::project::Project;
+use crate::project::{Project, ignored_warning};
 use crate::record;
 use crate::store::{CONFIG, FOLDER, Scope, Store, Stored, name_in_store};
 
@@ -45,6 +46,13 @@ pub fn check(project: &Project, fix: bool) -> Result<Checked> {
         entries.extend(loaded);
         result.problems.extend(judge(project.shared(), &entries[first..], &entries));
     }
+    for stored in &entries {
+        result.problems.extend(conflicts::left_by_git(&project.repo, stored)?);
+    }
+    // `doctor` reports a store that is ignored as a whole.
+    if project.store_ignored_by()?.is_none() {
+        result.problems.extend(project.ignored_by_accident()?.iter().map(ignored_warning));
+    }
     result.problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     Ok(Checked { checked: entries.len(), ..result })
 }
@@ -64,19 +72,47 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
         links.filter_map(|file| Some(project.shared().link(name_in_store(&file.path)?))).collect();
     let is_config = |file: &&File| name_in_store(&file.path) == Some(CONFIG);
     let config = Store::of_files(repo, changed.iter().chain(&unchanged).filter(is_config).cloned().collect());
-    // An old binary must not stop the commit of a teammate's newer store.
+    for file in &changed {
+        problems.extend(project.left_unencrypted(&file.path)?);
+    }
     let config_problem = config.config().err();
     if config_problem.as_ref().is_some_and(|problem| problem.code == "newer_format") {
-        return Ok(Checked::default());
+        problems.extend(check_newer_format(&Store::of_files(repo, changed)));
+        return Ok(Checked { problems, ..Checked::default() });
     }
     problems.extend(config_problem.filter(|_| changed.iter().any(|file| is_config(&file))));
 
     let (judged, unreadable) = Store::of_files(repo, changed).load_all();
+    for stored in &judged {
+        problems.extend(conflicts::left_by_git(repo, stored)?);
+    }
     let mut known = judged.clone();
     known.extend(Store::of_files(repo, bearing_on(&judged, unchanged)).load_all().0);
     problems.extend(unreadable.into_iter().chain(judge(&config, &judged, &known)));
     problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     Ok(Checked { problems, checked: judged.len(), fixed: Vec::new() })
+}
+
+/// An old binary must not stop the commit of a teammate's newer store, whose rules it does not know. A credential
+/// is a credential in any format.
+fn check_newer_format(changed: &Store) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let names = changed.names();
+    if !names.is_empty() {
+        let message = "the store has a newer format, so its entries were checked for credentials alone";
+        problems.push(
+            Problem::warning("newer_format", 1, message, "upgrade git-memory").at(changed.path(CONFIG)),
+        );
+    }
+    for name in names {
+        let text = changed.read(&name).and_then(|bytes| encoding::plain_text(&bytes.unwrap_or_default()));
+        let found = match text {
+            Ok(text) => secret::scan(&text),
+            Err(unread) => vec![Problem::warning("unreadable", unread.line, unread.message, unread.hint)],
+        };
+        problems.extend(found.into_iter().map(|problem| problem.at(changed.path(&name))));
+    }
+    problems
 }
 
 /// The files that could share an id with these entries, or be what they link to. Names tell for most.

@@ -228,31 +228,27 @@ fn plan(project: &Project) -> Result<Vec<Problem>> {
 }
 
 fn setup(project: &Project) -> Result<Vec<Problem>> {
+    let warning = |code, message: String, hint: &str| Problem::warning(code, 1, message, hint).at(FOLDER);
     let status = Hooks::of(&project.repo)?.status();
-    let idle: Vec<&str> = status.hooks.iter().filter(|hook| !hook.runs).map(|hook| hook.name).collect();
-    let findings = [
-        (
-            !idle.is_empty(),
-            "hooks",
-            format!("git would not run our {} hook", idle.join(", ")),
-            "run `git memory hooks install`",
-        ),
-        (
-            !status.on_path,
-            "hooks",
-            "git-memory is not on PATH, so hooks do nothing".to_owned(),
-            "add its folder to PATH, and run `git memory hooks status`",
-        ),
-        (
-            project.is_store_ignored(),
-            "ignored",
-            "git ignores the store, so nobody else gets it".to_owned(),
-            "remove the rule that `git check-ignore -v .memory/config.yaml` shows",
-        ),
-    ];
-    Ok(findings
-        .into_iter()
-        .filter(|found| found.0)
-        .map(|(_, code, message, hint)| Problem::warning(code, 1, message, hint).at(FOLDER))
-        .collect())
+    let mut problems = Vec::new();
+    for alike in status.hooks.chunk_by(|a, b| a.obstacle == b.obstacle) {
+        if let Some(obstacle) = &alike[0].obstacle {
+            let names: Vec<&str> = alike.iter().map(|hook| hook.name).collect();
+            let message = format!("git would not run our {} hook: {}", names.join(", "), obstacle.reason);
+            problems.push(warning("hooks", message, &obstacle.hint));
+        }
+    }
+    for outdated in status.warnings {
+        problems.push(warning("hooks", outdated.reason, &outdated.hint));
+    }
+    if !status.on_path {
+        let message = "git-memory is not on PATH, so hooks do nothing".to_owned();
+        problems.push(warning("hooks", message, "add its folder to PATH, and run `git memory hooks status`"));
+    }
+    if let Some(ignored) = project.store_ignored_by()? {
+        let message = format!("git ignores the store because of {}, so nobody else gets it", ignored.rule());
+        let hint = format!("remove that rule, which `git check-ignore -v :/{FOLDER}/` shows too");
+        problems.push(warning("ignored", message, &hint));
+    }
+    Ok(problems)
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod conflicts;
 mod doctor;
 mod observe;
 mod proposal;

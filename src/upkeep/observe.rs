@@ -64,7 +64,7 @@ impl Observation {
             document.set_list(Relation::Supersedes.key(), &superseded)?;
             document.set_list(Relation::Related.key(), &[&subject.entry.id])?;
             document.set_list("contradicts", &contradicted)?;
-            document.set("text_hash", &text_hash(&subject.entry))?;
+            document.set("text_hash", &text_hash(&subject))?;
             document.set_list("scope", &scope)?;
             document.set("scope_hash", &project.tracker().content_hash(&scope))
         };

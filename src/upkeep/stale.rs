@@ -141,7 +141,7 @@ impl Confirmation {
                     let id = &stored.entry.id;
                     let hint = format!(
                         "say where it is now with `git memory confirm {id} --anchor PLACE`, or drop it with `git memory edit {id} --unanchor {}`",
-                        anchor.at
+                        shell_words::quote(&anchor.at)
                     );
                     return Err(
                         Code::NotFound.because(format!("the code of {id} is not found: {verdict}"), hint)
