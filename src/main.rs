@@ -11,6 +11,7 @@ mod files;
 mod git;
 mod handoff;
 mod hook;
+mod host_json;
 mod import;
 mod install;
 mod mcp;

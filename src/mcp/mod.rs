@@ -1,6 +1,12 @@
-//! The MCP server, on stdio. Async stays in this file.
+//! The MCP server, on stdio. Async stays in this file and in `transport`.
 
+mod arguments;
+mod message;
 mod tools;
+mod transport;
+mod worktree;
+
+use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Context, Result};
 use rmcp::model::{
@@ -30,7 +36,7 @@ pub fn serve() -> Result<()> {
         .build()
         .context("cannot start the server")?;
     let served = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(transport::Stdio::default()).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Code::Usage.because(
@@ -67,17 +73,40 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = self.tools.iter().find(|tool| tool.name == request.name);
-        let tool = tool.ok_or_else(|| ErrorData::invalid_params("there is no such tool", None))?;
-        let result = match tools::call(&tool.name, request.arguments.unwrap_or_default()) {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => {
-                let Failure { message, hint, .. } = Failure::of(&error);
-                CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(&format!(
-                    "{message}\nhint: {hint}"
-                ))))])
-            }
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+            let names: Vec<&str> = self.tools.iter().map(|tool| tool.name.as_ref()).collect();
+            let message = format!("there is no such tool; the tools are {}", names.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
         };
-        Ok(CallToolResponse::Complete(result))
+        let arguments = request.arguments.unwrap_or_default();
+        Ok(CallToolResponse::Complete(result_of(|| tools::call(tool, arguments))))
+    }
+}
+
+/// What a tool returned, in words for the agent. A panic gets an answer too, or the host would wait for ever.
+fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
+    // Each call opens the project afresh, so a panic leaves nothing half-changed for the next.
+    let complaint = match panic::catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
+        Ok(Err(error)) => {
+            let Failure { message, hint, .. } = Failure::of(&error);
+            format!("{message}\nhint: {hint}")
+        }
+        Err(_) => "the call stopped at a bug in git-memory, which the server's log describes\n\
+            hint: before you repeat a write, check whether it was made"
+            .to_owned(),
+    };
+    CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(&complaint)))])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_tool_is_answered_as_an_error() {
+        let result = result_of(|| panic!("a bug"));
+        assert_eq!(result.is_error, Some(true));
+        assert!(serde_json::to_string(&result).unwrap().contains("a bug in git-memory"));
     }
 }

@@ -4,9 +4,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rmcp::model::Tool;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::arguments::{self, Arguments};
+use super::worktree::Worktree;
 use crate::entry::kind;
 use crate::error::Code;
 use crate::project::Project;
@@ -15,6 +18,7 @@ use crate::render::context::quoted;
 use crate::render::{Page, Report};
 use crate::search::Filter;
 use crate::store::Scope;
+use crate::text::printable;
 use crate::{handoff, plan, recall};
 
 /// Under what hosts take before they warn or cut.
@@ -97,22 +101,41 @@ enum Action {
     Reopen,
 }
 
-pub fn call(tool: &str, mut arguments: Map<String, Value>) -> Result<String> {
-    // Models fill in what they do not need with nulls and empty strings.
-    arguments.retain(|_, value| !value.is_null() && *value != "");
-    let call =
-        serde_json::from_value(json!({"tool": tool.trim_start_matches("memory_"), "arguments": arguments}));
-    let call: Call =
-        call.map_err(|error| Code::Usage.because(error.to_string(), "see the tool's input schema"))?;
-    let project = Project::open(&std::env::current_dir()?)?;
+pub fn call(tool: &Tool, given: Map<String, Value>) -> Result<String> {
+    let Arguments { mut values, ignored } = arguments::fit(tool, given)?;
+    let worktree = Worktree::of_call(&mut values)?;
+    let call = json!({"tool": tool.name.trim_start_matches("memory_"), "arguments": values});
+    let call: Call = serde_json::from_value(call)
+        .map_err(|error| Code::Usage.because(error.to_string(), "see the tool's input schema"))?;
+    let note = worktree.note(call.writes());
+
+    let project = &worktree.project;
     let mut page = Page::default();
-    call.run(&project, &mut page)?;
+    call.run(project, &mut page)?;
+    for name in ignored {
+        page.note(format!("warning: {} has no argument `{name}`, so it was ignored", tool.name));
+    }
     let problems: String =
         project.problems().iter().take(10).map(|problem| format!("warning: {problem}\n")).collect();
-    Ok(quoted(&format!("{}{}\n{problems}", page.plain(), page.notes().join("\n")), MAX_BYTES))
+    let answer = quoted(&format!("{}{}\n{problems}", page.plain(), page.notes().join("\n")), MAX_BYTES);
+    // The note is the server's own word, so it stands outside the quoted data.
+    Ok(match note {
+        Some(note) => format!("{}\n{answer}", printable(&note)),
+        None => answer,
+    })
 }
 
 impl Call {
+    fn writes(&self) -> bool {
+        match self {
+            Call::Remember(_) | Call::Forget { .. } | Call::Handoff(_) => true,
+            Call::Task(Task { action: Action::List, .. }) => false,
+            Call::Task(Task { action: Action::Next, task, .. }) => task.is_some(),
+            Call::Task(_) => true,
+            _ => false,
+        }
+    }
+
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
         match self {
             Call::Brief {} => recall::brief(project, recall::DEFAULT_BUDGET)?.render(page),
@@ -181,7 +204,30 @@ impl Handoff {
 }
 
 impl Task {
+    /// The arguments that were given, and that this action has no use for.
+    fn unused(&self) -> Vec<&'static str> {
+        let adds = matches!(self.action, Action::Add);
+        let takes_text = adds || matches!(self.action, Action::Done | Action::Drop);
+        let mut unused = Vec::new();
+        if self.task.is_some() && (adds || matches!(self.action, Action::List)) {
+            unused.push("task");
+        }
+        if self.text.is_some() && !takes_text {
+            unused.push("text");
+        }
+        if self.milestone.is_some() && !adds {
+            unused.push("milestone");
+        }
+        if !self.after.is_empty() && !adds {
+            unused.push("after");
+        }
+        unused
+    }
+
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        for name in self.unused() {
+            page.note(format!("warning: this action does not use `{name}`, so it was ignored"));
+        }
         let Task { action, task, text, milestone, after } = self;
         let needed = |value: &Option<String>, name| {
             value.clone().ok_or_else(|| Code::Usage.because(format!("this action needs `{name}`"), "add it"))

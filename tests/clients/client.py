@@ -6,13 +6,18 @@ import os
 import sys
 
 from mcp import Client, StdioServerParameters
+from mcp.types import TextContent
 
 
-async def main():
+async def main() -> None:
     server = StdioServerParameters(command="git", args=["memory", "mcp"], env=dict(os.environ))
     async with Client(server, mode=sys.argv[1]) as client:
         tools = [tool.name for tool in (await client.list_tools()).tools]
-        answers = [(await client.call_tool(name, args)).content[0].text for name, args, _ in json.load(sys.stdin)]
+        answers = []
+        for name, args, _ in json.load(sys.stdin):
+            block = (await client.call_tool(name, args)).content[0]
+            assert isinstance(block, TextContent)
+            answers.append(block.text)
         print(json.dumps({"version": client.protocol_version, "tools": tools, "answers": answers}))
 
 
