@@ -132,3 +132,83 @@ fn the_reminder_comes_once_to_a_session_that_committed_and_never_loops() {
     assert_eq!(hook(&repo, "claude", event("Stop", "worker")), "");
     hook(&repo, "cursor", event("stop", "worker")).has("followup_message");
 }
+
+/// Runs a hook where `repo` stands, with just this payload.
+fn raw_hook(repo: &Repo, args: &[&str], payload: impl ToString) -> String {
+    repo.run("git", &[&["memory", "hook"], args].concat(), payload.to_string().as_bytes()).ok().all()
+}
+
+fn with_an_entry() -> Repo {
+    let repo = Repo::new();
+    repo.remember("Keep main empty", &["--anchor", "src/lib.rs", "--commit"]);
+    repo
+}
+
+#[test]
+fn vs_code_is_answered_where_it_reads() {
+    let repo = with_an_entry();
+    let ask = |args: &[&str], mut payload: Value| -> Value {
+        payload["timestamp"] = json!("2026-01-05T10:00:00.000Z");
+        serde_json::from_str(&raw_hook(&repo, args, payload)).unwrap()
+    };
+    let edits = json!({"replacements": [{"filePath": repo.root.join("src/lib.rs")}]});
+    for (argument, payload) in
+        [("sessionStart", event("SessionStart", "s")), ("postToolUse", read("s", edits))]
+    {
+        let answer = &ask(&["copilot", argument], payload.clone())["hookSpecificOutput"];
+        assert_eq!(answer["hookEventName"], payload["hook_event_name"]);
+        text(&answer["additionalContext"]).has("Keep main empty");
+    }
+    repo.work(&["1", "2", "3", "4", "5"]);
+    for args in [&["copilot", "agentStop"][..], &["claude"]] {
+        let answer = &ask(args, event("Stop", "s"))["hookSpecificOutput"];
+        assert_eq!((&answer["hookEventName"], &answer["decision"]), (&json!("Stop"), &json!("block")));
+    }
+    // Claude Code itself takes no decision there.
+    hook(&repo, "claude", event("Stop", "other")).has("block").lacks("hookSpecificOutput");
+}
+
+#[test]
+fn the_words_that_cmd_exe_passes_are_understood() {
+    let repo = with_an_entry();
+    raw_hook(&repo, &["codex;", "exit", "0"], event("SessionStart", "s")).has("Keep main empty");
+    raw_hook(&repo, &["copilot", "sessionStart;", "exit", "0"], "{}").has("Keep main empty");
+}
+
+#[test]
+fn half_an_emoji_does_not_silence_a_hook() {
+    let payload =
+        r#"{"hook_event_name": "PostToolUse", "tool_input": {"path": "src/lib.rs", "new": "\ud83d"}}"#;
+    raw_hook(&with_an_entry(), &["claude"], payload).has("Keep main empty");
+}
+
+#[test]
+fn every_root_of_a_workspace_is_briefed() {
+    let repo = with_an_entry();
+    let (home, other) = (repo.beside("home"), repo.beside("home/c:/other"));
+    home.git(&["init", "-q", "c:/other"]);
+    other.remember("Charge in cents", &[]);
+    // Without its first slash, this is a relative path here.
+    let roots = json!([home.root, repo.root, "/c:/other"]);
+    let start = json!({"hook_event_name": "sessionStart", "workspace_roots": roots, "cwd": ""});
+    raw_hook(&home, &["cursor"], start).has("Keep main empty").has("c:/other:").has("Charge in cents");
+    let touched = json!({"hook_event_name": "postToolUse", "workspace_roots": roots, "tool_input": {"path": "src/lib.rs"}});
+    raw_hook(&home, &["cursor"], touched).has("Keep main empty");
+}
+
+#[test]
+fn a_files_project_is_found_wherever_the_agent_stands() {
+    let repo = with_an_entry();
+    repo.git(&["worktree", "add", "-q", ".worktrees/feature"]);
+    let feature = repo.inside(".worktrees/feature");
+    feature.remember("Main parses flags", &["--anchor", "src/lib.rs"]);
+    let file = json!({"file_path": feature.root.join("src/lib.rs")});
+    for (session, standing) in [("a", repo.clone()), ("b", repo.beside("home"))] {
+        hook(&standing, "claude", read(session, file.clone())).has("Main parses flags");
+        assert_eq!(hook(&standing, "claude", read(session, file.clone())), "");
+    }
+    hook(&repo, "claude", event("SessionStart", "a"));
+    hook(&repo, "claude", read("a", file)).has("Main parses flags");
+    // Gemini CLI would show anything on stderr to the user.
+    assert_eq!(raw_hook(&repo.beside("home"), &["gemini"], read("c", json!({"file_path": "notes.txt"}))), "");
+}

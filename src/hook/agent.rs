@@ -1,188 +1,251 @@
 //! What agent hosts call: the brief at the start, a file's entries when it is touched, and one reminder.
 
-use std::io::{IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
+use super::answer::Shape;
 use super::once::Once;
-use crate::entry::{REJECTED, markdown};
+use super::payload::{Event, Payload};
+use crate::entry::{Anchor, REJECTED, markdown};
+use crate::error::{Code, Failure};
+use crate::git::real_path;
 use crate::handoff;
 use crate::install::hosts::Host;
-use crate::project::Project;
+use crate::project::{Project, slashed};
 use crate::recall::{self, DEFAULT_BUDGET};
-use crate::render::context::quoted;
-use crate::store::Stored;
+use crate::store::{Scope, Store, Stored};
 use crate::text::{clip, count, one_line};
 
-/// Hosts cut what is longer than 10,000.
-const MAX_BYTES: usize = 9_500;
-const MAX_INPUT_BYTES: u64 = 64 << 20;
 const FILE_ENTRIES: usize = 5;
-const PATH_KEYS: [&str; 7] =
-    ["file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file", "files"];
+const MAX_FILES: usize = 50;
 
-/// What to print. Hosts spell their payloads differently, so any known spelling is taken from any of them.
-pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
-    let (stdin, mut input) = (std::io::stdin(), Vec::new());
-    if !stdin.is_terminal() {
-        stdin.take(MAX_INPUT_BYTES).read_to_end(&mut input)?;
-    }
-    let payload: Value =
-        serde_json::from_str(String::from_utf8_lossy(&input).trim_start_matches('\u{feff}'))?;
-    let field = |names: &[&str]| names.iter().find_map(|name| payload.pointer(name)?.as_str());
-    let Some(event) = field(&["/hook_event_name"]).or(event) else { return Ok(None) };
-    let project = Project::open(
-        &field(&["/cwd", "/workspace_roots/0"])
-            .map_or_else(std::env::current_dir, |folder| Ok(PathBuf::from(folder)))?,
-    )?;
+/// What to print. `event` is for a host whose payload does not name it.
+pub fn run(host: Host, event: Option<&str>) -> Result<Option<String>> {
+    let payload = Payload::read()?;
+    let Some(event_name) = payload.event_name().or(event) else { return Ok(None) };
+    let Some(event) = Event::named(event_name) else { return Ok(None) };
+    let folders = payload.folders()?;
+    let projects = projects_in(&folders)?;
+
     // Cursor runs Claude's hooks beside its own.
-    let is_borrowed = host == Host::Claude && payload.get("cursor_version").is_some();
-    if is_borrowed && Host::Cursor.is_set_up(&project.repo)
-        || !project.stores().iter().any(crate::store::Store::exists)
-    {
+    let is_borrowed = host == Host::Claude && payload.is_from_cursor();
+    if is_borrowed && projects.iter().any(|project| Host::Cursor.is_set_up(&project.repo)) {
         return Ok(None);
-    } else if is_borrowed {
-        host = Host::Cursor;
     }
-    // A subagent has a context of its own.
-    let id = field(&["/conversation_id", "/session_id", "/sessionId"])
-        .map(|id| format!("{} {id} {}", host.name(), field(&["/agent_id"]).unwrap_or_default()));
-    let session = Session { project: &project, once: Once::new(&project), id };
-    let context = match event.to_lowercase().as_str() {
-        "sessionstart" => Some(session.start()?),
-        "posttooluse" | "aftertool" => {
-            session.touched(payload.get("tool_input").or(payload.get("toolArgs")).unwrap_or(&Value::Null))?
+    let host = if is_borrowed { Host::Cursor } else { host };
+    let shape = Shape::of(host, &payload);
+    let session = Session { id: payload.session().map(|id| format!("{} {id}", host.name())), projects };
+
+    let context = match event {
+        Event::Start => session.start(shape)?,
+        Event::ToolUsed => session.touched(&payload.files(&folders))?,
+        Event::Stop if payload.is_ordinary_stop() => {
+            return Ok(session.reminder()?.map(|reason| shape.go_on(event_name, &reason)));
         }
-        "stop" | "afteragent" | "agentstop" => {
-            let is_continuing =
-                payload["stop_hook_active"] == true || payload["loop_count"].as_u64() > Some(0);
-            let is_cut_short = field(&["/status"]).is_some_and(|status| status != "completed");
-            let reminder = if is_continuing || is_cut_short { None } else { session.reminder()? };
-            return Ok(reminder.map(|reason| match host {
-                Host::Cursor => json!({"followup_message": reason}).to_string(),
-                _ => {
-                    json!({"decision": if host == Host::Gemini { "deny" } else { "block" }, "reason": reason})
-                        .to_string()
-                }
-            }));
-        }
-        _ => None,
+        Event::Stop => None,
     };
-    Ok(context.map(|text| quoted(&text, MAX_BYTES)).map(|text| match host {
-        Host::Opencode => text,
-        Host::Cursor => json!({"additional_context": text}).to_string(),
-        Host::Copilot => json!({"additionalContext": text}).to_string(),
-        _ => json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}).to_string(),
-    }))
+    Ok(context.map(|text| shape.context(event_name, &text)))
 }
 
-struct Session<'a> {
-    project: &'a Project,
-    once: Once,
-    id: Option<String>,
-}
-
-impl Session<'_> {
-    fn start(&self) -> Result<String> {
-        // After a compaction, what was said about files is gone from the context.
-        if let Some(id) = &self.id {
-            self.once.forget(&format!("files {id}"))?;
+/// An agent may well stand outside any repository, so that is no error.
+fn open(folder: &Path) -> Result<Option<Project>> {
+    match Project::open(folder) {
+        Ok(project) => Ok(Some(project)),
+        Err(error) => {
+            let is_inside = folder.ancestors().any(|folder| folder.join(".git").exists());
+            if Failure::of(&error).code == Code::NoRepository && !is_inside { Ok(None) } else { Err(error) }
         }
-        self.is_first("session", &format!("began at {:?}", self.project.head()))?;
-        Ok(recall::brief(self.project, DEFAULT_BUDGET)?.text)
+    }
+}
+
+/// The projects in these folders that have a memory, each once. A folder that fails does not silence the others.
+fn projects_in(folders: &[PathBuf]) -> Result<Vec<Project>> {
+    let mut projects: Vec<Project> = Vec::new();
+    let mut failure = None;
+    for folder in folders {
+        match open(folder) {
+            Ok(Some(project)) => {
+                let is_new = projects.iter().all(|known| known.repo.root() != project.repo.root());
+                if is_new && project.stores().iter().any(Store::exists) {
+                    projects.push(project);
+                }
+            }
+            Ok(None) => {}
+            Err(error) => failure = Some(error),
+        }
+    }
+    // The brain is the same for all, and is no reason to brief several.
+    if projects.iter().any(has_own_memory) {
+        projects.retain(has_own_memory);
+    } else {
+        projects.truncate(1);
+    }
+    match failure {
+        Some(error) if projects.is_empty() => Err(error),
+        _ => Ok(projects),
+    }
+}
+
+fn has_own_memory(project: &Project) -> bool {
+    project.stores().iter().any(|store| store.scope() != Scope::Brain && store.exists())
+}
+
+/// The files of one project that a tool touched, from its root.
+struct Touched {
+    project: Project,
+    files: Vec<String>,
+}
+
+struct Session {
+    id: Option<String>,
+    /// The projects that the agent stands in. Only a workspace with several roots has more than one.
+    projects: Vec<Project>,
+}
+
+impl Session {
+    fn start(&self, shape: Shape) -> Result<Option<String>> {
+        let mut briefs = Vec::new();
+        for project in &self.projects {
+            let once = Once::new(project);
+            // After a compaction, what was said about files is gone from the context.
+            if let Some(id) = &self.id {
+                once.forget(&format!("files {id}"))?;
+            }
+            self.is_first(&once, "session", &beginning(project))?;
+            let budget = DEFAULT_BUDGET / shape.copies() / self.projects.len();
+            let brief = recall::brief(project, budget)?.text;
+            briefs.push(self.label(project) + &brief);
+        }
+        Ok((!briefs.is_empty()).then(|| briefs.join("\n")))
     }
 
-    fn touched(&self, input: &Value) -> Result<Option<String>> {
-        let files: Vec<String> = paths(input)
-            .iter()
-            .filter_map(|path| self.project.path_from_root(path).ok())
-            .filter(|path| !path.is_empty())
-            .take(50)
-            .collect();
-        if files.is_empty() {
-            return Ok(None);
+    fn touched(&self, files: &[PathBuf]) -> Result<Option<String>> {
+        let mut groups: Vec<Touched> = Vec::new();
+        for file in files.iter().take(MAX_FILES) {
+            // A link to a folder may lead into a project, or out of one. The file's own name stays as it is.
+            let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { continue };
+            let file = real_path(folder).join(name);
+            let Some(project) = self.project_of(&file)? else { continue };
+            let path = file.strip_prefix(project.repo.root()).map(slashed).unwrap_or_default();
+            if !Anchor::stays_inside(&path) {
+                continue;
+            }
+            match groups.iter_mut().find(|group| group.project.repo.root() == project.repo.root()) {
+                Some(group) => group.files.push(path),
+                None => groups.push(Touched { project, files: vec![path] }),
+            }
         }
+        let mut texts = Vec::new();
+        for group in &groups {
+            texts.extend(self.recorded_about(group)?);
+        }
+        Ok((!texts.is_empty()).then(|| texts.join("\n")))
+    }
+
+    /// The innermost project with a memory that holds the file. For a submodule that may be the one around it.
+    fn project_of(&self, file: &Path) -> Result<Option<Project>> {
+        for folder in file.ancestors() {
+            // With `GIT_DIR`, the agent's own work tree need not have a `.git`.
+            let is_own_root = self.projects.iter().any(|project| project.repo.root() == folder);
+            if (is_own_root || folder.join(".git").exists())
+                && let Some(project) = open(folder)?.filter(has_own_memory)
+            {
+                return Ok(Some(project));
+            }
+        }
+        Ok(None)
+    }
+
+    fn recorded_about(&self, Touched { project, files }: &Touched) -> Result<Option<String>> {
+        // What was said is kept where the agent stands, since that is where a compaction clears it.
+        let once = Once::new(self.projects.first().unwrap_or(project));
         let mut shown = Vec::new();
-        let mut rest = recall::about_files(self.project, &files)?.into_iter();
+        let mut rest = recall::about_files(project, files)?.into_iter();
         while shown.len() < FILE_ENTRIES
             && let Some(row) = rest.next()
         {
-            shown.extend(self.is_first("files", &row.id)?.then(|| self.project.load(&row)).flatten());
+            if self.is_first(&once, "files", &row.id)? {
+                shown.extend(project.load(&row));
+            }
         }
-        let more = if rest.len() > 0 {
-            format!("\n{} more: git memory why {}", rest.len(), files[0])
-        } else {
-            String::new()
-        };
-        let entries: String = shown.iter().map(|stored| self.describe(stored)).collect();
-        Ok((!shown.is_empty())
-            .then(|| format!("Recorded about {}:{entries}{more}", clip(&files.join(", "), 300))))
-    }
-
-    fn describe(&self, stored: &Stored) -> String {
-        let view = self.project.view(stored);
-        let text = stored.entry.prose();
-        let rejected = markdown::section(&text, REJECTED)
-            .map(|section| format!("\n  Rejected: {}", clip(&one_line(&text[section]), 400)));
-        let reasons =
-            one_line(&markdown::without_sections(&text, |heading, _| heading.eq_ignore_ascii_case(REJECTED)));
-        let warning =
-            view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200)));
-        let details: String = (!reasons.is_empty())
-            .then(|| format!("\n  {}", clip(&reasons, 500)))
-            .into_iter()
-            .chain(rejected)
-            .chain(warning)
-            .collect();
-        format!("\n- {} [{} {}, {}]{details}", clip(&view.title, 200), view.kind, view.name(), view.marks())
+        if shown.is_empty() {
+            return Ok(None);
+        }
+        let mut text = format!("{}Recorded about {}:", self.label(project), clip(&files.join(", "), 300));
+        text.extend(shown.iter().map(|stored| describe(project, stored)));
+        if rest.len() > 0 {
+            let command = self.command(project);
+            text += &format!("\n{} more: {command} why {}", rest.len(), shell_words::quote(&files[0]));
+        }
+        Ok(Some(text))
     }
 
     /// Only for a session that has committed, and only where it can be remembered that it was given.
     fn reminder(&self) -> Result<Option<String>> {
-        let (Some(id), Some(threshold)) = (&self.id, super::remind_after(&self.project.repo)) else {
-            return Ok(None);
-        };
-        if self.once.was_claimed(&format!("session {id}"), &format!("began at {:?}", self.project.head()))? {
-            return Ok(None);
+        let Some(id) = &self.id else { return Ok(None) };
+        for project in &self.projects {
+            let Some(threshold) = super::remind_after(&project.repo) else { continue };
+            let once = Once::new(project);
+            if once.was_claimed(&format!("session {id}"), &beginning(project))? {
+                continue;
+            }
+            let owed = handoff::owed(project)?;
+            if owed >= threshold && self.is_first(&once, "session", "reminded")? && once.lasts() {
+                return Ok(Some(format!(
+                    "This branch has {} with no handoff. If the work has reached a stopping point, `{} handoff -m \
+                     SUMMARY --next STEP` records where it stands. This reminder comes once a session.",
+                    count(owed, "commit"),
+                    self.command(project)
+                )));
+            }
         }
-        let owed = handoff::owed(self.project)?;
-        let is_due = owed >= threshold && self.is_first("session", "reminded")? && self.once.lasts();
-        Ok(is_due.then(|| {
-            format!(
-                "This branch has {} with no handoff. If the work has reached a stopping point, `git memory handoff -m SUMMARY \
-                 --next STEP` records where it stands. This reminder comes once a session.",
-                count(owed, "commit")
-            )
-        }))
+        Ok(None)
     }
 
-    fn is_first(&self, topic: &str, what: &str) -> Result<bool> {
-        self.id.as_ref().map_or(Ok(true), |id| self.once.claim(&format!("{topic} {id}"), what))
+    fn is_first(&self, once: &Once, topic: &str, what: &str) -> Result<bool> {
+        self.id.as_ref().map_or(Ok(true), |id| once.claim(&format!("{topic} {id}"), what))
+    }
+
+    fn stands_only_in(&self, project: &Project) -> bool {
+        matches!(&self.projects[..], [only] if only.repo.root() == project.repo.root())
+    }
+
+    /// A line that names the project, unless that goes without saying.
+    fn label(&self, project: &Project) -> String {
+        if self.stands_only_in(project) {
+            return String::new();
+        }
+        format!("In {}:\n", project.repo.root().display())
+    }
+
+    /// How the agent reaches the project's memory from where it stands.
+    fn command(&self, project: &Project) -> String {
+        if self.stands_only_in(project) {
+            return "git memory".to_owned();
+        }
+        format!("git -C {} memory", shell_words::quote(&slashed(project.repo.root())))
     }
 }
 
-/// The files that a tool's input names, in a key of their own or in a patch.
-fn paths(input: &Value) -> Vec<String> {
-    let in_patch = |line: &str| {
-        ["*** Update File: ", "*** Add File: ", "*** Move to: "]
-            .iter()
-            .find_map(|start| Some(line.strip_prefix(start)?.trim().to_owned()))
-    };
-    match input {
-        Value::String(text) => match serde_json::from_str::<Value>(text) {
-            Ok(inner) if inner.is_object() => paths(&inner),
-            _ => text.lines().filter_map(in_patch).collect(),
-        },
-        Value::Object(fields) => {
-            let named = PATH_KEYS
-                .iter()
-                .filter_map(|key| fields.get(*key))
-                .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-            let patched = fields.values().filter_map(Value::as_str).flat_map(str::lines).filter_map(in_patch);
-            named.filter_map(|value| Some(value.as_str()?.to_owned())).chain(patched).collect()
-        }
-        _ => Vec::new(),
-    }
+/// What is noted at a session's start. While it still reads the same, the session has committed nothing.
+fn beginning(project: &Project) -> String {
+    format!("began at {:?}", project.head())
+}
+
+fn describe(project: &Project, stored: &Stored) -> String {
+    let view = project.view(stored);
+    let text = stored.entry.prose();
+    let rejected = markdown::section(&text, REJECTED)
+        .map(|section| format!("\n  Rejected: {}", clip(&one_line(&text[section]), 400)));
+    let reasons =
+        one_line(&markdown::without_sections(&text, |heading, _| heading.eq_ignore_ascii_case(REJECTED)));
+    let warning = view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200)));
+    let details: String = (!reasons.is_empty())
+        .then(|| format!("\n  {}", clip(&reasons, 500)))
+        .into_iter()
+        .chain(rejected)
+        .chain(warning)
+        .collect();
+    format!("\n- {} [{} {}, {}]{details}", clip(&view.title, 200), view.kind, view.name(), view.marks())
 }

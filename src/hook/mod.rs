@@ -1,8 +1,10 @@
 //! What hooks call. Git's speak on stderr, and only exit 1 stops git. Agents' speak on stdout, and always exit 0.
 
 mod agent;
+mod answer;
 mod git;
 mod once;
+mod payload;
 mod prompt;
 
 use std::ffi::OsString;
@@ -15,9 +17,11 @@ use crate::render::Page;
 
 /// Takes its arguments raw: a usage error here would stop someone's commit.
 pub fn run(args: &[OsString]) -> u8 {
-    let name = args.first().and_then(|name| name.to_str()).unwrap_or_default();
+    // Installed commands end in `; exit 0`, and cmd.exe passes the semicolon on as part of the word before it.
+    let word = |index: usize| Some(args.get(index)?.to_str()?.trim_end_matches(';'));
+    let name = word(0).unwrap_or_default();
     if let Some(host) = Host::named(name) {
-        match std::panic::catch_unwind(|| agent::run(host, args.get(1).and_then(|event| event.to_str()))) {
+        match std::panic::catch_unwind(|| agent::run(host, word(1))) {
             Ok(Ok(Some(output))) => drop(writeln!(std::io::stdout(), "{output}")),
             Ok(Err(error)) => {
                 say(Page::default().line(format!("git memory: {}", Failure::of(&error).message)));
