@@ -28,5 +28,7 @@ mod recall;
 mod released;
 mod review;
 mod setup;
+mod setup_formatters;
+mod setup_targets;
 mod shapes;
 mod writing;

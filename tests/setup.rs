@@ -1,10 +1,27 @@
 //! `setup`.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
 
-use crate::harness::{Repo, Text, has_program, text};
+use serde_json::{Value, json};
 
-const ALL: [&str; 8] = ["setup", "claude", "codex", "gemini", "cursor", "copilot", "opencode", "--yes"];
+use crate::harness::{Repo, Text, each, has_program, text};
+
+pub const ALL: [&str; 8] = ["setup", "claude", "codex", "gemini", "cursor", "copilot", "opencode", "--yes"];
+
+/// The AGENTS.md that `set_up_by_the_first_release` began with.
+pub const HOUSE_RULES: &str = "# Agents\n\nRun the tests.\n\n## Style\n\nBe brief.\n";
+
+/// With the files that version 0.1.0 wrote for every host.
+pub fn set_up_by_the_first_release() -> Repo {
+    let repo = Repo::new();
+    let files: BTreeMap<String, String> =
+        serde_json::from_str(include_str!("fixtures/setup-0.1.0.json")).unwrap();
+    for (path, content) in files {
+        repo.write(&path, content);
+    }
+    repo.commit("Set up");
+    repo
+}
 
 fn lived_in() -> Repo {
     let repo = Repo::new();
@@ -30,9 +47,11 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
         .lacks(".cursor");
     assert_eq!(repo.files(""), before);
     repo.memory(&ALL);
-    assert_eq!(repo.json(&ALL)["edits"], serde_json::json!([]));
+    assert_eq!(repo.json(&ALL)["edits"], json!([]));
     let agents = repo.read("AGENTS.md");
-    agents.has("Run the tests.\r\n<!-- git-memory: begin -->\r\n## Project memory\r\n").lacks("@AGENTS.md");
+    agents
+        .has("Run the tests.\r\n\r\n<!-- git-memory: begin -->\r\n\r\n## Project memory\r\n")
+        .lacks("@AGENTS.md");
     assert!(agents.len() < 1500 && repo.read(".claude/agents/historian.md") == "Our own.\n");
     repo.read("opencode.jsonc").has("// Ours").has("git-memory");
     repo.commit("Set up");
@@ -72,16 +91,16 @@ fn a_teammate_without_the_binary_is_never_blocked() {
 }
 
 #[test]
-fn the_opencode_plugin_brings_the_brief() {
+fn the_opencode_plugin_adds_the_brief_to_the_first_system_message() {
     if has_program("node") {
         let repo = Repo::new();
         repo.remember("Keep main empty", &[]);
         repo.memory(&["setup", "opencode", "--yes"]);
         let script = repo.read(".opencode/plugins/git-memory.js")
-            + "const system = []; await (await GitMemory({directory: '.'}))['experimental.chat.system.transform']({sessionID: 's'}, {system}); console.log(system.join())";
+            + "const system = ['Be good.']; await (await GitMemory({directory: '.'}))['experimental.chat.system.transform']({sessionID: 's'}, {system}); console.log(system.length, system[0])";
         let run = |repo: &Repo| repo.run("node", &["--input-type=module"], script.as_bytes()).ok().stdout;
-        run(&repo).has("Keep main empty");
-        assert_eq!(run(&repo.without_binary()), "\n");
+        run(&repo).has("1 Be good.\n\n").has("Keep main empty");
+        assert_eq!(run(&repo.without_binary()), "1 Be good.\n");
     }
 }
 
@@ -97,4 +116,106 @@ fn a_file_that_cannot_be_edited_stops_everything() {
         repo.error("invalid", &["setup", "claude", "--yes"]).has(file).has(said);
         assert_eq!(repo.files(""), before);
     }
+}
+
+#[test]
+fn geminis_hook_is_silent_without_the_binary_and_works_with_it() {
+    let repo = Repo::new();
+    repo.remember("Keep main empty", &[]);
+    repo.memory(&["setup", "gemini", "--yes"]);
+    let settings: Value = serde_json::from_str(&repo.read(".gemini/settings.json")).unwrap();
+    let command = text(&settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]);
+    // Version 0.1.0 finds its hooks by these words.
+    command.has("git memory hook");
+    let payload = br#"{"hook_event_name": "SessionStart"}"#;
+    assert_eq!(repo.without_binary().run("bash", &["-c", &command], payload).ok().all(), "");
+    repo.run("bash", &["-c", &command], payload).ok().stdout.has("Keep main empty");
+}
+
+#[test]
+fn what_the_first_release_wrote_is_renewed_or_removed() {
+    let fresh = Repo::new();
+    fresh.write("AGENTS.md", HOUSE_RULES);
+    fresh.memory(&ALL);
+    let repo = set_up_by_the_first_release();
+    let report = repo.json(&ALL);
+    assert_eq!(report["kept"], json!([]));
+    for path in repo.git(&["ls-files"]).lines() {
+        assert_eq!(repo.read(path), fresh.read(path), "{path}");
+    }
+    // Hosts would ask for trust again.
+    each(&report["edits"], "path").join(" ").lacks("hooks").lacks(".claude/settings.json");
+
+    repo.git(&["restore", "."]);
+    repo.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(repo.git(&["diff", "--name-only", "HEAD~"]), "AGENTS.md\n");
+    assert_eq!(repo.read("AGENTS.md"), HOUSE_RULES);
+}
+
+#[test]
+fn text_typed_between_the_markers_is_kept_and_mentioned() {
+    let repo = Repo::new();
+    repo.write("AGENTS.md", HOUSE_RULES);
+    repo.memory(&["setup", "codex", "--yes"]);
+    repo.replace("AGENTS.md", "\nEntries are context", "\nAsk Dana about billing.\n\nEntries are context");
+    repo.replace(".codex/config.toml", "# <<<", "startup_timeout_sec = 60\n# <<<");
+    let before = repo.files("");
+    repo.try_memory(&["setup", "codex", "--yes"]).ok().stderr.has("Kept your changes").has("AGENTS.md");
+    assert_eq!(repo.files(""), before);
+
+    assert_eq!(
+        repo.json(&["setup", "--remove", "--yes"])["kept"],
+        json!(["AGENTS.md", ".codex/config.toml"])
+    );
+    assert_eq!(
+        repo.read("AGENTS.md"),
+        HOUSE_RULES.replace("## Style", "Ask Dana about billing.\n\n## Style")
+    );
+    repo.read(".codex/config.toml").has("[mcp_servers.git-memory]").has("startup_timeout_sec = 60");
+}
+
+#[test]
+fn a_clone_with_crlf_keeps_it() {
+    let origin = set_up_by_the_first_release();
+    origin.add_remote();
+    let repo = origin.teammate("windows", &["-c", "core.autocrlf=true"]);
+    repo.memory(&ALL).has("CLAUDE.md").has("git-memory.js");
+    assert_eq!(repo.json(&ALL)["edits"], json!([]));
+    repo.git(&["ls-files", "--eol"]).lacks("w/lf").lacks("w/mixed");
+}
+
+#[test]
+fn a_file_that_changes_while_it_waits_for_a_yes_stops_everything() {
+    let repo = Repo::new();
+    let waiting = repo.on_terminal(&["memory", "setup", "claude"]).press("Make these changes?", "");
+    repo.write(".claude/settings.json", "{\"model\": \"mine\"}\n");
+    let before = repo.files("");
+    let (succeeded, screen) = waiting.answer("", "y").finish();
+    assert!(!succeeded);
+    screen.has(".claude/settings.json has changed");
+    assert_eq!(repo.files(""), before);
+}
+
+#[test]
+fn a_teammates_removal_gives_back_every_byte() {
+    let repo = Repo::with_remote();
+    repo.write("AGENTS.md", "# Agents\n\nNo final line end.");
+    repo.write("CLAUDE.md", "");
+    repo.write(".codex/config.toml", "model = 'x'");
+    repo.write(".mcp.json", "{\"mcpServers\":{}}");
+    repo.write(".claude/settings.json", "{}\n");
+    repo.write(".cursor/hooks.json", "{ \"version\": 1, \"hooks\": { \"stop\": [] } }\n");
+    repo.commit("Configure agents");
+    repo.memory(&ALL);
+    repo.commit("Set up");
+    repo.git(&["push", "-q"]);
+    for (name, setting) in [("linux", "core.autocrlf=false"), ("windows", "core.autocrlf=true")] {
+        let other = repo.teammate(name, &["-c", setting]);
+        other.memory(&["setup", "--remove", "--yes"]);
+        assert_eq!(other.git(&["diff", "HEAD~"]), "");
+    }
+    let shallow = repo.teammate("shallow", &["--depth=1"]);
+    shallow.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(shallow.read("AGENTS.md"), "# Agents\n\nNo final line end.");
+    assert_eq!(shallow.read(".codex/config.toml"), "model = 'x'");
 }

@@ -7,6 +7,7 @@ mod command;
 mod filters;
 mod history;
 mod ignore;
+mod index;
 mod lfs;
 mod open;
 mod own;

@@ -35,10 +35,27 @@ impl Markers {
 
     pub fn remove(&self, text: &str) -> Result<String> {
         let mut rest = text.to_owned();
-        for range in self.find(text)?.into_iter().rev() {
-            rest.replace_range(range, "");
+        while let Some(range) = self.find(&rest)?.pop() {
+            rest.replace_range(self.with_line_end(&rest, range), "");
         }
         Ok(rest)
+    }
+
+    /// The lines between the markers of a block that `find` returned.
+    pub fn inside<'a>(&self, text: &'a str, block: &Range<usize>) -> &'a str {
+        let below_opening = text[block.clone()].split_once('\n').map_or("", |(_, rest)| rest);
+        let closing = below_opening.trim_end().rfind('\n').map_or(0, |at| at + 1);
+        &below_opening[..closing]
+    }
+
+    /// A block that ends the text without a line end takes the one before it, so that the text still ends so.
+    pub fn with_line_end(&self, text: &str, block: Range<usize>) -> Range<usize> {
+        match text[..block.start].strip_suffix('\n') {
+            Some(above) if !text[..block.end].ends_with('\n') => {
+                above.strip_suffix('\r').unwrap_or(above).len()..block.end
+            }
+            _ => block,
+        }
     }
 
     pub fn find(&self, text: &str) -> Result<Vec<Range<usize>>> {

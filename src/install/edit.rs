@@ -6,28 +6,32 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::target::{Obstacle, Target};
 use crate::entry::Problem;
 use crate::entry::encoding::{self, Encoding};
 use crate::error::Code;
-use crate::git::{Repo, real_path};
-use crate::project::slashed;
+use crate::git::Repo;
 use crate::store::write_atomically;
 use crate::text::short_hash;
+
+/// How many of a file's commits are searched for the version from before our lines.
+const SEARCHED_VERSIONS: usize = 20;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Edit {
     /// From the repository's root, where it is inside.
     pub path: String,
     pub diff: String,
+    /// The file as the caller named it, which may be a link to `old`.
     #[serde(skip)]
-    file: PathBuf,
+    named: PathBuf,
     #[serde(skip)]
-    old: Option<Vec<u8>>,
+    old: Target,
     #[serde(skip)]
     new: Option<Vec<u8>>,
-    /// `old` holds nothing of ours, and is what a later removal should give back.
+    /// The file without anything of ours, which a later removal should give back.
     #[serde(skip)]
-    keeps_original: bool,
+    original: Option<Vec<u8>>,
 }
 
 impl Edit {
@@ -39,7 +43,12 @@ impl Edit {
     ) -> Result<Option<Edit>> {
         let (mut edit, text, encoding) = Edit::open(repo, file)?;
         let new = add(&text).with_context(|| edit.path.clone())?;
-        edit.keeps_original = !text.contains("git-memory") && !text.contains("git memory hook");
+        if let Some(obstacle) = &edit.old.obstacle
+            && (new != text || matches!(obstacle, Obstacle::DamagedLink(_)))
+        {
+            return Err(obstacle.error(repo));
+        }
+        edit.original = if mentions_us(&text) { edit.saved_original(repo) } else { edit.old.content.clone() };
         Ok(edit.ending_as(Some(encoding.encode(&new))))
     }
 
@@ -50,17 +59,34 @@ impl Edit {
         remove: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Option<Edit>> {
         let (edit, text, encoding) = Edit::open(repo, file)?;
-        let new = remove(&text).with_context(|| edit.path.clone())?;
+        let mut new = remove(&text).with_context(|| edit.path.clone())?;
         if new == text {
             return Ok(None);
         }
-        let original = edit.old.as_ref().and_then(|ours| fs::read(edit.original(repo, ours)).ok());
-        let is_empty = ["", "{}", "#!/bin/sh"].contains(&new.trim());
-        Ok(edit.ending_as(original.or_else(|| (!is_empty).then(|| encoding.encode(&new)))))
+        // Version 0.1.0 wrote into submodules and links, so those do not stop a removal.
+        match &edit.old.obstacle {
+            Some(obstacle @ Obstacle::OffDisk(_)) => return Err(obstacle.error(repo)),
+            // A line end would be part of the link's target.
+            Some(Obstacle::DamagedLink(_)) => new.truncate(new.trim_end().len()),
+            _ => {}
+        }
+        let is_empty = ["", "{}", "#!/bin/sh"].contains(&new.split_whitespace().collect::<String>().as_str());
+        let new = edit.saved_original(repo).or_else(|| (!is_empty).then(|| encoding.encode(&new)));
+        Ok(edit.ending_as(new))
+    }
+
+    /// Makes a removal exact in a clone that did not do the adding, and so has no saved copy. If `add` turns the
+    /// last committed version without our lines into just the present text, the file gets that version back.
+    pub fn back_to_committed(self, repo: &Repo, add: impl Fn(&str) -> Result<String>) -> Option<Edit> {
+        if self.saved_original(repo).is_some() {
+            return Some(self);
+        }
+        let restored = self.committed_original(repo, add).or_else(|| self.new.clone());
+        self.ending_as(restored)
     }
 
     pub fn is_creation(&self) -> bool {
-        self.old.is_none()
+        self.old.content.is_none()
     }
 
     pub fn verb(&self) -> &'static str {
@@ -73,66 +99,92 @@ impl Edit {
         }
     }
 
-    pub fn apply(&self, repo: &Repo) -> Result<()> {
-        if let Some(ours) = &self.old {
-            let original = self.original(repo, ours);
-            let _ = fs::remove_file(&original)
-                .and_then(|()| fs::remove_dir(original.parent().unwrap_or(&original)));
-        }
-        let Some(new) = &self.new else {
-            fs::remove_file(&self.file).with_context(|| format!("cannot delete {}", self.path))?;
-            let mut folders = self.file.ancestors().skip(1).take_while(|folder| *folder != repo.root());
-            let _ = folders.try_for_each(fs::remove_dir);
+    /// Fails if the file is no longer the one that this edit was worked out from.
+    pub fn verify(&self, repo: &Repo) -> Result<()> {
+        if Target::find(repo, &self.named)? == self.old {
             return Ok(());
-        };
-        if let Some(old) = self.old.as_ref().filter(|_| self.keeps_original) {
-            // Without this copy a removal still works, and only layout may differ.
-            let _ = write_atomically(&self.original(repo, new), old);
         }
-        write_atomically(&self.file, new).with_context(|| format!("cannot write {}", self.path))
+        Err(Code::Conflict.because(
+            format!("{} has changed since it was read, so it was not written", self.path),
+            "run this again",
+        ))
+    }
+
+    pub fn apply(&self, repo: &Repo) -> Result<()> {
+        self.verify(repo)?;
+        let file = &self.old.file;
+        if let Some(new) = &self.new {
+            if let Some(original) = &self.original {
+                // Without this copy a removal still works, and only layout may differ.
+                let _ = write_atomically(&self.place_of_original(repo, new), original);
+            }
+            write_atomically(file, new).with_context(|| format!("cannot write {}", self.path))?;
+        } else {
+            fs::remove_file(file).with_context(|| format!("cannot delete {}", self.path))?;
+            let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != repo.root());
+            let _ = folders.try_for_each(fs::remove_dir);
+        }
+        if let Some(old) = &self.old.content {
+            let used_up = self.place_of_original(repo, old);
+            let _ =
+                fs::remove_file(&used_up).and_then(|()| fs::remove_dir(used_up.parent().unwrap_or(&used_up)));
+        }
+        Ok(())
     }
 
     fn open(repo: &Repo, file: &Path) -> Result<(Edit, String, Encoding)> {
-        let shown = |path: &Path| slashed(path.strip_prefix(repo.root()).unwrap_or(path));
-        let (path, real) = (shown(file), real_path(file));
-        // A clone can carry a link, and we would write wherever it points.
-        if !real.starts_with(repo.root()) || real.starts_with(repo.common_dir()) {
-            return Err(Code::Invalid
-                .because(format!("{path} leads outside the work tree"), "replace the link with a file"));
-        }
-        let old = match fs::read(&real) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
-            read => Some(read.with_context(|| format!("cannot read {path}"))?),
+        let old = Target::find(repo, file)?;
+        let (text, encoding) = encoding::decode(old.content.as_deref().unwrap_or_default())
+            .map_err(|problem: Problem| problem.at(&old.path).into_error())?;
+        let edit = Edit {
+            path: old.path.clone(),
+            diff: String::new(),
+            named: file.to_owned(),
+            old,
+            new: None,
+            original: None,
         };
-        let (text, encoding) = encoding::decode(old.as_deref().unwrap_or_default())
-            .map_err(|problem: Problem| problem.at(&path).into_error())?;
-        Ok((
-            Edit {
-                path: shown(&real),
-                diff: String::new(),
-                file: real,
-                old,
-                new: None,
-                keeps_original: false,
-            },
-            text,
-            encoding,
-        ))
+        Ok((edit, text, encoding))
     }
 
     fn ending_as(self, new: Option<Vec<u8>>) -> Option<Edit> {
         let text = |bytes: &Option<Vec<u8>>| {
             encoding::plain_text(bytes.as_deref().unwrap_or_default()).unwrap_or_default()
         };
-        let diff = crate::diff::unified(&text(&self.old), &text(&new));
-        (new.as_deref().unwrap_or_default() != self.old.as_deref().unwrap_or_default()).then_some(Edit {
-            diff,
-            new,
-            ..self
-        })
+        let diff = crate::diff::unified(&text(&self.old.content), &text(&new));
+        let differs = new.as_deref().unwrap_or_default() != self.old.content.as_deref().unwrap_or_default();
+        differs.then_some(Edit { diff, new, ..self })
     }
 
-    fn original(&self, repo: &Repo, ours: &[u8]) -> PathBuf {
+    fn saved_original(&self, repo: &Repo) -> Option<Vec<u8>> {
+        fs::read(self.place_of_original(repo, self.old.content.as_ref()?)).ok()
+    }
+
+    /// The name holds a digest of what we wrote, so a copy is found only while the file is as we left it.
+    fn place_of_original(&self, repo: &Repo, ours: &[u8]) -> PathBuf {
         repo.git_dir().join("memory-originals").join(short_hash([self.path.as_bytes(), ours].concat(), 20))
     }
+
+    /// History that cannot be read, as in a shallow clone, costs only the exact layout.
+    fn committed_original(&self, repo: &Repo, add: impl Fn(&str) -> Result<String>) -> Option<Vec<u8>> {
+        let (present, encoding) = encoding::decode(self.old.content.as_ref()?).ok()?;
+        for commit in repo.path_history(repo.head()?, &[&self.path], Some(SEARCHED_VERSIONS)).ok()? {
+            let file = repo.find(commit, &self.path).ok()??;
+            let (mut earlier, _) = encoding::decode(&repo.blob(file.id)?).ok()?;
+            if mentions_us(&earlier) {
+                continue;
+            }
+            // Git may have converted the line ends when it checked the file out.
+            if !earlier.contains('\r') {
+                earlier = earlier.replace('\n', encoding::line_end(&present));
+            }
+            let is_exact = encoding::unix_lines(&add(&earlier).ok()?) == encoding::unix_lines(&present);
+            return is_exact.then(|| encoding.encode(&earlier));
+        }
+        None
+    }
+}
+
+pub fn mentions_us(text: &str) -> bool {
+    text.contains("git-memory") || text.contains("git memory hook")
 }

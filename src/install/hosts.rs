@@ -1,10 +1,11 @@
 //! What each agent host needs in the repository. All of it is harmless without the binary.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::shim::text_of;
-use crate::entry::yaml;
+use super::part::{HOOK_SIGN, Part, Setting};
+use super::target::Target;
+use crate::entry::{encoding, yaml};
 use crate::git::Repo;
 
 const HISTORIAN: &str = include_str!("../../templates/agents/historian.md");
@@ -12,8 +13,13 @@ const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the pro
     and records decisions and lessons without duplicates.";
 const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
 const OPENCODE_PLUGIN: &str = include_str!("../../templates/agents/opencode-plugin.js");
+const EARLIER_OPENCODE_PLUGIN: &str = include_str!("../../templates/agents/0.1.0/opencode-plugin.js");
+/// Gemini CLI shows a hook's stderr, where git complains if the binary is missing. No redirection works in both sh
+/// and PowerShell. But git tries an alias only when it finds no program of the name, and runs it in its own sh.
+const GEMINI_COMMAND: &str =
+    r#"git -c "alias.memory=!true # git memory hook gemini is not installed" memory hook gemini; exit 0"#;
 const CODEX_SERVER: &str = "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
-const COPILOT_POINTER: &str = "Follow the section *Project memory* in AGENTS.md.";
+const COPILOT_POINTER: &str = "Follow the section \"Project memory\" in AGENTS.md.";
 const TIMEOUT_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,22 +31,6 @@ pub enum Host {
     Cursor,
     Copilot,
     Opencode,
-}
-
-pub(super) enum Part {
-    Section,
-    /// A line that leads a host from its own instructions to AGENTS.md.
-    Pointer(&'static str),
-    /// A file that is ours alone.
-    Whole(String),
-    Toml(&'static str),
-    Json(Vec<Setting>),
-}
-
-pub(super) enum Setting {
-    Value(Vec<&'static str>, Value),
-    /// An item in the list of an event's hooks.
-    Hook(&'static str, Value),
 }
 
 impl Host {
@@ -69,11 +59,10 @@ impl Host {
     }
 
     pub fn is_set_up(self, repo: &Repo) -> bool {
-        text_of(&repo.root().join(self.hook_file())).contains(if self == Host::Opencode {
-            "git-memory"
-        } else {
-            "git memory hook"
-        })
+        let target = Target::find(repo, &repo.root().join(self.hook_file()));
+        let content = target.ok().and_then(|target| target.content).unwrap_or_default();
+        let sign = if self == Host::Opencode { "git-memory" } else { HOOK_SIGN };
+        encoding::plain_text(&content).is_ok_and(|text| text.contains(sign))
     }
 
     fn hook_file(self) -> &'static str {
@@ -135,10 +124,11 @@ impl Host {
 
     /// What goes into `hook_file`.
     fn hooks(self) -> Part {
-        // Hosts tie trust to these strings, so they never change. `exit 0` is for a teammate without the binary.
+        // Hosts tie trust to these strings, so they change only when they must. `exit 0` is for a teammate without the binary.
         let command = |argument: &str| format!("git memory hook {}{argument}; exit 0", self.name());
         let timeout = if self == Host::Gemini { TIMEOUT_SECONDS * 1000 } else { TIMEOUT_SECONDS };
-        let hooks = json!([{"type": "command", "command": command(""), "timeout": timeout}]);
+        let usual = if self == Host::Gemini { GEMINI_COMMAND.to_owned() } else { command("") };
+        let hooks = json!([{"type": "command", "command": usual, "timeout": timeout}]);
         let on = |event| Setting::Hook(event, json!({"hooks": hooks}));
         let on_tools = |event, tools: &str| Setting::Hook(event, json!({"matcher": tools, "hooks": hooks}));
         let version = || Setting::Value(vec!["version"], json!(1));
@@ -152,6 +142,7 @@ impl Host {
                 on("SessionStart"),
                 on_tools("AfterTool", "read_file|write_file|replace"),
                 on("AfterAgent"),
+                Setting::Renewed { earlier: command(""), command: usual.clone() },
             ],
             Host::Cursor => {
                 let on = |event| Setting::Hook(event, json!({"command": command("")}));
@@ -168,7 +159,9 @@ impl Host {
                 };
                 vec![version(), on("sessionStart"), on("postToolUse"), on("agentStop")]
             }
-            Host::Opencode => return Part::Whole(OPENCODE_PLUGIN.to_owned()),
+            Host::Opencode => {
+                return Part::Whole { text: OPENCODE_PLUGIN.into(), earlier: EARLIER_OPENCODE_PLUGIN.into() };
+            }
         })
     }
 }
@@ -178,21 +171,33 @@ fn server(key: &'static str) -> Setting {
 }
 
 fn opencode_server(repo: &Repo) -> (&'static str, Part) {
-    let file = if repo.root().join("opencode.jsonc").exists() { "opencode.jsonc" } else { "opencode.json" };
     let server = json!({"type": "local", "command": ["git", "memory", "mcp"]});
-    (file, Part::Json(vec![Setting::Value(vec!["mcp", "git-memory"], server)]))
+    let settings = vec![Setting::Value(vec!["mcp", "git-memory"], server)];
+    if repo.root().join("opencode.jsonc").exists() {
+        ("opencode.jsonc", Part::Jsonc(settings))
+    } else {
+        ("opencode.json", Part::Json(settings))
+    }
 }
 
 fn skill() -> Part {
-    Part::Whole(include_str!("../../templates/agents/skill.md").to_owned())
+    Part::Whole {
+        text: include_str!("../../templates/agents/skill.md").to_owned(),
+        earlier: include_str!("../../templates/agents/0.1.0/skill.md").to_owned(),
+    }
 }
 
 fn historian(first_key: &str) -> Part {
     let purpose = yaml::double_quoted(HISTORIAN_PURPOSE);
-    Part::Whole(format!("---\n{first_key}\ndescription: {purpose}\n---\n{HISTORIAN}"))
+    let front_matter = format!("---\n{first_key}\ndescription: {purpose}\n---\n");
+    Part::Whole {
+        text: format!("{front_matter}\n# Historian\n\n{HISTORIAN}"),
+        earlier: format!("{front_matter}{HISTORIAN}"),
+    }
 }
 
 fn codex_historian() -> Part {
     let head = format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"");
-    Part::Whole(format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n"))
+    let text = format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n");
+    Part::Whole { earlier: text.clone(), text }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode, TrailingCommaMode};
 use serde_json::Value;
 
 use crate::error::Code;
@@ -28,9 +28,8 @@ impl Json {
     /// Sets a value, unless the key has one: that may be the user's own version.
     pub fn add(&self, path: &[&str], value: &Value) -> Result<()> {
         let Some((key, parents)) = path.split_last() else { return Ok(()) };
-        let parent = self.object(parents)?;
-        if parent.get(key).is_none() {
-            parent.append(key, input(value));
+        if self.existing(parents).and_then(|parent| parent.get(key)).is_none() {
+            self.unfolded(parents)?.append(key, input(value));
         }
         Ok(())
     }
@@ -38,11 +37,14 @@ impl Json {
     /// Appends to a list, unless one of its items mentions `sign`.
     pub fn add_item(&self, path: &[&str], item: &Value, sign: &str) -> Result<()> {
         let Some((key, parents)) = path.split_last() else { return Ok(()) };
-        let list =
-            self.object(parents)?.array_value_or_create(key).ok_or_else(|| unexpected(key, "a list"))?;
-        if !list.elements().iter().any(|item| item.to_string().contains(sign)) {
-            list.append(input(item));
+        let present = self.existing(parents).and_then(|parent| parent.array_value(key));
+        if present.is_some_and(|list| list.elements().iter().any(|item| item.to_string().contains(sign))) {
+            return Ok(());
         }
+        let list =
+            self.unfolded(parents)?.array_value_or_create(key).ok_or_else(|| unexpected(key, "a list"))?;
+        list.ensure_multiline();
+        list.append(input(item));
         Ok(())
     }
 
@@ -51,6 +53,19 @@ impl Json {
         let list = path.split_last().and_then(|(key, parents)| self.existing(parents)?.array_value(key));
         if list.is_some_and(|list| remove_from(&list, sign)) {
             self.remove(path);
+        }
+    }
+
+    /// Replaces every string that is exactly `old`.
+    pub fn replace_string(&self, old: &str, new: &str) {
+        let mut pending: Vec<CstNode> = self.top.children();
+        while let Some(node) = pending.pop() {
+            match node.as_string_lit() {
+                Some(string) if string.decoded_value().is_ok_and(|text| text == old) => {
+                    string.set_raw_value(Value::from(new).to_string());
+                }
+                _ => pending.extend(node.children()),
+            }
         }
     }
 
@@ -73,15 +88,26 @@ impl Json {
         self.root.to_string()
     }
 
+    /// The text with a comma after the last item of everything that spans lines.
+    pub fn with_trailing_commas(self) -> String {
+        self.root.set_trailing_commas(TrailingCommaMode::IfMultiline);
+        self.text()
+    }
+
     fn existing(&self, path: &[&str]) -> Option<CstObject> {
         path.iter().try_fold(self.top.clone(), |object, key| object.object_value(key))
     }
 
-    fn object(&self, path: &[&str]) -> Result<CstObject> {
-        let enter = |object: CstObject, key: &&str| {
-            object.object_value_or_create(key).ok_or_else(|| unexpected(key, "an object"))
-        };
-        path.iter().try_fold(self.top.clone(), enter)
+    /// The object at a path, which is created if it is missing. Whatever stood on one line along the way is spread
+    /// over several, as a formatter would do once it holds our lines.
+    fn unfolded(&self, path: &[&str]) -> Result<CstObject> {
+        let mut object = self.top.clone();
+        object.ensure_multiline();
+        for key in path {
+            object = object.object_value_or_create(key).ok_or_else(|| unexpected(key, "an object"))?;
+            object.ensure_multiline();
+        }
+        Ok(object)
     }
 }
 

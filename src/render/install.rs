@@ -63,10 +63,30 @@ impl Report for Setup {
         for edit in &self.edits {
             page.line(format!("{} {}", edit.verb(), edit.path));
         }
+        for path in &self.kept {
+            page.note(if self.removed {
+                format!("Kept your changes to what setup wrote in {path}. Delete what you no longer want.")
+            } else {
+                format!("Kept your changes to what setup wrote in {path}. To renew that, delete it and run setup again.")
+            });
+        }
         if self.edits.is_empty() {
             page.note("Nothing to change.");
         } else if !self.removed {
-            page.note("Commit these files. A host may ask you to trust the project's hooks and MCP server.");
+            if !self.ignored.is_empty() {
+                page.note(format!(
+                    "Git ignores {}, so teammates will not get that. To share it, run `git add --force {}` at the \
+                     repository's root.",
+                    self.ignored.join(", "),
+                    shell_words::join(&self.ignored)
+                ));
+            }
+            if self.ignored.len() < self.edits.len() {
+                let which = if self.ignored.is_empty() { "these" } else { "the other" };
+                let how = if self.is_sparse { ", adding them with `git add --sparse`" } else { "" };
+                page.note(format!("Commit {which} files{how}."));
+            }
+            page.note("A host may ask you to trust the project's hooks and MCP server.");
         }
         if self.hosts.is_empty() {
             page.note(format!(

@@ -1,26 +1,44 @@
 // Written by git-memory's setup: brings the project's memory into each session. Without the binary it does nothing.
-import { execFile } from "node:child_process"
+import { execFile } from "node:child_process";
 
 export const GitMemory = async ({ directory }) => {
   const ask = (event) =>
     new Promise((resolve) => {
-      const child = execFile("git", ["memory", "hook", "opencode"], { cwd: directory, timeout: 30000 }, (error, text) =>
-        resolve(error ? "" : text),
-      )
-      child.stdin.on("error", () => {}).end(JSON.stringify({ cwd: directory, ...event }))
-    })
-  const briefs = new Map()
+      const child = execFile(
+        "git",
+        ["memory", "hook", "opencode"],
+        { cwd: directory, timeout: 30000 },
+        (error, text) => resolve(error ? "" : text),
+      );
+      child.stdin
+        .on("error", () => {})
+        .end(JSON.stringify({ cwd: directory, ...event }));
+    });
+  const briefs = new Map();
   return {
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      if (!briefs.has(sessionID)) briefs.set(sessionID, ask({ hook_event_name: "SessionStart", session_id: sessionID }))
-      const brief = await briefs.get(sessionID)
-      if (brief) output.system.push(brief)
+      if (!briefs.has(sessionID))
+        briefs.set(
+          sessionID,
+          ask({ hook_event_name: "SessionStart", session_id: sessionID }),
+        );
+      const brief = await briefs.get(sessionID);
+      if (!brief) return;
+      // Each item becomes a system message, and some back ends refuse a second one.
+      output.system[0] = output.system[0]
+        ? `${output.system[0]}\n\n${brief}`
+        : brief;
     },
-    "experimental.session.compacting": async ({ sessionID }) => void briefs.delete(sessionID),
+    "experimental.session.compacting": async ({ sessionID }) =>
+      void briefs.delete(sessionID),
     "tool.execute.after": async ({ sessionID, args }, output) => {
-      if (!args?.filePath && !args?.patchText) return
-      const entries = await ask({ hook_event_name: "PostToolUse", session_id: sessionID, tool_input: args })
-      if (entries) output.output += `\n\n${entries}`
+      if (!args?.filePath && !args?.patchText) return;
+      const entries = await ask({
+        hook_event_name: "PostToolUse",
+        session_id: sessionID,
+        tool_input: args,
+      });
+      if (entries) output.output += `\n\n${entries}`;
     },
-  }
-}
+  };
+};

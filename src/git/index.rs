@@ -1,0 +1,40 @@
+//! What git's index records about one path.
+
+use anyhow::{Context, Result};
+use gix::index::entry::{Flags, Mode};
+
+use super::{Kind, Oid, Repo};
+
+pub struct Tracked {
+    pub id: Oid,
+    pub kind: Kind,
+    /// Git does not look at the disk for it. That is how a sparse checkout leaves a file out.
+    pub is_skipped: bool,
+}
+
+impl Repo {
+    /// The file, link or submodule at a path from the root. A folder is none of these.
+    pub fn tracked(&self, path: &str) -> Result<Option<Tracked>> {
+        let index = self.inner.index_or_empty().context("cannot read git's index")?;
+        if let Some(entry) = index.entry_by_path(path.into()) {
+            let kind = match entry.mode {
+                Mode::SYMLINK => Kind::Symlink,
+                Mode::COMMIT => Kind::Submodule,
+                _ => Kind::File,
+            };
+            let is_skipped = entry.flags.contains(Flags::SKIP_WORKTREE);
+            return Ok(Some(Tracked { id: Oid(entry.id), kind, is_skipped }));
+        }
+        if !index.is_sparse() {
+            return Ok(None);
+        }
+        // A sparse index has one entry for a whole folder that is left out, and git can look inside it.
+        let file = self.off_disk(path)?.into_iter().find(|file| file.path == path);
+        Ok(file.map(|file| Tracked { id: file.id, kind: file.kind, is_skipped: true }))
+    }
+
+    /// Whether git checks a link out as a link, and not as a file that holds its target.
+    pub fn makes_links(&self) -> bool {
+        self.inner.config_snapshot().boolean("core.symlinks").unwrap_or(true)
+    }
+}
