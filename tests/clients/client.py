@@ -6,7 +6,6 @@ import os
 import sys
 
 from mcp import Client, StdioServerParameters
-from mcp.types import TextContent
 
 
 async def main() -> None:
@@ -16,7 +15,7 @@ async def main() -> None:
         answers = []
         for name, args, _ in json.load(sys.stdin):
             block = (await client.call_tool(name, args)).content[0]
-            assert isinstance(block, TextContent)
+            assert block.type == "text"
             answers.append(block.text)
         print(json.dumps({"version": client.protocol_version, "tools": tools, "answers": answers}))
 
