@@ -1,6 +1,6 @@
 //! Our git hooks, alone and beside a plain hook.
 
-use crate::harness::{Repo, Text, made_up_key};
+use crate::harness::{BINARY, Repo, Text, has_program, made_up_key};
 
 const FIVE: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
 
@@ -17,7 +17,7 @@ fn a_bad_staged_entry_stops_every_kind_of_commit() {
     let path = repo.path_of(&repo.remember("Entry", &["--commit"]));
     let good = repo.read(&path);
     let faults = [
-        (format!("{good}\n{}\n", made_up_key()), ":9: error"),
+        (format!("{good}\n{}\n", made_up_key()), ":10: error"),
         (good.replace("status: active", "status: a: b"), ":2: error"),
     ];
     for (bad, place) in faults {
@@ -163,4 +163,70 @@ fn the_prompt_gives_up_on_silence() {
     assert!(succeeded);
     screen.has("Write one now?").has("git memory handoff --commit");
     assert!(repo.titles(&["list"]).is_empty());
+}
+
+#[test]
+fn the_users_hook_runs_wherever_an_install_is_killed() {
+    if !has_program("strace") {
+        return;
+    }
+    for call in ["linkat", "renameat", "rename", "chmod", "fchmod", "write", "mkdir"] {
+        let repo = Repo::new();
+        repo.write_script(".git/hooks/pre-commit", "#!/bin/sh\necho refused >&2; exit 1\n");
+        let before = repo.files(".git/hooks");
+        let (trace, kill) = (format!("trace=?{call}"), format!("inject=?{call}:signal=KILL:when=1"));
+        repo.run("strace", &["-o", "/dev/null", "-e", &trace, "-e", &kill, BINARY, "hooks", "install"], b"");
+        repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1).stderr.has("refused");
+
+        repo.memory(&["hooks", "install"]);
+        repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1).stderr.has("refused");
+        repo.memory(&["hooks", "uninstall"]);
+        assert_eq!(repo.files(".git/hooks"), before, "killed at {call}");
+        assert!(!repo.exists(".git/hooks.before-git-memory"), "killed at {call}");
+    }
+}
+
+#[test]
+fn a_killed_setup_leaves_nothing_for_git_to_add() {
+    if has_program("strace") {
+        let repo = Repo::new();
+        let kill = "inject=fdatasync:signal=KILL:when=1";
+        repo.run("strace", &["-o", "/dev/null", "-e", kill, BINARY, "setup", "claude", "--yes"], b"")
+            .exits(-1);
+        assert_eq!(repo.git(&["status", "--porcelain"]), "");
+        repo.memory(&["setup", "claude", "--yes"]);
+        repo.git(&["status", "--porcelain", "--ignored"]).lacks("!!");
+    }
+}
+
+#[test]
+fn a_newer_format_is_named_and_still_checked_for_credentials() {
+    let repo = hooked(&[]);
+    repo.write(".memory/config.yaml", "format: 2\n");
+    repo.write(".memory/lesson/new.md", "---\nwhat: format: 2 allows\n---\n");
+    repo.commit("Upgrade").has("newer format").has("upgrade git-memory");
+    repo.write(".memory/lesson/new.md", made_up_key());
+    repo.try_git(&["commit", "-am", "Leak"]).exits(1).stderr.has("new.md:1: error").lacks(&made_up_key());
+}
+
+#[test]
+fn a_conflict_inside_a_code_block_is_told_from_a_quoted_one() {
+    let repo = hooked(&[]);
+    let quotation = "```\n<<<<<<< ours\n=======\n>>>>>>> theirs\n```";
+    let body = |command: &str| format!("{quotation}\n\nThen:\n\n```sh\n{command}\n```");
+    let id = repo.remember("Merge so", &["-m", &body("make a"), "--commit"]);
+    repo.git(&["switch", "-qc", "other"]);
+    repo.memory(&["edit", &id, "-m", &body("make b"), "--commit"]);
+    repo.git(&["switch", "-q", "ledger"]);
+    repo.memory(&["edit", &id, "-m", &body("make c"), "--commit"]);
+    repo.try_git(&["merge", "other"]).exits(1);
+
+    repo.try_memory(&["check"]).exits(1).stdout.has("could not merge this code block");
+    repo.try_git(&["commit", "-qam", "Merge"]).exits(1).stderr.has("could not merge this code block");
+    repo.git(&["add", "-A"]);
+    repo.try_git(&["commit", "-qm", "Merge"]).exits(1).stderr.has("could not merge this code block");
+    repo.git(&["checkout", "other", "--", ".memory"]);
+    repo.memory(&["edit", &id, "--append", "Resolved."]);
+    repo.commit("Merge");
+    repo.memory(&["check"]);
 }

@@ -1,10 +1,9 @@
 //! `setup`.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use crate::harness::{Repo, Text, each, has_program, text};
+use crate::released::install_as_released;
 
 pub const ALL: [&str; 8] = ["setup", "claude", "codex", "gemini", "cursor", "copilot", "opencode", "--yes"];
 
@@ -14,11 +13,8 @@ pub const HOUSE_RULES: &str = "# Agents\n\nRun the tests.\n\n## Style\n\nBe brie
 /// With the files that version 0.1.0 wrote for every host.
 pub fn set_up_by_the_first_release() -> Repo {
     let repo = Repo::new();
-    let files: BTreeMap<String, String> =
-        serde_json::from_str(include_str!("fixtures/setup-0.1.0.json")).unwrap();
-    for (path, content) in files {
-        repo.write(&path, content);
-    }
+    install_as_released(&repo, "agents");
+    install_as_released(&repo, "section-among-house-rules");
     repo.commit("Set up");
     repo
 }

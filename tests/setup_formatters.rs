@@ -2,30 +2,13 @@
 
 use serde_json::json;
 
-use crate::harness::{Repo, has_program};
+use crate::harness::Repo;
+use crate::harness::formatters::{has_formatters, passes_both, passes_markdownlint};
 use crate::setup::{ALL, HOUSE_RULES, set_up_by_the_first_release};
-
-const RULES: &str = r#"{"MD013": false}"#;
-
-fn has_tools() -> bool {
-    has_program("prettier") && has_program("markdownlint-cli2")
-}
-
-#[track_caller]
-fn passes_markdownlint(repo: &Repo) {
-    repo.write("../.markdownlint.json", RULES);
-    repo.run("markdownlint-cli2", &["--config", "../.markdownlint.json", "**/*.md"], b"").ok();
-}
-
-#[track_caller]
-fn passes_both(repo: &Repo) {
-    repo.run("prettier", &["--check", "."], b"").ok();
-    passes_markdownlint(repo);
-}
 
 #[test]
 fn new_files_pass() {
-    if has_tools() {
+    if has_formatters() {
         let repo = Repo::new();
         repo.memory(&ALL);
         passes_both(&repo);
@@ -34,7 +17,7 @@ fn new_files_pass() {
 
 #[test]
 fn files_that_passed_still_pass_and_come_back_in_a_teammates_clone() {
-    if !has_tools() {
+    if !has_formatters() {
         return;
     }
     let long = format!("# Agents\n\n{}\n## Style\n\nBe brief.\n", "A long introduction.\n".repeat(300));
@@ -74,7 +57,7 @@ fn files_that_passed_still_pass_and_come_back_in_a_teammates_clone() {
 
 #[test]
 fn the_section_takes_the_files_own_style() {
-    if !has_tools() {
+    if !has_formatters() {
         return;
     }
     for rules in
@@ -89,7 +72,7 @@ fn the_section_takes_the_files_own_style() {
 
 #[test]
 fn after_prettier_there_is_nothing_to_change_and_everything_is_removed() {
-    if !has_tools() {
+    if !has_formatters() {
         return;
     }
     let options =

@@ -25,10 +25,6 @@ fn refusal(repo: &Repo) -> String {
     error
 }
 
-fn follow_hint(repo: &Repo, error: &str) {
-    repo.run("sh", &["-c", error.split('`').nth(1).unwrap()], b"").ok();
-}
-
 #[test]
 fn a_link_that_is_checked_out_as_text_is_followed() {
     let origin = Repo::new();
@@ -112,7 +108,7 @@ fn an_lfs_pointer_is_not_written() {
     origin.commit_file("AGENTS.md", "# Rules\n", "Add rules");
     origin.with_env("GIT_LFS_SKIP_SMUDGE", "1").git(&["clone", "-q", ".", "../clone"]);
     let repo = origin.beside("clone");
-    follow_hint(&repo, refusal(&repo).has("AGENTS.md is a Git LFS pointer"));
+    repo.follow_hint(refusal(&repo).has("AGENTS.md cannot be changed: it is a Git LFS pointer"));
     repo.memory(&CLAUDE);
     repo.read("AGENTS.md").has("# Rules").has("## Project memory");
 }
@@ -135,7 +131,7 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_written_anew() {
         let repo = Repo::new();
         repo.commit_file(".claude/settings.json", "{\"model\": \"ours\"}\n", "Configure Claude");
         repo.git(&["sparse-checkout", "set", "--cone", index, "src"]);
-        follow_hint(&repo, refusal(&repo).has(".claude/settings.json").has("sparse checkout"));
+        repo.follow_hint(refusal(&repo).has(".claude/settings.json").has("sparse checkout"));
         repo.try_memory(&CLAUDE).ok().stderr.has("git add --sparse");
         repo.read(".claude/settings.json").has("\"ours\"");
 
@@ -164,6 +160,6 @@ fn files_that_git_ignores_are_named() {
     let repo = Repo::new();
     repo.write(".gitignore", ".mcp.json\n");
     let said = repo.try_memory(&CLAUDE).ok().stderr;
-    follow_hint(&repo, said.has("Git ignores .mcp.json,").has("Commit the other files"));
+    repo.follow_hint(said.has("Git ignores .mcp.json,").has("Commit the other files"));
     repo.git(&["ls-files"]).has(".mcp.json");
 }

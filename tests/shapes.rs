@@ -169,3 +169,79 @@ fn a_read_only_git_folder_and_home() {
     user.memory(&["brief"]).has("1. Go");
     user.error("io", &["remember", "Private", "--local"]).has("memory-local");
 }
+
+#[test]
+fn a_separate_git_folder() {
+    let origin = origin(&[]);
+    let elsewhere = format!("--separate-git-dir={}", origin.beside("elsewhere").root.display());
+    daily_loop(&on_branch(origin.teammate("separate", &[&elsewhere])));
+}
+
+#[test]
+fn a_worktree_that_was_moved_without_git() {
+    let repo = origin(&[]);
+    repo.git(&["worktree", "add", "-q", "-b", "side", "../before"]);
+    repo.run("mv", &["../before", "../after"], b"").ok();
+    daily_loop(&repo.beside("after"));
+}
+
+#[test]
+fn a_git_folder_that_the_environment_names() {
+    let repo = origin(&[]);
+    repo.run("mv", &[".git", "../store"], b"").ok();
+    assert_eq!(repo.with_env("GIT_DIR", "../store").titles(&["list"]).len(), 2);
+    let from_below = repo.inside("src").with_env("GIT_DIR", "../../store").with_env("GIT_WORK_TREE", "..");
+    from_below.remember("From below", &["--anchor", "pay.py#fee", "--commit"]);
+    assert_eq!(from_below.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn someone_elses_repository_opens_exactly_when_git_opens_it() {
+    if !rustix::process::geteuid().is_root() {
+        // Only root can make a repository that belongs to someone else.
+        return;
+    }
+    let repo = origin(&[]);
+    repo.git(&["config", "--global", "--unset", "safe.directory"]);
+    let guest = repo.unprivileged(&[".git"]);
+    guest.error("no_repository", &["list"]).has("dubious ownership");
+    let by_variable = guest
+        .with_env("GIT_CONFIG_COUNT", "1")
+        .with_env("GIT_CONFIG_KEY_0", "safe.directory")
+        .with_env("GIT_CONFIG_VALUE_0", "*");
+    by_variable.memory(&["list"]).has("Fees double");
+    guest.git(&["-c", "safe.directory=*", "memory", "list"]).has("Fees double");
+}
+
+#[test]
+fn the_author_is_the_one_that_git_would_name() {
+    let repo = Repo::new();
+    repo.git(&["config", "author.name", "Configured Author"]);
+    for (repo, title) in [(repo.clone(), "One"), (repo.with_env("GIT_AUTHOR_NAME", "Named Author"), "Two")] {
+        let id = repo.remember(title, &["--commit"]);
+        assert_eq!(repo.entry(&id)["author"], repo.git(&["log", "-1", "--format=%an"]).trim());
+    }
+}
+
+#[test]
+fn why_names_only_the_lines_commits_though_the_file_of_ignored_revisions_is_missing() {
+    let repo = origin(&[]);
+    repo.commit_file("src/pay.py", &format!("{CODE}\ndef other(): pass\n"), "Add another function");
+    repo.git(&["config", "--global", "blame.ignoreRevsFile", ".git-blame-ignore-revs"]);
+    assert_eq!(each(&repo.json(&["why", "src/pay.py#fee"])["commits"], "subject"), ["Add payments"]);
+}
+
+#[test]
+fn a_path_is_stored_in_gits_spelling_on_a_disk_that_allows_others() {
+    let repo = origin(&[]);
+    repo.commit_file("caf\u{e9}/Menu.py", CODE, "Add a menu");
+    repo.git(&["config", "core.ignoreCase", "true"]);
+    repo.git(&["config", "core.precomposeUnicode", "true"]);
+    for (typed, stored) in [
+        ("SRC/Pay.py#fee", "src/pay.py#fee"),
+        ("Far/", "far/"),
+        ("cafe\u{301}/menu.PY:1-2", "caf\u{e9}/Menu.py:1-2"),
+    ] {
+        assert_eq!(repo.entry(&repo.remember(typed, &["--anchor", typed]))["anchors"][0]["at"], stored);
+    }
+}

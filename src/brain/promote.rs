@@ -4,9 +4,10 @@ use anyhow::{Context, Result};
 
 use crate::entry::{Anchor, Document, Entry, Header, Problem, kind, name};
 use crate::error::Code;
+use crate::files::write_atomically;
 use crate::project::Project;
 use crate::search::alike::{self, Likeness};
-use crate::store::{FOLDER, Scope, Store, Stored, write_atomically};
+use crate::store::{FOLDER, Scope, Store, Stored};
 
 pub struct Promotion {
     store: Store,

@@ -34,7 +34,7 @@ impl Document {
         let author = yaml::scalar(header.author);
         let status = header.status.name();
         let created = date::timestamp(header.created);
-        let front = format!("---\nstatus: {status}\nid: {id}\ncreated: {created}\nauthor: {author}\n---\n");
+        let front = format!("---\nstatus: {status}\nid: {id}\ncreated: {created}\nauthor: {author}\n---\n\n");
         let mut document =
             Self::from_source(format!("{front}{}\n", markdown::title_line(title)), Encoding::default())?;
         document.append(body)?;
@@ -112,7 +112,11 @@ impl Document {
         match self.title_range() {
             Some(range) => self.splice(range, &line),
             None if self.fields.get("title").is_some() => self.set("title", title),
-            None => self.splice(self.text_start..self.text_start, &(line + "\n")),
+            None => {
+                let start = self.first_text_offset();
+                let gap = if start == self.source.len() { "" } else { "\n" };
+                self.splice(start..start, &(line + gap))
+            }
         }
     }
 
@@ -122,9 +126,9 @@ impl Document {
         match self.title_range() {
             Some(title) => {
                 self.splice(title.end..end, "")?;
-                self.splice(self.text_start..title.start, "")?;
+                self.splice(self.first_text_offset()..title.start, "")?;
             }
-            None => self.splice(self.text_start..end, "")?,
+            None => self.splice(self.first_text_offset()..end, "")?,
         }
         self.append(body)
     }
@@ -158,7 +162,7 @@ impl Document {
         let before = self.text_part();
         let gap = if !self.source.is_empty() && !self.source.ends_with('\n') {
             "\n\n"
-        } else if before.is_empty() || before.ends_with("\n\n") {
+        } else if before.trim().is_empty() || before.ends_with("\n\n") {
             ""
         } else {
             "\n"
@@ -175,6 +179,13 @@ impl Document {
             self.splice(end..end, &format!(" {marker}"))?;
         }
         Ok(())
+    }
+
+    /// Where the Markdown begins, past the blank line that may follow the front matter.
+    fn first_text_offset(&self) -> usize {
+        let blank =
+            markdown::lines(&self.source[self.text_start..]).take_while(|(_, line)| line.trim().is_empty());
+        self.text_start + blank.map(|(_, line)| line.len()).sum::<usize>()
     }
 
     fn title_range(&self) -> Option<Range<usize>> {

@@ -40,9 +40,9 @@ pub fn headings(text: &str) -> Vec<Heading> {
 /// The first `#` heading.
 pub fn title(text: &str) -> Option<Heading> {
     // Nearly every entry opens with its title, which spares parsing the rest.
-    let line = text.split_inclusive('\n').next()?;
+    let (start, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
     let heading = if line.starts_with("# ") {
-        Heading { level: 1, text: heading_text(line), range: 0..line.len() }
+        Heading { level: 1, text: heading_text(line), range: start..start + line.len() }
     } else {
         headings(text).into_iter().find(|heading| heading.level == 1)?
     };
@@ -175,6 +175,10 @@ pub fn without_comments(text: &str) -> String {
         from = start + length + 3;
         if (kept.is_empty() || kept.ends_with('\n')) && text[from..].starts_with('\n') {
             from += 1;
+            // Of the blank lines on both sides of a comment, one is enough.
+            if kept.ends_with("\n\n") && text[from..].starts_with('\n') {
+                from += 1;
+            }
         }
     }
     kept + &text[from..]
@@ -191,6 +195,55 @@ pub fn trim_blank_lines(text: &str) -> &str {
 pub fn quoted(text: &str) -> String {
     let line = super::secret::redact(&one_line(text));
     crate::text::printable(&line).replace("<!--", "<\\!--").replace("[[", "[\\[")
+}
+
+/// Someone else's plain line, such as a commit's subject, cut to `bytes` and made to read as it was typed. A word
+/// that Markdown would take for markup goes into a code span, or a formatter would turn `__init__` into `**init**`.
+pub fn literal(text: &str, bytes: usize) -> String {
+    let line = super::secret::redact(&one_line(text));
+    let line = crate::text::printable(&line);
+    let line = crate::text::clip(&line, bytes);
+    let spans: Vec<Range<usize>> = Parser::new(&line)
+        .into_offset_iter()
+        .filter_map(|(event, range)| matches!(event, Event::Code(_)).then_some(range))
+        .collect();
+    let mut words = Vec::new();
+    let mut start = 0;
+    let gaps = line.match_indices(' ').map(|(at, _)| at).filter(|&at| !within(&spans, at));
+    for end in gaps.chain([line.len()]) {
+        let word = &line[start..end];
+        let outside_code: String =
+            word.char_indices().filter(|(at, _)| !within(&spans, start + at)).map(|(_, c)| c).collect();
+        let is_markup = has_inline_markup(&outside_code) || start == 0 && opens_a_block(word);
+        words.push(if is_markup { code_span(word) } else { word.to_owned() });
+        start = end + 1;
+    }
+    words.join(" ")
+}
+
+fn has_inline_markup(word: &str) -> bool {
+    // An underscore between two letters or digits is only an underscore.
+    let has_loose_underscore = word.contains('_')
+        && word.split('_').enumerate().any(|(index, part)| {
+            let is_last = index == word.matches('_').count();
+            index > 0 && !part.starts_with(char::is_alphanumeric)
+                || !is_last && !part.ends_with(char::is_alphanumeric)
+        });
+    let signs = ["*", "`", "<", "\\", "~~", "[[", "](", "][", "]:", "://", "{{", "{%"];
+    has_loose_underscore || signs.iter().any(|sign| word.contains(sign))
+}
+
+/// Whether a line that begins with this word would be a list, a heading, a quotation, a rule or a checkbox.
+fn opens_a_block(word: &str) -> bool {
+    let is_number = word.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_signs = !word.is_empty() && word.chars().all(|c| "-+#=[".contains(c));
+    is_number || is_signs || word.starts_with('>') || word.eq_ignore_ascii_case("[x]")
+}
+
+/// The marker of the list item that ends a text, such as `-`, if it ends in one.
+pub fn last_bullet(text: &str) -> Option<char> {
+    let line = text.lines().rev().find(|line| !line.starts_with(char::is_whitespace) && !line.is_empty())?;
+    line.chars().next().filter(|first| "-*+".contains(*first) && line[1..].starts_with(' '))
 }
 
 /// A code span that shows `text` whatever backticks it holds.

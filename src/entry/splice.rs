@@ -29,6 +29,11 @@ const ORDER: [&str; 19] = [
     "author",
 ];
 
+/// Prettier breaks a longer `[list]`.
+const LINE_WIDTH: usize = 80;
+/// Keeps the blank line after the last anchor, which a formatter removes when it ends the front matter.
+const END_OF_ANCHORS: &str = "# end of anchors";
+
 fn rank(key: &str) -> usize {
     let position = |key: &str| ORDER.iter().position(|known| yaml::same_key(known, key));
     if yaml::same_key(key, "anchors") { ORDER.len() } else { position(key).or(position("*")).unwrap_or(0) }
@@ -79,8 +84,7 @@ impl Document {
         let Some(places) = self.block_items(key) else {
             let written =
                 |item: &&str| quoted_like(old.items().iter().find(|old| old.text() == Some(item)), item);
-            return self
-                .set_yaml(key, &format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", ")));
+            return self.set_written_list(key, &items.iter().map(written).collect::<Vec<_>>());
         };
         let change = |document: &mut Document| {
             let indent = document.indent(places[0].start);
@@ -98,6 +102,21 @@ impl Document {
         self.edit(key, change, |new| {
             new.is_some_and(|new| items.iter().all(|item| new.texts().contains(item)))
         })
+    }
+
+    /// On one line where that fits, and else one item a line.
+    fn set_written_list(&mut self, key: &str, items: &[String]) -> Result<(), Problem> {
+        let on_one_line = format!("[{}]", items.join(", "));
+        // A character outside ASCII may be two columns wide.
+        let width: usize =
+            format!("{key}: {on_one_line}").chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+        if width <= LINE_WIDTH {
+            return self.set_yaml(key, &on_one_line);
+        }
+        let wanted = yaml::parse(&on_one_line, 1)?;
+        let indent = self.fields().fields().first().map(|field| self.indent(field.line)).unwrap_or_default();
+        let lines: String = items.iter().map(|item| format!("\n{indent}  - {item}")).collect();
+        self.edit(key, |document| document.put(key, &lines), |new| new.is_some_and(|new| new.means(&wanted)))
     }
 
     /// Adds the items that a list lacks.
@@ -128,7 +147,8 @@ impl Document {
     fn add_anchor(&mut self, anchor: &Anchor) -> Result<(), Problem> {
         let change = |document: &mut Document| {
             let Some(places) = document.anchor_items()? else {
-                return document.put("anchors", &format!("\n{}", anchor_item("  ", anchor)));
+                document.put("anchors", &format!("\n{}", anchor_item("  ", anchor)))?;
+                return document.close_anchors();
             };
             // A blank line follows each anchor, so that adding one is never adjacent to a change in the last.
             let item = anchor_item(&document.indent(places[0].start), anchor);
@@ -136,10 +156,23 @@ impl Document {
             if document.line(end).trim().is_empty() {
                 document.splice_lines(end + 1..end + 1, &format!("{item}\n"))
             } else {
-                document.splice_lines(end..end, &format!("\n{item}\n"))
+                document.splice_lines(end..end, &format!("\n{item}\n"))?;
+                document.close_anchors()
             }
         };
         self.edit("anchors", change, |new| anchor_index(new, &anchor.at).is_some())
+    }
+
+    /// Puts the closing comment below the blank line that has just been written after the last anchor.
+    fn close_anchors(&mut self) -> Result<(), Problem> {
+        let Some(last) = self.block_items("anchors").and_then(|mut places| places.pop()) else {
+            return Ok(());
+        };
+        let below = last.end + 1;
+        if self.line(below).trim_end() != "---" {
+            return Ok(());
+        }
+        self.splice_lines(below..below, &format!("{}{END_OF_ANCHORS}\n", self.indent(last.start)))
     }
 
     pub fn remove_anchor(&mut self, at: &str) -> Result<(), Problem> {
@@ -149,8 +182,18 @@ impl Document {
             let places = document.anchor_items()?.unwrap_or_default();
             let lines = if before == 1 { document.lines_of("anchors") } else { places.get(index).cloned() };
             let lines = lines.unwrap_or(1..1);
-            let blank = usize::from(document.line(lines.end).trim().is_empty());
-            document.splice_lines(lines.start..lines.end + blank, "")
+            let is_blank = |line: usize| document.line(line).trim().is_empty();
+            let Range { mut start, mut end } = lines;
+            // One blank line goes with it: the one below, or else the one above.
+            if is_blank(end) {
+                end += 1;
+            } else if before > 1 && is_blank(start - 1) {
+                start -= 1;
+            }
+            if before == 1 && document.line(end).trim() == END_OF_ANCHORS {
+                end += 1;
+            }
+            document.splice_lines(start..end, "")
         };
         self.edit("anchors", change, |new| new.map_or(0, |node| node.items().len()) + 1 == before)
     }
@@ -219,7 +262,8 @@ impl Document {
         };
         let before = others(self, key);
         let after = others(&edited, key);
-        let untouched = self.text_part() == edited.text_part()
+        let untouched = self.text_part().trim_start_matches('\n')
+            == edited.text_part().trim_start_matches('\n')
             && before.len() == after.len()
             && before.iter().zip(after).all(|(a, b)| a.node.means(&b.node));
         if !(parses && untouched && as_intended(edited.fields().get(key))) {
@@ -242,7 +286,8 @@ impl Document {
             return self.replace_value(lines, value);
         }
         let Some(front) = &self.front else {
-            return self.splice(0..0, &format!("---\n{key}:{value}\n---\n"));
+            let gap = if self.line(1).trim().is_empty() { "" } else { "\n" };
+            return self.splice(0..0, &format!("---\n{key}:{value}\n---\n{gap}"));
         };
         let top = encoding::line_at(self.source.as_bytes(), front.start);
         let fields = self.fields().fields();
@@ -300,6 +345,7 @@ impl Document {
             let items: Vec<_> =
                 typed.iter().filter_map(Anchor::read).map(|anchor| anchor_item("  ", &anchor)).collect();
             self.put("anchors", &format!("\n{}", items.join("\n")))?;
+            self.close_anchors()?;
         }
         Ok(self.block_items("anchors"))
     }
@@ -332,10 +378,11 @@ impl Document {
 
 fn quoted_like(old: Option<&Node>, text: &str) -> String {
     match old.map(|node| &node.value) {
-        Some(Value::Text(_, Some('\''))) if !text.contains(char::is_control) => {
-            format!("'{}'", text.replace('\'', "''"))
+        // Single quotes around double ones are a necessity, and not someone's style.
+        Some(Value::Text(old, Some('\''))) if !old.contains('"') && !text.contains(char::is_control) => {
+            yaml::single_quoted(text)
         }
-        Some(Value::Text(_, Some(_))) => yaml::double_quoted(text),
+        Some(Value::Text(_, Some(_))) => yaml::quoted(text),
         _ => yaml::scalar(text),
     }
 }

@@ -211,7 +211,18 @@ pub fn scalar(text: &str) -> String {
         && !text.contains(" #")
         && !numeric
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
-    if plain { text.to_owned() } else { double_quoted(text) }
+    if plain { text.to_owned() } else { quoted(text) }
+}
+
+/// In the quotation marks that Prettier would choose: single ones where double ones would be all that needs escaping.
+pub fn quoted(text: &str) -> String {
+    let double = double_quoted(text);
+    let only_quotes_are_escaped = double.len() == text.len() + 2 + text.matches('"').count();
+    if text.contains('"') && only_quotes_are_escaped { single_quoted(text) } else { double }
+}
+
+pub fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
 }
 
 pub fn double_quoted(text: &str) -> String {

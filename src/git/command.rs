@@ -23,12 +23,15 @@ impl Repo {
         output(self.git().args(args))
     }
 
-    /// Stages every change under a path. `even_ignored` is for a file that a rule of `.gitignore` matches.
-    pub fn stage(&self, paths: &[String], even_ignored: bool) -> Result<()> {
-        let mut command = self.git();
-        command.args(["add", "--all"]);
-        command.args(self.is_sparse().then_some("--sparse")).args(even_ignored.then_some("--force"));
-        output(command.arg("--").args(paths)).map(drop)
+    /// Stages these files, even if a rule of `.gitignore` matches them or a folder above them.
+    pub fn stage(&self, files: &[String]) -> Result<()> {
+        // A command line has a limit, and git compares each path with each file.
+        for some in files.chunks(200) {
+            let mut command = self.git();
+            command.args(["add", "--force"]).args(self.is_sparse().then_some("--sparse"));
+            output(command.arg("--").args(some))?;
+        }
+        Ok(())
     }
 
     /// Makes the index hold what `HEAD` does under a folder.

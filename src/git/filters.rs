@@ -74,7 +74,7 @@ impl Repo {
             return Ok(known.clone());
         }
         let mut command = self.git();
-        // Git LFS would download what it lacks.
+        // Git LFS would download what it lacks. With this it returns the pointer, even to what it has.
         command.env("GIT_LFS_SKIP_SMUDGE", "1");
         let bytes = output_bytes(command.args([
             "cat-file",
@@ -82,6 +82,7 @@ impl Repo {
             &format!("--path={path}"),
             &id.to_string(),
         ]))?;
+        let bytes = self.local_lfs_object(&bytes).unwrap_or(bytes);
         self.filters.smudged.borrow_mut().insert(id, bytes.clone());
         Ok(bytes)
     }

@@ -32,9 +32,4 @@ impl Repo {
         let file = self.off_disk(path)?.into_iter().find(|file| file.path == path);
         Ok(file.map(|file| Tracked { id: file.id, kind: file.kind, is_skipped: true }))
     }
-
-    /// Whether git checks a link out as a link, and not as a file that holds its target.
-    pub fn makes_links(&self) -> bool {
-        self.inner.config_snapshot().boolean("core.symlinks").unwrap_or(true)
-    }
 }

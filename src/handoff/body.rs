@@ -104,7 +104,11 @@ impl Body {
 
     pub fn set_generated(&mut self, section: Section, lines: &[String]) {
         let keys: String = lines.iter().map(|line| line_key(line)).collect();
-        let block = format!("{OPEN}{keys} -->\n{}\n{CLOSE}", lines.join("\n"));
+        // Formatters want a blank line around each list and paragraph.
+        let is_item = |line: &String| item_text(line).is_some();
+        let runs: Vec<String> =
+            lines.chunk_by(|a, b| is_item(a) && is_item(b)).map(|run| run.join("\n")).collect();
+        let block = format!("{OPEN}{keys} -->\n\n{}\n\n{CLOSE}", runs.join("\n\n"));
         let (before, after) = self.typed(section);
         self.set(section, &[&before, if lines.is_empty() { "" } else { &block }, &after]);
     }
@@ -115,7 +119,11 @@ impl Body {
             .raw(section)
             .lines()
             .filter(|line| *line != NONE && !line.starts_with(&format!("- {replaces}")));
-        let text = format!("{}\n- {item}", kept.collect::<Vec<_>>().join("\n").trim());
+        let kept = kept.collect::<Vec<_>>().join("\n");
+        let text = match markdown::last_bullet(&kept) {
+            Some(bullet) => format!("{}\n{bullet} {item}", kept.trim()),
+            None => format!("{}\n\n- {item}", kept.trim()),
+        };
         self.set(section, &[&text]);
     }
 
@@ -211,7 +219,11 @@ impl Body {
             } else if line.trim() == CLOSE {
                 keys = None;
             } else if !keys.is_some_and(|keys| keys.chunks(3).any(|key| key == line_key(line).as_bytes())) {
-                *(if passed { &mut after } else { &mut before }) += &format!("{line}\n");
+                let typed = if passed { &mut after } else { &mut before };
+                // The blank lines around generated ones would pile up.
+                if !(keys.is_some() && line.trim().is_empty() && typed.ends_with("\n\n")) {
+                    *typed += &format!("{line}\n");
+                }
             }
         }
         (before, after)

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Work;
-use crate::entry::markdown::{code_span, quoted};
+use crate::entry::markdown::{code_span, literal, quoted};
 use crate::git::Change;
-use crate::text::{clip, count, some_of};
+use crate::text::{count, some_of};
 
 const LISTED_COMMITS: usize = 10;
 const LISTED_FILES: usize = 15;
@@ -48,7 +48,7 @@ pub fn implemented(commits: &[Done]) -> Vec<String> {
             .map(|more| format!("; and {more} more"));
         lines.push(format!(
             "- **{}** ({}): {}{}",
-            quoted(name),
+            literal(name, 100),
             members.len(),
             subjects.join("; "),
             more.unwrap_or_default()
@@ -188,5 +188,5 @@ fn is_chatter(subject: &str) -> bool {
 }
 
 fn subject(text: &str) -> String {
-    clip(&quoted(text), 100).trim_end_matches('.').to_owned()
+    literal(text.trim_end_matches('.'), 100)
 }

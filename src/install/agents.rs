@@ -81,7 +81,7 @@ impl Setup {
         } else {
             Edit::adding(repo, file, change)?
         };
-        if edit.is_some() && !self.removed && repo.is_ignored(&real_path) {
+        if edit.is_some() && !self.removed && !repo.ignored(std::slice::from_ref(&real_path))?.is_empty() {
             self.ignored.push(real_path.clone());
         }
         if is_changed {

@@ -41,6 +41,22 @@ impl Markers {
         Ok(rest)
     }
 
+    /// As `remove`, unless a block holds a line that `ours` lacks. Layout and quoting do not count.
+    pub fn remove_if_untouched(&self, text: &str, ours: &str) -> Result<String> {
+        let letters = |line: &str| line.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+        let known: Vec<String> = ours.lines().map(letters).chain([String::new()]).collect();
+        for block in self.find(text)? {
+            if let Some(line) = self.inside(text, &block).lines().find(|line| !known.contains(&letters(line)))
+            {
+                return Err(Code::Conflict.because(
+                    format!("someone added this line between our markers: {}", line.trim()),
+                    "move it out of the block or delete it, and run this again",
+                ));
+            }
+        }
+        self.remove(text)
+    }
+
     /// The lines between the markers of a block that `find` returned.
     pub fn inside<'a>(&self, text: &'a str, block: &Range<usize>) -> &'a str {
         let below_opening = text[block.clone()].split_once('\n').map_or("", |(_, rest)| rest);

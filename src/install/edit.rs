@@ -10,8 +10,8 @@ use super::target::{Obstacle, Target};
 use crate::entry::Problem;
 use crate::entry::encoding::{self, Encoding};
 use crate::error::Code;
+use crate::files::write_atomically;
 use crate::git::Repo;
-use crate::store::write_atomically;
 use crate::text::short_hash;
 
 /// How many of a file's commits are searched for the version from before our lines.

@@ -86,8 +86,13 @@ impl<'a> Hooks<'a> {
     pub fn uninstall(&self) -> Result<Report> {
         let (repo, mut edits) = (self.repo, Vec::new());
         let uploaded_for_lfs = repo.uses_lfs() && self.pre_push_runs_lfs();
-        for file in NAMES.iter().filter_map(|hook| self.script(hook)).chain(self.pre_commit_config()) {
-            edits.extend(Edit::removing(repo, &file, |text| HASH.remove(text))?);
+        for hook in NAMES {
+            if let Some(script) = self.script(hook) {
+                edits.extend(Edit::removing(repo, &script, |text| scripts::remove(text, hook))?);
+            }
+        }
+        if let Some(config) = self.pre_commit_config() {
+            edits.extend(Edit::removing(repo, &config, pre_commit::remove)?);
         }
         if let Some(config) = lefthook::Config::find(repo.root()) {
             edits.extend(Edit::removing(repo, &config.file, |text| config.remove(text))?);

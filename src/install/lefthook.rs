@@ -37,7 +37,8 @@ impl Config {
 
     pub fn remove(&self, text: &str) -> Result<String> {
         if !self.is_json() {
-            return HASH.remove(text);
+            let outdated_push = format!("run: {}", command("pre-push"));
+            return HASH.remove_if_untouched(text, &(self.add("", &NAMES)? + &outdated_push));
         }
         let json = Json::parse(text)?;
         for hook in &NAMES {

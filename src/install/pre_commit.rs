@@ -34,6 +34,10 @@ pub fn add(text: &str) -> Result<String> {
     add_to_yaml(&text, &["repos"], &format!("- repo: local\n  hooks:{jobs}"))
 }
 
+pub fn remove(text: &str) -> Result<String> {
+    if is_outdated(text) { HASH.remove(text) } else { HASH.remove_if_untouched(text, &add("")?) }
+}
+
 pub fn is_outdated(text: &str) -> bool {
     let letters = |block: &str| block.chars().filter(char::is_ascii_alphanumeric).collect::<String>();
     let blocks = HASH.find(text).unwrap_or_default();

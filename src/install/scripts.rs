@@ -22,7 +22,7 @@ pub fn add(text: &str, hook: &str, is_husky: bool) -> Result<String> {
     if HASH.are_in(text) && !lacks_upload {
         return Ok(text.to_owned());
     }
-    let mut text = HASH.remove(text)?;
+    let mut text = remove(text, hook)?;
     let is_new = is_blank(&text);
     if text.is_empty() && !is_husky {
         text = format!("{SHEBANG}\n");
@@ -31,11 +31,15 @@ pub fn add(text: &str, hook: &str, is_husky: bool) -> Result<String> {
     let preamble = markdown::lines(&text)
         .filter(|(at, line)| *at == 0 && line.starts_with("#!") || line.contains("_/husky.sh"))
         .last();
-    let lines = match hook {
-        "pre-push" => pre_push_lines(is_new),
-        _ => format!("{} || exit 1", command(hook)),
-    };
-    Ok(HASH.insert(&text, preamble.map_or(0, |(at, line)| at + line.len()), 0, &lines))
+    Ok(HASH.insert(&text, preamble.map_or(0, |(at, line)| at + line.len()), 0, &lines(hook, is_new)))
+}
+
+pub fn remove(text: &str, hook: &str) -> Result<String> {
+    HASH.remove_if_untouched(text, &lines(hook, true))
+}
+
+fn lines(hook: &str, with_upload: bool) -> String {
+    if hook == "pre-push" { pre_push_lines(with_upload) } else { format!("{} || exit 1", command(hook)) }
 }
 
 /// They read the refs that git sends, and put them back for the rest of the script.

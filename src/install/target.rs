@@ -11,13 +11,11 @@ use anyhow::{Context, Result};
 use shell_words::quote;
 
 use crate::error::Code;
-use crate::git::{Kind, Repo};
+use crate::git::{Kind, Repo, StandIn};
 use crate::project::slashed;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
-const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
-const GIT_CRYPT_HEADER: &[u8] = b"\0GITCRYPT\0";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -171,7 +169,7 @@ impl Walk<'_> {
         let target = if self.reached.is_file() {
             let on_disk = fs::read(&self.reached).with_context(|| format!("cannot read {path}"))?;
             // Where git makes real links, other content means that the user has replaced the link with a file.
-            if self.repo.makes_links() && recorded.as_ref() != Some(&on_disk) {
+            if self.repo.has_symlinks() && recorded.as_ref() != Some(&on_disk) {
                 return Ok(None);
             }
             on_disk
@@ -209,19 +207,13 @@ impl Walk<'_> {
 
 /// Refuses what a filter has left in place of the file's content.
 fn refuse_stand_in(path: &str, bytes: &[u8]) -> Result<()> {
-    if bytes.starts_with(LFS_POINTER) {
-        return Err(Code::Invalid.because(
-            format!("{path} is a Git LFS pointer, and not the file's content"),
-            format!("fetch it with `git lfs pull --include {}`, and run this again", quote(path)),
-        ));
+    match StandIn::of(bytes) {
+        Some(stand_in) => Err(Code::Invalid.because(
+            format!("{path} cannot be changed: {}", stand_in.cause()),
+            format!("{}, and run this again", stand_in.remedy()),
+        )),
+        None => Ok(()),
     }
-    if bytes.starts_with(GIT_CRYPT_HEADER) {
-        return Err(Code::Invalid.because(
-            format!("{path} is encrypted by git-crypt"),
-            "run `git-crypt unlock`, and run this again",
-        ));
-    }
-    Ok(())
 }
 
 fn shown(repo: &Repo, file: &Path) -> String {

@@ -6,10 +6,11 @@ use std::fs::File;
 use anyhow::Result;
 
 use crate::entry::name;
+use crate::files::write_atomically;
 use crate::git::Kind;
 use crate::project::Project;
 use crate::search::Filter;
-use crate::store::{FOLDER, Scope, Store, name_in_store, write_atomically};
+use crate::store::{FOLDER, Scope, Store, name_in_store};
 
 /// The highest numbers given out. It covers entries that were stashed, deleted, or on a branch that is gone.
 const ISSUED: &str = "memory-labels.json";

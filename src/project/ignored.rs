@@ -51,6 +51,6 @@ fn is_accident(ignored: &Ignored) -> bool {
 
 pub fn ignored_warning(ignored: &Ignored) -> Problem {
     let message = format!("git ignores this file because of {}, so nobody else gets it", ignored.rule());
-    let hint = format!("run `git add --force {}`", shell_words::quote(&ignored.path));
+    let hint = format!("run `git add --force {}`", shell_words::quote(&format!(":/{}", ignored.path)));
     Problem::warning("ignored", 1, message, hint).at(&ignored.path)
 }

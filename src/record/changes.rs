@@ -274,15 +274,23 @@ fn has(what: &str, items: &[impl AsRef<str>]) -> String {
 
 /// A text with more rejected options. Those that it has are not repeated.
 pub fn with_rejected(body: &str, rejected: &[String]) -> String {
-    let lines: String = rejected
-        .iter()
-        .map(|option| format!("- {}\n", one_line(option)))
-        .filter(|line| !format!("{body}\n").contains(line))
-        .collect();
-    match markdown::section(body, REJECTED) {
+    let section = markdown::section(body, REJECTED);
+    let listed = section.clone().map_or("", |section| &body[section]);
+    let bullet = markdown::last_bullet(listed);
+    let mut lines = String::new();
+    for option in rejected {
+        let line = format!("{} {}\n", bullet.unwrap_or('-'), one_line(option));
+        if !format!("{body}\n").contains(&line) {
+            lines += &line;
+        }
+    }
+    match section {
         _ if lines.is_empty() => body.to_owned(),
-        Some(section) => format!("{}\n{lines}\n{}", body[..section.end].trim_end(), &body[section.end..]),
-        None => format!("{}\n\n## {REJECTED}\n{lines}", body.trim_end()),
+        Some(section) => {
+            let gap = if bullet.is_some() { "" } else { "\n" };
+            format!("{}\n{gap}{lines}\n{}", body[..section.end].trim_end(), &body[section.end..])
+        }
+        None => format!("{}\n\n## {REJECTED}\n\n{lines}", body.trim_end()),
     }
 }
 

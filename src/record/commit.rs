@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::subject::{PREFIX_SETTING, Subject};
 use crate::error::{Code, Failure};
 use crate::git::Oid;
-use crate::install::hooks;
+use crate::install::{hooks, pre_commit};
 use crate::project::Project;
 use crate::store::{FOLDER, name_in_store};
 
@@ -22,8 +22,7 @@ pub fn commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
 
 fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Result<Option<Committed>> {
     let repo = &project.repo;
-    let overlooked = overlooked_entries(project, written)?;
-    let changed = [repo.dirty(FOLDER)?, overlooked.clone()].concat();
+    let mut changed = [overlooked_entries(project, written)?, repo.dirty(FOLDER)?].concat();
     if changed.is_empty() {
         return Ok(None);
     }
@@ -33,20 +32,20 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
             format!("`git add :/{FOLDER}`, and finish the merge with `git commit`"),
         ));
     }
-    for path in changed.iter().filter(|path| repo.root().join(path).exists()) {
+    // The commit takes deletions by itself.
+    changed.retain(|path| repo.root().join(path).symlink_metadata().is_ok());
+    for path in &changed {
         if let Some(problem) = project.left_unencrypted(path)? {
             return Err(problem.into_error());
         }
     }
     let also = hooks::config_that_blocks_commits(repo)?;
     let paths: Vec<String> = [FOLDER].into_iter().chain(also).map(str::to_owned).collect();
-    if !overlooked.is_empty() {
-        repo.stage(&overlooked, true)?;
-    }
-    repo.stage(&paths, false)?;
+    repo.stage(&changed)?;
 
     let line = subject.line(project)?;
-    let id = repo.commit_only(&paths, &line).map_err(|error| with_next_step(project, &line, &error))?;
+    let id =
+        repo.commit_only(&paths, &line).map_err(|error| with_next_step(project, &paths, &line, &error))?;
     // A formatter in a hook restages files in a temporary index, and leaves the real one with their old text.
     if !repo.dirty(FOLDER)?.is_empty() {
         repo.unstage(FOLDER)?;
@@ -73,13 +72,19 @@ fn overlooked_entries(project: &Project, written: &[String]) -> Result<Vec<Strin
 }
 
 /// Running the command again would fail in the same way, so the hint gives the commit itself.
-fn with_next_step(project: &Project, line: &str, error: &anyhow::Error) -> anyhow::Error {
+fn with_next_step(project: &Project, paths: &[String], line: &str, error: &anyhow::Error) -> anyhow::Error {
+    let message = Failure::of(error).message;
+    // The framework's own advice, to stage its config, does not help a commit of only some files.
+    let first_step = if message.contains("pre-commit configuration is unstaged") {
+        format!("commit {} first", pre_commit::CONFIG)
+    } else {
+        "mend what git reports".to_owned()
+    };
+    let from_anywhere = shell_words::join(paths.iter().map(|path| format!(":/{path}")));
     let mut hint =
-        format!("mend what git reports, and run `git commit -m {} -- :/{FOLDER}`", shell_words::quote(line));
+        format!("{first_step}, and run `git commit -m {} -- {from_anywhere}`", shell_words::quote(line));
     if project.repo.hooks_dir().is_ok_and(|folder| folder.join("commit-msg").exists()) {
-        hint += &format!(
-            ". If the subject was refused, choose how it begins: `git config {PREFIX_SETTING} 'chore:'`"
-        );
+        hint += &format!(". If the subject was refused, git config's {PREFIX_SETTING} says how ours begin");
     }
-    Code::Git.because(Failure::of(error).message, hint)
+    Code::Git.because(message, hint)
 }

@@ -14,7 +14,7 @@ use crate::entry::{Document, Header, Problem, Status, date, kind, name};
 use crate::project::Project;
 use crate::store::{Store, Stored};
 
-pub use changes::{Changes, clean_title, edit, replace, with_rejected};
+pub use changes::{Changes, clean_title, edit, replace};
 pub use commit::commit;
 pub use remember::{Remembered, remember, template, without_unused};
 pub use retire::{forget, purge, restore};

@@ -7,7 +7,7 @@ use super::changes::{Changes, clean_title, knowledge_kind, with_rejected};
 use super::{change_with, draft, guess, similar};
 use crate::entry::{kind, markdown};
 use crate::project::{Project, View};
-use crate::store::Scope;
+use crate::store::{Scope, Stored};
 
 #[derive(Serialize)]
 pub struct Remembered {
@@ -47,7 +47,7 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     let is_replaced = |id: &str| resolved.superseded.iter().any(|older| older.entry.id == id);
     let live =
         namesakes.iter().filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
-    let repeated = project.load_all(live).into_iter().find(|old| old.entry.body == new.entry.body);
+    let repeated = project.load_all(live).into_iter().find(|old| says_the_same(old, &new));
     let written = match &repeated {
         // A repeat may bring tags, anchors or links of its own.
         Some(old) => change_with(project, &writer, &old.name, |old| resolved.apply(project, old))?,
@@ -69,6 +69,13 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         guessed: changes.kind.is_none(),
         inherited,
     })
+}
+
+/// Blank lines do not count, since formatters and versions of ours differ in them.
+fn says_the_same(one: &Stored, other: &Stored) -> bool {
+    let (one, other) = (one.as_written().body, other.as_written().body);
+    let is_text = |line: &&str| !line.trim().is_empty();
+    one.lines().filter(is_text).eq(other.lines().filter(is_text))
 }
 
 /// The text that an editor starts from for a type.
@@ -96,12 +103,18 @@ pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(
 /// An edited text without the template's advice, and without those of its headings that were left empty.
 pub fn without_unused(text: &str, template: &str) -> String {
     let is_from_template = |line: &str| template.lines().any(|own| own.trim() == line.trim());
-    let text: String = text
-        .split_inclusive('\n')
-        .filter(|line| !(line.starts_with("<!--") && is_from_template(line)))
-        .collect();
+    let mut kept = String::new();
+    let mut follows_advice = false;
+    for line in text.split_inclusive('\n') {
+        let is_advice = line.starts_with("<!--") && is_from_template(line);
+        let is_second_gap = follows_advice && line.trim().is_empty() && kept.ends_with("\n\n");
+        if !is_advice && !is_second_gap {
+            kept += line;
+        }
+        follows_advice = is_advice;
+    }
     let own = markdown::headings(template);
-    markdown::without_sections(&text, |heading, text| {
+    markdown::without_sections(&kept, |heading, text| {
         text.is_empty() && own.iter().any(|own| own.text == heading)
     })
 }

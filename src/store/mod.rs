@@ -17,7 +17,6 @@ use crate::entry::{Document, Entry, Hide, MAX_BYTES, Problem, encoding, markdown
 use crate::files;
 use crate::git::{File, Kind, Oid, Repo, StandIn};
 
-pub use crate::files::write_atomically;
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
 pub use writer::Writer;

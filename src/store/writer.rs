@@ -122,11 +122,7 @@ impl Writer<'_> {
         let bytes = self.store.read(CONFIG).map_err(Problem::into_error)?.unwrap_or_default();
         let (text, encoding) = encoding::decode(&bytes).map_err(Problem::into_error)?;
         let item = |(name, description): (&String, &String)| {
-            format!(
-                "  - name: {}\n    description: {}\n",
-                yaml::scalar(name),
-                yaml::double_quoted(description)
-            )
+            format!("  - name: {}\n    description: {}\n", yaml::scalar(name), yaml::quoted(description))
         };
         let items = types.iter().map(item).collect::<String>().replace('\n', encoding::line_end(&text));
         let key = format!("\ntypes:{}", encoding::line_end(&text));

@@ -1,6 +1,7 @@
 //! Repositories in a temporary home, with nothing of the machine's settings and a clock that ticks once a command.
 
 mod cases;
+pub mod formatters;
 pub mod server;
 pub mod terminal;
 
@@ -120,8 +121,15 @@ impl Repo {
         repo
     }
 
+    /// With the programs in this folder before all others.
+    pub fn with_programs_from(&self, folder: impl Into<OsString>) -> Repo {
+        self.with_env("PATH", [folder.into(), self.env["PATH"].clone()].join(":".as_ref()))
+    }
+
     pub fn without_binary(&self) -> Repo {
-        self.with_env("PATH", search_path(false))
+        let folders =
+            std::env::split_paths(&self.env["PATH"]).filter(|folder| !folder.join("git-memory").exists());
+        self.with_env("PATH", std::env::join_paths(folders).unwrap())
     }
 
     /// As a user who may write to everything but these folders. Root may write anywhere, so it becomes `nobody`.
@@ -207,6 +215,13 @@ impl Repo {
         assert_eq!((error["code"].as_str(), output.status), (Some(code), status), "{args:?}: {output:?}");
         assert!(!text(&error["hint"]).is_empty());
         format!("{}\n{}", text(&error["message"]), text(&error["hint"]))
+    }
+
+    /// Pastes the last command that a message gives between backticks into a shell.
+    #[track_caller]
+    pub fn follow_hint(&self, message: &str) {
+        let command = message.rsplit('`').nth(1).unwrap_or_else(|| panic!("no command in {message}"));
+        self.run("sh", &["-c", command], b"").ok();
     }
 
     /// Returns the new entry's id.

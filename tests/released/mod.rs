@@ -11,6 +11,8 @@ use std::collections::BTreeSet;
 
 use crate::harness::Repo;
 
+pub use installed::install_as_released;
+
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 fn pinned(name: &str) -> String {

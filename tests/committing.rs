@@ -1,0 +1,101 @@
+//! `--commit` beside a project's conventions and hooks.
+
+use crate::harness::{Repo, Text, has_program, skip};
+
+fn last_subject(repo: &Repo) -> String {
+    repo.git(&["log", "-1", "--format=%s"]).trim_end().to_owned()
+}
+
+#[test]
+fn every_subject_passes_the_real_commitlint() {
+    let Some(modules) = std::env::var_os("TEST_NODE_MODULES").filter(|_| has_program("commitlint")) else {
+        return assert!(!skip("commitlint is not installed"));
+    };
+    let repo = Repo::new();
+    repo.work(&["feat: add refunds", "fix(api): retry", "docs: explain fees", "chore: tidy"]);
+    repo.git(&["switch", "-qc", "JIRA-12/Refunds"]);
+    let long =
+        "PostgreSQL Is The Ledger's \"Only\" Store, And Every Transfer Goes Through It, Without Exception.";
+    let id = repo.remember(long, &["--commit"]);
+    for command in [
+        &["edit", &id, "--title", "USE POSTGRESQL."][..],
+        &["confirm", &id],
+        &["milestone", "add", "Refunds"],
+        &["task", "add", "M1", "API"],
+        &["task", "done", "M1-T1"],
+        &["forget", &id],
+        &["handoff", "--next", "Ship"],
+    ] {
+        repo.memory(&[command, &["--commit"]].concat());
+    }
+    assert_eq!(last_subject(&repo), "chore: hand off JIRA-12/Refunds");
+    assert_eq!(repo.git(&["rev-list", "--count", "main.."]), "8\n");
+    std::os::unix::fs::symlink(modules, repo.root.join("node_modules")).unwrap();
+    repo.run(
+        "commitlint",
+        &["--extends", "@commitlint/config-conventional", "--from", "main", "--strict"],
+        b"",
+    )
+    .ok();
+}
+
+#[test]
+fn the_users_setting_comes_before_the_projects_and_that_before_history() {
+    let repo = Repo::new();
+    let subject_of = |title: &str| {
+        repo.remember(title, &["--commit"]);
+        last_subject(&repo)
+    };
+    assert_eq!(subject_of("One"), "Remember: One");
+    repo.write("commitlint.config.js", "");
+    assert_eq!(subject_of("Two"), "chore: remember \"Two\"");
+    repo.replace(".memory/config.yaml", "# commit_prefix", "commit_prefix");
+    assert_eq!(subject_of("Three"), "chore(memory): remember \"Three\"");
+    repo.git(&["config", "memory.commitPrefix", "PAY-7"]);
+    assert_eq!(subject_of("Four"), "PAY-7 Remember: Four");
+    repo.git(&["config", "memory.commitPrefix", ""]);
+    assert_eq!(subject_of("Five"), "Remember: Five");
+}
+
+#[test]
+fn a_refused_commit_names_the_setting_and_a_command_that_can_be_pasted() {
+    let repo = Repo::new();
+    repo.write_script(".git/hooks/commit-msg", "#!/bin/sh\necho 'needs a ticket'; exit 1\n");
+    let title = "Don't run $(touch owned) or \"quote\" it";
+    let error = repo.error("git", &["remember", title, "--commit"]);
+    error.has("needs a ticket").has("memory.commitPrefix");
+    repo.run("rm", &[".git/hooks/commit-msg"], b"").ok();
+    repo.inside("src").follow_hint(&error);
+    assert_eq!(last_subject(&repo), format!("Remember: {title}"));
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_hook_that_reformats_an_entry_leaves_nothing_staged() {
+    let repo = Repo::new();
+    let hook =
+        "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \"$file\"; done\n";
+    repo.write_script(".git/hooks/pre-commit", hook);
+    repo.remember("One", &["--commit"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_conventional_handoff_commit_is_no_work_in_a_shallow_clone() {
+    let repo = Repo::with_remote();
+    repo.work(&["feat: one", "fix: two"]);
+    repo.memory(&["handoff", "--commit"]);
+    assert_eq!(last_subject(&repo), "chore: hand off main");
+    repo.git(&["push", "-q"]);
+    assert_eq!(repo.teammate("shallow", &["--depth=1"]).json(&["brief"])["since"], serde_json::json!([]));
+}
+
+#[test]
+fn hints_about_odd_paths_can_be_pasted() {
+    let repo = Repo::new();
+    repo.commit_file("app/(shop) & co/$id.py", "def total(): pass\n", "Add a route");
+    let id = repo.remember("Totals", &["--anchor", "app/(shop) & co/$id.py#total", "--commit"]);
+    repo.git(&["rm", "-rq", "app"]);
+    repo.inside("src").follow_hint(&repo.error("not_found", &["confirm", &id]));
+    assert_eq!(repo.entry(&id)["anchors"], serde_json::json!([]));
+}

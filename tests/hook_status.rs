@@ -1,0 +1,56 @@
+//! `hooks status` and `doctor` name the real reason why a hook does not run, and a remedy that works.
+
+use crate::harness::{Repo, Text, has_program, text};
+
+/// Returns the hint.
+#[track_caller]
+fn obstacle(repo: &Repo, reason: &str) -> String {
+    let status = repo.json(&["hooks", "status"]);
+    let hook = &status["hooks"][2];
+    assert_eq!(hook["runs"], false);
+    text(&hook["obstacle"]["reason"]).has(reason);
+    repo.memory(&["hooks", "status"]).has(reason);
+    repo.memory(&["doctor"]).has(reason);
+    text(&hook["obstacle"]["hint"])
+}
+
+#[test]
+fn each_hint_makes_the_hook_run() {
+    for (spoil, reason) in [
+        ("rm .git/hooks/pre-push", "not installed"),
+        ("chmod -x .git/hooks/pre-push", ".git/hooks/pre-push is not executable"),
+        ("echo 'exit 0' > .git/hooks/pre-push", "is another hook, and does not call us"),
+        ("git config core.hooksPath 'my hooks'", "core.hooksPath now sends git to my hooks"),
+    ] {
+        let repo = Repo::with_remote();
+        repo.memory(&["hooks", "install"]);
+        repo.run("sh", &["-c", spoil], b"").ok();
+        repo.inside("src").follow_hint(&obstacle(&repo, reason));
+        repo.work(&["One"]);
+        repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff");
+    }
+}
+
+#[test]
+fn hooks_that_are_turned_off_altogether() {
+    let repo = Repo::new();
+    repo.git(&["config", "core.hooksPath", "/dev/null"]);
+    obstacle(&repo, "core.hooksPath is /dev/null").has("--show-origin");
+}
+
+#[test]
+fn what_can_go_wrong_with_husky() {
+    if has_program("husky") && has_program("git-lfs") {
+        let repo = Repo::with_remote();
+        repo.run("husky", &[], b"").ok();
+        repo.memory(&["hooks", "install"]);
+        repo.commit("Add hooks");
+        repo.git(&["push", "-q"]);
+        obstacle(&repo.with_env("HUSKY", "0"), "HUSKY=0 turns it off");
+        obstacle(&repo.teammate("new", &[]), "husky is not set up in this clone").has("npx husky");
+        repo.git(&["worktree", "add", "-q", "../second"]);
+        obstacle(&repo.beside("second"), "husky has not written .husky/_/pre-push").has("npx husky");
+        repo.git(&["lfs", "install", "--force"]);
+        obstacle(&repo, "Git LFS has overwritten husky's .husky/_/pre-push");
+    }
+}
