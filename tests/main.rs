@@ -7,6 +7,7 @@ mod bad_input;
 mod brain;
 mod cache;
 mod committing;
+mod credentials;
 mod daily_loop;
 mod disguised_files;
 mod faults;
