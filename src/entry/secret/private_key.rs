@@ -202,7 +202,7 @@ fn words_of(line: &str) -> Vec<Range<usize>> {
             // JSON may write a slash as `\/`.
             Some(last) if is_escaped && last.end + 1 == word.start => last.end = word.end,
             _ if line[word.clone()].contains(|letter: char| letter.is_ascii_alphanumeric()) => {
-                words.push(word)
+                words.push(word);
             }
             _ => {}
         }
