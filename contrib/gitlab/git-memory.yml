@@ -8,7 +8,6 @@ memory-review:
   variables:
     GIT_DEPTH: 0
     GIT_MEMORY_VERSION: v0.1.0
-    RANGE: $CI_MERGE_REQUEST_DIFF_BASE_SHA...$CI_COMMIT_SHA
   cache:
     key: git-memory-$GIT_MEMORY_VERSION
     paths: [.git-memory/]
@@ -20,6 +19,10 @@ memory-review:
         cargo install --locked --path /tmp/git-memory --root .git-memory
         cp /tmp/git-memory/contrib/post_review.py .git-memory/
       fi
+    # In a merged results pipeline or a merge train, the commit holds the target's changes too, and the target's SHA
+    # is what it was built on. Elsewhere that is empty. A request with no changes has no diff base either.
+    - BASE="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_SHA}}"
+    - RANGE="$BASE...$CI_COMMIT_SHA"
     - git memory review "$RANGE" --format markdown > memory-review.md
     - python3 .git-memory/post_review.py gitlab memory-review.md
     - git memory review "$RANGE" --fail-on invalid
