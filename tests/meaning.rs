@@ -1,8 +1,9 @@
 //! Search by meaning, with the real model in the folder that `TEST_MODEL` names.
 
 use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
 
-use crate::harness::server::serve;
+use crate::harness::server::{refusing_socks_proxy, reply, serve, serve_bytes};
 use crate::harness::{Repo, Text, skip};
 
 fn model() -> Option<String> {
@@ -77,4 +78,77 @@ fn a_missing_model_stops_only_those_who_asked_for_it() {
     broken.try_memory(&["recall", "ledger"]).ok().all().has("Keep the ledger").has("Searched by words alone");
     broken.memory(&["hooks", "install"]);
     assert_eq!(broken.commit("Hooks never load it"), "");
+}
+
+/// A hub that gives these replies in turn, and then always the last. Reports the revision that each request names.
+fn hub_with(mut replies: Vec<Vec<u8>>) -> (Repo, Receiver<String>) {
+    let (sender, asked) = channel();
+    let hub = serve_bytes(move |request| {
+        sender.send(request.target.split('/').nth(4).unwrap().to_owned()).unwrap();
+        if replies.len() > 1 { replies.remove(0) } else { replies[0].clone() }
+    });
+    (Repo::new().with_env("HF_ENDPOINT", hub), asked)
+}
+
+const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
+
+#[test]
+fn the_model_comes_from_its_revision_or_from_a_mirror_of_main() {
+    let Some(model) = model() else { return };
+    for revision in [REVISION, "main"] {
+        let model = model.clone();
+        let hub = serve(move |request| {
+            let file = Path::new(&model).join(request.target.rsplit('/').next().unwrap());
+            match request.target.split('/').nth(4).unwrap() {
+                asked if asked == revision => (200, std::fs::read(file).unwrap()),
+                "main" => (200, b"a later version".to_vec()),
+                _ => (404, Vec::new()),
+            }
+        });
+        assert_eq!(Repo::new().with_env("HF_ENDPOINT", hub).json(&["model", "install"])["installed"], true);
+    }
+}
+
+#[test]
+fn main_must_have_the_same_checksum() {
+    let (repo, asked) = hub_with(vec![reply(404, &[], b""), reply(200, &[], b"a later version")]);
+    repo.error("network", &["model", "install"]).has("checksum");
+    assert_eq!(asked.try_iter().collect::<Vec<_>>(), [REVISION, "main"]);
+}
+
+#[test]
+fn a_busy_hub_is_asked_again_but_not_for_ever() {
+    let busy = |status| reply(status, &["Retry-After: 0"], b"");
+    let (repo, asked) = hub_with(vec![busy(429), busy(503), reply(200, &[], b"not the model")]);
+    repo.error("network", &["model", "install"]).has("checksum");
+    assert_eq!(asked.try_iter().collect::<Vec<_>>(), [REVISION; 3]);
+
+    let (repo, asked) = hub_with(vec![busy(502)]);
+    repo.error("network", &["model", "install"]).has("502");
+    assert_eq!(asked.try_iter().count(), 5);
+
+    let (repo, asked) = hub_with(vec![reply(429, &["Retry-After: 3600"], b"")]);
+    repo.error("network", &["model", "install"]).has("3600 seconds");
+    assert_eq!(asked.try_iter().count(), 1);
+}
+
+#[test]
+fn a_socks_proxy_is_never_bypassed() {
+    let (repo, hub_asked) = hub_with(vec![reply(200, &[], b"not the model")]);
+    let (proxy, proxy_asked) = refusing_socks_proxy();
+    for (variable, scheme) in [("ALL_PROXY", "socks5"), ("all_proxy", "socks5h"), ("HTTPS_PROXY", "socks5h")]
+    {
+        repo.with_env(variable, format!("{scheme}://{proxy}"))
+            .error("network", &["model", "install"])
+            .has(&format!("through the proxy {proxy}"));
+        assert_eq!(proxy_asked.try_iter().collect::<Vec<_>>(), ["127.0.0.1"]);
+    }
+    repo.with_env("ALL_PROXY", format!("socks9://me:hunter2@{proxy}"))
+        .error("network", &["model", "install"])
+        .has("ALL_PROXY")
+        .lacks("hunter2");
+    assert_eq!(hub_asked.try_iter().count(), 0);
+
+    let exempt = repo.with_env("ALL_PROXY", format!("socks5://{proxy}")).with_env("NO_PROXY", "127.0.0.1");
+    exempt.error("network", &["model", "install"]).has("checksum").lacks("proxy");
 }

@@ -1,19 +1,21 @@
-//! Where the model lives, and how it gets there. This is the only code that opens a network connection.
+//! Where the model lives, and how it gets there.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::download::{Client, Refusal};
 use super::{Files, Model};
 use crate::error::Code;
 
 const NAME: &str = "all-MiniLM-L6-v2";
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
+/// The commit that the checksums belong to.
+const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 /// Path, size and SHA-256.
 const DOWNLOADS: [(&str, u64, &str); 2] = [
     ("vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
@@ -69,10 +71,11 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
             }
         }
         name if [NAME, REPOSITORY].iter().any(|known| known.eq_ignore_ascii_case(name)) => {
+            let client = Client::from_environment()?;
             let mut done = 0;
             let total = DOWNLOADS.iter().map(|download| download.1).sum();
             for download in DOWNLOADS {
-                fetch(download, staging.path(), |bytes| progress(done + bytes, total))?;
+                fetch(&client, download, staging.path(), |bytes| progress(done + bytes, total))?;
                 done += download.1;
             }
         }
@@ -110,31 +113,29 @@ fn home() -> Result<PathBuf> {
     Ok(dirs::data_dir().ok_or_else(missing)?.join("git-memory").join("model"))
 }
 
-fn fetch((path, size, checksum): (&str, u64, &str), folder: &Path, progress: impl Fn(u64)) -> Result<()> {
+fn fetch(
+    client: &Client,
+    (path, size, checksum): (&str, u64, &str),
+    folder: &Path,
+    progress: impl Fn(u64),
+) -> Result<()> {
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
-    let url = format!("{}/{REPOSITORY}/resolve/main/{path}", hub.trim_end_matches('/'));
+    let url_at =
+        |revision: &str| format!("{}/{REPOSITORY}/resolve/{revision}/{path}", hub.trim_end_matches('/'));
+    let mut url = url_at(REVISION);
+    let mut reply = client.get(&url);
+    // Some mirrors hold nothing but `main`. The checksum tells whether that is still the same file.
+    if matches!(reply, Err(Refusal::Absent(_))) {
+        url = url_at("main");
+        reply = client.get(&url);
+    }
     let failed = |cause: &dyn std::fmt::Display| {
         Code::Network.because(
-            format!("cannot download {url}: {cause}"),
+            format!("cannot download {url}{}: {cause}", client.route(&url)),
             "try again, or fetch the model's folder another way and name it",
         )
     };
-    let tls = ureq::tls::TlsConfig::builder().root_certs(ureq::tls::RootCerts::PlatformVerifier).build();
-    let patience = |seconds| Some(Duration::from_secs(seconds));
-    let config = ureq::Agent::config_builder()
-        .tls_config(tls)
-        .timeout_connect(patience(30))
-        .timeout_recv_response(patience(300))
-        .timeout_global(patience(3600));
-    let mut body = config
-        .build()
-        .new_agent()
-        .get(&url)
-        .call()
-        .map_err(|error| failed(&error))?
-        .into_body()
-        .into_reader()
-        .take(size + 1);
+    let mut body = reply.map_err(|refusal| failed(&refusal))?.take(size + 1);
     let mut file = File::create(folder.join(Path::new(path).file_name().unwrap_or_default()))?;
     let (mut hasher, mut buffer, mut received) = (Sha256::new(), vec![0; 64 << 10], 0);
     while let length @ 1.. = body.read(&mut buffer).map_err(|error| failed(&error))? {

@@ -1,5 +1,6 @@
 //! Search by meaning, with a sentence model that runs in this process.
 
+mod download;
 pub mod install;
 mod model;
 mod vectors;
