@@ -84,7 +84,7 @@ fn yes_merges_into_the_richest_and_leaves_contradictions() {
         ["contradiction", "contradiction"]
     );
     let kept = repo.json(&["list", "-t", "pattern", "--full"])["entries"].take();
-    text(&kept[0]["body"]).has("enough.\n\n## Rejected\n- Locks");
+    text(&kept[0]["body"]).has("enough.\n\n## Rejected\n").has("\n- Locks");
     assert_eq!(each(&kept, "title"), ["Retry ledger writes on deadlock"]);
     assert_eq!(
         (&kept[0]["tags"], &kept[0]["anchors"][0]["at"]),

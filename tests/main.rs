@@ -8,6 +8,7 @@ mod brain;
 mod cache;
 mod committing;
 mod credentials;
+mod consolidating;
 mod daily_loop;
 mod disguised_files;
 mod faults;

@@ -2,13 +2,15 @@
 """Plant 50 copies among real texts, and count what `consolidate` finds. Takes corpus.jsonl files (`title`, `text`).
 
 A reworded copy loses a tenth of its words, has another tenth replaced, and gets its sentences shuffled. A partial
-copy keeps half of the sentences, in a row. Both lose a fifth of the title's words.
+copy keeps half of the sentences, in a row. Both lose a fifth of the title's words. A copy is found if one proposal
+names it with its original: a merge, or a possible contradiction when a word that was lost or replaced may matter.
 """
 
 import argparse
 import json
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 from sandbox import Repo, entry_id, entry_text, finish
@@ -18,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("-v", action="store_true", help="print what was missed, and the other pairs")
+    parser.add_argument("-v", action="store_true", help="print what was missed or not merged, and the other pairs")
     args = parser.parse_args()
     rng, repo = random.Random(args.seed), Repo.new()
     docs = [json.loads(line) for file in args.corpus for line in file.read_bytes().splitlines()]
@@ -44,17 +46,25 @@ def main() -> None:
             title.pop(rng.randrange(len(title)))
         planted[write(f"copy {n}", " ".join(title), "\n".join(sentences))] = ids[n]
 
-    found, others = set(), 0
+    found: dict[str, str] = {}
+    others: Counter[str] = Counter()
     for proposal in repo.memory("consolidate", "--dry-run")["proposals"]:
         members = [entry["id"] for entry in proposal["entries"]]
-        found |= {copy for copy in members if planted.get(copy) in members}
+        copies = [copy for copy in members if planted.get(copy) in members]
+        found |= dict.fromkeys(copies, proposal["action"])
         extra = len({planted.get(member, member) for member in members}) - 1
-        others += extra
-        if args.v and extra:
-            print(proposal["action"], [entry["title"] for entry in proposal["entries"]])
+        others[proposal["action"]] += extra
+        if args.v and (extra or proposal["action"] != "merge"):
+            print("other:" if extra else "planted:", [entry["title"] for entry in proposal["entries"]])
+            print(f"    {proposal['action']}: {proposal['reason']}")
     if args.v:
         print("missed:", [docs[ids.index(original)]["title"] for copy, original in planted.items() if copy not in found])
-    finish(len(found) >= 45 and others <= 20, f"found {len(found)} of 50 copies; {others} other pairs proposed")
+    merged = [found.get(copy) == "merge" for copy in planted]
+    finish(
+        len(found) >= 45 and others.total() <= 20,
+        f"found {len(found)} of 50 copies, and would merge {sum(merged[1::2])} of 25 partial and {sum(merged[::2])} of 25"
+        f" reworded ones; {others.total()} other pairs proposed, {others['merge']} of them as merges",
+    )
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 //! Copying an entry to the brain, and finding those that deserve it.
 
+use std::collections::{BTreeMap, HashSet};
+
 use anyhow::{Context, Result};
 
-use crate::entry::{Anchor, Document, Entry, Header, Problem, kind, name};
+use crate::entry::{Anchor, Document, Entry, Header, Problem, Status, kind, name};
 use crate::error::Code;
 use crate::files::write_atomically;
 use crate::project::Project;
@@ -102,15 +104,16 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
     let mut others: Vec<(Option<String>, Stored)> =
         brain.load_all().0.into_iter().map(|stored| (None, stored)).collect();
     for card in elsewhere.iter().filter(|_| !here.is_empty()) {
-        let entries = card
-            .path
-            .iter()
-            .flat_map(|path| Store::in_folder(Scope::Project, path.join(FOLDER), String::new()).load_all().0);
-        others.extend(
-            entries
-                .filter(|other| other.entry.status.in_force() && kind::is_knowledge(&other.entry.kind))
-                .map(|stored| (Some(card.name.clone()), stored)),
-        );
+        let Some(path) = &card.path else { continue };
+        let entries = Store::in_folder(Scope::Project, path.join(FOLDER), String::new()).load_all().0;
+        // A link retires an entry whatever its own status says.
+        let links = entries.iter().flat_map(|stored| &stored.entry.links);
+        let superseded: HashSet<String> =
+            links.filter(|link| link.relation.retires()).map(|link| link.target.clone()).collect();
+        let holds = |Stored { entry, .. }: &Stored| {
+            entry.status.in_force() && kind::is_knowledge(&entry.kind) && !superseded.contains(&entry.id)
+        };
+        others.extend(entries.into_iter().filter(holds).map(|stored| (Some(card.name.clone()), stored)));
     }
     if others.iter().all(|other| other.0.is_none()) {
         return Vec::new();
@@ -121,20 +124,24 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
             .map(|stored| &stored.entry)
             .collect::<Vec<_>>(),
     );
-    let copies = || {
-        pairs
-            .iter()
-            .filter(|&&(a, b, likeness)| likeness == Likeness::Copy && a < own.len() && b >= own.len())
-            .map(|&(a, b, _)| (a, &others[b - own.len()].0))
-    };
-    let is_in_brain = |index: usize| {
-        copies().any(|copy| copy == (index, &None))
-            || others.iter().any(|other| other.1.entry.id == copy_id(&own[index].entry))
-    };
-    let mut found: Vec<(usize, String)> = copies()
-        .filter(|copy| !is_in_brain(copy.0))
-        .filter_map(|(index, name)| Some((index, name.clone()?)))
-        .collect();
-    found.dedup_by_key(|found| found.0);
-    found
+    let mut found = BTreeMap::new();
+    let mut unwanted = HashSet::new();
+    for pair in pairs.iter().filter(|pair| pair.lower < own.len() && pair.higher >= own.len()) {
+        let (other_project, other) = &others[pair.higher - own.len()];
+        let (entry, other) = (&own[pair.lower].entry, &other.entry);
+        let are_settled = entry.status != Status::Proposed && other.status != Status::Proposed;
+        match (&pair.likeness, other_project) {
+            (Likeness::Copy, Some(name)) if entry.kind == other.kind && are_settled => {
+                found.entry(pair.lower).or_insert_with(|| name.clone());
+            }
+            // The brain has it already, or it does not hold everywhere.
+            (Likeness::Copy, None) | (Likeness::Contradiction(_), _) => {
+                unwanted.insert(pair.lower);
+            }
+            _ => {}
+        }
+    }
+    let ids: HashSet<&str> = others.iter().map(|other| other.1.entry.id.as_str()).collect();
+    found.retain(|index, _| !unwanted.contains(index) && !ids.contains(copy_id(&own[*index].entry).as_str()));
+    found.into_iter().collect()
 }

@@ -1,10 +1,12 @@
 //! What `consolidate` and `doctor` find: copies, contradictions, and entries whose time has passed.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 
+use super::merge::{Merge, Obstacle, Vouched};
 use super::{Action, Proposal};
 use crate::anchor::State;
 use crate::brain;
@@ -12,17 +14,33 @@ use crate::entry::{Relation, Status, kind};
 use crate::project::Project;
 use crate::recall::evidence;
 use crate::search::Filter;
-use crate::search::alike::{self, Likeness};
+use crate::search::alike::{self, Claims, Conflict, Likeness, Pair};
 use crate::store::Stored;
+use crate::text::clip;
 
 const OLD_HANDOFF: TimeDelta = TimeDelta::days(30);
+/// How much of a sentence a reason quotes.
+const QUOTED_BYTES: usize = 100;
 const PROOFS: usize = 3;
 const PROVEN_SCORE: f64 = 0.7;
 
 /// The entries in force, and how they are alike.
 pub struct Audit {
     pub entries: Vec<Stored>,
-    pub pairs: Vec<(usize, usize, Likeness)>,
+    pub pairs: Vec<Pair>,
+}
+
+#[derive(Default)]
+pub struct Findings<'a> {
+    pub proposals: Vec<Proposal>,
+    pub unmerged: Vec<Unmerged<'a>>,
+}
+
+/// A copy that a merge would lose something of.
+pub struct Unmerged<'a> {
+    pub keeper: &'a Stored,
+    pub copy: &'a Stored,
+    pub obstacle: Obstacle,
 }
 
 impl Audit {
@@ -31,25 +49,52 @@ impl Audit {
         rows.retain(|row| kind::is_knowledge(&row.kind));
         let entries = project.load_all(&rows);
         let mut pairs = alike::pairs(&entries.iter().map(|stored| &stored.entry).collect::<Vec<_>>());
-        pairs.retain(|&(a, b, _)| entries[a].scope == entries[b].scope);
+        pairs.retain(|pair| entries[pair.lower].scope == entries[pair.higher].scope);
         Ok(Audit { entries, pairs })
     }
 
     pub fn proposals(&self, project: &Project) -> Result<Vec<Proposal>> {
+        Ok(self.findings(project)?.proposals)
+    }
+
+    pub fn findings(&self, project: &Project) -> Result<Findings<'_>> {
+        let mut findings = Findings::default();
+        // An entry is in one proposal at a time, so that applying one never voids another.
+        let mut taken = HashSet::new();
+        for pair in &self.pairs {
+            if let Likeness::Contradiction(conflict) = &pair.likeness {
+                taken.extend([pair.lower, pair.higher]);
+                let both = self.newer_first(project, pair).map(|index| &self.entries[index]);
+                let reason = reason_for(conflict);
+                findings.proposals.push(Proposal::new(project, Action::Contradiction, &reason, both.into()));
+            }
+        }
+        self.find_merges(project, &mut taken, &mut findings)?;
+        findings.proposals.extend(self.other_proposals(project, taken)?);
+        Ok(findings)
+    }
+
+    /// The positions of a pair's entries.
+    pub fn newer_first(&self, project: &Project, pair: &Pair) -> [usize; 2] {
+        let (lower, higher) = (&self.entries[pair.lower], &self.entries[pair.higher]);
+        // `created` counts whole seconds, and a script writes several entries in one.
+        let modified = |stored: &Stored| {
+            let root = project.store(stored.scope).ok()?.root()?;
+            root.join(&stored.name).metadata().and_then(|file| file.modified()).ok()
+        };
+        let order = written(project, lower).cmp(&written(project, higher));
+        if order.then_with(|| modified(lower).cmp(&modified(higher))).is_lt() {
+            [pair.higher, pair.lower]
+        } else {
+            [pair.lower, pair.higher]
+        }
+    }
+
+    /// For the entries that are neither `taken` by a contradiction nor by a merge.
+    fn other_proposals(&self, project: &Project, mut taken: HashSet<usize>) -> Result<Vec<Proposal>> {
         let propose =
             |action, reason: &str, stored: Vec<&Stored>| Proposal::new(project, action, reason, stored);
-        let opposed = || self.pairs.iter().filter(|pair| pair.2 == Likeness::Contradiction);
-        let reason = "They share most words, and may say opposite things";
-        let mut proposals: Vec<Proposal> = opposed()
-            .map(|&(a, b, _)| {
-                propose(Action::Contradiction, reason, vec![&self.entries[a], &self.entries[b]])
-            })
-            .collect();
-        // An entry is in one proposal at a time, so that applying one never voids another.
-        let mut taken: HashSet<usize> = opposed().flat_map(|&(a, b, _)| [a, b]).collect();
-        for group in self.copies(&mut taken) {
-            proposals.push(propose(Action::Merge, "They say the same, and the first says most", group));
-        }
+        let mut proposals = Vec::new();
         for (index, other) in
             brain::recurring(project, &self.entries).into_iter().filter(|(index, _)| taken.insert(*index))
         {
@@ -95,31 +140,86 @@ impl Audit {
         Ok(proposals)
     }
 
-    /// The richest entry, with those that are copies of it. Copies of copies do not chain.
-    fn copies(&self, taken: &mut HashSet<usize>) -> Vec<Vec<&Stored>> {
+    /// Each entry's copies. A decision and an issue, or a rule and a proposal for one, are never the same thing.
+    fn copies(&self) -> BTreeMap<usize, Vec<usize>> {
         let mut copies: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for &(a, b, _) in self.pairs.iter().filter(|pair| pair.2 == Likeness::Copy) {
-            copies.entry(a).or_default().push(b);
-            copies.entry(b).or_default().push(a);
+        for pair in self.pairs.iter().filter(|pair| pair.likeness == Likeness::Copy) {
+            let (a, b) = (&self.entries[pair.lower].entry, &self.entries[pair.higher].entry);
+            if a.kind == b.kind && a.status == b.status {
+                copies.entry(pair.lower).or_default().push(pair.higher);
+                copies.entry(pair.higher).or_default().push(pair.lower);
+            }
         }
-        let mut richest: Vec<usize> = copies.keys().copied().collect();
-        richest.sort_by_key(|&index| {
-            let entry = &self.entries[index].entry;
-            (std::cmp::Reverse(entry.title.len() + entry.body.len()), entry.created, &entry.id)
-        });
-        let group = |keeper: usize| {
-            let members: Vec<usize> = [keeper]
-                .into_iter()
-                .chain(copies[&keeper].iter().copied())
-                .filter(|index| !taken.contains(index))
-                .collect();
-            (members.len() > 1 && members[0] == keeper).then(|| {
-                taken.extend(&members);
-                members.into_iter().map(|index| &self.entries[index]).collect()
-            })
-        };
-        richest.into_iter().filter_map(group).collect()
+        copies
     }
+
+    /// An entry takes in those of its copies that also agree with each other. Copies of copies do not chain.
+    fn find_merges<'a>(
+        &'a self,
+        project: &Project,
+        taken: &mut HashSet<usize>,
+        findings: &mut Findings<'a>,
+    ) -> Result<()> {
+        let copies = self.copies();
+        if copies.is_empty() {
+            return Ok(());
+        }
+        let vouched = Vouched::of(project)?;
+        // An entry with receipts or a label cannot be retired, so it is kept. Otherwise the richest is.
+        let mut keepers: Vec<usize> = copies.keys().copied().collect();
+        keepers.sort_by_key(|&index| {
+            let stored @ Stored { entry, .. } = &self.entries[index];
+            let claim = (vouched.has(stored), entry.label.is_some(), entry.title.len() + entry.body.len());
+            (Reverse(claim), entry.created, &entry.id)
+        });
+        let mut tried = HashSet::new();
+        for index in keepers {
+            if taken.contains(&index) {
+                continue;
+            }
+            tried.insert(index);
+            let keeper = &self.entries[index];
+            let mut merge = Merge::keeping(keeper);
+            let mut retired: Vec<Claims> = Vec::new();
+            for &other in &copies[&index] {
+                if taken.contains(&other) || tried.contains(&other) {
+                    continue;
+                }
+                let copy = &self.entries[other];
+                let claims = Claims::of(&copy.entry);
+                if retired.iter().any(|member| member.conflict(&claims).is_some()) {
+                    continue;
+                }
+                match merge.take(project, copy, &vouched) {
+                    Ok(()) => {
+                        taken.extend([index, other]);
+                        retired.push(claims);
+                    }
+                    Err(obstacle) => findings.unmerged.push(Unmerged { keeper, copy, obstacle }),
+                }
+            }
+            if !retired.is_empty() {
+                findings.proposals.push(Proposal::merge(project, merge));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn reason_for(conflict: &Conflict) -> String {
+    let [one, other] = conflict.sides.each_ref().map(|side| clip(side, QUOTED_BYTES));
+    let verdict = if conflict.is_likely() {
+        "They may say opposite things"
+    } else {
+        "They share most words, and differ in a way that may matter"
+    };
+    format!("{verdict}: \"{one}\" and \"{other}\"")
+}
+
+/// An entry without a date is as old as the commit that added it, and new if there is none.
+fn written(project: &Project, stored: &Stored) -> DateTime<Utc> {
+    let committed = || Some(project.repo.introduction(project.head()?, &stored.path).ok()??.authored);
+    stored.entry.created.or_else(committed).unwrap_or(project.now)
 }
 
 /// Archives the decisions of a milestone that closed long ago, apart from those confirmed since.

@@ -135,7 +135,8 @@ fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
 
 fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for proposal in audit.proposals(project)? {
+    let findings = audit.findings(project)?;
+    for proposal in findings.proposals {
         let others: Vec<&str> = proposal.entries[1..].iter().map(|view| view.id.as_str()).collect();
         let (code, message, condition) = match proposal.action {
             Action::Merge => ("duplicate", format!("{} says the same", some_of(&others, 5)), ""),
@@ -151,20 +152,35 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
                 .at(&proposal.entries[0].path),
         );
     }
+    for unmerged in findings.unmerged {
+        let (keeper, copy) = (&unmerged.keeper.entry.id, &unmerged.copy.entry.id);
+        let message = format!("{copy} says the same, and cannot be merged: {}", unmerged.obstacle);
+        let hint = format!("move over what you need, and run `git memory edit {keeper} --supersedes {copy}`");
+        problems.push(finding("duplicate", unmerged.keeper, message, hint));
+    }
+    problems.extend(recurring_lessons(project, audit));
+    Ok(problems)
+}
+
+fn recurring_lessons(project: &Project, audit: &Audit) -> Vec<Problem> {
     let mut earlier = BTreeMap::<usize, Vec<&str>>::new();
     let mut counted = HashSet::new();
-    let are_lessons =
-        |a: usize, b: usize| [a, b].iter().all(|&index| audit.entries[index].entry.kind == kind::LESSON);
-    for &(newer, older, _) in audit
-        .pairs
-        .iter()
-        .filter(|&&(a, b, likeness)| likeness != Likeness::Contradiction && are_lessons(a, b))
+    // A lesson that another entry disputes is not ready to become a rule.
+    let disputed: HashSet<usize> = (audit.pairs.iter())
+        .filter(|pair| matches!(pair.likeness, Likeness::Contradiction(_)))
+        .flat_map(|pair| [pair.lower, pair.higher])
+        .collect();
+    let is_settled_lesson =
+        |index: usize| audit.entries[index].entry.kind == kind::LESSON && !disputed.contains(&index);
+    for pair in
+        audit.pairs.iter().filter(|pair| is_settled_lesson(pair.lower) && is_settled_lesson(pair.higher))
     {
+        let [newer, older] = audit.newer_first(project, pair);
         if !counted.contains(&newer) && counted.insert(older) {
             earlier.entry(newer).or_default().push(&audit.entries[older].entry.id);
         }
     }
-    problems.extend(earlier.into_iter().map(|(index, others)| {
+    let recurring = earlier.into_iter().map(|(index, others)| {
         let stored = &audit.entries[index];
         let hint = format!(
             "make it a rule that every brief shows: `git memory edit {} -t convention --pin`",
@@ -176,8 +192,8 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
             format!("this was learned before, in {}", some_of(&others, 5)),
             hint,
         )
-    }));
-    Ok(problems)
+    });
+    recurring.collect()
 }
 
 /// What two branches can each do rightly, and leave wrong together.

@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod conflicts;
 mod doctor;
+mod merge;
 mod observe;
 mod proposal;
 mod stale;

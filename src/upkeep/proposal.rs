@@ -3,11 +3,12 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::merge::Merge;
 use crate::brain::Promotion;
-use crate::entry::{Document, Entry, Problem, REJECTED, Relation, Status, markdown};
+use crate::entry::{Document, Problem, Status};
 use crate::error::Code;
 use crate::project::{Project, View};
-use crate::record::{change_with, with_rejected};
+use crate::record::change_with;
 use crate::store::Stored;
 use crate::text::{clip, short_hash};
 
@@ -20,7 +21,7 @@ pub enum Action {
     Validate,
     /// To the brain.
     Promote,
-    /// Only a person can say which is right, so this is never applied.
+    /// The newer entry comes first. Only a person can say which is right, so this is never applied.
     Contradiction,
 }
 
@@ -33,6 +34,9 @@ pub struct Proposal {
     pub entries: Vec<View>,
     #[serde(skip)]
     stored: Vec<Stored>,
+    /// What a merge makes of the first entry's file.
+    #[serde(skip)]
+    merged: Option<Document>,
 }
 
 impl Proposal {
@@ -54,6 +58,15 @@ impl Proposal {
                 })
                 .collect(),
             stored: stored.into_iter().cloned().collect(),
+            merged: None,
+        }
+    }
+
+    pub(super) fn merge(project: &Project, merge: Merge<'_>) -> Proposal {
+        let reason = "They say the same, and the first gains whatever only the others have";
+        Proposal {
+            merged: Some(merge.document),
+            ..Proposal::new(project, Action::Merge, reason, merge.members)
         }
     }
 
@@ -102,39 +115,15 @@ impl Proposal {
                 })
             }),
             Action::Merge => {
-                edit(first, &|document| rest.iter().try_for_each(|other| self.absorb(document, other)))?;
+                let merged = self.merged.as_ref().ok_or_else(|| outdated(&self.id))?;
+                // The kept entry comes first, so that nothing is retired before its text is safe.
+                edit(first, &|document| {
+                    document.clone_from(merged);
+                    Ok(())
+                })?;
                 rest.iter().try_for_each(|other| set_status(other, Status::Superseded))
             }
         }
-    }
-
-    fn absorb(&self, keeper: &mut Document, Stored { entry: other, .. }: &Stored) -> Result<(), Problem> {
-        let is_member =
-            |target: &str| self.stored.iter().any(|member| member.names().iter().any(|name| name == target));
-        keeper.extend_list("tags", other.tags.iter().map(String::as_str))?;
-        keeper.extend_list(Relation::Supersedes.key(), [other.id.as_str()])?;
-        for link in other.links.iter().filter(|link| !is_member(&link.target)) {
-            match link.relation {
-                Relation::Supersedes => keeper.extend_list(link.relation.key(), [link.target.as_str()])?,
-                Relation::Mention
-                    if keeper.source().to_lowercase().contains(&format!("[[{}", link.target)) => {}
-                Relation::Mention => keeper.append(&format!("See also [[{}]].", link.target))?,
-                _ => keeper.extend_list(Relation::Related.key(), [link.target.as_str()])?,
-            }
-        }
-        if let Some(section) = markdown::section(&other.body, REJECTED) {
-            let options: Vec<String> = other.body[section]
-                .lines()
-                .filter_map(|line| Some(line.strip_prefix("- ")?.to_owned()))
-                .collect();
-            let body = Entry::parse(&self.stored[0].name, keeper)?.body;
-            keeper.set_body(&with_rejected(&body, &options))?;
-        }
-        let own = &self.stored[0].entry.anchors;
-        for anchor in other.anchors.iter().filter(|anchor| !own.iter().any(|own| own.at == anchor.at)) {
-            keeper.put_anchor(anchor)?;
-        }
-        if other.pinned { keeper.set_yaml("pinned", "true") } else { Ok(()) }
     }
 }
 
