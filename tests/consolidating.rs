@@ -398,8 +398,7 @@ fn a_merge_of_formatted_entries_is_formatted() {
     let count = std::cell::Cell::new(0);
     for_any(40, [Version::any(), Version::any()], |versions| {
         let repo = all.inside(&format!("case{}", count.replace(count.get() + 1)));
-        for (mut version, id) in versions.into_iter().zip(["one", "other"]) {
-            version.keys.retain(|key| !key.starts_with("anchors"));
+        for (version, id) in versions.into_iter().zip(["one", "other"]) {
             version.write(&repo, id);
         }
     });

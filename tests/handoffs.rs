@@ -127,7 +127,7 @@ fn a_dry_run_writes_nothing_and_private_entries_stay_out() {
     hand_off(&repo, &["--dry-run"])
         .lacks("private")
         .lacks(&made_up_key())
-        .has("Use ghp_[redacted] <\\!-- and [\\[more]]");
+        .has("Use `ghp_[redacted]` `<!--` and `[[more]]`");
     assert!(!repo.exists(".memory"));
     assert_eq!(repo.json(&["handoff", "--local"])["entry"]["store"], "local");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");

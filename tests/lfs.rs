@@ -109,7 +109,7 @@ fn the_releases_shim_uploads_with_this_binary_and_is_renewed() {
         install_as_released(&repo, "shim");
         push_uploads(&repo, "one");
         repo.follow_hint(
-            &repo.memory(&["doctor"]).has("keeps Git LFS from installing").lines().nth(1).unwrap(),
+            repo.memory(&["doctor"]).has("keeps Git LFS from installing").lines().nth(1).unwrap(),
         );
         push_uploads(&repo.without_binary(), "two");
     }

@@ -24,7 +24,8 @@ fn a_new_entry_has_the_documented_shape() {
         repo.read(&format!(".memory/decision/keep-the-ledger-here-{id}.md")),
         format!(
             "---\nstatus: active\nid: {id}\ntags: [a, \"true\"]\npinned: true\ncreated: 2026-12-25T14:03:11Z\nauthor: Test User\n\
-             anchors:\n  - at: src/a.rs\n\n  - at: \"src/*.rs\"\n\n---\n# Keep the ledger: here\n\nWhy.\n\n## Rejected\n- DynamoDB\n"
+             anchors:\n  - at: src/a.rs\n\n  - at: \"src/*.rs\"\n\n  # end of anchors\n---\n\n\
+             # Keep the ledger: here\n\nWhy.\n\n## Rejected\n\n- DynamoDB\n"
         )
     );
     repo.read(".memory/config.yaml").has("format: 1");
@@ -162,7 +163,7 @@ fn the_editor_gets_a_template_and_a_refused_draft_is_kept() {
     let typing = |line: &str| repo.with_env("GIT_EDITOR", "../editor").with_env("TYPED", line);
     let id = typing("Take a lock.").remember("Writes race", &["-t", "lesson", "-e"]);
     repo.read("../seen").has("# Writes race").has("<!-- What happened");
-    assert_eq!(repo.entry(&id)["body"], "## Next time\nTake a lock.");
+    assert_eq!(repo.entry(&id)["body"], "## Next time\n\nTake a lock.");
     let error = typing("<<<<<<< precious words").error("invalid", &["edit", &id]);
     repo.read(error.rsplit("kept in ").next().unwrap()).has("precious words");
     typing("More.").memory(&["edit", &id]);
@@ -190,7 +191,7 @@ fn a_new_text_keeps_the_rejected_options() {
     let repo = Repo::new();
     let id = repo.remember("Ledger", &["-m", "Why.", "--rejected", "DynamoDB"]);
     repo.memory(&["edit", &id, "-m", "Better why.", "--rejected", "Redis"]);
-    assert_eq!(repo.entry(&id)["body"], "Better why.\n\n## Rejected\n- DynamoDB\n- Redis");
+    assert_eq!(repo.entry(&id)["body"], "Better why.\n\n## Rejected\n\n- DynamoDB\n- Redis");
 }
 
 #[test]
@@ -201,7 +202,7 @@ fn an_appended_paragraph_is_no_rejected_option() {
     repo.memory(&["edit", &id, "--rejected", "Mail: slow"]);
     assert_eq!(
         repo.entry(&id)["body"],
-        "Why.\n\nConfirmed.\n\n## Rejected\n- --force: loses work\n- Mail: slow"
+        "Why.\n\nConfirmed.\n\n## Rejected\n\n- --force: loses work\n- Mail: slow"
     );
 }
 

@@ -15,6 +15,6 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: OWNER/git-memory/contrib/github-action@v0.1.0
+      - uses: OWNER/git-memory/contrib/github-action@v0.2.0
         with:
           fail-on: invalid

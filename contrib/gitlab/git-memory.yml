@@ -7,7 +7,7 @@ memory-review:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
     GIT_DEPTH: 0
-    GIT_MEMORY_VERSION: v0.1.0
+    GIT_MEMORY_VERSION: v0.2.0
   cache:
     key: git-memory-$GIT_MEMORY_VERSION
     paths: [.git-memory/]

@@ -249,7 +249,7 @@ pub fn last_bullet(text: &str) -> Option<char> {
 /// A code span that shows `text` whatever backticks it holds.
 pub fn code_span(text: &str) -> String {
     let (text, ticks) = (one_line(text), backticks_around(text, 1));
-    let pad = if text.contains('`') { " " } else { "" };
+    let pad = if text.starts_with('`') || text.ends_with('`') { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
