@@ -1,5 +1,4 @@
 format: 1
-
 # Types of your own, beside the built-in ones:
 # types:
 #   - name: runbook

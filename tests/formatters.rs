@@ -69,3 +69,21 @@ fn an_entry_of_the_release_is_not_reformatted() {
     let expected = old.replace("src/\n", "src/\n\n  - at: src/lib.rs\n") + "- Two\n";
     assert_eq!(repo.read(".memory/decision/old-aaaaaaaa.md"), expected);
 }
+
+#[test]
+fn prettier_leaves_the_users_words_alone_in_a_new_store_and_after_init_in_an_old_one() {
+    if !has_formatters() {
+        return;
+    }
+    let repo = Repo::new();
+    repo.write("package.json", "{ \"prettier\": { \"singleQuote\": true } }\n");
+    let id = repo.remember("Tests live in __tests__", &["-m", "Match **/*.test.ts and src/**/*.tsx."]);
+    let written = repo.files(".memory");
+    repo.run("prettier", &["--write", ".", &repo.path_of(&id)], b"").ok();
+    assert_eq!(repo.files(".memory"), written);
+
+    repo.run("rm", &[".memory/.prettierrc.yaml"], b"").ok();
+    repo.run("prettier", &["--check", ".memory"], b"").exits(1);
+    repo.follow_hint(repo.memory(&["doctor"]).has("Prettier may rewrite entries"));
+    repo.run("prettier", &["--check", ".memory"], b"").ok();
+}

@@ -20,9 +20,12 @@ pub use remember::{Remembered, remember, template, without_unused};
 pub use retire::{forget, purge, restore};
 pub use subject::Subject;
 
-/// Creates the project's store. Returns whether it was missing.
+/// Creates the project's store, or adds what one of an earlier version lacks. Returns whether it was missing.
 pub fn init(project: &Project) -> Result<bool> {
-    project.shared().lock()?.create()
+    let writer = project.shared().lock()?;
+    let created = writer.create()?;
+    writer.shield_from_prettier()?;
+    Ok(created)
 }
 
 /// An entry that is not on disk yet.

@@ -19,7 +19,7 @@ use crate::git::{File, Kind, Oid, Repo, StandIn};
 
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
-pub use writer::Writer;
+pub use writer::{PRETTIER_SETTINGS, Writer};
 
 /// The project's store, from the repository's root.
 pub const FOLDER: &str = ".memory";
@@ -235,8 +235,10 @@ impl Store {
             .is_filtered(&path)
             .and_then(|is_filtered| if is_filtered { repo.smudged(&path, id) } else { Ok(stored) });
         Some(text.map_err(|error| {
-            let hint =
-                format!("check the filter that `git check-attr filter {}` names", shell_words::quote(&path));
+            let hint = format!(
+                "at the repository's root, `git check-attr filter {}` names the filter to mend",
+                shell_words::quote(&path)
+            );
             Problem::error("unreadable", 1, format!("git's filter cannot restore its text: {error:#}"), hint)
         }))
     }

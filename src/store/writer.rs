@@ -14,6 +14,9 @@ use crate::files::{scratch_folder, write_through};
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
 const SCRATCH: &str = ".tmp";
 
+/// Prettier takes the settings nearest to a file, so these hold in the store whatever the project's are.
+pub const PRETTIER_SETTINGS: &str = ".prettierrc.yaml";
+
 /// Holds the store's lock, which the system releases if the process dies.
 pub struct Writer<'a> {
     store: &'a Store,
@@ -88,7 +91,16 @@ impl Writer<'_> {
         {
             self.write_file("README.md", include_bytes!("../../templates/store-readme.md"))?;
         }
+        self.shield_from_prettier()?;
         Ok(true)
+    }
+
+    /// Writes the settings that keep Prettier out of the project's store, unless it has some.
+    pub fn shield_from_prettier(&self) -> Result<()> {
+        if self.store.scope() == Scope::Project && matches!(self.store.read(PRETTIER_SETTINGS), Ok(None)) {
+            self.write_file(PRETTIER_SETTINGS, include_bytes!("../../templates/prettierrc.yaml"))?;
+        }
+        Ok(())
     }
 
     /// Writes an entry, if `Store::check` lets it pass.

@@ -9,12 +9,13 @@ use serde::Serialize;
 use super::{Action, Audit, check};
 use crate::anchor::State;
 use crate::entry::{Problem, Relation, date, kind};
+use crate::files;
 use crate::install::hooks::Hooks;
 use crate::plan::Plan;
 use crate::project::Project;
 use crate::search::Filter;
 use crate::search::alike::Likeness;
-use crate::store::{FOLDER, Stored};
+use crate::store::{FOLDER, PRETTIER_SETTINGS, Stored};
 use crate::text::some_of;
 
 #[derive(Serialize)]
@@ -261,10 +262,25 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
         let message = "git-memory is not on PATH, so hooks do nothing".to_owned();
         problems.push(warning("hooks", message, "add its folder to PATH, and run `git memory hooks status`"));
     }
+    let store = project.shared();
+    if store.exists() && matches!(store.read(PRETTIER_SETTINGS), Ok(None)) && uses_prettier(project)? {
+        let message =
+            "Prettier may rewrite entries, and take words such as `__tests__` for emphasis".to_owned();
+        problems.push(warning("prettier", message, "to keep it out of the store, run `git memory init`"));
+    }
     if let Some(ignored) = project.store_ignored_by()? {
         let message = format!("git ignores the store because of {}, so nobody else gets it", ignored.rule());
         let hint = format!("remove that rule, which `git check-ignore -v :/{FOLDER}/` shows too");
         problems.push(warning("ignored", message, &hint));
     }
     Ok(problems)
+}
+
+fn uses_prettier(project: &Project) -> Result<bool> {
+    let mut uses = false;
+    for name in ["package.json", ".pre-commit-config.yaml"] {
+        let settings = files::read_settings(project.repo.root(), name)?.unwrap_or_default();
+        uses |= String::from_utf8_lossy(&settings).contains("prettier");
+    }
+    Ok(uses)
 }

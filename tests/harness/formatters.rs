@@ -15,8 +15,9 @@ pub fn passes_markdownlint(repo: &Repo) {
     repo.run("markdownlint-cli2", &["--config", "../.markdownlint.json", "**/*.md"], b"").ok();
 }
 
+/// With no config, since the store's own tells Prettier to pass over it.
 #[track_caller]
 pub fn passes_both(repo: &Repo) {
-    repo.run("prettier", &["--check", "."], b"").ok();
+    repo.run("prettier", &["--no-config", "--check", "."], b"").ok();
     passes_markdownlint(repo);
 }
