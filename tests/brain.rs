@@ -42,7 +42,7 @@ fn two_machines_share_lessons_and_lose_nothing() {
     one.beside("third").memory(&["edit", "clocks-drift", "--append", "One."]);
     two.beside("third").memory(&["edit", "clocks-drift", "--append", "Two."]);
     one.memory(&["brain", "sync"]);
-    two.error("conflict", &["brain", "sync"]).has("clocks-drift").has("git merge origin/main");
+    two.error("conflict", &["brain", "sync"]).has("clocks-drift").has("brain merge origin/main");
     two.memory(&["brain", "init", "--remote", "/nowhere/brain.git"]);
     two.error("network", &["brain", "sync"]).has("committed here");
     assert_eq!(two.beside("third").entry("clocks-drift")["body"], "Two.");

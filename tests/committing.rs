@@ -71,12 +71,12 @@ fn a_refused_commit_names_the_setting_and_a_command_that_can_be_pasted() {
 }
 
 #[test]
-fn a_hook_that_reformats_an_entry_leaves_nothing_staged() {
+fn a_hook_that_reformats_an_entry_is_named_and_leaves_nothing_staged() {
     let repo = Repo::new();
     let hook =
         "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \"$file\"; done\n";
     repo.write_script(".git/hooks/pre-commit", hook);
-    repo.remember("One", &["--commit"]);
+    repo.try_memory(&["remember", "One", "--commit"]).ok().stderr.has("A hook rewrote .memory/context/one-");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 

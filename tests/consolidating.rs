@@ -404,7 +404,7 @@ fn a_merge_of_formatted_entries_is_formatted() {
     });
     all.write(".markdownlint.json", r#"{"MD013": false}"#);
     let lint = || all.run("markdownlint-cli2", &["case*/.memory/decision/*.md"], b"").ok().all();
-    all.run("prettier", &["--write", "case*/.memory/decision/*.md"], b"").ok();
+    all.run("prettier", &["--no-config", "--write", "case*/.memory/decision/*.md"], b"").ok();
     lint();
     for number in 0..count.get() {
         let repo = all.inside(&format!("case{number}"));
@@ -413,5 +413,15 @@ fn a_merge_of_formatted_entries_is_formatted() {
         merged(&repo, 2);
     }
     lint().has(&format!("{} file", count.get() * 2));
-    all.run("prettier", &["--check", "case*/.memory/decision/*.md"], b"").ok();
+    all.run("prettier", &["--no-config", "--check", "case*/.memory/decision/*.md"], b"").ok();
+}
+
+#[test]
+fn settling_a_contradiction_keeps_the_older_entrys_anchor_and_pin() {
+    let repo = Repo::new();
+    repo.remember("Keep sessions for 90 days", &["-t", "decision", "--anchor", "src/lib.rs#main", "--pin"]);
+    let newer = repo.remember("Keep sessions for 30 days", &["-t", "decision"]);
+    repo.follow_hint(&text(&findings(&repo, "contradiction")[0]["hint"]));
+    assert_eq!(repo.titles(&["why", "src/lib.rs#main"]), ["Keep sessions for 30 days"]);
+    assert_eq!(repo.entry(&newer)["pinned"], true);
 }

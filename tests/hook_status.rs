@@ -47,10 +47,29 @@ fn what_can_go_wrong_with_husky() {
         repo.commit("Add hooks");
         repo.git(&["push", "-q"]);
         obstacle(&repo.with_env("HUSKY", "0"), "HUSKY=0 turns it off");
-        obstacle(&repo.teammate("new", &[]), "husky is not set up in this clone").has("npx husky");
+        let new = repo.teammate("new one", &[]);
+        let hint = obstacle(&new, "husky is not set up in this clone");
+        // `npx` would look for husky in the project, and here it is on PATH.
+        new.inside("src").follow_hint(&hint.has("npx husky`").replace("npx ", ""));
+        assert_eq!(new.json(&["hooks", "status"])["hooks"][2]["runs"], true);
+        let older = repo.teammate("older", &[]);
+        older.write(".husky/commit-msg", ". \"$(dirname \"$0\")/_/husky.sh\"\n");
+        obstacle(&older, "husky is not set up").has("npx husky install`");
         repo.git(&["worktree", "add", "-q", "../second"]);
         obstacle(&repo.beside("second"), "husky has not written .husky/_/pre-push").has("npx husky");
         repo.git(&["lfs", "install", "--force"]);
         obstacle(&repo, "Git LFS has overwritten husky's .husky/_/pre-push");
     }
+}
+
+#[test]
+fn an_uninstall_does_not_read_like_a_fault() {
+    let repo = Repo::new();
+    repo.write_script(".git/hooks/pre-push", "#!/bin/sh\n");
+    repo.memory(&["hooks", "install"]);
+    repo.try_memory(&["hooks", "uninstall"])
+        .ok()
+        .all()
+        .has("pre-push     not installed")
+        .lacks("hooks install");
 }

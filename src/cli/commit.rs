@@ -55,6 +55,11 @@ impl Commit {
                 "Our lines in {file} were committed too: pre-commit allows no commit without them."
             ));
         }
+        for path in &committed.rewritten {
+            ui.note(format!(
+                "A hook rewrote {path} as it was committed. Check that it still says what you meant."
+            ));
+        }
         let after = super::open()?;
         for view in views {
             view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now));

@@ -108,8 +108,9 @@ impl<'a> Own<'a> {
             } else if !open.is_empty() || self.run(&["checkout", "--ours", "--", ours_win]).is_err() {
                 self.run(&["merge", "--abort"])?;
                 let hint = format!(
-                    "both versions are safe. In {}, run `git merge {theirs} --allow-unrelated-histories`, mend the files, and sync again",
-                    self.0.display()
+                    "both versions are safe. Run `git -C {} merge {} --allow-unrelated-histories`, mend the files, and sync again",
+                    shell_words::quote(&self.0.to_string_lossy()),
+                    shell_words::quote(&theirs)
                 );
                 return Err(Code::Conflict.because(format!("both sides changed {}", some_of(&open, 5)), hint));
             }

@@ -21,6 +21,9 @@ pub struct Report {
     pub prompt: bool,
     /// What needs attention, apart from whether the hooks run.
     pub warnings: Vec<Finding>,
+    /// They have just been taken out, so it is no fault that they do not run.
+    #[serde(skip)]
+    pub uninstalled: bool,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,7 @@ impl Hooks<'_> {
             on_path,
             prompt: self.repo.config_flag(PROMPT_SETTING),
             warnings: self.outdated_files(),
+            uninstalled: false,
         }
     }
 
@@ -100,20 +104,21 @@ impl Hooks<'_> {
     fn why_unreached(&self, hook: &str) -> Finding {
         let file = self.folder.join(hook);
         let (shown, text) = (self.shown(&file), text_of(&file));
+        let husky = self.command_for_husky();
         let default_folder = self.repo.common_dir().join("hooks");
         let is_in_script = self.script(hook).is_some_and(|script| calls_us(&text_of(&script), hook));
         if self.folder.exists() && !self.folder.is_dir() {
             let reason = format!("core.hooksPath is {}, which turns all hooks off", self.folder.display());
             Finding::new(reason, "remove the setting that `git config --show-origin core.hooksPath` shows")
         } else if self.is_generated() && !file.exists() {
-            Finding::new(format!("husky has not written {shown} in this checkout"), "run `npx husky`")
+            Finding::new(format!("husky has not written {shown} in this checkout"), format!("run {husky}"))
         } else if self.is_generated() && runs_lfs(&text, hook) {
             let hint = format!(
-                "make sure that husky's {hook} script runs `git lfs {hook} \"$@\"`, then run `npx husky`"
+                "make sure that husky's {hook} script runs `git lfs {hook} \"$@\"`, then run {husky}"
             );
             Finding::new(format!("Git LFS has overwritten husky's {shown}"), hint)
         } else if self.is_generated() && !is_huskys(&text) {
-            Finding::new(format!("another tool has overwritten husky's {shown}"), "run `npx husky`")
+            Finding::new(format!("another tool has overwritten husky's {shown}"), format!("run {husky}"))
         } else if file.is_file()
             && !is_executable(&file)
             && (is_shim(&file) || calls_us(&text, hook) || is_in_script)
@@ -123,7 +128,7 @@ impl Hooks<'_> {
                 format!("run `chmod +x {}`", shell_words::quote(&file.to_string_lossy())),
             )
         } else if is_in_script && !self.is_generated() {
-            Finding::new("husky is not set up in this clone", "run `npx husky`")
+            Finding::new("husky is not set up in this clone", format!("run {husky}"))
         } else if self.folder != default_folder && is_shim(&default_folder.join(hook)) {
             let reason =
                 format!("core.hooksPath now sends git to {}, past our hook", self.shown(&self.folder));
@@ -133,6 +138,15 @@ impl Hooks<'_> {
         } else {
             Finding::new("not installed", INSTALL)
         }
+    }
+
+    /// Husky works only at the root. Before version 9 it needed `install`, and its scripts included `husky.sh`.
+    fn command_for_husky(&self) -> String {
+        let root = self.repo.root();
+        let scripts = root.join(".husky").read_dir().into_iter().flatten().flatten();
+        let is_older = scripts.into_iter().any(|script| text_of(&script.path()).contains("_/husky.sh"));
+        let root = root.to_string_lossy();
+        format!("`cd {} && npx husky{}`", shell_words::quote(&root), if is_older { " install" } else { "" })
     }
 
     /// What version 0.1 wrote still runs, but can do harm.

@@ -109,7 +109,7 @@ impl<'a> Hooks<'a> {
             .map(|edit| edit.path)
             .chain(shims.iter().map(|file| self.shown(file)))
             .collect();
-        let mut report = Report { changed, prompt: false, ..self.status() };
+        let mut report = Report { changed, prompt: false, uninstalled: true, ..self.status() };
         if uploaded_for_lfs && !self.pre_push_runs_lfs() && repo.install_lfs_hooks().is_err() {
             let place = self.script("pre-push").unwrap_or_else(|| self.place_for_shim("pre-push"));
             report.warnings.push(Finding::new(

@@ -52,7 +52,8 @@ pub fn add_milestone(
 
 pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     if project.index().labelled(&task.title.to_uppercase())?.iter().any(|row| row.kind == kind::MILESTONE) {
-        let hint = format!("put the title after it: git memory task add {} TITLE", task.title);
+        let hint =
+            format!("put the title after it: git memory task add {} TITLE", shell_words::quote(&task.title));
         return Err(Code::Usage.because(format!("`{}` is a milestone, not a title", task.title), hint));
     }
     let milestone =

@@ -39,7 +39,8 @@ pub struct Resolved<'a> {
 }
 
 pub fn edit(project: &Project, entry: &Stored, changes: &Changes) -> Result<Stored> {
-    let resolved = changes.resolve(project, entry.scope)?;
+    let mut resolved = changes.resolve(project, entry.scope)?;
+    resolved.inherit(project, !entry.entry.anchors.is_empty());
     let writer = project.store(entry.scope)?.lock()?;
     let written = change_with(project, &writer, &entry.name, |stored| resolved.apply(project, stored))?;
     resolved.mark_superseded(project, &writer, entry.scope)?;
@@ -107,8 +108,8 @@ impl Changes {
 }
 
 impl Resolved<'_> {
-    /// A new entry takes the pin of those that it supersedes, and with no anchors of its own, theirs that still lead to code.
-    pub fn inherit(&mut self, project: &Project) -> bool {
+    /// An entry takes the pin of those that it supersedes, and with no anchors of its own, theirs that still lead to code.
+    pub fn inherit(&mut self, project: &Project, is_anchored: bool) -> bool {
         let older =
             || self.superseded.iter().filter(|older| older.scope != Scope::Brain).map(|older| &older.entry);
         let renewed = |anchor: &Anchor| {
@@ -119,7 +120,8 @@ impl Resolved<'_> {
                 .ok()
                 .filter(|_| verdict.state != State::Gone)
         };
-        let anchors = older().filter(|_| self.anchors.is_empty()).flat_map(|entry| &entry.anchors);
+        let anchors =
+            older().filter(|_| self.anchors.is_empty() && !is_anchored).flat_map(|entry| &entry.anchors);
         let anchors: Vec<Anchor> = anchors.filter_map(renewed).take(MAX_ANCHORS).collect();
         let takes_pin = self.pinned.is_none() && older().any(|entry| entry.pinned);
         let inherits = takes_pin || !anchors.is_empty();

@@ -13,6 +13,8 @@ pub struct Committed {
     pub id: Oid,
     /// A file outside the store that had to go with it.
     pub also: Option<&'static str>,
+    /// The entries that a hook changed on their way into the commit.
+    pub rewritten: Vec<String>,
 }
 
 /// `written` are the paths of the entries that the command is about. With nothing to commit there is no commit.
@@ -44,13 +46,16 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
     repo.stage(&changed)?;
 
     let line = subject.line(project)?;
+    let content = |path: &String| name_in_store(path).map(|name| project.shared().read(name));
+    let before: Vec<_> = written.iter().map(content).collect();
     let id =
         repo.commit_only(&paths, &line).map_err(|error| with_next_step(project, &paths, &line, &error))?;
     // A formatter in a hook restages files in a temporary index, and leaves the real one with their old text.
     if !repo.dirty(FOLDER)?.is_empty() {
         repo.unstage(FOLDER)?;
     }
-    Ok(id.map(|id| Committed { id, also }))
+    let rewritten = written.iter().zip(before).filter(|(path, before)| content(path) != *before);
+    Ok(id.map(|id| Committed { id, also, rewritten: rewritten.map(|(path, _)| path.clone()).collect() }))
 }
 
 /// The entries that git ignores by accident. It is an error if one that is to be committed is ignored on purpose.
@@ -84,7 +89,9 @@ fn with_next_step(project: &Project, paths: &[String], line: &str, error: &anyho
     let mut hint =
         format!("{first_step}, and run `git commit -m {} -- {from_anywhere}`", shell_words::quote(line));
     if project.repo.hooks_dir().is_ok_and(|folder| folder.join("commit-msg").exists()) {
-        hint += &format!(". If the subject was refused, git config's {PREFIX_SETTING} says how ours begin");
+        hint += &format!(
+            ". If that subject was refused, reword it, and set {PREFIX_SETTING} in git's config for later ones"
+        );
     }
     Code::Git.because(message, hint)
 }

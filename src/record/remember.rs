@@ -36,7 +36,7 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     let rest = Changes { title: None, body: None, rejected: Vec::new(), ..changes.clone() };
     let store = project.store(scope)?;
     let mut resolved = rest.resolve(project, scope)?;
-    let inherited = resolved.inherit(project);
+    let inherited = resolved.inherit(project, false);
     let mut new = draft(project, store, &kind, &title, &body)?;
     resolved.apply(project, &mut new)?;
     let new = store.check(&new.name, &new.document, None)?;

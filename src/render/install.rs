@@ -11,6 +11,7 @@ impl Report for hook_status::Report {
         for hook in &self.hooks {
             page.text(format!("{:<13}", hook.name));
             match (&hook.obstacle, hook.via) {
+                (Some(_), _) if self.uninstalled => page.text("not installed"),
                 (Some(obstacle), _) => page.put(BAD, &obstacle.reason),
                 (None, None | Some("shim" | "script")) => page.put(GOOD, "runs"),
                 (None, Some(manager)) => page.put(GOOD, "runs").text(format!(" through {manager}")),
@@ -30,7 +31,7 @@ impl Report for hook_status::Report {
         let mut hints: Vec<&str> =
             self.hooks.iter().flat_map(|hook| &hook.obstacle).map(|found| &*found.hint).collect();
         hints.dedup();
-        for hint in hints {
+        for hint in hints.iter().filter(|_| !self.uninstalled) {
             page.note(format!("To turn them on, {hint}."));
         }
         for warning in &self.warnings {

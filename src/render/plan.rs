@@ -104,7 +104,7 @@ impl Report for Overview {
             }
             (_, _, Some(milestone)) => page.fact("Next").line(format!(
                 "no open task: `git memory task add {0} TITLE`, or `git memory milestone close {0}`",
-                milestone.entry.name()
+                shell_words::quote(milestone.entry.name())
             )),
             (_, Some(plan), _) => page.fact("Plan").line(format!("kept in {}", clip(plan, 200))),
             _ => page.fact("Plan").line("no open milestone; `git memory milestone add TITLE` begins one"),
