@@ -425,3 +425,42 @@ fn settling_a_contradiction_keeps_the_older_entrys_anchor_and_pin() {
     assert_eq!(repo.titles(&["why", "src/lib.rs#main"]), ["Keep sessions for 30 days"]);
     assert_eq!(repo.entry(&newer)["pinned"], true);
 }
+
+#[test]
+fn a_word_that_takes_a_title_back_is_a_contradiction() {
+    for newer in [
+        "Remove Redis for the ledger",
+        "Revert: Redis for the ledger",
+        "Sunset Redis for the ledger",
+        "Redis for the ledger (reverted)",
+        "Redis for the ledger?",
+    ] {
+        assert_contradiction(
+            ("Redis for the ledger", &format!("{WHY} It has served us well.")),
+            (newer, WHY),
+        );
+    }
+}
+
+#[test]
+fn a_small_difference_that_changes_the_claim_is_a_contradiction() {
+    for (older, newer) in [
+        (
+            "Redis is fast. Avoid it. Kafka is slow. Use it.",
+            "Redis is fast. Use it. Kafka is slow. Avoid it.",
+        ),
+        ("Retry refunds.", "Retry refunds only on staging."),
+        ("Log reads and refunds.", "Log reads or refunds."),
+        ("Use Redis.", "Use Redis. Update: reverted, see the incident."),
+        ("We use Redis.", "We used Redis."),
+        ("- [x] Migrate the rows", "- [ ] Migrate the rows"),
+        ("Run `git branch -d old`.", "Run `git branch -D old`."),
+        ("Require ^1.2 of the driver.", "Require ~1.2 of the driver."),
+        ("A refund costs $5.", "A refund costs €5."),
+        ("Send 5 MB at most.", "Send 5 Mb at most."),
+        ("Call [the API](https://example.com/v1).", "Call [the API](https://example.com/v2)."),
+        ("```py\nif failed:\n    wait()\n    retry()\n```", "```py\nif failed:\n    wait()\nretry()\n```"),
+    ] {
+        assert_contradiction((TITLE, &format!("{WHY}\n\n{older}")), (TITLE, &format!("{WHY}\n\n{newer}")));
+    }
+}

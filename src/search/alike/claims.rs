@@ -139,8 +139,8 @@ impl Claims {
                 return Some(doubtful(statement, &twin.statement));
             }
             // It adds something, which may take back what both say: "This is no longer true."
-            let points_back = ["this", "that", "it", "abov"].iter().any(|stem| statement.has(stem));
-            let is_retraction = points_back && statement.is_negative() && statement.topic.len() <= 2;
+            let is_retraction = statement.points_back() && statement.is_negative()
+                || statement.words.iter().any(|word| lexicon::is_retraction(&word.stem));
             let taken_back = other
                 .all
                 .iter()

@@ -38,7 +38,10 @@ pub fn between(a: &Statement, b: &Statement) -> Option<Degree> {
         || changed_roles(a, b) > 0
         || each_has_own(a, b, |word| word.class == Class::Value)
         || each_has_own(a, b, |word| word.is_claimed() && word.is_name)
-        || replace_a_word(a, b);
+        || replace_a_word(a, b)
+        || qualifies(a, b)
+        || qualifies(b, a)
+        || a.spelling.differs_from(&b.spelling);
     is_doubtful.then_some(Degree::Doubtful)
 }
 
@@ -57,6 +60,16 @@ pub fn are_opposed(a: &Statement, b: &Statement) -> bool {
     // "A calls B" is the opposite of "B calls A", and of "A is called by B".
     let is_turned_round = || exchange_places(a, b) != (names_its_agent(a) != names_its_agent(b));
     a.overlap(b) >= SAME_TOPIC && (negate_differently(a, b) || is_turned_round() || changed_roles(a, b) > 1)
+}
+
+/// Whether `statement` adds a word that may govern all the rest: "Remove Redis" beside "Redis", or "only on staging".
+/// No list holds every verb that ends something, so any new word at the very front counts.
+fn qualifies(statement: &Statement, other: &Statement) -> bool {
+    let opens_with_own_word = statement.claimed().next().is_some_and(|first| !other.has(&first.stem))
+        && other.claimed().all(|word| statement.has(&word.stem));
+    opens_with_own_word
+        || own_words(statement, other)
+            .any(|word| lexicon::is_limit(&word.stem) || lexicon::is_retraction(&word.stem))
 }
 
 /// Whether a word that both have is negated in one only.

@@ -10,6 +10,11 @@ const NEGATIONS: &str = "never not no non none nor neither nothing nobody cannot
     shouldnt mustnt isnt arent avoid without stop disable forbid forbidden prohibit disallow ban deny refuse \
     instead rather rarely seldom mistake harmful obsolete deprecated \
     nicht kein keine nie niemals pas jamais nunca não niet не нет";
+/// Each says, wherever it stands, that something no longer holds.
+const RETRACTIONS: &str = "revert reverse undo undone abandon withdraw withdrawn supersede overrule outdated \
+    formerly previously";
+/// Added to a statement, each narrows it or ends what it names.
+const LIMITS: &str = "only unless except or remove drop cancel replace retire reject wrong";
 const AFFIRMATIONS: &str = "always prefer use enable allow keep";
 const CHOICES: &str = "use prefer choose chose chosen pick adopt decide switch select go went";
 const DIRECTIONS: &str = "from to into onto over under above below before after until than then first last \
@@ -73,6 +78,17 @@ pub fn class(stem: &str) -> Option<Class> {
 pub fn is_choice(stem: &str) -> bool {
     static STEMS: LazyLock<HashSet<String>> =
         LazyLock::new(|| terms::sequence(CHOICES).into_iter().collect());
+    STEMS.contains(stem)
+}
+
+pub fn is_retraction(stem: &str) -> bool {
+    static STEMS: LazyLock<HashSet<String>> =
+        LazyLock::new(|| terms::sequence(RETRACTIONS).into_iter().collect());
+    STEMS.contains(stem)
+}
+
+pub fn is_limit(stem: &str) -> bool {
+    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| terms::sequence(LIMITS).into_iter().collect());
     STEMS.contains(stem)
 }
 

@@ -4,6 +4,7 @@ mod claims;
 mod conflict;
 mod lexicon;
 mod reader;
+mod spelling;
 mod statement;
 mod texts;
 

@@ -7,7 +7,8 @@ use crate::entry::{Entry, REJECTED};
 
 pub struct Claim {
     pub statement: Statement,
-    /// The position of the heading, parent item or line with a colon that it stands under.
+    /// The position of the heading, parent item or line with a colon that it stands under, or of the sentence that
+    /// its "it" refers to.
     pub under: Option<usize>,
     pub is_rejected: bool,
     /// It is in a numbered list or in code, where order counts.
@@ -58,6 +59,7 @@ impl Reader {
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.text.push_str(&text);
             }
+            Event::Start(Tag::Link { dest_url, .. }) => self.text.push_str(&format!("({dest_url}) ")),
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),
             Event::End(TagEnd::TableCell) => self.text.push_str(" | "),
@@ -100,9 +102,13 @@ impl Reader {
         let is_step = !is_rejected && self.open.last().is_some_and(|container| container.is_ordered);
         let sentences =
             text.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").replace("; ", ";\n");
+        let first = self.all.len();
         for sentence in sentences.split(['\n', '。', '！', '？']) {
             let statement = Statement::of(sentence);
             if !statement.words.is_empty() {
+                let follows_its_subject =
+                    statement.points_back() && statement.topic.is_empty() && self.all.len() > first;
+                let under = if follows_its_subject { Some(self.all.len() - 1) } else { under };
                 self.all.push(Claim { statement, under, is_rejected, is_step });
             }
         }

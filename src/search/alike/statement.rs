@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::lexicon::{self, Class};
+use super::spelling::Spelling;
 use crate::search::terms::{self, Form};
 use crate::text::digest;
 
@@ -28,6 +29,7 @@ pub struct Statement {
     pub topic: Vec<u64>,
     /// It has a negation that belongs to no word of its own, as "Do not do this" has.
     pub is_denial: bool,
+    pub spelling: Spelling,
     /// Equal for statements that differ only in case, endings and layout.
     pub key: u64,
 }
@@ -51,8 +53,9 @@ impl Statement {
         topic.sort_unstable();
         topic.dedup();
         let said: Vec<_> = words.iter().map(|word| (&word.stem, word.is_negated)).collect();
-        let key = digest((said, is_denial));
-        Statement { text: text.trim().to_owned(), words, topic, is_denial, key }
+        let spelling = Spelling::of(text);
+        let key = digest((said, is_denial, &spelling));
+        Statement { text: text.trim().to_owned(), words, topic, is_denial, spelling, key }
     }
 
     /// What it is about, whatever it says of that.
@@ -66,6 +69,11 @@ impl Statement {
 
     pub fn has(&self, stem: &str) -> bool {
         self.words.iter().any(|word| word.stem == stem)
+    }
+
+    /// Whether it has no subject of its own, as "Avoid it" has none, and so is about what was said before.
+    pub fn points_back(&self) -> bool {
+        ["this", "that", "it", "them", "abov"].iter().any(|stem| self.has(stem)) && self.topic.len() <= 2
     }
 
     pub fn is_negative(&self) -> bool {
