@@ -87,3 +87,14 @@ fn prettier_leaves_the_users_words_alone_in_a_new_store_and_after_init_in_an_old
     repo.follow_hint(repo.memory(&["doctor"]).has("Prettier may rewrite entries"));
     repo.run("prettier", &["--check", ".memory"], b"").ok();
 }
+
+#[test]
+fn the_headings_that_an_import_adds_pass() {
+    if has_formatters() {
+        let repo = Repo::new();
+        let issue = r#"{"id":"bd-1","title":"Do it","design":"D.","notes":"N.","comments":[{"text":"A."},{"text":"B."}]}"#;
+        repo.commit_file(".beads/issues.jsonl", issue, "Plan");
+        repo.memory(&["import", "--yes"]);
+        passes_both(&repo);
+    }
+}

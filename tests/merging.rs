@@ -81,7 +81,7 @@ fn twenty_parallel_writers_all_land() {
     twenty(|n| drop(repo.remember(&format!("Note {n}"), &[])));
     twenty(|_| drop(repo.remember("The same note", &[])));
     assert_eq!(repo.titles(&["list"]).len(), 21);
-    assert_eq!(repo.files(".memory").len(), 23);
+    assert_eq!(repo.files(".memory").len(), 24);
 }
 
 #[test]

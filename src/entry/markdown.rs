@@ -184,6 +184,12 @@ pub fn without_comments(text: &str) -> String {
     kept + &text[from..]
 }
 
+/// Whether two texts differ only in blank lines, as they do after a formatter or between versions of ours.
+pub fn have_same_lines(one: &str, other: &str) -> bool {
+    let is_text = |line: &&str| !line.trim().is_empty();
+    one.lines().filter(is_text).eq(other.lines().filter(is_text))
+}
+
 /// The text without blank lines at either end. The first line keeps its indentation.
 pub fn trim_blank_lines(text: &str) -> &str {
     let first = lines(text).find(|(_, line)| !line.trim().is_empty());

@@ -8,14 +8,19 @@ use crate::entry::{Relation, Status, date, kind};
 
 const TEXTS: [(&str, &str); 5] = [
     ("description", ""),
-    ("design", "## Design\n"),
-    ("acceptance_criteria", "## Done when\n"),
-    ("notes", "## Notes\n"),
+    ("design", "## Design\n\n"),
+    ("acceptance_criteria", "## Done when\n\n"),
+    ("notes", "## Notes\n\n"),
     ("external_ref", "See "),
 ];
 
 pub fn claims(path: &str) -> bool {
     path.ends_with("/.beads/issues.jsonl") || path.ends_with("/.beads/beads.jsonl")
+}
+
+/// Linters want no heading twice, so the comments after the first are numbered.
+fn comment((text, number): (&str, usize)) -> String {
+    if number == 1 { format!("## Comment\n\n{text}") } else { format!("## Comment {number}\n\n{text}") }
 }
 
 pub fn read(files: &[File], harvest: &mut Harvest) {
@@ -35,8 +40,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                 );
                 continue;
             };
-            let comments = list("comments")
-                .filter_map(|comment| Some(format!("## Comment\n{}", comment["text"].as_str()?)));
+            let comments =
+                list("comments").filter_map(|comment| comment["text"].as_str()).zip(1..).map(comment);
             let paragraphs = TEXTS
                 .iter()
                 .filter_map(|(key, heading)| Some(format!("{heading}{}", text(key)?)))

@@ -21,7 +21,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::entry::{Relation, Status};
+use crate::entry::{Relation, Status, markdown};
 use crate::error::{Code, Failure};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
@@ -212,5 +212,7 @@ fn is_there(project: &Project, stored: &Stored) -> Result<bool> {
 
 fn differs(project: &Project, Stored { entry: source, .. }: &Stored) -> Result<bool> {
     let earlier = project.load_all(&project.index().with_id(&source.id)?);
-    Ok(earlier.iter().any(|Stored { entry, .. }| entry.title != source.title || entry.body != source.body))
+    Ok(earlier.iter().any(|Stored { entry, .. }| {
+        entry.title != source.title || !markdown::have_same_lines(&entry.body, &source.body)
+    }))
 }

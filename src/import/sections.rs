@@ -62,7 +62,7 @@ pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
             note::take_date(piece.heading().trim_start_matches(['-', '*', ' ']), file, harvest);
         let is_group = pieces.get(index + 1).is_some_and(|next| next.level > piece.level);
         if piece.is_sample(&title) || groups.iter().any(|group| is_placeholder(&group.title)) {
-            samples += &format!("## {}\n{}", piece.title, piece.body);
+            samples += &format!("## {}\n\n{}", piece.title, piece.body.trim_start_matches('\n'));
         } else if piece.has_text() || !(is_group || piece.is_roo() || piece.level <= 1) {
             let records = piece.listed_records(kind, &title, date.is_some()).unwrap_or_else(|| {
                 let is_introduction = piece.level <= 1 && index <= 1;

@@ -7,7 +7,7 @@ use super::changes::{Changes, clean_title, knowledge_kind, with_rejected};
 use super::{change_with, draft, guess, similar};
 use crate::entry::{kind, markdown};
 use crate::project::{Project, View};
-use crate::store::{Scope, Stored};
+use crate::store::Scope;
 
 #[derive(Serialize)]
 pub struct Remembered {
@@ -47,7 +47,10 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     let is_replaced = |id: &str| resolved.superseded.iter().any(|older| older.entry.id == id);
     let live =
         namesakes.iter().filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
-    let repeated = project.load_all(live).into_iter().find(|old| says_the_same(old, &new));
+    let repeated = project
+        .load_all(live)
+        .into_iter()
+        .find(|old| markdown::have_same_lines(&old.as_written().body, &new.entry.body));
     let written = match &repeated {
         // A repeat may bring tags, anchors or links of its own.
         Some(old) => change_with(project, &writer, &old.name, |old| resolved.apply(project, old))?,
@@ -69,13 +72,6 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         guessed: changes.kind.is_none(),
         inherited,
     })
-}
-
-/// Blank lines do not count, since formatters and versions of ours differ in them.
-fn says_the_same(one: &Stored, other: &Stored) -> bool {
-    let (one, other) = (one.as_written().body, other.as_written().body);
-    let is_text = |line: &&str| !line.trim().is_empty();
-    one.lines().filter(is_text).eq(other.lines().filter(is_text))
 }
 
 /// The text that an editor starts from for a type.
