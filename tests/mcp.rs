@@ -234,3 +234,10 @@ fn a_call_acts_on_the_worktree_that_it_names() {
     call(&repo, "remember", json!({"title": "Main rule"})).has("on the branch main").has("`cwd`");
     call(&repo, "brief", json!({})).lacks("This call used");
 }
+
+#[test]
+fn a_host_need_not_describe_itself() {
+    let hello = br#"{"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","clientInfo":{"name":"x"}}}"#;
+    let answers = answers(&Repo::new(), &[hello, br#"{"id":2,"method":"tools/list"}"#]);
+    assert_eq!(answers[1]["result"]["tools"][0]["name"], "memory_brief");
+}

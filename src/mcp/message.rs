@@ -99,15 +99,26 @@ fn request(method: &str, params: Value, number: u32) -> Result<ClientJsonRpcMess
         let arguments = params.remove("arguments").unwrap_or_default();
         params.insert("arguments".into(), object(arguments).ok_or("`arguments` must be an object")?.into());
     }
-    let wrong_params = || match method {
+    if method == "initialize" {
+        // The server uses nothing of these, so a host that leaves some out loses nothing.
+        params.entry("capabilities").or_insert(json!({}));
+        if let Value::Object(client) = params.entry("clientInfo").or_insert(json!({})) {
+            for key in ["name", "version"] {
+                client.entry(key).or_insert(json!("unknown"));
+            }
+        }
+    }
+    let wrong_params = || {
+        match method {
         "tools/call" => {
             "`tools/call` takes the tool's `name` as a string, and `arguments` and `_meta` as objects".into()
         }
         "initialize" => {
-            "`initialize` needs `protocolVersion`, `capabilities`, and `clientInfo` with `name` and `version`"
+            "`initialize` needs `protocolVersion` as a string, and takes `capabilities` and `clientInfo` as objects"
                 .into()
         }
         _ => format!("these are not the parameters of `{method}`"),
+    }
     };
     let request = json!({"jsonrpc": "2.0", "id": number, "method": method, "params": params});
     let request: ClientJsonRpcMessage = serde_json::from_value(request).map_err(|_| wrong_params())?;
