@@ -99,3 +99,57 @@ fn hints_about_odd_paths_can_be_pasted() {
     repo.inside("src").follow_hint(&repo.error("not_found", &["confirm", &id]));
     assert_eq!(repo.entry(&id)["anchors"], serde_json::json!([]));
 }
+
+/// `main` and `side` have changed one line in two ways, and an entry is not yet committed.
+fn diverged() -> Repo {
+    let repo = Repo::new();
+    repo.git(&["switch", "-qc", "side"]);
+    repo.commit_file("src/lib.rs", "side\n", "On the side");
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit_file("src/lib.rs", "one\n", "One");
+    repo.commit_file("src/lib.rs", "two\n", "Two");
+    repo.remember("Earlier", &[]);
+    repo
+}
+
+#[test]
+fn an_unfinished_operation_keeps_its_state_and_its_abort_takes_no_entry() {
+    for (begin, name, abort) in [
+        (&["merge", "side"][..], "merge", &["merge", "--abort"][..]),
+        (&["cherry-pick", "side"], "cherry-pick", &["cherry-pick", "--abort"]),
+        (&["revert", "HEAD~"], "revert", &["revert", "--abort"]),
+        (&["merge", "--squash", "side"], "squash", &["reset", "--hard"]),
+    ] {
+        let repo = diverged();
+        repo.try_git(begin).exits(1);
+        repo.error("conflict", &["remember", "During", "--commit"]).has(name);
+        repo.git(abort);
+        assert_eq!(repo.titles(&["list"]), ["During", "Earlier"]);
+    }
+}
+
+#[test]
+fn a_commit_in_a_rebase_says_that_an_abort_would_drop_it() {
+    let repo = diverged();
+    repo.try_git(&["rebase", "side"]).exits(1);
+    repo.try_memory(&["remember", "During", "--commit"]).ok().stderr.has("`git rebase --abort` would drop");
+}
+
+#[test]
+fn a_refused_commit_leaves_nothing_staged_for_a_reset_to_delete() {
+    let repo = diverged();
+    repo.write_script(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n");
+    repo.error("git", &["remember", "Refused", "--commit"]);
+    repo.git(&["reset", "-q", "--hard"]);
+    assert_eq!(repo.titles(&["list"]), ["Refused", "Earlier"]);
+}
+
+#[test]
+fn commitlint_is_seen_in_package_json_and_a_prefix_that_is_no_text_is_named() {
+    let repo = Repo::new();
+    repo.write("package.json", r#"{"commitlint": {"extends": ["@commitlint/config-conventional"]}}"#);
+    repo.remember("One", &["--commit"]);
+    assert_eq!(last_subject(&repo), "chore: remember \"One\"");
+    repo.write(".memory/config.yaml", "format: 1\ncommit_prefix: [skip ci]\n");
+    repo.error("invalid", &["remember", "Two", "--commit"]).has("commit_prefix").has("quotation marks");
+}

@@ -55,6 +55,9 @@ impl Commit {
                 "Our lines in {file} were committed too: pre-commit allows no commit without them."
             ));
         }
+        if project.repo.is_rebasing() {
+            ui.note("A rebase is in progress. `git rebase --abort` would drop this commit, and the entry with it.");
+        }
         for path in &committed.rewritten {
             ui.note(format!(
                 "A hook rewrote {path} as it was committed. Check that it still says what you meant."

@@ -34,6 +34,21 @@ impl Repo {
         Ok(())
     }
 
+    /// The operation that waits for a commit of its own, and whose state any other commit would use up.
+    pub fn unfinished_operation(&self) -> Option<&'static str> {
+        // With reftable these are no files, so git is asked.
+        let exists = |name: &str| self.run(["rev-parse", "--quiet", "--verify", name]).is_ok();
+        if self.merge_head().is_some() {
+            Some("merge")
+        } else if exists("CHERRY_PICK_HEAD") {
+            Some("cherry-pick")
+        } else if exists("REVERT_HEAD") {
+            Some("revert")
+        } else {
+            self.git_dir.join("SQUASH_MSG").exists().then_some("squash")
+        }
+    }
+
     /// Makes the index hold what `HEAD` does under a folder.
     pub fn unstage(&self, folder: &str) -> Result<()> {
         self.run(["reset", "--quiet", "--", folder]).map(drop)

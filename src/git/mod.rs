@@ -151,6 +151,10 @@ impl Repo {
         Oid::parse(std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).ok()?.lines().next()?)
     }
 
+    pub fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply/rebasing"].iter().any(|name| self.git_dir.join(name).exists())
+    }
+
     /// Whether git is replaying commits: a rebase, `am`, or a run of cherry-picks.
     pub fn is_replaying(&self) -> bool {
         ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "sequencer"]

@@ -28,10 +28,10 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
     if changed.is_empty() {
         return Ok(None);
     }
-    if repo.merge_head().is_some() {
+    if let Some(operation) = repo.unfinished_operation() {
         return Err(Code::Conflict.because(
-            "git cannot commit only some files during a merge",
-            format!("`git add :/{FOLDER}`, and finish the merge with `git commit`"),
+            format!("a {operation} is in progress, and the next commit belongs to it"),
+            format!("to include the entry in that commit, run `git add :/{FOLDER}`"),
         ));
     }
     // The commit takes deletions by itself.
@@ -48,8 +48,14 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
     let line = subject.line(project)?;
     let content = |path: &String| name_in_store(path).map(|name| project.shared().read(name));
     let before: Vec<_> = written.iter().map(content).collect();
-    let id =
-        repo.commit_only(&paths, &line).map_err(|error| with_next_step(project, &paths, &line, &error))?;
+    let id = match repo.commit_only(&paths, &line) {
+        Ok(id) => id,
+        Err(error) => {
+            // A reset or an abort deletes a new file that is staged, and leaves an untracked one alone.
+            repo.unstage(FOLDER)?;
+            return Err(with_next_step(project, &paths, &line, &error));
+        }
+    };
     // A formatter in a hook restages files in a temporary index, and leaves the real one with their old text.
     if !repo.dirty(FOLDER)?.is_empty() {
         repo.unstage(FOLDER)?;
@@ -86,8 +92,10 @@ fn with_next_step(project: &Project, paths: &[String], line: &str, error: &anyho
         "mend what git reports".to_owned()
     };
     let from_anywhere = shell_words::join(paths.iter().map(|path| format!(":/{path}")));
-    let mut hint =
-        format!("{first_step}, and run `git commit -m {} -- {from_anywhere}`", shell_words::quote(line));
+    let mut hint = format!(
+        "{first_step}, and run `git add :/{FOLDER} && git commit -m {} -- {from_anywhere}`",
+        shell_words::quote(line)
+    );
     if project.repo.hooks_dir().is_ok_and(|folder| folder.join("commit-msg").exists()) {
         hint += &format!(
             ". If that subject was refused, reword it, and set {PREFIX_SETTING} in git's config for later ones"

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::entry::secret;
+use crate::files;
 use crate::project::Project;
 use crate::text::clip;
 
@@ -66,14 +67,16 @@ fn detected_prefix(project: &Project) -> Result<String> {
     };
     let own_words = commits.iter().filter(|commit| !commit.is_merge());
     let subjects: Vec<&str> = own_words.map(|commit| commit.raw_subject.as_str()).collect();
-    Ok(conventional_prefix(&subjects, has_commitlint(project)))
+    Ok(conventional_prefix(&subjects, has_commitlint(project)?))
 }
 
 /// A project that has only just adopted commitlint has no history to show it.
-fn has_commitlint(project: &Project) -> bool {
+fn has_commitlint(project: &Project) -> Result<bool> {
     let names = project.repo.root().read_dir().into_iter().flatten().flatten().map(|item| item.file_name());
     let is_config = |name: &str| name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
-    names.into_iter().any(|name| is_config(&name.to_string_lossy()))
+    let package = files::read_settings(project.repo.root(), "package.json")?.unwrap_or_default();
+    let is_in_package = String::from_utf8_lossy(&package).contains("\"commitlint\":");
+    Ok(is_in_package || names.into_iter().any(|name| is_config(&name.to_string_lossy())))
 }
 
 /// The part of a Conventional Commit's subject before the colon.

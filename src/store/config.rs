@@ -1,7 +1,7 @@
 //! `config.yaml`. It arrives with every clone, so nothing in it can run a command or leave the repository.
 
 use super::Store;
-use crate::entry::yaml::{self, Node};
+use crate::entry::yaml::{self, Node, Value};
 use crate::entry::{Anchor, Problem, encoding, kind, secret};
 use crate::text::one_line;
 
@@ -72,11 +72,16 @@ impl Config {
                 "write a path from its root, or a web address",
             ));
         }
+        let commit_prefix = match fields.get("commit_prefix").map(|node| &node.value) {
+            None => None,
+            Some(Value::Text(prefix, _)) => Some(one_line(prefix)),
+            Some(_) => return Err(invalid("commit_prefix", "is not text", "put it in quotation marks")),
+        };
         Ok(Config {
             types: fields.get("types").map(custom_types).transpose()?.unwrap_or_default(),
             review_after_days: number("review_after_days", Config::default().review_after_days)?,
             plan: plan.map(secret::redact),
-            commit_prefix: fields.get("commit_prefix").map(|node| one_line(node.text().unwrap_or_default())),
+            commit_prefix,
         })
     }
 
