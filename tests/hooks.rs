@@ -230,3 +230,17 @@ fn a_conflict_inside_a_code_block_is_told_from_a_quoted_one() {
     repo.commit("Merge");
     repo.memory(&["check"]);
 }
+
+#[test]
+fn another_worktrees_tracked_hook_is_not_moved_aside() {
+    let repo = Repo::new();
+    repo.write_script("githooks/pre-commit", "#!/bin/sh\n");
+    repo.commit("Add a hook");
+    repo.git(&["config", "core.hooksPath", repo.root.join("githooks").to_str().unwrap()]);
+    repo.git(&["worktree", "add", "-q", "../second"]);
+    let second = repo.beside("second");
+    let refusal = second.error("conflict", &["hooks", "install", "--yes"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    second.follow_hint(&refusal);
+    assert_eq!(second.json(&["hooks", "status"])["hooks"][0]["runs"], true);
+}

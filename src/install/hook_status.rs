@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::hooks::{Hooks, NAMES, PROMPT_SETTING};
-use super::managers::calls_us;
+use super::managers::{calls_us, command};
 use super::scripts::runs_lfs;
 use super::shim::{self, is_shim, text_of};
 use super::{lefthook, pre_commit};
@@ -86,7 +86,7 @@ impl Hooks<'_> {
         if is_shim(&file) {
             Some("shim")
         } else if self.is_generated() {
-            let script = self.script(hook)?;
+            let script = self.folder.with_file_name(hook);
             (is_huskys(&text) && calls_us(&text_of(&script), hook)).then_some("husky")
         } else if calls_us(&text, hook) {
             Some("script")
@@ -104,6 +104,7 @@ impl Hooks<'_> {
     fn why_unreached(&self, hook: &str) -> Finding {
         let file = self.folder.join(hook);
         let (shown, text) = (self.shown(&file), text_of(&file));
+        let husky_script = self.folder.with_file_name(hook);
         let husky = self.command_for_husky();
         let default_folder = self.repo.common_dir().join("hooks");
         let is_in_script = self.script(hook).is_some_and(|script| calls_us(&text_of(&script), hook));
@@ -117,6 +118,13 @@ impl Hooks<'_> {
                 "make sure that husky's {hook} script runs `git lfs {hook} \"$@\"`, then run {husky}"
             );
             Finding::new(format!("Git LFS has overwritten husky's {shown}"), hint)
+        } else if self.is_generated() && husky_script.is_symlink() {
+            let reason =
+                format!("{} is a link, to a script that other hooks may share", self.shown(&husky_script));
+            Finding::new(
+                reason,
+                format!("add this line to that script yourself: {} || exit 1", command(hook)),
+            )
         } else if self.is_generated() && !is_huskys(&text) {
             Finding::new(format!("another tool has overwritten husky's {shown}"), format!("run {husky}"))
         } else if file.is_file()

@@ -11,6 +11,7 @@ use super::scripts::{self, runs_lfs};
 use super::shim::{self, is_shim, text_of};
 use super::{lefthook, pre_commit};
 use crate::entry::encoding::unix_lines;
+use crate::error::Code;
 use crate::files::make_executable;
 use crate::git::{Repo, real_path};
 use crate::project::slashed;
@@ -38,6 +39,7 @@ impl<'a> Hooks<'a> {
 
     pub fn install(&self, prompt: bool) -> Result<Report> {
         let repo = self.repo;
+        self.refuse_other_worktree()?;
         let edits = self.edits_to_install()?;
         for edit in &edits {
             edit.apply(repo)?;
@@ -58,6 +60,18 @@ impl<'a> Hooks<'a> {
             repo.set_config(PROMPT_SETTING, Some("true"))?;
         }
         Ok(Report { changed, prompt: prompt || repo.config_flag(PROMPT_SETTING), ..self.status() })
+    }
+
+    /// An absolute `core.hooksPath` may name a folder that another worktree tracks. Its scripts are edited there.
+    fn refuse_other_worktree(&self) -> Result<()> {
+        let Some(folder) = self.shared_folder() else { return Ok(()) };
+        match self.repo.other_worktrees().into_iter().find(|root| folder.starts_with(root)) {
+            Some(root) => Err(Code::Conflict.because(
+                format!("git runs hooks from {}, which belongs to another worktree", folder.display()),
+                format!("run `git -C {} memory hooks install`", shell_words::quote(&root.to_string_lossy())),
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The changes to the project's own files. All are worked out before any is made.
