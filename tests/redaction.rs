@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Repo, Text, made_up_key};
+use crate::harness::{Repo, Text, made_up_key, text};
 
 /// Made up. It looks like nothing by itself, so only the words before it give it away.
 const PASSWORD: &str = "q7Rk2Vw9Zt4Lm8Bn";
@@ -40,8 +40,8 @@ fn leaky() -> Repo {
     let front = format!(
         "tags: [deploy, {token}]\nauthor: {token}\nrelated: {token}\npinned: true\nanchors: [deploy.py]"
     );
-    let text = format!("# Deploy with {token}\n\nTo deploy, use password: {PASSWORD}\n\n{}\n", private_key());
-    repo.write(".memory/decision/new.md", format!("---\nid: new00000\n{front}\n---\n{text}"));
+    let body = format!("# Deploy with {token}\n\nTo deploy, use password: {PASSWORD}\n\n{}\n", private_key());
+    repo.write(".memory/decision/new.md", format!("---\nid: new00000\n{front}\n---\n{body}"));
     let retired = format!(
         "---\nid: old00000\nstatus: archived\nreason: rotated {token}\n---\n# Deploy\n\npassword: gone\n"
     );
@@ -155,4 +155,32 @@ fn an_allowed_one_is_shown_to_the_team_and_not_published() {
     repo.memory(&["show", &id]).has(PASSWORD);
     repo.memory(&["export"]).has(PASSWORD);
     assert_clean(&repo.memory(&["review", "--format", "markdown"]));
+}
+
+#[test]
+fn an_allowed_one_stays_allowed_as_a_handoff_is_updated_and_followed() {
+    let (repo, token) = (Repo::new(), made_up_key());
+    let (question, step) = (format!("Is {token} live?"), format!("Revoke {token}"));
+    repo.memory(&["handoff", "--question", &question, "--next", &step, "--allow-secret", "--commit"]);
+    repo.work(&["One"]);
+    text(&repo.json(&["handoff"])["text"]).has(&question).has(&step);
+    text(&repo.json(&["handoff", "--answered", "1: No"])["text"])
+        .has(&format!("~~Q1. {question}~~ Answered"));
+    repo.error("secret", &["handoff", "-m", &format!("password: {PASSWORD}")]);
+}
+
+#[test]
+fn none_leaves_in_a_branchs_name_a_type_or_a_list_of_arguments() {
+    let (repo, token) = (Repo::with_remote(), made_up_key());
+    repo.git(&["switch", "-qc", &format!("fix/{token}")]);
+    repo.write(".memory/odd.md", format!("---\ntype: {token}\n---\n# Odd\n"));
+    repo.work(&["One"]);
+    repo.memory(&["hooks", "install"]);
+    assert_clean(repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff"));
+    for command in ["brief", "list", "check", "status"] {
+        assert_clean(&repo.try_memory(&[command]).all());
+    }
+    let server = format!("\"a\": {{\"args\": [\"--api-key\",\n      \"{PASSWORD}\"]}}");
+    repo.write(".mcp.json", format!("{{\n  \"mcpServers\": {{\n    {server}\n  }}\n}}\n"));
+    assert_clean(repo.try_memory(&["setup", "claude"]).stdout.has("[redacted]"));
 }

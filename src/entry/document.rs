@@ -172,8 +172,26 @@ impl Document {
 
     /// Marks every line that holds a credential as allowed.
     pub fn allow_secrets(&mut self) -> Result<(), Problem> {
+        self.allow_lines(|_| true)
+    }
+
+    /// Marks the lines whose credentials were all allowed in the file that their text was taken from.
+    pub fn allow_secrets_as_in(&mut self, earlier: &Document) -> Result<(), Problem> {
+        let allowed = secret::find(&earlier.source).into_iter().filter(|credential| credential.allowed);
+        let allowed: Vec<&str> = allowed.map(|credential| &earlier.source[credential.range]).collect();
+        self.allow_lines(|line| {
+            let found = secret::find(line);
+            !found.is_empty()
+                && found.into_iter().all(|credential| allowed.contains(&&line[credential.range]))
+        })
+    }
+
+    fn allow_lines(&mut self, is_allowed: impl Fn(&str) -> bool) -> Result<(), Problem> {
         for problem in secret::scan(&self.source).iter().rev() {
             let Some((start, line)) = markdown::lines(&self.source).nth(problem.line - 1) else { continue };
+            if !is_allowed(line) {
+                continue;
+            }
             let marker = if start < self.text_start { secret::YAML_MARKER } else { secret::MARKDOWN_MARKER };
             let end = start + line.trim_end().len();
             self.splice(end..end, &format!(" {marker}"))?;

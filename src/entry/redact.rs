@@ -6,6 +6,7 @@
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use super::kind::CONTEXT;
 use super::secret::{self, REDACTED};
 use super::yaml::{Node, Value};
 use super::{Document, Entry};
@@ -26,7 +27,7 @@ impl Entry {
         // With no `..` here, a new field does not compile until someone has decided whether it can hold a secret.
         let Entry {
             id: _,
-            kind: _,
+            kind,
             status: _,
             pinned: _,
             created: _,
@@ -53,6 +54,10 @@ impl Entry {
             secrets.hide_in(&mut flaw.message);
         }
         secrets.hide_in_yaml(fields);
+        // A type is respelled when it is read, so its credential would not be found in it.
+        if fields.get("type").and_then(Node::text).is_some_and(|written| written.contains(REDACTED)) {
+            CONTEXT.clone_into(kind);
+        }
     }
 }
 

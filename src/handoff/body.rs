@@ -202,7 +202,7 @@ impl Body {
         let lines: Vec<&str> = self
             .raw(Section::Questions)
             .lines()
-            .map(|line| if line == question.line { &new } else { line })
+            .map(|line| if markdown::without_comments(line) == question.line { &new } else { line })
             .collect();
         self.set(Section::Questions, &[&lines.join("\n")]);
     }
@@ -282,7 +282,7 @@ fn items<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, String)> {
             Some((_, text)) if line.starts_with(char::is_whitespace) => {
                 *text = one_line(&format!("{text} {line}"));
             }
-            _ => items.push((line, item_text(line).unwrap_or(line).to_owned())),
+            _ => items.push((line, item_text(line).unwrap_or(line.trim_end()).to_owned())),
         }
     }
     items

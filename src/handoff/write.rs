@@ -117,6 +117,9 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
             .map_err(|problem| problem.at("").into_error())?;
         body.set_generated(Section::Published, &[published::published(project, &handoff)]);
         finish(project, &mut handoff.document, &body, request).map_err(Problem::into_error)?;
+        if let Some(earlier) = existing.or(previous) {
+            handoff.document.allow_secrets_as_in(&earlier.document).map_err(Problem::into_error)?;
+        }
         handoff = match &writer {
             Some(writer) => writer.write(&handoff.name, &handoff.document)?,
             None => store.check(&handoff.name, &handoff.document, existing)?,

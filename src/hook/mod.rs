@@ -10,6 +10,7 @@ mod prompt;
 use std::ffi::OsString;
 use std::io::Write;
 
+use crate::entry::secret;
 use crate::error::Failure;
 use crate::git::Repo;
 use crate::install::hosts::Host;
@@ -45,5 +46,6 @@ fn remind_after(repo: &Repo) -> Option<usize> {
 }
 
 fn say(page: &mut Page) {
-    let _ = anstream::stderr().write_all(std::mem::take(page).styled().as_bytes());
+    // A message may name a branch, or repeat what git said.
+    let _ = anstream::stderr().write_all(secret::redact(std::mem::take(page).styled()).as_bytes());
 }

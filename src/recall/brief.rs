@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::budget::{self, Block, Item, Omitted};
-use crate::entry::{Relation, date, kind};
+use crate::entry::{Relation, date, kind, secret};
 use crate::git::Commit;
 use crate::handoff::{self, Chosen, Section, Whose, Work};
 use crate::plan::Plan;
@@ -84,10 +84,10 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         lines("About you, from the brain", identity(project)),
     ];
     let name = project.repo.root().file_name().unwrap_or_default().to_string_lossy();
-    let place = project
-        .repo
-        .branch()
-        .map_or_else(|| "a detached HEAD".to_owned(), |branch| clip(&branch, 80).into_owned());
+    let place = project.repo.branch().map_or_else(
+        || "a detached HEAD".to_owned(),
+        |branch| clip(&secret::redact(&branch), 80).into_owned(),
+    );
     let fitted = budget::fit(&format!("Where we are in {}, on {place}", clip(&name, 60)), blocks, budget);
     let commit = |work: &Work| CommitView { squashed: work.squashed, ..project.commit_view(&work.commit) };
     Ok(Brief {
@@ -268,7 +268,7 @@ fn identity(project: &Project) -> Vec<String> {
         .unwrap_or_default()
         .iter()
         .take(10)
-        .map(|line| clip(&crate::entry::secret::redact(line), 300).into_owned())
+        .map(|line| clip(&secret::redact(line), 300).into_owned())
         .collect()
 }
 

@@ -69,6 +69,7 @@ fn after_name(text: &str, word: Range<usize>) -> Option<Finding> {
     let range = secret(assigned(after), named)
         .or_else(|| secret(assigned_with_type(after), named))
         .or_else(|| secret(next_argument(after), named))
+        .or_else(|| secret(next_item(after).filter(|_| name_start.ends_with('-')), named))
         .or_else(|| secret(element_text(before, after), named))
         .or_else(|| secret(value_field(after), named))
         .or_else(|| secret(on_a_later_line(after), in_sentence))
@@ -118,6 +119,15 @@ fn assigned_with_type(after: &str) -> Option<&str> {
 fn next_argument(after: &str) -> Option<&str> {
     let rest = ["\",", "',", "("].iter().find_map(|separator| after.strip_prefix(separator))?;
     Some(rest.trim_start_matches(BLANKS)).filter(|rest| value::is_quoted(rest))
+}
+
+/// A flag and its value as two items of a list in JSON or YAML, each on a line of its own.
+fn next_item(after: &str) -> Option<&str> {
+    let rest = after.trim_start_matches(['"', '\'', ',', '\r']).strip_prefix('\n')?.trim_start();
+    let rest = rest.strip_prefix("- ").or(value::is_quoted(rest).then_some(rest))?;
+    let item = rest.lines().next()?.trim_end();
+    let is_other = item.trim_start_matches(['"', '\'']).starts_with('-') || item.contains(' ');
+    (!is_other).then_some(rest)
 }
 
 /// `<name>X</name>`, on one line or three.

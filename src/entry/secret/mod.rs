@@ -79,7 +79,8 @@ pub fn scan(text: &str) -> Vec<Problem> {
         counted = range.start;
         if problems.last().is_none_or(|last| last.line != line) {
             let hint = format!(
-                "remove it, and revoke it if it was real; if it is harmless, pass --allow-secret or end the line with {MARKDOWN_MARKER}"
+                "remove it, and revoke it if it was real; if it is harmless, end the line with {MARKDOWN_MARKER}, \
+                 which --allow-secret does when you write or edit an entry"
             );
             problems.push(Problem::error("secret", line, format!("this line holds {kind}"), hint));
         }
