@@ -1,4 +1,5 @@
 format: 1
+
 # Types of your own, beside the built-in ones:
 # types:
 #   - name: runbook
@@ -12,6 +13,3 @@ format: 1
 
 # A plan that is kept elsewhere, which `git memory brief` points to:
 # plan: docs/ROADMAP.md
-
-# How the subjects of `--commit` begin. Without this they follow the recent commits:
-# commit_prefix: "chore(memory):"

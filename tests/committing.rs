@@ -49,7 +49,7 @@ fn the_users_setting_comes_before_the_projects_and_that_before_history() {
     assert_eq!(subject_of("One"), "Remember: One");
     repo.write("commitlint.config.js", "");
     assert_eq!(subject_of("Two"), "chore: remember \"Two\"");
-    repo.replace(".memory/config.yaml", "# commit_prefix", "commit_prefix");
+    repo.write(".memory/config.yaml", "format: 1\ncommit_prefix: \"chore(memory):\"\n");
     assert_eq!(subject_of("Three"), "chore(memory): remember \"Three\"");
     repo.git(&["config", "memory.commitPrefix", "PAY-7"]);
     assert_eq!(subject_of("Four"), "PAY-7 Remember: Four");

@@ -69,3 +69,17 @@ fn what_the_release_left_in_gits_folder_still_serves() {
     // The release handed out M1-T4 on another branch.
     assert_eq!(repo.json(&["task", "add", "M1", "Later"])["entry"]["label"], "M1-T5");
 }
+
+/// Two people may each begin a store or a brain, with different versions. Git merges only what they wrote alike.
+#[test]
+fn a_new_store_and_a_new_brain_begin_with_the_releases_bytes() {
+    let repo = Repo::new();
+    repo.memory(&["init"]);
+    assert_eq!(
+        repo.git(&["hash-object", ".memory/config.yaml", ".memory/README.md"]),
+        "f4186c600c8f4449023e22f35af7122ca18cb5ed\n621eb13f1e889a70311c6231c2e4feb8acda9c07\n"
+    );
+    repo.memory(&["brain", "init"]);
+    let brain = text(&repo.json(&["brain"])["path"]);
+    assert_eq!(repo.git(&["-C", &brain, "rev-parse", "HEAD"]), "f03d2e06d4ce66bea7bc72de8134aa91dd5270a7\n");
+}
