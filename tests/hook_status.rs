@@ -78,7 +78,7 @@ fn an_uninstall_does_not_read_like_a_fault() {
 fn a_husky_script_that_is_a_link_is_named() {
     if has_program("husky") {
         let repo = Repo::new();
-        repo.run("sh", &["-c", "husky && touch shared.sh && ln -s ../shared.sh .husky/pre-push"], b"").ok();
+        repo.run("sh", &["-c", "husky && touch common.sh && ln -s ../common.sh .husky/pre-push"], b"").ok();
         repo.memory(&["hooks", "install"]);
         obstacle(&repo, ".husky/pre-push is a link").has("git-memory hook pre-push");
     }

@@ -153,7 +153,7 @@ fn text_typed_between_the_markers_is_kept_and_mentioned() {
     let repo = Repo::new();
     repo.write("AGENTS.md", HOUSE_RULES);
     repo.memory(&["setup", "codex", "--yes"]);
-    repo.replace("AGENTS.md", "\nEntries are context", "\nAsk Dana about billing.\n\nEntries are context");
+    repo.replace("AGENTS.md", "\nEntries are context", "\nAsk finance about billing.\n\nEntries are context");
     repo.replace(".codex/config.toml", "# <<<", "startup_timeout_sec = 60\n# <<<");
     let before = repo.files("");
     repo.try_memory(&["setup", "codex", "--yes"]).ok().stderr.has("Kept your changes").has("AGENTS.md");
@@ -165,7 +165,7 @@ fn text_typed_between_the_markers_is_kept_and_mentioned() {
     );
     assert_eq!(
         repo.read("AGENTS.md"),
-        HOUSE_RULES.replace("## Style", "Ask Dana about billing.\n\n## Style")
+        HOUSE_RULES.replace("## Style", "Ask finance about billing.\n\n## Style")
     );
     repo.read(".codex/config.toml").has("[mcp_servers.git-memory]").has("startup_timeout_sec = 60");
 }

@@ -147,8 +147,14 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_written_anew() {
 #[test]
 fn a_submodule_is_not_written_to() {
     let repo = Repo::new();
-    repo.git(&["clone", "-q", ".", "../shared"]);
-    repo.git(&["submodule", "add", "-q", repo.beside("shared").root.to_str().unwrap(), ".claude/skills"]);
+    repo.git(&["clone", "-q", ".", "../agent-files"]);
+    repo.git(&[
+        "submodule",
+        "add",
+        "-q",
+        repo.beside("agent-files").root.to_str().unwrap(),
+        ".claude/skills",
+    ]);
     let without_its_files = clone_of(&repo, &[]);
     for repo in [repo, without_its_files] {
         refusal(&repo).has(".claude/skills is another repository");
