@@ -244,3 +244,17 @@ fn another_worktrees_tracked_hook_is_not_moved_aside() {
     second.follow_hint(&refusal);
     assert_eq!(second.json(&["hooks", "status"])["hooks"][0]["runs"], true);
 }
+
+#[test]
+fn an_earlier_hook_is_kept_unless_every_byte_is_the_same() {
+    let repo = Repo::new();
+    // A compiled hook is no text, and these two read alike as text.
+    let [first, second] = [b"\x7fELF\xfe", b"\x7fELF\xff"];
+    for hook in [first, second] {
+        repo.write(".git/hooks/pre-commit", hook);
+        repo.memory(&["hooks", "install"]);
+    }
+    let kept: Vec<Vec<u8>> =
+        repo.files(".git/hooks.before-git-memory").into_values().map(|file| file.0).collect();
+    assert_eq!(kept, [second, first]);
+}

@@ -59,7 +59,7 @@ fn copy_aside(file: &Path, folder: &Path, hook: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let earlier = folder.join(hook);
     if earlier.symlink_metadata().is_ok() {
-        if earlier.read_link().ok() == file.read_link().ok() && text_of(&earlier) == text_of(file) {
+        if is_copy(&earlier, file) {
             // An install that was cut short got this far.
             fs::remove_file(&earlier)?;
         } else {
@@ -70,6 +70,15 @@ fn copy_aside(file: &Path, folder: &Path, hook: &str) -> io::Result<()> {
     }
     // A hard link keeps a symbolic link what it is. Some disks have neither kind.
     fs::hard_link(file, &earlier).or_else(|_| fs::copy(file, &earlier).map(drop))
+}
+
+/// Whether two hooks are the same link or the same bytes. One that cannot be read is a copy of nothing.
+fn is_copy(one: &Path, other: &Path) -> bool {
+    if let (Ok(one), Ok(other)) = (one.read_link(), other.read_link()) {
+        return one == other;
+    }
+    let [one, other] = [one, other].map(|file| files::read_plain(file, u64::MAX));
+    matches!((one, other), (Ok(Some(one)), Ok(Some(other))) if one == other)
 }
 
 /// Returns the files that it changed.
