@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each, for_any, has_program, text};
+use crate::harness::formatters::has_formatters;
+use crate::harness::{Repo, Text, each, for_any, text};
 
 const TITLE: &str = "Retry ledger writes on deadlock";
 const WHY: &str = "PostgreSQL aborts one of two serializable transactions that touch the same account.";
@@ -390,7 +391,7 @@ fn a_merge_loses_nothing() {
 
 #[test]
 fn a_merge_of_formatted_entries_is_formatted() {
-    if !has_program("prettier") || !has_program("markdownlint-cli2") {
+    if !has_formatters() {
         return;
     }
     // The formatters are slow to start, so all cases share one run of each.

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::index::kind_of;
 use super::{File, Kind, Oid, Repo};
 
 pub struct ConflictSide {
@@ -39,7 +40,7 @@ impl Repo {
 
     /// What the next commit would hold under `folder`. In a hook that is the index which git names.
     pub fn staged(&self, folder: &str) -> Result<Vec<File>> {
-        use gix::index::entry::{Flags, Mode};
+        use gix::index::entry::Flags;
         if self.is_sparse() {
             return Ok(self.list_index(folder)?.into_iter().map(|(file, _)| file).collect());
         }
@@ -49,11 +50,7 @@ impl Repo {
             .iter()
             .filter(|entry| entry.stage_raw() == 0 && !entry.flags.contains(Flags::INTENT_TO_ADD));
         let file = |entry: &gix::index::Entry| {
-            let kind = match entry.mode {
-                Mode::SYMLINK => Kind::Symlink,
-                Mode::COMMIT => Kind::Submodule,
-                _ => Kind::File,
-            };
+            let kind = kind_of(entry.mode);
             File { path: String::from_utf8_lossy(entry.path(&index)).into_owned(), id: Oid(entry.id), kind }
         };
         Ok(staged.map(file).collect())

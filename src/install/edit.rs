@@ -85,7 +85,7 @@ impl Edit {
         self.ending_as(restored)
     }
 
-    pub fn is_creation(&self) -> bool {
+    fn is_creation(&self) -> bool {
         self.old.content.is_none()
     }
 

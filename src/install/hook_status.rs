@@ -90,7 +90,7 @@ impl Hooks<'_> {
             (is_huskys(&text) && calls_us(&text_of(&script), hook)).then_some("husky")
         } else if calls_us(&text, hook) {
             Some("script")
-        } else if text.contains("lefthook") {
+        } else if lefthook::is_lefthooks(&text) {
             let config = lefthook::Config::find(self.repo.root())?;
             calls_us(&text_of(&config.file), hook).then_some("lefthook")
         } else {
@@ -189,7 +189,7 @@ fn is_huskys(text: &str) -> bool {
 }
 
 fn owner(text: &str, hook: &str) -> &'static str {
-    if text.contains("lefthook") {
+    if lefthook::is_lefthooks(text) {
         "lefthook's"
     } else if pre_commit::is_framework(text) {
         "the pre-commit framework's"

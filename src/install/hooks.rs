@@ -161,7 +161,7 @@ impl<'a> Hooks<'a> {
     fn has_users_hook(&self, hook: &str) -> bool {
         let file = self.folder.join(hook);
         let file = if is_shim(&file) { shim::earlier_folder(&self.folder).join(hook) } else { file };
-        file.exists() && !text_of(&file).contains("lefthook")
+        file.exists() && !lefthook::is_lefthooks(&text_of(&file))
     }
 
     /// Husky rewrites the folder that git runs hooks from whenever it is installed.

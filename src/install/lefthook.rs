@@ -10,6 +10,10 @@ use super::hooks::NAMES;
 use super::json::Json;
 use super::managers::{add_to_yaml, add_toml_table, calls_us, command};
 
+pub fn is_lefthooks(hook_text: &str) -> bool {
+    hook_text.contains("lefthook")
+}
+
 pub struct Config {
     pub file: PathBuf,
     /// From the repository's root.

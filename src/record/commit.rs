@@ -43,9 +43,9 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
     }
     let also = hooks::config_that_blocks_commits(repo)?;
     let paths: Vec<String> = [FOLDER].into_iter().chain(also).map(str::to_owned).collect();
+    let line = subject.line(project)?;
     repo.stage(&changed)?;
 
-    let line = subject.line(project)?;
     let content = |path: &String| name_in_store(path).map(|name| project.shared().read(name));
     let before: Vec<_> = written.iter().map(content).collect();
     let id = match repo.commit_only(&paths, &line) {
