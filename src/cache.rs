@@ -21,7 +21,12 @@ impl Folders {
     pub fn of(git_dir: &Path) -> Folders {
         let own_name = short_hash(git_dir.as_os_str().as_encoded_bytes(), 16);
         let users = dirs::cache_dir().map(|folder| folder.join("git-memory").join(own_name));
-        Folders([git_dir.join("memory-cache")].into_iter().chain(users).collect())
+        Folders(
+            [git_dir.join("memory-cache")]
+                .into_iter()
+                .chain(users)
+                .collect(),
+        )
     }
 }
 
@@ -41,7 +46,12 @@ pub struct Db {
 
 impl Cache {
     pub fn new(folders: &Folders, name: &'static str, schema: String) -> Cache {
-        Cache { name, schema, folders: RefCell::new(folders.0.clone()), open: RefCell::default() }
+        Cache {
+            name,
+            schema,
+            folders: RefCell::new(folders.0.clone()),
+            open: RefCell::default(),
+        }
     }
 
     /// Runs `work`. If SQLite fails, it runs again on a new file, then in the next folder, and at last in memory.
@@ -49,7 +59,10 @@ impl Cache {
         let mut started_afresh = false;
         loop {
             let file = self.file();
-            let db = self.open.take().map_or_else(|| self.connect(file.as_deref()), Ok);
+            let db = self
+                .open
+                .take()
+                .map_or_else(|| self.connect(file.as_deref()), Ok);
             let error = match db.map(|db| (work(&db), db)) {
                 Ok((Err(error), _)) if error.is::<rusqlite::Error>() => error,
                 Ok((result, db)) => {
@@ -59,8 +72,11 @@ impl Cache {
                 Err(error) => error,
             };
             let Some(file) = file else { return Err(error) };
-            let code = error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code);
-            started_afresh = !started_afresh && code != Some(ErrorCode::DatabaseBusy) && discard(&file);
+            let code = error
+                .downcast_ref::<rusqlite::Error>()
+                .and_then(rusqlite::Error::sqlite_error_code);
+            started_afresh =
+                !started_afresh && code != Some(ErrorCode::DatabaseBusy) && discard(&file);
             if !started_afresh {
                 self.folders.borrow_mut().remove(0);
             }
@@ -87,7 +103,10 @@ impl Cache {
     }
 
     fn file(&self) -> Option<PathBuf> {
-        self.folders.borrow().first().map(|folder| folder.join(format!("{}.db", self.name)))
+        self.folders
+            .borrow()
+            .first()
+            .map(|folder| folder.join(format!("{}.db", self.name)))
     }
 
     fn connect(&self, file: Option<&Path>) -> Result<Db> {
@@ -100,8 +119,13 @@ impl Cache {
         connection.execute_batch(
             "PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE; PRAGMA temp_store = MEMORY",
         )?;
-        let db = Db { connection, current: Cell::new(false) };
-        let wanted = (digest((&self.schema, env!("CARGO_PKG_VERSION"))) as i32).saturating_abs().max(1);
+        let db = Db {
+            connection,
+            current: Cell::new(false),
+        };
+        let wanted = (digest((&self.schema, env!("CARGO_PKG_VERSION"))) as i32)
+            .saturating_abs()
+            .max(1);
         let version = || db.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0));
         if version()? == 0 {
             let transaction = db.write()?;

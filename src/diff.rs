@@ -16,7 +16,9 @@ pub fn unified(old: &str, new: &str) -> String {
     let (shown_old, shown_new) = (secret::redact(&old), secret::redact(&new));
     let (shown_old, shown_new) = (lines_of(&shown_old), lines_of(&shown_new));
     let (old, new) = (lines_of(&old), lines_of(&new));
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let diff = TextDiff::configure()
+        .timeout(PATIENCE)
+        .diff_slices(&old, &new);
     let mut patch = String::new();
     for hunk in diff.unified_diff().iter_hunks() {
         patch += &format!("{}\n", hunk.header());
@@ -25,7 +27,11 @@ pub fn unified(old: &str, new: &str) -> String {
                 (_, Some(index)) => shown_new.get(index),
                 (index, None) => index.and_then(|index| shown_old.get(index)),
             };
-            patch += &format!("{}{}\n", change.tag(), line.unwrap_or(&"").trim_end_matches('\n'));
+            patch += &format!(
+                "{}{}\n",
+                change.tag(),
+                line.unwrap_or(&"").trim_end_matches('\n')
+            );
         }
     }
     patch
@@ -37,15 +43,26 @@ fn lines_of(text: &str) -> Vec<&str> {
 
 /// The changed lines in the notation of `git diff --word-diff`: `[-old-]{+new+}`.
 pub fn words(old: &str, new: &str) -> String {
-    let (old, new) = (secret::redact(&unix_lines(old)), secret::redact(&unix_lines(new)));
+    let (old, new) = (
+        secret::redact(&unix_lines(old)),
+        secret::redact(&unix_lines(new)),
+    );
     let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    let lines = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let lines = TextDiff::configure()
+        .timeout(PATIENCE)
+        .diff_slices(&old, &new);
     let changed = lines.grouped_ops(0).into_iter().filter_map(|group| {
         let (first, last) = (group.first()?, group.last()?);
         let old = old[first.old_range().start..last.old_range().end].join("\n");
-        Some(marked(&old, &new[first.new_range().start..last.new_range().end].join("\n")))
+        Some(marked(
+            &old,
+            &new[first.new_range().start..last.new_range().end].join("\n"),
+        ))
     });
-    changed.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    changed
+        .filter(|text| !text.trim().is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn marked(old: &str, new: &str) -> String {
@@ -55,7 +72,11 @@ fn marked(old: &str, new: &str) -> String {
     let flush = |text: &mut String, removed: &mut String, added: &mut String| {
         for (run, open, close) in [(removed, "[-", "-]"), (added, "{+", "+}")] {
             let lines = run.split('\n').map(|line| {
-                if line.trim().is_empty() { line.to_owned() } else { format!("{open}{line}{close}") }
+                if line.trim().is_empty() {
+                    line.to_owned()
+                } else {
+                    format!("{open}{line}{close}")
+                }
             });
             *text += &lines.collect::<Vec<_>>().join("\n");
             run.clear();
@@ -64,7 +85,9 @@ fn marked(old: &str, new: &str) -> String {
     let diff = TextDiff::configure().timeout(PATIENCE).diff_words(old, new);
     let mut changes = diff.iter_all_changes().peekable();
     while let Some(change) = changes.next() {
-        let goes_on = changes.peek().is_some_and(|next| next.tag() != ChangeTag::Equal);
+        let goes_on = changes
+            .peek()
+            .is_some_and(|next| next.tag() != ChangeTag::Equal);
         match change.tag() {
             ChangeTag::Delete => removed += change.value(),
             ChangeTag::Insert => added += change.value(),

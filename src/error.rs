@@ -25,7 +25,12 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Into<String>, hint: impl Into<String>) -> anyhow::Error {
-        Failure { code: self, message: message.into(), hint: hint.into() }.into()
+        Failure {
+            code: self,
+            message: message.into(),
+            hint: hint.into(),
+        }
+        .into()
     }
 
     pub fn exit_status(self) -> u8 {
@@ -49,14 +54,32 @@ impl Failure {
     pub fn of(error: &anyhow::Error) -> Failure {
         let message = format!("{error:#}");
         if let Some(failure) = error.downcast_ref::<Failure>() {
-            return Failure { message, ..failure.clone() };
+            return Failure {
+                message,
+                ..failure.clone()
+            };
         }
-        let (code, hint) = match error.downcast_ref::<std::io::Error>().map(std::io::Error::kind) {
-            Some(std::io::ErrorKind::StorageFull) => (Code::Io, "free some disk space, and run it again"),
-            Some(_) => (Code::Io, "check that path and its permissions, and run it again"),
-            None => (Code::Git, "check the repository with `git status` and `git fsck`"),
+        let (code, hint) = match error
+            .downcast_ref::<std::io::Error>()
+            .map(std::io::Error::kind)
+        {
+            Some(std::io::ErrorKind::StorageFull) => {
+                (Code::Io, "free some disk space, and run it again")
+            }
+            Some(_) => (
+                Code::Io,
+                "check that path and its permissions, and run it again",
+            ),
+            None => (
+                Code::Git,
+                "check the repository with `git status` and `git fsck`",
+            ),
         };
-        Failure { code, message, hint: hint.into() }
+        Failure {
+            code,
+            message,
+            hint: hint.into(),
+        }
     }
 }
 

@@ -40,7 +40,11 @@ pub fn write_executable(target: &Path, bytes: &[u8]) -> io::Result<()> {
     write_beside(target, bytes, make_executable)
 }
 
-fn write_beside(target: &Path, bytes: &[u8], prepare: fn(&Path) -> io::Result<()>) -> io::Result<()> {
+fn write_beside(
+    target: &Path,
+    bytes: &[u8],
+    prepare: fn(&Path) -> io::Result<()>,
+) -> io::Result<()> {
     let scratch = scratch_folder(target.with_file_name(SCRATCH))?;
     let written = write_through(&scratch, target, bytes, prepare);
     // This also clears what a killed run left. If it fails, git still ignores the folder.
@@ -64,13 +68,18 @@ pub fn write_through(
     }
     prepare(file.path())?;
     file.as_file().sync_data()?;
-    file.persist(target).map(drop).map_err(|failed| failed.error)
+    file.persist(target)
+        .map(drop)
+        .map_err(|failed| failed.error)
 }
 
 /// Creates a folder that ignores itself, so that git never shows what a killed writer left in it.
 pub fn scratch_folder(folder: PathBuf) -> io::Result<PathBuf> {
     if folder.is_symlink() {
-        return Err(io::Error::other(format!("{} is a symbolic link", folder.display())));
+        return Err(io::Error::other(format!(
+            "{} is a symbolic link",
+            folder.display()
+        )));
     }
     let ignore = folder.join(".gitignore");
     fs::create_dir_all(&folder)?;
@@ -90,7 +99,8 @@ pub fn make_executable(file: &Path) -> io::Result<()> {
 #[cfg(unix)]
 pub fn is_executable(file: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
-    file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+    file.metadata()
+        .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
 }
 
 #[cfg(not(unix))]

@@ -7,19 +7,31 @@ use serde_json::Value;
 /// Parses JSON that may begin with a byte order mark, or hold half of a surrogate pair. JavaScript writes such a
 /// half when it cuts a string inside an emoji. It is read as the replacement character.
 pub fn parse(text: &str) -> serde_json::Result<Value> {
-    serde_json::from_str(&without_lone_surrogates(text.trim_start_matches('\u{feff}')))
+    serde_json::from_str(&without_lone_surrogates(
+        text.trim_start_matches('\u{feff}'),
+    ))
 }
 
 fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     const ESCAPE_LENGTH: usize = r"\u0000".len();
     let mut mended = Cow::Borrowed(text);
     let mut at = 0;
-    while let Some(distance) = text.as_bytes().iter().skip(at).position(|&byte| byte == b'\\') {
+    while let Some(distance) = text
+        .as_bytes()
+        .iter()
+        .skip(at)
+        .position(|&byte| byte == b'\\')
+    {
         at += distance;
-        at += match (escaped_unit(text, at), escaped_unit(text, at + ESCAPE_LENGTH)) {
+        at += match (
+            escaped_unit(text, at),
+            escaped_unit(text, at + ESCAPE_LENGTH),
+        ) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => 2 * ESCAPE_LENGTH,
             (Some(0xd800..=0xdfff), _) => {
-                mended.to_mut().replace_range(at..at + ESCAPE_LENGTH, r"\ufffd");
+                mended
+                    .to_mut()
+                    .replace_range(at..at + ESCAPE_LENGTH, r"\ufffd");
                 ESCAPE_LENGTH
             }
             // The escaped character is skipped too, since it may be another backslash.

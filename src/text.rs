@@ -62,7 +62,10 @@ pub fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
         return text.into();
     }
     let kept = &text[..text.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))];
-    let end = kept.rfind(char::is_whitespace).filter(|at| at + 20 > kept.len()).unwrap_or(kept.len());
+    let end = kept
+        .rfind(char::is_whitespace)
+        .filter(|at| at + 20 > kept.len())
+        .unwrap_or(kept.len());
     format!("{}…", kept[..end].trim_end()).into()
 }
 
@@ -77,7 +80,12 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// "a, b, c and 4 more".
 pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let shown = items
+        .iter()
+        .take(most)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.len().saturating_sub(most) {
         0 => shown,
         more => format!("{shown} and {more} more"),
@@ -85,9 +93,17 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
 }
 
 /// The candidates that look like a mistyping of `wanted`, closest first.
-pub fn near_matches<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+pub fn near_matches<'a>(
+    wanted: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
     let wanted = wanted.to_lowercase();
-    let last = |name: &str| name.rsplit(['/', '#']).next().unwrap_or_default().to_owned();
+    let last = |name: &str| {
+        name.rsplit(['/', '#'])
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
     let mut scored: Vec<_> = candidates
         .into_iter()
         .map(|candidate| {
@@ -100,7 +116,11 @@ pub fn near_matches<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a s
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     scored.dedup_by_key(|(_, candidate)| *candidate);
-    scored.into_iter().take(5).map(|(_, candidate)| candidate).collect()
+    scored
+        .into_iter()
+        .take(5)
+        .map(|(_, candidate)| candidate)
+        .collect()
 }
 
 #[cfg(test)]

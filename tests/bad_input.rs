@@ -15,17 +15,45 @@ fn mistakes_are_named_and_change_nothing() {
         ("usage", &["list", "--since", "03/04/2026"], "ambiguous"),
         ("usage", &["brief", "--budget", "1"], "300"),
         ("invalid", &["remember", " "], "empty"),
-        ("invalid", &["remember", "x", "-t", "lessno"], "did you mean `lesson`"),
+        (
+            "invalid",
+            &["remember", "x", "-t", "lessno"],
+            "did you mean `lesson`",
+        ),
         ("invalid", &["remember", "x", "-t", "../up"], "not a type"),
-        ("invalid", &["remember", "x", "-t", "handoff"], "git memory handoff"),
-        ("invalid", &["remember", "x", "--anchor", "../outside"], "outside"),
-        ("invalid", &["remember", "x", "--anchor", ".git/config"], "outside"),
-        ("not_found", &["remember", "x", "--anchor", "src/lib.sr"], "src/lib.rs"),
-        ("not_found", &["remember", "x", "--supersedes", "nothing"], "no entry"),
+        (
+            "invalid",
+            &["remember", "x", "-t", "handoff"],
+            "git memory handoff",
+        ),
+        (
+            "invalid",
+            &["remember", "x", "--anchor", "../outside"],
+            "outside",
+        ),
+        (
+            "invalid",
+            &["remember", "x", "--anchor", ".git/config"],
+            "outside",
+        ),
+        (
+            "not_found",
+            &["remember", "x", "--anchor", "src/lib.sr"],
+            "src/lib.rs",
+        ),
+        (
+            "not_found",
+            &["remember", "x", "--supersedes", "nothing"],
+            "no entry",
+        ),
         ("io", &["remember", "x", "-F", "missing"], "missing"),
         ("limit", &["remember", "x", "-F", "../huge"], "1 MiB"),
         ("invalid", &["remember", "x", "-F", "../binary"], "UTF-8"),
-        ("invalid", &["edit", &id, "--status", "done"], "active, proposed"),
+        (
+            "invalid",
+            &["edit", &id, "--status", "done"],
+            "active, proposed",
+        ),
         ("invalid", &["edit", &id, "--supersedes", &id], "itself"),
         ("not_found", &["forget", &id, "nothing"], "nothing"),
         ("not_found", &["show", "../../etc/passwd.md"], "no entry"),
@@ -35,7 +63,9 @@ fn mistakes_are_named_and_change_nothing() {
         repo.error(code, args).has(said);
     }
     assert_eq!(repo.files(""), before);
-    repo.beside("home").error("no_repository", &["list"]).has("git init");
+    repo.beside("home")
+        .error("no_repository", &["list"])
+        .has("git init");
 }
 
 #[test]
@@ -43,8 +73,13 @@ fn a_newer_format_is_read_and_not_written() {
     let repo = Repo::new();
     repo.remember("Entry", &[]);
     repo.write(".memory/config.yaml", "format: 2\n");
-    repo.error("newer_format", &["remember", "x"]).has("upgrade");
-    repo.try_memory(&["list"]).ok().all().has("Entry").has("format 2");
+    repo.error("newer_format", &["remember", "x"])
+        .has("upgrade");
+    repo.try_memory(&["list"])
+        .ok()
+        .all()
+        .has("Entry")
+        .has("format 2");
 }
 
 #[test]
@@ -68,7 +103,11 @@ fn links_in_the_store_are_not_followed() {
     repo.memory(&["init"]);
     repo.write("../outside/private.md", "# Private\n");
     std::os::unix::fs::symlink("../../outside", repo.root.join(".memory/lesson")).unwrap();
-    repo.try_memory(&["list"]).ok().all().lacks("Private").has("symbolic link");
+    repo.try_memory(&["list"])
+        .ok()
+        .all()
+        .lacks("Private")
+        .has("symbolic link");
     repo.error("not_found", &["show", ".memory/lesson/private.md"]);
     repo.error("invalid", &["remember", "x", "-t", "lesson"]);
     assert_eq!(repo.files("../outside").len(), 1);
@@ -80,6 +119,10 @@ fn a_closed_pipe_is_a_quiet_success() {
     repo.remember("Entry", &[]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let done = repo.command("git", &["memory", "list"]).stdout(writer).output().unwrap();
+    let done = repo
+        .command("git", &["memory", "list"])
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()));
 }

@@ -22,8 +22,14 @@ fn promote(repo: &Repo, title: &str) {
 fn two_machines_share_lessons_and_lose_nothing() {
     let remote = Repo::empty(&["--bare"]);
     let [one, two] = [machine(&remote), machine(&remote)];
-    one.write("../home/.local/share/git-memory/brain/identity.yaml", "language: German\n");
-    one.error("needs_approval", &["promote", &one.remember("Not approved", &[])]);
+    one.write(
+        "../home/.local/share/git-memory/brain/identity.yaml",
+        "language: German\n",
+    );
+    one.error(
+        "needs_approval",
+        &["promote", &one.remember("Not approved", &[])],
+    );
     for (repo, title) in [(&one, "Clocks drift"), (&two, "Disks fill")] {
         promote(repo, title);
         repo.memory(&["brain", "sync"]);
@@ -33,18 +39,30 @@ fn two_machines_share_lessons_and_lose_nothing() {
         repo.git(&["init", "-q", "../third"]);
         let third = repo.beside("third");
         assert_eq!(
-            each(&third.json(&["recall", "clocks or disks, not approved"])["entries"], "store"),
+            each(
+                &third.json(&["recall", "clocks or disks, not approved"])["entries"],
+                "store"
+            ),
             ["brain", "brain"]
         );
-        third.memory(&["brief"]).has("Clocks drift [lesson").has(", brain]").has("language: German");
+        third
+            .memory(&["brief"])
+            .has("Clocks drift [lesson")
+            .has(", brain]")
+            .has("language: German");
         assert!(third.titles(&["list"]).is_empty());
     }
-    one.beside("third").memory(&["edit", "clocks-drift", "--append", "One."]);
-    two.beside("third").memory(&["edit", "clocks-drift", "--append", "Two."]);
+    one.beside("third")
+        .memory(&["edit", "clocks-drift", "--append", "One."]);
+    two.beside("third")
+        .memory(&["edit", "clocks-drift", "--append", "Two."]);
     one.memory(&["brain", "sync"]);
-    two.error("conflict", &["brain", "sync"]).has("clocks-drift").has("brain merge origin/main");
+    two.error("conflict", &["brain", "sync"])
+        .has("clocks-drift")
+        .has("brain merge origin/main");
     two.memory(&["brain", "init", "--remote", "/nowhere/brain.git"]);
-    two.error("network", &["brain", "sync"]).has("committed here");
+    two.error("network", &["brain", "sync"])
+        .has("committed here");
     assert_eq!(two.beside("third").entry("clocks-drift")["body"], "Two.");
 }
 
@@ -54,7 +72,10 @@ fn a_scan_writes_only_confirmed_rows() {
     repo.memory(&["brain", "init"]);
     for n in 0..200 {
         repo.write(&format!("../code/g{}/p{n:03}/package.json", n / 20), "{}");
-        repo.write(&format!("../code/g{}/node_modules/d{n}/package.json", n / 20), "{}");
+        repo.write(
+            &format!("../code/g{}/node_modules/d{n}/package.json", n / 20),
+            "{}",
+        );
     }
     std::os::unix::fs::symlink("..", repo.beside("code/g0/loop").root).unwrap();
     repo.error("needs_approval", &["brain", "scan", "../code"]);
@@ -68,11 +89,16 @@ fn a_scan_writes_only_confirmed_rows() {
         session = session.answer(&format!("p{n:03}"), "");
     }
     session.finish().1.has("Scanning");
-    assert_eq!(each(&repo.json(&["brain", "projects"])["projects"], "name"), ["Shop", "p000"]);
+    assert_eq!(
+        each(&repo.json(&["brain", "projects"])["projects"], "name"),
+        ["Shop", "p000"]
+    );
 
     let hash = |name: &str| {
         text(
-            &repo.beside("home").json(&["brain", "scan", &format!("../{name}"), "--yes"])["projects"][0]["hash"],
+            &repo
+                .beside("home")
+                .json(&["brain", "scan", &format!("../{name}"), "--yes"])["projects"][0]["hash"],
         )
     };
     let before = hash("project");
@@ -84,7 +110,10 @@ fn a_scan_writes_only_confirmed_rows() {
 fn someones_own_brain_is_ignored_until_linked_and_then_only_read() {
     let repo = Repo::new();
     repo.write("_brain/README.md", "# Start here\n\nAbout clocks.\n");
-    repo.write("_brain/tasks/time.md", "---\nstatus: [not: yaml\n---\n# Clocks drift\n");
+    repo.write(
+        "_brain/tasks/time.md",
+        "---\nstatus: [not: yaml\n---\n# Clocks drift\n",
+    );
     repo.write("_brain/identity.yaml", "style:\n  verbosity: concise\n");
     let (before, id) = (repo.files("_brain"), repo.remember("Disks fill", &[]));
     assert!(repo.titles(&["recall", "clocks"]).is_empty());
@@ -101,11 +130,16 @@ fn someones_own_brain_is_ignored_until_linked_and_then_only_read() {
             .count(),
         2
     );
-    repo.memory(&["brief"]).has("## Pinned\n- Start here").has("style: verbosity concise");
+    repo.memory(&["brief"])
+        .has("## Pinned\n- Start here")
+        .has("style: verbosity concise");
     repo.error("usage", &["promote", &id, "--yes"]).has("--to");
-    for args in
-        [&["forget", "time"][..], &["brain", "init"], &["brain", "sync"], &["brain", "scan", ".", "--yes"]]
-    {
+    for args in [
+        &["forget", "time"][..],
+        &["brain", "init"],
+        &["brain", "sync"],
+        &["brain", "scan", ".", "--yes"],
+    ] {
         repo.error("invalid", args);
     }
     repo.error("conflict", &["promote", &id, "--to", "README.md", "--yes"]);
@@ -124,15 +158,31 @@ fn what_recurs_in_two_projects_is_proposed_for_the_brain() {
     for project in [&repo, &repo.beside("second")] {
         project.remember(
             "Pin the toolchain in CI",
-            &["-t", "lesson", "-m", "A compiler update broke the nightly build."],
+            &[
+                "-t",
+                "lesson",
+                "-m",
+                "A compiler update broke the nightly build.",
+            ],
         );
     }
-    let actions = || each(&repo.json(&["consolidate", "--dry-run"])["proposals"], "action");
+    let actions = || {
+        each(
+            &repo.json(&["consolidate", "--dry-run"])["proposals"],
+            "action",
+        )
+    };
     assert!(actions().is_empty());
     repo.memory(&["brain", "scan", "..", "--yes"]);
     assert_eq!(actions(), ["promote"]);
     repo.memory(&["consolidate", "--yes"]);
-    assert_eq!((actions().len(), repo.titles(&["list", "--store", "brain"]).len()), (0, 1));
+    assert_eq!(
+        (
+            actions().len(),
+            repo.titles(&["list", "--store", "brain"]).len()
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
@@ -143,9 +193,24 @@ fn a_promoted_entry_is_shown_once_and_can_be_promoted_again() {
     for text in ["First.", "Second."] {
         repo.memory(&["edit", "never-deploy-on-friday", "-m", text]);
         repo.memory(&["promote", "never-deploy-on-friday", "--yes"]);
-        assert_eq!(each(&repo.json(&["recall", "friday"])["entries"], "store"), ["project"]);
-        assert_eq!(each(&repo.json(&["list", "--store", "brain", "--full"])["entries"], "body"), [text]);
+        assert_eq!(
+            each(&repo.json(&["recall", "friday"])["entries"], "store"),
+            ["project"]
+        );
+        assert_eq!(
+            each(
+                &repo.json(&["list", "--store", "brain", "--full"])["entries"],
+                "body"
+            ),
+            [text]
+        );
     }
-    repo.write("../home/.local/share/git-memory/brain/identity.yaml", "rules: [oops\n");
-    repo.try_memory(&["brief"]).ok().stderr.has("identity.yaml:");
+    repo.write(
+        "../home/.local/share/git-memory/brain/identity.yaml",
+        "rules: [oops\n",
+    );
+    repo.try_memory(&["brief"])
+        .ok()
+        .stderr
+        .has("identity.yaml:");
 }

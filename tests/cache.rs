@@ -38,8 +38,13 @@ fn step() -> impl Strategy<Value = Step> {
 fn take(repo: &Repo, step: &Step) {
     let path = |file: &usize| format!(".memory/lesson/n{file}.md");
     match step {
-        Step::Write { file, words, supersedes } => {
-            let (full, [title, first, second]) = (repo.root.join(path(file)), words.map(|word| WORDS[word]));
+        Step::Write {
+            file,
+            words,
+            supersedes,
+        } => {
+            let (full, [title, first, second]) =
+                (repo.root.join(path(file)), words.map(|word| WORDS[word]));
             let modified = full.metadata().and_then(|found| found.modified());
             repo.write(
                 &path(file),
@@ -48,7 +53,12 @@ fn take(repo: &Repo, step: &Step) {
                 ),
             );
             if let Ok(time) = modified {
-                fs::File::options().write(true).open(&full).unwrap().set_modified(time).unwrap();
+                fs::File::options()
+                    .write(true)
+                    .open(&full)
+                    .unwrap()
+                    .set_modified(time)
+                    .unwrap();
             }
         }
         Step::Break(file) => repo.write(&path(file), "---\n[\n---\n"),
@@ -61,14 +71,22 @@ fn take(repo: &Repo, step: &Step) {
 
 fn assert_same_as_with_no_cache(repo: &Repo) {
     let answers = || {
-        [&["recall", "ledger kernle socket", "--json"][..], &["list", "--all"]]
-            .map(|args| repo.try_memory(args).ok().all())
+        [
+            &["recall", "ledger kernle socket", "--json"][..],
+            &["list", "--all"],
+        ]
+        .map(|args| repo.try_memory(args).ok().all())
     };
-    let (cache, aside) = (repo.root.join(".git/memory-cache"), repo.root.join(".git/aside"));
+    let (cache, aside) = (
+        repo.root.join(".git/memory-cache"),
+        repo.root.join(".git/aside"),
+    );
     let warm = answers();
     fs::rename(&cache, &aside).unwrap();
     assert_eq!(warm, answers());
-    fs::remove_dir_all(&cache).and_then(|()| fs::rename(&aside, &cache)).unwrap();
+    fs::remove_dir_all(&cache)
+        .and_then(|()| fs::rename(&aside, &cache))
+        .unwrap();
 }
 
 #[test]
@@ -86,10 +104,24 @@ fn answers_do_not_depend_on_the_cache() {
 #[test]
 fn a_settled_file_that_is_rewritten_with_its_old_size_and_time_is_seen() {
     let repo = Repo::new();
-    take(&repo, &Step::Write { file: 0, words: [0; 3], supersedes: 9 });
+    take(
+        &repo,
+        &Step::Write {
+            file: 0,
+            words: [0; 3],
+            supersedes: 9,
+        },
+    );
     // Until then the cache does not trust a file's metadata at all.
     std::thread::sleep(std::time::Duration::from_millis(2100));
     assert_eq!(repo.titles(&["recall", "ledger"]), ["ledger"]);
-    take(&repo, &Step::Write { file: 0, words: [2; 3], supersedes: 9 });
+    take(
+        &repo,
+        &Step::Write {
+            file: 0,
+            words: [2; 3],
+            supersedes: 9,
+        },
+    );
     assert_eq!(repo.titles(&["recall", "refund"]), ["refund"]);
 }

@@ -3,19 +3,26 @@
 use crate::harness::{Repo, Text, has_program, skip};
 
 fn last_subject(repo: &Repo) -> String {
-    repo.git(&["log", "-1", "--format=%s"]).trim_end().to_owned()
+    repo.git(&["log", "-1", "--format=%s"])
+        .trim_end()
+        .to_owned()
 }
 
 #[test]
 fn every_subject_passes_the_real_commitlint() {
-    let Some(modules) = std::env::var_os("TEST_NODE_MODULES").filter(|_| has_program("commitlint")) else {
+    let Some(modules) = std::env::var_os("TEST_NODE_MODULES").filter(|_| has_program("commitlint"))
+    else {
         return assert!(!skip("commitlint is not installed"));
     };
     let repo = Repo::new();
-    repo.work(&["feat: add refunds", "fix(api): retry", "docs: explain fees", "chore: tidy"]);
+    repo.work(&[
+        "feat: add refunds",
+        "fix(api): retry",
+        "docs: explain fees",
+        "chore: tidy",
+    ]);
     repo.git(&["switch", "-qc", "JIRA-12/Refunds"]);
-    let long =
-        "PostgreSQL Is The Ledger's \"Only\" Store, And Every Transfer Goes Through It, Without Exception.";
+    let long = "PostgreSQL Is The Ledger's \"Only\" Store, And Every Transfer Goes Through It, Without Exception.";
     let id = repo.remember(long, &["--commit"]);
     for command in [
         &["edit", &id, "--title", "USE POSTGRESQL."][..],
@@ -33,7 +40,13 @@ fn every_subject_passes_the_real_commitlint() {
     std::os::unix::fs::symlink(modules, repo.root.join("node_modules")).unwrap();
     repo.run(
         "commitlint",
-        &["--extends", "@commitlint/config-conventional", "--from", "main", "--strict"],
+        &[
+            "--extends",
+            "@commitlint/config-conventional",
+            "--from",
+            "main",
+            "--strict",
+        ],
         b"",
     )
     .ok();
@@ -49,7 +62,10 @@ fn the_users_setting_comes_before_the_projects_and_that_before_history() {
     assert_eq!(subject_of("One"), "Remember: One");
     repo.write("commitlint.config.js", "");
     assert_eq!(subject_of("Two"), "chore: remember \"Two\"");
-    repo.write(".memory/config.yaml", "format: 1\ncommit_prefix: \"chore(memory):\"\n");
+    repo.write(
+        ".memory/config.yaml",
+        "format: 1\ncommit_prefix: \"chore(memory):\"\n",
+    );
     assert_eq!(subject_of("Three"), "chore(memory): remember \"Three\"");
     repo.git(&["config", "memory.commitPrefix", "PAY-7"]);
     assert_eq!(subject_of("Four"), "PAY-7 Remember: Four");
@@ -60,7 +76,10 @@ fn the_users_setting_comes_before_the_projects_and_that_before_history() {
 #[test]
 fn a_refused_commit_names_the_setting_and_a_command_that_can_be_pasted() {
     let repo = Repo::new();
-    repo.write_script(".git/hooks/commit-msg", "#!/bin/sh\necho 'needs a ticket'; exit 1\n");
+    repo.write_script(
+        ".git/hooks/commit-msg",
+        "#!/bin/sh\necho 'needs a ticket'; exit 1\n",
+    );
     let title = "Don't run $(touch owned) or \"quote\" it";
     let error = repo.error("git", &["remember", title, "--commit"]);
     error.has("needs a ticket").has("memory.commitPrefix");
@@ -73,10 +92,12 @@ fn a_refused_commit_names_the_setting_and_a_command_that_can_be_pasted() {
 #[test]
 fn a_hook_that_reformats_an_entry_is_named_and_leaves_nothing_staged() {
     let repo = Repo::new();
-    let hook =
-        "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \"$file\"; done\n";
+    let hook = "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \"$file\"; done\n";
     repo.write_script(".git/hooks/pre-commit", hook);
-    repo.try_memory(&["remember", "One", "--commit"]).ok().stderr.has("A hook rewrote .memory/context/one-");
+    repo.try_memory(&["remember", "One", "--commit"])
+        .ok()
+        .stderr
+        .has("A hook rewrote .memory/context/one-");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
@@ -87,16 +108,27 @@ fn a_conventional_handoff_commit_is_no_work_in_a_shallow_clone() {
     repo.memory(&["handoff", "--commit"]);
     assert_eq!(last_subject(&repo), "chore: hand off main");
     repo.git(&["push", "-q"]);
-    assert_eq!(repo.teammate("shallow", &["--depth=1"]).json(&["brief"])["since"], serde_json::json!([]));
+    assert_eq!(
+        repo.teammate("shallow", &["--depth=1"]).json(&["brief"])["since"],
+        serde_json::json!([])
+    );
 }
 
 #[test]
 fn hints_about_odd_paths_can_be_pasted() {
     let repo = Repo::new();
-    repo.commit_file("app/(shop) & co/$id.py", "def total(): pass\n", "Add a route");
-    let id = repo.remember("Totals", &["--anchor", "app/(shop) & co/$id.py#total", "--commit"]);
+    repo.commit_file(
+        "app/(shop) & co/$id.py",
+        "def total(): pass\n",
+        "Add a route",
+    );
+    let id = repo.remember(
+        "Totals",
+        &["--anchor", "app/(shop) & co/$id.py#total", "--commit"],
+    );
     repo.git(&["rm", "-rq", "app"]);
-    repo.inside("src").follow_hint(&repo.error("not_found", &["confirm", &id]));
+    repo.inside("src")
+        .follow_hint(&repo.error("not_found", &["confirm", &id]));
     assert_eq!(repo.entry(&id)["anchors"], serde_json::json!([]));
 }
 
@@ -116,13 +148,22 @@ fn diverged() -> Repo {
 fn an_unfinished_operation_keeps_its_state_and_its_abort_takes_no_entry() {
     for (begin, name, abort) in [
         (&["merge", "side"][..], "merge", &["merge", "--abort"][..]),
-        (&["cherry-pick", "side"], "cherry-pick", &["cherry-pick", "--abort"]),
+        (
+            &["cherry-pick", "side"],
+            "cherry-pick",
+            &["cherry-pick", "--abort"],
+        ),
         (&["revert", "HEAD~"], "revert", &["revert", "--abort"]),
-        (&["merge", "--squash", "side"], "squash", &["reset", "--hard"]),
+        (
+            &["merge", "--squash", "side"],
+            "squash",
+            &["reset", "--hard"],
+        ),
     ] {
         let repo = diverged();
         repo.try_git(begin).exits(1);
-        repo.error("conflict", &["remember", "During", "--commit"]).has(name);
+        repo.error("conflict", &["remember", "During", "--commit"])
+            .has(name);
         repo.git(abort);
         assert_eq!(repo.titles(&["list"]), ["During", "Earlier"]);
     }
@@ -132,7 +173,10 @@ fn an_unfinished_operation_keeps_its_state_and_its_abort_takes_no_entry() {
 fn a_commit_in_a_rebase_says_that_an_abort_would_drop_it() {
     let repo = diverged();
     repo.try_git(&["rebase", "side"]).exits(1);
-    repo.try_memory(&["remember", "During", "--commit"]).ok().stderr.has("`git rebase --abort` would drop");
+    repo.try_memory(&["remember", "During", "--commit"])
+        .ok()
+        .stderr
+        .has("`git rebase --abort` would drop");
 }
 
 #[test]
@@ -147,9 +191,17 @@ fn a_refused_commit_leaves_nothing_staged_for_a_reset_to_delete() {
 #[test]
 fn commitlint_is_seen_in_package_json_and_a_prefix_that_is_no_text_is_named() {
     let repo = Repo::new();
-    repo.write("package.json", r#"{"commitlint": {"extends": ["@commitlint/config-conventional"]}}"#);
+    repo.write(
+        "package.json",
+        r#"{"commitlint": {"extends": ["@commitlint/config-conventional"]}}"#,
+    );
     repo.remember("One", &["--commit"]);
     assert_eq!(last_subject(&repo), "chore: remember \"One\"");
-    repo.write(".memory/config.yaml", "format: 1\ncommit_prefix: [skip ci]\n");
-    repo.error("invalid", &["remember", "Two", "--commit"]).has("commit_prefix").has("quotation marks");
+    repo.write(
+        ".memory/config.yaml",
+        "format: 1\ncommit_prefix: [skip ci]\n",
+    );
+    repo.error("invalid", &["remember", "Two", "--commit"])
+        .has("commit_prefix")
+        .has("quotation marks");
 }

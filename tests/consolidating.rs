@@ -8,7 +8,8 @@ use crate::harness::formatters::has_formatters;
 use crate::harness::{Repo, Text, each, for_any, text};
 
 const TITLE: &str = "Retry ledger writes on deadlock";
-const WHY: &str = "PostgreSQL aborts one of two serializable transactions that touch the same account.";
+const WHY: &str =
+    "PostgreSQL aborts one of two serializable transactions that touch the same account.";
 
 fn proposals(repo: &Repo) -> Value {
     repo.json(&["consolidate", "--dry-run"])["proposals"].take()
@@ -16,7 +17,13 @@ fn proposals(repo: &Repo) -> Value {
 
 fn findings(repo: &Repo, code: &str) -> Vec<Value> {
     let health = repo.json(&["doctor"]);
-    health["problems"].as_array().unwrap().iter().filter(|problem| problem["code"] == code).cloned().collect()
+    health["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|problem| problem["code"] == code)
+        .cloned()
+        .collect()
 }
 
 fn path(id: &str) -> String {
@@ -26,7 +33,10 @@ fn path(id: &str) -> String {
 /// A decision under the usual title. `keys` are whole lines of front matter.
 fn write(repo: &Repo, id: &str, keys: &str, body: &str) {
     let front = format!("id: {id}\ncreated: 2026-01-01T00:00:00Z\nauthor: Test User\n{keys}");
-    repo.write(&path(id), format!("---\n{front}---\n\n# {TITLE}\n\n{body}\n"));
+    repo.write(
+        &path(id),
+        format!("---\n{front}---\n\n# {TITLE}\n\n{body}\n"),
+    );
 }
 
 /// Each entry is a title and a body. The second is the newer.
@@ -37,7 +47,11 @@ fn assert_contradiction(older: (&str, &str), newer: (&str, &str)) {
         [older, newer].map(|(title, body)| repo.remember(title, &["-t", "decision", "-m", body]));
     let before = repo.files(".memory");
     let left = repo.json(&["consolidate", "--yes"])["proposals"].take();
-    assert_eq!(each(&left, "action"), ["contradiction"], "{older:?} and {newer:?}");
+    assert_eq!(
+        each(&left, "action"),
+        ["contradiction"],
+        "{older:?} and {newer:?}"
+    );
     assert_eq!(repo.files(".memory"), before);
     text(&findings(&repo, "contradiction")[0]["hint"])
         .has(&format!("edit {newer_id} --supersedes {older_id}"));
@@ -48,13 +62,25 @@ const REVERSALS: [(&str, &str); 8] = [
         "Use PostgreSQL instead of DynamoDB for the whole ledger",
         "Use DynamoDB instead of PostgreSQL for the ledger",
     ),
-    ("Prefer rebasing over merging", "Prefer merging over rebasing"),
-    ("Move the queue from Redis to Kafka", "Move the queue from Kafka to Redis"),
+    (
+        "Prefer rebasing over merging",
+        "Prefer merging over rebasing",
+    ),
+    (
+        "Move the queue from Redis to Kafka",
+        "Move the queue from Kafka to Redis",
+    ),
     ("Migrate before deploying", "Deploy before migrating"),
     ("The gateway calls billing", "Billing calls the gateway"),
     ("Keep 3 replicas in 2 zones", "Keep 2 replicas in 3 zones"),
-    ("Webhook payloads are signed", "Webhook payloads are unsigned"),
-    ("Cache reads, and do not log writes", "Do not cache reads, and log writes"),
+    (
+        "Webhook payloads are signed",
+        "Webhook payloads are unsigned",
+    ),
+    (
+        "Cache reads, and do not log writes",
+        "Do not cache reads, and log writes",
+    ),
 ];
 
 #[test]
@@ -66,50 +92,99 @@ fn a_reversed_title_is_a_contradiction() {
 
 #[test]
 fn a_reversal_is_found_at_the_end_of_a_long_text() {
-    let filler: String = (0..200).map(|n| format!("Shard{n} has its own journal{n}. ")).collect();
+    let filler: String = (0..200)
+        .map(|n| format!("Shard{n} has its own journal{n}. "))
+        .collect();
     for (older, newer) in REVERSALS {
-        assert_contradiction((TITLE, &format!("{filler}{older}.")), (TITLE, &format!("{filler}{newer}.")));
+        assert_contradiction(
+            (TITLE, &format!("{filler}{older}.")),
+            (TITLE, &format!("{filler}{newer}.")),
+        );
     }
 }
 
 #[test]
 fn the_same_words_in_another_place_are_a_contradiction() {
     for (older, newer) in [
-        ("1. Drain the queue\n2. Stop the worker", "1. Stop the worker\n2. Drain the queue"),
+        (
+            "1. Drain the queue\n2. Stop the worker",
+            "1. Stop the worker\n2. Drain the queue",
+        ),
         ("```sh\nmigrate\ndeploy\n```", "```sh\ndeploy\nmigrate\n```"),
-        ("## Do\n- Batch\n## Avoid\n- Stream", "## Do\n- Stream\n## Avoid\n- Batch"),
-        ("Safe:\n- Batch\n\nRisky:\n- Stream", "Safe:\n- Stream\n\nRisky:\n- Batch"),
+        (
+            "## Do\n- Batch\n## Avoid\n- Stream",
+            "## Do\n- Stream\n## Avoid\n- Batch",
+        ),
+        (
+            "Safe:\n- Batch\n\nRisky:\n- Stream",
+            "Safe:\n- Stream\n\nRisky:\n- Batch",
+        ),
         (
             "We chose backoff.\n## Rejected\n* Table locks: slow",
             "We chose table locks.\n## Rejected\n* Backoff",
         ),
-        ("- Accounts\n- Books\n\nLock in that order.", "- Books\n- Accounts\n\nLock in that order."),
+        (
+            "- Accounts\n- Books\n\nLock in that order.",
+            "- Books\n- Accounts\n\nLock in that order.",
+        ),
         ("Use tabs.", "Use spaces."),
         ("Retrying helps.", "Retrying helps. This is no longer true."),
     ] {
-        assert_contradiction((TITLE, &format!("{WHY}\n\n{older}")), (TITLE, &format!("{WHY}\n\n{newer}")));
+        assert_contradiction(
+            (TITLE, &format!("{WHY}\n\n{older}")),
+            (TITLE, &format!("{WHY}\n\n{newer}")),
+        );
     }
     assert_contradiction(
-        ("Keep the ledger in PostgreSQL", "Transfers must be atomic.\n## Rejected\n- DynamoDB: costly"),
-        ("DynamoDB holds the ledger", "Transfers must be atomic.\n## Rejected\n- PostgreSQL: hard to shard"),
+        (
+            "Keep the ledger in PostgreSQL",
+            "Transfers must be atomic.\n## Rejected\n- DynamoDB: costly",
+        ),
+        (
+            "DynamoDB holds the ledger",
+            "Transfers must be atomic.\n## Rejected\n- PostgreSQL: hard to shard",
+        ),
     );
 }
 
 #[test]
 fn sentences_in_another_order_are_a_copy() {
     let repo = Repo::new();
-    let sentences = [WHY, "Try 3 times for writes.", "Try 5 times for reads.", "Never retry a refund."];
+    let sentences = [
+        WHY,
+        "Try 3 times for writes.",
+        "Try 5 times for reads.",
+        "Never retry a refund.",
+    ];
     write(&repo, "one", "", &sentences.join(" "));
-    write(&repo, "two", "", &[3, 2, 0, 1].map(|position| sentences[position]).join("\n"));
-    assert_eq!(each(&repo.json(&["consolidate", "--yes"])["applied"], "action"), ["merge"]);
+    write(
+        &repo,
+        "two",
+        "",
+        &[3, 2, 0, 1].map(|position| sentences[position]).join("\n"),
+    );
+    assert_eq!(
+        each(&repo.json(&["consolidate", "--yes"])["applied"], "action"),
+        ["merge"]
+    );
     assert_eq!(repo.entry("one")["body"], sentences.join(" "));
 }
 
 #[test]
 fn one_option_may_be_rejected_for_two_reasons() {
     let repo = Repo::new();
-    write(&repo, "one", "", &format!("{WHY}\n\n## Rejected\n\n- Locks: they do not scale"));
-    write(&repo, "two", "", &format!("{WHY}\n\n## Rejected\n\n* Locks: slow"));
+    write(
+        &repo,
+        "one",
+        "",
+        &format!("{WHY}\n\n## Rejected\n\n- Locks: they do not scale"),
+    );
+    write(
+        &repo,
+        "two",
+        "",
+        &format!("{WHY}\n\n## Rejected\n\n* Locks: slow"),
+    );
     repo.memory(&["consolidate", "--yes"]);
     text(&repo.entry("one")["body"]).has("- Locks: they do not scale\n- Locks: slow");
 }
@@ -128,10 +203,29 @@ fn entries_of_different_types_or_statuses_stay_apart() {
 fn the_members_of_a_merge_agree_with_each_other() {
     let repo = Repo::new();
     // Each short entry is a part of the long one, and they share too little to be compared as a pair.
-    let part = |name: &str| (0..30).map(|n| format!("Watch {name}{n}. ")).collect::<String>();
-    write(&repo, "long", "", &format!("{}{}", part("shard"), part("journal")));
-    write(&repo, "tabs", "", &format!("{}Indent with tabs.", part("shard")));
-    write(&repo, "spaces", "", &format!("{}Indent with spaces.", part("journal")));
+    let part = |name: &str| {
+        (0..30)
+            .map(|n| format!("Watch {name}{n}. "))
+            .collect::<String>()
+    };
+    write(
+        &repo,
+        "long",
+        "",
+        &format!("{}{}", part("shard"), part("journal")),
+    );
+    write(
+        &repo,
+        "tabs",
+        "",
+        &format!("{}Indent with tabs.", part("shard")),
+    );
+    write(
+        &repo,
+        "spaces",
+        "",
+        &format!("{}Indent with spaces.", part("journal")),
+    );
     let result = repo.json(&["consolidate", "--yes"]);
     assert_eq!(each(&result["applied"][0]["entries"], "id").len(), 2);
     assert_eq!(each(&proposals(&repo), "action"), ["contradiction"]);
@@ -146,7 +240,10 @@ fn an_entry_without_a_date_is_as_new_as_its_commit() {
         "---\nid: newer\n---\n# Never squash feature branches\n",
         "Add",
     );
-    assert_eq!(each(&proposals(&repo)[0]["entries"], "id"), ["newer", &older]);
+    assert_eq!(
+        each(&proposals(&repo)[0]["entries"], "id"),
+        ["newer", &older]
+    );
 }
 
 #[test]
@@ -155,7 +252,8 @@ fn of_two_entries_from_one_second_the_later_file_is_newer() {
         let repo = Repo::new();
         write(&repo, older, "", "Add jitter.");
         write(&repo, newer, "", "Never add jitter.");
-        repo.run("touch", &["-t", "202601010000", &path(older)], b"").ok();
+        repo.run("touch", &["-t", "202601010000", &path(older)], b"")
+            .ok();
         assert_eq!(each(&proposals(&repo)[0]["entries"], "id"), [newer, older]);
     }
 }
@@ -165,11 +263,21 @@ fn opposed_lessons_do_not_recur() {
     let repo = Repo::new();
     repo.remember(
         "Outage in March",
-        &["-t", "lesson", "-m", "Run billing migrations before deploying workers."],
+        &[
+            "-t",
+            "lesson",
+            "-m",
+            "Run billing migrations before deploying workers.",
+        ],
     );
     repo.remember(
         "Lost invoices",
-        &["-t", "lesson", "-m", "Run billing migrations after deploying workers."],
+        &[
+            "-t",
+            "lesson",
+            "-m",
+            "Run billing migrations after deploying workers.",
+        ],
     );
     assert_eq!(findings(&repo, "recurring_lesson"), [] as [Value; 0]);
 }
@@ -180,22 +288,33 @@ fn only_what_another_project_agrees_with_is_promoted() {
     for (title, flags, expected) in [
         (ours, ["-t", "decision"], vec!["promote"]),
         (ours, ["-t", "issue"], vec![]),
-        ("Use DynamoDB instead of PostgreSQL", ["-t", "decision"], vec![]),
+        (
+            "Use DynamoDB instead of PostgreSQL",
+            ["-t", "decision"],
+            vec![],
+        ),
     ] {
         let repo = Repo::new();
         repo.git(&["init", "-q", "../other"]);
         repo.memory(&["brain", "init"]);
         repo.remember(ours, &["-t", "decision", "-m", WHY]);
-        repo.beside("other").remember(title, &[&flags[..], &["-m", WHY]].concat());
+        repo.beside("other")
+            .remember(title, &[&flags[..], &["-m", WHY]].concat());
         repo.memory(&["brain", "scan", "..", "--yes"]);
-        assert_eq!(each(&proposals(&repo), "action"), expected, "{title} {flags:?}");
+        assert_eq!(
+            each(&proposals(&repo), "action"),
+            expected,
+            "{title} {flags:?}"
+        );
     }
 }
 
 #[track_caller]
 fn assert_not_merged(repo: &Repo, obstacle: &str) {
     assert_eq!(proposals(repo), json!([]));
-    text(&findings(repo, "duplicate")[0]["message"]).has("cannot be merged").has(obstacle);
+    text(&findings(repo, "duplicate")[0]["message"])
+        .has("cannot be merged")
+        .has(obstacle);
 }
 
 #[test]
@@ -204,7 +323,11 @@ fn what_cannot_be_carried_over_stops_the_merge() {
         ("owner: ada\n", "owner: bob\n", "`owner`"),
         ("milestone: first\n", "milestone: second\n", "`milestone`"),
         ("label: D1\n", "label: D2\n", "label"),
-        ("", "anchors:\n  - at: src/\n    note: only the writers\n", "`anchors`"),
+        (
+            "",
+            "anchors:\n  - at: src/\n    note: only the writers\n",
+            "`anchors`",
+        ),
     ] {
         let repo = Repo::new();
         write(&repo, "one", one, WHY);
@@ -216,9 +339,15 @@ fn what_cannot_be_carried_over_stops_the_merge() {
 #[test]
 fn a_stale_anchor_does_not_turn_fresh_in_a_merge() {
     let repo = Repo::new();
-    let stale = repo.remember(TITLE, &["-m", WHY, "--anchor", "src/lib.rs#main", "--commit"]);
+    let stale = repo.remember(
+        TITLE,
+        &["-m", WHY, "--anchor", "src/lib.rs#main", "--commit"],
+    );
     repo.commit_file("src/lib.rs", "fn main() { retry(); }\n", "Retry");
-    repo.remember(&format!("{TITLE} again"), &["-m", WHY, "--anchor", "src/lib.rs#main"]);
+    repo.remember(
+        &format!("{TITLE} again"),
+        &["-m", WHY, "--anchor", "src/lib.rs#main"],
+    );
     assert_not_merged(&repo, "different versions of src/lib.rs#main");
     repo.memory(&["confirm", &stale]);
     assert_eq!(each(&proposals(&repo), "action"), ["merge"]);
@@ -228,10 +357,22 @@ fn a_stale_anchor_does_not_turn_fresh_in_a_merge() {
 fn a_receipt_stays_eligible() {
     let repo = Repo::new();
     write(&repo, "checked", "", WHY);
-    write(&repo, "longer", "tags: [db]\n", &format!("{WHY} Add jitter."));
-    repo.memory(&["observe", "checked", "--scope", "src", "-m", "It holds", "--", "true"]);
+    write(
+        &repo,
+        "longer",
+        "tags: [db]\n",
+        &format!("{WHY} Add jitter."),
+    );
+    repo.memory(&[
+        "observe", "checked", "--scope", "src", "-m", "It holds", "--", "true",
+    ]);
     assert_not_merged(&repo, "receipts");
-    write(&repo, "longer", "tags: [db]\n", &WHY.replace(" that ", "  that\n"));
+    write(
+        &repo,
+        "longer",
+        "tags: [db]\n",
+        &WHY.replace(" that ", "  that\n"),
+    );
     repo.memory(&["consolidate", "--yes"]);
     assert_eq!(repo.entry("checked")["tags"], json!(["db"]));
     assert_eq!(repo.json(&["outcomes"])["entries"][0]["eligible"], true);
@@ -240,22 +381,33 @@ fn a_receipt_stays_eligible() {
 #[test]
 fn the_kept_file_keeps_its_line_ends_and_layout() {
     let repo = Repo::new();
-    write(&repo, "long", "", &format!("{WHY}\nBoth sides see the same error code."));
+    write(
+        &repo,
+        "long",
+        "",
+        &format!("{WHY}\nBoth sides see the same error code."),
+    );
     write(&repo, "short", "", &format!("{WHY} Add jitter."));
     let before = repo.read(&path("long")).replace('\n', "\r\n");
     repo.write(&path("long"), &before);
     repo.memory(&["consolidate", "--yes"]);
-    let after = repo.read(&path("long")).replace("supersedes: [short]\r\n", "");
+    let after = repo
+        .read(&path("long"))
+        .replace("supersedes: [short]\r\n", "");
     assert_eq!(after, format!("{before}\r\nAdd jitter.\r\n"));
 }
 
 #[test]
 fn a_title_that_says_more_is_kept() {
     let repo = Repo::new();
-    let long = repo.remember(TITLE, &["-m", WHY, "-m", "Both sides see the same error code."]);
+    let long = repo.remember(
+        TITLE,
+        &["-m", WHY, "-m", "Both sides see the same error code."],
+    );
     repo.remember(&format!("{TITLE} with jitter"), &["-m", WHY]);
     repo.memory(&["consolidate", "--yes"]);
-    text(&repo.entry(&long)["body"]).has("Also recorded as: Retry ledger writes on deadlock with jitter");
+    text(&repo.entry(&long)["body"])
+        .has("Also recorded as: Retry ledger writes on deadlock with jitter");
 }
 
 const BLOCKS: [&str; 8] = [
@@ -275,8 +427,10 @@ const OPTIONS: [&str; 5] = [
     "Polling: wasteful\n\nIt wakes every replica.",
     "Optimistic versions: starve",
 ];
-const REJECTED_BLOCKS: [&str; 2] =
-    ["Sharding was weighed and dropped.", "| Option | Why    |\n| ------ | ------ |\n| Redis  | Memory |"];
+const REJECTED_BLOCKS: [&str; 2] = [
+    "Sharding was weighed and dropped.",
+    "| Option | Why    |\n| ------ | ------ |\n| Redis  | Memory |",
+];
 const KEYS: [&str; 9] = [
     "pinned: true\n",
     "related: [elsewhere]\n",
@@ -310,20 +464,28 @@ impl Version {
             subsequence(&OPTIONS[..], 0..=3),
             subsequence(&REJECTED_BLOCKS[..], 0..=2),
         );
-        parts.prop_map(|(tag, keys, blocks, marker, options, rejected_blocks)| Version {
-            tag,
-            keys,
-            blocks,
-            marker,
-            options,
-            rejected_blocks,
-        })
+        parts.prop_map(
+            |(tag, keys, blocks, marker, options, rejected_blocks)| Version {
+                tag,
+                keys,
+                blocks,
+                marker,
+                options,
+                rejected_blocks,
+            },
+        )
     }
 
     fn write(&self, repo: &Repo, id: &str) {
-        let shared: String = (0..30).map(|n| format!(" Shard{n} has journal{n}.")).collect();
+        let shared: String = (0..30)
+            .map(|n| format!(" Shard{n} has journal{n}."))
+            .collect();
         let mut body = vec![format!("{WHY}{shared}")];
-        body.extend(self.blocks.iter().map(|block| block.replace("### Numbers", "## Cost\n\n### Numbers")));
+        body.extend(
+            self.blocks
+                .iter()
+                .map(|block| block.replace("### Numbers", "## Cost\n\n### Numbers")),
+        );
         if !self.options.is_empty() || !self.rejected_blocks.is_empty() {
             body.push("## Rejected".to_owned());
         }
@@ -332,30 +494,58 @@ impl Version {
         body.push(self.options.iter().map(item).collect::<Vec<_>>().join("\n"));
         body.extend(self.rejected_blocks.iter().map(|block| block.to_string()));
         body.retain(|block| !block.is_empty());
-        write(repo, id, &format!("tags: [{}]\n{}", self.tag, self.keys.concat()), &body.join("\n\n"));
+        write(
+            repo,
+            id,
+            &format!("tags: [{}]\n{}", self.tag, self.keys.concat()),
+            &body.join("\n\n"),
+        );
     }
 
     #[track_caller]
     fn assert_held_by(&self, file: &str) {
-        let [_, front, body] = file.splitn(3, "---\n").collect::<Vec<_>>()[..] else { panic!("{file}") };
+        let [_, front, body] = file.splitn(3, "---\n").collect::<Vec<_>>()[..] else {
+            panic!("{file}")
+        };
         let front: Value = serde_yaml::from_str(front).unwrap();
         assert!(front["tags"].as_array().unwrap().contains(&self.tag.into()));
         for key in &self.keys {
-            for (name, value) in serde_yaml::from_str::<Value>(key).unwrap().as_object().unwrap() {
+            for (name, value) in serde_yaml::from_str::<Value>(key)
+                .unwrap()
+                .as_object()
+                .unwrap()
+            {
                 let holds_each = |items: &Vec<Value>| {
-                    items.iter().all(|item| front[name].as_array().unwrap().contains(item))
+                    items
+                        .iter()
+                        .all(|item| front[name].as_array().unwrap().contains(item))
                 };
-                assert!(front[name] == *value || value.as_array().is_some_and(holds_each), "{key} in {file}");
+                assert!(
+                    front[name] == *value || value.as_array().is_some_and(holds_each),
+                    "{key} in {file}"
+                );
             }
         }
         let (chosen, rejected) = body.split_once("## Rejected").unwrap_or((body, ""));
         let chosen = chosen.replace("* ", "- ").replace("+ ", "- ");
-        for sentence in self.blocks.iter().flat_map(|block| block.split_inclusive(". ")) {
+        for sentence in self
+            .blocks
+            .iter()
+            .flat_map(|block| block.split_inclusive(". "))
+        {
             chosen.has(sentence.trim());
         }
-        for line in self.options.iter().chain(&self.rejected_blocks).flat_map(|option| option.lines()) {
+        for line in self
+            .options
+            .iter()
+            .chain(&self.rejected_blocks)
+            .flat_map(|option| option.lines())
+        {
             let line = line.trim_start_matches("- ");
-            assert!(line.is_empty() || rejected.matches(line).count() == 1, "{line} in {file}");
+            assert!(
+                line.is_empty() || rejected.matches(line).count() == 1,
+                "{line} in {file}"
+            );
         }
     }
 }
@@ -376,17 +566,21 @@ fn merged(repo: &Repo, count: usize) -> String {
 
 #[test]
 fn a_merge_loses_nothing() {
-    for_any(60, prop::collection::vec(Version::any(), 2..=3), |versions| {
-        let repo = Repo::empty(&[]);
-        repo.write("src/lib.rs", "");
-        for (number, version) in versions.iter().enumerate() {
-            version.write(&repo, &format!("version{number}"));
-        }
-        let kept = repo.read(&merged(&repo, versions.len()));
-        for version in &versions {
-            version.assert_held_by(&kept);
-        }
-    });
+    for_any(
+        60,
+        prop::collection::vec(Version::any(), 2..=3),
+        |versions| {
+            let repo = Repo::empty(&[]);
+            repo.write("src/lib.rs", "");
+            for (number, version) in versions.iter().enumerate() {
+                version.write(&repo, &format!("version{number}"));
+            }
+            let kept = repo.read(&merged(&repo, versions.len()));
+            for version in &versions {
+                version.assert_held_by(&kept);
+            }
+        },
+    );
 }
 
 #[test]
@@ -404,8 +598,17 @@ fn a_merge_of_formatted_entries_is_formatted() {
         }
     });
     all.write(".markdownlint.json", r#"{"MD013": false}"#);
-    let lint = || all.run("markdownlint-cli2", &["case*/.memory/decision/*.md"], b"").ok().all();
-    all.run("prettier", &["--no-config", "--write", "case*/.memory/decision/*.md"], b"").ok();
+    let lint = || {
+        all.run("markdownlint-cli2", &["case*/.memory/decision/*.md"], b"")
+            .ok()
+            .all()
+    };
+    all.run(
+        "prettier",
+        &["--no-config", "--write", "case*/.memory/decision/*.md"],
+        b"",
+    )
+    .ok();
     lint();
     for number in 0..count.get() {
         let repo = all.inside(&format!("case{number}"));
@@ -414,16 +617,27 @@ fn a_merge_of_formatted_entries_is_formatted() {
         merged(&repo, 2);
     }
     lint().has(&format!("{} file", count.get() * 2));
-    all.run("prettier", &["--no-config", "--check", "case*/.memory/decision/*.md"], b"").ok();
+    all.run(
+        "prettier",
+        &["--no-config", "--check", "case*/.memory/decision/*.md"],
+        b"",
+    )
+    .ok();
 }
 
 #[test]
 fn settling_a_contradiction_keeps_the_older_entrys_anchor_and_pin() {
     let repo = Repo::new();
-    repo.remember("Keep sessions for 90 days", &["-t", "decision", "--anchor", "src/lib.rs#main", "--pin"]);
+    repo.remember(
+        "Keep sessions for 90 days",
+        &["-t", "decision", "--anchor", "src/lib.rs#main", "--pin"],
+    );
     let newer = repo.remember("Keep sessions for 30 days", &["-t", "decision"]);
     repo.follow_hint(&text(&findings(&repo, "contradiction")[0]["hint"]));
-    assert_eq!(repo.titles(&["why", "src/lib.rs#main"]), ["Keep sessions for 30 days"]);
+    assert_eq!(
+        repo.titles(&["why", "src/lib.rs#main"]),
+        ["Keep sessions for 30 days"]
+    );
     assert_eq!(repo.entry(&newer)["pinned"], true);
 }
 
@@ -437,7 +651,10 @@ fn a_word_that_takes_a_title_back_is_a_contradiction() {
         "Redis for the ledger?",
     ] {
         assert_contradiction(
-            ("Redis for the ledger", &format!("{WHY} It has served us well.")),
+            (
+                "Redis for the ledger",
+                &format!("{WHY} It has served us well."),
+            ),
             (newer, WHY),
         );
     }
@@ -452,16 +669,28 @@ fn a_small_difference_that_changes_the_claim_is_a_contradiction() {
         ),
         ("Retry refunds.", "Retry refunds only on staging."),
         ("Log reads and refunds.", "Log reads or refunds."),
-        ("Use Redis.", "Use Redis. Update: reverted, see the incident."),
+        (
+            "Use Redis.",
+            "Use Redis. Update: reverted, see the incident.",
+        ),
         ("We use Redis.", "We used Redis."),
         ("- [x] Migrate the rows", "- [ ] Migrate the rows"),
         ("Run `git branch -d old`.", "Run `git branch -D old`."),
         ("Require ^1.2 of the driver.", "Require ~1.2 of the driver."),
         ("A refund costs $5.", "A refund costs €5."),
         ("Send 5 MB at most.", "Send 5 Mb at most."),
-        ("Call [the API](https://example.com/v1).", "Call [the API](https://example.com/v2)."),
-        ("```py\nif failed:\n    wait()\n    retry()\n```", "```py\nif failed:\n    wait()\nretry()\n```"),
+        (
+            "Call [the API](https://example.com/v1).",
+            "Call [the API](https://example.com/v2).",
+        ),
+        (
+            "```py\nif failed:\n    wait()\n    retry()\n```",
+            "```py\nif failed:\n    wait()\nretry()\n```",
+        ),
     ] {
-        assert_contradiction((TITLE, &format!("{WHY}\n\n{older}")), (TITLE, &format!("{WHY}\n\n{newer}")));
+        assert_contradiction(
+            (TITLE, &format!("{WHY}\n\n{older}")),
+            (TITLE, &format!("{WHY}\n\n{newer}")),
+        );
     }
 }

@@ -7,7 +7,9 @@ const NOISE: &str = "q7Rk2Vw9Zt4Lm8Bn3Xc6Hd1Jf5Gs0PyA2eU7iO4aW9zK3vN8bT6rD1hM5jC
 
 fn private_key(after_begin: &str) -> String {
     let label = ["RSA", "PRIVATE", "KEY"].join(" ");
-    format!("-----BEGIN {label}-----{after_begin}\n{NOISE}\n{NOISE}\nZt4Lm8==\n-----END {label}-----\n")
+    format!(
+        "-----BEGIN {label}-----{after_begin}\n{NOISE}\n{NOISE}\nZt4Lm8==\n-----END {label}-----\n"
+    )
 }
 
 #[test]
@@ -26,7 +28,11 @@ fn common_spellings_are_refused() {
         "| User | Password |\n| --- | --- |\n| app | § |",
         "postgres://app:§@localhost/test",
     ] {
-        repo.error("secret", &["remember", "Log in", "-m", &spelling.replace('§', secret)]).lacks(secret);
+        repo.error(
+            "secret",
+            &["remember", "Log in", "-m", &spelling.replace('§', secret)],
+        )
+        .lacks(secret);
     }
     assert!(!repo.exists(".memory/context"));
 }
@@ -38,7 +44,9 @@ fn ordinary_sentences_and_local_logins_are_stored() {
                 The secret is k8s-prod-db-v2.\n\
                 Tests use postgres://app:testpass@localhost/test and http://minioadmin:minioadmin@minio:9000.";
     let id = repo.remember("How we log in", &["-m", text]);
-    repo.read(&repo.path_of(&id)).has(text).lacks("allow-secret");
+    repo.read(&repo.path_of(&id))
+        .has(text)
+        .lacks("allow-secret");
     repo.memory(&["check"]);
 }
 
@@ -46,12 +54,37 @@ fn ordinary_sentences_and_local_logins_are_stored() {
 fn entries_and_handoffs_about_tokens_pass() {
     let repo = Repo::with_remote();
     repo.git(&["switch", "-qc", "rotate-api-token"]);
-    repo.commit_file("src/token.py", "def password():\n    return read()\n", "Read the password");
+    repo.commit_file(
+        "src/token.py",
+        "def password():\n    return read()\n",
+        "Read the password",
+    );
     repo.commit_file("src/api_key", "none\n", "Drop the API key");
-    let id =
-        repo.remember("Rotate the token", &["--anchor", "src/token.py#password", "--anchor", "src/api_key"]);
-    repo.remember("Keep the secret", &["-m", &format!("Token: {}", repo.path_of(&id)), "--related", &id]);
-    repo.memory(&["handoff", "-m", "Moved the password", "--next", "Rotate the token"]);
+    let id = repo.remember(
+        "Rotate the token",
+        &[
+            "--anchor",
+            "src/token.py#password",
+            "--anchor",
+            "src/api_key",
+        ],
+    );
+    repo.remember(
+        "Keep the secret",
+        &[
+            "-m",
+            &format!("Token: {}", repo.path_of(&id)),
+            "--related",
+            &id,
+        ],
+    );
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Moved the password",
+        "--next",
+        "Rotate the token",
+    ]);
     repo.memory(&["check"]);
     for (content, _) in repo.files(".memory").values() {
         String::from_utf8_lossy(content).lacks("[redacted]");
@@ -61,14 +94,26 @@ fn entries_and_handoffs_about_tokens_pass() {
 #[test]
 fn a_private_key_is_one_problem_and_needs_one_marker() {
     let repo = Repo::new();
-    let id = repo.remember("Test key", &["-m", &format!("```\n{}```", private_key("")), "--allow-secret"]);
+    let id = repo.remember(
+        "Test key",
+        &[
+            "-m",
+            &format!("```\n{}```", private_key("")),
+            "--allow-secret",
+        ],
+    );
     let path = repo.path_of(&id);
     let marker = " <!-- git-memory: allow-secret -->";
     repo.read(&path).has(&private_key(marker));
     repo.memory(&["check"]);
 
     repo.replace(&path, marker, "");
-    let begin = repo.read(&path).lines().position(|line| line.contains("BEGIN")).unwrap() + 1;
+    let begin = repo
+        .read(&path)
+        .lines()
+        .position(|line| line.contains("BEGIN"))
+        .unwrap()
+        + 1;
     let checked = repo.try_memory(&["check", "--json"]).exits(1).stdout;
     let problems = &serde_json::from_str::<serde_json::Value>(&checked).unwrap()["problems"];
     assert_eq!(each(problems, "message"), ["this line holds a private key"]);
@@ -77,7 +122,10 @@ fn a_private_key_is_one_problem_and_needs_one_marker() {
 
 #[test]
 fn a_private_key_in_string_literals_is_refused() {
-    let literals: Vec<String> = private_key("").lines().map(|line| format!("    \"{line}\",")).collect();
+    let literals: Vec<String> = private_key("")
+        .lines()
+        .map(|line| format!("    \"{line}\","))
+        .collect();
     Repo::new()
         .error("secret", &["remember", "Key", "-m", &literals.join("\n")])
         .has("private key")
@@ -89,6 +137,7 @@ fn a_value_below_its_name_can_be_allowed() {
     let (repo, text) = (Repo::new(), format!("password:\n  {NOISE}"));
     repo.error("secret", &["remember", "Fixture", "-m", &text]);
     let id = repo.remember("Fixture", &["-m", &text, "--allow-secret"]);
-    repo.read(&repo.path_of(&id)).has(&format!("{text} <!-- git-memory: allow-secret -->"));
+    repo.read(&repo.path_of(&id))
+        .has(&format!("{text} <!-- git-memory: allow-secret -->"));
     repo.memory(&["check"]);
 }

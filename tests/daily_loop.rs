@@ -11,7 +11,9 @@ fn with_long_history() -> Repo {
             format!("Adjust widget {n}")
         };
         let (content, time) = (format!("{n}\n"), 1_700_000_000 + n * 600);
-        stream += &format!("commit refs/heads/main\ncommitter Earlier <earlier@example.com> {time} +0000\n");
+        stream += &format!(
+            "commit refs/heads/main\ncommitter Earlier <earlier@example.com> {time} +0000\n"
+        );
         stream += &format!(
             "data {}\n{subject}\nM 644 inline src/f{}.txt\ndata {}\n{content}\n",
             subject.len(),
@@ -19,7 +21,8 @@ fn with_long_history() -> Repo {
             content.len()
         );
     }
-    repo.run("git", &["fast-import", "--quiet"], stream.as_bytes()).ok();
+    repo.run("git", &["fast-import", "--quiet"], stream.as_bytes())
+        .ok();
     repo.git(&["reset", "-q", "--hard"]);
     repo.add_remote();
     repo
@@ -48,7 +51,12 @@ fn teammate_hands_off_on_main(repo: &Repo) {
 fn assert_resumes(reader: &Repo, next: &str, since: &[&str]) {
     let brief = reader.json(&["brief"]);
     assert_eq!(brief["next_steps"][0], next, "{}", text(&brief["text"]));
-    assert_eq!(each(&brief["since"], "subject"), since, "{}", text(&brief["text"]));
+    assert_eq!(
+        each(&brief["since"], "subject"),
+        since,
+        "{}",
+        text(&brief["text"])
+    );
 }
 
 #[test]
@@ -59,16 +67,27 @@ fn a_second_clone_resumes_from_the_first() {
     let why = "Transfers need serializable transactions, and we retry writes after a deadlock.";
     repo.remember(
         "Keep the ledger in PostgreSQL",
-        &["-m", why, "--rejected", "DynamoDB: no constraints", "--anchor", "src/f1.txt"],
+        &[
+            "-m",
+            why,
+            "--rejected",
+            "DynamoDB: no constraints",
+            "--anchor",
+            "src/f1.txt",
+        ],
     );
     repo.remember("Never round amounts before summing", &[]);
     repo.remember("The sandbox bank resets at midnight", &[]);
     repo.work(&["One", "Two", "Three", "Four"]).lacks("handoff");
-    repo.work(&["Five"]).has("5 commits on ledger with no handoff");
+    repo.work(&["Five"])
+        .has("5 commits on ledger with no handoff");
     repo.memory(&["handoff", "--next", "Add refunds", "--commit"]);
     repo.try_git(&["push", "-q"]).ok().all().lacks("handoff");
     repo.work(&["Begin refunds"]);
-    repo.try_git(&["push", "-q"]).ok().all().has("1 commit on ledger with no handoff");
+    repo.try_git(&["push", "-q"])
+        .ok()
+        .all()
+        .has("1 commit on ledger with no handoff");
 
     let reader = repo.teammate("reader", &["-b", "ledger"]);
     assert_resumes(&reader, "Add refunds", &["Begin refunds"]);
@@ -77,10 +96,19 @@ fn a_second_clone_resumes_from_the_first() {
         .has("This branch's handoff, by Test User")
         .has("Pushed to `origin/ledger`")
         .has("- Five");
-    let found = reader.json(&["recall", "What do we do when writing to the ledger hits a deadlock?"]);
-    assert_eq!(found["entries"][0]["title"], "Keep the ledger in PostgreSQL");
+    let found = reader.json(&[
+        "recall",
+        "What do we do when writing to the ledger hits a deadlock?",
+    ]);
+    assert_eq!(
+        found["entries"][0]["title"],
+        "Keep the ledger in PostgreSQL"
+    );
     assert_eq!(found["entries"][0]["standing"], "branch");
-    assert_eq!(each(&found["commits"], "subject"), ["Retry ledger writes after a deadlock"]);
+    assert_eq!(
+        each(&found["commits"], "subject"),
+        ["Retry ledger writes after a deadlock"]
+    );
     assert_eq!(
         each(&reader.json(&["review"])["added"], "type"),
         ["decision", "convention", "context", "handoff"]
@@ -95,7 +123,10 @@ fn a_rebase_keeps_what_is_covered() {
     repo.git(&["push", "-qf"]);
     let reader = repo.teammate("reader", &["-b", "ledger"]);
     assert_resumes(&reader, "Add refunds", &["Begin refunds"]);
-    assert_eq!(each(&reader.json(&["review"])["added"], "title"), ["Handoff: ledger"]);
+    assert_eq!(
+        each(&reader.json(&["review"])["added"], "title"),
+        ["Handoff: ledger"]
+    );
 }
 
 #[test]
@@ -105,9 +136,18 @@ fn merging_main_does_not_swap_the_handoff() {
     repo.git(&["merge", "-q", "--no-edit", "origin/main"]);
     assert_resumes(&repo, "Add refunds", &["Begin refunds"]);
     let written = repo.json(&["handoff", "--commit"]);
-    assert_eq!((text(&written["outcome"]).as_str(), written["covers"].as_u64()), ("updated", Some(3)));
+    assert_eq!(
+        (
+            text(&written["outcome"]).as_str(),
+            written["covers"].as_u64()
+        ),
+        ("updated", Some(3))
+    );
     text(&written["text"]).lacks("logo");
-    assert_eq!(each(&repo.json(&["review"])["added"], "title"), ["Handoff: ledger"]);
+    assert_eq!(
+        each(&repo.json(&["review"])["added"], "title"),
+        ["Handoff: ledger"]
+    );
 }
 
 #[test]
@@ -116,13 +156,17 @@ fn a_stacked_branch_builds_on_the_one_below() {
     repo.git(&["switch", "-qc", "refunds"]);
     repo.work(&["Finish refunds"]);
     assert_resumes(&repo, "Add refunds", &["Finish refunds", "Begin refunds"]);
-    repo.memory(&["brief"]).has("From ledger, which this branch builds on");
+    repo.memory(&["brief"])
+        .has("From ledger, which this branch builds on");
     text(&repo.json(&["handoff", "--next", "Ship", "--commit"])["text"])
         .has("- Finish refunds")
         .lacks("Add transfers")
         .has("previous:");
     assert_resumes(&repo, "Ship", &[]);
-    assert_eq!(each(&repo.json(&["review", "ledger"])["added"], "title"), ["Handoff: refunds"]);
+    assert_eq!(
+        each(&repo.json(&["review", "ledger"])["added"], "title"),
+        ["Handoff: refunds"]
+    );
 }
 
 fn squash_merge(repo: &Repo) {
@@ -143,7 +187,10 @@ fn a_squash_of_what_was_handed_off_is_covered() {
     repo.git(&["push", "-q"]);
     let reader = repo.teammate("reader", &[]);
     assert_resumes(&reader, "Add refunds", &["Tidy up"]);
-    reader.memory(&["brief"]).has("Merged into `origin/main`").has("This is Test User's, from ledger");
+    reader
+        .memory(&["brief"])
+        .has("Merged into `origin/main`")
+        .has("This is Test User's, from ledger");
     assert_eq!(
         reader.titles(&["recall", "--path", "src/lib.rs", "how do refunds work"]),
         ["Refunds reverse a transfer"]

@@ -18,20 +18,39 @@ fn forge() -> (String, Arc<Mutex<Vec<Value>>>) {
 fn faulty_forge(
     mut spoil: impl FnMut(&Request, Vec<u8>) -> Vec<u8> + Send + 'static,
 ) -> (String, Arc<Mutex<Vec<Value>>>) {
-    let theirs =
-        |id| json!({"id": id, "body": "<!-- git-memory review -->", "user": {"id": 1, "type": "User"}});
+    let theirs = |id| json!({"id": id, "body": "<!-- git-memory review -->", "user": {"id": 1, "type": "User"}});
     let comments = Arc::new(Mutex::new((0..130).map(theirs).collect::<Vec<_>>()));
     let held = Arc::clone(&comments);
     let answer = move |request: &Request| {
         let mut comments = held.lock().unwrap();
         let sent = || serde_json::from_slice::<Value>(&request.body).unwrap()["body"].take();
-        let last_number = || request.target.rsplit(['/', '=']).next().unwrap().parse::<usize>().unwrap();
+        let last_number = || {
+            request
+                .target
+                .rsplit(['/', '='])
+                .next()
+                .unwrap()
+                .parse::<usize>()
+                .unwrap()
+        };
         let is_gitlab = request.headers.contains("private-token");
-        let route = request.target.split(['?']).next().unwrap().trim_end_matches(char::is_numeric);
+        let route = request
+            .target
+            .split(['?'])
+            .next()
+            .unwrap()
+            .trim_end_matches(char::is_numeric);
         let reply = match (request.method.as_str(), route) {
-            ("GET", "/user") if is_gitlab || request.headers.contains("good-personal") => json!({"id": 9}),
+            ("GET", "/user") if is_gitlab || request.headers.contains("good-personal") => {
+                json!({"id": 9})
+            }
             ("GET", "/repos/o/r/issues/7/comments" | "/projects/3/merge_requests/7/notes") => {
-                comments.iter().skip((last_number() - 1) * 50).take(50).cloned().collect()
+                comments
+                    .iter()
+                    .skip((last_number() - 1) * 50)
+                    .take(50)
+                    .cloned()
+                    .collect()
             }
             _ if !request.headers.contains(" good") => return (403, Vec::new()),
             ("POST", "/repos/o/r/issues/7/comments" | "/projects/3/merge_requests/7/notes") => {
@@ -48,7 +67,8 @@ fn faulty_forge(
                 );
                 json!({})
             }
-            ("PATCH", "/repos/o/r/issues/comments/") | ("PUT", "/projects/3/merge_requests/7/notes/") => {
+            ("PATCH", "/repos/o/r/issues/comments/")
+            | ("PUT", "/projects/3/merge_requests/7/notes/") => {
                 comments[last_number()]["body"] = sent();
                 json!({})
             }
@@ -69,7 +89,10 @@ fn the_action_keeps_one_comment_and_falls_back_to_the_summary() {
         return;
     }
     let (repo, (api, comments)) = (Repo::new(), forge());
-    repo.remember("Main does nothing", &["--anchor", "src/lib.rs#main", "--commit"]);
+    repo.remember(
+        "Main does nothing",
+        &["--anchor", "src/lib.rs#main", "--commit"],
+    );
     repo.git(&["switch", "-qc", "side"]);
     repo.write("../event.json", r#"{"pull_request": {"number": 7}}"#);
     let settings = [
@@ -82,24 +105,35 @@ fn the_action_keeps_one_comment_and_falls_back_to_the_summary() {
         ("HEAD", "side"),
         ("FAIL_ON", "invalid, stale"),
     ];
-    let job = settings.iter().fold(repo.clone(), |job, (name, value)| job.with_env(name, value));
+    let job = settings
+        .iter()
+        .fold(repo.clone(), |job, (name, value)| job.with_env(name, value));
     let run = |token: &str| {
-        job.with_env("GITHUB_TOKEN", token).run(&format!("{CONTRIB}/github-action/review.sh"), &[], b"")
+        job.with_env("GITHUB_TOKEN", token).run(
+            &format!("{CONTRIB}/github-action/review.sh"),
+            &[],
+            b"",
+        )
     };
-    let ours =
-        || comments.lock().unwrap()[130..].iter().map(|comment| text(&comment["body"])).collect::<Vec<_>>();
+    let ours = || {
+        comments.lock().unwrap()[130..]
+            .iter()
+            .map(|comment| text(&comment["body"]))
+            .collect::<Vec<_>>()
+    };
 
     run("good").ok();
     assert!(ours().is_empty());
     repo.remember("Another", &["--commit"]);
     run("good").ok();
     repo.commit_file("src/lib.rs", "fn main() { run(); }\n", "Run");
-    run("good")
-        .exits(1)
-        .stdout
-        .has("::warning file=src/lib.rs,line=1,title=This may no longer hold%3A Main does nothing::");
+    run("good").exits(1).stdout.has(
+        "::warning file=src/lib.rs,line=1,title=This may no longer hold%3A Main does nothing::",
+    );
     assert!(
-        ours().len() == 1 && ours()[0].contains("1 made stale · 1 added") && !repo.exists("../summary.md")
+        ours().len() == 1
+            && ours()[0].contains("1 made stale · 1 added")
+            && !repo.exists("../summary.md")
     );
     repo.remember("From a fork", &["--commit"]);
     run("read-only").exits(1);
@@ -118,14 +152,22 @@ fn the_gitlab_job_keeps_one_note() {
         .with_env("CI_MERGE_REQUEST_PROJECT_ID", "3")
         .with_env("CI_MERGE_REQUEST_IID", "7");
     let post = |repo: &Repo| {
-        repo.run("python3", &[&format!("{CONTRIB}/post_review.py"), "gitlab", "report.md"], b"").ok()
+        repo.run(
+            "python3",
+            &[&format!("{CONTRIB}/post_review.py"), "gitlab", "report.md"],
+            b"",
+        )
+        .ok()
     };
     for report in ["First", "Second"] {
         repo.write("report.md", report);
         post(&repo.with_env("GIT_MEMORY_TOKEN", "good"));
     }
     assert_eq!(
-        comments.lock().unwrap()[130..].iter().map(|note| text(&note["body"])).collect::<Vec<_>>(),
+        comments.lock().unwrap()[130..]
+            .iter()
+            .map(|note| text(&note["body"]))
+            .collect::<Vec<_>>(),
         ["<!-- git-memory review -->\nSecond"]
     );
     post(&repo).stdout.has("Second");
@@ -143,15 +185,28 @@ fn post(forge: &str, api: &str, report: &str) -> String {
         ("GITHUB_REPOSITORY", "o/r"),
         ("GITHUB_TOKEN", "good-personal"),
     ];
-    let job = settings.iter().fold(Repo::empty(&[]), |job, (name, value)| job.with_env(name, value));
+    let job = settings
+        .iter()
+        .fold(Repo::empty(&[]), |job, (name, value)| {
+            job.with_env(name, value)
+        });
     job.write("event.json", r#"{"pull_request": {"number": 7}}"#);
     job.write("report.md", report);
-    job.run("python3", &[&format!("{CONTRIB}/post_review.py"), forge, "report.md"], b"").ok().stdout
+    job.run(
+        "python3",
+        &[&format!("{CONTRIB}/post_review.py"), forge, "report.md"],
+        b"",
+    )
+    .ok()
+    .stdout
 }
 
 fn our_reports(comments: &Mutex<Vec<Value>>) -> Vec<String> {
     let last_line = |comment: &Value| text(&comment["body"]).lines().last().unwrap().to_owned();
-    comments.lock().unwrap()[130..].iter().map(last_line).collect()
+    comments.lock().unwrap()[130..]
+        .iter()
+        .map(last_line)
+        .collect()
 }
 
 fn cut_short(mut reply: Vec<u8>) -> Vec<u8> {
@@ -180,16 +235,26 @@ fn no_failure_leads_to_a_second_comment() {
         let mut has_posted = false;
         let (api, comments) = faulty_forge(move |request, reply| {
             has_posted |= request.method == "POST";
-            if has_posted && request.target.ends_with(route) { fault.clone() } else { reply }
+            if has_posted && request.target.ends_with(route) {
+                fault.clone()
+            } else {
+                reply
+            }
         });
         post(forge, &api, "First");
-        post(forge, &api, "Second").has("Could not comment").has("Second");
+        post(forge, &api, "Second")
+            .has("Could not comment")
+            .has("Second");
         assert_eq!(our_reports(&comments), ["First"]);
     };
     // The script pauses between tries, so the cases run side by side.
     std::thread::scope(|scope| {
         for fault in &faults {
-            for (forge, route) in [("github", "/user"), ("gitlab", "/user"), ("gitlab", "page=3")] {
+            for (forge, route) in [
+                ("github", "/user"),
+                ("gitlab", "/user"),
+                ("gitlab", "page=3"),
+            ] {
                 scope.spawn(move || check(forge, route, fault.clone()));
             }
         }
@@ -222,7 +287,10 @@ fn run_gitlab_job(repo: &Repo, diff_base: &str, target: &str) -> String {
         script.push(format!("export {name}={value}"));
     }
     script.extend(job["script"].as_array().unwrap().iter().map(text));
-    repo.write(".git-memory/post_review.py", std::fs::read(format!("{CONTRIB}/post_review.py")).unwrap());
+    repo.write(
+        ".git-memory/post_review.py",
+        std::fs::read(format!("{CONTRIB}/post_review.py")).unwrap(),
+    );
     repo.with_env("CI_COMMIT_SHA", repo.git(&["rev-parse", "HEAD"]).trim())
         .with_env("CI_MERGE_REQUEST_DIFF_BASE_SHA", diff_base)
         .with_env("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", target)
@@ -239,15 +307,26 @@ fn the_gitlab_job_blames_a_request_only_for_its_own_changes() {
     let repo = Repo::new();
     let commit = |name: &str| repo.git(&["rev-parse", name]).trim().to_owned();
     let base = commit("main");
-    for (branch, title) in [("request", "Of the request"), ("ahead", "Ahead in the train")] {
+    for (branch, title) in [
+        ("request", "Of the request"),
+        ("ahead", "Ahead in the train"),
+    ] {
         repo.git(&["switch", "-qc", branch, "main"]);
         repo.remember(title, &["--commit"]);
     }
     repo.git(&["switch", "-q", "main"]);
     repo.remember("Landed meanwhile", &[]);
-    repo.commit_file(".memory/lesson/broken.md", "---\nstatus: [\n---\n", "Break an entry");
+    repo.commit_file(
+        ".memory/lesson/broken.md",
+        "---\nstatus: [\n---\n",
+        "Break an entry",
+    );
     let is_own = |report: String| {
-        report.has("Of the request").lacks("Landed meanwhile").lacks("Ahead in the train").lacks("broken");
+        report
+            .has("Of the request")
+            .lacks("Landed meanwhile")
+            .lacks("Ahead in the train")
+            .lacks("broken");
     };
 
     repo.git(&["switch", "-q", "--detach", "request"]);

@@ -11,38 +11,128 @@ fn every_kind_of_entry_passes_as_written_and_as_edited() {
     let repo = Repo::with_remote();
     repo.git(&["switch", "-qc", "side"]);
     let tags = "persistence,transactions,serializable,cross-partition,ledger,payments,database";
-    let first =
-        repo.remember("Use PostgreSQL", &["-m", "It is safe.", "--rejected", "DynamoDB", "--tag", tags]);
-    let second = repo.remember("Keep main empty", &["--anchor", "src/lib.rs#main", "--anchor", "src/"]);
-    let third = repo.remember("Only an option", &["--rejected", "Locks", "--anchor", "src/lib.rs"]);
+    let first = repo.remember(
+        "Use PostgreSQL",
+        &["-m", "It is safe.", "--rejected", "DynamoDB", "--tag", tags],
+    );
+    let second = repo.remember(
+        "Keep main empty",
+        &["--anchor", "src/lib.rs#main", "--anchor", "src/"],
+    );
+    let third = repo.remember(
+        "Only an option",
+        &["--rejected", "Locks", "--anchor", "src/lib.rs"],
+    );
     let written_by_hand = "# By hand\n\nText.\n\n## Rejected\n\nWe looked at two.\n";
     repo.write(".memory/lesson/by-hand.md", written_by_hand);
-    repo.memory(&["milestone", "add", "Refunds", "--goal", "Money back", "--done-when", "Shipped"]);
+    repo.memory(&[
+        "milestone",
+        "add",
+        "Refunds",
+        "--goal",
+        "Money back",
+        "--done-when",
+        "Shipped",
+    ]);
     for title in ["Design", "Build", "Ship"] {
         repo.memory(&["task", "add", "M1", title]);
     }
-    repo.work(&["Fix __init__ and *args", "+ Support Vec<T> at https://example.com", "1. Mend `a_b` and _c"]);
-    repo.memory(&["handoff", "-m", "Half done.", "--next", "Build", "--question", "Which?", "--run", "true"]);
+    repo.work(&[
+        "Fix __init__ and *args",
+        "+ Support Vec<T> at https://example.com",
+        "1. Mend `a_b` and _c",
+    ]);
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Half done.",
+        "--next",
+        "Build",
+        "--question",
+        "Which?",
+        "--run",
+        "true",
+    ]);
     passes_both(&repo);
     repo.memory(&["brief"]).has("- Fix `__init__` and `*args`");
 
     for command in [
-        &["edit", &first, "--rejected", "SQLite", "--append", "More.", "--tag", "more", "--pin"][..],
-        &["edit", &first, "-m", "New text.", "--title", "Use PostgreSQL 16", "--anchor", "src/"],
-        &["edit", &second, "--unanchor", "src/", "--anchor", "src/lib.rs:1-1"],
+        &[
+            "edit",
+            &first,
+            "--rejected",
+            "SQLite",
+            "--append",
+            "More.",
+            "--tag",
+            "more",
+            "--pin",
+        ][..],
+        &[
+            "edit",
+            &first,
+            "-m",
+            "New text.",
+            "--title",
+            "Use PostgreSQL 16",
+            "--anchor",
+            "src/",
+        ],
+        &[
+            "edit",
+            &second,
+            "--unanchor",
+            "src/",
+            "--anchor",
+            "src/lib.rs:1-1",
+        ],
         &["edit", &third, "--unanchor", "src/lib.rs"],
-        &["edit", "by-hand", "--rejected", "A third", "--anchor", "src/"],
+        &[
+            "edit",
+            "by-hand",
+            "--rejected",
+            "A third",
+            "--anchor",
+            "src/",
+        ],
         &["forget", &third, "--reason", "It's \"gone\": see #2"],
         &["task", "done", "M1-T1", "-d", "Round once", "-n", "M1-T3"],
         &["task", "start", "M1-T2"],
-        &["observe", &second, "--scope", "src", "-m", "It builds.", "--", "true"],
+        &[
+            "observe",
+            &second,
+            "--scope",
+            "src",
+            "-m",
+            "It builds.",
+            "--",
+            "true",
+        ],
     ] {
         repo.memory(command);
     }
-    repo.work(&["a: 1", "a: 2", "a: 3", "b: 4", "b: 5", "b: 6", "b: 7", "b: 8"]);
-    repo.memory(&["handoff", "-m", "Done.", "--next", "Ship", "--answered", "1: That", "--tested", "By eye"]);
+    repo.work(&[
+        "a: 1", "a: 2", "a: 3", "b: 4", "b: 5", "b: 6", "b: 7", "b: 8",
+    ]);
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Done.",
+        "--next",
+        "Ship",
+        "--answered",
+        "1: That",
+        "--tested",
+        "By eye",
+    ]);
     let editor = "sed -i 's/^<!-- One line.*/- Queues/; s/^## Rejected/Why.\\n\\n&/'";
-    repo.with_env("GIT_EDITOR", editor).memory(&["remember", "From the editor", "-t", "decision", "-e"]);
+    repo.with_env("GIT_EDITOR", editor).memory(&[
+        "remember",
+        "From the editor",
+        "-t",
+        "decision",
+        "-e",
+    ]);
     passes_both(&repo);
     repo.read(&repo.path_of(&third)).lacks("anchors");
 }
@@ -52,7 +142,10 @@ fn the_managers_configs_still_pass() {
     if has_formatters() {
         let repo = Repo::new();
         repo.write("lefthook.yml", "pre-commit:\n  jobs:\n    - run: make\n");
-        repo.write(".pre-commit-config.yaml", "repos:\n  - repo: meta\n    hooks:\n      - id: identity\n");
+        repo.write(
+            ".pre-commit-config.yaml",
+            "repos:\n  - repo: meta\n    hooks:\n      - id: identity\n",
+        );
         repo.memory(&["init", "--yes"]);
         passes_both(&repo);
     }
@@ -76,10 +169,17 @@ fn prettier_leaves_the_users_words_alone_in_a_new_store_and_after_init_in_an_old
         return;
     }
     let repo = Repo::new();
-    repo.write("package.json", "{ \"prettier\": { \"singleQuote\": true } }\n");
-    let id = repo.remember("Tests live in __tests__", &["-m", "Match **/*.test.ts and src/**/*.tsx."]);
+    repo.write(
+        "package.json",
+        "{ \"prettier\": { \"singleQuote\": true } }\n",
+    );
+    let id = repo.remember(
+        "Tests live in __tests__",
+        &["-m", "Match **/*.test.ts and src/**/*.tsx."],
+    );
     let written = repo.files(".memory");
-    repo.run("prettier", &["--write", ".", &repo.path_of(&id)], b"").ok();
+    repo.run("prettier", &["--write", ".", &repo.path_of(&id)], b"")
+        .ok();
     assert_eq!(repo.files(".memory"), written);
 
     repo.run("rm", &[".memory/.prettierrc.yaml"], b"").ok();

@@ -24,11 +24,16 @@ fn in_use() -> Repo {
     repo.remember("One ledger", &["--anchor", "src/lib.rs#main", "--commit"]);
     repo.memory(&["hooks", "install"]);
     let payload = |event: &str, path: &str| {
-        json!({"hook_event_name": event, "session_id": "s", "tool_input": {"file_path": path}}).to_string()
+        json!({"hook_event_name": event, "session_id": "s", "tool_input": {"file_path": path}})
+            .to_string()
     };
     repo.write("../payloads/start", payload("SessionStart", ""));
     repo.write("../payloads/stop", payload("Stop", ""));
-    for (name, path) in [("code", "src/lib.rs"), ("refs", ".git/refs/heads/x"), ("outside", "../home/x")] {
+    for (name, path) in [
+        ("code", "src/lib.rs"),
+        ("refs", ".git/refs/heads/x"),
+        ("outside", "../home/x"),
+    ] {
         repo.write(&format!("../payloads/{name}"), payload("PostToolUse", path));
     }
     repo
@@ -40,14 +45,31 @@ fn reading_leaves_no_file_and_no_process() {
     let state = || ["", "../home", ".git/refs", ".git/objects"].map(|folder| repo.files(folder));
     let before = state();
     let mut command = repo.command("sh", &["-c", READS]);
-    let shell = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let shell = command
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let group = Pid::from_child(&shell);
     let done = shell.wait_with_output().unwrap();
-    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    assert!(
+        done.status.success(),
+        "{}",
+        String::from_utf8_lossy(&done.stderr)
+    );
     String::from_utf8_lossy(&done.stdout).has("Recorded about src/lib.rs");
-    assert!(test_kill_process_group(group).is_err(), "a process outlived its command");
+    assert!(
+        test_kill_process_group(group).is_err(),
+        "a process outlived its command"
+    );
     assert_eq!(state(), before);
-    assert_eq!(repo.try_git(&["fsck", "--strict", "--no-dangling"]).ok().all(), "");
+    assert_eq!(
+        repo.try_git(&["fsck", "--strict", "--no-dangling"])
+            .ok()
+            .all(),
+        ""
+    );
 }
 
 #[test]
@@ -57,12 +79,26 @@ fn nothing_opens_the_network_or_the_terminal() {
     }
     let repo = in_use();
     repo.work(&["One", "Two", "Three", "Four"]);
-    let writes =
-        "git commit --allow-empty -m Five && git push -q && git memory remember x && git memory handoff";
+    let writes = "git commit --allow-empty -m Five && git push -q && git memory remember x && git memory handoff";
     let script = format!("{writes} && {READS}");
-    let traced = ["-f", "-o", "../calls", "-e", "trace=socket,openat", "sh", "-c", &script];
-    repo.run("strace", &traced, b"").ok().stderr.has("5 commits on ledger with no handoff");
-    repo.read("../calls").has(".memory/config.yaml").lacks("AF_INET").lacks("/dev/tty");
+    let traced = [
+        "-f",
+        "-o",
+        "../calls",
+        "-e",
+        "trace=socket,openat",
+        "sh",
+        "-c",
+        &script,
+    ];
+    repo.run("strace", &traced, b"")
+        .ok()
+        .stderr
+        .has("5 commits on ledger with no handoff");
+    repo.read("../calls")
+        .has(".memory/config.yaml")
+        .lacks("AF_INET")
+        .lacks("/dev/tty");
 }
 
 #[test]
@@ -70,11 +106,21 @@ fn hooks_end_while_gits_stdin_is_held_open() {
     let repo = in_use();
     let script = "for n in 1 2 3 4 5; do git commit -q --allow-empty -m $n; done; git push -q";
     let mut command = repo.command("sh", &["-c", script]);
-    let mut shell = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut shell = command
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (_held_open, mut said) = (shell.stdin.take(), String::new());
-    shell.stderr.take().unwrap().read_to_string(&mut said).unwrap();
+    shell
+        .stderr
+        .take()
+        .unwrap()
+        .read_to_string(&mut said)
+        .unwrap();
     assert!(shell.wait().unwrap().success());
-    said.has("5 commits on ledger with no handoff").has("this push has 5 commits");
+    said.has("5 commits on ledger with no handoff")
+        .has("this push has 5 commits");
 }
 
 #[test]
@@ -110,7 +156,10 @@ fn merges_and_rebases_go_on_without_the_binary_the_store_or_the_cache() {
             repo.try_git(&[operation, "main"]).exits(1);
             repo.write("notes.txt", "both");
             repo.git(&["add", "notes.txt"]);
-            repo.try_git(&[operation, "--continue"]).ok().all().lacks("git memory");
+            repo.try_git(&[operation, "--continue"])
+                .ok()
+                .all()
+                .lacks("git memory");
         }
     }
 }

@@ -32,7 +32,9 @@ fn a_stranger_can_resume_from_the_brief() {
     repo.work(&["Begin refunds"]);
     repo.write("notes.txt", "");
     let commits = regex::Regex::new("(?m)^- [0-9a-f]{8} ").unwrap();
-    insta::assert_snapshot!(commits.replace_all(&repo.memory(&["brief"]).replace(&id, "ID"), "- COMMIT "));
+    insta::assert_snapshot!(
+        commits.replace_all(&repo.memory(&["brief"]).replace(&id, "ID"), "- COMMIT ")
+    );
 }
 
 #[test]
@@ -40,11 +42,25 @@ fn sixty_commits_become_a_few_lines() {
     let repo = on_branch();
     for n in 0..60 {
         let area = ["api", "store", "ui"][n % 3];
-        repo.commit_file(&format!("src/{area}/file{n}.rs"), "", &format!("Teach the {area} trick {n}"));
+        repo.commit_file(
+            &format!("src/{area}/file{n}.rs"),
+            "",
+            &format!("Teach the {area} trick {n}"),
+        );
     }
     let written = hand_off(&repo, &[]);
-    written.has("60 commits, by area").has("- **src/store** (20): Teach the store").has("- `src/ui/`: ");
-    assert!(written.lines().filter(|line| line.starts_with("- ")).count() <= 8, "{written}");
+    written
+        .has("60 commits, by area")
+        .has("- **src/store** (20): Teach the store")
+        .has("- `src/ui/`: ");
+    assert!(
+        written
+            .lines()
+            .filter(|line| line.starts_with("- "))
+            .count()
+            <= 8,
+        "{written}"
+    );
 }
 
 #[test]
@@ -60,14 +76,27 @@ fn typed_words_survive_every_update() {
     );
     repo.work(&["Second"]);
     let written = hand_off(&repo, &["--next", "Go on"]);
-    written.has("- First\n- Second").has("typed inside the block").has("Keep me.").has("Typed above.");
+    written
+        .has("- First\n- Second")
+        .has("typed inside the block")
+        .has("Keep me.")
+        .has("Typed above.");
     assert_eq!(written.matches("- First").count(), 1);
 }
 
 #[test]
 fn questions_stay_open_until_answered() {
     let repo = Repo::new();
-    hand_off(&repo, &["--question", "Which currency?", "--question", "Who signs off?", "--commit"]);
+    hand_off(
+        &repo,
+        &[
+            "--question",
+            "Which currency?",
+            "--question",
+            "Who signs off?",
+            "--commit",
+        ],
+    );
     repo.work(&["More"]);
     hand_off(&repo, &["--answered", "2: the treasurer", "--commit"])
         .has("- Q1. Which currency?")
@@ -75,7 +104,8 @@ fn questions_stay_open_until_answered() {
     hand_off(&repo, &["--question", "When?", "--commit"])
         .has("- Q1. Which currency?\n- Q3. When?")
         .lacks("signs");
-    repo.error("not_found", &["handoff", "--answered", "2"]).has("Q1 Which currency?");
+    repo.error("not_found", &["handoff", "--answered", "2"])
+        .has("Q1 Which currency?");
     assert_eq!(repo.titles(&["list"]).len(), 1);
     assert_eq!(repo.titles(&["list", "--all"]).len(), 3);
 }
@@ -94,15 +124,30 @@ fn on_the_default_branch_only_my_commits_count() {
     other.git(&["push", "-q"]);
     repo.git(&["pull", "-q", "origin", "main"]);
     repo.work(&["Mine again"]);
-    assert_eq!(each(&repo.json(&["brief"])["since"], "subject"), ["Mine again", "Theirs"]);
-    hand_off(&repo, &[]).has("- Mine again").lacks("Theirs").lacks("Mine 1");
+    assert_eq!(
+        each(&repo.json(&["brief"])["since"], "subject"),
+        ["Mine again", "Theirs"]
+    );
+    hand_off(&repo, &[])
+        .has("- Mine again")
+        .lacks("Theirs")
+        .lacks("Mine 1");
 }
 
 #[test]
 fn commands_are_run_and_words_are_only_recorded() {
     let repo = on_branch();
-    let written =
-        hand_off(&repo, &["--run", "echo noise; exit 3", "--run", "true", "--tested", "touch proof"]);
+    let written = hand_off(
+        &repo,
+        &[
+            "--run",
+            "echo noise; exit 3",
+            "--run",
+            "true",
+            "--tested",
+            "touch proof",
+        ],
+    );
     written
         .has("`echo noise; exit 3` failed (exit 3)")
         .has("`true` passed (exit 0)")
@@ -115,7 +160,8 @@ fn commit_takes_the_store_alone() {
     let repo = on_branch();
     repo.write("staged.txt", "x");
     repo.git(&["add", "staged.txt"]);
-    hand_off(&repo, &["--commit"]).has("Uncommitted, so only in the writer's work tree: `staged.txt`");
+    hand_off(&repo, &["--commit"])
+        .has("Uncommitted, so only in the writer's work tree: `staged.txt`");
     assert_eq!(repo.git(&["status", "--porcelain"]), "A  staged.txt\n");
 }
 
@@ -123,13 +169,20 @@ fn commit_takes_the_store_alone() {
 fn a_dry_run_writes_nothing_and_private_entries_stay_out() {
     let repo = on_branch();
     repo.remember("We decided something private", &["--local"]);
-    repo.commit_file("a.txt", "", &format!("Use {} <!-- and [[more]]", made_up_key()));
+    repo.commit_file(
+        "a.txt",
+        "",
+        &format!("Use {} <!-- and [[more]]", made_up_key()),
+    );
     hand_off(&repo, &["--dry-run"])
         .lacks("private")
         .lacks(&made_up_key())
         .has("Use `ghp_[redacted]` `<!--` and `[[more]]`");
     assert!(!repo.exists(".memory"));
-    assert_eq!(repo.json(&["handoff", "--local"])["entry"]["store"], "local");
+    assert_eq!(
+        repo.json(&["handoff", "--local"])["entry"]["store"],
+        "local"
+    );
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
@@ -137,8 +190,10 @@ fn a_dry_run_writes_nothing_and_private_entries_stay_out() {
 fn on_a_terminal_it_asks_for_steps_and_offers_to_commit() {
     let repo = on_branch();
     repo.work(&["First"]);
-    let session =
-        repo.on_terminal(&["memory", "handoff"]).answer("Next step", "Add refunds").answer("Next step", "");
+    let session = repo
+        .on_terminal(&["memory", "handoff"])
+        .answer("Next step", "Add refunds")
+        .answer("Next step", "");
     assert!(session.answer("Commit it?", "y").finish().0);
     assert_eq!(repo.git(&["log", "-1", "--format=%s"]), "Hand off ledger\n");
     repo.memory(&["brief"]).has("1. Add refunds");
@@ -150,7 +205,11 @@ fn a_brief_keeps_to_its_budget_and_says_what_it_left_out() {
     for n in 0..40 {
         repo.write(
             &format!(".memory/lesson/l{n}.md"),
-            format!("---\npinned: {}\n---\n# 教训 {n}\n\n{}\n", n < 20, "很长的文字".repeat(200)),
+            format!(
+                "---\npinned: {}\n---\n# 教训 {n}\n\n{}\n",
+                n < 20,
+                "很长的文字".repeat(200)
+            ),
         );
     }
     hand_off(&repo, &["--next", "Add refunds"]);
@@ -158,7 +217,9 @@ fn a_brief_keeps_to_its_budget_and_says_what_it_left_out() {
         let brief = repo.json(&["brief", "--budget", &budget.to_string()]);
         let shown = text(&brief["text"]);
         assert!(shown.has("Add refunds").has("Left out: ").len() <= budget);
-        assert!(each(&brief["omitted"], "command").contains(&"git memory list -t lesson".to_owned()));
+        assert!(
+            each(&brief["omitted"], "command").contains(&"git memory list -t lesson".to_owned())
+        );
     }
 }
 
@@ -214,7 +275,9 @@ fn a_dropped_task_is_a_decision_and_is_news_again_when_it_is_finished() {
     let first = hand_off(&repo, &["--next", "--dry-run support", "--commit"]);
     let (changed, decisions) = first.split_once("## Decisions made").unwrap();
     changed.lacks("Dropped");
-    decisions.has("- Dropped T1 Export").has("1. --dry-run support");
+    decisions
+        .has("- Dropped T1 Export")
+        .has("1. --dry-run support");
     repo.memory(&["task", "reopen", "T1"]);
     repo.memory(&["task", "done", "T1"]);
     hand_off(&repo, &["--commit"]).has("- Finished T1 Export");

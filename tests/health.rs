@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::harness::{Repo, Text, each, text};
 
-const WHY: &str = "PostgreSQL aborts one of two serializable transactions that touch the same account.";
+const WHY: &str =
+    "PostgreSQL aborts one of two serializable transactions that touch the same account.";
 
 fn untidy() -> Repo {
     let repo = Repo::new();
@@ -13,34 +14,79 @@ fn untidy() -> Repo {
     repo.memory(&["task", "add", "M1", "Choose"]);
     repo.memory(&["task", "done", "M1-T1", "-d", "Prototype in Python"]);
     repo.memory(&["milestone", "close", "M1"]);
-    repo.remember("The exporter is fragile", &["--anchor", "old.rs", "--commit"]);
+    repo.remember(
+        "The exporter is fragile",
+        &["--anchor", "old.rs", "--commit"],
+    );
     repo.wait_days(100);
     repo.git(&["rm", "-q", "old.rs"]);
     repo.remember(
         "Retry ledger writes on deadlock",
-        &["-t", "pattern", "-m", WHY, "-m", "Three tries, one after the other, are enough.", "--tag", "db"],
+        &[
+            "-t",
+            "pattern",
+            "-m",
+            WHY,
+            "-m",
+            "Three tries, one after the other, are enough.",
+            "--tag",
+            "db",
+        ],
     );
     repo.remember(
         "Ledger writes are retried on deadlocks",
-        &["-t", "pattern", "-m", WHY, "--tag", "ledger", "--anchor", "src/", "--rejected", "Locks"],
+        &[
+            "-t",
+            "pattern",
+            "-m",
+            WHY,
+            "--tag",
+            "ledger",
+            "--anchor",
+            "src/",
+            "--rejected",
+            "Locks",
+        ],
     );
-    repo.remember("Always squash feature branches", &["-m", "It keeps history linear."]);
-    repo.remember("Never squash feature branches", &["-m", "It keeps history linear."]);
+    repo.remember(
+        "Always squash feature branches",
+        &["-m", "It keeps history linear."],
+    );
+    repo.remember(
+        "Never squash feature branches",
+        &["-m", "It keeps history linear."],
+    );
     repo.remember(
         "Sessions last 30 minutes",
-        &["-m", "The gateway enforces the session limit for every client."],
+        &[
+            "-m",
+            "The gateway enforces the session limit for every client.",
+        ],
     );
     repo.remember(
         "Sessions last 60 minutes",
-        &["-m", "The gateway enforces the session limit for every client."],
+        &[
+            "-m",
+            "The gateway enforces the session limit for every client.",
+        ],
     );
     repo.remember(
         "Friday deploy broke billing",
-        &["-t", "lesson", "-m", "The migration locked the invoices table during peak traffic."],
+        &[
+            "-t",
+            "lesson",
+            "-m",
+            "The migration locked the invoices table during peak traffic.",
+        ],
     );
     repo.remember(
         "Outage in March",
-        &["-t", "lesson", "-m", "A billing migration locked the invoices table at peak traffic again."],
+        &[
+            "-t",
+            "lesson",
+            "-m",
+            "A billing migration locked the invoices table at peak traffic again.",
+        ],
     );
     repo.commit("Remember");
     repo
@@ -63,14 +109,35 @@ fn findings_name_their_command_and_change_nothing() {
     let health = repo.json(&["doctor"]);
     assert_eq!(
         each(&health["problems"], "code"),
-        ["stale", "unreviewed", "contradiction", "contradiction", "duplicate", "recurring_lesson", "hooks"]
+        [
+            "stale",
+            "unreviewed",
+            "contradiction",
+            "contradiction",
+            "duplicate",
+            "recurring_lesson",
+            "hooks"
+        ]
     );
-    assert!(each(&health["problems"], "hint").iter().all(|hint| hint.contains("`git memory ")));
+    assert!(
+        each(&health["problems"], "hint")
+            .iter()
+            .all(|hint| hint.contains("`git memory "))
+    );
     assert_eq!(health["stats"]["lesson"]["in_force"], 2);
     repo.error("needs_approval", &["consolidate"]).has("--yes");
     assert_eq!(
-        each(&repo.json(&["consolidate", "--dry-run"])["proposals"], "action"),
-        ["contradiction", "contradiction", "merge", "archive", "archive"]
+        each(
+            &repo.json(&["consolidate", "--dry-run"])["proposals"],
+            "action"
+        ),
+        [
+            "contradiction",
+            "contradiction",
+            "merge",
+            "archive",
+            "archive"
+        ]
     );
     assert_eq!(repo.files(""), before);
 }
@@ -84,23 +151,45 @@ fn yes_merges_into_the_richest_and_leaves_contradictions() {
         ["contradiction", "contradiction"]
     );
     let kept = repo.json(&["list", "-t", "pattern", "--full"])["entries"].take();
-    text(&kept[0]["body"]).has("enough.\n\n## Rejected\n").has("\n- Locks");
+    text(&kept[0]["body"])
+        .has("enough.\n\n## Rejected\n")
+        .has("\n- Locks");
     assert_eq!(each(&kept, "title"), ["Retry ledger writes on deadlock"]);
     assert_eq!(
         (&kept[0]["tags"], &kept[0]["anchors"][0]["at"]),
         (&serde_json::json!(["db", "ledger"]), &"src/".into())
     );
-    assert_eq!((repo.files(".memory").len(), repo.titles(&["list", "-t", "convention"]).len()), (files, 2));
-    repo.error("conflict", &["consolidate", "--apply", &text(&proposal(&repo, "contradiction")["id"])])
-        .has("--supersedes");
+    assert_eq!(
+        (
+            repo.files(".memory").len(),
+            repo.titles(&["list", "-t", "convention"]).len()
+        ),
+        (files, 2)
+    );
+    repo.error(
+        "conflict",
+        &[
+            "consolidate",
+            "--apply",
+            &text(&proposal(&repo, "contradiction")["id"]),
+        ],
+    )
+    .has("--supersedes");
 }
 
 #[test]
 fn proposals_are_approved_one_by_one_and_lapse_with_their_entries() {
     let repo = untidy();
     let merge = proposal(&repo, "merge");
-    repo.memory(&["edit", &text(&merge["entries"][1]["id"]), "--tag", "new", "--commit"]);
-    repo.error("conflict", &["consolidate", "--apply", &text(&merge["id"])]).has("changed");
+    repo.memory(&[
+        "edit",
+        &text(&merge["entries"][1]["id"]),
+        "--tag",
+        "new",
+        "--commit",
+    ]);
+    repo.error("conflict", &["consolidate", "--apply", &text(&merge["id"])])
+        .has("changed");
     assert!(
         repo.on_terminal(&["memory", "consolidate"])
             .answer("Apply it?", "n")
@@ -109,9 +198,19 @@ fn proposals_are_approved_one_by_one_and_lapse_with_their_entries() {
             .finish()
             .0
     );
-    assert_eq!(repo.git(&["status", "--porcelain"]).has("exporter").lines().count(), 1);
     assert_eq!(
-        repo.json(&["consolidate", "--apply", &text(&proposal(&repo, "merge")["id"])])["applied"][0]["action"],
+        repo.git(&["status", "--porcelain"])
+            .has("exporter")
+            .lines()
+            .count(),
+        1
+    );
+    assert_eq!(
+        repo.json(&[
+            "consolidate",
+            "--apply",
+            &text(&proposal(&repo, "merge")["id"])
+        ])["applied"][0]["action"],
         "merge"
     );
 }
@@ -123,7 +222,10 @@ fn doctor_finds_what_only_a_merge_can_cause() {
     for title in ["One", "Two"] {
         repo.memory(&["task", "add", title, "--commit"]);
     }
-    for (branch, title, order) in [("a", "Pick SQLite", ["T1", "T2"]), ("b", "Go with Redis", ["T2", "T1"])] {
+    for (branch, title, order) in [
+        ("a", "Pick SQLite", ["T1", "T2"]),
+        ("b", "Go with Redis", ["T2", "T1"]),
+    ] {
         repo.git(&["switch", "-qc", branch, "main"]);
         repo.remember(title, &["--supersedes", &old]);
         repo.memory(&["task", "after", order[0], order[1], "--commit"]);
@@ -137,11 +239,16 @@ fn doctor_finds_what_only_a_merge_can_cause() {
 
 fn observe(repo: &Repo, id: &str, flags: &[&str], command: &str) -> String {
     let output = repo.try_memory(
-        &[&["observe", id, "--json", "--scope", "src", "-m", "It holds"], flags, &["--", command]].concat(),
+        &[
+            &["observe", id, "--json", "--scope", "src", "-m", "It holds"],
+            flags,
+            &["--", command],
+        ]
+        .concat(),
     );
     text(
-        &serde_json::from_str::<Value>(&output.exits(i32::from(command == "false")).stdout).unwrap()["entry"]
-            ["id"],
+        &serde_json::from_str::<Value>(&output.exits(i32::from(command == "false")).stdout)
+            .unwrap()["entry"]["id"],
     )
 }
 
@@ -176,7 +283,10 @@ fn a_receipt_outlives_history_and_lapses_with_text_or_code() {
     };
     assert!((score("evidence") / score("relevance") - 1.25).abs() < 0.01);
     repo.write("src/new.rs", "");
-    assert_eq!((lapses(&repo), score("evidence")), (vec!["stale".to_owned()], score("relevance")));
+    assert_eq!(
+        (lapses(&repo), score("evidence")),
+        (vec!["stale".to_owned()], score("relevance"))
+    );
     repo.git(&["clean", "-fq"]);
     repo.memory(&["edit", &id, "--append", "Twice."]);
     assert_eq!(lapses(&repo), ["stale"]);
@@ -189,7 +299,9 @@ fn receipts_dispute_and_replace_each_other_and_prove_a_pattern() {
     repo.memory(&["task", "add", "Open"]);
     repo.error(
         "conflict",
-        &["observe", &id, "--scope", "src", "-m", "x", "--task", "T1", "--", "touch", "ran"],
+        &[
+            "observe", &id, "--scope", "src", "-m", "x", "--task", "T1", "--", "touch", "ran",
+        ],
     );
     assert!(!repo.exists("ran"));
     let first = observe(&repo, &id, &[], "true");
@@ -197,7 +309,10 @@ fn receipts_dispute_and_replace_each_other_and_prove_a_pattern() {
     assert_eq!(lapses(&repo), ["contradicted", "contradicted"]);
     observe(&repo, &id, &["--supersedes", &dispute], "true");
     observe(&repo, &id, &[], "true");
-    assert_eq!(lapses(&repo), ["eligible", "eligible", "superseded", "eligible"]);
+    assert_eq!(
+        lapses(&repo),
+        ["eligible", "eligible", "superseded", "eligible"]
+    );
     assert_eq!(repo.json(&["outcomes"])["patterns"][0]["score"], 0.8);
     repo.memory(&["consolidate", "--yes"]);
     assert_eq!(repo.entry(&id)["status"], "validated");
@@ -207,17 +322,27 @@ fn receipts_dispute_and_replace_each_other_and_prove_a_pattern() {
 fn one_swapped_word_is_never_merged() {
     let repo = Repo::new();
     for word in ["before", "after"] {
-        repo.remember(&format!("Run migrations {word} deploying the billing service"), &[]);
+        repo.remember(
+            &format!("Run migrations {word} deploying the billing service"),
+            &[],
+        );
     }
-    assert_eq!(each(&repo.json(&["consolidate", "--yes"])["proposals"], "action"), ["contradiction"]);
+    assert_eq!(
+        each(&repo.json(&["consolidate", "--yes"])["proposals"], "action"),
+        ["contradiction"]
+    );
 }
 
 #[test]
 fn only_the_tasks_on_a_cycle_are_blamed_for_it() {
     let repo = Repo::new();
-    for (id, after) in
-        [("first", ""), ("one", "first, two"), ("two", "one"), ("later", "two"), ("last", "later")]
-    {
+    for (id, after) in [
+        ("first", ""),
+        ("one", "first, two"),
+        ("two", "one"),
+        ("later", "two"),
+        ("last", "later"),
+    ] {
         repo.write(
             &format!(".memory/task/{id}.md"),
             format!("---\nid: {id}\nafter: [{after}]\n---\n# {id}\n"),

@@ -5,13 +5,19 @@ use crate::released::install_as_released;
 
 /// The manager's own pre-commit job must add a line to `../calls`.
 fn works_beside(repo: &Repo, install_manager: &[&str], via: &str) {
-    let wire = || repo.run(install_manager[0], &install_manager[1..], b"").ok();
+    let wire = || {
+        repo.run(install_manager[0], &install_manager[1..], b"")
+            .ok()
+    };
     repo.git(&["switch", "-qc", "ledger"]);
     repo.commit("Add the manager's config");
     wire();
     let before = repo.files("");
     repo.memory(&["hooks", "install"]);
-    assert_eq!(repo.json(&["hooks", "install"])["changed"], serde_json::json!([]));
+    assert_eq!(
+        repo.json(&["hooks", "install"])["changed"],
+        serde_json::json!([])
+    );
     repo.memory(&["hooks", "uninstall"]);
     assert_eq!(repo.files(""), before);
     repo.memory(&["hooks", "install"]);
@@ -20,8 +26,12 @@ fn works_beside(repo: &Repo, install_manager: &[&str], via: &str) {
     for round in ["a", "b"] {
         repo.write("../calls", "");
         repo.wait_days(1);
-        let said = repo
-            .work(&["1", "2", "3", "4", "5"].map(|n| format!("{round}{n}")).each_ref().map(String::as_str));
+        let said = repo.work(
+            &["1", "2", "3", "4", "5"]
+                .map(|n| format!("{round}{n}"))
+                .each_ref()
+                .map(String::as_str),
+        );
         assert_eq!(said.matches("with no handoff").count(), 1, "{said}");
         assert_eq!(repo.read("../calls").lines().count(), 5);
         let said = repo.try_git(&["push", "-q"]).ok().all();
@@ -29,12 +39,19 @@ fn works_beside(repo: &Repo, install_manager: &[&str], via: &str) {
         repo.write(".memory/lesson/broken.md", "---\nid: a: b\n---\n");
         repo.git(&["add", "-A"]);
         let said = repo.try_git(&["commit", "-m", "x"]).exits(1).all();
-        assert_eq!(said.matches(".memory/lesson/broken.md:2").count(), 1, "{said}");
+        assert_eq!(
+            said.matches(".memory/lesson/broken.md:2").count(),
+            1,
+            "{said}"
+        );
         repo.git(&["rm", "-qf", ".memory/lesson/broken.md"]);
         wire();
     }
     assert_eq!(repo.json(&["hooks", "status"])["hooks"][0]["via"], via);
-    assert_eq!(each(&repo.json(&["hooks", "status"])["hooks"], "via").len(), 3);
+    assert_eq!(
+        each(&repo.json(&["hooks", "status"])["hooks"], "via").len(),
+        3
+    );
     repo.without_binary().work(&["A teammate without the tool"]);
     repo.without_binary().git(&["push", "-q"]);
     repo.memory(&["hooks", "uninstall"]);
@@ -58,7 +75,10 @@ fn lefthook() {
             "lefthook.yml",
             "# Ours.\npre-commit:\n    jobs:\n        - run: echo ran >> ../calls\n\npre-push:\n  commands:\n    refs:\n      run: grep -q refs/heads\n      use_stdin: true",
         ),
-        ("lefthook.toml", "[pre-commit.commands.own]\nrun = 'echo ran >> ../calls'\n"),
+        (
+            "lefthook.toml",
+            "[pre-commit.commands.own]\nrun = 'echo ran >> ../calls'\n",
+        ),
         (
             ".lefthook.json",
             "{\"pre-commit\": {\"commands\": {\"own\": {\"run\": \"echo ran >> ../calls\"}}}}\n",
@@ -83,13 +103,18 @@ fn with_each_pre_commit() -> Vec<Repo> {
     match std::env::var_os("TEST_OLD_PRE_COMMIT") {
         Some(folder) => {
             let repo = Repo::with_remote().with_programs_from(folder);
-            repo.run("pre-commit", &["--version"], b"").stdout.has("3.0.4");
+            repo.run("pre-commit", &["--version"], b"")
+                .stdout
+                .has("3.0.4");
             repos.push(repo);
         }
         None => drop(skip("pre-commit 3.0.4 is not installed")),
     }
     for repo in &repos {
-        repo.write(".pre-commit-config.yaml", format!("{OWN_JOB}fail_fast: false\n"));
+        repo.write(
+            ".pre-commit-config.yaml",
+            format!("{OWN_JOB}fail_fast: false\n"),
+        );
     }
     repos
 }
@@ -103,7 +128,17 @@ fn pre_commit() {
 
 #[test]
 fn pre_commit_with_every_stage_wired_before_or_after_us() {
-    let wire = ["install", "-t", "pre-commit", "-t", "pre-push", "-t", "post-commit", "-t", "post-checkout"];
+    let wire = [
+        "install",
+        "-t",
+        "pre-commit",
+        "-t",
+        "pre-push",
+        "-t",
+        "post-commit",
+        "-t",
+        "post-checkout",
+    ];
     for is_first in [true, false] {
         for repo in with_each_pre_commit() {
             repo.commit("Add the config");
@@ -118,8 +153,22 @@ fn pre_commit_with_every_stage_wired_before_or_after_us() {
             repo.write(".memory/lesson/broken.md", "---\nid: a: b\n---\n");
             repo.git(&["add", "-A"]);
             repo.git(&["switch", "-qc", "side"]);
-            assert_eq!(repo.try_git(&["push", "-q"]).ok().all().matches("with no handoff").count(), 1);
-            assert_eq!(repo.try_git(&["commit", "-m", "x"]).exits(1).all().matches("broken.md:2").count(), 1);
+            assert_eq!(
+                repo.try_git(&["push", "-q"])
+                    .ok()
+                    .all()
+                    .matches("with no handoff")
+                    .count(),
+                1
+            );
+            assert_eq!(
+                repo.try_git(&["commit", "-m", "x"])
+                    .exits(1)
+                    .all()
+                    .matches("broken.md:2")
+                    .count(),
+                1
+            );
         }
     }
 }
@@ -127,13 +176,20 @@ fn pre_commit_with_every_stage_wired_before_or_after_us() {
 #[test]
 fn pre_commit_whose_jobs_run_by_default_at_another_stage() {
     for repo in with_each_pre_commit() {
-        repo.replace(".pre-commit-config.yaml", "fail_fast: false", "default_stages: [manual]");
+        repo.replace(
+            ".pre-commit-config.yaml",
+            "fail_fast: false",
+            "default_stages: [manual]",
+        );
         repo.commit("Add the config");
         repo.run("pre-commit", &["install"], b"").ok();
         repo.memory(&["hooks", "install"]);
         repo.write(".memory/lesson/broken.md", "---\nid: a: b\n---\n");
         repo.git(&["add", "-A"]);
-        repo.try_git(&["commit", "-m", "x"]).exits(1).all().has("broken.md:2");
+        repo.try_git(&["commit", "-m", "x"])
+            .exits(1)
+            .all()
+            .has("broken.md:2");
     }
 }
 
@@ -143,12 +199,20 @@ fn pre_commit_allows_a_commit_straight_after_init() {
         repo.commit("Add the config");
         repo.run("pre-commit", &["install"], b"").ok();
         repo.memory(&["init", "--yes"]);
-        repo.try_memory(&["remember", "First", "--commit"]).ok().stderr.has("were committed too");
+        repo.try_memory(&["remember", "First", "--commit"])
+            .ok()
+            .stderr
+            .has("were committed too");
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
 
         // The user's own change is not ours to commit.
-        repo.replace(".pre-commit-config.yaml", "fail_fast: false", "fail_fast: true");
-        repo.error("git", &["remember", "Second", "--commit"]).has("commit .pre-commit-config.yaml first");
+        repo.replace(
+            ".pre-commit-config.yaml",
+            "fail_fast: false",
+            "fail_fast: true",
+        );
+        repo.error("git", &["remember", "Second", "--commit"])
+            .has("commit .pre-commit-config.yaml first");
     }
 }
 
@@ -156,12 +220,23 @@ fn pre_commit_allows_a_commit_straight_after_init() {
 fn pre_commit_accepts_our_manifest_and_the_releases_jobs_once_renewed() {
     for repo in with_each_pre_commit() {
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/.pre-commit-hooks.yaml");
-        assert_eq!(repo.run("pre-commit", &["validate-manifest", manifest], b"").ok().all(), "");
+        assert_eq!(
+            repo.run("pre-commit", &["validate-manifest", manifest], b"")
+                .ok()
+                .all(),
+            ""
+        );
         install_as_released(&repo, "pre-commit");
         repo.memory(&["doctor"]).has("pre-commit before 3.2");
         repo.memory(&["hooks", "install"]);
         assert_eq!(
-            repo.run("pre-commit", &["validate-config", ".pre-commit-config.yaml"], b"").ok().all(),
+            repo.run(
+                "pre-commit",
+                &["validate-config", ".pre-commit-config.yaml"],
+                b""
+            )
+            .ok()
+            .all(),
             ""
         );
         repo.memory(&["doctor"]).lacks("pre-commit before 3.2");
@@ -170,8 +245,9 @@ fn pre_commit_accepts_our_manifest_and_the_releases_jobs_once_renewed() {
 
 #[test]
 fn lefthook_checks_the_push_of_another_branch_also_after_the_release() {
-    for installation in
-        ["lefthook", "lefthook-toml", "lefthook-json"].iter().filter(|_| has_program("lefthook"))
+    for installation in ["lefthook", "lefthook-toml", "lefthook-json"]
+        .iter()
+        .filter(|_| has_program("lefthook"))
     {
         let repo = Repo::with_remote();
         install_as_released(&repo, installation);
@@ -184,7 +260,10 @@ fn lefthook_checks_the_push_of_another_branch_also_after_the_release() {
         repo.work(&["One"]);
         repo.git(&["switch", "-q", "main"]);
         repo.git(&["config", "memory.requireHandoff", "true"]);
-        repo.try_git(&["push", "origin", "side"]).exits(1).all().has("stopped the push");
+        repo.try_git(&["push", "origin", "side"])
+            .exits(1)
+            .all()
+            .has("stopped the push");
     }
 }
 
@@ -192,11 +271,18 @@ fn lefthook_checks_the_push_of_another_branch_also_after_the_release() {
 fn lefthook_is_not_made_to_displace_the_users_own_hook() {
     if has_program("lefthook") {
         let repo = Repo::with_remote();
-        repo.commit_file("lefthook.yml", "pre-commit:\n  jobs:\n    - run: \"true\"\n", "Add lefthook");
+        repo.commit_file(
+            "lefthook.yml",
+            "pre-commit:\n  jobs:\n    - run: \"true\"\n",
+            "Add lefthook",
+        );
         repo.write_script(".git/hooks/pre-push", "#!/bin/sh\ntouch ../pushed\n");
         repo.memory(&["hooks", "install"]);
         repo.run("lefthook", &["install"], b"").ok();
-        repo.try_git(&["push", "-q"]).ok().all().has("with no handoff");
+        repo.try_git(&["push", "-q"])
+            .ok()
+            .all()
+            .has("with no handoff");
         assert!(repo.exists("../pushed"));
     }
 }
@@ -204,8 +290,16 @@ fn lefthook_is_not_made_to_displace_the_users_own_hook() {
 #[test]
 fn lines_typed_between_our_markers_are_not_removed() {
     for (file, start, own) in [
-        ("lefthook.yml", "colors: false\n", "    lint:\n      run: make lint\n"),
-        (".pre-commit-config.yaml", "repos:\n  - repo: meta\n", "      - id: mine\n"),
+        (
+            "lefthook.yml",
+            "colors: false\n",
+            "    lint:\n      run: make lint\n",
+        ),
+        (
+            ".pre-commit-config.yaml",
+            "repos:\n  - repo: meta\n",
+            "      - id: mine\n",
+        ),
         (".husky/pre-commit", "npm test\n", "make lint\n"),
     ] {
         let repo = Repo::new();
@@ -214,7 +308,9 @@ fn lines_typed_between_our_markers_are_not_removed() {
         let text = repo.read(file);
         let closing = text[..text.find("# <<<").unwrap()].rfind('\n').unwrap() + 1;
         repo.write(file, [&text[..closing], own, &text[closing..]].concat());
-        repo.error("conflict", &["hooks", "uninstall"]).has(file).has("between our markers");
+        repo.error("conflict", &["hooks", "uninstall"])
+            .has(file)
+            .has("between our markers");
         repo.read(file).has(own);
     }
 }
@@ -224,6 +320,8 @@ fn a_config_that_cannot_be_edited_safely_is_left_alone() {
     let repo = Repo::new();
     repo.write("lefthook.yml", "pre-commit: {commands: {own: {run: ls}}}\n");
     let before = (repo.files(""), repo.files(".git/hooks"));
-    repo.error("invalid", &["hooks", "install"]).has("lefthook.yml").has("add this by hand");
+    repo.error("invalid", &["hooks", "install"])
+        .has("lefthook.yml")
+        .has("add this by hand");
     assert_eq!((repo.files(""), repo.files(".git/hooks")), before);
 }

@@ -18,9 +18,18 @@ fn obstacle(repo: &Repo, reason: &str) -> String {
 fn each_hint_makes_the_hook_run() {
     for (spoil, reason) in [
         ("rm .git/hooks/pre-push", "not installed"),
-        ("chmod -x .git/hooks/pre-push", ".git/hooks/pre-push is not executable"),
-        ("echo 'exit 0' > .git/hooks/pre-push", "is another hook, and does not call us"),
-        ("git config core.hooksPath 'my hooks'", "core.hooksPath now sends git to my hooks"),
+        (
+            "chmod -x .git/hooks/pre-push",
+            ".git/hooks/pre-push is not executable",
+        ),
+        (
+            "echo 'exit 0' > .git/hooks/pre-push",
+            "is another hook, and does not call us",
+        ),
+        (
+            "git config core.hooksPath 'my hooks'",
+            "core.hooksPath now sends git to my hooks",
+        ),
     ] {
         let repo = Repo::with_remote();
         repo.memory(&["hooks", "install"]);
@@ -50,13 +59,18 @@ fn what_can_go_wrong_with_husky() {
         let new = repo.teammate("new one", &[]);
         let hint = obstacle(&new, "husky is not set up in this clone");
         // `npx` would look for husky in the project, and here it is on PATH.
-        new.inside("src").follow_hint(&hint.has("npx husky`").replace("npx ", ""));
+        new.inside("src")
+            .follow_hint(&hint.has("npx husky`").replace("npx ", ""));
         assert_eq!(new.json(&["hooks", "status"])["hooks"][2]["runs"], true);
         let older = repo.teammate("older", &[]);
         older.write(".husky/commit-msg", ". \"$(dirname \"$0\")/_/husky.sh\"\n");
         obstacle(&older, "husky is not set up").has("npx husky install`");
         repo.git(&["worktree", "add", "-q", "../second"]);
-        obstacle(&repo.beside("second"), "husky has not written .husky/_/pre-push").has("npx husky");
+        obstacle(
+            &repo.beside("second"),
+            "husky has not written .husky/_/pre-push",
+        )
+        .has("npx husky");
         repo.git(&["lfs", "install", "--force"]);
         obstacle(&repo, "Git LFS has overwritten husky's .husky/_/pre-push");
     }
@@ -78,7 +92,15 @@ fn an_uninstall_does_not_read_like_a_fault() {
 fn a_husky_script_that_is_a_link_is_named() {
     if has_program("husky") {
         let repo = Repo::new();
-        repo.run("sh", &["-c", "husky && touch common.sh && ln -s ../common.sh .husky/pre-push"], b"").ok();
+        repo.run(
+            "sh",
+            &[
+                "-c",
+                "husky && touch common.sh && ln -s ../common.sh .husky/pre-push",
+            ],
+            b"",
+        )
+        .ok();
         repo.memory(&["hooks", "install"]);
         obstacle(&repo, ".husky/pre-push is a link").has("git-memory hook pre-push");
     }

@@ -21,14 +21,22 @@ fn a_bad_staged_entry_stops_every_kind_of_commit() {
         (good.replace("status: active", "status: a: b"), ":2: error"),
     ];
     for (bad, place) in faults {
-        for commit in [&["commit", "-m", "x"][..], &["commit", "-am", "x"], &["commit", "-m", "x", &path]] {
+        for commit in [
+            &["commit", "-m", "x"][..],
+            &["commit", "-am", "x"],
+            &["commit", "-m", "x", &path],
+        ] {
             repo.write(&path, &bad);
             if commit.len() == 3 && commit[1] == "-m" {
                 repo.git(&["add", &path]);
                 // Only what is staged counts.
                 repo.write(&path, &good);
             }
-            repo.try_git(commit).exits(1).stderr.has(&format!("{path}{place}")).lacks(&made_up_key());
+            repo.try_git(commit)
+                .exits(1)
+                .stderr
+                .has(&format!("{path}{place}"))
+                .lacks(&made_up_key());
             repo.git(&["reset", "-q", "--hard"]);
         }
     }
@@ -44,7 +52,11 @@ fn a_staged_copy_of_an_entry_is_a_duplicate() {
     let path = repo.path_of(&repo.remember("Entry", &["--commit"]));
     repo.write(".memory/lesson/copy.md", repo.read(&path));
     repo.git(&["add", "-A"]);
-    repo.try_git(&["commit", "-m", "x"]).exits(1).stderr.has("copy.md:3").has(&path);
+    repo.try_git(&["commit", "-m", "x"])
+        .exits(1)
+        .stderr
+        .has("copy.md:3")
+        .has(&path);
 }
 
 #[test]
@@ -58,15 +70,22 @@ fn an_existing_hook_keeps_its_name_neighbours_input_and_verdict() {
     }
     let before = (repo.files(".git/hooks"), repo.read(".git/config"));
     repo.memory(&["hooks", "install", "--prompt"]);
-    assert_eq!(repo.json(&["hooks", "install"])["changed"], serde_json::json!([]));
+    assert_eq!(
+        repo.json(&["hooks", "install"])["changed"],
+        serde_json::json!([])
+    );
     repo.work(&["One"]);
     repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff");
     assert_eq!(
-        repo.read("../calls").split_whitespace().collect::<Vec<_>>().join(" "),
+        repo.read("../calls")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
         "pre-commit hello 0 pre-push hello origin 1"
     );
     repo.write("../refuse", "");
-    repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1);
+    repo.try_git(&["commit", "--allow-empty", "-m", "x"])
+        .exits(1);
     repo.memory(&["hooks", "uninstall"]);
     assert_eq!((repo.files(".git/hooks"), repo.read(".git/config")), before);
     assert!(!repo.exists(".git/hooks.before-git-memory"));
@@ -81,15 +100,26 @@ fn a_tracked_hooks_folder_gets_a_block_and_a_shared_one_needs_approval() {
     repo.memory(&["hooks", "install"]);
     repo.work(&["One"]);
     repo.try_git(&["push", "-q"]).ok().stderr.has("no handoff");
-    assert_eq!(repo.read("../refs").has("refs/heads/main").lines().count(), 1);
+    assert_eq!(
+        repo.read("../refs").has("refs/heads/main").lines().count(),
+        1
+    );
     repo.memory(&["hooks", "uninstall"]);
     repo.git(&["rm", "-q", "src/One.txt"]);
     assert_eq!(repo.files(""), before);
 
-    repo.git(&["config", "core.hooksPath", repo.beside("shared-hooks").root.to_str().unwrap()]);
-    repo.error("needs_approval", &["hooks", "install"]).has("--yes");
+    repo.git(&[
+        "config",
+        "core.hooksPath",
+        repo.beside("shared-hooks").root.to_str().unwrap(),
+    ]);
+    repo.error("needs_approval", &["hooks", "install"])
+        .has("--yes");
     assert!(!repo.exists("../shared-hooks"));
-    assert_eq!(repo.json(&["hooks", "install", "--yes"])["hooks"][0]["runs"], true);
+    assert_eq!(
+        repo.json(&["hooks", "install", "--yes"])["hooks"][0]["runs"],
+        true
+    );
 }
 
 #[test]
@@ -98,8 +128,12 @@ fn the_reminder_comes_once_a_branch_a_day_and_not_in_a_rebase() {
     assert_eq!(repo.work(&FIVE).matches("no handoff").count(), 1);
     repo.work(&["Six"]).lacks("handoff");
     repo.wait_days(1);
-    repo.try_git(&["rebase", "-qf", "main"]).ok().all().lacks("git memory");
-    repo.work(&["Seven"]).has("7 commits on ledger with no handoff");
+    repo.try_git(&["rebase", "-qf", "main"])
+        .ok()
+        .all()
+        .lacks("git memory");
+    repo.work(&["Seven"])
+        .has("7 commits on ledger with no handoff");
 }
 
 #[test]
@@ -107,7 +141,10 @@ fn an_entry_that_commit_all_missed_is_named() {
     let repo = hooked(&[]);
     repo.remember("Forgotten", &[]);
     repo.write("src/lib.rs", "changed");
-    repo.try_git(&["commit", "-qam", "x"]).ok().stderr.has("1 entry left uncommitted: context/forgotten-");
+    repo.try_git(&["commit", "-qam", "x"])
+        .ok()
+        .stderr
+        .has("1 entry left uncommitted: context/forgotten-");
 }
 
 #[test]
@@ -115,11 +152,17 @@ fn a_push_is_refused_only_on_request() {
     let repo = hooked(&[]);
     repo.work(&["One"]);
     repo.git(&["config", "memory.requireHandoff", "true"]);
-    repo.try_git(&["push", "-q"]).exits(1).stderr.has("memory.requireHandoff stopped the push");
+    repo.try_git(&["push", "-q"])
+        .exits(1)
+        .stderr
+        .has("memory.requireHandoff stopped the push");
     repo.git(&["tag", "v1"]);
     repo.git(&["push", "-q", "origin", "v1"]);
     repo.memory(&["handoff"]);
-    repo.try_git(&["push", "-q"]).exits(1).stderr.has("the handoff for ledger is not committed");
+    repo.try_git(&["push", "-q"])
+        .exits(1)
+        .stderr
+        .has("the handoff for ledger is not committed");
     repo.memory(&["handoff", "--commit"]);
     repo.git(&["push", "-q"]);
     repo.git(&["push", "-q", "origin", ":ledger"]);
@@ -140,7 +183,9 @@ fn git_goes_on_without_the_binary_the_store_or_the_cache() {
 fn hooks_ask_nothing_by_default() {
     let repo = hooked(&[]);
     repo.work(&FIVE[..4]);
-    let (succeeded, screen) = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).finish();
+    let (succeeded, screen) = repo
+        .on_terminal(&["commit", "--allow-empty", "-m", "Five"])
+        .finish();
     assert!(succeeded);
     screen.has("no handoff").lacks("?");
 }
@@ -149,8 +194,14 @@ fn hooks_ask_nothing_by_default() {
 fn the_prompt_writes_a_handoff_and_commits_nothing() {
     let repo = hooked(&["--prompt"]);
     repo.work(&FIVE[..4]);
-    let session = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).answer("Write one now?", "y");
-    session.answer("Next step", "Add refunds").finish().1.has("Wrote .memory/handoff/");
+    let session = repo
+        .on_terminal(&["commit", "--allow-empty", "-m", "Five"])
+        .answer("Write one now?", "y");
+    session
+        .answer("Next step", "Add refunds")
+        .finish()
+        .1
+        .has("Wrote .memory/handoff/");
     repo.memory(&["brief"]).has("1. Add refunds");
     assert_eq!(repo.git(&["status", "--porcelain"]), "?? .memory/\n");
 }
@@ -159,9 +210,13 @@ fn the_prompt_writes_a_handoff_and_commits_nothing() {
 fn the_prompt_gives_up_on_silence() {
     let repo = hooked(&["--prompt"]);
     repo.work(&FIVE[..4]);
-    let (succeeded, screen) = repo.on_terminal(&["commit", "--allow-empty", "-m", "Five"]).finish();
+    let (succeeded, screen) = repo
+        .on_terminal(&["commit", "--allow-empty", "-m", "Five"])
+        .finish();
     assert!(succeeded);
-    screen.has("Write one now?").has("git memory handoff --commit");
+    screen
+        .has("Write one now?")
+        .has("git memory handoff --commit");
     assert!(repo.titles(&["list"]).is_empty());
 }
 
@@ -170,19 +225,50 @@ fn the_users_hook_runs_wherever_an_install_is_killed() {
     if !has_program("strace") {
         return;
     }
-    for call in ["linkat", "renameat", "rename", "chmod", "fchmod", "write", "mkdir"] {
+    for call in [
+        "linkat", "renameat", "rename", "chmod", "fchmod", "write", "mkdir",
+    ] {
         let repo = Repo::new();
-        repo.write_script(".git/hooks/pre-commit", "#!/bin/sh\necho refused >&2; exit 1\n");
+        repo.write_script(
+            ".git/hooks/pre-commit",
+            "#!/bin/sh\necho refused >&2; exit 1\n",
+        );
         let before = repo.files(".git/hooks");
-        let (trace, kill) = (format!("trace=?{call}"), format!("inject=?{call}:signal=KILL:when=1"));
-        repo.run("strace", &["-o", "/dev/null", "-e", &trace, "-e", &kill, BINARY, "hooks", "install"], b"");
-        repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1).stderr.has("refused");
+        let (trace, kill) = (
+            format!("trace=?{call}"),
+            format!("inject=?{call}:signal=KILL:when=1"),
+        );
+        repo.run(
+            "strace",
+            &[
+                "-o",
+                "/dev/null",
+                "-e",
+                &trace,
+                "-e",
+                &kill,
+                BINARY,
+                "hooks",
+                "install",
+            ],
+            b"",
+        );
+        repo.try_git(&["commit", "--allow-empty", "-m", "x"])
+            .exits(1)
+            .stderr
+            .has("refused");
 
         repo.memory(&["hooks", "install"]);
-        repo.try_git(&["commit", "--allow-empty", "-m", "x"]).exits(1).stderr.has("refused");
+        repo.try_git(&["commit", "--allow-empty", "-m", "x"])
+            .exits(1)
+            .stderr
+            .has("refused");
         repo.memory(&["hooks", "uninstall"]);
         assert_eq!(repo.files(".git/hooks"), before, "killed at {call}");
-        assert!(!repo.exists(".git/hooks.before-git-memory"), "killed at {call}");
+        assert!(
+            !repo.exists(".git/hooks.before-git-memory"),
+            "killed at {call}"
+        );
     }
 }
 
@@ -191,11 +277,25 @@ fn a_killed_setup_leaves_nothing_for_git_to_add() {
     if has_program("strace") {
         let repo = Repo::new();
         let kill = "inject=fdatasync:signal=KILL:when=1";
-        repo.run("strace", &["-o", "/dev/null", "-e", kill, BINARY, "setup", "claude", "--yes"], b"")
-            .exits(-1);
+        repo.run(
+            "strace",
+            &[
+                "-o",
+                "/dev/null",
+                "-e",
+                kill,
+                BINARY,
+                "setup",
+                "claude",
+                "--yes",
+            ],
+            b"",
+        )
+        .exits(-1);
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
         repo.memory(&["setup", "claude", "--yes"]);
-        repo.git(&["status", "--porcelain", "--ignored"]).lacks("!!");
+        repo.git(&["status", "--porcelain", "--ignored"])
+            .lacks("!!");
     }
 }
 
@@ -203,10 +303,19 @@ fn a_killed_setup_leaves_nothing_for_git_to_add() {
 fn a_newer_format_is_named_and_still_checked_for_credentials() {
     let repo = hooked(&[]);
     repo.write(".memory/config.yaml", "format: 2\n");
-    repo.write(".memory/lesson/new.md", "---\nwhat: format: 2 allows\n---\n");
-    repo.commit("Upgrade").has("newer format").has("upgrade git-memory");
+    repo.write(
+        ".memory/lesson/new.md",
+        "---\nwhat: format: 2 allows\n---\n",
+    );
+    repo.commit("Upgrade")
+        .has("newer format")
+        .has("upgrade git-memory");
     repo.write(".memory/lesson/new.md", made_up_key());
-    repo.try_git(&["commit", "-am", "Leak"]).exits(1).stderr.has("new.md:1: error").lacks(&made_up_key());
+    repo.try_git(&["commit", "-am", "Leak"])
+        .exits(1)
+        .stderr
+        .has("new.md:1: error")
+        .lacks(&made_up_key());
 }
 
 #[test]
@@ -221,10 +330,19 @@ fn a_conflict_inside_a_code_block_is_told_from_a_quoted_one() {
     repo.memory(&["edit", &id, "-m", &body("make c"), "--commit"]);
     repo.try_git(&["merge", "other"]).exits(1);
 
-    repo.try_memory(&["check"]).exits(1).stdout.has("could not merge this code block");
-    repo.try_git(&["commit", "-qam", "Merge"]).exits(1).stderr.has("could not merge this code block");
+    repo.try_memory(&["check"])
+        .exits(1)
+        .stdout
+        .has("could not merge this code block");
+    repo.try_git(&["commit", "-qam", "Merge"])
+        .exits(1)
+        .stderr
+        .has("could not merge this code block");
     repo.git(&["add", "-A"]);
-    repo.try_git(&["commit", "-qm", "Merge"]).exits(1).stderr.has("could not merge this code block");
+    repo.try_git(&["commit", "-qm", "Merge"])
+        .exits(1)
+        .stderr
+        .has("could not merge this code block");
     repo.git(&["checkout", "other", "--", ".memory"]);
     repo.memory(&["edit", &id, "--append", "Resolved."]);
     repo.commit("Merge");
@@ -236,7 +354,11 @@ fn another_worktrees_tracked_hook_is_not_moved_aside() {
     let repo = Repo::new();
     repo.write_script("githooks/pre-commit", "#!/bin/sh\n");
     repo.commit("Add a hook");
-    repo.git(&["config", "core.hooksPath", repo.root.join("githooks").to_str().unwrap()]);
+    repo.git(&[
+        "config",
+        "core.hooksPath",
+        repo.root.join("githooks").to_str().unwrap(),
+    ]);
     repo.git(&["worktree", "add", "-q", "../second"]);
     let second = repo.beside("second");
     let refusal = second.error("conflict", &["hooks", "install", "--yes"]);
@@ -254,7 +376,10 @@ fn an_earlier_hook_is_kept_unless_every_byte_is_the_same() {
         repo.write(".git/hooks/pre-commit", hook);
         repo.memory(&["hooks", "install"]);
     }
-    let kept: Vec<Vec<u8>> =
-        repo.files(".git/hooks.before-git-memory").into_values().map(|file| file.0).collect();
+    let kept: Vec<Vec<u8>> = repo
+        .files(".git/hooks.before-git-memory")
+        .into_values()
+        .map(|file| file.0)
+        .collect();
     assert_eq!(kept, [second, first]);
 }

@@ -13,7 +13,10 @@ const FILES: [(&str, &str); 22] = [
         ".agents/memory/lessons.md",
         "# Lessons\n\n- Clocks drift\n- Disks fill\n  at night\n\n## Release week — 2026-03-24\n\n### Tags are forever\nSo check them.\n",
     ),
-    (".agents/memory/sessions/2026-03-24-mail.md", "# Session\n\n## Next steps\n- Send\n"),
+    (
+        ".agents/memory/sessions/2026-03-24-mail.md",
+        "# Session\n\n## Next steps\n- Send\n",
+    ),
     (
         ".bmad/memory/journal.ndjson",
         "{\"ts\":\"2026-03-24T10:00:00Z\",\"agent\":\"builder\",\"task\":\"Build\",\"outcome\":\"success\"}\ncorrupt\n",
@@ -22,7 +25,10 @@ const FILES: [(&str, &str); 22] = [
         ".zerochat/plan.md",
         "# Plan\n## M1 Set up: closed 2026-03-24\n## M2 Mail: the basics\nGoal: Send.\n- [ ] M2-T1 Bounce\n  - [x] M2-T2 Send (and retry) (2026-03-24)\n- [x] M2-T3 Fax (dropped: nobody (at all) asked)\n",
     ),
-    (".zerochat/archive/M1.md", "## M1 Set up\nGoal: Begin.\n- [x] M1-T1 Install (2026-03-24)\n"),
+    (
+        ".zerochat/archive/M1.md",
+        "## M1 Set up\nGoal: Begin.\n- [x] M1-T1 Install (2026-03-24)\n",
+    ),
     (
         ".zerochat/archive/log_M1-M1.md",
         "# Archive\n- 2026-03-24 M1-D1 Use tabs\n- 2026-03-24 M1-D2 Use make\n",
@@ -35,7 +41,10 @@ const FILES: [(&str, &str); 22] = [
         ".mnemonics/design-decision/round-buttons.md",
         "---\ncreated: '2026-03-24T10:00:00.000Z'\nmemory_type: design-decision\ntags: ui, look\nrelated: [/elsewhere/.mnemonics/runbook/restart.md]\n---\nSee [[restart]].\n",
     ),
-    (".mnemonics/runbook/restart.md", "**Title:** Restart the queue\n"),
+    (
+        ".mnemonics/runbook/restart.md",
+        "**Title:** Restart the queue\n",
+    ),
     (".mnemonics/index.md", "# Index\n"),
     (
         "doc/adr/0001-use-files.md",
@@ -47,7 +56,10 @@ const FILES: [(&str, &str); 22] = [
     ),
     ("doc/adr/template.md", "# Title\n"),
     (".log4brains.yml", "project:\n  adrFolder: ./notes\n"),
-    ("notes/20260324-cache.md", "# Cache\n\n- Status: draft\n- Tags: speed memory\n"),
+    (
+        "notes/20260324-cache.md",
+        "# Cache\n\n- Status: draft\n- Tags: speed memory\n",
+    ),
     (
         "memory-bank/decisionLog.md",
         "# Log\n\n## Decision\n\n-\n\n## Rationale\n\n## Decision\n\n[2026-03-24 16:00:00] - Sticky proxies\n\n## Rationale\n\nFewer bans.\n\n## YYYY-MM-DD\n### Sample\nText\n",
@@ -57,7 +69,10 @@ const FILES: [(&str, &str); 22] = [
         ".claude/memory/feedback_short.md",
         "---\nname: Be short - rule 1: always\ntype: feedback\n---\nSee [[user-role]].\n",
     ),
-    (".claude/memory/user_role.md", "---\nname: ''\nmetadata:\n  type: user\n---\nWorks nights.\n"),
+    (
+        ".claude/memory/user_role.md",
+        "---\nname: ''\nmetadata:\n  type: user\n---\nWorks nights.\n",
+    ),
     (".serena/memories/code_style.md", "Two spaces.\n"),
     (
         ".beads/issues.jsonl",
@@ -80,27 +95,48 @@ fn as_written() -> Repo {
 
 fn summary(repo: &Repo) -> String {
     let line = |entry: &Value| {
-        let facts = ["id", "type", "status", "store", "created", "author", "label", "title", "body"]
-            .map(|key| entry[key].as_str().unwrap_or("-").replace('\n', "⏎"));
-        format!("{} {} {:?}\n", facts.join(" | "), entry["tags"], each(&entry["anchors"], "at"))
+        let facts = [
+            "id", "type", "status", "store", "created", "author", "label", "title", "body",
+        ]
+        .map(|key| entry[key].as_str().unwrap_or("-").replace('\n', "⏎"));
+        format!(
+            "{} {} {:?}\n",
+            facts.join(" | "),
+            entry["tags"],
+            each(&entry["anchors"], "at")
+        )
     };
-    repo.json(&["list", "--all", "--full"])["entries"].as_array().unwrap().iter().map(line).collect()
+    repo.json(&["list", "--all", "--full"])["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 #[test]
 fn every_format_is_found_and_nothing_is_written_unasked() {
     let repo = as_written();
-    repo.try_memory(&["init", "--yes"])
-        .ok()
-        .stderr
-        .has("(zecher, zerochat, mnemonics, memory-bank, claude, serena, beads, adr): git memory import");
+    repo.try_memory(&["init", "--yes"]).ok().stderr.has(
+        "(zecher, zerochat, mnemonics, memory-bank, claude, serena, beads, adr): git memory import",
+    );
     repo.commit("Init");
-    repo.try_memory(&["import"]).exits(4).stdout.has("1  preference, private to this clone");
+    repo.try_memory(&["import"])
+        .exits(4)
+        .stdout
+        .has("1  preference, private to this clone");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     let said = repo.memory(&["import", "--yes"]);
-    insta::assert_snapshot!(format!("{said}\n{}\n{}", repo.memory(&["plan"]), summary(&repo)));
+    insta::assert_snapshot!(format!(
+        "{said}\n{}\n{}",
+        repo.memory(&["plan"]),
+        summary(&repo)
+    ));
     assert_eq!(repo.git(&["diff", "--name-only"]), ".memory/config.yaml\n");
-    assert_eq!(each(&repo.json(&["check"])["problems"], "message"), ["[[user-role]] names no entry"]);
+    assert_eq!(
+        each(&repo.json(&["check"])["problems"], "message"),
+        ["[[user-role]] names no entry"]
+    );
 }
 
 #[test]
@@ -113,14 +149,26 @@ fn two_people_import_the_same_bytes_and_a_second_run_keeps_edits() {
         clone.commit("Import");
         clone.wait_days(9);
     }
-    assert_eq!(repo.git(&["rev-parse", "HEAD:.memory"]), other.git(&["rev-parse", "HEAD:.memory"]));
+    assert_eq!(
+        repo.git(&["rev-parse", "HEAD:.memory"]),
+        other.git(&["rev-parse", "HEAD:.memory"])
+    );
     repo.memory(&["edit", "clocks-drift", "--append", "Ours."]);
-    repo.replace(".agents/memory/lessons.md", "- Clocks", "- Cables break\n- Clocks");
+    repo.replace(
+        ".agents/memory/lessons.md",
+        "- Clocks",
+        "- Cables break\n- Clocks",
+    );
     assert_eq!(repo.titles(&["import", "--yes"]), ["Cables break"]);
     let edited = repo.entry("clocks-drift");
     assert_eq!(edited["body"], "Ours.");
-    assert_eq!(repo.json(&["import"])["differing"], serde_json::json!([edited["id"]]));
-    repo.teammate("cut", &["--depth=1"]).error("git", &["import"]).has("unshallow");
+    assert_eq!(
+        repo.json(&["import"])["differing"],
+        serde_json::json!([edited["id"]])
+    );
+    repo.teammate("cut", &["--depth=1"])
+        .error("git", &["import"])
+        .has("unshallow");
 }
 
 #[test]
@@ -129,13 +177,25 @@ fn other_ways_of_saving_give_the_same_entries() {
     let expected = imported(as_written());
     let ways: [fn(&str) -> Vec<u8>; 6] = [
         |text| {
-            text.replace("# ", if text.starts_with('{') { "# " } else { "#\u{a0}" })
-                .replace("\"priority\":1", "\"priority\":\"P1\"")
-                .into()
+            text.replace(
+                "# ",
+                if text.starts_with('{') {
+                    "# "
+                } else {
+                    "#\u{a0}"
+                },
+            )
+            .replace("\"priority\":1", "\"priority\":\"P1\"")
+            .into()
         },
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
         |text| {
             text.replace("Date: 2026-03-24", "DATE: 24 March 2026")
                 .replace("status:", "Status:")
@@ -150,11 +210,15 @@ fn other_ways_of_saving_give_the_same_entries() {
         },
     ];
     for way in ways {
-        assert_eq!(imported(with_sources(|path, text| (path.into(), way(text)))), expected);
+        assert_eq!(
+            imported(with_sources(|path, text| (path.into(), way(text)))),
+            expected
+        );
     }
     assert_eq!(
         imported(with_sources(|path, text| (
-            path.replace("doc/adr", "Doc/ADR").replace("lessons.md", "LESSONS.MD"),
+            path.replace("doc/adr", "Doc/ADR")
+                .replace("lessons.md", "LESSONS.MD"),
             text.into()
         ))),
         expected
@@ -167,7 +231,8 @@ fn what_cannot_be_taken_is_listed_with_its_cause() {
     repo.write("../notes/latin.md", b"caf\xe9");
     repo.write("../notes/key.md", format!("# Key\n{}", made_up_key()));
     repo.write("../notes/vague.md", "# Vague\n\nDate: 03/04/2026\n");
-    repo.error("not_found", &["import", "../notes"]).has("--from");
+    repo.error("not_found", &["import", "../notes"])
+        .has("--from");
     let said = repo.memory(&["import", "../notes", "--from", "adr", "--yes"]);
     said.has("Imported 1 entry")
         .has("notes/latin.md: line 1")
@@ -193,7 +258,8 @@ fn an_export_imports_to_the_same_entries() {
     );
     text(&empty.json(&["import", "../mine.jsonl", "--yes"])["entries"][0]["path"])
         .has(".memory/context/from-a-script-");
-    repo.memory(&["export", "--format", "markdown"]).has("# Use SQL\n\ndecision · ");
+    repo.memory(&["export", "--format", "markdown"])
+        .has("# Use SQL\n\ndecision · ");
 }
 
 #[test]
@@ -208,7 +274,10 @@ fn dead_decisions_stay_dead_and_logs_are_cut() {
     .iter()
     .enumerate()
     {
-        repo.write(&format!("adr/{n}.md"), format!("# Choice {n}\n\n{status}\n"));
+        repo.write(
+            &format!("adr/{n}.md"),
+            format!("# Choice {n}\n\n{status}\n"),
+        );
     }
     repo.write("adr/9.rst", "Title");
     repo.write(
@@ -216,7 +285,12 @@ fn dead_decisions_stay_dead_and_logs_are_cut() {
         "# Log\n[2026-03-24 10:00:00] - Use REST\nSimple.\n[2026-03-25 10:00:00] - Use JSON\n",
     );
     repo.write("decisions.md", "## 2026-03-26 Use uv\nFast.\n");
-    repo.memory(&["import", "--yes"]).has("note adr/3.md: the status \"Hmm\"").has("skipped adr/9.rst");
+    repo.memory(&["import", "--yes"])
+        .has("note adr/3.md: the status \"Hmm\"")
+        .has("skipped adr/9.rst");
     repo.memory(&["import", "decisions.md", "--yes"]);
-    assert_eq!(repo.titles(&["list", "-t", "decision"]), ["Use uv", "Use JSON", "Use REST", "Choice 3"]);
+    assert_eq!(
+        repo.titles(&["list", "-t", "decision"]),
+        ["Use uv", "Use JSON", "Use REST", "Choice 3"]
+    );
 }

@@ -70,12 +70,26 @@ const SAMPLES: [Sample; 9] = [
 
 #[test]
 fn each_language_tells_refactors_from_changes() {
-    for Sample { file, symbol, code, reformatted } in SAMPLES {
-        let (repo, path, other) = (Repo::new(), format!("old/{file}"), format!("new/other_{file}"));
+    for Sample {
+        file,
+        symbol,
+        code,
+        reformatted,
+    } in SAMPLES
+    {
+        let (repo, path, other) = (
+            Repo::new(),
+            format!("old/{file}"),
+            format!("new/other_{file}"),
+        );
         repo.commit_file(&path, code, "Add");
         let id = repo.remember(
             "Claim",
-            &["--anchor", &format!("{path}#{}", symbol.rsplit('.').next().unwrap()), "--commit"],
+            &[
+                "--anchor",
+                &format!("{path}#{}", symbol.rsplit('.').next().unwrap()),
+                "--commit",
+            ],
         );
         let expect = |what: &str, verdict: &str| {
             // Before the change is committed, and after.
@@ -90,12 +104,28 @@ fn each_language_tells_refactors_from_changes() {
             expect(what, verdict);
         };
         rewrite("reformat and comment", reformatted, "fresh");
-        rewrite("shift and CRLF", &format!("\n\n{code}").replace('\n', "\r\n"), "fresh");
+        rewrite(
+            "shift and CRLF",
+            &format!("\n\n{code}").replace('\n', "\r\n"),
+            "fresh",
+        );
         rewrite("edit", &code.replace("10", "11"), "changed");
-        rewrite("edit a string", &code.replace("two  spaces", "two spaces"), "changed");
-        rewrite("regroup", &code.replace("(a + b) * ", "a + b * "), "changed");
+        rewrite(
+            "edit a string",
+            &code.replace("two  spaces", "two spaces"),
+            "changed",
+        );
+        rewrite(
+            "regroup",
+            &code.replace("(a + b) * ", "a + b * "),
+            "changed",
+        );
         let renamed = |text: &str| text.replace("ppend", "dd");
-        rewrite("rename it", &renamed(code), &format!("changed {path}#{}", renamed(symbol)));
+        rewrite(
+            "rename it",
+            &renamed(code),
+            &format!("changed {path}#{}", renamed(symbol)),
+        );
         rewrite("delete it", "", "gone");
         repo.write(&other, reformatted);
         rewrite("move it", "", &format!("moved {other}#{symbol}"));
@@ -110,7 +140,12 @@ fn each_language_tells_refactors_from_changes() {
 fn what_is_not_layout_counts() {
     let repo = Repo::new();
     let cases = [
-        ("a.py#f", "def f(a):\n    if a:\n        g()\n    h()\n", "    h()", "        h()"),
+        (
+            "a.py#f",
+            "def f(a):\n    if a:\n        g()\n    h()\n",
+            "    h()",
+            "        h()",
+        ),
         ("a.py#f", "def f(a):\n    return (a,)\n", "a,", "a"),
         ("a.py#f", "def f(a):\n    return a[1,]\n", "1,", "1"),
         ("a.py#f", "def f(a):\n    return f'{a:>10}'\n", ">10", ">12"),
@@ -118,14 +153,34 @@ fn what_is_not_layout_counts() {
         ("a.py#f", "def f(a):\n    return b'\\n'\n", "b'", "br'"),
         ("a.py#f", "@cached\ndef f(a): pass\n", "@cached\n", ""),
         ("a.py#LIMIT", "LIMIT = 10\n", "10", "10.0"),
-        ("a.rs#f", "#[test]\n// Why.\nfn f() { g() }\n", "#[test]", ""),
+        (
+            "a.rs#f",
+            "#[test]\n// Why.\nfn f() { g() }\n",
+            "#[test]",
+            "",
+        ),
         ("a.rs#f", "fn f() { g() }\n", "g()", "g();"),
         ("a.rs#f", "fn f() { m!(a, -b); }\n", "a,", "a"),
-        ("a.js#f", "function f() { return g }\n", "return g", "return\ng"),
+        (
+            "a.js#f",
+            "function f() { return g }\n",
+            "return g",
+            "return\ng",
+        ),
         ("a.js#f", "function f() { for (;a;) {} }\n", ";a;", "a;;"),
         ("a.ts#A.f", "class A { @log() f() {} }\n", "@log() ", ""),
-        ("a.go#B", "package a\nconst (\n\tA = iota\n\tB\n)\n", "\tB", "\tNew\n\tB"),
-        ("a.c#MAX", "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n", ">", "<"),
+        (
+            "a.go#B",
+            "package a\nconst (\n\tA = iota\n\tB\n)\n",
+            "\tB",
+            "\tNew\n\tB",
+        ),
+        (
+            "a.c#MAX",
+            "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n",
+            ">",
+            "<",
+        ),
     ];
     for (number, (anchor, code, old, new)) in cases.into_iter().enumerate() {
         let file = anchor.split('#').next().unwrap();
@@ -143,21 +198,33 @@ fn overloads_traits_and_nested_definitions_have_names() {
         "a.rs",
         "impl Display for A { fn fmt() { one() } }\nimpl fmt::Debug for A { fn fmt() { fn inner() {} } }\n",
     );
-    repo.error("ambiguous", &["remember", "x", "--anchor", "a.rs#A::fmt"]).has("A.Display.fmt, A.Debug.fmt");
-    repo.error("not_found", &["remember", "x", "--anchor", "a.rs#iner"]).has("A.Debug.fmt.inner");
+    repo.error("ambiguous", &["remember", "x", "--anchor", "a.rs#A::fmt"])
+        .has("A.Display.fmt, A.Debug.fmt");
+    repo.error("not_found", &["remember", "x", "--anchor", "a.rs#iner"])
+        .has("A.Debug.fmt.inner");
     assert_eq!(
-        text(&repo.entry(&repo.remember("Nested", &["--anchor", "a.rs#inner"]))["anchors"][0]["at"]),
+        text(
+            &repo.entry(&repo.remember("Nested", &["--anchor", "a.rs#inner"]))["anchors"][0]["at"]
+        ),
         "a.rs#A.Debug.fmt.inner"
     );
     repo.write("a.rb", "def f; end\n");
-    repo.error("invalid", &["remember", "x", "--anchor", "a.rb#f"]).has("name lines instead");
+    repo.error("invalid", &["remember", "x", "--anchor", "a.rb#f"])
+        .has("name lines instead");
 
     repo.write("A.java", "class A {\n int f(int a) { return 1; }\n}\n");
     let first = repo.remember("Before there were overloads", &["--anchor", "A.java#f"]);
-    repo.replace("A.java", "class A {", "class A {\n int f(long a) { return 2; }");
+    repo.replace(
+        "A.java",
+        "class A {",
+        "class A {\n int f(long a) { return 2; }",
+    );
     let all = repo.remember("All overloads", &["--anchor", "A.java#f"]);
     repo.replace("A.java", "return 2", "return 3");
-    assert_eq!([repo.verdict(&first), repo.verdict(&all)], ["fresh", "changed"]);
+    assert_eq!(
+        [repo.verdict(&first), repo.verdict(&all)],
+        ["fresh", "changed"]
+    );
 }
 
 #[test]
@@ -165,7 +232,8 @@ fn a_syntax_error_is_never_taken_for_a_deletion() {
     let repo = Repo::new();
     let code = "def first():\n    return 1\n\ndef second(a):\n    return a\n";
     repo.write("a.py", code);
-    let ids = ["first", "second"].map(|name| repo.remember(name, &["--anchor", &format!("a.py#{name}")]));
+    let ids =
+        ["first", "second"].map(|name| repo.remember(name, &["--anchor", &format!("a.py#{name}")]));
     repo.write("a.py", code.replace("def second(a):", "def second(a:\n[["));
     assert_eq!(ids.map(|id| repo.verdict(&id)), ["fresh", "unknown"]);
 }

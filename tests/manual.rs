@@ -16,28 +16,43 @@ fn the_readmes_transcript_is_real() {
     );
     repo.git(&["switch", "-qc", "refunds"]);
     let ids = Regex::new(r"\b[0-9a-z]{8}(  |\.md|, )|20\d\d-\d\d-\d\d").unwrap();
-    let transcript =
-        include_str!("../README.md").split("```console\n$ ").nth(1).unwrap().split("```").next().unwrap();
+    let transcript = include_str!("../README.md")
+        .split("```console\n$ ")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     for step in transcript.replace("\\\n", "").split("\n$ ") {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let shown = repo.run("sh", &["-c", command], b"").ok().stdout;
         let expected = ids.replace_all(expected.trim_end().trim_end_matches('…'), "ID");
-        assert!(ids.replace_all(&shown, "ID").starts_with(&*expected), "{command} gives:\n{shown}");
+        assert!(
+            ids.replace_all(&shown, "ID").starts_with(&*expected),
+            "{command} gives:\n{shown}"
+        );
     }
 }
 
 /// Run it with `INSTA_UPDATE=always` to write the page afresh.
 #[test]
 fn the_command_reference_is_the_help() {
-    let (repo, listed) = (Repo::empty(&[]), Regex::new(r"(?m)^  ([a-z]+) +[A-Z]").unwrap());
-    let (mut page, mut pending) =
-        ("# Commands\n\nThis page is generated from `git memory help`.\n".to_owned(), vec![String::new()]);
+    let (repo, listed) = (
+        Repo::empty(&[]),
+        Regex::new(r"(?m)^  ([a-z]+) +[A-Z]").unwrap(),
+    );
+    let (mut page, mut pending) = (
+        "# Commands\n\nThis page is generated from `git memory help`.\n".to_owned(),
+        vec![String::new()],
+    );
     while let Some(command) = pending.pop() {
         let help = repo.memory(&command.split_whitespace().chain(["-h"]).collect::<Vec<_>>());
         let own = help.lines().filter(|line| {
             command.is_empty() || !line.contains("--json  ") && !line.contains("-h, --help  ")
         });
-        let own = own.map(|line| line.trim_end().to_owned() + "\n").collect::<String>();
+        let own = own
+            .map(|line| line.trim_end().to_owned() + "\n")
+            .collect::<String>();
         page += &format!(
             "\n## git memory{command}\n\n```\n{}\n```\n",
             own.trim_end().trim_end_matches("Options:").trim_end()
@@ -53,7 +68,10 @@ fn the_command_reference_is_the_help() {
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(&file, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(file).unwrap() == page, "docs/commands.md is out of date");
+    assert!(
+        std::fs::read_to_string(file).unwrap() == page,
+        "docs/commands.md is out of date"
+    );
 }
 
 #[test]
@@ -62,7 +80,13 @@ fn bash_completes_after_git_memory() {
         // The variables that git's own completion script sets.
         let script = r#"eval "$(git memory completions bash)"; words=(git -C . memory task do); cword=5 __git_cmd_idx=3 cur=do prev=task
                         _git_memory; echo "${COMPREPLY[@]}""#;
-        assert_eq!(Repo::empty(&[]).run("bash", &["-c", script], b"").ok().stdout, "done\n");
+        assert_eq!(
+            Repo::empty(&[])
+                .run("bash", &["-c", script], b"")
+                .ok()
+                .stdout,
+            "done\n"
+        );
     }
 }
 
@@ -70,6 +94,8 @@ fn bash_completes_after_git_memory() {
 fn man_pages_are_installed_where_man_looks() {
     let repo = Repo::empty(&[]);
     repo.unprivileged(&[".git"]).memory(&["man", "--install"]);
-    repo.read("../share/man/man1/git-memory.1").has(".TH git-memory 1");
-    repo.read("../share/man/man1/git-memory-task-done.1").has("decision");
+    repo.read("../share/man/man1/git-memory.1")
+        .has(".TH git-memory 1");
+    repo.read("../share/man/man1/git-memory-task-done.1")
+        .has("decision");
 }

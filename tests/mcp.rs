@@ -17,14 +17,25 @@ fn calls_every_tool(program: &str, client: &str) {
         let script = format!("{}/tests/clients/{client}", env!("CARGO_MANIFEST_DIR"));
         let output = Repo::new()
             .with_env("NODE_PATH", &modules)
-            .run(program, &[&script, mode], include_bytes!("clients/calls.json"))
+            .run(
+                program,
+                &[&script, mode],
+                include_bytes!("clients/calls.json"),
+            )
             .ok();
         let result: Value = serde_json::from_str(&output.stdout).unwrap();
         text(&result["version"]).has(version);
         let tools = result["tools"].as_array().unwrap();
-        assert!(tools.len() == 10 && tools.iter().all(|tool| calls.iter().any(|call| call.0 == *tool)));
+        assert!(
+            tools.len() == 10
+                && tools
+                    .iter()
+                    .all(|tool| calls.iter().any(|call| call.0 == *tool))
+        );
         for (index, (_, _, expected)) in calls.iter().enumerate() {
-            text(&result["answers"][index]).has("<project-memory>").has(expected);
+            text(&result["answers"][index])
+                .has("<project-memory>")
+                .has(expected);
         }
     }
 }
@@ -45,19 +56,33 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
     repo.write("../outside.md", "# Private\n\ndef f(): pass\n");
     std::os::unix::fs::symlink("../outside.md", repo.root.join("link.md")).unwrap();
     repo.commit("Add a link");
-    let mut server =
-        repo.command("git", &["memory", "mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) =
-        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let mut server = repo
+        .command("git", &["memory", "mcp"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut output) = (
+        server.stdin.take().unwrap(),
+        BufReader::new(server.stdout.take().unwrap()).lines(),
+    );
     let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
     let mut call = move |tool: &str, arguments: Value| {
-        let params = json!({"name": format!("memory_{tool}"), "arguments": arguments, "_meta": meta});
-        writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}))
-            .unwrap();
+        let params =
+            json!({"name": format!("memory_{tool}"), "arguments": arguments, "_meta": meta});
+        writeln!(
+            input,
+            "{}",
+            json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        )
+        .unwrap();
         output.next().unwrap().unwrap()
     };
     repo.git(&["switch", "-qc", "side"]);
-    call("remember", json!({"title": "Flags live in Redis", "entry": null, "type": ""}));
+    call(
+        "remember",
+        json!({"title": "Flags live in Redis", "entry": null, "type": ""}),
+    );
     repo.replace(&repo.path_of("flags-live-in-redis"), "Redis", "Vault");
     call("recall", json!({"query": "vault"})).has("Flags live in Vault");
     repo.commit("Remember");
@@ -72,14 +97,20 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
         ("why", json!({"place": outside})),
         ("why", json!({"place": "link.md:1"})),
         ("recall", json!({"path": ".."})),
-        ("remember", json!({"title": "x", "anchors": ["link.md:1-3"]})),
+        (
+            "remember",
+            json!({"title": "x", "anchors": ["link.md:1-3"]}),
+        ),
         ("remember", json!({"title": "x", "anchors": ["link.md"]})),
         ("remember", json!({"title": "x", "type": "../.."})),
         ("remember", json!({"title": "x", "text": made_up_key()})),
         ("handoff", json!({"run": ["touch ran"]})),
     ];
     for (tool, arguments) in refused {
-        call(tool, arguments).has("\"isError\":true").lacks("Private").lacks(&made_up_key());
+        call(tool, arguments)
+            .has("\"isError\":true")
+            .lacks("Private")
+            .lacks(&made_up_key());
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     drop(call);
@@ -90,22 +121,38 @@ const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":"start","method":"initialize",
 
 /// What one server answers to these lines.
 fn answers(repo: &Repo, lines: &[&[u8]]) -> Vec<Value> {
-    let output = repo.run("git", &["memory", "mcp"], &lines.join(&b'\n')).ok().stdout;
-    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let output = repo
+        .run("git", &["memory", "mcp"], &lines.join(&b'\n'))
+        .ok()
+        .stdout;
+    output
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// A tool's answer, which begins with `error: ` if the call failed.
 fn call(repo: &Repo, tool: &str, arguments: Value) -> String {
     let params = json!({"name": format!("memory_{tool}"), "arguments": arguments});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
-    let result = &answers(repo, &[INITIALIZE.as_bytes(), request.to_string().as_bytes()])[1]["result"];
-    let prefix = if result["isError"] == true { "error: " } else { "" };
+    let result = &answers(
+        repo,
+        &[INITIALIZE.as_bytes(), request.to_string().as_bytes()],
+    )[1]["result"];
+    let prefix = if result["isError"] == true {
+        "error: "
+    } else {
+        ""
+    };
     format!("{prefix}{}", text(&result["content"][0]["text"]))
 }
 
 #[test]
 fn every_request_is_answered_and_the_server_goes_on() {
-    let too_long = format!(r#"{{"method":"ping","params":{{"a":"{}"}},"id":15}}"#, "x".repeat(17 << 20));
+    let too_long = format!(
+        r#"{{"method":"ping","params":{{"a":"{}"}},"id":15}}"#,
+        "x".repeat(17 << 20)
+    );
     let too_deep = format!(r#"{{"id":16,"method":"ping","params":{}"#, "[".repeat(500));
     // Each line, the id of its answer, and the code if that is an error.
     let exchanges: [(&[u8], Value, Option<i64>); 22] = [
@@ -140,8 +187,10 @@ fn every_request_is_answered_and_the_server_goes_on() {
     lines.extend(exchanges.iter().map(|(line, ..)| line));
     let repo = Repo::new();
     let answers = answers(&repo, &lines);
-    let got: Vec<_> =
-        answers.iter().map(|answer| (&answer["id"], answer["error"]["code"].as_i64())).collect();
+    let got: Vec<_> = answers
+        .iter()
+        .map(|answer| (&answer["id"], answer["error"]["code"].as_i64()))
+        .collect();
     let expected: Vec<_> = exchanges.iter().map(|(_, id, code)| (id, *code)).collect();
     assert_eq!(got, expected);
     assert_eq!(repo.titles(&["list"]), ["Cut \u{fffd}"]);
@@ -152,10 +201,13 @@ fn a_batch_gets_one_list_of_answers() {
     let notification = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
     let batch = json!([{"jsonrpc": "2.0", "id": 1, "method": "ping"}, notification, 5]).to_string();
     let only_notifications = json!([notification]).to_string();
-    let lines = [INITIALIZE.as_bytes(), only_notifications.as_bytes(), batch.as_bytes()];
+    let lines = [
+        INITIALIZE.as_bytes(),
+        only_notifications.as_bytes(),
+        batch.as_bytes(),
+    ];
     let error = json!({"code": -32600, "message": "a message must be a JSON object"});
-    let expected =
-        json!([{"jsonrpc": "2.0", "id": 1, "result": {}}, {"jsonrpc": "2.0", "id": null, "error": error}]);
+    let expected = json!([{"jsonrpc": "2.0", "id": 1, "result": {}}, {"jsonrpc": "2.0", "id": null, "error": error}]);
     assert_eq!(answers(&Repo::new(), &lines)[1..], [expected]);
 }
 
@@ -167,13 +219,24 @@ fn arguments_that_can_mean_one_thing_are_accepted() {
         "local": "false", "wait_for_previous": true,
     });
     call(&repo, "remember", arguments.to_string().into()).has("retry-three-times");
-    repo.read(&repo.path_of("retry-three-times")).has("tags: [db, retry]").has("src/lib.rs").has("\n503\n");
-    call(&repo, "recall", json!({"query": "retry", "limit": "3", "verbose": true}))
-        .has("Retry three times")
-        .has("`verbose`, so it was ignored");
+    repo.read(&repo.path_of("retry-three-times"))
+        .has("tags: [db, retry]")
+        .has("src/lib.rs")
+        .has("\n503\n");
+    call(
+        &repo,
+        "recall",
+        json!({"query": "retry", "limit": "3", "verbose": true}),
+    )
+    .has("Retry three times")
+    .has("`verbose`, so it was ignored");
     call(&repo, "task", json!({"action": "Add", "text": "Refunds"})).has("T1 Refunds");
-    call(&repo, "task", json!({"action": "start", "task": "T1", "text": "A note"}))
-        .has("does not use `text`");
+    call(
+        &repo,
+        "task",
+        json!({"action": "start", "task": "T1", "text": "A note"}),
+    )
+    .has("does not use `text`");
     call(&repo, "list_types", json!({"random_string": "x"})).has("decision");
 }
 
@@ -186,16 +249,36 @@ fn any_other_argument_is_named_and_nothing_is_written() {
             json!({"title": "x", "txet": "Why."}),
             "no argument `txet`, so nothing was done\nhint: did you mean `text`?",
         ),
-        ("remember", json!({"title": "x", "private": true}), "no argument `private`"),
+        (
+            "remember",
+            json!({"title": "x", "private": true}),
+            "no argument `private`",
+        ),
         (
             "remember",
             json!({"title": "x", "rejected": [{"option": "y"}]}),
             "`rejected` takes a list of strings",
         ),
-        ("remember", json!({"title": "x", "local": "maybe"}), "`local` takes true or false"),
-        ("recall", json!({"question": "why?"}), "no argument `question`"),
-        ("recall", json!({"limit": -1}), "`limit` takes a whole number"),
-        ("task", json!({"action": "finish"}), "`action` takes one of list, next"),
+        (
+            "remember",
+            json!({"title": "x", "local": "maybe"}),
+            "`local` takes true or false",
+        ),
+        (
+            "recall",
+            json!({"question": "why?"}),
+            "no argument `question`",
+        ),
+        (
+            "recall",
+            json!({"limit": -1}),
+            "`limit` takes a whole number",
+        ),
+        (
+            "task",
+            json!({"action": "finish"}),
+            "`action` takes one of list, next",
+        ),
         ("why", json!({}), "memory_why needs `place`"),
     ] {
         call(&repo, tool, arguments).has("error: ").has(said);
@@ -213,25 +296,47 @@ fn a_call_acts_on_the_worktree_that_it_names() {
     let (inner, outer) = (repo.inside(".worktrees/inner"), repo.beside("outer"));
     let outer_file = outer.root.join("src/lib.rs");
 
-    call(&repo, "remember", json!({"title": "Inner rule", "anchors": [".worktrees/inner/src/lib.rs#main"]}))
-        .has("on the branch inner");
-    inner.read(&inner.path_of("inner-rule")).has("at: src/lib.rs#main");
-    call(&repo, "remember", json!({"title": "Outer rule", "anchors": [outer_file, ".gitignore"]}))
-        .has("on the branch outer");
+    call(
+        &repo,
+        "remember",
+        json!({"title": "Inner rule", "anchors": [".worktrees/inner/src/lib.rs#main"]}),
+    )
+    .has("on the branch inner");
+    inner
+        .read(&inner.path_of("inner-rule"))
+        .has("at: src/lib.rs#main");
+    call(
+        &repo,
+        "remember",
+        json!({"title": "Outer rule", "anchors": [outer_file, ".gitignore"]}),
+    )
+    .has("on the branch outer");
     call(&repo, "why", json!({"place": outer_file})).has("Outer rule");
-    call(&repo, "task", json!({"action": "add", "text": "Refunds", "cwd": outer.root.join("src")}));
+    call(
+        &repo,
+        "task",
+        json!({"action": "add", "text": "Refunds", "cwd": outer.root.join("src")}),
+    );
     outer.memory(&["task", "next"]).has("Refunds");
 
     repo.git(&["init", "-q", ".worktrees/stranger"]);
     repo.git(&["clone", "-q", ".", "../clone"]);
     for cwd in [".worktrees/stranger", "../clone", "..", "missing"] {
-        call(&repo, "remember", json!({"title": "x", "cwd": cwd})).has("error: ").has("`cwd` takes one of");
+        call(&repo, "remember", json!({"title": "x", "cwd": cwd}))
+            .has("error: ")
+            .has("`cwd` takes one of");
     }
-    call(&repo, "remember", json!({"title": "x", "anchors": [outer_file], "cwd": inner.root}))
-        .has("two worktrees");
+    call(
+        &repo,
+        "remember",
+        json!({"title": "x", "anchors": [outer_file], "cwd": inner.root}),
+    )
+    .has("two worktrees");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 
-    call(&repo, "remember", json!({"title": "Main rule"})).has("on the branch main").has("`cwd`");
+    call(&repo, "remember", json!({"title": "Main rule"}))
+        .has("on the branch main")
+        .has("`cwd`");
     call(&repo, "brief", json!({})).lacks("This call used");
 }
 

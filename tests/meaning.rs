@@ -7,7 +7,9 @@ use crate::harness::server::{refusing_socks_proxy, reply, serve, serve_bytes};
 use crate::harness::{Repo, Text, skip};
 
 fn model() -> Option<String> {
-    std::env::var("TEST_MODEL").ok().or_else(|| skip("TEST_MODEL is not set").then(String::new))
+    std::env::var("TEST_MODEL")
+        .ok()
+        .or_else(|| skip("TEST_MODEL is not set").then(String::new))
 }
 
 #[test]
@@ -22,10 +24,20 @@ fn meaning_finds_what_words_do_not_and_still_abstains() {
         repo.remember(title, &[]);
     }
     let question = "how long is a login session valid?";
-    assert!(repo.titles(&["recall", question, "--mode", "lexical"]).is_empty());
-    assert_eq!(repo.titles(&["recall", question]), ["Sign-in tokens expire after an hour"]);
-    repo.memory(&["recall", "ledger", "--explain"]).has("meaning 0.");
-    assert!(repo.titles(&["recall", "What did she bake for the birthday?"]).is_empty());
+    assert!(
+        repo.titles(&["recall", question, "--mode", "lexical"])
+            .is_empty()
+    );
+    assert_eq!(
+        repo.titles(&["recall", question]),
+        ["Sign-in tokens expire after an hour"]
+    );
+    repo.memory(&["recall", "ledger", "--explain"])
+        .has("meaning 0.");
+    assert!(
+        repo.titles(&["recall", "What did she bake for the birthday?"])
+            .is_empty()
+    );
 }
 
 #[test]
@@ -37,7 +49,11 @@ fn a_backlog_is_named_and_vectors_outlive_a_branch_switch() {
         repo.write(&format!(".memory/lesson/{n}.md"), format!("# Note{n}\n"));
     }
     repo.commit("Add");
-    repo.try_memory(&["recall", "note19"]).ok().all().has("Note19").has("`git memory reindex` embeds them");
+    repo.try_memory(&["recall", "note19"])
+        .ok()
+        .all()
+        .has("Note19")
+        .has("`git memory reindex` embeds them");
     assert!((4..20).contains(&repo.json(&["reindex"])["embedded"].as_u64().unwrap()));
     for branch in ["main", "side"] {
         repo.git(&["switch", "-q", branch]);
@@ -50,22 +66,35 @@ fn a_download_is_checked_before_it_is_used() {
     let Some(model) = model() else { return };
     let hub = serve(move |request| {
         let bytes =
-            std::fs::read(Path::new(&model).join(request.target.rsplit('/').next().unwrap())).unwrap();
-        (200, if request.target.starts_with("/cut/") { bytes[1..].to_vec() } else { bytes })
+            std::fs::read(Path::new(&model).join(request.target.rsplit('/').next().unwrap()))
+                .unwrap();
+        (
+            200,
+            if request.target.starts_with("/cut/") {
+                bytes[1..].to_vec()
+            } else {
+                bytes
+            },
+        )
     });
     let home = Repo::new().beside("home");
     home.with_env("HF_ENDPOINT", format!("{hub}/cut"))
         .error("network", &["model", "install"])
         .has("checksum");
     assert_eq!(home.json(&["model", "status"])["installed"], false);
-    let (succeeded, screen) =
-        home.with_env("HF_ENDPOINT", hub).on_terminal(&["memory", "model", "install"]).finish();
+    let (succeeded, screen) = home
+        .with_env("HF_ENDPOINT", hub)
+        .on_terminal(&["memory", "model", "install"])
+        .finish();
     assert!(succeeded);
     screen.has("Downloading").has("23 MB");
     home.write("other/model.onnx", "not a model");
     home.write("other/vocab.txt", "");
     home.error("invalid", &["model", "install", "other"]);
-    assert_eq!(home.beside("project").json(&["recall", "x"])["mode"], "hybrid");
+    assert_eq!(
+        home.beside("project").json(&["recall", "x"])["mode"],
+        "hybrid"
+    );
     assert_eq!(home.json(&["model", "remove"])["installed"], false);
 }
 
@@ -73,9 +102,15 @@ fn a_download_is_checked_before_it_is_used() {
 fn a_missing_model_stops_only_those_who_asked_for_it() {
     let repo = Repo::new();
     repo.remember("Keep the ledger", &[]);
-    repo.error("not_found", &["recall", "ledger", "--mode", "hybrid"]).has("model install");
+    repo.error("not_found", &["recall", "ledger", "--mode", "hybrid"])
+        .has("model install");
     let broken = repo.with_env("GIT_MEMORY_MODEL", "nowhere");
-    broken.try_memory(&["recall", "ledger"]).ok().all().has("Keep the ledger").has("Searched by words alone");
+    broken
+        .try_memory(&["recall", "ledger"])
+        .ok()
+        .all()
+        .has("Keep the ledger")
+        .has("Searched by words alone");
     broken.memory(&["hooks", "install"]);
     assert_eq!(broken.commit("Hooks never load it"), "");
 }
@@ -84,8 +119,14 @@ fn a_missing_model_stops_only_those_who_asked_for_it() {
 fn hub_with(mut replies: Vec<Vec<u8>>) -> (Repo, Receiver<String>) {
     let (sender, asked) = channel();
     let hub = serve_bytes(move |request| {
-        sender.send(request.target.split('/').nth(4).unwrap().to_owned()).unwrap();
-        if replies.len() > 1 { replies.remove(0) } else { replies[0].clone() }
+        sender
+            .send(request.target.split('/').nth(4).unwrap().to_owned())
+            .unwrap();
+        if replies.len() > 1 {
+            replies.remove(0)
+        } else {
+            replies[0].clone()
+        }
     });
     (Repo::new().with_env("HF_ENDPOINT", hub), asked)
 }
@@ -105,13 +146,21 @@ fn the_model_comes_from_its_revision_or_from_a_mirror_of_main() {
                 _ => (404, Vec::new()),
             }
         });
-        assert_eq!(Repo::new().with_env("HF_ENDPOINT", hub).json(&["model", "install"])["installed"], true);
+        assert_eq!(
+            Repo::new()
+                .with_env("HF_ENDPOINT", hub)
+                .json(&["model", "install"])["installed"],
+            true
+        );
     }
 }
 
 #[test]
 fn main_must_have_the_same_checksum() {
-    let (repo, asked) = hub_with(vec![reply(404, &[], b""), reply(200, &[], b"a later version")]);
+    let (repo, asked) = hub_with(vec![
+        reply(404, &[], b""),
+        reply(200, &[], b"a later version"),
+    ]);
     repo.error("network", &["model", "install"]).has("checksum");
     assert_eq!(asked.try_iter().collect::<Vec<_>>(), [REVISION, "main"]);
 }
@@ -119,7 +168,11 @@ fn main_must_have_the_same_checksum() {
 #[test]
 fn a_busy_hub_is_asked_again_but_not_for_ever() {
     let busy = |status| reply(status, &["Retry-After: 0"], b"");
-    let (repo, asked) = hub_with(vec![busy(429), busy(503), reply(200, &[], b"not the model")]);
+    let (repo, asked) = hub_with(vec![
+        busy(429),
+        busy(503),
+        reply(200, &[], b"not the model"),
+    ]);
     repo.error("network", &["model", "install"]).has("checksum");
     assert_eq!(asked.try_iter().collect::<Vec<_>>(), [REVISION; 3]);
 
@@ -128,7 +181,8 @@ fn a_busy_hub_is_asked_again_but_not_for_ever() {
     assert_eq!(asked.try_iter().count(), 5);
 
     let (repo, asked) = hub_with(vec![reply(429, &["Retry-After: 3600"], b"")]);
-    repo.error("network", &["model", "install"]).has("3600 seconds");
+    repo.error("network", &["model", "install"])
+        .has("3600 seconds");
     assert_eq!(asked.try_iter().count(), 1);
 }
 
@@ -136,8 +190,11 @@ fn a_busy_hub_is_asked_again_but_not_for_ever() {
 fn a_socks_proxy_is_never_bypassed() {
     let (repo, hub_asked) = hub_with(vec![reply(200, &[], b"not the model")]);
     let (proxy, proxy_asked) = refusing_socks_proxy();
-    for (variable, scheme) in [("ALL_PROXY", "socks5"), ("all_proxy", "socks5h"), ("HTTPS_PROXY", "socks5h")]
-    {
+    for (variable, scheme) in [
+        ("ALL_PROXY", "socks5"),
+        ("all_proxy", "socks5h"),
+        ("HTTPS_PROXY", "socks5h"),
+    ] {
         repo.with_env(variable, format!("{scheme}://{proxy}"))
             .error("network", &["model", "install"])
             .has(&format!("through the proxy {proxy}"));
@@ -149,6 +206,11 @@ fn a_socks_proxy_is_never_bypassed() {
         .lacks("hunter2");
     assert_eq!(hub_asked.try_iter().count(), 0);
 
-    let exempt = repo.with_env("ALL_PROXY", format!("socks5://{proxy}")).with_env("NO_PROXY", "127.0.0.1");
-    exempt.error("network", &["model", "install"]).has("checksum").lacks("proxy");
+    let exempt = repo
+        .with_env("ALL_PROXY", format!("socks5://{proxy}"))
+        .with_env("NO_PROXY", "127.0.0.1");
+    exempt
+        .error("network", &["model", "install"])
+        .has("checksum")
+        .lacks("proxy");
 }

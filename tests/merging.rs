@@ -6,8 +6,17 @@ use crate::harness::{Repo, Text};
 fn two_offline_clones_merge_with_plain_git() {
     let first = Repo::new();
     first.write("src/other.rs", "");
-    let shared =
-        first.remember("Shared", &["-t", "decision", "-m", "One.\n\nTwo.", "--anchor", "src/lib.rs"]);
+    let shared = first.remember(
+        "Shared",
+        &[
+            "-t",
+            "decision",
+            "-m",
+            "One.\n\nTwo.",
+            "--anchor",
+            "src/lib.rs",
+        ],
+    );
     first.commit("Remember");
     first.add_remote();
     let second = first.teammate("second", &[]);
@@ -23,7 +32,9 @@ fn two_offline_clones_merge_with_plain_git() {
             });
         }
     });
-    first.memory(&["edit", &shared, "--status", "proposed", "--append", "Three.", "--commit"]);
+    first.memory(&[
+        "edit", &shared, "--status", "proposed", "--append", "Three.", "--commit",
+    ]);
     second.memory(&[
         "edit",
         &shared,
@@ -35,7 +46,14 @@ fn two_offline_clones_merge_with_plain_git() {
         "src/other.rs",
         "--commit",
     ]);
-    first.git(&["pull", "-q", "--no-rebase", "--no-edit", "../second", "main"]);
+    first.git(&[
+        "pull",
+        "-q",
+        "--no-rebase",
+        "--no-edit",
+        "../second",
+        "main",
+    ]);
 
     assert_eq!(first.titles(&["list"]).len(), 403);
     assert_eq!(first.json(&["check"])["problems"], serde_json::json!([]));
@@ -57,10 +75,9 @@ fn two_statuses_for_one_entry_are_a_visible_conflict() {
     repo.git(&["switch", "-q", "main"]);
     repo.memory(&["edit", &id, "--status", "proposed", "--commit"]);
     repo.try_git(&["merge", "side"]).exits(1);
-    repo.try_memory(&["check"])
-        .exits(1)
-        .stdout
-        .has(&format!("shared-{id}.md:2: error: a merge conflict's marker"));
+    repo.try_memory(&["check"]).exits(1).stdout.has(&format!(
+        "shared-{id}.md:2: error: a merge conflict's marker"
+    ));
     let listed = repo.try_memory(&["list"]).ok();
     listed.stdout.has("Other");
     listed.stderr.has(&format!("shared-{id}.md:2"));

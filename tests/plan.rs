@@ -26,8 +26,11 @@ fn next(repo: &Repo) -> String {
 fn a_project_runs_through_its_milestones() {
     let repo = Repo::new();
     for number in 1..=3 {
-        let (milestone, first, second) =
-            (format!("M{number}"), format!("m{number}-t1"), format!("M{number}-T2"));
+        let (milestone, first, second) = (
+            format!("M{number}"),
+            format!("m{number}-t1"),
+            format!("M{number}-T2"),
+        );
         repo.memory(&["milestone", "add", "Goal"]);
         add(&repo, &[&milestone, "First"]);
         add(&repo, &[&milestone, "Second", "--after", &first]);
@@ -35,8 +38,10 @@ fn a_project_runs_through_its_milestones() {
         repo.memory(&["task", "done", &first, "-d", "Keep it simple"])
             .has(&format!("M{number}-D1"))
             .has(&format!("Next: {second}"));
-        repo.memory(&[]).has("[##########----------] 1 of 2 tasks done");
-        repo.error("conflict", &["milestone", "close", &milestone]).has(&second);
+        repo.memory(&[])
+            .has("[##########----------] 1 of 2 tasks done");
+        repo.error("conflict", &["milestone", "close", &milestone])
+            .has(&second);
         repo.memory(&["task", "done", &second, "--drop", "Not needed"]);
         repo.memory(&["milestone", "close", &milestone, "--commit"]);
     }
@@ -45,7 +50,8 @@ fn a_project_runs_through_its_milestones() {
         .has("- [x] M3-T1 First (2026-01-05)\n- [x] M3-T2 Second (dropped: Not needed)")
         .lacks("M1-T1");
     assert_eq!(repo.titles(&["list"]).len(), 3);
-    repo.error("conflict", &["task", "reopen", "M1-T1"]).has("milestone reopen");
+    repo.error("conflict", &["task", "reopen", "M1-T1"])
+        .has("milestone reopen");
     repo.error("usage", &["task", "add", "M1"]).has("M1 TITLE");
     assert_eq!(add(&repo, &["Loose"]), "T1");
 }
@@ -65,7 +71,13 @@ fn status_stays_short_in_a_large_plan() {
             );
         }
     }
-    assert!(repo.memory(&["status"]).has("Next         M1-T1 Step").lines().count() < 30);
+    assert!(
+        repo.memory(&["status"])
+            .has("Next         M1-T1 Step")
+            .lines()
+            .count()
+            < 30
+    );
 }
 
 #[test]
@@ -73,7 +85,8 @@ fn the_next_task_is_named_else_under_way_else_unblocked() {
     let repo = planned();
     repo.memory(&["task", "after", "M1-T1", "M1-T2"]);
     repo.memory(&["task", "after", "M1-T2", "M1-T3"]);
-    repo.error("invalid", &["task", "after", "M1-T3", "M1-T1"]).has("cycle");
+    repo.error("invalid", &["task", "after", "M1-T3", "M1-T1"])
+        .has("cycle");
     assert_eq!(next(&repo), "M1-T3");
     repo.memory(&["task", "start", "M1-T2"]);
     assert_eq!(next(&repo), "M1-T2");
@@ -102,7 +115,8 @@ fn two_branches_work_on_one_plan() {
         // A fresh clone would know the other branch's labels from its tip alone.
         std::fs::remove_file(repo.root.join(".git/memory-labels.json")).unwrap();
     }
-    repo.memory(&["review"]).has("Plan\n- [x] M1-T2 PDF (2026-01-05)\n- [ ] M1-T5 two");
+    repo.memory(&["review"])
+        .has("Plan\n- [x] M1-T2 PDF (2026-01-05)\n- [ ] M1-T5 two");
     repo.memory(&["task", "start", "M1-T5"]);
     text(&repo.json(&["handoff", "--commit"])["text"])
         .has("- Finished M1-T2 PDF")
@@ -111,10 +125,17 @@ fn two_branches_work_on_one_plan() {
     repo.git(&["merge", "-q", "--no-edit", "one"]);
     let status = repo.json(&["status"]);
     assert_eq!(
-        (status["milestone"]["done"].as_u64(), status["milestone"]["total"].as_u64(), next(&repo).as_str()),
+        (
+            status["milestone"]["done"].as_u64(),
+            status["milestone"]["total"].as_u64(),
+            next(&repo).as_str()
+        ),
         (Some(2), Some(5), "M1-T3")
     );
-    assert_eq!(each(&repo.json(&["list", "-t", "decision"])["entries"], "label"), ["M1-D2", "M1-D1"]);
+    assert_eq!(
+        each(&repo.json(&["list", "-t", "decision"])["entries"], "label"),
+        ["M1-D2", "M1-D1"]
+    );
     assert_eq!(repo.json(&["brief"])["next"]["label"], "M1-T3");
 }
 
@@ -143,18 +164,26 @@ fn offline_clones_that_share_a_label_keep_both_tasks() {
     repo.add_remote();
     let other = repo.teammate("other", &[]);
     assert_eq!(
-        [add(&repo, &["M1", "Ours", "--commit"]), add(&other, &["M1", "Theirs", "--commit"])],
+        [
+            add(&repo, &["M1", "Ours", "--commit"]),
+            add(&other, &["M1", "Theirs", "--commit"])
+        ],
         ["M1-T4", "M1-T4"]
     );
     repo.git(&["pull", "-q", "--no-rebase", "--no-edit", "../other", "main"]);
-    repo.error("ambiguous", &["task", "done", "M1-T4"]).has("Ours").has("Theirs");
+    repo.error("ambiguous", &["task", "done", "M1-T4"])
+        .has("Ours")
+        .has("Theirs");
     let labels = each(&repo.json(&["task", "list"])["entries"], "label");
     assert_eq!(
         [&labels[3], &labels[4]].map(|label| text(&repo.entry(label.has("M1-T4."))["title"])),
         ["Ours", "Theirs"]
     );
     repo.memory(&["doctor"]).has("is M1-T4 too");
-    assert_eq!(repo.json(&["task", "relabel", &labels[4]])["entry"]["label"], "M1-T5");
+    assert_eq!(
+        repo.json(&["task", "relabel", &labels[4]])["entry"]["label"],
+        "M1-T5"
+    );
 }
 
 #[test]
@@ -169,11 +198,18 @@ fn a_killed_task_done_leaves_one_decision_when_repeated() {
     for step in 0..30 {
         repo.memory(&args);
         assert_eq!(
-            (repo.titles(&["list", "-t", "decision"]).len(), text(&repo.entry("M1-T1")["status"]).as_str()),
+            (
+                repo.titles(&["list", "-t", "decision"]).len(),
+                text(&repo.entry("M1-T1")["status"]).as_str()
+            ),
             (1, "done")
         );
         repo.git(&["stash", "-qu"]);
-        let mut child = repo.command(BINARY, &args).stdout(Stdio::null()).spawn().unwrap();
+        let mut child = repo
+            .command(BINARY, &args)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(whole_run * step / 30);
         child.kill().and_then(|()| child.wait()).unwrap();
     }
@@ -182,8 +218,14 @@ fn a_killed_task_done_leaves_one_decision_when_repeated() {
 #[test]
 fn a_repeated_title_is_named_and_a_dropped_task_stays_dropped() {
     let repo = planned();
-    repo.try_memory(&["task", "add", "M1", "Sign it"]).ok().stderr.lacks("too");
-    repo.try_memory(&["task", "add", "M1", "Sign it"]).ok().stderr.has("M1-T4 has this title too");
+    repo.try_memory(&["task", "add", "M1", "Sign it"])
+        .ok()
+        .stderr
+        .lacks("too");
+    repo.try_memory(&["task", "add", "M1", "Sign it"])
+        .ok()
+        .stderr
+        .has("M1-T4 has this title too");
     repo.memory(&["task", "done", "M1-T5", "--drop", "A repeat"]);
     repo.error("conflict", &["task", "done", "M1-T5", "-d", "Sign twice"])
         .has("is dropped")

@@ -6,12 +6,17 @@ const CLEAN: &str = "---\nstatus: proposed\nid: 1234e567\ntags: [a, b]\ncreated:
 
 #[test]
 fn every_usual_spelling_reads_like_the_clean_one() {
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let texts = [
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
         format!("\n\n{CLEAN}"),
-        CLEAN.replace("status: proposed", "Status: PROPOSED").replace("tags: [a, b]", "TAGS: a, b"),
+        CLEAN
+            .replace("status: proposed", "Status: PROPOSED")
+            .replace("tags: [a, b]", "TAGS: a, b"),
         CLEAN
             .replace("2026-03-24T00:00:00Z", "March 24, 2026")
             .replace("---\n# Café\n", "title: Café\n---\n"),
@@ -25,7 +30,12 @@ fn every_usual_spelling_reads_like_the_clean_one() {
     );
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         repo.write(".memory/Lessons/deep/x.md", &bytes);
-        assert_eq!(repo.entry("1234e567"), clean, "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(
+            repo.entry("1234e567"),
+            clean,
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }
 
@@ -35,10 +45,20 @@ fn a_bare_markdown_file_is_an_entry_and_keeps_its_id() {
     repo.write(".memory/decision/use-tabs.md", "Because.\n");
     repo.commit("By hand");
     let before = repo.entry("use-tabs");
-    assert_eq!((&before["title"], &before["status"]), (&"use tabs".into(), &"active".into()));
-    assert_eq!(each(&repo.json(&["check"])["problems"], "code"), ["missing_id"]);
+    assert_eq!(
+        (&before["title"], &before["status"]),
+        (&"use tabs".into(), &"active".into())
+    );
+    assert_eq!(
+        each(&repo.json(&["check"])["problems"], "code"),
+        ["missing_id"]
+    );
     repo.memory(&["check", "--fix"]);
-    repo.git(&["mv", ".memory/decision/use-tabs.md", ".memory/decision/moved.md"]);
+    repo.git(&[
+        "mv",
+        ".memory/decision/use-tabs.md",
+        ".memory/decision/moved.md",
+    ]);
     assert_eq!(repo.entry("moved")["id"], before["id"]);
 }
 
@@ -48,7 +68,10 @@ fn an_unreadable_file_is_named_and_the_rest_are_served() {
     repo.remember("Good ledger entry", &["-m", "```\n<<<<<<< quoted\n```"]);
     repo.write(".memory/lesson/yaml.md", "---\nid: a\ntitle: a: b\n---\n");
     repo.write(".memory/lesson/latin.md", b"# Fine\n\ncaf\xe9\n");
-    repo.write(".memory/lesson/date.md", "---\ncreated: 03/04/2026\n---\n# Undated\n");
+    repo.write(
+        ".memory/lesson/date.md",
+        "---\ncreated: 03/04/2026\n---\n# Undated\n",
+    );
     for command in [&["list"][..], &["recall", "ledger"], &["brief"]] {
         let output = repo.try_memory(command).ok();
         output.stdout.has("Good ledger entry");
@@ -58,8 +81,12 @@ fn an_unreadable_file_is_named_and_the_rest_are_served() {
             .has("latin.md:3: ")
             .has("date.md:2: the date `03/04/2026` is ambiguous");
     }
-    repo.error("invalid", &["edit", "yaml", "--tag", "x"]).has("yaml.md:3");
-    assert_eq!(repo.read(".memory/lesson/yaml.md"), "---\nid: a\ntitle: a: b\n---\n");
+    repo.error("invalid", &["edit", "yaml", "--tag", "x"])
+        .has("yaml.md:3");
+    assert_eq!(
+        repo.read(".memory/lesson/yaml.md"),
+        "---\nid: a\ntitle: a: b\n---\n"
+    );
 }
 
 #[test]
@@ -69,7 +96,10 @@ fn an_entry_has_many_names() {
         ".memory/lesson/first-abcd1111.md",
         "---\nid: abcd1111\nlabel: M2-D1\n---\n# First\n\nSee [[second]].\n",
     );
-    repo.write(".memory/lesson/second-abcd2222.md", "---\nid: abcd2222\n---\n# Second\n");
+    repo.write(
+        ".memory/lesson/second-abcd2222.md",
+        "---\nid: abcd2222\n---\n# Second\n",
+    );
     for name in [
         "ABCD1111",
         "abcd1",
@@ -81,9 +111,15 @@ fn an_entry_has_many_names() {
     ] {
         assert_eq!(repo.inside("src").entry(name)["title"], "First", "{name}");
     }
-    repo.error("ambiguous", &["show", "abcd"]).has("abcd1111  First").has("abcd2222  Second");
-    repo.error("not_found", &["show", "secnod"]).has("did you mean second");
-    assert_eq!(each(&repo.json(&["show", "second"])["backlinks"], "title"), ["First"]);
+    repo.error("ambiguous", &["show", "abcd"])
+        .has("abcd1111  First")
+        .has("abcd2222  Second");
+    repo.error("not_found", &["show", "secnod"])
+        .has("did you mean second");
+    assert_eq!(
+        each(&repo.json(&["show", "second"])["backlinks"], "title"),
+        ["First"]
+    );
 }
 
 #[test]
@@ -93,19 +129,40 @@ fn the_journal_says_who_did_what() {
     repo.remember("Other", &["--commit"]);
     repo.memory(&["edit", &id, "--append", "More.", "--commit"]);
     repo.memory(&["forget", &id, "--commit"]);
-    assert_eq!(each(&repo.json(&["log", &id])["events"], "action"), ["retired", "changed", "added"]);
-    repo.memory(&["log", "-p"]).has("+More.").has("Other").has("Test User");
-    assert_eq!(repo.json(&["show", &id])["introduced"]["subject"], "Remember: Entry");
+    assert_eq!(
+        each(&repo.json(&["log", &id])["events"], "action"),
+        ["retired", "changed", "added"]
+    );
+    repo.memory(&["log", "-p"])
+        .has("+More.")
+        .has("Other")
+        .has("Test User");
+    assert_eq!(
+        repo.json(&["show", &id])["introduced"]["subject"],
+        "Remember: Entry"
+    );
 }
 
 #[test]
 fn stored_text_cannot_drive_the_terminal() {
     let repo = Repo::new();
-    repo.write(".memory/lesson/x.md", "# Title \u{1b}[2J\n\nBell\u{7} \u{9b}31m and \u{202e}reversed\n");
-    for command in
-        [&["show", "x"][..], &["list", "--full"], &["brief"], &["recall", "bell"], &["show", "x", "--json"]]
-    {
-        repo.memory(command).has("reversed").lacks("\u{1b}").lacks("\u{7}").lacks("\u{9b}").lacks("\u{202e}");
+    repo.write(
+        ".memory/lesson/x.md",
+        "# Title \u{1b}[2J\n\nBell\u{7} \u{9b}31m and \u{202e}reversed\n",
+    );
+    for command in [
+        &["show", "x"][..],
+        &["list", "--full"],
+        &["brief"],
+        &["recall", "bell"],
+        &["show", "x", "--json"],
+    ] {
+        repo.memory(command)
+            .has("reversed")
+            .lacks("\u{1b}")
+            .lacks("\u{7}")
+            .lacks("\u{9b}")
+            .lacks("\u{202e}");
     }
     repo.try_memory(&["check"])
         .exits(1)
@@ -117,8 +174,16 @@ fn stored_text_cannot_drive_the_terminal() {
 fn colour_and_pager_follow_git() {
     let repo = Repo::new();
     repo.remember("Entry", &[]);
-    let screen = |repo: &Repo, setting: &str| repo.on_terminal(&["-c", setting, "memory", "list"]).finish().1;
+    let screen = |repo: &Repo, setting: &str| {
+        repo.on_terminal(&["-c", setting, "memory", "list"])
+            .finish()
+            .1
+    };
     screen(&repo, "core.pager=sed s/^/paged:/").has("paged:\u{1b}[33m");
-    screen(&repo.with_env("GIT_PAGER", "cat"), "color.ui=never").has("Entry").lacks("\u{1b}");
-    screen(&repo.with_env("NO_COLOR", "1"), "core.pager=cat").has("Entry").lacks("\u{1b}");
+    screen(&repo.with_env("GIT_PAGER", "cat"), "color.ui=never")
+        .has("Entry")
+        .lacks("\u{1b}");
+    screen(&repo.with_env("NO_COLOR", "1"), "core.pager=cat")
+        .has("Entry")
+        .lacks("\u{1b}");
 }

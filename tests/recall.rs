@@ -21,13 +21,23 @@ fn stocked() -> Repo {
     );
     repo.remember(
         "Raise maxRetryCount for the café API",
-        &["-t", "lesson", "-m", "The HTTPServer drops idle connections."],
+        &[
+            "-t",
+            "lesson",
+            "-m",
+            "The HTTPServer drops idle connections.",
+        ],
     );
     repo.wait_days(30);
     repo.remember("数据库连接池不要超过二十个", &[]);
     repo.remember(
         "Write the parser in C++",
-        &["-t", "decision", "-m", "Connections that are idle cost nothing there."],
+        &[
+            "-t",
+            "decision",
+            "-m",
+            "Connections that are idle cost nothing there.",
+        ],
     );
     repo.remember("Releases go out on Tuesdays", &[]);
     repo
@@ -37,7 +47,10 @@ fn stocked() -> Repo {
 fn a_query_is_a_sentence() {
     let repo = stocked();
     for (query, wanted) in [
-        ("Which database did we pick for transferring money in the ledger?", "Keep the ledger"),
+        (
+            "Which database did we pick for transferring money in the ledger?",
+            "Keep the ledger",
+        ),
         ("max_retry_count", "Raise"),
         ("http server", "Raise"),
         ("CAFE", "Raise"),
@@ -54,9 +67,15 @@ fn a_query_is_a_sentence() {
         ("tuesday AND (\"NEAR* -x", "Releases"),
     ] {
         let found = repo.titles(&["recall", "--", query]);
-        assert!(found.len() == 1 && found[0].starts_with(wanted), "{query}: {found:?}");
+        assert!(
+            found.len() == 1 && found[0].starts_with(wanted),
+            "{query}: {found:?}"
+        );
     }
-    assert!(repo.titles(&["recall", "What did she bake for the birthday?"]).is_empty());
+    assert!(
+        repo.titles(&["recall", "What did she bake for the birthday?"])
+            .is_empty()
+    );
 }
 
 #[test]
@@ -64,7 +83,10 @@ fn filters_narrow_entries_and_commits() {
     let repo = stocked();
     let ledger = ["Keep the ledger in PostgreSQL"];
     assert_eq!(repo.titles(&["list", "--tag", "DB"]), ledger);
-    assert_eq!(repo.inside("db").titles(&["list", "--path", "schema.sql"]), ledger);
+    assert_eq!(
+        repo.inside("db").titles(&["list", "--path", "schema.sql"]),
+        ledger
+    );
     assert_eq!(
         repo.titles(&["list", "-t", "decisions", "--since", "2 weeks ago"]),
         ["Write the parser in C++"]
@@ -72,10 +94,19 @@ fn filters_narrow_entries_and_commits() {
     assert_eq!(repo.titles(&["recall", "idle", "-t", "lesson"]).len(), 1);
     assert!(repo.titles(&["list", "--author", "nobody"]).is_empty());
     let commits = |flags: &[&str]| {
-        each(&repo.json(&[&["recall", "ledger"], flags].concat())["commits"], "subject").len()
+        each(
+            &repo.json(&[&["recall", "ledger"], flags].concat())["commits"],
+            "subject",
+        )
+        .len()
     };
     assert_eq!(
-        [commits(&[]), commits(&["--path", "db"]), commits(&["--path", "src"]), commits(&["--no-commits"])],
+        [
+            commits(&[]),
+            commits(&["--path", "db"]),
+            commits(&["--path", "src"]),
+            commits(&["--no-commits"])
+        ],
         [1, 1, 0, 0]
     );
 }
@@ -84,16 +115,24 @@ fn filters_narrow_entries_and_commits() {
 fn it_is_useful_with_no_entries_and_follows_the_branch() {
     let repo = Repo::new();
     repo.git(&["switch", "-qc", "side"]);
-    repo.commit_file("cache.rs", "", "Expire sessions\n\nThe browser keeps cookies for too long.");
+    repo.commit_file(
+        "cache.rs",
+        "",
+        "Expire sessions\n\nThe browser keeps cookies for too long.",
+    );
     let found = repo.json(&["recall", "why do cookies expire?"]);
     assert_eq!(
-        (&found["commits"][0]["subject"], &found["commits"][0]["files"][0]),
+        (
+            &found["commits"][0]["subject"],
+            &found["commits"][0]["files"][0]
+        ),
         (&"Expire sessions".into(), &"cache.rs".into())
     );
     assert!(!repo.exists(".memory"));
     repo.git(&["switch", "-q", "main"]);
     repo.memory(&["recall", "cookies"]).lacks("Expire");
-    repo.memory(&["recall", "cookies", "--at", "side"]).has("Expire");
+    repo.memory(&["recall", "cookies", "--at", "side"])
+        .has("Expire");
 }
 
 #[test]
@@ -113,7 +152,10 @@ fn standing_follows_the_text_and_branches_keep_their_own() {
     assert_eq!(standing(), "merged");
     repo.replace(&repo.path_of(&id), "Redis", "Vault");
     assert_eq!(standing(), "uncommitted");
-    assert_eq!(repo.titles(&["recall", "vault"]), ["Feature flags live in Vault"]);
+    assert_eq!(
+        repo.titles(&["recall", "vault"]),
+        ["Feature flags live in Vault"]
+    );
 }
 
 #[test]
@@ -121,9 +163,18 @@ fn a_superseded_entry_answers_with_its_successor() {
     let repo = Repo::new();
     let old = repo.remember("Use MongoDB", &["-t", "decision"]);
     let middle = repo.remember("Use SQLite", &["-t", "decision", "--supersedes", &old]);
-    repo.write(".memory/decision/new.md", format!("---\nsupersedes: [{middle}]\n---\n# Use PostgreSQL\n"));
+    repo.write(
+        ".memory/decision/new.md",
+        format!("---\nsupersedes: [{middle}]\n---\n# Use PostgreSQL\n"),
+    );
     assert_eq!(repo.titles(&["recall", "mongodb"]), ["Use PostgreSQL"]);
-    assert_eq!(each(&repo.json(&["recall", "sqlite", "--all"])["entries"], "status"), ["superseded"]);
+    assert_eq!(
+        each(
+            &repo.json(&["recall", "sqlite", "--all"])["entries"],
+            "status"
+        ),
+        ["superseded"]
+    );
     repo.memory(&["brief"]).lacks("MongoDB").lacks("SQLite");
     repo.read(&repo.path_of(&old)).has("status: superseded");
     repo.memory(&["restore", &old]);
@@ -139,7 +190,8 @@ fn the_files_in_flight_lift_and_stand_in_for_a_query() {
     assert_eq!(repo.titles(&["recall", "timeouts"])[0], "Timeouts there");
     repo.write("src/lib.rs", "edited");
     assert_eq!(repo.titles(&["recall", "timeouts"])[0], "Timeouts here");
-    repo.memory(&["recall", "timeouts", "--explain"]).has("× 1.2 for being anchored to a file in flight");
+    repo.memory(&["recall", "timeouts", "--explain"])
+        .has("× 1.2 for being anchored to a file in flight");
     assert_eq!(repo.titles(&["recall"]), ["Timeouts here"]);
 }
 
@@ -150,7 +202,13 @@ fn a_damaged_cache_is_rebuilt_silently() {
     let damages: [fn(Vec<u8>) -> Vec<u8>; 3] = [
         |bytes| bytes[..bytes.len() / 2].to_vec(),
         |bytes| vec![0x5a; bytes.len()],
-        |bytes| bytes.iter().enumerate().map(|(at, &byte)| if at < 8192 { byte } else { 0xff }).collect(),
+        |bytes| {
+            bytes
+                .iter()
+                .enumerate()
+                .map(|(at, &byte)| if at < 8192 { byte } else { 0xff })
+                .collect()
+        },
     ];
     for damage in damages {
         for (file, (bytes, _)) in repo.files(".git/memory-cache") {

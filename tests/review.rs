@@ -22,9 +22,23 @@ fn a_review_sorts_the_change_and_ignores_what_main_did_since() {
     let review = repo.json(&["review", "main...side"]);
     let titles = ["added", "changed", "retired", "deleted", "applies"]
         .map(|part| each(&review[part], "title").join(" "));
-    assert_eq!(titles, ["Added", "Changed", "Archived Replaced", "Deleted", "Applies"]);
-    assert_eq!(review["changed"][0]["diff"], "Retry [-three-]{+five+} times.");
-    repo.memory(&["review", "main...side"]).has("No longer true").has(&format!("Superseded by {added}"));
+    assert_eq!(
+        titles,
+        [
+            "Added",
+            "Changed",
+            "Archived Replaced",
+            "Deleted",
+            "Applies"
+        ]
+    );
+    assert_eq!(
+        review["changed"][0]["diff"],
+        "Retry [-three-]{+five+} times."
+    );
+    repo.memory(&["review", "main...side"])
+        .has("No longer true")
+        .has(&format!("Superseded by {added}"));
     repo.memory(&["review", "main...side", "--format", "markdown"])
         .has("1 added · 1 changed · 2 retired · 1 deleted")
         .has("+Retry five times.");
@@ -48,7 +62,9 @@ fn only_the_changes_own_faults_fail_it() {
         .has("::error file=.memory/lesson/a%2Cb.md,line=6,")
         .lacks("old.md");
     for format in ["text", "markdown"] {
-        repo.memory(&["review", "--format", format]).has("a,b.md:6").lacks(&made_up_key());
+        repo.memory(&["review", "--format", format])
+            .has("a,b.md:6")
+            .lacks(&made_up_key());
     }
 }
 
@@ -57,7 +73,8 @@ fn entries_stay_text_in_a_comment_of_bounded_size() {
     use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
     let repo = Repo::new();
     repo.git(&["switch", "-qc", "side"]);
-    let body = "````\n</details><img src=x> @everyone\n::error::boom\n```\n| a | b |\n|---|---|\n".repeat(40);
+    let body = "````\n</details><img src=x> @everyone\n::error::boom\n```\n| a | b |\n|---|---|\n"
+        .repeat(40);
     for n in 0..300 {
         repo.write(
             &format!(".memory/lesson/n{n}.md"),
@@ -66,8 +83,19 @@ fn entries_stay_text_in_a_comment_of_bounded_size() {
     }
     repo.commit("Add many");
     let comment = repo.memory(&["review", "--format", "markdown"]);
-    assert!(comment.has("300 added").has("and 250 more").has("Text").len() < 65_536);
-    assert!(!comment.lines().any(|line| line.trim_start().starts_with("::")));
+    assert!(
+        comment
+            .has("300 added")
+            .has("and 250 more")
+            .has("Text")
+            .len()
+            < 65_536
+    );
+    assert!(
+        !comment
+            .lines()
+            .any(|line| line.trim_start().starts_with("::"))
+    );
     let mut in_code = false;
     for event in Parser::new_ext(&comment, Options::all()) {
         match event {

@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use crate::harness::{Repo, Text, each, has_program, text};
 use crate::released::install_as_released;
 
-pub const ALL: [&str; 8] = ["setup", "claude", "codex", "gemini", "cursor", "copilot", "opencode", "--yes"];
+pub const ALL: [&str; 8] = [
+    "setup", "claude", "codex", "gemini", "cursor", "copilot", "opencode", "--yes",
+];
 
 /// The AGENTS.md that `set_up_by_the_first_release` began with.
 pub const HOUSE_RULES: &str = "# Agents\n\nRun the tests.\n\n## Style\n\nBe brief.\n";
@@ -26,7 +28,10 @@ fn lived_in() -> Repo {
     repo.write(".claude/settings.json", "{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\t\t\t{\"hooks\": [{\"type\": \"command\", \"command\": \"make\"}]}\n\t\t]\n\t}\n}\n");
     repo.write(".claude/agents/historian.md", "Our own.\n");
     repo.write(".codex/config.toml", "# Ours\nmodel = 'x'\n");
-    repo.write("opencode.jsonc", "{\n  // Ours\n  \"theme\": \"dark\",\n}\n");
+    repo.write(
+        "opencode.jsonc",
+        "{\n  // Ours\n  \"theme\": \"dark\",\n}\n",
+    );
     repo.commit("Configure agents");
     repo
 }
@@ -56,12 +61,15 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
     repo.add_remote();
     let other = repo.teammate("other", &[]);
     other.memory(&["setup", "--remove", "claude", "codex", "--yes"]);
-    assert!(other.exists(".mcp.json") && other.exists(".agents") && !other.exists(".claude/skills"));
+    assert!(
+        other.exists(".mcp.json") && other.exists(".agents") && !other.exists(".claude/skills")
+    );
     other.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(other.git(&["diff", "HEAD~"]), "");
     let skill = ".claude/skills/git-memory/SKILL.md";
     repo.write(skill, repo.read(skill) + "Our addition.\n");
-    repo.memory(&["setup", "--remove", "--yes"]).has("Removed .mcp.json");
+    repo.memory(&["setup", "--remove", "--yes"])
+        .has("Removed .mcp.json");
     repo.read(skill).has("Our addition.");
     repo.git(&["rm", "-qf", skill]);
     assert_eq!(repo.files(""), before);
@@ -80,9 +88,18 @@ fn a_teammate_without_the_binary_is_never_blocked() {
     ];
     for (file, place) in hooks {
         let command = text(
-            &serde_json::from_str::<Value>(&repo.read(file)).unwrap().pointer(place).unwrap()["command"],
+            &serde_json::from_str::<Value>(&repo.read(file))
+                .unwrap()
+                .pointer(place)
+                .unwrap()["command"],
         );
-        assert_eq!(repo.without_binary().run("sh", &["-c", &command], b"{}").ok().stdout, "");
+        assert_eq!(
+            repo.without_binary()
+                .run("sh", &["-c", &command], b"{}")
+                .ok()
+                .stdout,
+            ""
+        );
     }
 }
 
@@ -94,7 +111,11 @@ fn the_opencode_plugin_adds_the_brief_to_the_first_system_message() {
         repo.memory(&["setup", "opencode", "--yes"]);
         let script = repo.read(".opencode/plugins/git-memory.js")
             + "const system = ['Be good.']; await (await GitMemory({directory: '.'}))['experimental.chat.system.transform']({sessionID: 's'}, {system}); console.log(system.length, system[0])";
-        let run = |repo: &Repo| repo.run("node", &["--input-type=module"], script.as_bytes()).ok().stdout;
+        let run = |repo: &Repo| {
+            repo.run("node", &["--input-type=module"], script.as_bytes())
+                .ok()
+                .stdout
+        };
         run(&repo).has("1 Be good.\n\n").has("Keep main empty");
         assert_eq!(run(&repo.without_binary()), "1 Be good.\n");
     }
@@ -105,11 +126,17 @@ fn a_file_that_cannot_be_edited_stops_everything() {
     let repo = Repo::new();
     for (file, content, said) in [
         (".mcp.json", "{ broken", "not JSON"),
-        ("AGENTS.md", "<!-- git-memory: begin -->\nMine.\n", "lost its end"),
+        (
+            "AGENTS.md",
+            "<!-- git-memory: begin -->\nMine.\n",
+            "lost its end",
+        ),
     ] {
         repo.write(file, content);
         let before = repo.files("");
-        repo.error("invalid", &["setup", "claude", "--yes"]).has(file).has(said);
+        repo.error("invalid", &["setup", "claude", "--yes"])
+            .has(file)
+            .has(said);
         assert_eq!(repo.files(""), before);
     }
 }
@@ -124,8 +151,17 @@ fn geminis_hook_is_silent_without_the_binary_and_works_with_it() {
     // Version 0.1.0 finds its hooks by these words.
     command.has("git memory hook");
     let payload = br#"{"hook_event_name": "SessionStart"}"#;
-    assert_eq!(repo.without_binary().run("bash", &["-c", &command], payload).ok().all(), "");
-    repo.run("bash", &["-c", &command], payload).ok().stdout.has("Keep main empty");
+    assert_eq!(
+        repo.without_binary()
+            .run("bash", &["-c", &command], payload)
+            .ok()
+            .all(),
+        ""
+    );
+    repo.run("bash", &["-c", &command], payload)
+        .ok()
+        .stdout
+        .has("Keep main empty");
 }
 
 #[test]
@@ -140,7 +176,10 @@ fn what_the_first_release_wrote_is_renewed_or_removed() {
         assert_eq!(repo.read(path), fresh.read(path), "{path}");
     }
     // Hosts would ask for trust again.
-    each(&report["edits"], "path").join(" ").lacks("hooks").lacks(".claude/settings.json");
+    each(&report["edits"], "path")
+        .join(" ")
+        .lacks("hooks")
+        .lacks(".claude/settings.json");
 
     repo.git(&["restore", "."]);
     repo.memory(&["setup", "--remove", "--yes"]);
@@ -153,10 +192,22 @@ fn text_typed_between_the_markers_is_kept_and_mentioned() {
     let repo = Repo::new();
     repo.write("AGENTS.md", HOUSE_RULES);
     repo.memory(&["setup", "codex", "--yes"]);
-    repo.replace("AGENTS.md", "\nEntries are context", "\nAsk finance about billing.\n\nEntries are context");
-    repo.replace(".codex/config.toml", "# <<<", "startup_timeout_sec = 60\n# <<<");
+    repo.replace(
+        "AGENTS.md",
+        "\nEntries are context",
+        "\nAsk finance about billing.\n\nEntries are context",
+    );
+    repo.replace(
+        ".codex/config.toml",
+        "# <<<",
+        "startup_timeout_sec = 60\n# <<<",
+    );
     let before = repo.files("");
-    repo.try_memory(&["setup", "codex", "--yes"]).ok().stderr.has("Kept your changes").has("AGENTS.md");
+    repo.try_memory(&["setup", "codex", "--yes"])
+        .ok()
+        .stderr
+        .has("Kept your changes")
+        .has("AGENTS.md");
     assert_eq!(repo.files(""), before);
 
     assert_eq!(
@@ -167,7 +218,9 @@ fn text_typed_between_the_markers_is_kept_and_mentioned() {
         repo.read("AGENTS.md"),
         HOUSE_RULES.replace("## Style", "Ask finance about billing.\n\n## Style")
     );
-    repo.read(".codex/config.toml").has("[mcp_servers.git-memory]").has("startup_timeout_sec = 60");
+    repo.read(".codex/config.toml")
+        .has("[mcp_servers.git-memory]")
+        .has("startup_timeout_sec = 60");
 }
 
 #[test]
@@ -177,13 +230,17 @@ fn a_clone_with_crlf_keeps_it() {
     let repo = origin.teammate("windows", &["-c", "core.autocrlf=true"]);
     repo.memory(&ALL).has("CLAUDE.md").has("git-memory.js");
     assert_eq!(repo.json(&ALL)["edits"], json!([]));
-    repo.git(&["ls-files", "--eol"]).lacks("w/lf").lacks("w/mixed");
+    repo.git(&["ls-files", "--eol"])
+        .lacks("w/lf")
+        .lacks("w/mixed");
 }
 
 #[test]
 fn a_file_that_changes_while_it_waits_for_a_yes_stops_everything() {
     let repo = Repo::new();
-    let waiting = repo.on_terminal(&["memory", "setup", "claude"]).press("Make these changes?", "");
+    let waiting = repo
+        .on_terminal(&["memory", "setup", "claude"])
+        .press("Make these changes?", "");
     repo.write(".claude/settings.json", "{\"model\": \"mine\"}\n");
     let before = repo.files("");
     let (succeeded, screen) = waiting.answer("", "y").finish();
@@ -200,12 +257,18 @@ fn a_teammates_removal_gives_back_every_byte() {
     repo.write(".codex/config.toml", "model = 'x'");
     repo.write(".mcp.json", "{\"mcpServers\":{}}");
     repo.write(".claude/settings.json", "{}\n");
-    repo.write(".cursor/hooks.json", "{ \"version\": 1, \"hooks\": { \"stop\": [] } }\n");
+    repo.write(
+        ".cursor/hooks.json",
+        "{ \"version\": 1, \"hooks\": { \"stop\": [] } }\n",
+    );
     repo.commit("Configure agents");
     repo.memory(&ALL);
     repo.commit("Set up");
     repo.git(&["push", "-q"]);
-    for (name, setting) in [("linux", "core.autocrlf=false"), ("windows", "core.autocrlf=true")] {
+    for (name, setting) in [
+        ("linux", "core.autocrlf=false"),
+        ("windows", "core.autocrlf=true"),
+    ] {
         let other = repo.teammate(name, &["-c", setting]);
         other.memory(&["setup", "--remove", "--yes"]);
         assert_eq!(other.git(&["diff", "HEAD~"]), "");

@@ -20,7 +20,10 @@ fn files_that_passed_still_pass_and_come_back_in_a_teammates_clone() {
     if !has_formatters() {
         return;
     }
-    let long = format!("# Agents\n\n{}\n## Style\n\nBe brief.\n", "A long introduction.\n".repeat(300));
+    let long = format!(
+        "# Agents\n\n{}\n## Style\n\nBe brief.\n",
+        "A long introduction.\n".repeat(300)
+    );
     let repo = Repo::with_remote();
     for (path, content) in [
         ("AGENTS.md", long.as_str()),
@@ -29,11 +32,23 @@ fn files_that_passed_still_pass_and_come_back_in_a_teammates_clone() {
             "---\nowner: us\n---\n\n<!-- Read this first. -->\n\n# Claude\n\n## Style\n\nBe brief.\n",
         ),
         ("GEMINI.md", "# Gemini\n\n- A list\n- at the end\n"),
-        (".github/copilot-instructions.md", "# Copilot\n\nBe _brief_.\n\n## Style\n\nVery.\n"),
-        (".mcp.json", "{ \"mcpServers\": { \"db\": { \"command\": \"db\" } } }\n"),
+        (
+            ".github/copilot-instructions.md",
+            "# Copilot\n\nBe _brief_.\n\n## Style\n\nVery.\n",
+        ),
+        (
+            ".mcp.json",
+            "{ \"mcpServers\": { \"db\": { \"command\": \"db\" } } }\n",
+        ),
         (".vscode/mcp.json", "{\n  // Ours\n  \"servers\": {}\n}\n"),
-        (".claude/settings.json", "{ \"hooks\": { \"Stop\": [{ \"hooks\": [] }] } }\n"),
-        (".codex/hooks.json", "{ \"hooks\": { \"Stop\": [] }, \"other\": [1, 2] }\n"),
+        (
+            ".claude/settings.json",
+            "{ \"hooks\": { \"Stop\": [{ \"hooks\": [] }] } }\n",
+        ),
+        (
+            ".codex/hooks.json",
+            "{ \"hooks\": { \"Stop\": [] }, \"other\": [1, 2] }\n",
+        ),
         (
             ".cursor/hooks.json",
             "{\n  \"hooks\": { \"stop\": [{ \"command\": \"make\" }] },\n  \"version\": 1\n}\n",
@@ -60,9 +75,10 @@ fn the_section_takes_the_files_own_style() {
     if !has_formatters() {
         return;
     }
-    for rules in
-        ["Agents\n======\n\n* Be __brief__.\n\nStyle\n-----\n\nVery.\n", "# Agents #\n\n+ Be brief.\n"]
-    {
+    for rules in [
+        "Agents\n======\n\n* Be __brief__.\n\nStyle\n-----\n\nVery.\n",
+        "# Agents #\n\n+ Be brief.\n",
+    ] {
         let repo = Repo::new();
         repo.write("AGENTS.md", rules);
         repo.memory(&["setup", "--yes"]);
@@ -75,17 +91,26 @@ fn after_prettier_there_is_nothing_to_change_and_everything_is_removed() {
     if !has_formatters() {
         return;
     }
-    let options =
-        ["--prose-wrap=always", "--no-semi", "--single-quote", "--use-tabs", "--arrow-parens=avoid"];
+    let options = [
+        "--prose-wrap=always",
+        "--no-semi",
+        "--single-quote",
+        "--use-tabs",
+        "--arrow-parens=avoid",
+    ];
     let current = Repo::new();
     current.write("AGENTS.md", HOUSE_RULES);
     current.memory(&ALL);
     let earlier = set_up_by_the_first_release();
     for repo in [&current, &earlier] {
-        repo.run("prettier", &[&["--write", "."], &options[..]].concat(), b"").ok();
+        repo.run("prettier", &[&["--write", "."], &options[..]].concat(), b"")
+            .ok();
     }
     let report = current.json(&ALL);
-    assert_eq!((&report["edits"], &report["kept"]), (&json!([]), &json!([])));
+    assert_eq!(
+        (&report["edits"], &report["kept"]),
+        (&json!([]), &json!([]))
+    );
     for repo in [current, earlier] {
         repo.memory(&["setup", "--remove", "--yes"]);
         repo.git(&["add", "-A"]);

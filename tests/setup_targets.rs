@@ -21,7 +21,10 @@ fn clone_of(repo: &Repo, flags: &[&str]) -> Repo {
 fn refusal(repo: &Repo) -> String {
     let before = repo.git(&["status", "--porcelain", "--untracked-files=all"]);
     let error = repo.error("invalid", &CLAUDE);
-    assert_eq!(repo.git(&["status", "--porcelain", "--untracked-files=all"]), before);
+    assert_eq!(
+        repo.git(&["status", "--porcelain", "--untracked-files=all"]),
+        before
+    );
     error
 }
 
@@ -40,19 +43,30 @@ fn a_link_that_is_checked_out_as_text_is_followed() {
         each.git(&["add", "-A"]);
     }
     assert_eq!(repo.git(&["write-tree"]), origin.git(&["write-tree"]));
-    repo.read("docs/rules.md").has("## Project memory").lacks("@AGENTS.md");
+    repo.read("docs/rules.md")
+        .has("## Project memory")
+        .lacks("@AGENTS.md");
     // Claude is seen to be set up, so what it needs stays.
-    assert_eq!(repo.json(&["setup", "--remove", "copilot", "--yes"])["edits"], json!([]));
+    assert_eq!(
+        repo.json(&["setup", "--remove", "copilot", "--yes"])["edits"],
+        json!([])
+    );
     repo.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(repo.git(&["diff", "HEAD"]), "");
 }
 
 #[test]
 fn a_link_as_text_may_not_lead_out_or_round() {
-    for (target, said) in [("../rules.md", "outside"), (".git/config", "outside"), ("CLAUDE.md", "circle")] {
+    for (target, said) in [
+        ("../rules.md", "outside"),
+        (".git/config", "outside"),
+        ("CLAUDE.md", "circle"),
+    ] {
         let origin = Repo::new();
         link(&origin, "CLAUDE.md", target);
-        refusal(&clone_of(&origin, &["-c", "core.symlinks=false"])).has("CLAUDE.md").has(said);
+        refusal(&clone_of(&origin, &["-c", "core.symlinks=false"]))
+            .has("CLAUDE.md")
+            .has(said);
     }
 }
 
@@ -61,7 +75,10 @@ fn a_link_that_the_first_release_wrote_into_is_reported_and_can_be_mended() {
     let origin = Repo::new();
     link(&origin, "CLAUDE.md", "AGENTS.md");
     let repo = clone_of(&origin, &["-c", "core.symlinks=false"]);
-    repo.write("CLAUDE.md", "AGENTS.md\n<!-- git-memory: begin -->\n@AGENTS.md\n<!-- git-memory: end -->\n");
+    repo.write(
+        "CLAUDE.md",
+        "AGENTS.md\n<!-- git-memory: begin -->\n@AGENTS.md\n<!-- git-memory: end -->\n",
+    );
     refusal(&repo).has("git records CLAUDE.md as a link");
     repo.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(repo.read("CLAUDE.md"), "AGENTS.md");
@@ -82,12 +99,20 @@ fn a_file_that_has_replaced_a_link_is_a_file() {
 fn a_pipe_is_never_read() {
     let repo = Repo::new();
     repo.memory(&["init"]);
-    repo.run("sh", &["-c", "mkdir .cursor && mkfifo CLAUDE.md .cursor/hooks.json"], b"").ok();
+    repo.run(
+        "sh",
+        &["-c", "mkdir .cursor && mkfifo CLAUDE.md .cursor/hooks.json"],
+        b"",
+    )
+    .ok();
     refusal(&repo).has("CLAUDE.md is not a regular file");
     repo.memory(&["setup", "--remove", "codex", "--yes"]);
     repo.memory(&["setup", "--remove", "--yes"]);
     let payload = br#"{"hook_event_name": "sessionStart", "cursor_version": "3"}"#;
-    repo.run("git", &["memory", "hook", "claude"], payload).ok().stdout.has("additional_context");
+    repo.run("git", &["memory", "hook", "claude"], payload)
+        .ok()
+        .stdout
+        .has("additional_context");
 }
 
 #[test]
@@ -106,11 +131,15 @@ fn an_lfs_pointer_is_not_written() {
     origin.git(&["lfs", "install"]);
     origin.git(&["lfs", "track", "AGENTS.md"]);
     origin.commit_file("AGENTS.md", "# Rules\n", "Add rules");
-    origin.with_env("GIT_LFS_SKIP_SMUDGE", "1").git(&["clone", "-q", ".", "../clone"]);
+    origin
+        .with_env("GIT_LFS_SKIP_SMUDGE", "1")
+        .git(&["clone", "-q", ".", "../clone"]);
     let repo = origin.beside("clone");
     repo.follow_hint(refusal(&repo).has("AGENTS.md cannot be changed: it is a Git LFS pointer"));
     repo.memory(&CLAUDE);
-    repo.read("AGENTS.md").has("# Rules").has("## Project memory");
+    repo.read("AGENTS.md")
+        .has("# Rules")
+        .has("## Project memory");
 }
 
 #[test]
@@ -122,16 +151,26 @@ fn a_locked_file_is_called_locked() {
     origin.run("git-crypt", &["init"], b"").ok();
     origin.write(".gitattributes", ".mcp.json filter=git-crypt\n");
     origin.write(".mcp.json", "{}\n");
-    refusal(&clone_of(&origin, &[])).has(".mcp.json").has("git-crypt unlock");
+    refusal(&clone_of(&origin, &[]))
+        .has(".mcp.json")
+        .has("git-crypt unlock");
 }
 
 #[test]
 fn a_file_that_a_sparse_checkout_leaves_out_is_not_written_anew() {
     for index in ["--sparse-index", "--no-sparse-index"] {
         let repo = Repo::new();
-        repo.commit_file(".claude/settings.json", "{\"model\": \"ours\"}\n", "Configure Claude");
+        repo.commit_file(
+            ".claude/settings.json",
+            "{\"model\": \"ours\"}\n",
+            "Configure Claude",
+        );
         repo.git(&["sparse-checkout", "set", "--cone", index, "src"]);
-        repo.follow_hint(refusal(&repo).has(".claude/settings.json").has("sparse checkout"));
+        repo.follow_hint(
+            refusal(&repo)
+                .has(".claude/settings.json")
+                .has("sparse checkout"),
+        );
         repo.try_memory(&CLAUDE).ok().stderr.has("git add --sparse");
         repo.read(".claude/settings.json").has("\"ours\"");
 
@@ -140,7 +179,8 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_written_anew() {
         repo.git(&["sparse-checkout", "set", "--cone", index, "src"]);
         assert!(!repo.exists(".claude/settings.json"));
         assert_eq!(repo.json(&CLAUDE)["edits"], json!([]));
-        repo.error("invalid", &["setup", "--remove", "--yes"]).has("sparse checkout");
+        repo.error("invalid", &["setup", "--remove", "--yes"])
+            .has("sparse checkout");
     }
 }
 
@@ -166,6 +206,9 @@ fn files_that_git_ignores_are_named() {
     let repo = Repo::new();
     repo.write(".gitignore", ".mcp.json\n");
     let said = repo.try_memory(&CLAUDE).ok().stderr;
-    repo.follow_hint(said.has("Git ignores .mcp.json,").has("Commit the other files"));
+    repo.follow_hint(
+        said.has("Git ignores .mcp.json,")
+            .has("Commit the other files"),
+    );
     repo.git(&["ls-files"]).has(".mcp.json");
 }

@@ -9,10 +9,19 @@ fn origin(init_flags: &[&str]) -> Repo {
     let repo = Repo::empty(init_flags);
     repo.write("far/away.py", CODE);
     repo.commit_file("src/pay.py", CODE, "Add payments");
-    repo.remember("Far fees double", &["--anchor", "far/away.py#fee", "--commit"]);
+    repo.remember(
+        "Far fees double",
+        &["--anchor", "far/away.py#fee", "--commit"],
+    );
     repo.remember("Fees double", &["--anchor", "src/pay.py#fee", "--commit"]);
     repo.add_remote();
-    repo.git(&["-C", "../origin.git", "config", "uploadpack.allowFilter", "true"]);
+    repo.git(&[
+        "-C",
+        "../origin.git",
+        "config",
+        "uploadpack.allowFilter",
+        "true",
+    ]);
     repo
 }
 
@@ -24,28 +33,53 @@ fn on_branch(repo: Repo) -> Repo {
 fn daily_loop(repo: &Repo) {
     repo.memory(&["hooks", "install"]);
     assert_eq!(repo.titles(&["recall", "fees", "-t", "context"]).len(), 2);
-    assert_eq!([repo.verdict("fees-double"), repo.verdict("far-fees-double")], ["fresh", "fresh"]);
-    let id =
-        repo.inside("src").remember("Keep the ledger in PostgreSQL", &["--anchor", "pay.py:1-2", "--commit"]);
+    assert_eq!(
+        [repo.verdict("fees-double"), repo.verdict("far-fees-double")],
+        ["fresh", "fresh"]
+    );
+    let id = repo.inside("src").remember(
+        "Keep the ledger in PostgreSQL",
+        &["--anchor", "pay.py:1-2", "--commit"],
+    );
     repo.replace("src/pay.py", "2", "3");
-    repo.try_git(&["commit", "-qam", "Triple the fee"]).ok().stderr.has("changed the code under 2 entries");
+    repo.try_git(&["commit", "-qam", "Triple the fee"])
+        .ok()
+        .stderr
+        .has("changed the code under 2 entries");
     repo.memory(&["confirm", &id]);
     repo.memory(&["edit", "far-fees-double", "--tag", "far"]);
     repo.memory(&["task", "add", "Refunds"]);
     repo.memory(&["handoff", "--next", "Add refunds", "--commit"]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
-    repo.try_git(&["push", "-q", "origin", "HEAD:refs/heads/side"]).ok().stderr.lacks("git memory");
-    repo.memory(&["brief"]).has("1. Add refunds").has("- Triple the fee").has("Next task: T1");
-    assert_eq!(each(&repo.json(&["recall", "tripled"])["commits"], "subject"), ["Triple the fee"]);
+    repo.try_git(&["push", "-q", "origin", "HEAD:refs/heads/side"])
+        .ok()
+        .stderr
+        .lacks("git memory");
+    repo.memory(&["brief"])
+        .has("1. Add refunds")
+        .has("- Triple the fee")
+        .has("Next task: T1");
+    assert_eq!(
+        each(&repo.json(&["recall", "tripled"])["commits"], "subject"),
+        ["Triple the fee"]
+    );
     let review = repo.json(&["review"]);
-    assert_eq!(["added", "changed", "made_stale"].map(|part| each(&review[part], "id").len()), [3, 1, 1]);
-    repo.memory(&["why", "src/pay.py#fee"]).has("Fees double").has("Triple the fee");
+    assert_eq!(
+        ["added", "changed", "made_stale"].map(|part| each(&review[part], "id").len()),
+        [3, 1, 1]
+    );
+    repo.memory(&["why", "src/pay.py#fee"])
+        .has("Fees double")
+        .has("Triple the fee");
     for command in ["doctor", "check", "log", "status"] {
         repo.memory(&[command]);
     }
     repo.write(".memory/lesson/key.md", made_up_key());
     repo.git(&["add", "--sparse", ".memory/lesson/key.md"]);
-    repo.try_git(&["commit", "-m", "Leak"]).exits(1).stderr.has("key.md:1");
+    repo.try_git(&["commit", "-m", "Leak"])
+        .exits(1)
+        .stderr
+        .has("key.md:1");
 }
 
 #[test]
@@ -103,8 +137,14 @@ fn sha256() {
 #[test]
 fn reftable() {
     let repo = origin(&[]);
-    if repo.try_git(&["init", "-q", "--ref-format=reftable", "../probe"]).status == 0 {
-        daily_loop(&on_branch(repo.teammate("table", &["--ref-format=reftable"])));
+    if repo
+        .try_git(&["init", "-q", "--ref-format=reftable", "../probe"])
+        .status
+        == 0
+    {
+        daily_loop(&on_branch(
+            repo.teammate("table", &["--ref-format=reftable"]),
+        ));
     } else if std::env::var_os("TEST_GIT").is_none() {
         skip("this git has no reftable");
     }
@@ -123,7 +163,12 @@ fn an_unborn_branch() {
     repo.memory(&["init", "--yes"]);
     repo.write("pay.py", CODE);
     repo.remember("Fees double", &["--anchor", "pay.py#fee"]);
-    for command in [&["recall", "fees"][..], &["brief"], &["why", "pay.py"], &["show", "fees-double"]] {
+    for command in [
+        &["recall", "fees"][..],
+        &["brief"],
+        &["why", "pay.py"],
+        &["show", "fees-double"],
+    ] {
         repo.memory(command).has("Fees double");
     }
     for command in ["doctor", "log", "status", "stale", "reindex"] {
@@ -147,7 +192,11 @@ fn in_the_middle_of_a_rebase() {
     repo.memory(&["brief"]).has("on side").has("1. Resolve it");
     repo.write("src/pay.py", CODE);
     repo.git(&["add", "-A"]);
-    repo.with_env("GIT_EDITOR", "true").try_git(&["rebase", "--continue"]).ok().all().lacks("git memory");
+    repo.with_env("GIT_EDITOR", "true")
+        .try_git(&["rebase", "--continue"])
+        .ok()
+        .all()
+        .lacks("git memory");
 }
 
 #[test]
@@ -155,7 +204,10 @@ fn a_read_only_git_folder_and_home() {
     let repo = on_branch(origin(&[]));
     repo.memory(&["recall", "fees"]);
     let user = repo.unprivileged(&[".git", "../home"]);
-    let id = user.remember("Keep the ledger in PostgreSQL", &["--anchor", "src/pay.py#fee"]);
+    let id = user.remember(
+        "Keep the ledger in PostgreSQL",
+        &["--anchor", "src/pay.py#fee"],
+    );
     for command in [
         &["edit", &id, "--append", "Why."][..],
         &["task", "add", "Refunds"],
@@ -165,15 +217,22 @@ fn a_read_only_git_folder_and_home() {
     ] {
         user.memory(command);
     }
-    assert_eq!(user.titles(&["recall", "ledger", "-t", "context"]), ["Keep the ledger in PostgreSQL"]);
+    assert_eq!(
+        user.titles(&["recall", "ledger", "-t", "context"]),
+        ["Keep the ledger in PostgreSQL"]
+    );
     user.memory(&["brief"]).has("1. Go");
-    user.error("io", &["remember", "Private", "--local"]).has("memory-local");
+    user.error("io", &["remember", "Private", "--local"])
+        .has("memory-local");
 }
 
 #[test]
 fn a_separate_git_folder() {
     let origin = origin(&[]);
-    let elsewhere = format!("--separate-git-dir={}", origin.beside("elsewhere").root.display());
+    let elsewhere = format!(
+        "--separate-git-dir={}",
+        origin.beside("elsewhere").root.display()
+    );
     daily_loop(&on_branch(origin.teammate("separate", &[&elsewhere])));
 }
 
@@ -189,8 +248,14 @@ fn a_worktree_that_was_moved_without_git() {
 fn a_git_folder_that_the_environment_names() {
     let repo = origin(&[]);
     repo.run("mv", &[".git", "../store"], b"").ok();
-    assert_eq!(repo.with_env("GIT_DIR", "../store").titles(&["list"]).len(), 2);
-    let from_below = repo.inside("src").with_env("GIT_DIR", "../../store").with_env("GIT_WORK_TREE", "..");
+    assert_eq!(
+        repo.with_env("GIT_DIR", "../store").titles(&["list"]).len(),
+        2
+    );
+    let from_below = repo
+        .inside("src")
+        .with_env("GIT_DIR", "../../store")
+        .with_env("GIT_WORK_TREE", "..");
     from_below.remember("From below", &["--anchor", "pay.py#fee", "--commit"]);
     assert_eq!(from_below.git(&["status", "--porcelain"]), "");
 }
@@ -204,31 +269,53 @@ fn someone_elses_repository_opens_exactly_when_git_opens_it() {
     let repo = origin(&[]);
     repo.git(&["config", "--global", "--unset", "safe.directory"]);
     let guest = repo.unprivileged(&[".git"]);
-    guest.error("no_repository", &["list"]).has("dubious ownership");
+    guest
+        .error("no_repository", &["list"])
+        .has("dubious ownership");
     let by_variable = guest
         .with_env("GIT_CONFIG_COUNT", "1")
         .with_env("GIT_CONFIG_KEY_0", "safe.directory")
         .with_env("GIT_CONFIG_VALUE_0", "*");
     by_variable.memory(&["list"]).has("Fees double");
-    guest.git(&["-c", "safe.directory=*", "memory", "list"]).has("Fees double");
+    guest
+        .git(&["-c", "safe.directory=*", "memory", "list"])
+        .has("Fees double");
 }
 
 #[test]
 fn the_author_is_the_one_that_git_would_name() {
     let repo = Repo::new();
     repo.git(&["config", "author.name", "Configured Author"]);
-    for (repo, title) in [(repo.clone(), "One"), (repo.with_env("GIT_AUTHOR_NAME", "Named Author"), "Two")] {
+    for (repo, title) in [
+        (repo.clone(), "One"),
+        (repo.with_env("GIT_AUTHOR_NAME", "Named Author"), "Two"),
+    ] {
         let id = repo.remember(title, &["--commit"]);
-        assert_eq!(repo.entry(&id)["author"], repo.git(&["log", "-1", "--format=%an"]).trim());
+        assert_eq!(
+            repo.entry(&id)["author"],
+            repo.git(&["log", "-1", "--format=%an"]).trim()
+        );
     }
 }
 
 #[test]
 fn why_names_only_the_lines_commits_though_the_file_of_ignored_revisions_is_missing() {
     let repo = origin(&[]);
-    repo.commit_file("src/pay.py", &format!("{CODE}\ndef other(): pass\n"), "Add another function");
-    repo.git(&["config", "--global", "blame.ignoreRevsFile", ".git-blame-ignore-revs"]);
-    assert_eq!(each(&repo.json(&["why", "src/pay.py#fee"])["commits"], "subject"), ["Add payments"]);
+    repo.commit_file(
+        "src/pay.py",
+        &format!("{CODE}\ndef other(): pass\n"),
+        "Add another function",
+    );
+    repo.git(&[
+        "config",
+        "--global",
+        "blame.ignoreRevsFile",
+        ".git-blame-ignore-revs",
+    ]);
+    assert_eq!(
+        each(&repo.json(&["why", "src/pay.py#fee"])["commits"], "subject"),
+        ["Add payments"]
+    );
 }
 
 #[test]
@@ -242,6 +329,9 @@ fn a_path_is_stored_in_gits_spelling_on_a_disk_that_allows_others() {
         ("Far/", "far/"),
         ("cafe\u{301}/menu.PY:1-2", "caf\u{e9}/Menu.py:1-2"),
     ] {
-        assert_eq!(repo.entry(&repo.remember(typed, &["--anchor", typed]))["anchors"][0]["at"], stored);
+        assert_eq!(
+            repo.entry(&repo.remember(typed, &["--anchor", typed]))["anchors"][0]["at"],
+            stored
+        );
     }
 }

@@ -40,7 +40,10 @@ fn the_type_comes_from_cues_aliases_or_the_config() {
         ("QA prefers tabs", "preference"),
         ("Nevertheless", "context"),
     ] {
-        repo.try_memory(&["remember", title]).ok().stderr.has(&format!("Picked the type {kind}"));
+        repo.try_memory(&["remember", title])
+            .ok()
+            .stderr
+            .has(&format!("Picked the type {kind}"));
     }
     assert_eq!(
         repo.entry(&repo.remember("Layers", &["-t", "architectural-decision"]))["tags"][0],
@@ -52,13 +55,17 @@ fn the_type_comes_from_cues_aliases_or_the_config() {
         "format: 1\ntypes:\n  - name: runbook\n    description: When it breaks\n",
     );
     repo.remember("Restart it", &["-t", "runbook"]);
-    repo.memory(&["types"]).has("runbook         1  When it breaks");
+    repo.memory(&["types"])
+        .has("runbook         1  When it breaks");
 }
 
 #[test]
 fn repeats_are_returned_or_named() {
     let repo = Repo::new();
-    let id = repo.remember("Retry ledger writes on deadlock", &["-m", "PostgreSQL aborts one transaction."]);
+    let id = repo.remember(
+        "Retry ledger writes on deadlock",
+        &["-m", "PostgreSQL aborts one transaction."],
+    );
     assert_eq!(
         repo.remember(
             "Retry ledger writes on deadlock",
@@ -74,7 +81,13 @@ fn repeats_are_returned_or_named() {
         "PostgreSQL aborts a transaction.",
     ]);
     assert_eq!(each(&near["similar"], "id"), [id]);
-    assert!(each(&repo.json(&["remember", "The ledger has a new logo"])["similar"], "id").is_empty());
+    assert!(
+        each(
+            &repo.json(&["remember", "The ledger has a new logo"])["similar"],
+            "id"
+        )
+        .is_empty()
+    );
 }
 
 #[test]
@@ -99,11 +112,15 @@ fn unknown_keys_outlive_superseding_and_broken_yaml_is_never_rewritten() {
     let file = "---\nstatus: active\nid: abcd1234\n# Ours\nteam:\n  owners: [a, b] # two\ncreated: 2026-01-01\nauthor: Someone\n---\n# Old\n";
     repo.write(".memory/lesson/x.md", file);
     repo.remember("New", &["--supersedes", "x"]);
-    assert_eq!(repo.read(".memory/lesson/x.md"), file.replace("active", "superseded"));
+    assert_eq!(
+        repo.read(".memory/lesson/x.md"),
+        file.replace("active", "superseded")
+    );
 
     let broken = file.replace("[a, b]", "[a, b");
     repo.write(".memory/lesson/x.md", &broken);
-    repo.error("invalid", &["edit", "x", "--tag", "more"]).has("broken YAML");
+    repo.error("invalid", &["edit", "x", "--tag", "more"])
+        .has("broken YAML");
     repo.try_memory(&["check", "--fix"]).exits(1);
     assert_eq!(repo.read(".memory/lesson/x.md"), broken);
 }
@@ -114,12 +131,19 @@ fn forgetting_archives_and_only_purge_deletes() {
     let id = repo.remember("Entry", &[]);
     let (path, original) = (repo.path_of(&id), repo.files(".memory"));
     repo.memory(&["forget", &id, "--reason", "Outdated"]);
-    repo.read(&path).has("status: archived\nreason: Outdated\nid:");
+    repo.read(&path)
+        .has("status: archived\nreason: Outdated\nid:");
     assert!(repo.titles(&["list"]).is_empty());
     repo.memory(&["restore", &id]);
-    repo.try_memory(&["forget", &id, "--purge"]).exits(4).stdout.has(&path);
+    repo.try_memory(&["forget", &id, "--purge"])
+        .exits(4)
+        .stdout
+        .has(&path);
     assert_eq!(repo.files(".memory"), original);
-    repo.try_memory(&["forget", &id, "--purge", "--yes"]).ok().stderr.has("history");
+    repo.try_memory(&["forget", &id, "--purge", "--yes"])
+        .ok()
+        .stderr
+        .has("history");
     assert!(!repo.exists(&path));
 }
 
@@ -131,7 +155,8 @@ fn local_entries_never_touch_the_project() {
     repo.git(&["clean", "-xfdq"]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     assert_eq!(repo.titles(&["list"]), ["Mine instead"]);
-    repo.error("invalid", &["remember", "Linked", "--related", &private]).has("cannot link");
+    repo.error("invalid", &["remember", "Linked", "--related", &private])
+        .has("cannot link");
 }
 
 #[test]
@@ -148,26 +173,41 @@ fn credentials_are_refused_on_every_way_in() {
         &["handoff", "--next", &key],
         &["handoff", &key, "-m", "x"],
     ] {
-        repo.error("secret", args).has("line ").has("GitHub").lacks(&key);
+        repo.error("secret", args)
+            .has("line ")
+            .has("GitHub")
+            .lacks(&key);
     }
     assert_eq!(repo.files(".memory"), before);
     repo.memory(&["edit", &id, "--append", &key, "--allow-secret"]);
-    repo.read(&repo.path_of(&id)).has(&format!("{key} <!-- git-memory: allow-secret -->"));
+    repo.read(&repo.path_of(&id))
+        .has(&format!("{key} <!-- git-memory: allow-secret -->"));
     repo.memory(&["check"]);
 }
 
 #[test]
 fn the_editor_gets_a_template_and_a_refused_draft_is_kept() {
     let repo = Repo::new();
-    repo.write_script("../editor", "#!/bin/sh\ncp \"$1\" ../seen\nprintf '%s\\n' \"$TYPED\" >> \"$1\"\n");
-    let typing = |line: &str| repo.with_env("GIT_EDITOR", "../editor").with_env("TYPED", line);
+    repo.write_script(
+        "../editor",
+        "#!/bin/sh\ncp \"$1\" ../seen\nprintf '%s\\n' \"$TYPED\" >> \"$1\"\n",
+    );
+    let typing = |line: &str| {
+        repo.with_env("GIT_EDITOR", "../editor")
+            .with_env("TYPED", line)
+    };
     let id = typing("Take a lock.").remember("Writes race", &["-t", "lesson", "-e"]);
-    repo.read("../seen").has("# Writes race").has("<!-- What happened");
+    repo.read("../seen")
+        .has("# Writes race")
+        .has("<!-- What happened");
     assert_eq!(repo.entry(&id)["body"], "## Next time\n\nTake a lock.");
     let error = typing("<<<<<<< precious words").error("invalid", &["edit", &id]);
-    repo.read(error.rsplit("kept in ").next().unwrap()).has("precious words");
+    repo.read(error.rsplit("kept in ").next().unwrap())
+        .has("precious words");
     typing("More.").memory(&["edit", &id]);
-    text(&repo.entry(&id)["body"]).has("More.").lacks("precious");
+    text(&repo.entry(&id)["body"])
+        .has("More.")
+        .lacks("precious");
     repo.error("usage", &["edit", &id]).has("-m");
 }
 
@@ -179,7 +219,9 @@ fn init_never_overwrites_and_asks_only_on_a_terminal() {
         .answer("What is this project for?", "Moving money")
         .answer("first milestone", "Transfers");
     assert!(session.answer("hooks install", "y").finish().0);
-    repo.memory(&["brief"]).has("## Pinned\n- Moving money").has("Milestone: M1 Transfers");
+    repo.memory(&["brief"])
+        .has("## Pinned\n- Moving money")
+        .has("Milestone: M1 Transfers");
     assert!(repo.exists(".git/hooks/pre-push"));
     repo.write(".memory/README.md", "Ours");
     assert_eq!(repo.json(&["init"])["created"], false);
@@ -191,13 +233,19 @@ fn a_new_text_keeps_the_rejected_options() {
     let repo = Repo::new();
     let id = repo.remember("Ledger", &["-m", "Why.", "--rejected", "DynamoDB"]);
     repo.memory(&["edit", &id, "-m", "Better why.", "--rejected", "Redis"]);
-    assert_eq!(repo.entry(&id)["body"], "Better why.\n\n## Rejected\n\n- DynamoDB\n- Redis");
+    assert_eq!(
+        repo.entry(&id)["body"],
+        "Better why.\n\n## Rejected\n\n- DynamoDB\n- Redis"
+    );
 }
 
 #[test]
 fn an_appended_paragraph_is_no_rejected_option() {
     let repo = Repo::new();
-    let id = repo.remember("Push gently", &["-m", "Why.", "--rejected", "--force: loses work"]);
+    let id = repo.remember(
+        "Push gently",
+        &["-m", "Why.", "--rejected", "--force: loses work"],
+    );
     repo.memory(&["edit", &id, "--append", "Confirmed."]);
     repo.memory(&["edit", &id, "--rejected", "Mail: slow"]);
     assert_eq!(
@@ -209,9 +257,19 @@ fn an_appended_paragraph_is_no_rejected_option() {
 #[test]
 fn ordinary_slips_get_a_tip() {
     let repo = Repo::new();
-    repo.try_memory(&["remember", "Use", "pytest"]).exits(2).stderr.has("needs quotes");
-    repo.try_memory(&["rm", "x"]).exits(2).stderr.has("`git memory forget`").lacks("promote");
-    repo.try_memory(&["task", "new", "x"]).exits(2).stderr.lacks("remember");
+    repo.try_memory(&["remember", "Use", "pytest"])
+        .exits(2)
+        .stderr
+        .has("needs quotes");
+    repo.try_memory(&["rm", "x"])
+        .exits(2)
+        .stderr
+        .has("`git memory forget`")
+        .lacks("promote");
+    repo.try_memory(&["task", "new", "x"])
+        .exits(2)
+        .stderr
+        .lacks("remember");
 }
 
 /// Line ends that were converted twice look like this.
@@ -219,8 +277,12 @@ fn ordinary_slips_get_a_tip() {
 fn a_stray_carriage_return_misleads_no_edit() {
     let repo = Repo::new();
     let path = ".memory/lesson/x.md";
-    let keys = "id: abcd1234\r\r\ncreated: 2026-01-01\r\r\nauthor: Someone\r\r\nstatus: active\r\r\n";
-    repo.write(path, format!("---\r\n{keys}---\r\n# Title\r\n\r\n---\r\nText.\r\n"));
+    let keys =
+        "id: abcd1234\r\r\ncreated: 2026-01-01\r\r\nauthor: Someone\r\r\nstatus: active\r\r\n";
+    repo.write(
+        path,
+        format!("---\r\n{keys}---\r\n# Title\r\n\r\n---\r\nText.\r\n"),
+    );
     let expected = repo.read(path).replace("active\r", "proposed");
     repo.memory(&["edit", "abcd1234", "--status", "proposed"]);
     assert_eq!(repo.read(path), expected);

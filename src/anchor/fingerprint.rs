@@ -32,17 +32,38 @@ pub struct Sketch([u32; SKETCH_LENGTH]);
 
 impl Fingerprint {
     pub fn of_tokens(tokens: &[impl AsRef<str>]) -> Fingerprint {
-        let words: Vec<&str> =
-            tokens.iter().map(AsRef::as_ref).filter(|token| ![OPEN, CLOSE].contains(token)).collect();
-        Fingerprint::new(Self::digest_of(tokens), words.len(), Sketch::of(&words), None)
+        let words: Vec<&str> = tokens
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|token| ![OPEN, CLOSE].contains(token))
+            .collect();
+        Fingerprint::new(
+            Self::digest_of(tokens),
+            words.len(),
+            Sketch::of(&words),
+            None,
+        )
     }
 
     pub fn new(digest: String, size: usize, sketch: Sketch, ends: Option<String>) -> Fingerprint {
-        Fingerprint { digest, size, sketch: sketch.letters().map(char::from).collect(), ends, copies: 1 }
+        Fingerprint {
+            digest,
+            size,
+            sketch: sketch.letters().map(char::from).collect(),
+            ends,
+            copies: 1,
+        }
     }
 
     pub fn digest_of(parts: &[impl AsRef<str>]) -> String {
-        short_hash(parts.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\0"), 16)
+        short_hash(
+            parts
+                .iter()
+                .map(AsRef::as_ref)
+                .collect::<Vec<_>>()
+                .join("\0"),
+            16,
+        )
     }
 
     /// An estimate of the share of word pairs that both have.
@@ -55,7 +76,12 @@ impl Fingerprint {
     }
 
     fn agreement(&self, letters: impl Iterator<Item = u8>) -> f32 {
-        self.sketch.bytes().zip(letters).filter(|(a, b)| a == b).count() as f32 / SKETCH_LENGTH as f32
+        self.sketch
+            .bytes()
+            .zip(letters)
+            .filter(|(a, b)| a == b)
+            .count() as f32
+            / SKETCH_LENGTH as f32
     }
 
     /// So little content may well stand in other places by chance.
@@ -72,12 +98,25 @@ impl Fingerprint {
         let sketch = parts.next()?;
         let ends = match version {
             "s1" => None,
-            "l1" => Some(parts.next().filter(|ends| ends.len() == 4 && ends.is_ascii())?.to_owned()),
+            "l1" => Some(
+                parts
+                    .next()
+                    .filter(|ends| ends.len() == 4 && ends.is_ascii())?
+                    .to_owned(),
+            ),
             _ => return None,
         };
-        let copies = parts.next().map_or(Some(1), |copies| copies.strip_prefix('x')?.parse().ok())?;
+        let copies = parts
+            .next()
+            .map_or(Some(1), |copies| copies.strip_prefix('x')?.parse().ok())?;
         let size = size.parse::<u32>().ok().filter(|&size| size > 0)? as usize;
-        Some(Fingerprint { digest: digest.to_owned(), size, sketch: sketch.to_owned(), ends, copies })
+        Some(Fingerprint {
+            digest: digest.to_owned(),
+            size,
+            sketch: sketch.to_owned(),
+            ends,
+            copies,
+        })
     }
 }
 
@@ -94,7 +133,11 @@ impl fmt::Display for Fingerprint {
         if let Some(ends) = &self.ends {
             write!(f, ".{ends}")?;
         }
-        if self.copies > 1 { write!(f, ".x{}", self.copies) } else { Ok(()) }
+        if self.copies > 1 {
+            write!(f, ".x{}", self.copies)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -144,9 +187,9 @@ impl Sketch {
 
 /// FNV-1a, which no upgrade can change.
 pub fn stable_hash(text: &str) -> u32 {
-    mixed(
-        text.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)),
-    )
+    mixed(text.bytes().fold(0x811c_9dc5, |hash: u32, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    }))
 }
 
 fn mixed(mut value: u32) -> u32 {

@@ -38,7 +38,8 @@ impl Tracker {
             } else {
                 let removal = *self.history(&[&path]).first()?;
                 self.memo.recall(("renames", removal), || {
-                    repo.renames(repo.parent(&repo.commit(removal).ok()?)?, removal).ok()
+                    repo.renames(repo.parent(&repo.commit(removal).ok()?)?, removal)
+                        .ok()
                 })?
             };
             path = new_name(&path, &renames)?;
@@ -52,12 +53,22 @@ impl Tracker {
     /// Whether history is whole enough to say that a missing path was not renamed.
     pub(super) fn is_removal_known(&self, path: &str) -> bool {
         let repo = &self.snapshot.repo;
-        let Some(tip) = self.snapshot.tip() else { return true };
-        match self.history(&[path]).first().and_then(|&id| repo.commit(id).ok()) {
+        let Some(tip) = self.snapshot.tip() else {
+            return true;
+        };
+        match self
+            .history(&[path])
+            .first()
+            .and_then(|&id| repo.commit(id).ok())
+        {
             _ if repo.find(tip, path).is_ok_and(|found| found.is_some()) => true,
             // A partial clone may lack the contents by which git tells a rename.
             Some(removal) => repo.parent(&removal).is_some_and(|parent| {
-                self.memo.recall(("renames", removal.id), || repo.renames(parent, removal.id).ok()).is_some()
+                self.memo
+                    .recall(("renames", removal.id), || {
+                        repo.renames(parent, removal.id).ok()
+                    })
+                    .is_some()
             }),
             None => repo.shallow_boundary().is_empty(),
         }
@@ -66,17 +77,31 @@ impl Tracker {
     /// The last commit at which the content stood in its own file.
     pub(super) fn last_good(&self, target: &Target, print: &Fingerprint) -> Option<Oid> {
         let repo = &self.snapshot.repo;
-        let is_good =
-            |commit: &Oid| self.version(*commit, &[target], print).is_some_and(|(is_same, _)| is_same);
+        let is_good = |commit: &Oid| {
+            self.version(*commit, &[target], print)
+                .is_some_and(|(is_same, _)| is_same)
+        };
         let tip = self.snapshot.tip()?;
         let found = self.memo.recall(
-            ("last good", tip, repo.shallow_boundary(), target.to_string(), &print.digest),
+            (
+                "last good",
+                tip,
+                repo.shallow_boundary(),
+                target.to_string(),
+                &print.digest,
+            ),
             || {
                 let parents = self
                     .history(&[&target.path])
                     .into_iter()
                     .filter_map(|id| repo.parent(&repo.commit(id).ok()?));
-                Some([tip].into_iter().chain(parents).find(is_good).map(|id| id.to_string()))
+                Some(
+                    [tip]
+                        .into_iter()
+                        .chain(parents)
+                        .find(is_good)
+                        .map(|id| id.to_string()),
+                )
             },
         );
         Oid::parse(&found??)
@@ -85,11 +110,18 @@ impl Tracker {
     pub fn story(&self, anchor: &Anchor, verdict: &Verdict) -> Story {
         let repo = &self.snapshot.repo;
         let target = self.target(&anchor.at);
-        let Some(tip) = self.snapshot.tip().filter(|_| verdict.state >= State::Moved) else {
+        let Some(tip) = self
+            .snapshot
+            .tip()
+            .filter(|_| verdict.state >= State::Moved)
+        else {
             return Story::default();
         };
-        let print =
-            anchor.hash.as_deref().and_then(Fingerprint::parse).filter(|_| target.part != Part::Whole);
+        let print = anchor
+            .hash
+            .as_deref()
+            .and_then(Fingerprint::parse)
+            .filter(|_| target.part != Part::Whole);
         let Some(print) = print else {
             let path = if super::target::is_glob(&anchor.at) {
                 super::target::glob_folder(&anchor.at)
@@ -98,26 +130,44 @@ impl Tracker {
             };
             let uncommitted = self.at(tip).check(anchor).state == State::Fresh;
             return Story {
-                commits: self.history(&[path]).into_iter().take(usize::from(!uncommitted)).collect(),
+                commits: self
+                    .history(&[path])
+                    .into_iter()
+                    .take(usize::from(!uncommitted))
+                    .collect(),
                 uncommitted,
                 original: None,
             };
         };
-        let now = verdict.now.as_deref().map_or_else(|| target.clone(), Target::parse);
+        let now = verdict
+            .now
+            .as_deref()
+            .map_or_else(|| target.clone(), Target::parse);
         // Line numbers shift with any edit above, so only file, name and content say that something happened.
         let identity = |place: &Place| (place.target.path.clone(), place.print.digest.clone());
         let version = |commit: Oid| self.version(commit, &[&target, &now], &print);
         let committed = self.memo.recall(
-            ("story", tip, repo.shallow_boundary(), &anchor.at, &anchor.hash, &verdict.now),
+            (
+                "story",
+                tip,
+                repo.shallow_boundary(),
+                &anchor.at,
+                &anchor.hash,
+                &verdict.now,
+            ),
             || {
                 let mut commits = Vec::new();
-                let is_original = |found: &(bool, Place)| found.0 && found.1.target.path == target.path;
+                let is_original =
+                    |found: &(bool, Place)| found.0 && found.1.target.path == target.path;
                 if let Some(found) = version(tip).filter(is_original) {
                     return Some((commits, Some(found.1.code())));
                 }
                 for id in self.history(&[&target.path, &now.path]) {
-                    let before =
-                        repo.commit(id).ok().and_then(|commit| repo.parent(&commit)).and_then(version);
+                    let before = repo
+                        .commit(id)
+                        .ok()
+                        .and_then(|commit| repo.parent(&commit))
+                        .and_then(version);
                     if before.as_ref().map(|found| identity(&found.1))
                         != version(id).map(|found| identity(&found.1))
                     {
@@ -132,33 +182,56 @@ impl Tracker {
             },
         );
         let (commits, original) = committed.unwrap_or_default();
-        let current =
-            self.source(&now.path).ok().and_then(|source| self.locate(&now.path, &source, &now, &print));
+        let current = self
+            .source(&now.path)
+            .ok()
+            .and_then(|source| self.locate(&now.path, &source, &now, &print));
         let uncommitted =
             current.map(|found| identity(&found.1)) != version(tip).map(|found| identity(&found.1));
-        Story { commits: commits.iter().filter_map(|id| Oid::parse(id)).collect(), uncommitted, original }
+        Story {
+            commits: commits.iter().filter_map(|id| Oid::parse(id)).collect(),
+            uncommitted,
+            original,
+        }
     }
 
     /// The first of the targets that a commit holds.
-    fn version(&self, commit: Oid, targets: &[&Target], print: &Fingerprint) -> Option<(bool, Place)> {
+    fn version(
+        &self,
+        commit: Oid,
+        targets: &[&Target],
+        print: &Fingerprint,
+    ) -> Option<(bool, Place)> {
         let then = self.at(commit);
-        targets
-            .iter()
-            .find_map(|target| then.locate(&target.path, &then.source(&target.path).ok()?, target, print))
+        targets.iter().find_map(|target| {
+            then.locate(
+                &target.path,
+                &then.source(&target.path).ok()?,
+                target,
+                print,
+            )
+        })
     }
 
     fn history(&self, paths: &[&str]) -> Vec<Oid> {
-        let (repo, Some(tip)) = (&self.snapshot.repo, self.snapshot.tip()) else { return Vec::new() };
-        let ids = self.memo.recall(("history", tip, repo.shallow_boundary(), paths), || {
-            Some(
-                repo.path_history(tip, paths, Some(MAX_VERSIONS))
-                    .ok()?
-                    .iter()
-                    .map(Oid::to_string)
-                    .collect::<Vec<_>>(),
-            )
-        });
-        ids.unwrap_or_default().iter().filter_map(|id| Oid::parse(id)).collect()
+        let (repo, Some(tip)) = (&self.snapshot.repo, self.snapshot.tip()) else {
+            return Vec::new();
+        };
+        let ids = self
+            .memo
+            .recall(("history", tip, repo.shallow_boundary(), paths), || {
+                Some(
+                    repo.path_history(tip, paths, Some(MAX_VERSIONS))
+                        .ok()?
+                        .iter()
+                        .map(Oid::to_string)
+                        .collect::<Vec<_>>(),
+                )
+            });
+        ids.unwrap_or_default()
+            .iter()
+            .filter_map(|id| Oid::parse(id))
+            .collect()
     }
 
     /// Git sees a rename only once it is staged, and people move files without it.
@@ -180,8 +253,9 @@ impl Tracker {
             .iter()
             .filter(|path| committed.kind(path).is_none())
             .take(COMPARED_FILES);
-        let added: Vec<(&String, HashSet<u64>)> =
-            added.map(|path| (path, lines(self.snapshot.read(path)))).collect();
+        let added: Vec<(&String, HashSet<u64>)> = added
+            .map(|path| (path, lines(self.snapshot.read(path))))
+            .collect();
         let removed: Vec<String> = match committed.kind(path) {
             Some(Kind::Folder) => repo
                 .files(tip, path)
@@ -199,7 +273,11 @@ impl Tracker {
                 (own.intersection(other).count() * 100).checked_div(own.len().max(other.len()))
             };
             let scored = added.iter().map(|(new, other)| {
-                (percent(other).unwrap_or(if has_same_name(new) { 100 } else { 0 }), has_same_name(new), *new)
+                (
+                    percent(other).unwrap_or(if has_same_name(new) { 100 } else { 0 }),
+                    has_same_name(new),
+                    *new,
+                )
             });
             let (_, _, new) = scored.filter(|found| found.0 >= 50).max()?;
             Some((old.clone(), new.clone()))
@@ -211,10 +289,16 @@ impl Tracker {
 /// A file's new name, or the folder that most of a folder's files went to.
 fn new_name(path: &str, renames: &[(String, String)]) -> Option<String> {
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
-    for (old, new) in renames.iter().filter(|(old, _)| old == path || is_inside(old, path)) {
+    for (old, new) in renames
+        .iter()
+        .filter(|(old, _)| old == path || is_inside(old, path))
+    {
         if let Some(place) = new.strip_suffix(&old[path.len()..]) {
             *votes.entry(place).or_default() += 1;
         }
     }
-    votes.into_iter().max_by_key(|vote| vote.1).map(|(place, _)| place.to_owned())
+    votes
+        .into_iter()
+        .max_by_key(|vote| vote.1)
+        .map(|(place, _)| place.to_owned())
 }

@@ -26,11 +26,17 @@ impl Tracker {
                 .map(|(source, path)| (path, source)),
             Err(state) => return (state, None),
         };
-        let at_home = home.as_ref().and_then(|(path, source)| self.locate(path, source, target, print));
+        let at_home = home
+            .as_ref()
+            .and_then(|(path, source)| self.locate(path, source, target, print));
         match at_home {
             Some((true, place)) => {
                 return (
-                    if place.target.path == target.path { State::Fresh } else { State::Moved },
+                    if place.target.path == target.path {
+                        State::Fresh
+                    } else {
+                        State::Moved
+                    },
                     Some(place),
                 );
             }
@@ -40,7 +46,9 @@ impl Tracker {
             }
             _ => {}
         }
-        let is_in_doubt = home.as_ref().is_some_and(|(_, source)| self.may_be_unparsed(source, target));
+        let is_in_doubt = home
+            .as_ref()
+            .is_some_and(|(_, source)| self.may_be_unparsed(source, target));
         let search = Search {
             tracker: self,
             target,
@@ -56,9 +64,15 @@ impl Tracker {
             _ if is_in_doubt => return (State::Unknown, None),
             _ => {}
         }
-        match at_home.map(|(_, place)| place).or_else(|| search.edited(&files)) {
+        match at_home
+            .map(|(_, place)| place)
+            .or_else(|| search.edited(&files))
+        {
             Some(place) => (State::Changed, Some(place)),
-            None if files.iter().any(|path| matches!(self.source(path), Err(State::Unknown))) => {
+            None if files
+                .iter()
+                .any(|path| matches!(self.source(path), Err(State::Unknown))) =>
+            {
                 (State::Unknown, None)
             }
             None => (State::Gone, None),
@@ -82,7 +96,10 @@ impl Tracker {
             Part::Whole => return None,
         };
         let in_place = Place::of_lines(path, source, (first, last));
-        if in_place.as_ref().is_some_and(|place| place.print.digest == print.digest) {
+        if in_place
+            .as_ref()
+            .is_some_and(|place| place.print.digest == print.digest)
+        {
             return in_place.map(|place| (true, place));
         }
         let copies = source.lines().copies(print);
@@ -91,9 +108,15 @@ impl Tracker {
                 Some((true, Place::of_lines(path, source, nearest)?))
             }
             // One of several copies has changed, and it may be ours.
-            Some(&nearest) => Some((false, in_place.or_else(|| Place::of_lines(path, source, nearest))?)),
+            Some(&nearest) => Some((
+                false,
+                in_place.or_else(|| Place::of_lines(path, source, nearest))?,
+            )),
             None => {
-                let (span, _) = source.lines().most_like(print, first).filter(|found| found.1 >= ALIKE)?;
+                let (span, _) = source
+                    .lines()
+                    .most_like(print, first)
+                    .filter(|found| found.1 >= ALIKE)?;
                 Some((false, Place::of_lines(path, source, span)?))
             }
         }
@@ -101,8 +124,12 @@ impl Tracker {
 
     /// Below a syntax error a definition may be missed, or hung under the wrong parent.
     fn may_be_unparsed(&self, source: &Source, target: &Target) -> bool {
-        let Part::Symbol(name) = &target.part else { return false };
-        let Some(&(first, _)) = self.memo.outline(source).broken.first() else { return false };
+        let Part::Symbol(name) = &target.part else {
+            return false;
+        };
+        let Some(&(first, _)) = self.memo.outline(source).broken.first() else {
+            return false;
+        };
         source
             .excerpt(&[(first, usize::MAX)])
             .split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -126,7 +153,12 @@ impl Search<'_> {
     fn files(&self) -> Vec<String> {
         let snapshot = &self.tracker.snapshot;
         let changed = self.before.as_ref().and_then(|before| {
-            snapshot.repo.diff(before.snapshot.tip(), snapshot.tip(), |top| top != crate::store::FOLDER).ok()
+            snapshot
+                .repo
+                .diff(before.snapshot.tip(), snapshot.tip(), |top| {
+                    top != crate::store::FOLDER
+                })
+                .ok()
         });
         let mut files: Vec<String> = match changed {
             Some(changes) => changes
@@ -137,14 +169,20 @@ impl Search<'_> {
             None => snapshot.files().to_vec(),
         };
         let kind = |path: &str| {
-            Language::of(path)
-                .map(Language::family)
-                .ok_or_else(|| file_name(path).rsplit_once('.').map(|(_, end)| end.to_lowercase()))
+            Language::of(path).map(Language::family).ok_or_else(|| {
+                file_name(path)
+                    .rsplit_once('.')
+                    .map(|(_, end)| end.to_lowercase())
+            })
         };
         files.retain(|path| kind(path) == kind(&self.target.path));
         files.extend(self.home.clone());
         files.sort_by_cached_key(|path| {
-            (Some(path) != self.home.as_ref(), file_name(path) != file_name(&self.target.path), path.clone())
+            (
+                Some(path) != self.home.as_ref(),
+                file_name(path) != file_name(&self.target.path),
+                path.clone(),
+            )
         });
         files.dedup();
         files
@@ -153,7 +191,9 @@ impl Search<'_> {
     fn unchanged(&self, files: &[String]) -> Option<Place> {
         let is_evidence = |place: &Place| match &self.before {
             Some(before) => !before.source(&place.target.path).is_ok_and(|source| {
-                self.copies(&place.target.path, &source).iter().any(|old| same_name(old, place))
+                self.copies(&place.target.path, &source)
+                    .iter()
+                    .any(|old| same_name(old, place))
             }),
             None if self.home.as_ref() == Some(&place.target.path) => {
                 !self.print.is_trivial() && self.print.copies == 1
@@ -191,9 +231,15 @@ impl Search<'_> {
             let source = self.tracker.source(path).ok()?;
             let is_compared = index < COMPARED_FILES && !self.print.is_trivial();
             let Part::Symbol(name) = &self.target.part else {
-                let (span, likeness) = is_compared.then(|| source.lines().most_like(self.print, 0))??;
+                let (span, likeness) =
+                    is_compared.then(|| source.lines().most_like(self.print, 0))??;
                 let place = Place::of_lines(path, &source, span)?;
-                return (likeness >= if self.is_renamed_file(&place) { ALIKE } else { VERY_ALIKE }
+                return (likeness
+                    >= if self.is_renamed_file(&place) {
+                        ALIKE
+                    } else {
+                        VERY_ALIKE
+                    }
                     && self.is_new(&place))
                 .then_some((likeness, place));
             };
@@ -202,11 +248,12 @@ impl Search<'_> {
             let scored = symbols.iter().filter_map(|symbol| {
                 let likeness = self.print.likeness(&symbol.print);
                 let kept_name = short_name(&symbol.name) == short_name(name);
-                let needed = if kept_name || self.before.is_some() && self.home.as_ref() == Some(path) {
-                    ALIKE
-                } else {
-                    VERY_ALIKE
-                };
+                let needed =
+                    if kept_name || self.before.is_some() && self.home.as_ref() == Some(path) {
+                        ALIKE
+                    } else {
+                        VERY_ALIKE
+                    };
                 // A parent is much like its only member.
                 let is_parent = name.starts_with(&format!("{}.", symbol.name));
                 let place = ((kept_name || is_compared) && !is_parent && likeness >= needed
@@ -230,17 +277,19 @@ impl Search<'_> {
 
     /// Whether the place did not stand there already, as far as history can tell.
     fn is_new(&self, place: &Place) -> bool {
-        let Some(before) = &self.before else { return place.print.digest != self.print.digest };
-        let old = before
-            .source(&place.target.path)
-            .ok()
-            .and_then(|source| before.locate(&place.target.path, &source, &place.target, &place.print));
+        let Some(before) = &self.before else {
+            return place.print.digest != self.print.digest;
+        };
+        let old = before.source(&place.target.path).ok().and_then(|source| {
+            before.locate(&place.target.path, &source, &place.target, &place.print)
+        });
         old.is_none_or(|(is_same, _)| !is_same && !matches!(place.target.part, Part::Symbol(_)))
     }
 
     /// With no history, a file of the same name stands for the one that is missing.
     fn is_renamed_file(&self, place: &Place) -> bool {
-        let kept_name = !matches!(self.target.part, Part::Symbol(_)) || place.target.part == self.target.part;
+        let kept_name =
+            !matches!(self.target.part, Part::Symbol(_)) || place.target.part == self.target.part;
         self.before.is_none()
             && self.home.is_none()
             && kept_name

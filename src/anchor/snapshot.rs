@@ -30,7 +30,13 @@ impl Snapshot {
     /// With no commit, the work tree.
     pub fn new(repo: &Rc<Repo>, commit: Option<Oid>) -> Snapshot {
         let (files, uncommitted, off_disk) = Default::default();
-        Snapshot { repo: Rc::clone(repo), commit, files, uncommitted, off_disk }
+        Snapshot {
+            repo: Rc::clone(repo),
+            commit,
+            files,
+            uncommitted,
+            off_disk,
+        }
     }
 
     /// The commit from which its history runs back.
@@ -44,7 +50,11 @@ impl Snapshot {
             return Some(self.repo.find(commit, path).ok()??.kind);
         }
         match self.repo.root().join(path).metadata() {
-            Ok(found) => Some(if found.is_dir() { Kind::Folder } else { Kind::File }),
+            Ok(found) => Some(if found.is_dir() {
+                Kind::Folder
+            } else {
+                Kind::File
+            }),
             Err(_) if self.off_disk().contains_key(path) => Some(Kind::File),
             Err(_) => self
                 .off_disk()
@@ -62,7 +72,8 @@ impl Snapshot {
                 .and_then(|tip| self.repo.find(tip, folder).ok()?)
                 .is_some_and(|found| found.kind == Kind::Submodule)
         };
-        path.match_indices('/').any(|(at, _)| is_submodule(&path[..at]))
+        path.match_indices('/')
+            .any(|(at, _)| is_submodule(&path[..at]))
     }
 
     pub fn read(&self, path: &str) -> Content {
@@ -82,7 +93,13 @@ impl Snapshot {
                 .and_then(|_| self.repo.blob(id));
             bytes.map_or(Content::Hidden, Content::Bytes)
         };
-        let absent = || if self.is_in_submodule(path) { Content::Hidden } else { Content::Missing };
+        let absent = || {
+            if self.is_in_submodule(path) {
+                Content::Hidden
+            } else {
+                Content::Missing
+            }
+        };
         if let Some(commit) = self.commit {
             return match self.repo.find(commit, path) {
                 Ok(Some(file)) if file.kind == Kind::File => blob(file.id),
@@ -94,13 +111,19 @@ impl Snapshot {
         let file = real_path(&self.repo.root().join(path));
         match file.metadata() {
             // A link may lead anywhere.
-            Ok(_) if !file.starts_with(self.repo.root()) || file.starts_with(self.repo.common_dir()) => {
+            Ok(_)
+                if !file.starts_with(self.repo.root())
+                    || file.starts_with(self.repo.common_dir()) =>
+            {
                 Content::Hidden
             }
             Ok(found) if found.is_dir() => Content::Missing,
             Ok(found) if !found.is_file() || found.len() > MAX_SOURCE_BYTES => Content::Hidden,
             Ok(_) => std::fs::read(file).map_or(Content::Hidden, Content::Bytes),
-            Err(_) => self.off_disk().get(path).map_or_else(absent, |&id| blob(id)),
+            Err(_) => self
+                .off_disk()
+                .get(path)
+                .map_or_else(absent, |&id| blob(id)),
         }
     }
 
@@ -108,9 +131,10 @@ impl Snapshot {
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
             let listed = match self.commit {
-                Some(commit) => {
-                    self.repo.files(commit, "").map(|files| files.into_iter().map(|file| file.path).collect())
-                }
+                Some(commit) => self
+                    .repo
+                    .files(commit, "")
+                    .map(|files| files.into_iter().map(|file| file.path).collect()),
                 None => self.repo.worktree_files(),
             };
             let mut files: Vec<String> = listed.unwrap_or_default();
@@ -133,7 +157,12 @@ impl Snapshot {
 
     fn off_disk(&self) -> &BTreeMap<String, Oid> {
         self.off_disk.get_or_init(|| {
-            self.repo.off_disk("").unwrap_or_default().into_iter().map(|file| (file.path, file.id)).collect()
+            self.repo
+                .off_disk("")
+                .unwrap_or_default()
+                .into_iter()
+                .map(|file| (file.path, file.id))
+                .collect()
         })
     }
 }

@@ -36,7 +36,11 @@ pub struct Memo {
 impl Memo {
     pub fn new(folders: &Folders) -> Memo {
         Memo {
-            cache: Cache::new(folders, "anchors", "CREATE TABLE memo(key UNIQUE, value)".to_owned()),
+            cache: Cache::new(
+                folders,
+                "anchors",
+                "CREATE TABLE memo(key UNIQUE, value)".to_owned(),
+            ),
             sources: RefCell::default(),
         }
     }
@@ -51,8 +55,9 @@ impl Memo {
         }
         // Old code has Latin-1 in its comments.
         let latin = || {
-            (!bytes.contains(&0))
-                .then(|| encoding::unix_lines(&bytes.iter().copied().map(char::from).collect::<String>()))
+            (!bytes.contains(&0)).then(|| {
+                encoding::unix_lines(&bytes.iter().copied().map(char::from).collect::<String>())
+            })
         };
         let text = encoding::plain_text(bytes).ok().or_else(latin)?;
         if held.1 > HELD_BYTES {
@@ -70,9 +75,13 @@ impl Memo {
 
     pub fn outline<'a>(&self, source: &'a Source) -> &'a Outline {
         let parse = |language| {
-            self.recall(("outline", language, &source.text), || Some(Outline::parse(language, &source.text)))
+            self.recall(("outline", language, &source.text), || {
+                Some(Outline::parse(language, &source.text))
+            })
         };
-        source.outline.get_or_init(|| source.language.and_then(parse).unwrap_or_default())
+        source
+            .outline
+            .get_or_init(|| source.language.and_then(parse).unwrap_or_default())
     }
 
     /// `question` must hold everything that the answer depends on. A failure is not remembered.
@@ -82,17 +91,29 @@ impl Memo {
         work_out: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
         let key = digest(question) as i64;
-        let known = self
-            .cache
-            .with(|db| Ok(db.column::<String>("SELECT value FROM memo WHERE key = ?", [key])?.pop()));
-        if let Some(answer) = known.ok().flatten().and_then(|json| serde_json::from_str(&json).ok()) {
+        let known = self.cache.with(|db| {
+            Ok(db
+                .column::<String>("SELECT value FROM memo WHERE key = ?", [key])?
+                .pop())
+        });
+        if let Some(answer) = known
+            .ok()
+            .flatten()
+            .and_then(|json| serde_json::from_str(&json).ok())
+        {
             return Some(answer);
         }
         let answer = work_out()?;
         let _ = self.cache.with(|db| {
             let transaction = db.write()?;
-            db.run("REPLACE INTO memo VALUES (?, ?)", params![key, serde_json::to_string(&answer)?])?;
-            db.run("DELETE FROM memo WHERE rowid < ?", [db.last_insert_rowid() - REMEMBERED])?;
+            db.run(
+                "REPLACE INTO memo VALUES (?, ?)",
+                params![key, serde_json::to_string(&answer)?],
+            )?;
+            db.run(
+                "DELETE FROM memo WHERE rowid < ?",
+                [db.last_insert_rowid() - REMEMBERED],
+            )?;
             Ok(transaction.commit()?)
         });
         Some(answer)
@@ -115,6 +136,11 @@ impl Source {
 }
 
 fn lines_at(text: &str, spans: &[(usize, usize)]) -> String {
-    let lines = |&(first, last): &(usize, usize)| text.lines().take(last).skip(first.saturating_sub(1));
-    spans.iter().flat_map(lines).map(|line| format!("{line}\n")).collect()
+    let lines =
+        |&(first, last): &(usize, usize)| text.lines().take(last).skip(first.saturating_sub(1));
+    spans
+        .iter()
+        .flat_map(lines)
+        .map(|line| format!("{line}\n"))
+        .collect()
 }

@@ -20,7 +20,10 @@ pub enum Part {
 
 impl Target {
     pub fn whole(path: &str) -> Target {
-        Target { path: path.to_owned(), part: Part::Whole }
+        Target {
+            path: path.to_owned(),
+            part: Part::Whole,
+        }
     }
 
     /// Reads an anchor by its syntax alone. Callers first try it as a literal path.
@@ -32,13 +35,23 @@ impl Target {
         };
         // A symbol may hold a `#` itself, and a folder's name may too.
         let symbol = || {
-            let follows_file =
-                |&at_sign: &usize| !at[at_sign + 1..].contains('/') || at[at_sign..].contains("operator");
-            let at_sign = at.match_indices('#').map(|(index, _)| index).find(follows_file)?;
+            let follows_file = |&at_sign: &usize| {
+                !at[at_sign + 1..].contains('/') || at[at_sign..].contains("operator")
+            };
+            let at_sign = at
+                .match_indices('#')
+                .map(|(index, _)| index)
+                .find(follows_file)?;
             Some((&at[..at_sign], Part::Symbol(at[at_sign + 1..].to_owned())))
         };
         let found = lines().or_else(symbol).filter(|(path, _)| !path.is_empty());
-        found.map_or_else(|| Target::whole(at), |(path, part)| Target { path: path.to_owned(), part })
+        found.map_or_else(
+            || Target::whole(at),
+            |(path, part)| Target {
+                path: path.to_owned(),
+                part,
+            },
+        )
     }
 }
 
@@ -64,13 +77,28 @@ pub struct Reach {
 impl Reach {
     pub fn of(at: &str) -> Reach {
         let literal = at.trim_end_matches('/').to_owned();
-        let build = || GlobBuilder::new(&literal).literal_separator(true).build().ok();
-        let glob = is_glob(at).then(build).flatten().map(|glob| glob.compile_matcher());
-        Reach { path: Target::parse(&literal).path, literal, glob }
+        let build = || {
+            GlobBuilder::new(&literal)
+                .literal_separator(true)
+                .build()
+                .ok()
+        };
+        let glob = is_glob(at)
+            .then(build)
+            .flatten()
+            .map(|glob| glob.compile_matcher());
+        Reach {
+            path: Target::parse(&literal).path,
+            literal,
+            glob,
+        }
     }
 
     pub fn covers(&self, file: &str) -> bool {
-        let mut with_folders = file.match_indices('/').map(|(at, _)| &file[..at]).chain([file]);
+        let mut with_folders = file
+            .match_indices('/')
+            .map(|(at, _)| &file[..at])
+            .chain([file]);
         with_folders.any(|path| {
             path == self.literal
                 || path == self.path
@@ -91,7 +119,8 @@ impl Reach {
 }
 
 pub fn is_inside(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.starts_with('/'))
 }
 
 pub fn is_glob(at: &str) -> bool {
@@ -131,7 +160,10 @@ mod tests {
             ("app/[id]/page.tsx", "app/[id]/page.tsx", "app/x/page.tsx"),
             ("c#/a.cs:3", "c#/a.cs", "c/a.cs"),
         ] {
-            assert!(Reach::of(at).covers(inside) && !Reach::of(at).covers(outside), "{at}");
+            assert!(
+                Reach::of(at).covers(inside) && !Reach::of(at).covers(outside),
+                "{at}"
+            );
             assert!(
                 places(at)
                     .iter()

@@ -41,11 +41,19 @@ impl Tracker {
     }
 
     pub fn at(&self, commit: Oid) -> Tracker {
-        Tracker::of(Snapshot::new(&self.snapshot.repo, Some(commit)), Rc::clone(&self.memo))
+        Tracker::of(
+            Snapshot::new(&self.snapshot.repo, Some(commit)),
+            Rc::clone(&self.memo),
+        )
     }
 
     fn of(snapshot: Snapshot, memo: Rc<Memo>) -> Tracker {
-        Tracker { snapshot, memo, verdicts: RefCell::default(), sources: RefCell::default() }
+        Tracker {
+            snapshot,
+            memo,
+            verdicts: RefCell::default(),
+            sources: RefCell::default(),
+        }
     }
 
     pub fn check(&self, anchor: &Anchor) -> Verdict {
@@ -76,7 +84,12 @@ impl Tracker {
         self.verdicts
             .borrow_mut()
             .entry(key)
-            .or_insert(Verdict { at: anchor.at.clone(), state, now, spans })
+            .or_insert(Verdict {
+                at: anchor.at.clone(),
+                state,
+                now,
+                spans,
+            })
             .clone()
     }
 
@@ -85,7 +98,10 @@ impl Tracker {
         let target = self.target(at);
         if target.part != Part::Whole {
             let place = self.place(&target)?;
-            return Ok(Anchor { at: place.target.to_string(), hash: Some(place.print.to_string()) });
+            return Ok(Anchor {
+                at: place.target.to_string(),
+                hash: Some(place.print.to_string()),
+            });
         }
         let root = self.snapshot.repo.root();
         if !real_path(&root.join(at)).starts_with(root) {
@@ -95,8 +111,14 @@ impl Tracker {
             ));
         }
         match self.snapshot.kind(at) {
-            Some(Kind::Folder) => Ok(Anchor { at: format!("{}/", at.trim_end_matches('/')), hash: None }),
-            found if found.is_some() || self.matches_any(at) => Ok(Anchor { at: at.to_owned(), hash: None }),
+            Some(Kind::Folder) => Ok(Anchor {
+                at: format!("{}/", at.trim_end_matches('/')),
+                hash: None,
+            }),
+            found if found.is_some() || self.matches_any(at) => Ok(Anchor {
+                at: at.to_owned(),
+                hash: None,
+            }),
             _ => Err(self.no_file(at)),
         }
     }
@@ -110,7 +132,13 @@ impl Tracker {
             }
             Content::Bytes(bytes) => Some(format!(
                 "{file}\0{}\n",
-                short_hash(bytes.into_iter().filter(|&byte| byte != b'\r').collect::<Vec<u8>>(), 32)
+                short_hash(
+                    bytes
+                        .into_iter()
+                        .filter(|&byte| byte != b'\r')
+                        .collect::<Vec<u8>>(),
+                    32
+                )
             )),
             Content::Hidden => Some(format!(
                 "{file}\0{:?}\n",
@@ -120,8 +148,11 @@ impl Tracker {
             )),
             Content::Missing => None,
         };
-        let covered =
-            self.snapshot.files().iter().filter(|file| reaches.iter().any(|reach| reach.covers(file)));
+        let covered = self
+            .snapshot
+            .files()
+            .iter()
+            .filter(|file| reaches.iter().any(|reach| reach.covers(file)));
         short_hash(covered.filter_map(line).collect::<String>(), 16)
     }
 
@@ -141,7 +172,12 @@ impl Tracker {
 
     /// The code that a verdict found.
     pub fn code(&self, verdict: &Verdict) -> Option<String> {
-        Some(self.source(&verdict.path()).ok()?.shown_excerpt(&verdict.spans)).filter(|code| !code.is_empty())
+        Some(
+            self.source(&verdict.path())
+                .ok()?
+                .shown_excerpt(&verdict.spans),
+        )
+        .filter(|code| !code.is_empty())
     }
 
     /// What a symbol or a range that a user typed names.
@@ -158,13 +194,21 @@ impl Tracker {
             Part::Symbol(name) => name,
             part => {
                 let count = source.text.lines().count();
-                let span = if let Part::Lines(first, last) = *part { (first, last) } else { (1, count) };
-                let place = Place::of_lines(path, &source, span).filter(|_| span.0 >= 1 && span.1 <= count);
-                let hint = || {
-                    format!("name FIRST-LAST from 1 to {count}, the lower first, and not blank lines alone")
+                let span = if let Part::Lines(first, last) = *part {
+                    (first, last)
+                } else {
+                    (1, count)
                 };
-                return place
-                    .ok_or_else(|| Code::NotFound.because(format!("`{target}` names no text"), hint()));
+                let place =
+                    Place::of_lines(path, &source, span).filter(|_| span.0 >= 1 && span.1 <= count);
+                let hint = || {
+                    format!(
+                        "name FIRST-LAST from 1 to {count}, the lower first, and not blank lines alone"
+                    )
+                };
+                return place.ok_or_else(|| {
+                    Code::NotFound.because(format!("`{target}` names no text"), hint())
+                });
             }
         };
         if Language::of(path).is_none() {
@@ -177,8 +221,11 @@ impl Tracker {
         match outline.matching(name)[..] {
             [symbol] => Ok(self.symbol_place(path, &source, symbol)),
             [] => {
-                let slashed: Vec<String> =
-                    outline.symbols.iter().map(|symbol| symbol.name.replace('.', "/")).collect();
+                let slashed: Vec<String> = outline
+                    .symbols
+                    .iter()
+                    .map(|symbol| symbol.name.replace('.', "/"))
+                    .collect();
                 let near: Vec<String> = near_matches(
                     &name.replace("::", "/").replace('.', "/"),
                     slashed.iter().map(String::as_str),
@@ -186,11 +233,17 @@ impl Tracker {
                 .iter()
                 .map(|name| name.replace('/', "."))
                 .collect();
-                let all: Vec<&str> = outline.symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+                let all: Vec<&str> = outline
+                    .symbols
+                    .iter()
+                    .map(|symbol| symbol.name.as_str())
+                    .collect();
                 let hint = match outline.broken.first() {
                     _ if !near.is_empty() => format!("did you mean {}?", near.join(", ")),
                     Some((line, _)) => {
-                        format!("the file does not parse at line {line}; mend that, or name lines instead")
+                        format!(
+                            "the file does not parse at line {line}; mend that, or name lines instead"
+                        )
                     }
                     None if all.is_empty() => "it defines nothing; name lines instead".to_owned(),
                     None => format!("it defines {}", some_of(&all, 10)),
@@ -217,7 +270,9 @@ impl Tracker {
             Content::Missing => return Err(State::Gone),
             Content::Hidden => return Err(State::Unknown),
         };
-        self.sources.borrow_mut().insert(path.to_owned(), Rc::downgrade(&source));
+        self.sources
+            .borrow_mut()
+            .insert(path.to_owned(), Rc::downgrade(&source));
         Ok(source)
     }
 
@@ -227,12 +282,20 @@ impl Tracker {
         source: &Rc<Source>,
         symbol: &super::syntax::Symbol,
     ) -> Place {
-        let copies =
-            self.memo.outline(source).symbols.iter().filter(|other| other.has(&symbol.print)).count();
+        let copies = self
+            .memo
+            .outline(source)
+            .symbols
+            .iter()
+            .filter(|other| other.has(&symbol.print))
+            .count();
         let mut print = symbol.print.clone();
         print.copies = copies;
         Place {
-            target: Target { path: path.to_owned(), part: Part::Symbol(symbol.name.clone()) },
+            target: Target {
+                path: path.to_owned(),
+                part: Part::Symbol(symbol.name.clone()),
+            },
             spans: symbol.spans(),
             source: Rc::clone(source),
             print,
@@ -244,7 +307,8 @@ impl Tracker {
             return (State::Fresh, None);
         }
         let path = at.trim_end_matches('/');
-        let renamed = |old: &str| Some(self.renamed(old)?).map(|new| format!("{new}{}", &at[old.len()..]));
+        let renamed =
+            |old: &str| Some(self.renamed(old)?).map(|new| format!("{new}{}", &at[old.len()..]));
         let in_new_folder = || {
             renamed(Some(glob_folder(at)).filter(|folder| is_glob(at) && !folder.is_empty())?)
                 .filter(|glob| self.matches_any(glob))
@@ -268,10 +332,18 @@ impl Tracker {
             // A file that matched at this commit nearly always still does, which spares listing them all.
             let witness = |tip| {
                 self.memo.recall(("glob", tip, glob), || {
-                    self.at(tip).snapshot.files().iter().find(|file| reach.covers(file)).cloned()
+                    self.at(tip)
+                        .snapshot
+                        .files()
+                        .iter()
+                        .find(|file| reach.covers(file))
+                        .cloned()
                 })
             };
-            self.snapshot.tip().and_then(witness).is_some_and(|file| is_match(&file))
+            self.snapshot
+                .tip()
+                .and_then(witness)
+                .is_some_and(|file| is_match(&file))
                 || self.snapshot.files().iter().any(is_match)
         };
         is_glob(glob) && any()
@@ -279,7 +351,10 @@ impl Tracker {
 
     fn no_file(&self, path: &str) -> anyhow::Error {
         let files = self.snapshot.files();
-        let folders = files.iter().filter_map(|file| file.rsplit_once('/')).map(|(folder, _)| folder);
+        let folders = files
+            .iter()
+            .filter_map(|file| file.rsplit_once('/'))
+            .map(|(folder, _)| folder);
         let hint = match &near_matches(path, files.iter().map(String::as_str).chain(folders))[..] {
             [] => "paths are from where you stand; check it with `git ls-files`".to_owned(),
             near => format!("did you mean {}?", near.join(", ")),
@@ -290,7 +365,10 @@ impl Tracker {
 
 impl Place {
     pub(super) fn of_lines(path: &str, source: &Rc<Source>, span: (usize, usize)) -> Option<Place> {
-        let target = Target { path: path.to_owned(), part: Part::Lines(span.0, span.1) };
+        let target = Target {
+            path: path.to_owned(),
+            part: Part::Lines(span.0, span.1),
+        };
         Some(Place {
             target,
             spans: vec![span],

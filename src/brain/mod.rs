@@ -47,7 +47,10 @@ pub fn status(folder: &Path) -> Result<Status> {
 
 pub fn current() -> Result<Brain> {
     Brain::locate(git::path_setting(BRAIN_SETTING)).ok_or_else(|| {
-        Code::NotFound.because("there is no home folder to keep a brain in", "set GIT_MEMORY_BRAIN")
+        Code::NotFound.because(
+            "there is no home folder to keep a brain in",
+            "set GIT_MEMORY_BRAIN",
+        )
     })
 }
 
@@ -56,10 +59,19 @@ pub fn detect(folder: &Path) -> Option<PathBuf> {
     let linked = |folder: &Path| {
         let text = [".brain-link", ".agents/memory/.brain-link"]
             .iter()
-            .find_map(|name| encoding::plain_text(&crate::files::read_settings(folder, name).ok()??).ok())?;
+            .find_map(|name| {
+                encoding::plain_text(&crate::files::read_settings(folder, name).ok()??).ok()
+            })?;
         let json = serde_json::from_str::<serde_json::Value>(&text).unwrap_or_default();
-        Some(folder.join(json["linked_brain"].as_str().or(text.lines().next())?.trim()))
-            .filter(|target| target != folder)
+        Some(
+            folder.join(
+                json["linked_brain"]
+                    .as_str()
+                    .or(text.lines().next())?
+                    .trim(),
+            ),
+        )
+        .filter(|target| target != folder)
     };
     let in_home = dirs::home_dir()
         .into_iter()
@@ -68,7 +80,11 @@ pub fn detect(folder: &Path) -> Option<PathBuf> {
         .map(PathBuf::from)
         .into_iter()
         .chain(folder.ancestors().map(|folder| folder.join("_brain")));
-    let has_files = |place: &PathBuf| place.read_dir().is_ok_and(|mut listing| listing.next().is_some());
+    let has_files = |place: &PathBuf| {
+        place
+            .read_dir()
+            .is_ok_and(|mut listing| listing.next().is_some())
+    };
     candidates
         .chain(folder.ancestors().filter_map(linked))
         .chain(in_home)
@@ -83,7 +99,11 @@ pub fn link(path: &Path, everywhere: bool) -> Result<()> {
             "create a brain with `git memory brain init`",
         ));
     }
-    git::set_setting(BRAIN_SETTING, &real_path(path).to_string_lossy(), everywhere)
+    git::set_setting(
+        BRAIN_SETTING,
+        &real_path(path).to_string_lossy(),
+        everywhere,
+    )
 }
 
 /// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
@@ -96,7 +116,10 @@ pub fn init(remote: Option<&str>) -> Result<()> {
         (IDENTITY, include_bytes!("../../templates/identity.yaml")),
         (".gitignore", b"/projects/*.local\n/projects/index.txt\n"),
     ];
-    for (name, bytes) in files.into_iter().filter(|(name, _)| matches!(store.read(name), Ok(None))) {
+    for (name, bytes) in files
+        .into_iter()
+        .filter(|(name, _)| matches!(store.read(name), Ok(None)))
+    {
         writer.write_file(name, bytes)?;
     }
     // Git would look for a relative path from the brain's folder.
@@ -124,7 +147,10 @@ pub fn sync() -> Result<Synced> {
     let (store, own) = (brain.store(), git::Own::at(&brain.path));
     if !own.is_root() {
         return Err(Code::Invalid.because(
-            format!("{} is not the root of a repository of its own", brain.path.display()),
+            format!(
+                "{} is not the root of a repository of its own",
+                brain.path.display()
+            ),
             "run `git memory brain init`, or sync it with git yourself",
         ));
     }
@@ -139,7 +165,10 @@ pub fn sync() -> Result<Synced> {
         return Err(fault.into_error());
     }
     // Project cards are worked out from the projects, so either machine's will do.
-    Ok(Synced { committed: own.commit_all("Update the brain")?, remote: own.exchange(projects::FOLDER)? })
+    Ok(Synced {
+        committed: own.commit_all("Update the brain")?,
+        remote: own.exchange(projects::FOLDER)?,
+    })
 }
 
 /// What the user filled in, as `key: value` lines.
@@ -151,7 +180,12 @@ pub fn identity(store: &Store) -> Result<Vec<String>, Problem> {
             .filter(|field| !flat(&field.node).is_empty())
             .map(|field| format!("{} {}", field.key, flat(&field.node)));
         fields
-            .chain(node.items().iter().filter_map(Node::text).map(str::to_owned))
+            .chain(
+                node.items()
+                    .iter()
+                    .filter_map(Node::text)
+                    .map(str::to_owned),
+            )
             .collect::<Vec<_>>()
             .join("; ")
     }
@@ -163,11 +197,15 @@ pub fn identity(store: &Store) -> Result<Vec<String>, Problem> {
         .iter()
         .map(|field| (&field.key, flat(&field.node)))
         .filter(|(_, value)| !value.is_empty());
-    Ok(filled.map(|(key, value)| format!("{key}: {value}")).collect())
+    Ok(filled
+        .map(|(key, value)| format!("{key}: {value}"))
+        .collect())
 }
 
 pub fn existing() -> Result<Brain> {
     Some(current()?)
         .filter(|brain| brain.store().exists())
-        .ok_or_else(|| Code::NotFound.because("there is no brain yet", "run `git memory brain init`"))
+        .ok_or_else(|| {
+            Code::NotFound.because("there is no brain yet", "run `git memory brain init`")
+        })
 }

@@ -49,7 +49,12 @@ pub struct Projects {
 }
 
 /// Links are never followed, and a project's own folders are not searched for more.
-pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64, u64)) -> Result<Projects> {
+pub fn scan(
+    top: &Path,
+    depth: usize,
+    now: DateTime<Utc>,
+    progress: impl Fn(u64, u64),
+) -> Result<Projects> {
     if !top.is_dir() {
         return Err(Code::NotFound.because(
             format!("{} is not a folder", top.display()),
@@ -57,17 +62,23 @@ pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64,
         ));
     }
     let brain = super::current().map(|brain| real_path(&brain.path)).ok();
-    let mut found = Projects { projects: Vec::new(), unreadable: Vec::new() };
+    let mut found = Projects {
+        projects: Vec::new(),
+        unreadable: Vec::new(),
+    };
     let mut pending = vec![(real_path(top), 0)];
     let mut done = 0;
     while let Some((folder, level)) = pending.pop() {
         done += 1;
         progress(done, done + pending.len() as u64);
-        let Ok(listing) = folder.read_dir().map_err(|_| found.unreadable.push(folder.clone())) else {
+        let Ok(listing) = folder
+            .read_dir()
+            .map_err(|_| found.unreadable.push(folder.clone()))
+        else {
             continue;
         };
-        let is_project =
-            (folder.join(".git").exists() || !stack(&folder).is_empty()) && Some(&folder) != brain.as_ref();
+        let is_project = (folder.join(".git").exists() || !stack(&folder).is_empty())
+            && Some(&folder) != brain.as_ref();
         if is_project {
             found.projects.push(Card::of(&folder, now));
         }
@@ -78,7 +89,12 @@ pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64,
                 && !NEVER_ENTERED.iter().any(|never| name == *never)
         };
         if level < depth && (!is_project || level == 0 && !folder.join(".git").exists()) {
-            pending.extend(listing.flatten().filter(is_entered).map(|item| (item.path(), level + 1)));
+            pending.extend(
+                listing
+                    .flatten()
+                    .filter(is_entered)
+                    .map(|item| (item.path(), level + 1)),
+            );
         }
     }
     found.projects.sort_by(|a, b| a.path.cmp(&b.path));
@@ -87,12 +103,23 @@ pub fn scan(top: &Path, depth: usize, now: DateTime<Utc>, progress: impl Fn(u64,
 
 impl Card {
     fn of(folder: &Path, now: DateTime<Utc>) -> Card {
-        let (root, committed) =
-            folder.join(".git").exists().then(|| Own::at(folder).span()).flatten().unzip();
+        let (root, committed) = folder
+            .join(".git")
+            .exists()
+            .then(|| Own::at(folder).span())
+            .flatten()
+            .unzip();
         let changed = committed.or_else(|| Some(folder.metadata().ok()?.modified().ok()?.into()));
         Card {
-            hash: short_hash(root.unwrap_or_else(|| folder.to_string_lossy().into_owned()), 8),
-            name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            hash: short_hash(
+                root.unwrap_or_else(|| folder.to_string_lossy().into_owned()),
+                8,
+            ),
+            name: folder
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             path: Some(folder.to_owned()),
             stack: stack(folder).into_iter().map(str::to_owned).collect(),
             status: activity(changed, now),
@@ -102,7 +129,11 @@ impl Card {
     }
 
     pub fn line(&self) -> String {
-        let path = self.path.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+        let path = self
+            .path
+            .as_deref()
+            .map(Path::to_string_lossy)
+            .unwrap_or_default();
         let day = self.last_change.as_deref().unwrap_or_default();
         format!(
             "{:<24} {:<8} {day:<10} {:<8} {:<20} {path}",
@@ -136,10 +167,17 @@ pub fn register(store: &Store, cards: &[Card], now: DateTime<Utc>) -> Result<()>
         );
         writer.write_file(&format!("{FOLDER}/{}.yaml", card.hash), text.as_bytes())?;
         if let Some(path) = &card.path {
-            writer.write_file(&format!("{FOLDER}/{}.local", card.hash), path.to_string_lossy().as_bytes())?;
+            writer.write_file(
+                &format!("{FOLDER}/{}.local", card.hash),
+                path.to_string_lossy().as_bytes(),
+            )?;
         }
     }
-    let index: String = projects(store, now).projects.iter().map(|card| card.line() + "\n").collect();
+    let index: String = projects(store, now)
+        .projects
+        .iter()
+        .map(|card| card.line() + "\n")
+        .collect();
     writer.write_file(&format!("{FOLDER}/index.txt"), index.as_bytes())
 }
 
@@ -166,8 +204,18 @@ pub fn projects(store: &Store, now: DateTime<Utc>) -> Projects {
             hash,
         })
     };
-    let listing = store.root().and_then(|root| root.join(FOLDER).read_dir().ok());
-    let mut projects: Vec<Card> = listing.into_iter().flatten().flatten().filter_map(card).collect();
+    let listing = store
+        .root()
+        .and_then(|root| root.join(FOLDER).read_dir().ok());
+    let mut projects: Vec<Card> = listing
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(card)
+        .collect();
     projects.sort_by(|a, b| (&a.name, &a.hash).cmp(&(&b.name, &b.hash)));
-    Projects { projects, unreadable: Vec::new() }
+    Projects {
+        projects,
+        unreadable: Vec::new(),
+    }
 }

@@ -26,12 +26,19 @@ impl Promotion {
         let store = super::existing()?.store();
         if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
             return Err(Code::Invalid.because(
-                format!("a {} {} cannot be promoted", original.scope.name(), entry.kind),
+                format!(
+                    "a {} {} cannot be promoted",
+                    original.scope.name(),
+                    entry.kind
+                ),
                 "promote a lesson, a pattern or the like",
             ));
         }
         let id = copy_id(entry);
-        let author = entry.author.clone().unwrap_or_else(|| project.repo.user_name());
+        let author = entry
+            .author
+            .clone()
+            .unwrap_or_else(|| project.repo.user_name());
         let name = match to {
             Some(to)
                 if (name::is_entry(to) || store.is_foreign() && name::is_markdown(to))
@@ -47,8 +54,16 @@ impl Promotion {
                 ));
             }
         };
-        let origin =
-            format!("{}#{}", project.repo.root().file_name().unwrap_or_default().to_string_lossy(), entry.id);
+        let origin = format!(
+            "{}#{}",
+            project
+                .repo
+                .root()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+            entry.id
+        );
         let copy = || -> Result<Document, Problem> {
             let mut document = Document::new(
                 &Header {
@@ -66,24 +81,45 @@ impl Promotion {
         };
         let document = copy().map_err(Problem::into_error)?;
         let copy = store.check(&name, &document, None)?;
-        let earlier = project.index().with_id(&id)?.pop().filter(|_| to.is_none()).map(|row| row.name);
-        let copy = if let Some(name) = &earlier { store.check(name, &document, None)? } else { copy };
+        let earlier = project
+            .index()
+            .with_id(&id)?
+            .pop()
+            .filter(|_| to.is_none())
+            .map(|row| row.name);
+        let copy = if let Some(name) = &earlier {
+            store.check(name, &document, None)?
+        } else {
+            copy
+        };
         let differs = store
             .read(&copy.name)
             .map_err(Problem::into_error)?
             .is_some_and(|bytes| bytes != document.to_bytes());
         if differs && earlier.is_none() {
-            return Err(Code::Conflict
-                .because(format!("{} is there already", copy.path), "name another file with --to"));
+            return Err(Code::Conflict.because(
+                format!("{} is there already", copy.path),
+                "name another file with --to",
+            ));
         }
-        Ok(Promotion { store, copy, replaces: differs })
+        Ok(Promotion {
+            store,
+            copy,
+            replaces: differs,
+        })
     }
 
     pub fn apply(&self) -> Result<()> {
         match self.store.root().filter(|_| self.store.is_foreign()) {
-            Some(root) => write_atomically(&root.join(&self.copy.name), &self.copy.document.to_bytes())
-                .with_context(|| format!("cannot write {}", self.copy.path)),
-            None => self.store.lock()?.write(&self.copy.name, &self.copy.document).map(drop),
+            Some(root) => {
+                write_atomically(&root.join(&self.copy.name), &self.copy.document.to_bytes())
+                    .with_context(|| format!("cannot write {}", self.copy.path))
+            }
+            None => self
+                .store
+                .lock()?
+                .write(&self.copy.name, &self.copy.document)
+                .map(drop),
         }
     }
 }
@@ -94,26 +130,45 @@ fn copy_id(entry: &Entry) -> String {
 
 /// The positions of the entries that another registered project has too and the brain lacks, with that project's name.
 pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
-    let Some(brain) = project.store(Scope::Brain).ok().filter(|brain| brain.exists() && !brain.is_foreign())
+    let Some(brain) = project
+        .store(Scope::Brain)
+        .ok()
+        .filter(|brain| brain.exists() && !brain.is_foreign())
     else {
         return Vec::new();
     };
     let cards = super::projects(brain, project.now).projects;
-    let (here, elsewhere): (Vec<_>, Vec<_>) =
-        cards.into_iter().partition(|card| card.path.as_deref() == Some(project.repo.root()));
-    let mut others: Vec<(Option<String>, Stored)> =
-        brain.load_all().0.into_iter().map(|stored| (None, stored)).collect();
+    let (here, elsewhere): (Vec<_>, Vec<_>) = cards
+        .into_iter()
+        .partition(|card| card.path.as_deref() == Some(project.repo.root()));
+    let mut others: Vec<(Option<String>, Stored)> = brain
+        .load_all()
+        .0
+        .into_iter()
+        .map(|stored| (None, stored))
+        .collect();
     for card in elsewhere.iter().filter(|_| !here.is_empty()) {
         let Some(path) = &card.path else { continue };
-        let entries = Store::in_folder(Scope::Project, path.join(FOLDER), String::new()).load_all().0;
+        let entries = Store::in_folder(Scope::Project, path.join(FOLDER), String::new())
+            .load_all()
+            .0;
         // A link retires an entry whatever its own status says.
         let links = entries.iter().flat_map(|stored| &stored.entry.links);
-        let superseded: HashSet<String> =
-            links.filter(|link| link.relation.retires()).map(|link| link.target.clone()).collect();
+        let superseded: HashSet<String> = links
+            .filter(|link| link.relation.retires())
+            .map(|link| link.target.clone())
+            .collect();
         let holds = |Stored { entry, .. }: &Stored| {
-            entry.status.in_force() && kind::is_knowledge(&entry.kind) && !superseded.contains(&entry.id)
+            entry.status.in_force()
+                && kind::is_knowledge(&entry.kind)
+                && !superseded.contains(&entry.id)
         };
-        others.extend(entries.into_iter().filter(holds).map(|stored| (Some(card.name.clone()), stored)));
+        others.extend(
+            entries
+                .into_iter()
+                .filter(holds)
+                .map(|stored| (Some(card.name.clone()), stored)),
+        );
     }
     if others.iter().all(|other| other.0.is_none()) {
         return Vec::new();
@@ -126,7 +181,10 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
     );
     let mut found = BTreeMap::new();
     let mut unwanted = HashSet::new();
-    for pair in pairs.iter().filter(|pair| pair.lower < own.len() && pair.higher >= own.len()) {
+    for pair in pairs
+        .iter()
+        .filter(|pair| pair.lower < own.len() && pair.higher >= own.len())
+    {
         let (other_project, other) = &others[pair.higher - own.len()];
         let (entry, other) = (&own[pair.lower].entry, &other.entry);
         let are_settled = entry.status != Status::Proposed && other.status != Status::Proposed;
@@ -141,7 +199,12 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
             _ => {}
         }
     }
-    let ids: HashSet<&str> = others.iter().map(|other| other.1.entry.id.as_str()).collect();
-    found.retain(|index, _| !unwanted.contains(index) && !ids.contains(copy_id(&own[*index].entry).as_str()));
+    let ids: HashSet<&str> = others
+        .iter()
+        .map(|other| other.1.entry.id.as_str())
+        .collect();
+    found.retain(|index, _| {
+        !unwanted.contains(index) && !ids.contains(copy_id(&own[*index].entry).as_str())
+    });
     found.into_iter().collect()
 }

@@ -78,7 +78,11 @@ impl Promote {
             self.yes,
             Page::default().entry(&view).body(&view).line(format!(
                 "This {} {}",
-                if promotion.replaces { "replaces its earlier copy," } else { "copies it to" },
+                if promotion.replaces {
+                    "replaces its earlier copy,"
+                } else {
+                    "copies it to"
+                },
                 promotion.copy.path
             )),
             "Promote it?",
@@ -106,9 +110,9 @@ impl Brain {
             }
             Some(Action::Init { remote }) => brain::init(remote.as_deref())?,
             Some(Action::Link { path, global }) => {
-                let path = path
-                    .or_else(|| brain::detect(&here))
-                    .ok_or_else(|| Code::NotFound.because("no other brain was found", "name its folder"))?;
+                let path = path.or_else(|| brain::detect(&here)).ok_or_else(|| {
+                    Code::NotFound.because("no other brain was found", "name its folder")
+                })?;
                 brain::link(&path, global)?;
             }
             Some(Action::Sync) => return ui.print(&brain::sync()?),
@@ -125,12 +129,20 @@ fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
     let store = brain::existing()?.store();
     // A brain that cannot be written to should say so before the questions.
     drop(store.lock()?);
-    let mut found = brain::scan(folder, depth, clock()?, ui.progress("Scanning", "{pos}/{len}"))?;
+    let mut found = brain::scan(
+        folder,
+        depth,
+        clock()?,
+        ui.progress("Scanning", "{pos}/{len}"),
+    )?;
     if !yes {
         if !found.projects.is_empty() && !ui.can_ask() {
             return ui.propose(&found, "to register them all, run it again with --yes");
         }
-        let confirmed = found.projects.into_iter().filter_map(|card| review(ui, card).transpose());
+        let confirmed = found
+            .projects
+            .into_iter()
+            .filter_map(|card| review(ui, card).transpose());
         found.projects = confirmed.collect::<Result<_>>()?;
     }
     brain::register(&store, &found.projects, clock()?)?;
@@ -139,7 +151,10 @@ fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
 
 fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
     match ui
-        .ask(&format!("{}\n[c]onfirm, [e]dit, [i]nit its memory, or [S]kip?", card.line()))?
+        .ask(&format!(
+            "{}\n[c]onfirm, [e]dit, [i]nit its memory, or [S]kip?",
+            card.line()
+        ))?
         .to_lowercase()
         .chars()
         .next()
@@ -152,12 +167,20 @@ fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
             card.stack = if stack.is_empty() {
                 card.stack
             } else {
-                stack.split(',').map(|part| part.trim().to_owned()).collect()
+                stack
+                    .split(',')
+                    .map(|part| part.trim().to_owned())
+                    .collect()
             };
         }
         Some('i') => {
-            let created = card.path.iter().try_for_each(|path| record::init(&Project::open(path)?).map(drop));
-            card.has_store = created.map_err(|error| ui.note(format!("{error:#}"))).is_ok();
+            let created = card
+                .path
+                .iter()
+                .try_for_each(|path| record::init(&Project::open(path)?).map(drop));
+            card.has_store = created
+                .map_err(|error| ui.note(format!("{error:#}")))
+                .is_ok();
         }
         _ => return Ok(None),
     }

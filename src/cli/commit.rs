@@ -49,7 +49,9 @@ impl Commit {
         }
         let views: Vec<&mut View> = views.into_iter().collect();
         let written: Vec<String> = views.iter().map(|view| view.path.clone()).collect();
-        let Some(committed) = record::commit(project, subject, &written)? else { return Ok(None) };
+        let Some(committed) = record::commit(project, subject, &written)? else {
+            return Ok(None);
+        };
         if let Some(file) = committed.also {
             ui.note(format!(
                 "Our lines in {file} were committed too: pre-commit allows no commit without them."
@@ -65,19 +67,33 @@ impl Commit {
         }
         let after = super::open()?;
         for view in views {
-            view.standing = after.find(&view.path).map_or(view.standing, |now| after.standing(&now));
+            view.standing = after
+                .find(&view.path)
+                .map_or(view.standing, |now| after.standing(&now));
         }
         Ok(Some(committed.id))
     }
 
-    pub fn report(&self, project: &Project, ui: &mut Ui, verb: &str, entries: &[Stored]) -> Result<()> {
+    pub fn report(
+        &self,
+        project: &Project,
+        ui: &mut Ui,
+        verb: &str,
+        entries: &[Stored],
+    ) -> Result<()> {
         let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
         let subject = match &views[..] {
             [view] => Subject::about(verb, &view.title),
             views => Subject::new(format!("{verb} {}", count(views.len(), "entry"))),
         };
         let commit = self.run(project, ui, &subject, &mut views)?;
-        ui.print(&Committed::new(Changed { entry: views.first().cloned(), entries: views }, commit))
+        ui.print(&Committed::new(
+            Changed {
+                entry: views.first().cloned(),
+                entries: views,
+            },
+            commit,
+        ))
     }
 }
 

@@ -34,28 +34,44 @@ struct Consolidated {
 impl Consolidate {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let all = Audit::of(project)?.proposals(project)?;
-        if let Some(unknown) = self.apply.iter().find(|id| !all.iter().any(|proposal| proposal.id == **id)) {
+        if let Some(unknown) = self
+            .apply
+            .iter()
+            .find(|id| !all.iter().any(|proposal| proposal.id == **id))
+        {
             return Err(upkeep::outdated(unknown));
         }
         let is_undecided = self.apply.is_empty() && !self.yes && !self.dry_run;
-        let mut result = Consolidated { applied: Vec::new(), proposals: Vec::new() };
+        let mut result = Consolidated {
+            applied: Vec::new(),
+            proposals: Vec::new(),
+        };
         for proposal in all {
             let is_approved = match proposal.action {
                 _ if !self.apply.is_empty() => self.apply.contains(&proposal.id),
                 Action::Contradiction => false,
-                _ if is_undecided && ui.can_ask() => {
-                    ui.confirm(&format!("{}Apply it?", Page::default().proposal(&proposal).plain()))?
-                }
+                _ if is_undecided && ui.can_ask() => ui.confirm(&format!(
+                    "{}Apply it?",
+                    Page::default().proposal(&proposal).plain()
+                ))?,
                 _ => self.yes,
             };
             if is_approved {
                 proposal.apply(project)?;
             }
-            if is_approved { &mut result.applied } else { &mut result.proposals }.push(proposal);
+            if is_approved {
+                &mut result.applied
+            } else {
+                &mut result.proposals
+            }
+            .push(proposal);
         }
         let is_waiting = is_undecided
             && !ui.can_ask()
-            && result.proposals.iter().any(|proposal| proposal.action != Action::Contradiction);
+            && result
+                .proposals
+                .iter()
+                .any(|proposal| proposal.action != Action::Contradiction);
         if is_waiting {
             ui.propose(&result, "approve one with --apply ID, or all with --yes")
         } else {
@@ -67,7 +83,8 @@ impl Consolidate {
 impl Report for Consolidated {
     fn render(&self, page: &mut Page) {
         for proposal in &self.proposals {
-            page.proposal(proposal).line(format!("  {}", proposal.command()));
+            page.proposal(proposal)
+                .line(format!("  {}", proposal.command()));
         }
         match (self.applied.len(), self.proposals.len()) {
             (0, 0) => page.note("Nothing to propose."),

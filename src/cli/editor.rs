@@ -30,18 +30,31 @@ pub fn edit<T>(
     })?;
     let draft = new_draft(project, text).context("cannot write a draft")?;
     loop {
-        let status =
-            shell(&format!("{editor} \"$@\"")).arg(&draft).status().context("cannot start the editor")?;
-        let edited = std::fs::read(&draft).with_context(|| format!("cannot read {}", draft.display()))?;
-        let aborted = || Code::Invalid.because(format!("the editor `{editor}` failed"), "check core.editor");
-        let failure = match if status.success() { store(&edited) } else { Err(aborted()) } {
+        let status = shell(&format!("{editor} \"$@\""))
+            .arg(&draft)
+            .status()
+            .context("cannot start the editor")?;
+        let edited =
+            std::fs::read(&draft).with_context(|| format!("cannot read {}", draft.display()))?;
+        let aborted =
+            || Code::Invalid.because(format!("the editor `{editor}` failed"), "check core.editor");
+        let failure = match if status.success() {
+            store(&edited)
+        } else {
+            Err(aborted())
+        } {
             Err(error) if edited != text && !edited.trim_ascii().is_empty() => Failure::of(&error),
             done => {
                 let _ = std::fs::remove_file(&draft);
                 return done;
             }
         };
-        if !(ui.can_ask() && ui.confirm(&format!("{}\n{}\nEdit it again?", failure.message, failure.hint))?) {
+        if !(ui.can_ask()
+            && ui.confirm(&format!(
+                "{}\n{}\nEdit it again?",
+                failure.message, failure.hint
+            ))?)
+        {
             return Err(failure.code.because(
                 failure.message,
                 format!("{}. Your text is kept in {}", failure.hint, draft.display()),
@@ -53,7 +66,9 @@ pub fn edit<T>(
 fn new_draft(project: &Project, text: &[u8]) -> std::io::Result<PathBuf> {
     let mut builder = tempfile::Builder::new();
     builder.prefix("MEMORY_DRAFT-").suffix(".md");
-    let mut file = builder.tempfile_in(project.repo.git_dir()).or_else(|_| builder.tempfile())?;
+    let mut file = builder
+        .tempfile_in(project.repo.git_dir())
+        .or_else(|_| builder.tempfile())?;
     file.write_all(text)?;
     Ok(file.keep()?.1)
 }

@@ -69,9 +69,21 @@ impl Handoff {
         let asks = ui.can_ask() && !self.dry_run;
         // A mistake in the arguments should show before a long test run, or before someone types their steps.
         let preview = (asks || !self.run.is_empty())
-            .then(|| handoff::write(project, &Request { dry_run: true, ..request.clone() }))
+            .then(|| {
+                handoff::write(
+                    project,
+                    &Request {
+                        dry_run: true,
+                        ..request.clone()
+                    },
+                )
+            })
             .transpose()?;
-        request.runs = self.run.into_iter().map(|command| run(ui, command)).collect::<Result<_>>()?;
+        request.runs = self
+            .run
+            .into_iter()
+            .map(|command| run(ui, command))
+            .collect::<Result<_>>()?;
         if let Some(preview) = preview.filter(|preview| {
             asks && request.next.is_empty() && !self.edit && preview.outcome != Outcome::Nothing
         }) {
@@ -95,12 +107,17 @@ impl Handoff {
         }
         let is_uncommitted = !self.local
             && !self.dry_run
-            && written.entry.as_ref().is_some_and(|view| view.standing == Standing::Uncommitted);
-        let wanted = Commit { commit: self.commit.commit || is_uncommitted && ui.confirm("Commit it?")? };
-        let subject = written
-            .entry
-            .as_ref()
-            .map_or_else(|| Subject::new("Update the project's memory"), handoff::commit_subject);
+            && written
+                .entry
+                .as_ref()
+                .is_some_and(|view| view.standing == Standing::Uncommitted);
+        let wanted = Commit {
+            commit: self.commit.commit || is_uncommitted && ui.confirm("Commit it?")?,
+        };
+        let subject = written.entry.as_ref().map_or_else(
+            || Subject::new("Update the project's memory"),
+            handoff::commit_subject,
+        );
         let commit = wanted.run(project, ui, &subject, &mut written.entry)?;
         ui.print(&Committed::new(written, commit))?;
         if is_uncommitted && !wanted.commit && !ui.json {
@@ -112,11 +129,17 @@ impl Handoff {
 
 /// The command's output is not our result, so it goes to stderr.
 fn run(ui: &Ui, command: String) -> Result<Run> {
-    ui.note(format!("Running {}", crate::entry::secret::redact(&command)));
+    ui.note(format!(
+        "Running {}",
+        crate::entry::secret::redact(&command)
+    ));
     let status = shell(&command)
         .stdin(Stdio::null())
         .stdout(std::io::stderr())
         .status()
         .context("cannot start a shell")?;
-    Ok(Run { command, status: status.code() })
+    Ok(Run {
+        command,
+        status: status.code(),
+    })
 }

@@ -13,11 +13,23 @@ use super::ui::Ui;
 use crate::render::{Page, Report};
 
 const GROUPS: [(&str, &[&str]); 7] = [
-    ("Every day", &["brief", "recall", "remember", "handoff", "review"]),
-    ("Entries", &["show", "list", "edit", "forget", "restore", "log", "types"]),
-    ("Keep it true", &["why", "stale", "confirm", "check", "doctor", "consolidate"]),
+    (
+        "Every day",
+        &["brief", "recall", "remember", "handoff", "review"],
+    ),
+    (
+        "Entries",
+        &["show", "list", "edit", "forget", "restore", "log", "types"],
+    ),
+    (
+        "Keep it true",
+        &["why", "stale", "confirm", "check", "doctor", "consolidate"],
+    ),
     ("Plan", &["status", "plan", "milestone", "task"]),
-    ("Set up", &["init", "hooks", "setup", "model", "completions", "man"]),
+    (
+        "Set up",
+        &["init", "hooks", "setup", "model", "completions", "man"],
+    ),
     ("Across projects", &["import", "export", "brain", "promote"]),
     ("Advanced", &["observe", "outcomes", "reindex", "mcp"]),
 ];
@@ -44,19 +56,32 @@ _git_memory() {
 fn with_free_text(command: clap::Command) -> clap::Command {
     let allow = |arg: clap::Arg| {
         let names = arg.get_value_names().unwrap_or_default();
-        let is_text = !arg.is_positional() && names.iter().any(|name| FREE_TEXT.contains(&name.as_str()));
-        if is_text { arg.allow_hyphen_values(true) } else { arg }
+        let is_text =
+            !arg.is_positional() && names.iter().any(|name| FREE_TEXT.contains(&name.as_str()));
+        if is_text {
+            arg.allow_hyphen_values(true)
+        } else {
+            arg
+        }
     };
     command.mut_args(allow).mut_subcommands(with_free_text)
 }
 
 pub fn command() -> clap::Command {
     let command = with_free_text(Cli::command());
-    let line = |name: &&str| Some(format!("  {name:<12} {}\n", command.find_subcommand(name)?.get_about()?));
+    let line = |name: &&str| {
+        Some(format!(
+            "  {name:<12} {}\n",
+            command.find_subcommand(name)?.get_about()?
+        ))
+    };
     let groups: String = GROUPS
         .iter()
         .map(|(heading, names)| {
-            format!("{heading}:\n{}\n", names.iter().filter_map(line).collect::<String>())
+            format!(
+                "{heading}:\n{}\n",
+                names.iter().filter_map(line).collect::<String>()
+            )
         })
         .collect();
     command.help_template(format!(
@@ -68,21 +93,31 @@ pub fn command() -> clap::Command {
 /// Adds what clap cannot know: other tools' names for our commands, and that a text needs quotes.
 pub fn with_tip(mut error: clap::Error) -> clap::Error {
     let typed = |kind| error.get(kind).map(ToString::to_string);
-    let (command, argument) = (typed(ContextKind::InvalidSubcommand), typed(ContextKind::InvalidArg));
+    let (command, argument) = (
+        typed(ContextKind::InvalidSubcommand),
+        typed(ContextKind::InvalidArg),
+    );
     // Under `task` or `brain`, such a word would mean something else.
-    let is_top =
-        typed(ContextKind::Usage).is_some_and(|usage| usage.contains("git memory [OPTIONS] [COMMAND]"));
-    let meant =
-        SYNONYMS.iter().find(|(_, words)| command.as_deref().is_some_and(|word| words.contains(&word)));
+    let is_top = typed(ContextKind::Usage)
+        .is_some_and(|usage| usage.contains("git memory [OPTIONS] [COMMAND]"));
+    let meant = SYNONYMS
+        .iter()
+        .find(|(_, words)| command.as_deref().is_some_and(|word| words.contains(&word)));
     if let Some((ours, _)) = meant.filter(|_| is_top) {
         error.remove(ContextKind::SuggestedSubcommand);
         let tip = format!("that is `git memory {ours}`");
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
     } else if error.kind() == ErrorKind::UnknownArgument
         && argument.is_some_and(|word| !word.starts_with('-'))
     {
         let tip = "a text of several words needs quotes";
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
     }
     error
 }
@@ -112,11 +147,18 @@ impl Completions {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
         let mut script = Vec::new();
         // The generator's bash script loses its subcommands if the name has a hyphen.
-        let (name, adapter) =
-            if self.shell == Shell::Bash { ("gitmemory", BASH_ADAPTER) } else { ("git-memory", "") };
+        let (name, adapter) = if self.shell == Shell::Bash {
+            ("gitmemory", BASH_ADAPTER)
+        } else {
+            ("git-memory", "")
+        };
         clap_complete::generate(self.shell, &mut Cli::command(), name, &mut script);
-        let text = String::from_utf8_lossy(&script).replace(" gitmemory\n", " git-memory\n") + adapter;
-        ui.print(&Generated { text: Some(text), installed: None })
+        let text =
+            String::from_utf8_lossy(&script).replace(" gitmemory\n", " git-memory\n") + adapter;
+        ui.print(&Generated {
+            text: Some(text),
+            installed: None,
+        })
     }
 }
 
@@ -131,11 +173,18 @@ impl Man {
             });
         }
         let binary = std::env::current_exe()?;
-        let folder = binary.ancestors().nth(2).unwrap_or(&binary).join("share/man/man1");
-        let write =
-            std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+        let folder = binary
+            .ancestors()
+            .nth(2)
+            .unwrap_or(&binary)
+            .join("share/man/man1");
+        let write = std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
         write.with_context(|| format!("cannot write to {}", folder.display()))?;
-        ui.print(&Generated { text: None, installed: Some(folder) })
+        ui.print(&Generated {
+            text: None,
+            installed: Some(folder),
+        })
     }
 }
 
@@ -155,8 +204,10 @@ mod tests {
     #[test]
     fn every_command_is_in_one_group() {
         command().debug_assert();
-        let mut defined: Vec<String> =
-            Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect();
+        let mut defined: Vec<String> = Cli::command()
+            .get_subcommands()
+            .map(|command| command.get_name().to_owned())
+            .collect();
         let mut grouped: Vec<&str> = GROUPS.iter().flat_map(|group| group.1).copied().collect();
         defined.sort();
         grouped.sort_unstable();

@@ -47,10 +47,18 @@ struct Everything {
 
 impl Import {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let mut import =
-            import::Import::plan(project, self.path.as_deref(), self.from.as_deref(), self.allow_secret)?;
+        let mut import = import::Import::plan(
+            project,
+            self.path.as_deref(),
+            self.from.as_deref(),
+            self.allow_secret,
+        )?;
         if !self.dry_run {
-            ui.approve(self.yes || import.entries.is_empty(), &Page::of(&import), "Import them?")?;
+            ui.approve(
+                self.yes || import.entries.is_empty(),
+                &Page::of(&import),
+                "Import them?",
+            )?;
             import.apply(project)?;
         }
         ui.print(&import)
@@ -59,11 +67,16 @@ impl Import {
 
 impl Export {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let everything = Everything { entries: jsonl::export(project, self.local)? };
+        let everything = Everything {
+            entries: jsonl::export(project, self.local)?,
+        };
         if ui.json || self.format == "markdown" {
             ui.print(&everything)
         } else {
-            everything.entries.iter().try_for_each(super::ui::write_json)
+            everything
+                .entries
+                .iter()
+                .try_for_each(super::ui::write_json)
         }
     }
 }

@@ -52,13 +52,22 @@ impl Init {
         if created && ui.can_ask() && !self.yes {
             ask_for_first_entries(project, ui)?;
         }
-        let mut offers = Offers { project, ui, yes: self.yes, declined: Vec::new() };
+        let mut offers = Offers {
+            project,
+            ui,
+            yes: self.yes,
+            declined: Vec::new(),
+        };
         offers.import()?;
         offers.brain()?;
         offers.hooks()?;
         offers.agents()?;
         let suggestions = offers.declined;
-        ui.print(&Initialized { path: FOLDER, created, suggestions })
+        ui.print(&Initialized {
+            path: FOLDER,
+            created,
+            suggestions,
+        })
     }
 }
 
@@ -87,7 +96,11 @@ impl Offers<'_> {
     fn import(&mut self) -> Result<()> {
         let formats = import::detect(self.project)?.join(", ");
         if !formats.is_empty()
-            && self.offer("import", &format!("bring in what was found ({formats})"), !self.yes)?
+            && self.offer(
+                "import",
+                &format!("bring in what was found ({formats})"),
+                !self.yes,
+            )?
         {
             let mut import = Import::plan(self.project, None, None, false)?;
             import.apply(self.project)?;
@@ -98,7 +111,9 @@ impl Offers<'_> {
 
     /// A clone can carry a brain, so `--yes` does not cover this.
     fn brain(&mut self) -> Result<()> {
-        if let Some(found) = brain::status(self.project.repo.root()).ok().and_then(|status| status.detected)
+        if let Some(found) = brain::status(self.project.repo.root())
+            .ok()
+            .and_then(|status| status.detected)
             && self.offer(
                 "brain link",
                 &format!("recall from the brain at {}", found.display()),
@@ -114,7 +129,11 @@ impl Offers<'_> {
         let hooks = hooks::Hooks::of(&self.project.repo)?;
         let is_own_folder = hooks.shared_folder().is_none();
         if hooks.status().hooks.iter().any(|hook| hook.via.is_none())
-            && self.offer("hooks install", "check entries and get handoff reminders", is_own_folder)?
+            && self.offer(
+                "hooks install",
+                "check entries and get handoff reminders",
+                is_own_folder,
+            )?
         {
             self.ui.aside(&Page::of(&hooks.install(false)?));
         }
@@ -123,7 +142,9 @@ impl Offers<'_> {
 
     fn agents(&mut self) -> Result<()> {
         let repo = &self.project.repo;
-        if !repo.root().join("AGENTS.md").exists() && !Host::ALL.iter().any(|host| host.is_used(repo)) {
+        if !repo.root().join("AGENTS.md").exists()
+            && !Host::ALL.iter().any(|host| host.is_used(repo))
+        {
             return Ok(());
         }
         let setup = agents::Setup::plan(repo, &[], false)?;
@@ -137,9 +158,13 @@ impl Offers<'_> {
     /// Returns whether to take the step. One that `init` may not take is only suggested.
     fn offer(&mut self, command: &str, reason: &str, may_take: bool) -> Result<bool> {
         let command = format!("git memory {command}");
-        let accepted = may_take && (self.yes || self.ui.confirm(&format!("Run `{command}` to {reason}?"))?);
+        let accepted =
+            may_take && (self.yes || self.ui.confirm(&format!("Run `{command}` to {reason}?"))?);
         if !accepted {
-            self.declined.push(Suggestion { command, reason: reason.to_owned() });
+            self.declined.push(Suggestion {
+                command,
+                reason: reason.to_owned(),
+            });
         }
         Ok(accepted)
     }

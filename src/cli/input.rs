@@ -28,18 +28,27 @@ impl Text {
         let Some(file) = &self.file else {
             return Ok((!self.message.is_empty()).then(|| self.message.join("\n\n")));
         };
-        let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
+        let name = if file == "-" {
+            "stdin".to_owned()
+        } else {
+            file.display().to_string()
+        };
         let mut bytes = Vec::new();
-        let mut read = |source: &mut dyn Read| source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let mut read =
+            |source: &mut dyn Read| source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
         let result = if file == "-" {
             read(&mut std::io::stdin())
         } else {
             std::fs::File::open(file).and_then(|mut file| read(&mut file))
         };
         result.with_context(|| format!("cannot read {name}"))?;
-        let text =
-            if bytes.len() > MAX_BYTES { Err(Document::too_large()) } else { encoding::plain_text(&bytes) };
-        text.map(Some).map_err(|problem| problem.at(name).into_error())
+        let text = if bytes.len() > MAX_BYTES {
+            Err(Document::too_large())
+        } else {
+            encoding::plain_text(&bytes)
+        };
+        text.map(Some)
+            .map_err(|problem| problem.at(name).into_error())
     }
 }
 
@@ -87,10 +96,18 @@ impl Filters {
         let mut filter = Filter {
             kinds: Vec::new(),
             tags: self.tags,
-            paths: self.paths.iter().map(|path| project.path_from_root(path)).collect::<Result<_>>()?,
+            paths: self
+                .paths
+                .iter()
+                .map(|path| project.path_from_root(path))
+                .collect::<Result<_>>()?,
             since: self.since.map(since).transpose()?,
             author: self.author,
-            scopes: self.stores.into_iter().map(|name| Scope::ALL[name as usize]).collect(),
+            scopes: self
+                .stores
+                .into_iter()
+                .map(|name| Scope::ALL[name as usize])
+                .collect(),
             pinned: self.pinned,
             all: self.all,
         };
@@ -109,8 +126,14 @@ pub struct At {
 }
 
 impl At {
-    pub fn read<T>(&self, project: &Project, read: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
-        let Some(revision) = &self.at else { return read(project) };
+    pub fn read<T>(
+        &self,
+        project: &Project,
+        read: impl FnOnce(&Project) -> Result<T>,
+    ) -> Result<T> {
+        let Some(revision) = &self.at else {
+            return read(project);
+        };
         let then = project.at_commit(project.repo.resolve(revision)?)?;
         let result = read(&then);
         for problem in then.problems() {

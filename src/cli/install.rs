@@ -36,7 +36,10 @@ impl Hooks {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let hooks = hooks::Hooks::of(&project.repo)?;
         let status = hooks.status();
-        let approve = |yes: bool, would_change: bool| match hooks.shared_folder().filter(|_| would_change) {
+        let approve = |yes: bool, would_change: bool| match hooks
+            .shared_folder()
+            .filter(|_| would_change)
+        {
             Some(folder) => {
                 let text = format!(
                     "Git runs hooks from {}, which other repositories may share. This changes them all.",
@@ -47,12 +50,15 @@ impl Hooks {
             None => Ok(()),
         };
         let report = match self {
-            Hooks::Install { prompt, yes } => {
-                approve(yes, status.hooks.iter().any(|hook| !hook.runs) || !status.warnings.is_empty())
-                    .and_then(|()| hooks.install(prompt))?
+            Hooks::Install { prompt, yes } => approve(
+                yes,
+                status.hooks.iter().any(|hook| !hook.runs) || !status.warnings.is_empty(),
+            )
+            .and_then(|()| hooks.install(prompt))?,
+            Hooks::Uninstall { yes } => {
+                approve(yes, status.hooks.iter().any(|hook| hook.via.is_some()))
+                    .and_then(|()| hooks.uninstall())?
             }
-            Hooks::Uninstall { yes } => approve(yes, status.hooks.iter().any(|hook| hook.via.is_some()))
-                .and_then(|()| hooks.uninstall())?,
             Hooks::Status => status,
         };
         ui.print(&report)
@@ -75,13 +81,21 @@ pub struct Setup {
 
 impl Setup {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let hosts: Vec<Host> = self.hosts.iter().filter_map(|name| Host::named(name)).collect();
+        let hosts: Vec<Host> = self
+            .hosts
+            .iter()
+            .filter_map(|name| Host::named(name))
+            .collect();
         let setup = agents::Setup::plan(&project.repo, &hosts, self.remove)?;
         let mut proposal = Page::default();
         for edit in &setup.edits {
             proposal.heading(&edit.path).patch(&edit.diff);
         }
-        ui.approve(self.yes || setup.edits.is_empty(), &proposal, "Make these changes?")?;
+        ui.approve(
+            self.yes || setup.edits.is_empty(),
+            &proposal,
+            "Make these changes?",
+        )?;
         setup.apply(&project.repo)?;
         ui.print(&setup)
     }

@@ -31,7 +31,12 @@ use ui::Ui;
 
 /// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
 #[derive(Parser)]
-#[command(name = "git-memory", bin_name = "git memory", version, max_term_width = 100)]
+#[command(
+    name = "git-memory",
+    bin_name = "git memory",
+    version,
+    max_term_width = 100
+)]
 struct Cli {
     /// Print one JSON object
     #[arg(long, global = true)]
@@ -104,7 +109,10 @@ pub fn run(args: &[OsString]) -> u8 {
         Err(error) => return usage(&help::with_tip(error), args),
     };
     let mut ui = Ui::new(cli.json);
-    let result = cli.command.unwrap_or(Command::InProject(Box::new(InProject::Status))).run(&mut ui);
+    let result = cli
+        .command
+        .unwrap_or(Command::InProject(Box::new(InProject::Status)))
+        .run(&mut ui);
     ui.finish(result)
 }
 
@@ -170,19 +178,36 @@ impl InProject {
 }
 
 fn usage(error: &clap::Error, args: &[OsString]) -> u8 {
-    let wants_json = args.iter().take_while(|arg| *arg != "--").any(|arg| arg == "--json");
-    if wants_json && !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+    let wants_json = args
+        .iter()
+        .take_while(|arg| *arg != "--")
+        .any(|arg| arg == "--json");
+    if wants_json
+        && !matches!(
+            error.kind(),
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion
+        )
+    {
         let text = error.render().to_string();
         let message = crate::text::one_line(
-            text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "),
+            text.split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: "),
         );
         return Ui::new(true).finish(Err(Code::Usage.because(message, "see `git memory help`")));
     }
     // The message may repeat what was typed.
     let text = error.render().to_string();
     match crate::entry::secret::redact(&text) {
-        redacted if error.use_stderr() && redacted != text => Ui::new(false).note(redacted.trim_end()),
+        redacted if error.use_stderr() && redacted != text => {
+            Ui::new(false).note(redacted.trim_end())
+        }
         _ => drop(error.print()),
     }
-    if error.use_stderr() { Code::Usage.exit_status() } else { 0 }
+    if error.use_stderr() {
+        Code::Usage.exit_status()
+    } else {
+        0
+    }
 }

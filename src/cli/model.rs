@@ -24,9 +24,10 @@ pub enum Model {
 impl Model {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
         let status = match self {
-            Model::Install { source } => {
-                install::install(source.as_deref(), ui.progress("Downloading", "{bytes}/{total_bytes}"))?
-            }
+            Model::Install { source } => install::install(
+                source.as_deref(),
+                ui.progress("Downloading", "{bytes}/{total_bytes}"),
+            )?,
             Model::Status => install::status()?,
             Model::Remove => {
                 let before = install::status()?.path;

@@ -39,8 +39,25 @@ pub struct Observe {
 
 impl Observe {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let Observe { entry, scope, message: text, task, supersedes, contradicts, commit, command } = self;
-        let observation = Observation { entry, scope, text, task, supersedes, contradicts, command };
+        let Observe {
+            entry,
+            scope,
+            message: text,
+            task,
+            supersedes,
+            contradicts,
+            commit,
+            command,
+        } = self;
+        let observation = Observation {
+            entry,
+            scope,
+            text,
+            task,
+            supersedes,
+            contradicts,
+            command,
+        };
         let receipt = observation.prepare(project)?;
         let command = &observation.command;
         let status = Command::new(&command[0])
@@ -50,9 +67,16 @@ impl Observe {
             .status();
         let status = status.with_context(|| format!("cannot start {}", command[0]))?;
         if !status.success() {
-            ui.note(format!("The check failed ({status}), and the receipt says so."));
+            ui.note(format!(
+                "The check failed ({status}), and the receipt says so."
+            ));
         }
         ui.fail_if(!status.success());
-        commit.report(project, ui, "Observe", &[Observation::record(project, receipt, status.code())?])
+        commit.report(
+            project,
+            ui,
+            "Observe",
+            &[Observation::record(project, receipt, status.code())?],
+        )
     }
 }

@@ -169,25 +169,52 @@ impl Plan {
 impl Milestone {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let (verb, written) = match self.action {
-            MilestoneAction::Add { title, goal, done_when } => {
-                ("Plan", plan::add_milestone(project, &title, goal.as_deref(), done_when.as_deref())?)
+            MilestoneAction::Add {
+                title,
+                goal,
+                done_when,
+            } => (
+                "Plan",
+                plan::add_milestone(project, &title, goal.as_deref(), done_when.as_deref())?,
+            ),
+            MilestoneAction::Close { milestone } => {
+                ("Close", plan::close_milestone(project, &milestone)?)
             }
-            MilestoneAction::Close { milestone } => ("Close", plan::close_milestone(project, &milestone)?),
-            MilestoneAction::Reopen { milestone } => {
-                ("Reopen", plan::reopen(project, kind::MILESTONE, &milestone)?)
-            }
+            MilestoneAction::Reopen { milestone } => (
+                "Reopen",
+                plan::reopen(project, kind::MILESTONE, &milestone)?,
+            ),
         };
-        Commit { commit: self.commit }.report(project, ui, verb, &[written])
+        Commit {
+            commit: self.commit,
+        }
+        .report(project, ui, verb, &[written])
     }
 }
 
 impl Task {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let commit = Commit { commit: self.commit };
+        let commit = Commit {
+            commit: self.commit,
+        };
         let (verb, written) = match self.action {
-            TaskAction::Add { milestone, title, text, after, anchor, allow_secret } => {
+            TaskAction::Add {
+                milestone,
+                title,
+                text,
+                after,
+                anchor,
+                allow_secret,
+            } => {
                 let body = text.read()?.unwrap_or_default();
-                let new = NewTask { milestone, title, body, after, anchors: anchor, allow_secret };
+                let new = NewTask {
+                    milestone,
+                    title,
+                    body,
+                    after,
+                    anchors: anchor,
+                    allow_secret,
+                };
                 let task = plan::add_task(project, &new)?;
                 if let Some(other) = plan::namesakes(project, &task)?.first() {
                     let (other, own) = (project.name(other), project.name(&task));
@@ -197,9 +224,23 @@ impl Task {
                 }
                 ("Plan", task)
             }
-            TaskAction::Done { named, decision, next, drop, date } => {
-                let (task, decision) =
-                    plan::finish(project, &Done { task: named.task, decision, next, dropped: drop, date })?;
+            TaskAction::Done {
+                named,
+                decision,
+                next,
+                drop,
+                date,
+            } => {
+                let (task, decision) = plan::finish(
+                    project,
+                    &Done {
+                        task: named.task,
+                        decision,
+                        next,
+                        dropped: drop,
+                        date,
+                    },
+                )?;
                 let mut finished = Finished {
                     entry: project.view(&task),
                     decision: decision.map(|stored| project.view(&stored)),
@@ -210,17 +251,30 @@ impl Task {
                     project,
                     ui,
                     &subject,
-                    [&mut finished.entry].into_iter().chain(&mut finished.decision),
+                    [&mut finished.entry]
+                        .into_iter()
+                        .chain(&mut finished.decision),
                 )?;
                 return ui.print(&Committed::new(finished, commit));
             }
             TaskAction::Start(named) => ("Start", plan::start(project, &named.task)?),
-            TaskAction::Reopen(named) => ("Reopen", plan::reopen(project, kind::TASK, &named.task)?),
-            TaskAction::Next { task: Some(task) } => ("Next", plan::name_next(project, &task)?),
-            TaskAction::Next { task: None } => return ui.print(&Next { entry: plan::next(project)? }),
-            TaskAction::After { named, others, remove } => {
-                ("Reorder", plan::set_after(project, &named.task, &others, remove)?)
+            TaskAction::Reopen(named) => {
+                ("Reopen", plan::reopen(project, kind::TASK, &named.task)?)
             }
+            TaskAction::Next { task: Some(task) } => ("Next", plan::name_next(project, &task)?),
+            TaskAction::Next { task: None } => {
+                return ui.print(&Next {
+                    entry: plan::next(project)?,
+                });
+            }
+            TaskAction::After {
+                named,
+                others,
+                remove,
+            } => (
+                "Reorder",
+                plan::set_after(project, &named.task, &others, remove)?,
+            ),
             TaskAction::Relabel(named) => ("Relabel", plan::relabel(project, &named.task)?),
             TaskAction::List { ready, all } => return ui.page(&plan::tasks(project, ready, all)?),
         };

@@ -108,7 +108,11 @@ impl Recall {
                 explain: self.explain,
                 evidence: self.ranking == "evidence",
                 mode: self.mode.map(|mode| {
-                    if matches!(mode, Mode::Hybrid) { recall::Mode::Hybrid } else { recall::Mode::Lexical }
+                    if matches!(mode, Mode::Hybrid) {
+                        recall::Mode::Hybrid
+                    } else {
+                        recall::Mode::Lexical
+                    }
                 }),
             };
             recall::recall(project, &request)
@@ -118,14 +122,21 @@ impl Recall {
 
 impl Show {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&self.at.read(project, |project| recall::show(project, &project.find(&self.entry)?))?)
+        ui.page(&self.at.read(project, |project| {
+            recall::show(project, &project.find(&self.entry)?)
+        })?)
     }
 }
 
 impl List {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         ui.page(&self.at.read(project, |project| {
-            recall::list(project, &self.filters.resolve(project)?, self.limit, self.full)
+            recall::list(
+                project,
+                &self.filters.resolve(project)?,
+                self.limit,
+                self.full,
+            )
         })?)
     }
 }

@@ -123,38 +123,65 @@ pub struct Restore {
 
 impl Remember {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let changes = Changes { title: self.title, ..self.parts.changes()? };
-        let scope = if self.local { Scope::Local } else { Scope::Project };
+        let changes = Changes {
+            title: self.title,
+            ..self.parts.changes()?
+        };
+        let scope = if self.local {
+            Scope::Local
+        } else {
+            Scope::Project
+        };
         let mut remembered = if self.edit {
             through_editor(project, ui, scope, &changes)?
         } else {
             record::remember(project, scope, &changes)?
         };
         let subject = record::Subject::about("Remember", &remembered.entry.title);
-        let commit = self.commit.run(project, ui, &subject, [&mut remembered.entry])?;
+        let commit = self
+            .commit
+            .run(project, ui, &subject, [&mut remembered.entry])?;
         ui.print(&Committed::new(remembered, commit))
     }
 }
 
-fn through_editor(project: &Project, ui: &Ui, scope: Scope, changes: &Changes) -> Result<record::Remembered> {
+fn through_editor(
+    project: &Project,
+    ui: &Ui,
+    scope: Scope,
+    changes: &Changes,
+) -> Result<record::Remembered> {
     changes.resolve(project, scope)?;
     let title = changes.title.clone().unwrap_or_default();
     let (kind, template) = record::template(project, changes.kind.as_deref(), &title)?;
-    let draft = format!("# {title}\n\n{}\n", changes.body.as_deref().unwrap_or(template.trim_end()));
+    let draft = format!(
+        "# {title}\n\n{}\n",
+        changes.body.as_deref().unwrap_or(template.trim_end())
+    );
     editor::edit(project, ui, draft.as_bytes(), |edited| {
         let text = encoding::plain_text(edited).map_err(Problem::into_error)?;
-        let heading = markdown::title(&text)
-            .ok_or_else(|| Code::Invalid.because("the entry has no title", "begin with a line `# Title`"))?;
+        let heading = markdown::title(&text).ok_or_else(|| {
+            Code::Invalid.because("the entry has no title", "begin with a line `# Title`")
+        })?;
         let body = record::without_unused(
-            [&text[..heading.range.start], &text[heading.range.end..]].concat().as_str(),
+            [&text[..heading.range.start], &text[heading.range.end..]]
+                .concat()
+                .as_str(),
             &template,
         );
-        let kind =
-            changes.kind.clone().or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.clone()));
+        let kind = changes
+            .kind
+            .clone()
+            .or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.clone()));
         record::remember(
             project,
             scope,
-            &Changes { title: Some(heading.text), body: Some(body), kind, ..changes.clone() },
+            &Changes {
+                title: Some(heading.text),
+                body: Some(body),
+                kind,
+                ..changes.clone()
+            },
         )
     })
 }
@@ -172,12 +199,17 @@ impl Edit {
             ..changes
         };
         let entry = project.find(&self.entry)?;
-        let edited = if changes == (Changes { allow_secret: changes.allow_secret, ..Changes::default() }) {
+        let edited = if changes
+            == (Changes {
+                allow_secret: changes.allow_secret,
+                ..Changes::default()
+            }) {
             in_editor(project, ui, &entry, changes.allow_secret)?
         } else {
             record::edit(project, &entry, &changes)?
         };
-        self.commit.report(project, ui, "Edit", &[project.with_true_status(edited)?])
+        self.commit
+            .report(project, ui, "Edit", &[project.with_true_status(edited)?])
     }
 }
 
@@ -208,8 +240,15 @@ impl Forget {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let entries = project.find_all(&self.entries)?;
         if !self.purge {
-            let archived = entries.iter().map(|entry| record::forget(project, entry, self.reason.as_deref()));
-            return self.commit.report(project, ui, "Forget", &archived.collect::<Result<Vec<_>>>()?);
+            let archived = entries
+                .iter()
+                .map(|entry| record::forget(project, entry, self.reason.as_deref()));
+            return self.commit.report(
+                project,
+                ui,
+                "Forget",
+                &archived.collect::<Result<Vec<_>>>()?,
+            );
         }
         let mut proposal = Page::default();
         proposal.line("This deletes:");
@@ -227,6 +266,11 @@ impl Forget {
 
 impl Restore {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        self.commit.report(project, ui, "Restore", &record::restore(project, &project.find(&self.entry)?)?)
+        self.commit.report(
+            project,
+            ui,
+            "Restore",
+            &record::restore(project, &project.find(&self.entry)?)?,
+        )
     }
 }

@@ -40,7 +40,11 @@ enum Finding {
 
 impl Review {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let audience = if matches!(self.format, Format::Text) { Audience::User } else { Audience::Forge };
+        let audience = if matches!(self.format, Format::Text) {
+            Audience::User
+        } else {
+            Audience::Forge
+        };
         let review = review(project, self.range.as_deref(), audience)?;
         ui.fail_if(self.fail_on.iter().any(|finding| match finding {
             Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
@@ -52,7 +56,9 @@ impl Review {
             Format::Github => ui.print_as(&review, || github::review(&review))?,
         }
         if project.head() == Some(review.head) && !project.repo.dirty(FOLDER)?.is_empty() {
-            ui.note(format!("{FOLDER} has uncommitted changes, which a review does not show."));
+            ui.note(format!(
+                "{FOLDER} has uncommitted changes, which a review does not show."
+            ));
         }
         Ok(())
     }

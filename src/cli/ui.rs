@@ -27,7 +27,11 @@ pub struct Ui {
 
 impl Ui {
     pub fn new(json: bool) -> Ui {
-        Ui { json, repo: None, status: 0 }
+        Ui {
+            json,
+            repo: None,
+            status: 0,
+        }
     }
 
     /// Takes colour and pager from git's settings.
@@ -47,7 +51,11 @@ impl Ui {
     /// As `print`, with another text than the report's own.
     pub fn print_as(&mut self, report: &impl Report, text: impl FnOnce() -> String) -> Result<()> {
         self.fail_if(report.has_findings());
-        if self.json { write_json(report) } else { write_out(text().as_bytes()) }
+        if self.json {
+            write_json(report)
+        } else {
+            write_out(text().as_bytes())
+        }
     }
 
     /// Makes the exit status 1.
@@ -62,7 +70,11 @@ impl Ui {
         }
         let page = Page::of(report);
         let is_terminal = std::io::stdout().is_terminal();
-        let text = if self.wants_colour(is_terminal) { page.styled().to_owned() } else { page.plain() };
+        let text = if self.wants_colour(is_terminal) {
+            page.styled().to_owned()
+        } else {
+            page.plain()
+        };
         if !(paged && is_terminal && self.through_pager(&text).is_some()) {
             write_out(text.as_bytes())?;
         }
@@ -73,24 +85,29 @@ impl Ui {
     }
 
     fn through_pager(&self, text: &str) -> Option<()> {
-        let repo = self
-            .repo
-            .as_ref()
-            .filter(|repo| !text.is_empty() && repo.config("pager.memory").as_deref() != Some("false"))?;
+        let repo = self.repo.as_ref().filter(|repo| {
+            !text.is_empty() && repo.config("pager.memory").as_deref() != Some("false")
+        })?;
         let pager = repo.program("GIT_PAGER").filter(|pager| pager != "cat")?;
         let mut command = shell(&pager);
-        command.env("LESS", std::env::var_os("LESS").unwrap_or("FRX".into())).stdin(Stdio::piped());
+        command
+            .env("LESS", std::env::var_os("LESS").unwrap_or("FRX".into()))
+            .stdin(Stdio::piped());
         let mut child = command.spawn().ok()?;
         let _ = child.stdin.take()?.write_all(text.as_bytes());
         // 127 is the shell's word for a pager that is not installed.
-        child.wait().ok().filter(|status| status.code() != Some(127)).map(drop)
+        child
+            .wait()
+            .ok()
+            .filter(|status| status.code() != Some(127))
+            .map(drop)
     }
 
     fn wants_colour(&self, is_terminal: bool) -> bool {
-        let setting = self
-            .repo
-            .as_ref()
-            .and_then(|repo| repo.config("color.memory").or_else(|| repo.config("color.ui")));
+        let setting = self.repo.as_ref().and_then(|repo| {
+            repo.config("color.memory")
+                .or_else(|| repo.config("color.ui"))
+        });
         match setting.map(|value| value.to_lowercase()).as_deref() {
             Some("never" | "false" | "no" | "off" | "0") => false,
             _ if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
@@ -110,18 +127,26 @@ impl Ui {
         } else {
             ColorChoice::Never
         };
-        let notes: String = page.notes().iter().map(|note| format!("{note}\n")).collect();
-        let _ =
-            AutoStream::new(std::io::stderr(), choice).write_all([page.styled(), &notes].concat().as_bytes());
+        let notes: String = page
+            .notes()
+            .iter()
+            .map(|note| format!("{note}\n"))
+            .collect();
+        let _ = AutoStream::new(std::io::stderr(), choice)
+            .write_all([page.styled(), &notes].concat().as_bytes());
     }
 
     pub fn mention(&self, problems: &[Problem]) {
         let mut page = Page::default();
         for problem in problems.iter().take(MENTIONED_PROBLEMS) {
-            page.put(WARNING, "warning").line(format!(": {problem} ({})", problem.hint));
+            page.put(WARNING, "warning")
+                .line(format!(": {problem} ({})", problem.hint));
         }
         if let more @ 1.. = problems.len().saturating_sub(MENTIONED_PROBLEMS) {
-            page.line(format!("`git memory check` lists {}.", count(more, "more problem")));
+            page.line(format!(
+                "`git memory check` lists {}.",
+                count(more, "more problem")
+            ));
         }
         self.aside(&page);
     }
@@ -129,7 +154,8 @@ impl Ui {
     /// A progress bar on a terminal, which takes what is done and how much there is. `counter` is its template.
     pub fn progress(&self, verb: &str, counter: &str) -> impl Fn(u64, u64) + use<> {
         let style = ProgressStyle::with_template(&format!("{verb} {{wide_bar}} {counter} {{eta}}"));
-        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = ProgressBar::no_length()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         move |done, total| {
             bar.set_length(total);
             bar.set_position(done);
@@ -151,7 +177,12 @@ impl Ui {
 
     pub fn confirm(&self, question: &str) -> Result<bool> {
         Ok(self.can_ask()
-            && ["y", "yes"].contains(&self.ask(&format!("{question} [y/N]"))?.to_lowercase().as_str()))
+            && ["y", "yes"].contains(
+                &self
+                    .ask(&format!("{question} [y/N]"))?
+                    .to_lowercase()
+                    .as_str(),
+            ))
     }
 
     /// Goes on only with `--yes` or a yes. Without a terminal it shows the proposal, and never waits.
@@ -190,7 +221,9 @@ impl Ui {
 
     /// Reports a failure, and gives the exit status.
     pub fn finish(&self, result: Result<()>) -> u8 {
-        let Err(error) = result else { return self.status };
+        let Err(error) = result else {
+            return self.status;
+        };
         let mut failure = Failure::of(&error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);
@@ -211,9 +244,22 @@ pub fn write_json(value: &impl Serialize) -> Result<()> {
     let mut text = serde_json::to_string(value)? + "\n";
     // JSON leaves some control characters raw, and it is read in terminals too.
     if text.contains(is_unprintable) {
-        let escape =
-            |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-        text = text.chars().map(|c| if is_unprintable(c) { escape(c) } else { c.to_string() }).collect();
+        let escape = |c: char| {
+            c.encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|unit| format!("\\u{unit:04x}"))
+                .collect()
+        };
+        text = text
+            .chars()
+            .map(|c| {
+                if is_unprintable(c) {
+                    escape(c)
+                } else {
+                    c.to_string()
+                }
+            })
+            .collect();
     }
     write_out(text.as_bytes())
 }

@@ -33,8 +33,11 @@ enum Format {
 
 impl Check {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let checked =
-            if self.staged { upkeep::check_staged(project)? } else { upkeep::check(project, self.fix)? };
+        let checked = if self.staged {
+            upkeep::check_staged(project)?
+        } else {
+            upkeep::check(project, self.fix)?
+        };
         match self.format {
             Format::Text => ui.print(&checked),
             Format::Github => ui.print_as(&checked, || github::problems(&checked.problems)),
@@ -94,7 +97,10 @@ impl Confirm {
             .into_iter()
             .map(|confirmation| confirmation.apply(project))
             .collect::<Result<Vec<_>>>()?;
-        let subject = Subject::new(format!("Confirm {} against the code", count(entries.len(), "entry")));
+        let subject = Subject::new(format!(
+            "Confirm {} against the code",
+            count(entries.len(), "entry")
+        ));
         let commit = self.commit.run(
             project,
             ui,
@@ -102,7 +108,10 @@ impl Confirm {
             entries.iter_mut().map(|confirmed| &mut confirmed.entry),
         )?;
         ui.print(&Committed::new(
-            AllConfirmed { entry: entries.first().map(|first| first.entry.clone()), entries },
+            AllConfirmed {
+                entry: entries.first().map(|first| first.entry.clone()),
+                entries,
+            },
             commit,
         ))
     }

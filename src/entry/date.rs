@@ -12,7 +12,9 @@ pub enum DateError {
 impl DateError {
     pub fn describe(&self, text: &str) -> String {
         match self {
-            Self::Ambiguous => format!("the date `{text}` is ambiguous: day or month could come first"),
+            Self::Ambiguous => {
+                format!("the date `{text}` is ambiguous: day or month could come first")
+            }
             Self::Unknown => format!("`{text}` is not a date"),
         }
     }
@@ -38,7 +40,9 @@ pub fn parse(text: &str) -> Result<DateTime<Utc>, DateError> {
         return Ok(time.to_utc());
     }
     let (date, clock) = split_clock(text);
-    let (time, offset) = clock.map_or(Some(Default::default()), time_of_day).ok_or(DateError::Unknown)?;
+    let (time, offset) = clock
+        .map_or(Some(Default::default()), time_of_day)
+        .ok_or(DateError::Unknown)?;
     Ok(calendar_date(date)?.and_time(time).and_utc() - offset)
 }
 
@@ -52,7 +56,11 @@ pub fn parse_since(text: &str, now: DateTime<Utc>) -> Result<DateTime<Utc>, Date
         _ => {}
     }
     let (number, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
-    let hours = match unit.trim_end_matches("ago").trim_matches([' ', '.']).trim_end_matches('s') {
+    let hours = match unit
+        .trim_end_matches("ago")
+        .trim_matches([' ', '.'])
+        .trim_end_matches('s')
+    {
         "h" | "hour" => 1,
         "d" | "day" => 24,
         "w" | "week" => 24 * 7,
@@ -61,17 +69,28 @@ pub fn parse_since(text: &str, now: DateTime<Utc>) -> Result<DateTime<Utc>, Date
         _ => return parse(text),
     };
     let number: u16 = number.parse().map_err(|_| DateError::Unknown)?;
-    now.checked_sub_signed(TimeDelta::hours(hours * i64::from(number))).ok_or(DateError::Unknown)
+    now.checked_sub_signed(TimeDelta::hours(hours * i64::from(number)))
+        .ok_or(DateError::Unknown)
 }
 
 fn split_clock(text: &str) -> (&str, Option<&str>) {
-    let Some(colon) = text.find(':') else { return (text, None) };
+    let Some(colon) = text.find(':') else {
+        return (text, None);
+    };
     let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-    (date.trim_end_matches(['T', ' ', ',']).trim_end_matches(" at"), Some(&text[date.len()..]))
+    (
+        date.trim_end_matches(['T', ' ', ','])
+            .trim_end_matches(" at"),
+        Some(&text[date.len()..]),
+    )
 }
 
 fn time_of_day(text: &str) -> Option<(NaiveTime, TimeDelta)> {
-    let text = text.to_uppercase().replace("UTC", "").replace("GMT", "").replace(['Z', ' ', '\u{202f}'], "");
+    let text = text
+        .to_uppercase()
+        .replace("UTC", "")
+        .replace("GMT", "")
+        .replace(['Z', ' ', '\u{202f}'], "");
     let (clock, zone) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let time = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%p", "%I:%M%p"]
         .iter()
@@ -81,8 +100,19 @@ fn time_of_day(text: &str) -> Option<(NaiveTime, TimeDelta)> {
     }
     let digits = zone[1..].replace(':', "");
     let number = i64::from(digits.parse::<u16>().ok()?);
-    let minutes = if digits.len() > 2 { number / 100 * 60 + number % 100 } else { number * 60 };
-    Some((time, TimeDelta::minutes(if zone.starts_with('-') { -minutes } else { minutes })))
+    let minutes = if digits.len() > 2 {
+        number / 100 * 60 + number % 100
+    } else {
+        number * 60
+    };
+    Some((
+        time,
+        TimeDelta::minutes(if zone.starts_with('-') {
+            -minutes
+        } else {
+            minutes
+        }),
+    ))
 }
 
 fn calendar_date(text: &str) -> Result<NaiveDate, DateError> {
@@ -100,15 +130,27 @@ fn calendar_date(text: &str) -> Result<NaiveDate, DateError> {
         "november",
         "december",
     ];
-    const FILLERS: [&str; 8] =
-        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "of"];
+    const FILLERS: [&str; 8] = [
+        "monday",
+        "tuesday",
+        "wednesday",
+        "thursday",
+        "friday",
+        "saturday",
+        "sunday",
+        "of",
+    ];
     let lower = text.to_lowercase();
     let (mut numbers, mut month) = (Vec::new(), None);
-    for word in
-        lower.split([' ', '\u{a0}', ',', '-', '/', '.', '年', '月', '日']).filter(|word| !word.is_empty())
+    for word in lower
+        .split([' ', '\u{a0}', ',', '-', '/', '.', '年', '月', '日'])
+        .filter(|word| !word.is_empty())
     {
         let abbreviates = |name: &&str| *name == word || word.len() >= 3 && name.starts_with(word);
-        let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
+        let digits = ["st", "nd", "rd", "th"]
+            .iter()
+            .find_map(|end| word.strip_suffix(end))
+            .unwrap_or(word);
         if let Ok(number) = digits.parse::<u32>() {
             numbers.push(number);
         } else if let Some(index) = MONTHS.iter().position(abbreviates) {
@@ -118,9 +160,13 @@ fn calendar_date(text: &str) -> Result<NaiveDate, DateError> {
         }
     }
     let (year, month, day) = match (month, &numbers[..]) {
-        (None, &[packed]) if lower.len() == 8 => (packed / 10_000, packed / 100 % 100, packed % 100),
+        (None, &[packed]) if lower.len() == 8 => {
+            (packed / 10_000, packed / 100 % 100, packed % 100)
+        }
         (None, &[year @ 1000..=9999, month, day]) => (year, month, day),
-        (Some(month), &[year @ 1000..=9999, day] | &[day, year @ 1000..=9999]) => (year, month, day),
+        (Some(month), &[year @ 1000..=9999, day] | &[day, year @ 1000..=9999]) => {
+            (year, month, day)
+        }
         // With dots the day always comes first.
         (None, &[day, month, year @ 1000..=9999])
             if day > 12 || day == month || lower.contains('.') && month <= 12 =>
@@ -131,8 +177,11 @@ fn calendar_date(text: &str) -> Result<NaiveDate, DateError> {
         (None, &[1..=31, 1..=31, _]) => return Err(DateError::Ambiguous),
         _ => return Err(DateError::Unknown),
     };
-    let date = i32::try_from(year).ok().and_then(|year| NaiveDate::from_ymd_opt(year, month, day));
-    date.filter(|date| (1000..=9999).contains(&date.year())).ok_or(DateError::Unknown)
+    let date = i32::try_from(year)
+        .ok()
+        .and_then(|year| NaiveDate::from_ymd_opt(year, month, day));
+    date.filter(|date| (1000..=9999).contains(&date.year()))
+        .ok_or(DateError::Unknown)
 }
 
 #[cfg(test)]
@@ -155,7 +204,11 @@ mod tests {
             "24-Mar-2026",
             "2026年3月24日",
         ] {
-            assert_eq!(parse(text).map(timestamp).as_deref(), Ok("2026-03-24T00:00:00Z"), "{text}");
+            assert_eq!(
+                parse(text).map(timestamp).as_deref(),
+                Ok("2026-03-24T00:00:00Z"),
+                "{text}"
+            );
         }
         for text in [
             "2026-03-24T14:03:00Z",
@@ -166,7 +219,11 @@ mod tests {
             "Tue Mar 24 09:03:00 2026 -0500",
             "2026-03-24 14:03:00 UTC",
         ] {
-            assert_eq!(parse(text).map(timestamp).as_deref(), Ok("2026-03-24T14:03:00Z"), "{text}");
+            assert_eq!(
+                parse(text).map(timestamp).as_deref(),
+                Ok("2026-03-24T14:03:00Z"),
+                "{text}"
+            );
         }
     }
 

@@ -34,9 +34,13 @@ impl Document {
         let author = yaml::scalar(header.author);
         let status = header.status.name();
         let created = date::timestamp(header.created);
-        let front = format!("---\nstatus: {status}\nid: {id}\ncreated: {created}\nauthor: {author}\n---\n\n");
-        let mut document =
-            Self::from_source(format!("{front}{}\n", markdown::title_line(title)), Encoding::default())?;
+        let front = format!(
+            "---\nstatus: {status}\nid: {id}\ncreated: {created}\nauthor: {author}\n---\n\n"
+        );
+        let mut document = Self::from_source(
+            format!("{front}{}\n", markdown::title_line(title)),
+            Encoding::default(),
+        )?;
         document.append(body)?;
         Ok(document)
     }
@@ -45,13 +49,26 @@ impl Document {
         if source.len() > MAX_BYTES {
             return Err(Self::too_large());
         }
-        let mut document = Document { encoding, source, front: None, text_start: 0, fields: Node::default() };
-        let Some((front, text_start)) = find_front_matter(&document.source)? else { return Ok(document) };
+        let mut document = Document {
+            encoding,
+            source,
+            front: None,
+            text_start: 0,
+            fields: Node::default(),
+        };
+        let Some((front, text_start)) = find_front_matter(&document.source)? else {
+            return Ok(document);
+        };
         let first_line = encoding::line_at(document.source.as_bytes(), front.start);
         let yaml = &document.source[front.clone()];
         if yaml.len() > MAX_FRONT_MATTER_BYTES {
             let message = "the front matter is over the limit of 64 KiB";
-            return Err(Problem::error("limit", first_line, message, "move long text below it"));
+            return Err(Problem::error(
+                "limit",
+                first_line,
+                message,
+                "move long text below it",
+            ));
         }
         if let Some(line) = yaml.lines().position(markdown::is_conflict_marker) {
             return Err(conflict(first_line + line));
@@ -66,7 +83,11 @@ impl Document {
                 "put a space after each colon, or remove the `---` lines",
             ));
         }
-        Ok(Document { front: Some(front), text_start, ..document })
+        Ok(Document {
+            front: Some(front),
+            text_start,
+            ..document
+        })
     }
 
     pub fn too_large() -> Problem {
@@ -141,13 +162,18 @@ impl Document {
         let start = last
             .filter(|heading| heading.text.eq_ignore_ascii_case(REJECTED))
             .map(|heading| self.text_start + heading.range.start);
-        match start
-            .filter(|&start| !text.is_empty() && self.title_range().is_none_or(|title| title.start != start))
-        {
+        match start.filter(|&start| {
+            !text.is_empty() && self.title_range().is_none_or(|title| title.start != start)
+        }) {
             Some(start) => {
-                let has_gap =
-                    self.source[..start].lines().next_back().is_none_or(|line| line.trim().is_empty());
-                self.splice(start..start, &format!("{}{text}\n\n", if has_gap { "" } else { "\n" }))
+                let has_gap = self.source[..start]
+                    .lines()
+                    .next_back()
+                    .is_none_or(|line| line.trim().is_empty());
+                self.splice(
+                    start..start,
+                    &format!("{}{text}\n\n", if has_gap { "" } else { "\n" }),
+                )
             }
             None => self.append(text),
         }
@@ -167,7 +193,10 @@ impl Document {
         } else {
             "\n"
         };
-        self.splice(self.source.len()..self.source.len(), &format!("{gap}{text}\n"))
+        self.splice(
+            self.source.len()..self.source.len(),
+            &format!("{gap}{text}\n"),
+        )
     }
 
     /// Marks every line that holds a credential as allowed.
@@ -177,22 +206,34 @@ impl Document {
 
     /// Marks the lines whose credentials were all allowed in the file that their text was taken from.
     pub fn allow_secrets_as_in(&mut self, earlier: &Document) -> Result<(), Problem> {
-        let allowed = secret::find(&earlier.source).into_iter().filter(|credential| credential.allowed);
-        let allowed: Vec<&str> = allowed.map(|credential| &earlier.source[credential.range]).collect();
+        let allowed = secret::find(&earlier.source)
+            .into_iter()
+            .filter(|credential| credential.allowed);
+        let allowed: Vec<&str> = allowed
+            .map(|credential| &earlier.source[credential.range])
+            .collect();
         self.allow_lines(|line| {
             let found = secret::find(line);
             !found.is_empty()
-                && found.into_iter().all(|credential| allowed.contains(&&line[credential.range]))
+                && found
+                    .into_iter()
+                    .all(|credential| allowed.contains(&&line[credential.range]))
         })
     }
 
     fn allow_lines(&mut self, is_allowed: impl Fn(&str) -> bool) -> Result<(), Problem> {
         for problem in secret::scan(&self.source).iter().rev() {
-            let Some((start, line)) = markdown::lines(&self.source).nth(problem.line - 1) else { continue };
+            let Some((start, line)) = markdown::lines(&self.source).nth(problem.line - 1) else {
+                continue;
+            };
             if !is_allowed(line) {
                 continue;
             }
-            let marker = if start < self.text_start { secret::YAML_MARKER } else { secret::MARKDOWN_MARKER };
+            let marker = if start < self.text_start {
+                secret::YAML_MARKER
+            } else {
+                secret::MARKDOWN_MARKER
+            };
             let end = start + line.trim_end().len();
             self.splice(end..end, &format!(" {marker}"))?;
         }
@@ -201,8 +242,8 @@ impl Document {
 
     /// Where the Markdown begins, past the blank line that may follow the front matter.
     fn first_text_offset(&self) -> usize {
-        let blank =
-            markdown::lines(&self.source[self.text_start..]).take_while(|(_, line)| line.trim().is_empty());
+        let blank = markdown::lines(&self.source[self.text_start..])
+            .take_while(|(_, line)| line.trim().is_empty());
         self.text_start + blank.map(|(_, line)| line.len()).sum::<usize>()
     }
 
@@ -239,5 +280,10 @@ fn find_front_matter(source: &str) -> Result<Option<(Range<usize>, usize)>, Prob
 
 pub(super) fn conflict(line: usize) -> Problem {
     let hint = "resolve the conflict, or put quoted markers in a code fence";
-    Problem::error("conflict", line, "a merge conflict's marker is still here", hint)
+    Problem::error(
+        "conflict",
+        line,
+        "a merge conflict's marker is still here",
+        hint,
+    )
 }

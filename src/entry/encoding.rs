@@ -22,7 +22,9 @@ pub struct Encoding {
 pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), Problem> {
     let (charset, text) = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => (Charset::Utf8WithBom, utf8(rest)?),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(unreadable(1, "the text is UTF-32")),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            return Err(unreadable(1, "the text is UTF-32"));
+        }
         [0xff, 0xfe, rest @ ..] => (Charset::Utf16Le, utf16(rest, u16::from_le_bytes)?),
         [0xfe, 0xff, rest @ ..] => (Charset::Utf16Be, utf16(rest, u16::from_be_bytes)?),
         _ => (Charset::Utf8, utf8(bytes)?),
@@ -32,8 +34,18 @@ pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), Problem> {
         return Err(unreadable(line_at(text.as_bytes(), at), cause));
     }
     let lone_returns = !text.contains('\n') && text.contains('\r');
-    let text = if lone_returns { text.replace('\r', "\n") } else { text };
-    Ok((text, Encoding { charset, lone_returns }))
+    let text = if lone_returns {
+        text.replace('\r', "\n")
+    } else {
+        text
+    };
+    Ok((
+        text,
+        Encoding {
+            charset,
+            lone_returns,
+        },
+    ))
 }
 
 /// The text with `\n` line ends, for readers that will not write it back.
@@ -42,12 +54,20 @@ pub fn plain_text(bytes: &[u8]) -> Result<String, Problem> {
 }
 
 pub fn unix_lines(text: &str) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// The line end that the text mostly uses.
 pub fn line_end(text: &str) -> &'static str {
-    if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
+    if text.matches("\r\n").count() * 2 > text.matches('\n').count() {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 pub fn line_at(text: &[u8], offset: usize) -> usize {
@@ -56,7 +76,11 @@ pub fn line_at(text: &[u8], offset: usize) -> usize {
 
 impl Encoding {
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = if self.lone_returns { text.replace('\n', "\r") } else { text.to_owned() };
+        let text = if self.lone_returns {
+            text.replace('\n', "\r")
+        } else {
+            text.to_owned()
+        };
         let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
         match self.charset {
             Charset::Utf8 => text.into_bytes(),
@@ -77,7 +101,9 @@ fn utf8(bytes: &[u8]) -> Result<String, Problem> {
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Problem> {
     let (pairs, rest) = bytes.as_chunks::<2>();
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| rest.is_empty()).ok_or_else(|| unreadable(1, "the UTF-16 text is damaged"))
+    text.ok()
+        .filter(|_| rest.is_empty())
+        .ok_or_else(|| unreadable(1, "the UTF-16 text is damaged"))
 }
 
 fn unreadable(line: usize, cause: &str) -> Problem {

@@ -21,7 +21,10 @@ pub const BUILT_IN: [(&str, &str); 11] = [
     (CONVENTION, "A rule that this project follows"),
     (PREFERENCE, "How a person or the team likes things done"),
     (ISSUE, "A known problem"),
-    (CONTEXT, "Background that the code does not show (the default)"),
+    (
+        CONTEXT,
+        "Background that the code does not show (the default)",
+    ),
     (HANDOFF, "Where a piece of work stands"),
     (MILESTONE, "A goal in the plan"),
     (TASK, "A step in the plan"),
@@ -43,8 +46,16 @@ const ALIASES: [(&str, &str, Option<&str>); 7] = [
 pub fn canonical(name: &str) -> (String, Option<&'static str>) {
     let name = name.trim().to_lowercase().replace([' ', '_'], "-");
     let is = |known: &str| name == known || name.strip_suffix('s') == Some(known);
-    let aliased = ALIASES.iter().find(|alias| is(alias.0)).map(|alias| (alias.1, alias.2));
-    match aliased.or_else(|| BUILT_IN.iter().find(|kind| is(kind.0)).map(|kind| (kind.0, None))) {
+    let aliased = ALIASES
+        .iter()
+        .find(|alias| is(alias.0))
+        .map(|alias| (alias.1, alias.2));
+    match aliased.or_else(|| {
+        BUILT_IN
+            .iter()
+            .find(|kind| is(kind.0))
+            .map(|kind| (kind.0, None))
+    }) {
         Some((kind, tag)) => (kind.to_owned(), tag),
         None => (name, None),
     }
@@ -137,15 +148,25 @@ impl Status {
             "dropped" | "cancelled" | "canceled" => &[Dropped],
             _ => &[],
         };
-        meant.iter().copied().find(|status| Self::all_for(kind).contains(status))
+        meant
+            .iter()
+            .copied()
+            .find(|status| Self::all_for(kind).contains(status))
     }
 
     pub fn choices(kind: &str) -> String {
-        Self::all_for(kind).iter().map(|status| status.name()).collect::<Vec<_>>().join(", ")
+        Self::all_for(kind)
+            .iter()
+            .map(|status| status.name())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn in_force(self) -> bool {
-        matches!(self, Self::Active | Self::Proposed | Self::Validated | Self::Open | Self::Doing)
+        matches!(
+            self,
+            Self::Active | Self::Proposed | Self::Validated | Self::Open | Self::Doing
+        )
     }
 
     pub fn name(self) -> &'static str {

@@ -76,8 +76,14 @@ pub enum Relation {
 }
 
 impl Relation {
-    pub const KEYED: [Relation; 6] =
-        [Self::Supersedes, Self::Previous, Self::Related, Self::After, Self::Milestone, Self::Task];
+    pub const KEYED: [Relation; 6] = [
+        Self::Supersedes,
+        Self::Previous,
+        Self::Related,
+        Self::After,
+        Self::Milestone,
+        Self::Task,
+    ];
 
     pub fn key(self) -> &'static str {
         match self {
@@ -100,8 +106,12 @@ impl Relation {
 impl Entry {
     /// Everything that is wrong with this entry's file, judged on its own.
     pub fn faults(&self, document: &Document) -> Vec<Problem> {
-        [self.flaws.clone(), secret::scan(document.source()), problem::hidden_characters(document.source())]
-            .concat()
+        [
+            self.flaws.clone(),
+            secret::scan(document.source()),
+            problem::hidden_characters(document.source()),
+        ]
+        .concat()
     }
 
     /// The text that says something: without comments, and without a handoff's empty sections and prompt.
@@ -116,7 +126,10 @@ impl Entry {
     }
 
     pub fn linked(&self, relation: Relation) -> impl Iterator<Item = &str> {
-        self.links.iter().filter(move |link| link.relation == relation).map(|link| link.target.as_str())
+        self.links
+            .iter()
+            .filter(move |link| link.relation == relation)
+            .map(|link| link.target.as_str())
     }
 
     pub fn field(&self, key: &str) -> Option<&str> {

@@ -9,7 +9,10 @@ const ID_LENGTH: usize = 8;
 const MAX_SLUG_BYTES: usize = 59;
 
 pub fn id_from(random: [u8; ID_LENGTH]) -> String {
-    random.iter().map(|byte| char::from(BASE32[usize::from(byte % 32)])).collect()
+    random
+        .iter()
+        .map(|byte| char::from(BASE32[usize::from(byte % 32)]))
+        .collect()
 }
 
 /// The id that every clone derives from the same key, such as the path of a file with no `id`.
@@ -21,15 +24,27 @@ pub fn derived_id(key: &str) -> String {
 pub fn is_usable_id(id: &str) -> bool {
     id.len() <= 64
         && id.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+        && id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }
 
 /// Latin letters lose their accents; other scripts stay as they are.
 pub fn slug(title: &str) -> String {
     let mut slug = String::new();
-    for c in title.nfkc().flat_map(char::to_lowercase).filter(|c| !matches!(c, '\'' | '’')) {
-        let base = std::iter::once(c).nfd().next().filter(char::is_ascii_alphabetic).unwrap_or(c);
-        if base.is_alphanumeric() || is_combining_mark(base) && slug.ends_with(|c: char| !c.is_ascii()) {
+    for c in title
+        .nfkc()
+        .flat_map(char::to_lowercase)
+        .filter(|c| !matches!(c, '\'' | '’'))
+    {
+        let base = std::iter::once(c)
+            .nfd()
+            .next()
+            .filter(char::is_ascii_alphabetic)
+            .unwrap_or(c);
+        if base.is_alphanumeric()
+            || is_combining_mark(base) && slug.ends_with(|c: char| !c.is_ascii())
+        {
             slug.push(base);
         } else if !slug.is_empty() && !slug.ends_with('-') {
             slug.push('-');
@@ -59,7 +74,11 @@ pub fn stem(name: &str) -> &str {
 
 pub fn slug_of(name: &str, id: &str) -> String {
     let stem = stem(name).to_lowercase();
-    stem.strip_suffix(id).and_then(|slug| slug.strip_suffix('-')).unwrap_or(&stem).nfc().collect()
+    stem.strip_suffix(id)
+        .and_then(|slug| slug.strip_suffix('-'))
+        .unwrap_or(&stem)
+        .nfc()
+        .collect()
 }
 
 /// The id at the end of a file name of ours.
@@ -69,8 +88,9 @@ pub fn id_in(name: &str) -> Option<&str> {
 }
 
 pub fn is_markdown(file: &str) -> bool {
-    file.rsplit_once('.')
-        .is_some_and(|(_, end)| end.eq_ignore_ascii_case("md") || end.eq_ignore_ascii_case("markdown"))
+    file.rsplit_once('.').is_some_and(|(_, end)| {
+        end.eq_ignore_ascii_case("md") || end.eq_ignore_ascii_case("markdown")
+    })
 }
 
 /// Whether a path from the store's root is an entry's. Editors' and systems' dot files are not.
@@ -87,7 +107,10 @@ mod tests {
 
     #[test]
     fn slugs_are_short_and_portable() {
-        assert_eq!(slug("Don't use <café> on C:\\tmp/../x?"), "dont-use-cafe-on-c-tmp-x");
+        assert_eq!(
+            slug("Don't use <café> on C:\\tmp/../x?"),
+            "dont-use-cafe-on-c-tmp-x"
+        );
         assert_eq!(slug("Храним журнал в 数据库"), "храним-журнал-в-数据库");
         assert_eq!(slug("???"), "entry");
         assert_eq!(slug(&"数".repeat(50)).len(), 57);

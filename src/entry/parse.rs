@@ -2,7 +2,8 @@
 
 use super::yaml::{Node, Value};
 use super::{
-    Anchor, Document, Entry, Link, MAX_ANCHORS, Problem, Relation, Status, date, kind, markdown, name,
+    Anchor, Document, Entry, Link, MAX_ANCHORS, Problem, Relation, Status, date, kind, markdown,
+    name,
 };
 use crate::text::one_line;
 
@@ -14,14 +15,21 @@ impl Entry {
         if let Some(line) = markdown::conflict_line(&text) {
             return Err(super::document::conflict(first_line + line));
         }
-        let mut reader = Reader { fields: document.fields(), flaws: Vec::new() };
+        let mut reader = Reader {
+            fields: document.fields(),
+            flaws: Vec::new(),
+        };
         let id = reader.id(file)?;
         let (kind, implied_tag) = reader.kind(file)?;
         let (heading, body) = split_title(&text);
-        let title = heading.or_else(|| reader.text("title").map(one_line)).unwrap_or_else(|| {
-            let stem = name::stem(file);
-            stem.strip_suffix(&format!("-{id}")).unwrap_or(stem).replace(['-', '_'], " ")
-        });
+        let title = heading
+            .or_else(|| reader.text("title").map(one_line))
+            .unwrap_or_else(|| {
+                let stem = name::stem(file);
+                stem.strip_suffix(&format!("-{id}"))
+                    .unwrap_or(stem)
+                    .replace(['-', '_'], " ")
+            });
         let mut tags: Vec<String> = Vec::new();
         for tag in reader.list("tags").into_iter().chain(implied_tag) {
             if !tags.iter().any(|known| known.eq_ignore_ascii_case(tag)) {
@@ -29,11 +37,15 @@ impl Entry {
             }
         }
         let mut links = reader.links();
-        links.extend(markdown::mentions(&text).into_iter().map(|(target, line)| Link {
-            relation: Relation::Mention,
-            target,
-            line: first_line + line,
-        }));
+        links.extend(
+            markdown::mentions(&text)
+                .into_iter()
+                .map(|(target, line)| Link {
+                    relation: Relation::Mention,
+                    target,
+                    line: first_line + line,
+                }),
+        );
         for key in ["confirmed", "closed"] {
             reader.time(key);
         }
@@ -77,7 +89,8 @@ impl<'a> Reader<'a> {
     }
 
     fn flaw(&mut self, key: &str, message: String, hint: impl Into<String>) {
-        self.flaws.push(Problem::error("field", self.line(key), message, hint));
+        self.flaws
+            .push(Problem::error("field", self.line(key), message, hint));
     }
 
     fn text(&mut self, key: &str) -> Option<&'a str> {
@@ -93,8 +106,14 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, key: &str) -> Vec<&'a str> {
-        let Some(node) = self.fields.get(key) else { return Vec::new() };
-        if node.items().iter().any(|item| matches!(item.value, Value::List(_) | Value::Map(_))) {
+        let Some(node) = self.fields.get(key) else {
+            return Vec::new();
+        };
+        if node
+            .items()
+            .iter()
+            .any(|item| matches!(item.value, Value::List(_) | Value::Map(_)))
+        {
             self.flaw(
                 key,
                 format!("`{key}` must be a list of plain values"),
@@ -109,7 +128,11 @@ impl<'a> Reader<'a> {
             Some("true" | "yes" | "y" | "on" | "1") => true,
             None | Some("false" | "no" | "n" | "off" | "0") => false,
             Some(other) => {
-                self.flaw(key, format!("`{key}` cannot be `{other}`"), "write true or false");
+                self.flaw(
+                    key,
+                    format!("`{key}` cannot be `{other}`"),
+                    "write true or false",
+                );
                 false
             }
         }
@@ -117,7 +140,9 @@ impl<'a> Reader<'a> {
 
     fn time(&mut self, key: &str) -> Option<chrono::DateTime<chrono::Utc>> {
         let text = self.text(key)?;
-        date::parse(text).map_err(|error| self.flaw(key, error.describe(text), date::HINT)).ok()
+        date::parse(text)
+            .map_err(|error| self.flaw(key, error.describe(text), date::HINT))
+            .ok()
     }
 
     fn id(&mut self, file: &str) -> Result<String, Problem> {
@@ -135,22 +160,37 @@ impl<'a> Reader<'a> {
 
     fn kind(&mut self, file: &str) -> Result<(String, Option<&'static str>), Problem> {
         let Some(written) = self.text("type") else {
-            let from_folder = file.split_once('/').map(|(folder, _)| kind::canonical(folder));
+            let from_folder = file
+                .split_once('/')
+                .map(|(folder, _)| kind::canonical(folder));
             return Ok(from_folder
                 .filter(|found| kind::is_valid(&found.0))
                 .unwrap_or((kind::CONTEXT.into(), None)));
         };
-        Some(kind::canonical(written)).filter(|found| kind::is_valid(&found.0)).ok_or_else(|| {
-            let message = format!("`{written}` is not a type");
-            Problem::error("field", self.line("type"), message, "`git memory types` lists them")
-        })
+        Some(kind::canonical(written))
+            .filter(|found| kind::is_valid(&found.0))
+            .ok_or_else(|| {
+                let message = format!("`{written}` is not a type");
+                Problem::error(
+                    "field",
+                    self.line("type"),
+                    message,
+                    "`git memory types` lists them",
+                )
+            })
     }
 
     fn status(&mut self, kind: &str) -> Status {
-        let Some(written) = self.text("status") else { return Status::initial(kind) };
+        let Some(written) = self.text("status") else {
+            return Status::initial(kind);
+        };
         Status::parse(written, kind).unwrap_or_else(|| {
             let hint = format!("use one of: {}", Status::choices(kind));
-            self.flaw("status", format!("`{written}` is not a status of the type {kind}"), hint);
+            self.flaw(
+                "status",
+                format!("`{written}` is not a status of the type {kind}"),
+                hint,
+            );
             Status::initial(kind)
         })
     }
@@ -172,7 +212,10 @@ impl<'a> Reader<'a> {
     fn anchors(&mut self) -> Result<Vec<Anchor>, Problem> {
         let items = self.fields.get("anchors").map_or(&[][..], Node::items);
         if items.len() > MAX_ANCHORS {
-            let message = format!("{} anchors are over the limit of {MAX_ANCHORS}", items.len());
+            let message = format!(
+                "{} anchors are over the limit of {MAX_ANCHORS}",
+                items.len()
+            );
             return Err(Problem::error(
                 "limit",
                 self.line("anchors"),
@@ -204,14 +247,21 @@ impl<'a> Reader<'a> {
 
 impl Anchor {
     pub(super) fn read(item: &Node) -> Option<Anchor> {
-        let at = item.text().or_else(|| item.get("at")?.text())?.replace('\\', "/");
+        let at = item
+            .text()
+            .or_else(|| item.get("at")?.text())?
+            .replace('\\', "/");
         let hash = item.get("hash").and_then(Node::text).map(str::to_owned);
-        Some(Anchor { at: at.trim_start_matches("./").to_owned(), hash })
+        Some(Anchor {
+            at: at.trim_start_matches("./").to_owned(),
+            hash,
+        })
     }
 
     /// Whether a path from the root stays in the work tree and out of `.git`.
     pub fn stays_inside(path: &str) -> bool {
-        let has_drive = matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+        let has_drive =
+            matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
         let escapes = |part: &str| part == ".." || part.eq_ignore_ascii_case(".git");
         !path.is_empty()
             && !path.starts_with('/')

@@ -49,11 +49,17 @@ impl Problem {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Self {
-        Problem { severity: Severity::Warning, ..Self::error(code, line, message, hint) }
+        Problem {
+            severity: Severity::Warning,
+            ..Self::error(code, line, message, hint)
+        }
     }
 
     pub fn at(self, path: impl Into<String>) -> Self {
-        Problem { path: path.into(), ..self }
+        Problem {
+            path: path.into(),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -85,14 +91,32 @@ impl fmt::Display for Problem {
 pub(super) fn hidden_characters(text: &str) -> Vec<Problem> {
     // These come with text that was pasted from a page, and hide nothing themselves.
     let is_harmless = |c: char| {
-        c.is_control() || matches!(c, '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{feff}')
+        c.is_control()
+            || matches!(
+                c,
+                '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{feff}'
+            )
     };
     let on_line = |(index, line): (usize, &str)| {
-        let found =
-            line.chars().filter(|&c| crate::text::is_unprintable(c)).min_by_key(|&c| is_harmless(c))?;
-        let make = if is_harmless(found) { Problem::warning } else { Problem::error };
-        let message = format!("this line holds the invisible character U+{:04X}", u32::from(found));
-        Some(make("hidden_unicode", index + 1, message, "retype the line without it"))
+        let found = line
+            .chars()
+            .filter(|&c| crate::text::is_unprintable(c))
+            .min_by_key(|&c| is_harmless(c))?;
+        let make = if is_harmless(found) {
+            Problem::warning
+        } else {
+            Problem::error
+        };
+        let message = format!(
+            "this line holds the invisible character U+{:04X}",
+            u32::from(found)
+        );
+        Some(make(
+            "hidden_unicode",
+            index + 1,
+            message,
+            "retype the line without it",
+        ))
     };
     text.lines().enumerate().filter_map(on_line).collect()
 }

@@ -23,7 +23,9 @@ pub enum Hide {
 impl Entry {
     /// `document` is the file that this entry was read from.
     pub fn hide_credentials(&mut self, document: &Document, hide: Hide) {
-        let Some(secrets) = Secrets::of(document.source(), hide) else { return };
+        let Some(secrets) = Secrets::of(document.source(), hide) else {
+            return;
+        };
         // With no `..` here, a new field does not compile until someone has decided whether it can hold a secret.
         let Entry {
             id: _,
@@ -41,7 +43,12 @@ impl Entry {
             fields,
             flaws,
         } = self;
-        for text in [title, body].into_iter().chain(label).chain(tags).chain(author) {
+        for text in [title, body]
+            .into_iter()
+            .chain(label)
+            .chain(tags)
+            .chain(author)
+        {
             secrets.hide_in(text);
         }
         for link in links {
@@ -55,7 +62,11 @@ impl Entry {
         }
         secrets.hide_in_yaml(fields);
         // A type is respelled when it is read, so its credential would not be found in it.
-        if fields.get("type").and_then(Node::text).is_some_and(|written| written.contains(REDACTED)) {
+        if fields
+            .get("type")
+            .and_then(Node::text)
+            .is_some_and(|written| written.contains(REDACTED))
+        {
             CONTEXT.clone_into(kind);
         }
     }
@@ -81,20 +92,32 @@ struct Secrets {
 impl Secrets {
     fn of(source: &str, hide: Hide) -> Option<Secrets> {
         let mut found = secret::find(source);
-        found.retain(|credential| (hide == Hide::All || !credential.allowed) && !credential.range.is_empty());
+        found.retain(|credential| {
+            (hide == Hide::All || !credential.allowed) && !credential.range.is_empty()
+        });
         if found.is_empty() {
             return None;
         }
         let mut builder = AhoCorasick::builder();
         // Labels and links change their letter case when they are read.
-        builder.match_kind(MatchKind::LeftmostLongest).ascii_case_insensitive(true);
+        builder
+            .match_kind(MatchKind::LeftmostLongest)
+            .ascii_case_insensitive(true);
         Some(Secrets {
-            values: builder.build(found.into_iter().map(|credential| &source[credential.range])).ok(),
+            values: builder
+                .build(
+                    found
+                        .into_iter()
+                        .map(|credential| &source[credential.range]),
+                )
+                .ok(),
         })
     }
 
     fn hide_in(&self, text: &mut String) {
-        let Some(values) = &self.values else { return REDACTED.clone_into(text) };
+        let Some(values) = &self.values else {
+            return REDACTED.clone_into(text);
+        };
         let mut kept = String::new();
         values.replace_all_with(text, &mut kept, |_, _, kept| {
             kept.push_str(REDACTED);

@@ -36,7 +36,11 @@ const END_OF_ANCHORS: &str = "# end of anchors";
 
 fn rank(key: &str) -> usize {
     let position = |key: &str| ORDER.iter().position(|known| yaml::same_key(known, key));
-    if yaml::same_key(key, "anchors") { ORDER.len() } else { position(key).or(position("*")).unwrap_or(0) }
+    if yaml::same_key(key, "anchors") {
+        ORDER.len()
+    } else {
+        position(key).or(position("*")).unwrap_or(0)
+    }
 }
 
 impl Document {
@@ -61,8 +65,14 @@ impl Document {
     }
 
     pub fn remove(&mut self, key: &str) -> Result<(), Problem> {
-        let Some(lines) = self.lines_of(key) else { return Ok(()) };
-        self.edit(key, |document| document.splice_lines(lines, ""), |new| new.is_none())
+        let Some(lines) = self.lines_of(key) else {
+            return Ok(());
+        };
+        self.edit(
+            key,
+            |document| document.splice_lines(lines, ""),
+            |new| new.is_none(),
+        )
     }
 
     pub fn set_or_remove(&mut self, key: &str, text: Option<&str>) -> Result<(), Problem> {
@@ -82,22 +92,30 @@ impl Document {
             return self.remove(key);
         }
         let Some(places) = self.block_items(key) else {
-            let written =
-                |item: &&str| quoted_like(old.items().iter().find(|old| old.text() == Some(item)), item);
+            let written = |item: &&str| {
+                quoted_like(
+                    old.items().iter().find(|old| old.text() == Some(item)),
+                    item,
+                )
+            };
             return self.set_written_list(key, &items.iter().map(written).collect::<Vec<_>>());
         };
         let change = |document: &mut Document| {
             let indent = document.indent(places[0].start);
             let end = places[places.len() - 1].end;
             let added = items.iter().filter(|item| !old.texts().contains(item));
-            let added: String = added.map(|item| format!("{indent}- {}\n", yaml::scalar(item))).collect();
+            let added: String = added
+                .map(|item| format!("{indent}- {}\n", yaml::scalar(item)))
+                .collect();
             document.splice_lines(end..end, &added)?;
             let dropped = old
                 .items()
                 .iter()
                 .zip(&places)
                 .filter(|(old, _)| !old.text().is_some_and(|old| items.contains(&old)));
-            dropped.rev().try_for_each(|(_, lines)| document.splice_lines(lines.clone(), ""))
+            dropped
+                .rev()
+                .try_for_each(|(_, lines)| document.splice_lines(lines.clone(), ""))
         };
         self.edit(key, change, |new| {
             new.is_some_and(|new| items.iter().all(|item| new.texts().contains(item)))
@@ -108,15 +126,29 @@ impl Document {
     fn set_written_list(&mut self, key: &str, items: &[String]) -> Result<(), Problem> {
         let on_one_line = format!("[{}]", items.join(", "));
         // A character outside ASCII may be two columns wide.
-        let width: usize =
-            format!("{key}: {on_one_line}").chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+        let width: usize = format!("{key}: {on_one_line}")
+            .chars()
+            .map(|c| if c.is_ascii() { 1 } else { 2 })
+            .sum();
         if width <= LINE_WIDTH {
             return self.set_yaml(key, &on_one_line);
         }
         let wanted = yaml::parse(&on_one_line, 1)?;
-        let indent = self.fields().fields().first().map(|field| self.indent(field.line)).unwrap_or_default();
-        let lines: String = items.iter().map(|item| format!("\n{indent}  - {item}")).collect();
-        self.edit(key, |document| document.put(key, &lines), |new| new.is_some_and(|new| new.means(&wanted)))
+        let indent = self
+            .fields()
+            .fields()
+            .first()
+            .map(|field| self.indent(field.line))
+            .unwrap_or_default();
+        let lines: String = items
+            .iter()
+            .map(|item| format!("\n{indent}  - {item}"))
+            .collect();
+        self.edit(
+            key,
+            |document| document.put(key, &lines),
+            |new| new.is_some_and(|new| new.means(&wanted)),
+        )
     }
 
     /// Adds the items that a list lacks.
@@ -133,7 +165,11 @@ impl Document {
                 items.push(item.to_owned());
             }
         }
-        if items.len() == before { Ok(()) } else { self.set_list(key, &items) }
+        if items.len() == before {
+            Ok(())
+        } else {
+            self.set_list(key, &items)
+        }
     }
 
     /// Adds an anchor, or renews the one that is there.
@@ -160,27 +196,44 @@ impl Document {
                 document.close_anchors()
             }
         };
-        self.edit("anchors", change, |new| anchor_index(new, &anchor.at).is_some())
+        self.edit("anchors", change, |new| {
+            anchor_index(new, &anchor.at).is_some()
+        })
     }
 
     /// Puts the closing comment below the blank line that has just been written after the last anchor.
     fn close_anchors(&mut self) -> Result<(), Problem> {
-        let Some(last) = self.block_items("anchors").and_then(|mut places| places.pop()) else {
+        let Some(last) = self
+            .block_items("anchors")
+            .and_then(|mut places| places.pop())
+        else {
             return Ok(());
         };
         let below = last.end + 1;
         if self.line(below).trim_end() != "---" {
             return Ok(());
         }
-        self.splice_lines(below..below, &format!("{}{END_OF_ANCHORS}\n", self.indent(last.start)))
+        self.splice_lines(
+            below..below,
+            &format!("{}{END_OF_ANCHORS}\n", self.indent(last.start)),
+        )
     }
 
     pub fn remove_anchor(&mut self, at: &str) -> Result<(), Problem> {
-        let Some(index) = anchor_index(self.fields().get("anchors"), at) else { return Ok(()) };
-        let before = self.fields().get("anchors").map_or(0, |node| node.items().len());
+        let Some(index) = anchor_index(self.fields().get("anchors"), at) else {
+            return Ok(());
+        };
+        let before = self
+            .fields()
+            .get("anchors")
+            .map_or(0, |node| node.items().len());
         let change = |document: &mut Document| {
             let places = document.anchor_items()?.unwrap_or_default();
-            let lines = if before == 1 { document.lines_of("anchors") } else { places.get(index).cloned() };
+            let lines = if before == 1 {
+                document.lines_of("anchors")
+            } else {
+                places.get(index).cloned()
+            };
             let lines = lines.unwrap_or(1..1);
             let is_blank = |line: usize| document.line(line).trim().is_empty();
             let Range { mut start, mut end } = lines;
@@ -195,26 +248,37 @@ impl Document {
             }
             document.splice_lines(start..end, "")
         };
-        self.edit("anchors", change, |new| new.map_or(0, |node| node.items().len()) + 1 == before)
+        self.edit("anchors", change, |new| {
+            new.map_or(0, |node| node.items().len()) + 1 == before
+        })
     }
 
     /// Rewrites anchors, each named by its old `at`. One may take the place that another leaves.
     pub fn replace_anchors(&mut self, changes: &[(String, Anchor)]) -> Result<(), Problem> {
-        let places: Vec<_> =
-            changes.iter().map(|(at, _)| anchor_index(self.fields().get("anchors"), at)).collect();
-        let mut found =
-            places.into_iter().zip(changes).filter_map(|(index, (at, anchor))| Some((index?, at, anchor)));
+        let places: Vec<_> = changes
+            .iter()
+            .map(|(at, _)| anchor_index(self.fields().get("anchors"), at))
+            .collect();
+        let mut found = places
+            .into_iter()
+            .zip(changes)
+            .filter_map(|(index, (at, anchor))| Some((index?, at, anchor)));
         found.try_for_each(|(index, at, anchor)| self.replace_anchor(index, at, anchor))
     }
 
     /// Rewrites the `at` and `hash` of one anchor, and keeps whatever else it holds.
     fn replace_anchor(&mut self, index: usize, at: &str, anchor: &Anchor) -> Result<(), Problem> {
-        let item = move |anchors: Option<&Node>| anchors.and_then(|node| node.items().get(index)).cloned();
+        let item =
+            move |anchors: Option<&Node>| anchors.and_then(|node| node.items().get(index)).cloned();
         let change = |document: &mut Document| {
-            let lines =
-                document.anchor_items()?.and_then(|places| places.get(index).cloned()).unwrap_or(1..1);
+            let lines = document
+                .anchor_items()?
+                .and_then(|places| places.get(index).cloned())
+                .unwrap_or(1..1);
             let node = item(document.fields().get("anchors")).unwrap_or_default();
-            let Some(at_field) = node.field("at").filter(|_| !document.line(lines.start).contains("- {"))
+            let Some(at_field) = node
+                .field("at")
+                .filter(|_| !document.line(lines.start).contains("- {"))
             else {
                 let comment = document.comment_on(lines.start).to_owned();
                 let text = anchor_item(&document.indent(lines.start), anchor).replacen(
@@ -230,19 +294,23 @@ impl Document {
             }
             match (node.field("hash"), &anchor.hash) {
                 (Some(old), Some(hash)) if old.node.text() == Some(hash) => Ok(()),
-                (Some(old), Some(hash)) => {
-                    document.replace_value(old.line..old.line + 1, &format!(" {}", yaml::scalar(hash)))
-                }
+                (Some(old), Some(hash)) => document
+                    .replace_value(old.line..old.line + 1, &format!(" {}", yaml::scalar(hash))),
                 (Some(old), None) => document.splice_lines(old.line..old.line + 1, ""),
                 (None, Some(hash)) => {
-                    let column = document.line(at_field.line).find(&at_field.key).unwrap_or(0);
+                    let column = document
+                        .line(at_field.line)
+                        .find(&at_field.key)
+                        .unwrap_or(0);
                     let text = format!("{:column$}hash: {}\n", "", yaml::scalar(hash));
                     document.splice_lines(at_field.line + 1..at_field.line + 1, &text)
                 }
                 (None, None) => Ok(()),
             }
         };
-        self.edit("anchors", change, |new| item(new).as_ref().and_then(Anchor::read).as_ref() == Some(anchor))
+        self.edit("anchors", change, |new| {
+            item(new).as_ref().and_then(Anchor::read).as_ref() == Some(anchor)
+        })
     }
 
     /// Applies a change to one key, unless the result is not as intended or anything else would differ.
@@ -253,7 +321,12 @@ impl Document {
         as_intended: impl FnOnce(Option<&Node>) -> bool,
     ) -> Result<(), Problem> {
         fn others<'a>(document: &'a Document, key: &str) -> Vec<&'a yaml::Field> {
-            document.fields().fields().iter().filter(|field| !yaml::same_key(&field.key, key)).collect()
+            document
+                .fields()
+                .fields()
+                .iter()
+                .filter(|field| !yaml::same_key(&field.key, key))
+                .collect()
         }
         let mut edited = self.clone();
         let parses = match change(&mut edited) {
@@ -286,15 +359,26 @@ impl Document {
             return self.replace_value(lines, value);
         }
         let Some(front) = &self.front else {
-            let gap = if self.line(1).trim().is_empty() { "" } else { "\n" };
+            let gap = if self.line(1).trim().is_empty() {
+                ""
+            } else {
+                "\n"
+            };
             return self.splice(0..0, &format!("---\n{key}:{value}\n---\n{gap}"));
         };
         let top = encoding::line_at(self.source.as_bytes(), front.start);
         let fields = self.fields().fields();
-        let before =
-            fields.iter().filter(|field| rank(&field.key) <= rank(key)).max_by_key(|field| rank(&field.key));
-        let line = before.and_then(|field| self.lines_of(&field.key)).map_or(top, |lines| lines.end);
-        let indent = fields.first().map(|field| self.indent(field.line)).unwrap_or_default();
+        let before = fields
+            .iter()
+            .filter(|field| rank(&field.key) <= rank(key))
+            .max_by_key(|field| rank(&field.key));
+        let line = before
+            .and_then(|field| self.lines_of(&field.key))
+            .map_or(top, |lines| lines.end);
+        let indent = fields
+            .first()
+            .map(|field| self.indent(field.line))
+            .unwrap_or_default();
         self.splice_lines(line..line, &format!("{indent}{key}:{value}\n"))
     }
 
@@ -309,8 +393,12 @@ impl Document {
     /// A `#` begins a comment where the line means the same without it.
     fn comment_on(&self, number: usize) -> &str {
         let line = self.line(number).trim_end();
-        let Ok(whole) = yaml::parse(line, 1) else { return "" };
-        let mut cuts = line.match_indices(" #").map(|(at, _)| line[..at].trim_end().len());
+        let Ok(whole) = yaml::parse(line, 1) else {
+            return "";
+        };
+        let mut cuts = line
+            .match_indices(" #")
+            .map(|(at, _)| line[..at].trim_end().len());
         cuts.find(|&at| yaml::parse(&line[..at], 1).is_ok_and(|cut| cut.means(&whole)))
             .map_or("", |at| &line[at..])
     }
@@ -318,7 +406,9 @@ impl Document {
     /// The lines of a key and its value.
     fn lines_of(&self, key: &str) -> Option<Range<usize>> {
         let fields = self.fields().fields();
-        let index = fields.iter().position(|field| yaml::same_key(&field.key, key))?;
+        let index = fields
+            .iter()
+            .position(|field| yaml::same_key(&field.key, key))?;
         let closing = encoding::line_at(self.source.as_bytes(), self.front.as_ref()?.end);
         Some(self.without_trailing_comments(
             fields[index].line..fields.get(index + 1).map_or(closing, |next| next.line),
@@ -327,23 +417,38 @@ impl Document {
 
     /// The lines of each item, if the key holds a list with one `-` an item.
     fn block_items(&self, key: &str) -> Option<Vec<Range<usize>>> {
-        let Value::List(items) = &self.fields().get(key)?.value else { return None };
+        let Value::List(items) = &self.fields().get(key)?.value else {
+            return None;
+        };
         let lines = self.lines_of(key)?;
         let dash = |item: &Node| {
-            (lines.start + 1..=item.line).rev().find(|&line| self.line(line).trim_start().starts_with('-'))
+            (lines.start + 1..=item.line)
+                .rev()
+                .find(|&line| self.line(line).trim_start().starts_with('-'))
         };
-        let mut starts =
-            items.iter().map(dash).collect::<Option<Vec<_>>>().filter(|starts| !starts.is_empty())?;
+        let mut starts = items
+            .iter()
+            .map(dash)
+            .collect::<Option<Vec<_>>>()
+            .filter(|starts| !starts.is_empty())?;
         starts.push(lines.end);
-        Some(starts.windows(2).map(|pair| self.without_trailing_comments(pair[0]..pair[1])).collect())
+        Some(
+            starts
+                .windows(2)
+                .map(|pair| self.without_trailing_comments(pair[0]..pair[1]))
+                .collect(),
+        )
     }
 
     /// As `block_items`, after spreading anchors that were typed on one line.
     fn anchor_items(&mut self) -> Result<Option<Vec<Range<usize>>>, Problem> {
         let typed = self.fields().get("anchors").map_or(&[][..], Node::items);
         if !typed.is_empty() && self.block_items("anchors").is_none() {
-            let items: Vec<_> =
-                typed.iter().filter_map(Anchor::read).map(|anchor| anchor_item("  ", &anchor)).collect();
+            let items: Vec<_> = typed
+                .iter()
+                .filter_map(Anchor::read)
+                .map(|anchor| anchor_item("  ", &anchor))
+                .collect();
             self.put("anchors", &format!("\n{}", items.join("\n")))?;
             self.close_anchors()?;
         }
@@ -359,11 +464,17 @@ impl Document {
     }
 
     fn line(&self, number: usize) -> &str {
-        self.source.lines().nth(number.saturating_sub(1)).unwrap_or_default()
+        self.source
+            .lines()
+            .nth(number.saturating_sub(1))
+            .unwrap_or_default()
     }
 
     fn indent(&self, number: usize) -> String {
-        self.line(number).chars().take_while(|&c| c == ' ').collect()
+        self.line(number)
+            .chars()
+            .take_while(|&c| c == ' ')
+            .collect()
     }
 
     fn splice_lines(&mut self, lines: Range<usize>, text: &str) -> Result<(), Problem> {
@@ -372,14 +483,19 @@ impl Document {
                 .nth(number.saturating_sub(1))
                 .map_or(self.source.len(), |(at, _)| at)
         };
-        self.splice(offset(lines.start)..offset(lines.end.max(lines.start)), text)
+        self.splice(
+            offset(lines.start)..offset(lines.end.max(lines.start)),
+            text,
+        )
     }
 }
 
 fn quoted_like(old: Option<&Node>, text: &str) -> String {
     match old.map(|node| &node.value) {
         // Single quotes around double ones are a necessity, and not someone's style.
-        Some(Value::Text(old, Some('\''))) if !old.contains('"') && !text.contains(char::is_control) => {
+        Some(Value::Text(old, Some('\'')))
+            if !old.contains('"') && !text.contains(char::is_control) =>
+        {
             yaml::single_quoted(text)
         }
         Some(Value::Text(_, Some(_))) => yaml::quoted(text),
@@ -388,10 +504,20 @@ fn quoted_like(old: Option<&Node>, text: &str) -> String {
 }
 
 fn anchor_item(indent: &str, anchor: &Anchor) -> String {
-    let hash = anchor.hash.as_ref().map(|hash| format!("{indent}  hash: {}\n", yaml::scalar(hash)));
-    format!("{indent}- at: {}\n{}", yaml::scalar(&anchor.at), hash.unwrap_or_default())
+    let hash = anchor
+        .hash
+        .as_ref()
+        .map(|hash| format!("{indent}  hash: {}\n", yaml::scalar(hash)));
+    format!(
+        "{indent}- at: {}\n{}",
+        yaml::scalar(&anchor.at),
+        hash.unwrap_or_default()
+    )
 }
 
 fn anchor_index(anchors: Option<&Node>, at: &str) -> Option<usize> {
-    anchors?.items().iter().position(|item| Anchor::read(item).is_some_and(|anchor| anchor.at == at))
+    anchors?
+        .items()
+        .iter()
+        .position(|item| Anchor::read(item).is_some_and(|anchor| anchor.at == at))
 }

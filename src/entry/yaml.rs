@@ -37,13 +37,23 @@ pub struct Field {
 
 /// Keys match in any letter case, and with `-` or a space for `_`.
 pub fn same_key(a: &str, b: &str) -> bool {
-    let fold = |byte: u8| if byte == b'-' || byte == b' ' { b'_' } else { byte.to_ascii_lowercase() };
+    let fold = |byte: u8| {
+        if byte == b'-' || byte == b' ' {
+            b'_'
+        } else {
+            byte.to_ascii_lowercase()
+        }
+    };
     a.len() == b.len() && a.bytes().map(fold).eq(b.bytes().map(fold))
 }
 
 impl Node {
     pub fn fields(&self) -> &[Field] {
-        if let Value::Map(fields) = &self.value { fields } else { &[] }
+        if let Value::Map(fields) = &self.value {
+            fields
+        } else {
+            &[]
+        }
     }
 
     pub fn field(&self, key: &str) -> Option<&Field> {
@@ -51,11 +61,15 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.field(key).map(|field| &field.node).filter(|node| !matches!(node.value, Value::Null))
+        self.field(key)
+            .map(|field| &field.node)
+            .filter(|node| !matches!(node.value, Value::Null))
     }
 
     pub fn text(&self) -> Option<&str> {
-        let Value::Text(text, _) = &self.value else { return None };
+        let Value::Text(text, _) = &self.value else {
+            return None;
+        };
         Some(text.trim()).filter(|text| !text.is_empty())
     }
 
@@ -71,7 +85,11 @@ impl Node {
     /// A list of text, which may also be written as one comma-separated string.
     pub fn texts(&self) -> Vec<&str> {
         match self.text() {
-            Some(text) => text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect(),
+            Some(text) => text
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .collect(),
             None => self.items().iter().filter_map(Node::text).collect(),
         }
     }
@@ -85,7 +103,10 @@ impl Node {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.means(b))
             }
             (Value::Map(a), Value::Map(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.key == b.key && a.node.means(&b.node))
+                a.len() == b.len()
+                    && a.iter()
+                        .zip(b)
+                        .all(|(a, b)| a.key == b.key && a.node.means(&b.node))
             }
             _ => false,
         }
@@ -96,12 +117,22 @@ impl Node {
 pub fn parse(source: &str, first_line: usize) -> Result<Node, Problem> {
     // YAML would begin a line at a stray carriage return, and so number its lines unlike the file.
     let source = super::encoding::unix_lines(source).replace('\r', " ");
-    Reader { events: Parser::new_from_str(&source), offset: first_line - 1, skip_aliases: false }.document()
+    Reader {
+        events: Parser::new_from_str(&source),
+        offset: first_line - 1,
+        skip_aliases: false,
+    }
+    .document()
 }
 
 /// Parses another tool's file. Aliases read as null.
 pub fn parse_foreign(source: &str) -> Result<Node, Problem> {
-    Reader { events: Parser::new_from_str(source), offset: 0, skip_aliases: true }.document()
+    Reader {
+        events: Parser::new_from_str(source),
+        offset: 0,
+        skip_aliases: true,
+    }
+    .document()
 }
 
 struct Reader<'a> {
@@ -117,7 +148,9 @@ impl<'a> Reader<'a> {
             match self.next()? {
                 (Event::StreamEnd, _) => return Ok(root.unwrap_or_default()),
                 (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
-                (_, line) if root.is_some() => return Err(broken(line, "a second document begins")),
+                (_, line) if root.is_some() => {
+                    return Err(broken(line, "a second document begins"));
+                }
                 (event, line) => root = Some(self.node(event, line, 0)?),
             }
         }
@@ -126,7 +159,9 @@ impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<(Event<'a>, usize), Problem> {
         match self.events.next() {
             Some(Ok((event, Span { start, .. }))) => Ok((event, start.line() + self.offset)),
-            Some(Err(error)) if error.info().contains("recursion limit") => Err(too_deep(self.offset + 1)),
+            Some(Err(error)) if error.info().contains("recursion limit") => {
+                Err(too_deep(self.offset + 1))
+            }
             Some(Err(error)) => Err(broken(error.marker().line() + self.offset, error.info())),
             None => Ok((Event::StreamEnd, self.offset + 1)),
         }
@@ -134,9 +169,15 @@ impl<'a> Reader<'a> {
 
     fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node, Problem> {
         let value = match event {
-            Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "" | "~" | "null") => Value::Null,
-            Event::Scalar(text, ScalarStyle::SingleQuoted, ..) => Value::Text(text.into_owned(), Some('\'')),
-            Event::Scalar(text, ScalarStyle::DoubleQuoted, ..) => Value::Text(text.into_owned(), Some('"')),
+            Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "" | "~" | "null") => {
+                Value::Null
+            }
+            Event::Scalar(text, ScalarStyle::SingleQuoted, ..) => {
+                Value::Text(text.into_owned(), Some('\''))
+            }
+            Event::Scalar(text, ScalarStyle::DoubleQuoted, ..) => {
+                Value::Text(text.into_owned(), Some('"'))
+            }
             Event::Scalar(text, ..) => Value::Text(text.into_owned(), None),
             Event::Alias(_) if self.skip_aliases => Value::Null,
             Event::Alias(_) => {
@@ -171,15 +212,34 @@ impl<'a> Reader<'a> {
         loop {
             let (key, line) = match self.next()? {
                 (Event::MappingEnd, _) => return Ok(fields),
-                (event, line) => (self.node(event, line, depth)?.text().unwrap_or_default().to_owned(), line),
+                (event, line) => (
+                    self.node(event, line, depth)?
+                        .text()
+                        .unwrap_or_default()
+                        .to_owned(),
+                    line,
+                ),
             };
-            let identity = if depth == 1 { key.to_lowercase() } else { key.clone() };
+            let identity = if depth == 1 {
+                key.to_lowercase()
+            } else {
+                key.clone()
+            };
             if !key.is_empty() && !seen.insert(identity) {
                 let message = format!("the key `{key}` appears twice");
-                return Err(Problem::error("yaml", line, message, "keep one of the two lines"));
+                return Err(Problem::error(
+                    "yaml",
+                    line,
+                    message,
+                    "keep one of the two lines",
+                ));
             }
             let (event, value_line) = self.next()?;
-            fields.push(Field { key, line, node: self.node(event, value_line, depth)? });
+            fields.push(Field {
+                key,
+                line,
+                node: self.node(event, value_line, depth)?,
+            });
         }
     }
 }
@@ -200,17 +260,24 @@ fn too_deep(line: usize) -> Problem {
 
 /// A scalar that any YAML reader, of version 1.1 or 1.2, takes for this very text, in a `[list]` too.
 pub fn scalar(text: &str) -> String {
-    const KEYWORDS: [&str; 11] =
-        ["null", "true", "false", "yes", "no", "on", "off", "y", "n", ".inf", ".nan"];
+    const KEYWORDS: [&str; 11] = [
+        "null", "true", "false", "yes", "no", "on", "off", "y", "n", ".inf", ".nan",
+    ];
     let numeric = text.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-        && text.chars().all(|c| c.is_ascii_hexdigit() || "xoXO_.:+-TZ ".contains(c));
+        && text
+            .chars()
+            .all(|c| c.is_ascii_hexdigit() || "xoXO_.:+-TZ ".contains(c));
     let plain = text.starts_with(|c: char| c.is_alphanumeric() || "_./".contains(c))
-        && text.chars().all(|c| c.is_alphanumeric() || " _./#:+-@()'".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " _./#:+-@()'".contains(c))
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
         && !text.contains(" #")
         && !numeric
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(text));
     if plain { text.to_owned() } else { quoted(text) }
 }
 
@@ -218,7 +285,11 @@ pub fn scalar(text: &str) -> String {
 pub fn quoted(text: &str) -> String {
     let double = double_quoted(text);
     let only_quotes_are_escaped = double.len() == text.len() + 2 + text.matches('"').count();
-    if text.contains('"') && only_quotes_are_escaped { single_quoted(text) } else { double }
+    if text.contains('"') && only_quotes_are_escaped {
+        single_quoted(text)
+    } else {
+        double
+    }
 }
 
 pub fn single_quoted(text: &str) -> String {
@@ -232,7 +303,10 @@ pub fn double_quoted(text: &str) -> String {
             '"' | '\\' => write!(quoted, "\\{c}"),
             '\n' => write!(quoted, "\\n"),
             c if c.is_control()
-                || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
+                || matches!(
+                    c,
+                    '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+                ) =>
             {
                 write!(quoted, "\\u{:04x}", u32::from(c))
             }

@@ -14,7 +14,9 @@ impl Repo {
         let mut command = Command::new("git");
         command.current_dir(&self.root).stdin(Stdio::null());
         // No reads over the network, no locks that could fail someone's commit, and paths that are only paths.
-        command.env("GIT_NO_LAZY_FETCH", "1").args(["--no-optional-locks", "--literal-pathspecs"]);
+        command
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .args(["--no-optional-locks", "--literal-pathspecs"]);
         pin_environment(&mut command);
         command
     }
@@ -28,7 +30,9 @@ impl Repo {
         // A command line has a limit, and git compares each path with each file.
         for some in files.chunks(200) {
             let mut command = self.git();
-            command.args(["add", "--force"]).args(self.is_sparse().then_some("--sparse"));
+            command
+                .args(["add", "--force"])
+                .args(self.is_sparse().then_some("--sparse"));
             output(command.arg("--").args(some))?;
         }
         Ok(())
@@ -59,7 +63,11 @@ impl Repo {
         // The user's hooks run under this commit, and must not inherit the settings of `git()`.
         let mut commit = Command::new("git");
         pin_environment(commit.current_dir(&self.root));
-        output(commit.args(["commit", "--quiet", "--only", "-m", message, "--"]).args(paths))?;
+        output(
+            commit
+                .args(["commit", "--quiet", "--only", "-m", message, "--"])
+                .args(paths),
+        )?;
         self.reread_references();
         Ok(self.head())
     }
@@ -69,7 +77,9 @@ impl Repo {
         match value {
             Some(value) => self.run(["config", "--local", "--", key, value]).map(drop),
             None if self.run(["config", "--local", "--get", key]).is_err() => Ok(()),
-            None => self.run(["config", "--local", "--unset-all", key]).map(drop),
+            None => self
+                .run(["config", "--local", "--unset-all", key])
+                .map(drop),
         }
     }
 
@@ -83,7 +93,10 @@ impl Repo {
 
     /// The user's choice of a program, such as `GIT_EDITOR`, as a line for the shell.
     pub fn program(&self, variable: &str) -> Option<String> {
-        self.run(["var", variable]).ok().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty())
+        self.run(["var", variable])
+            .ok()
+            .map(|line| line.trim().to_owned())
+            .filter(|line| !line.is_empty())
     }
 }
 
@@ -102,15 +115,31 @@ pub(super) fn output(command: &mut Command) -> Result<String> {
 
 pub(super) fn output_bytes(command: &mut Command) -> Result<Vec<u8>> {
     let done = command.output().map_err(|error| {
-        Code::Io.because(format!("could not start git: {error}"), "check that `git --version` works here")
+        Code::Io.because(
+            format!("could not start git: {error}"),
+            "check that `git --version` works here",
+        )
     })?;
-    if done.status.success() { Ok(done.stdout) } else { Err(failure(command, &done)) }
+    if done.status.success() {
+        Ok(done.stdout)
+    } else {
+        Err(failure(command, &done))
+    }
 }
 
 pub(super) fn failure(command: &Command, done: &Output) -> anyhow::Error {
-    let verb =
-        command.get_args().filter_map(OsStr::to_str).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let said = String::from_utf8_lossy(if done.stderr.is_empty() { &done.stdout } else { &done.stderr });
-    Code::Git
-        .because(format!("`git {verb}` failed: {}", said.trim()), "mend what git reports, and run it again")
+    let verb = command
+        .get_args()
+        .filter_map(OsStr::to_str)
+        .find(|arg| !arg.starts_with('-'))
+        .unwrap_or_default();
+    let said = String::from_utf8_lossy(if done.stderr.is_empty() {
+        &done.stdout
+    } else {
+        &done.stderr
+    });
+    Code::Git.because(
+        format!("`git {verb}` failed: {}", said.trim()),
+        "mend what git reports, and run it again",
+    )
 }

@@ -54,18 +54,29 @@ pub(super) struct Filters {
 impl Repo {
     /// Whether this clone passes a path through a filter on its way into git.
     pub fn is_filtered(&self, path: &str) -> Result<bool> {
-        let has_any_filter = self.inner.config_snapshot().sections_by_name("filter").is_some();
-        Ok(has_any_filter && self.filter_name(path)?.is_some_and(|name| self.has_filter(&name)))
+        let has_any_filter = self
+            .inner
+            .config_snapshot()
+            .sections_by_name("filter")
+            .is_some();
+        Ok(has_any_filter
+            && self
+                .filter_name(path)?
+                .is_some_and(|name| self.has_filter(&name)))
     }
 
     /// The name of the filter that is meant to encrypt a path, whether or not this clone has it. Git cannot know
     /// what a filter does, but git-crypt and transcrypt say it in their names.
     pub fn encrypting_filter(&self, path: &str) -> Result<Option<String>> {
-        Ok(self.filter_name(path)?.filter(|name| name.contains("crypt")))
+        Ok(self
+            .filter_name(path)?
+            .filter(|name| name.contains("crypt")))
     }
 
     pub fn has_filter(&self, name: &str) -> bool {
-        ["clean", "process"].iter().any(|key| self.config(&format!("filter.{name}.{key}")).is_some())
+        ["clean", "process"]
+            .iter()
+            .any(|key| self.config(&format!("filter.{name}.{key}")).is_some())
     }
 
     /// A blob as a checkout would write it to this path.
@@ -93,7 +104,9 @@ impl Repo {
             Some(reader) => reader,
             None => slot.insert(AttributeReader::start(self)?),
         };
-        let value = reader.ask(path).with_context(|| format!("cannot read git's attributes for {path}"))?;
+        let value = reader
+            .ask(path)
+            .with_context(|| format!("cannot read git's attributes for {path}"))?;
         Ok(Some(value).filter(|value| !["unspecified", "unset", "set"].contains(&value.as_str())))
     }
 }
@@ -107,8 +120,13 @@ struct AttributeReader {
 impl AttributeReader {
     fn start(repo: &Repo) -> Result<AttributeReader> {
         let mut command = repo.git();
-        command.args(["check-attr", "-z", "--stdin", "filter"]).env("GIT_FLUSH", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .args(["check-attr", "-z", "--stdin", "filter"])
+            .env("GIT_FLUSH", "1");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut child = command.spawn().context("could not start git")?;
         let answers = BufReader::new(child.stdout.take().context("could not start git")?);
         Ok(AttributeReader { child, answers })
@@ -116,7 +134,11 @@ impl AttributeReader {
 
     /// An answer has three fields: the path, the attribute and its value.
     fn ask(&mut self, path: &str) -> Result<String> {
-        self.child.stdin.as_mut().context("git has gone")?.write_all(format!("{path}\0").as_bytes())?;
+        self.child
+            .stdin
+            .as_mut()
+            .context("git has gone")?
+            .write_all(format!("{path}\0").as_bytes())?;
         let mut field = Vec::new();
         for _ in 0..3 {
             field.clear();

@@ -26,8 +26,17 @@ impl Repo {
         }
         let mut command = self.git();
         // It takes paths literally anyway, and refuses to be told so.
-        command.args(["--no-literal-pathspecs", "check-ignore", "-z", "--verbose", "--stdin"]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args([
+            "--no-literal-pathspecs",
+            "check-ignore",
+            "-z",
+            "--verbose",
+            "--stdin",
+        ]);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().context("could not start git")?;
         let mut input = child.stdin.take().context("could not start git")?;
         let listed: String = paths.iter().map(|path| format!("./{path}\0")).collect();
@@ -59,8 +68,15 @@ impl Repo {
 
     /// The untracked files under a folder that git ignores.
     pub fn ignored_files(&self, folder: &str) -> Result<Vec<String>> {
-        let listed =
-            self.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", folder])?;
+        let listed = self.run([
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--",
+            folder,
+        ])?;
         Ok(listed.split_terminator('\0').map(str::to_owned).collect())
     }
 }

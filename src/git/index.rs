@@ -15,17 +15,31 @@ pub struct Tracked {
 impl Repo {
     /// The file, link or submodule at a path from the root. A folder is none of these.
     pub fn tracked(&self, path: &str) -> Result<Option<Tracked>> {
-        let index = self.inner.index_or_empty().context("cannot read git's index")?;
+        let index = self
+            .inner
+            .index_or_empty()
+            .context("cannot read git's index")?;
         if let Some(entry) = index.entry_by_path(path.into()) {
             let is_skipped = entry.flags.contains(Flags::SKIP_WORKTREE);
-            return Ok(Some(Tracked { id: Oid(entry.id), kind: kind_of(entry.mode), is_skipped }));
+            return Ok(Some(Tracked {
+                id: Oid(entry.id),
+                kind: kind_of(entry.mode),
+                is_skipped,
+            }));
         }
         if !index.is_sparse() {
             return Ok(None);
         }
         // A sparse index has one entry for a whole folder that is left out, and git can look inside it.
-        let file = self.off_disk(path)?.into_iter().find(|file| file.path == path);
-        Ok(file.map(|file| Tracked { id: file.id, kind: file.kind, is_skipped: true }))
+        let file = self
+            .off_disk(path)?
+            .into_iter()
+            .find(|file| file.path == path);
+        Ok(file.map(|file| Tracked {
+            id: file.id,
+            kind: file.kind,
+            is_skipped: true,
+        }))
     }
 }
 

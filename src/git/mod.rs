@@ -35,7 +35,10 @@ pub struct Oid(gix::ObjectId);
 
 impl Oid {
     pub fn parse(hex: &str) -> Option<Oid> {
-        gix::ObjectId::from_hex(hex.trim().as_bytes()).ok().filter(|id| !id.is_null()).map(Oid)
+        gix::ObjectId::from_hex(hex.trim().as_bytes())
+            .ok()
+            .filter(|id| !id.is_null())
+            .map(Oid)
     }
 
     pub fn short(&self) -> String {
@@ -74,7 +77,9 @@ impl Repo {
     /// Finds the repository as git would from this folder, with git's environment variables and `-c` settings.
     pub fn discover(from: &Path) -> Result<Repo> {
         let inner = open::open(from)?;
-        let root = inner.workdir().context("this repository has no work tree")?;
+        let root = inner
+            .workdir()
+            .context("this repository has no work tree")?;
         Ok(Repo {
             root: precomposed(&inner, real_path(root)),
             git_dir: real_path(inner.git_dir()),
@@ -104,7 +109,10 @@ impl Repo {
     }
 
     pub fn config(&self, key: &str) -> Option<String> {
-        self.inner.config_snapshot().string(key).map(|value| value.to_string())
+        self.inner
+            .config_snapshot()
+            .string(key)
+            .map(|value| value.to_string())
     }
 
     pub fn config_flag(&self, key: &str) -> bool {
@@ -117,7 +125,10 @@ impl Repo {
 
     /// Whether the disk holds symbolic links. Where it does not, git writes a link as a small text file.
     pub fn has_symlinks(&self) -> bool {
-        self.inner.config_snapshot().boolean("core.symlinks").unwrap_or(true)
+        self.inner
+            .config_snapshot()
+            .boolean("core.symlinks")
+            .unwrap_or(true)
     }
 
     /// A path with its accents spelled as git spells them. macOS may hand them over as separate characters.
@@ -128,38 +139,67 @@ impl Repo {
     /// The name that git would give a commit's author, for an `author` key. It is never an address, since entries
     /// are published.
     pub fn user_name(&self) -> String {
-        let names =
-            [std::env::var("GIT_AUTHOR_NAME").ok(), self.config("author.name"), self.config("user.name")];
-        without_address(&names.into_iter().flatten().find(|name| !name.trim().is_empty()).unwrap_or_default())
+        let names = [
+            std::env::var("GIT_AUTHOR_NAME").ok(),
+            self.config("author.name"),
+            self.config("user.name"),
+        ];
+        without_address(
+            &names
+                .into_iter()
+                .flatten()
+                .find(|name| !name.trim().is_empty())
+                .unwrap_or_default(),
+        )
     }
 
     pub fn is_own(&self, commit: &Commit) -> bool {
-        let emails =
-            [std::env::var("GIT_AUTHOR_EMAIL").ok(), self.config("author.email"), self.config("user.email")];
-        emails.iter().flatten().any(|email| email.eq_ignore_ascii_case(&commit.email))
+        let emails = [
+            std::env::var("GIT_AUTHOR_EMAIL").ok(),
+            self.config("author.email"),
+            self.config("user.email"),
+        ];
+        emails
+            .iter()
+            .flatten()
+            .any(|email| email.eq_ignore_ascii_case(&commit.email))
             || commit.author == self.user_name()
     }
 
     /// The commits at which a shallow clone's history is cut off.
     pub fn shallow_boundary(&self) -> Vec<Oid> {
         let boundary = self.inner.shallow_commits().ok().flatten();
-        boundary.map(|commits| commits.iter().copied().map(Oid).collect()).unwrap_or_default()
+        boundary
+            .map(|commits| commits.iter().copied().map(Oid).collect())
+            .unwrap_or_default()
     }
 
     /// The other parent of the merge that is about to be committed.
     pub fn merge_head(&self) -> Option<Oid> {
-        Oid::parse(std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).ok()?.lines().next()?)
+        Oid::parse(
+            std::fs::read_to_string(self.git_dir.join("MERGE_HEAD"))
+                .ok()?
+                .lines()
+                .next()?,
+        )
     }
 
     pub fn is_rebasing(&self) -> bool {
-        ["rebase-merge", "rebase-apply/rebasing"].iter().any(|name| self.git_dir.join(name).exists())
+        ["rebase-merge", "rebase-apply/rebasing"]
+            .iter()
+            .any(|name| self.git_dir.join(name).exists())
     }
 
     /// Whether git is replaying commits: a rebase, `am`, or a run of cherry-picks.
     pub fn is_replaying(&self) -> bool {
-        ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "sequencer"]
-            .iter()
-            .any(|name| self.git_dir.join(name).exists())
+        [
+            "rebase-merge",
+            "rebase-apply",
+            "CHERRY_PICK_HEAD",
+            "sequencer",
+        ]
+        .iter()
+        .any(|name| self.git_dir.join(name).exists())
     }
 }
 
@@ -170,14 +210,35 @@ pub fn real_path(path: &Path) -> PathBuf {
 
 /// A person's name with any e-mail address reduced to what stands before the `@`.
 pub fn without_address(name: &str) -> String {
-    let words: Vec<&str> = name.split_whitespace().filter(|word| !word.contains('@')).collect();
-    let local_part = || name.split('@').next().unwrap_or_default().trim_matches(['<', ' ']).to_owned();
-    let name = if words.is_empty() { local_part() } else { words.join(" ") };
-    if name.is_empty() { "unknown".to_owned() } else { name }
+    let words: Vec<&str> = name
+        .split_whitespace()
+        .filter(|word| !word.contains('@'))
+        .collect();
+    let local_part = || {
+        name.split('@')
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['<', ' '])
+            .to_owned()
+    };
+    let name = if words.is_empty() {
+        local_part()
+    } else {
+        words.join(" ")
+    };
+    if name.is_empty() {
+        "unknown".to_owned()
+    } else {
+        name
+    }
 }
 
 fn precomposed(repository: &gix::Repository, path: PathBuf) -> PathBuf {
-    if repository.config_snapshot().boolean("core.precomposeUnicode") == Some(true) {
+    if repository
+        .config_snapshot()
+        .boolean("core.precomposeUnicode")
+        == Some(true)
+    {
         gix::utils::str::precompose_path(path.into()).into_owned()
     } else {
         path

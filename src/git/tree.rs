@@ -86,9 +86,14 @@ impl Listing {
     }
 
     fn find(&self, name: &str) -> Option<&Item> {
-        let search =
-            |is_folder| self.items.binary_search_by(|item| self.order(item, name.as_bytes(), is_folder)).ok();
-        search(false).or_else(|| search(true)).map(|index| &self.items[index])
+        let search = |is_folder| {
+            self.items
+                .binary_search_by(|item| self.order(item, name.as_bytes(), is_folder))
+                .ok()
+        };
+        search(false)
+            .or_else(|| search(true))
+            .map(|index| &self.items[index])
     }
 }
 
@@ -104,7 +109,9 @@ impl Repo {
 
     /// The id that these bytes would have as a blob.
     pub fn blob_id(&self, bytes: &[u8]) -> Option<Oid> {
-        gix::objs::compute_hash(self.inner.object_hash(), gix::objs::Kind::Blob, bytes).ok().map(Oid)
+        gix::objs::compute_hash(self.inner.object_hash(), gix::objs::Kind::Blob, bytes)
+            .ok()
+            .map(Oid)
     }
 
     /// What a commit holds at a path. The empty path is its root.
@@ -116,23 +123,39 @@ impl Repo {
                 return Ok(None);
             }
             let listing = self.listing(Some(id))?;
-            let Some(item) = listing.find(part) else { return Ok(None) };
+            let Some(item) = listing.find(part) else {
+                return Ok(None);
+            };
             (id, kind) = (item.id, item.kind);
         }
-        Ok(Some(File { path: path.to_owned(), id, kind }))
+        Ok(Some(File {
+            path: path.to_owned(),
+            id,
+            kind,
+        }))
     }
 
     /// Everything but folders that a commit holds under `folder`.
     pub fn files(&self, commit: Oid, folder: &str) -> Result<Vec<File>> {
         let mut files = Vec::new();
-        let mut pending =
-            Vec::from_iter(self.find(commit, folder)?.filter(|found| found.kind == Kind::Folder));
+        let mut pending = Vec::from_iter(
+            self.find(commit, folder)?
+                .filter(|found| found.kind == Kind::Folder),
+        );
         while let Some(folder) = pending.pop() {
             let listing = self.listing(Some(folder.id))?;
             for item in &listing.items {
-                let file =
-                    File { path: join(&folder.path, listing.name(item)), id: item.id, kind: item.kind };
-                if item.kind == Kind::Folder { &mut pending } else { &mut files }.push(file);
+                let file = File {
+                    path: join(&folder.path, listing.name(item)),
+                    id: item.id,
+                    kind: item.kind,
+                };
+                if item.kind == Kind::Folder {
+                    &mut pending
+                } else {
+                    &mut files
+                }
+                .push(file);
             }
         }
         Ok(files)
@@ -147,11 +170,20 @@ impl Repo {
     ) -> Result<Vec<Change>> {
         let root = |commit: Option<Oid>| commit.map(|commit| self.root_tree(commit)).transpose();
         let mut changes = Vec::new();
-        let mut pending = vec![Change { path: String::new(), old: root(old)?, new: root(new)? }];
+        let mut pending = vec![Change {
+            path: String::new(),
+            old: root(old)?,
+            new: root(new)?,
+        }];
         while let Some(folder) = pending.pop() {
             for (change, is_folder) in self.diff_level(&folder)? {
                 if !folder.path.is_empty() || wanted(&change.path) {
-                    if is_folder { &mut pending } else { &mut changes }.push(change);
+                    if is_folder {
+                        &mut pending
+                    } else {
+                        &mut changes
+                    }
+                    .push(change);
                 }
             }
         }
@@ -162,7 +194,11 @@ impl Repo {
     /// The top-level names that differ between two commits, which is far cheaper than a whole diff.
     pub fn top_level_changes(&self, old: Option<Oid>, new: Oid) -> Result<Vec<String>> {
         let old = old.map(|commit| self.root_tree(commit)).transpose()?;
-        let level = self.diff_level(&Change { path: String::new(), old, new: Some(self.root_tree(new)?) })?;
+        let level = self.diff_level(&Change {
+            path: String::new(),
+            old,
+            new: Some(self.root_tree(new)?),
+        })?;
         Ok(level.into_iter().map(|(change, _)| change.path).collect())
     }
 
@@ -181,7 +217,9 @@ impl Repo {
             let before = olds.next_if(|_| order.is_le());
             let after = news.next_if(|_| order.is_ge());
             let (name, kind) = match (before, after) {
-                (Some(a), Some(b)) if (a.id, a.kind, a.executable) == (b.id, b.kind, b.executable) => {
+                (Some(a), Some(b))
+                    if (a.id, a.kind, a.executable) == (b.id, b.kind, b.executable) =>
+                {
                     continue;
                 }
                 (Some(item), _) => (old.name(item), item.kind),
@@ -190,15 +228,26 @@ impl Repo {
             };
             let old = before.map(|item| item.id);
             let new = after.map(|item| item.id);
-            changes.push((Change { path: join(&folder.path, name), old, new }, kind == Kind::Folder));
+            changes.push((
+                Change {
+                    path: join(&folder.path, name),
+                    old,
+                    new,
+                },
+                kind == Kind::Folder,
+            ));
         }
     }
 
     /// Reads the folders that hold these files on all cores, so that finding the files then costs little.
     pub fn read_ahead<'a>(&self, commit: Oid, paths: impl IntoIterator<Item = &'a str>) {
-        let folders: BTreeSet<&str> =
-            paths.into_iter().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
-        let found = folders.into_iter().filter_map(|folder| self.find(commit, folder).ok()?);
+        let folders: BTreeSet<&str> = paths
+            .into_iter()
+            .filter_map(|path| Some(path.rsplit_once('/')?.0))
+            .collect();
+        let found = folders
+            .into_iter()
+            .filter_map(|folder| self.find(commit, folder).ok()?);
         let unread: Vec<_> = found
             .filter(|found| !self.trees.borrow().contains_key(&found.id))
             .map(|found| (found.id, self.inner.objects.clone()))
@@ -213,19 +262,26 @@ impl Repo {
         if let Some((_, tree)) = self.last_root.get().filter(|last| last.0 == commit) {
             return Ok(tree);
         }
-        let tree = self.inner.find_commit(commit.0).and_then(|commit| commit.tree_id());
-        let tree = Oid(tree.with_context(|| format!("cannot read commit {commit}"))?.detach());
+        let tree = self
+            .inner
+            .find_commit(commit.0)
+            .and_then(|commit| commit.tree_id());
+        let tree = Oid(tree
+            .with_context(|| format!("cannot read commit {commit}"))?
+            .detach());
         self.last_root.set(Some((commit, tree)));
         Ok(tree)
     }
 
     fn listing(&self, tree: Option<Oid>) -> Result<Rc<Listing>> {
-        let Some(tree) = tree else { return Ok(Rc::default()) };
+        let Some(tree) = tree else {
+            return Ok(Rc::default());
+        };
         if let Some(listing) = self.trees.borrow().get(&tree) {
             return Ok(Rc::clone(listing));
         }
-        let listing =
-            Listing::read(&self.inner.objects, tree).with_context(|| format!("cannot read tree {tree}"))?;
+        let listing = Listing::read(&self.inner.objects, tree)
+            .with_context(|| format!("cannot read tree {tree}"))?;
         Ok(self.keep(tree, listing))
     }
 
@@ -240,5 +296,9 @@ impl Repo {
 
 fn join(folder: &str, name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name);
-    if folder.is_empty() { name.into_owned() } else { [folder, "/", &name].concat() }
+    if folder.is_empty() {
+        name.into_owned()
+    } else {
+        [folder, "/", &name].concat()
+    }
 }

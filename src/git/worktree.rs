@@ -23,18 +23,33 @@ impl Repo {
 
     /// Git answers this, since it alone uses the untracked cache, fsmonitor and a sparse index.
     fn status(&self, pathspec: &str) -> Result<Vec<String>> {
-        let options =
-            ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
-        let listed = self
-            .run(["--no-literal-pathspecs", "status"].into_iter().chain(options).chain(["--", pathspec]))?;
+        let options = [
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules=dirty",
+        ];
+        let listed = self.run(
+            ["--no-literal-pathspecs", "status"]
+                .into_iter()
+                .chain(options)
+                .chain(["--", pathspec]),
+        )?;
         let record = |line: &str| line.get(3..).map(str::to_owned);
         Ok(listed.split('\0').filter_map(record).collect())
     }
 
     /// The files that git tracks or would add.
     pub fn worktree_files(&self) -> Result<Vec<String>> {
-        let listed =
-            self.run(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"])?;
+        let listed = self.run([
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+            "--deduplicate",
+        ])?;
         Ok(listed.split_terminator('\0').map(str::to_owned).collect())
     }
 
@@ -42,16 +57,29 @@ impl Repo {
     pub fn staged(&self, folder: &str) -> Result<Vec<File>> {
         use gix::index::entry::Flags;
         if self.is_sparse() {
-            return Ok(self.list_index(folder)?.into_iter().map(|(file, _)| file).collect());
+            return Ok(self
+                .list_index(folder)?
+                .into_iter()
+                .map(|(file, _)| file)
+                .collect());
         }
-        let index = self.inner.index_or_empty().context("cannot read git's index")?;
-        let entries = index.prefixed_entries(format!("{folder}/").as_str().into()).unwrap_or_default();
+        let index = self
+            .inner
+            .index_or_empty()
+            .context("cannot read git's index")?;
+        let entries = index
+            .prefixed_entries(format!("{folder}/").as_str().into())
+            .unwrap_or_default();
         let staged = entries
             .iter()
             .filter(|entry| entry.stage_raw() == 0 && !entry.flags.contains(Flags::INTENT_TO_ADD));
         let file = |entry: &gix::index::Entry| {
             let kind = kind_of(entry.mode);
-            File { path: String::from_utf8_lossy(entry.path(&index)).into_owned(), id: Oid(entry.id), kind }
+            File {
+                path: String::from_utf8_lossy(entry.path(&index)).into_owned(),
+                id: Oid(entry.id),
+                kind,
+            }
         };
         Ok(staged.map(file).collect())
     }
@@ -64,19 +92,30 @@ impl Repo {
             listed = self.run(["ls-files", "-z", "--resolve-undo", "--", path])?;
         }
         let side = |record: &str| {
-            let [_, id, stage] = record.split_once('\t')?.0.split(' ').collect::<Vec<_>>()[..] else {
+            let [_, id, stage] = record.split_once('\t')?.0.split(' ').collect::<Vec<_>>()[..]
+            else {
                 return None;
             };
-            Some(ConflictSide { id: Oid::parse(id)?, is_base: stage == "1" })
+            Some(ConflictSide {
+                id: Oid::parse(id)?,
+                is_base: stage == "1",
+            })
         };
         Ok(listed.split('\0').filter_map(side).collect())
     }
 
     /// The roots of this repository's other work trees.
     pub fn other_worktrees(&self) -> Vec<std::path::PathBuf> {
-        let listed = self.run(["worktree", "list", "--porcelain", "-z"]).unwrap_or_default();
-        let roots = listed.split('\0').filter_map(|line| line.strip_prefix("worktree "));
-        roots.map(|root| super::real_path(root.as_ref())).filter(|root| *root != self.root).collect()
+        let listed = self
+            .run(["worktree", "list", "--porcelain", "-z"])
+            .unwrap_or_default();
+        let roots = listed
+            .split('\0')
+            .filter_map(|line| line.strip_prefix("worktree "));
+        roots
+            .map(|root| super::real_path(root.as_ref()))
+            .filter(|root| *root != self.root)
+            .collect()
     }
 
     pub fn is_sparse(&self) -> bool {
@@ -85,20 +124,36 @@ impl Repo {
 
     /// The files under `folder` that a sparse checkout keeps off the disk.
     pub fn off_disk(&self, folder: &str) -> Result<Vec<File>> {
-        let listed = if self.is_sparse() { self.list_index(folder)? } else { Vec::new() };
-        Ok(listed.into_iter().filter_map(|(file, skipped)| skipped.then_some(file)).collect())
+        let listed = if self.is_sparse() {
+            self.list_index(folder)?
+        } else {
+            Vec::new()
+        };
+        Ok(listed
+            .into_iter()
+            .filter_map(|(file, skipped)| skipped.then_some(file))
+            .collect())
     }
 
     fn list_index(&self, folder: &str) -> Result<Vec<(File, bool)>> {
         let record = |line: &str| {
             let (facts, path) = line.split_once('\t')?;
-            let [tag, mode, id, "0"] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };
+            let [tag, mode, id, "0"] = facts.split(' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
             let kind = match mode {
                 "120000" => Kind::Symlink,
                 "160000" => Kind::Submodule,
                 _ => Kind::File,
             };
-            Some((File { path: path.to_owned(), id: Oid::parse(id)?, kind }, tag == "S"))
+            Some((
+                File {
+                    path: path.to_owned(),
+                    id: Oid::parse(id)?,
+                    kind,
+                },
+                tag == "S",
+            ))
         };
         let path = if folder.is_empty() { "." } else { folder };
         Ok(self

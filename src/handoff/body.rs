@@ -27,7 +27,17 @@ pub enum Section {
 impl Section {
     const ALL: [Section; 9] = {
         use Section::*;
-        [Implemented, Tested, Published, Pending, Decisions, Questions, Next, Files, Restart]
+        [
+            Implemented,
+            Tested,
+            Published,
+            Pending,
+            Decisions,
+            Questions,
+            Next,
+            Files,
+            Restart,
+        ]
     };
 
     pub fn name(self) -> &'static str {
@@ -63,11 +73,19 @@ impl Body {
 
     pub fn blank() -> Body {
         let heading = |(index, section): (usize, &Section)| {
-            format!("\n{} {}\n\n{NONE}\n", if index < 4 { "###" } else { "##" }, section.name())
+            format!(
+                "\n{} {}\n\n{NONE}\n",
+                if index < 4 { "###" } else { "##" },
+                section.name()
+            )
         };
         Body(format!(
             "## {WHAT_CHANGED}\n{}",
-            Section::ALL.iter().enumerate().map(heading).collect::<String>()
+            Section::ALL
+                .iter()
+                .enumerate()
+                .map(heading)
+                .collect::<String>()
         ))
     }
 
@@ -81,17 +99,27 @@ impl Body {
 
     /// What stands above the first section: the last note, and those before it.
     pub fn summary(&self) -> (String, String) {
-        let end = self.headings().first().map_or(self.0.len(), |heading| heading.range.start);
+        let end = self
+            .headings()
+            .first()
+            .map_or(self.0.len(), |heading| heading.range.start);
         let text = markdown::without_comments(&self.0[..end]);
         let mark = format!("\n{EARLIER}\n");
         let (last, earlier) = text.split_once(&mark).unwrap_or((&text, ""));
-        (last.trim().to_owned(), earlier.replace(&mark, "\n").trim().to_owned())
+        (
+            last.trim().to_owned(),
+            earlier.replace(&mark, "\n").trim().to_owned(),
+        )
     }
 
     pub fn add_summary(&mut self, text: &str) {
         let text = text.trim();
         if !text.is_empty() && !format!("\n{}", self.0).contains(&format!("\n{text}\n")) {
-            let mark = if self.summary().0.is_empty() { String::new() } else { format!("{EARLIER}\n\n") };
+            let mark = if self.summary().0.is_empty() {
+                String::new()
+            } else {
+                format!("{EARLIER}\n\n")
+            };
             self.0.insert_str(0, &format!("{text}\n\n{mark}"));
         }
     }
@@ -99,18 +127,26 @@ impl Body {
     /// A section's lines as a reader sees them.
     pub fn lines(&self, section: Section) -> Vec<String> {
         let text = markdown::without_comments(self.raw(section));
-        text.lines().filter(|line| !["", NONE].contains(&line.trim())).map(str::to_owned).collect()
+        text.lines()
+            .filter(|line| !["", NONE].contains(&line.trim()))
+            .map(str::to_owned)
+            .collect()
     }
 
     pub fn set_generated(&mut self, section: Section, lines: &[String]) {
         let keys: String = lines.iter().map(|line| line_key(line)).collect();
         // Formatters want a blank line around each list and paragraph.
         let is_item = |line: &String| item_text(line).is_some();
-        let runs: Vec<String> =
-            lines.chunk_by(|a, b| is_item(a) && is_item(b)).map(|run| run.join("\n")).collect();
+        let runs: Vec<String> = lines
+            .chunk_by(|a, b| is_item(a) && is_item(b))
+            .map(|run| run.join("\n"))
+            .collect();
         let block = format!("{OPEN}{keys} -->\n\n{}\n\n{CLOSE}", runs.join("\n\n"));
         let (before, after) = self.typed(section);
-        self.set(section, &[&before, if lines.is_empty() { "" } else { &block }, &after]);
+        self.set(
+            section,
+            &[&before, if lines.is_empty() { "" } else { &block }, &after],
+        );
     }
 
     /// Adds a list item, in place of the one that begins with `replaces`.
@@ -131,16 +167,25 @@ impl Body {
     pub fn next_steps(&self) -> Vec<String> {
         let lines = self.lines(Section::Next);
         let current = lines.iter().take_while(|line| *line != EARLIER);
-        items(current.map(String::as_str)).into_iter().map(|(_, text)| text).collect()
+        items(current.map(String::as_str))
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect()
     }
 
     /// The steps that were named before those, and may be done.
     pub fn earlier_steps(&self) -> Vec<String> {
         let lines = self.lines(Section::Next);
-        items(lines.iter().skip_while(|line| *line != EARLIER).skip(1).map(String::as_str))
-            .into_iter()
-            .map(|(_, text)| text)
-            .collect()
+        items(
+            lines
+                .iter()
+                .skip_while(|line| *line != EARLIER)
+                .skip(1)
+                .map(String::as_str),
+        )
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect()
     }
 
     /// Puts new steps on top. Those that were there move below them, since every typed word is kept.
@@ -153,20 +198,36 @@ impl Body {
             .raw(Section::Next)
             .lines()
             .filter(|line| ![EARLIER, NONE, ""].contains(line) && !is_repeated(line));
-        let old = old.map(|line| item_text(line).map_or_else(|| line.to_owned(), |text| format!("- {text}")));
+        let old = old.map(|line| {
+            item_text(line).map_or_else(|| line.to_owned(), |text| format!("- {text}"))
+        });
         let old = old.collect::<Vec<_>>().join("\n");
-        let new: Vec<String> =
-            steps.iter().enumerate().map(|(index, step)| format!("{}. {step}", index + 1)).collect();
-        self.set(Section::Next, &[&new.join("\n"), if old.is_empty() { "" } else { EARLIER }, &old]);
+        let new: Vec<String> = steps
+            .iter()
+            .enumerate()
+            .map(|(index, step)| format!("{}. {step}", index + 1))
+            .collect();
+        self.set(
+            Section::Next,
+            &[
+                &new.join("\n"),
+                if old.is_empty() { "" } else { EARLIER },
+                &old,
+            ],
+        );
     }
 
     pub fn open_questions(&self) -> Vec<Question> {
         let lines = self.lines(Section::Questions);
-        let open =
-            items(lines.iter().map(String::as_str)).into_iter().filter(|(_, text)| !text.starts_with("~~"));
+        let open = items(lines.iter().map(String::as_str))
+            .into_iter()
+            .filter(|(_, text)| !text.starts_with("~~"));
         let question = |(line, text): (&str, String)| {
-            let numbered = text.strip_prefix('Q').and_then(|rest| rest.split_once(". "));
-            let numbered = numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest.to_owned())));
+            let numbered = text
+                .strip_prefix('Q')
+                .and_then(|rest| rest.split_once(". "));
+            let numbered =
+                numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest.to_owned())));
             Question {
                 number: numbered.as_ref().map(|found| found.0),
                 text: numbered.map_or(text, |found| found.1),
@@ -179,13 +240,27 @@ impl Body {
     /// The highest number that a question has had here, answered or not.
     pub fn last_question(&self) -> usize {
         let number = |line: &str| {
-            item_text(line)?.trim_start_matches('~').strip_prefix('Q')?.split('.').next()?.parse::<u32>().ok()
+            item_text(line)?
+                .trim_start_matches('~')
+                .strip_prefix('Q')?
+                .split('.')
+                .next()?
+                .parse::<u32>()
+                .ok()
         };
-        self.raw(Section::Questions).lines().filter_map(number).max().unwrap_or(0) as usize
+        self.raw(Section::Questions)
+            .lines()
+            .filter_map(number)
+            .max()
+            .unwrap_or(0) as usize
     }
 
     pub fn add_question(&mut self, number: usize, text: &str) {
-        self.add_item(Section::Questions, &format!("Q{number}. {text}"), &format!("Q{number}. {text}"));
+        self.add_item(
+            Section::Questions,
+            &format!("Q{number}. {text}"),
+            &format!("Q{number}. {text}"),
+        );
     }
 
     /// Gives a question that was typed in by hand its number.
@@ -198,11 +273,20 @@ impl Body {
     }
 
     fn rewrite(&mut self, question: &Question, rewrite: impl Fn(&str) -> String) {
-        let new = format!("- {}", rewrite(item_text(&question.line).unwrap_or(&question.line)));
+        let new = format!(
+            "- {}",
+            rewrite(item_text(&question.line).unwrap_or(&question.line))
+        );
         let lines: Vec<&str> = self
             .raw(Section::Questions)
             .lines()
-            .map(|line| if markdown::without_comments(line) == question.line { &new } else { line })
+            .map(|line| {
+                if markdown::without_comments(line) == question.line {
+                    &new
+                } else {
+                    line
+                }
+            })
             .collect();
         self.set(Section::Questions, &[&lines.join("\n")]);
     }
@@ -218,7 +302,9 @@ impl Body {
                 (keys, passed) = (Some(rest.as_bytes()), true);
             } else if line.trim() == CLOSE {
                 keys = None;
-            } else if !keys.is_some_and(|keys| keys.chunks(3).any(|key| key == line_key(line).as_bytes())) {
+            } else if !keys
+                .is_some_and(|keys| keys.chunks(3).any(|key| key == line_key(line).as_bytes()))
+            {
                 let typed = if passed { &mut after } else { &mut before };
                 // The blank lines around generated ones would pile up.
                 if !(keys.is_some() && line.trim().is_empty() && typed.ends_with("\n\n")) {
@@ -235,9 +321,15 @@ impl Body {
             .map(|text| markdown::trim_blank_lines(text))
             .filter(|text| !text.is_empty())
             .collect();
-        let text = if filled.is_empty() { NONE.to_owned() } else { filled.join("\n\n") };
+        let text = if filled.is_empty() {
+            NONE.to_owned()
+        } else {
+            filled.join("\n\n")
+        };
         match self.range(section) {
-            Some(range) if range.end == self.0.len() => self.0.replace_range(range, &format!("\n{text}\n")),
+            Some(range) if range.end == self.0.len() => {
+                self.0.replace_range(range, &format!("\n{text}\n"))
+            }
             Some(range) => self.0.replace_range(range, &format!("\n{text}\n\n")),
             None => self.0 += &format!("\n## {}\n\n{text}\n", section.name()),
         }
@@ -251,12 +343,24 @@ impl Body {
     /// one name the last is ours, because a summary stands above them all.
     fn range(&self, section: Section) -> Option<Range<usize>> {
         let headings = self.headings();
-        let at = headings.iter().rposition(|heading| heading.text.eq_ignore_ascii_case(section.name()))?;
-        Some(headings[at].range.end..headings.get(at + 1).map_or(self.0.len(), |next| next.range.start))
+        let at = headings
+            .iter()
+            .rposition(|heading| heading.text.eq_ignore_ascii_case(section.name()))?;
+        Some(
+            headings[at].range.end
+                ..headings
+                    .get(at + 1)
+                    .map_or(self.0.len(), |next| next.range.start),
+        )
     }
 
     fn headings(&self) -> Vec<markdown::Heading> {
-        let names = || Section::ALL.into_iter().map(Section::name).chain([WHAT_CHANGED]);
+        let names = || {
+            Section::ALL
+                .into_iter()
+                .map(Section::name)
+                .chain([WHAT_CHANGED])
+        };
         let mut headings = markdown::headings(&self.0);
         headings.retain(|heading| names().any(|name| name.eq_ignore_ascii_case(&heading.text)));
         headings
@@ -265,12 +369,19 @@ impl Body {
 
 /// Layout does not count, so that a Markdown formatter does not turn generated lines into typed ones.
 fn line_key(line: &str) -> String {
-    short_hash(line.chars().filter(|c| c.is_alphanumeric()).collect::<String>(), 3)
+    short_hash(
+        line.chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect::<String>(),
+        3,
+    )
 }
 
 fn item_text(line: &str) -> Option<&str> {
     let (marker, text) = line.split_once(' ')?;
-    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_number = marker
+        .strip_suffix(['.', ')'])
+        .is_some_and(|number| number.parse::<u32>().is_ok());
     (is_number || ["-", "*", "+"].contains(&marker)).then_some(text.trim())
 }
 

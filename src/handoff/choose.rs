@@ -26,15 +26,21 @@ pub struct Chosen {
 }
 
 pub fn choose(project: &Project) -> Result<Option<Chosen>> {
-    let mut rows = project
-        .index()
-        .list(&Filter { scopes: vec![Scope::Project, Scope::Local], ..Filter::kind(kind::HANDOFF) })?;
+    let mut rows = project.index().list(&Filter {
+        scopes: vec![Scope::Project, Scope::Local],
+        ..Filter::kind(kind::HANDOFF)
+    })?;
     let branch = project.repo.branch();
     let me = Some(project.repo.user_name());
-    let here = rows.iter().position(|row| row.branch == branch && branch.is_some());
+    let here = rows
+        .iter()
+        .position(|row| row.branch == branch && branch.is_some());
     let mine = |rows: &[Row]| rows.iter().position(|row| row.author == me);
-    let is_unmerged =
-        |row: &Row| project.load(row).is_some_and(|stored| project.standing(&stored) == Standing::Branch);
+    let is_unmerged = |row: &Row| {
+        project
+            .load(row)
+            .is_some_and(|stored| project.standing(&stored) == Standing::Branch)
+    };
     let (index, whose) = if project.is_default(branch.as_deref()) {
         // Every merged branch is now this one, so its handoff beats an older one that was written here.
         let index = mine(&rows[..here.map_or(rows.len(), |at| at + 1)]).unwrap_or(0);
@@ -46,7 +52,17 @@ pub fn choose(project: &Project) -> Result<Option<Chosen>> {
     } else {
         (mine(&rows).unwrap_or(0), None)
     };
-    let Some(row) = (index < rows.len()).then(|| rows.remove(index)) else { return Ok(None) };
-    let whose = whose.unwrap_or(if row.author == me { Whose::Mine } else { Whose::Another });
-    Ok(project.load(&row).map(|handoff| Chosen { handoff, whose, others: rows }))
+    let Some(row) = (index < rows.len()).then(|| rows.remove(index)) else {
+        return Ok(None);
+    };
+    let whose = whose.unwrap_or(if row.author == me {
+        Whose::Mine
+    } else {
+        Whose::Another
+    });
+    Ok(project.load(&row).map(|handoff| Chosen {
+        handoff,
+        whose,
+        others: rows,
+    }))
 }

@@ -33,31 +33,55 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn gather(project: &Project, uncovered: Option<Uncovered>, others: &[&Stored]) -> Result<Facts> {
+    pub fn gather(
+        project: &Project,
+        uncovered: Option<Uncovered>,
+        others: &[&Stored],
+    ) -> Result<Facts> {
         let repo = &project.repo;
-        let Uncovered { work, range } =
-            uncovered.unwrap_or(Uncovered { work: Vec::new(), range: Vec::new() });
-        let mut facts = Facts { uncommitted: project.uncommitted()?, ..Facts::default() };
+        let Uncovered { work, range } = uncovered.unwrap_or(Uncovered {
+            work: Vec::new(),
+            range: Vec::new(),
+        });
+        let mut facts = Facts {
+            uncommitted: project.uncommitted()?,
+            ..Facts::default()
+        };
         let mut files: BTreeMap<String, Change> = BTreeMap::new();
         for work in work.into_iter().rev() {
-            let changes = repo.diff(repo.parent(&work.commit), Some(work.commit.id), |top| top != FOLDER)?;
+            let changes = repo.diff(repo.parent(&work.commit), Some(work.commit.id), |top| {
+                top != FOLDER
+            })?;
             for change in &changes {
-                files.entry(change.path.clone()).or_insert_with(|| change.clone()).new = change.new;
+                files
+                    .entry(change.path.clone())
+                    .or_insert_with(|| change.clone())
+                    .new = change.new;
             }
             facts.commits.push(Done { work, changes });
         }
-        facts.files = files.into_values().filter(|change| change.old != change.new).collect();
+        facts.files = files
+            .into_values()
+            .filter(|change| change.old != change.new)
+            .collect();
         facts.base = match facts.commits.first() {
             _ if !project.is_default(repo.branch().as_deref()) => project.fork_point(),
             Some(oldest) => repo.parent(&oldest.work.commit),
             None => project.head(),
         };
-        let reported = others.iter().flat_map(|handoff| handoff.entry.linked(Relation::Mention)).collect();
+        let reported = others
+            .iter()
+            .flat_map(|handoff| handoff.entry.linked(Relation::Mention))
+            .collect();
         let (added, touched) = store_changes(project, &range)?;
         facts.decisions = new_knowledge(project, &added, &reported);
         let plan = Plan::load(project)?;
         let named = |task: &Stored| {
-            format!("{} {}", quoted(&project.name(task)), clip(&quoted(&task.entry.title), 160))
+            format!(
+                "{} {}",
+                quoted(&project.name(task)),
+                clip(&quoted(&task.entry.title), 160)
+            )
         };
         let closed = |status: Status, verb: &str| {
             let is_news = |task: &&Stored| {
@@ -66,12 +90,19 @@ impl Facts {
                     && !others.iter().any(|handoff| tells(handoff, verb, task))
             };
             let tasks = plan.tasks.iter().filter(is_news);
-            capped(tasks.map(|task| format!("- {verb} {} [[{}]]", named(task), task.entry.id)).collect())
+            capped(
+                tasks
+                    .map(|task| format!("- {verb} {} [[{}]]", named(task), task.entry.id))
+                    .collect(),
+            )
         };
         facts.finished = closed(Status::Done, "Finished");
         facts.dropped = closed(Status::Dropped, "Dropped");
-        facts.under_way =
-            capped(plan.under_way().map(|task| format!("- Under way: {}", named(task))).collect());
+        facts.under_way = capped(
+            plan.under_way()
+                .map(|task| format!("- Under way: {}", named(task)))
+                .collect(),
+        );
         facts.next_task = plan.next(&repo.user_name()).map(named);
         Ok(facts)
     }
@@ -85,35 +116,70 @@ impl Facts {
     }
 
     pub fn describe(&self, body: &mut Body) {
-        let uncommitted: Vec<String> = self.uncommitted.iter().map(|path| code_span(&quoted(path))).collect();
+        let uncommitted: Vec<String> = self
+            .uncommitted
+            .iter()
+            .map(|path| code_span(&quoted(path)))
+            .collect();
         let pending = match uncommitted.len() {
             0 if self.under_way.is_empty() => "Nothing uncommitted.".to_owned(),
             0 => "- Nothing uncommitted".to_owned(),
-            _ => format!("- Uncommitted, so only in the writer's work tree: {}", some_of(&uncommitted, 10)),
+            _ => format!(
+                "- Uncommitted, so only in the writer's work tree: {}",
+                some_of(&uncommitted, 10)
+            ),
         };
         let decision = |stored: &Stored| {
             let entry = &stored.entry;
-            let kind =
-                if entry.kind == kind::DECISION { String::new() } else { format!(" ({})", entry.kind) };
-            format!("- {}{kind} [[{}]]", clip(&quoted(&entry.title), 160), entry.id)
+            let kind = if entry.kind == kind::DECISION {
+                String::new()
+            } else {
+                format!(" ({})", entry.kind)
+            };
+            format!(
+                "- {}{kind} [[{}]]",
+                clip(&quoted(&entry.title), 160),
+                entry.id
+            )
         };
         body.set_generated(
             Section::Implemented,
             &[&self.finished[..], &summary::implemented(&self.commits)].concat(),
         );
-        body.set_generated(Section::Pending, &[&[pending], &self.under_way[..]].concat());
+        body.set_generated(
+            Section::Pending,
+            &[&[pending], &self.under_way[..]].concat(),
+        );
         let decisions = capped(self.decisions.iter().map(decision).collect());
-        body.set_generated(Section::Decisions, &[&decisions[..], &self.dropped].concat());
+        body.set_generated(
+            Section::Decisions,
+            &[&decisions[..], &self.dropped].concat(),
+        );
         body.set_generated(Section::Files, &summary::files(&self.files));
     }
 
     pub fn record(&self, document: &mut Document) -> Result<(), Problem> {
-        let commits = self.commits.iter().map(|done| coverage::commit_key(&done.work.commit));
-        let files =
-            self.files.iter().take(MAX_KEYS).map(|change| coverage::file_key(&change.path, change.new));
+        let commits = self
+            .commits
+            .iter()
+            .map(|done| coverage::commit_key(&done.work.commit));
+        let files = self
+            .files
+            .iter()
+            .take(MAX_KEYS)
+            .map(|change| coverage::file_key(&change.path, change.new));
         let values = [
-            ("base", self.base.map(|base| base.to_string()).unwrap_or_default()),
-            ("head", self.commits.last().map(|done| done.work.commit.id.to_string()).unwrap_or_default()),
+            (
+                "base",
+                self.base.map(|base| base.to_string()).unwrap_or_default(),
+            ),
+            (
+                "head",
+                self.commits
+                    .last()
+                    .map(|done| done.work.commit.id.to_string())
+                    .unwrap_or_default(),
+            ),
             ("commits", commits.collect::<Vec<_>>().join(" ")),
             ("files", files.collect::<Vec<_>>().join(" ")),
         ];
@@ -126,7 +192,11 @@ impl Facts {
 /// Whether a handoff has a line that says this of the task, and is no older than its closing.
 fn tells(handoff: &Stored, verb: &str, task: &Stored) -> bool {
     let (opening, link) = (format!("- {verb} "), format!("[[{}]]", task.entry.id));
-    handoff.entry.body.lines().any(|line| line.starts_with(&opening) && line.contains(&link))
+    handoff
+        .entry
+        .body
+        .lines()
+        .any(|line| line.starts_with(&opening) && line.contains(&link))
         && handoff.entry.dated() >= task.entry.time("closed")
 }
 
@@ -139,10 +209,15 @@ fn capped(mut lines: Vec<String>) -> Vec<String> {
 }
 
 /// The store's files that these commits or the work tree added, and all that they touched.
-fn store_changes(project: &Project, range: &[Commit]) -> Result<(BTreeSet<String>, BTreeSet<String>)> {
+fn store_changes(
+    project: &Project,
+    range: &[Commit],
+) -> Result<(BTreeSet<String>, BTreeSet<String>)> {
     let repo = &project.repo;
     let is_new = |path: &&String| {
-        project.head().is_none_or(|head| repo.find(head, path).is_ok_and(|found| found.is_none()))
+        project
+            .head()
+            .is_none_or(|head| repo.find(head, path).is_ok_and(|found| found.is_none()))
     };
     let mut touched = BTreeSet::from_iter(repo.dirty(FOLDER)?);
     let mut added: BTreeSet<String> = touched.iter().filter(is_new).cloned().collect();
@@ -158,13 +233,26 @@ fn store_changes(project: &Project, range: &[Commit]) -> Result<(BTreeSet<String
 }
 
 /// The entries among these files that no other handoff has reported.
-fn new_knowledge(project: &Project, paths: &BTreeSet<String>, reported: &BTreeSet<&str>) -> Vec<Stored> {
-    let names: Vec<&str> =
-        paths.iter().filter_map(|path| name_in_store(path)).filter(|name| name::is_entry(name)).collect();
-    let mut entries: Vec<Stored> =
-        project.shared().load_each(&names, |loaded| loaded.ok()?).into_iter().flatten().collect();
+fn new_knowledge(
+    project: &Project,
+    paths: &BTreeSet<String>,
+    reported: &BTreeSet<&str>,
+) -> Vec<Stored> {
+    let names: Vec<&str> = paths
+        .iter()
+        .filter_map(|path| name_in_store(path))
+        .filter(|name| name::is_entry(name))
+        .collect();
+    let mut entries: Vec<Stored> = project
+        .shared()
+        .load_each(&names, |loaded| loaded.ok()?)
+        .into_iter()
+        .flatten()
+        .collect();
     entries.retain(|Stored { entry, .. }| {
-        kind::is_knowledge(&entry.kind) && entry.status.in_force() && !reported.contains(entry.id.as_str())
+        kind::is_knowledge(&entry.kind)
+            && entry.status.in_force()
+            && !reported.contains(entry.id.as_str())
     });
     entries.sort_by_key(|stored| (stored.entry.kind != kind::DECISION, stored.entry.created));
     entries

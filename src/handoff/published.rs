@@ -25,12 +25,26 @@ pub fn refreshed(project: &Project, handoff: &Stored) -> Body {
 pub fn published(project: &Project, handoff: &Stored) -> String {
     let repo = &project.repo;
     let own: HashSet<&str> = keys(handoff, "commits").collect();
-    let base = handoff.entry.field("base").and_then(Oid::parse).filter(|&base| repo.has(base));
+    let base = handoff
+        .entry
+        .field("base")
+        .and_then(Oid::parse)
+        .filter(|&base| repo.has(base));
     let found_on = |tip: Oid| {
-        let commits = repo.commits(tip, base.as_slice(), own.len() + SEARCH_DEPTH).unwrap_or_default();
-        commits.iter().map(commit_key).filter(|key| own.contains(key.as_str())).collect::<HashSet<_>>().len()
+        let commits = repo
+            .commits(tip, base.as_slice(), own.len() + SEARCH_DEPTH)
+            .unwrap_or_default();
+        commits
+            .iter()
+            .map(commit_key)
+            .filter(|key| own.contains(key.as_str()))
+            .collect::<HashSet<_>>()
+            .len()
     };
-    let holds_handoff = |tip: Oid| repo.find(tip, &handoff.path).is_ok_and(|found| found.is_some());
+    let holds_handoff = |tip: Oid| {
+        repo.find(tip, &handoff.path)
+            .is_ok_and(|found| found.is_some())
+    };
     let branch = handoff.entry.field("branch");
     if let Some(default) = repo
         .default_branch()
@@ -38,16 +52,26 @@ pub fn published(project: &Project, handoff: &Stored) -> String {
     {
         return format!("Merged into {}.", code_span(&default.shown));
     }
-    let remotes = branch.map(|branch| repo.remote_branches(branch)).unwrap_or_default();
+    let remotes = branch
+        .map(|branch| repo.remote_branches(branch))
+        .unwrap_or_default();
     // A shallow clone lacks the commits, but a branch that holds this very text holds them.
     let has_this_text = |tip: Oid| project.is_committed_in(tip, handoff);
-    let pushed = |tip: Oid| if has_this_text(tip) { own.len() } else { found_on(tip) };
+    let pushed = |tip: Oid| {
+        if has_this_text(tip) {
+            own.len()
+        } else {
+            found_on(tip)
+        }
+    };
     let local = branch
         .filter(|_| project.at.is_none())
         .and_then(|branch| repo.reference(&format!("refs/heads/{branch}")));
     let has_diverged = |tip: Oid| {
-        local
-            .is_some_and(|local| repo.merge_base(local, tip).is_some_and(|base| base != local && base != tip))
+        local.is_some_and(|local| {
+            repo.merge_base(local, tip)
+                .is_some_and(|base| base != local && base != tip)
+        })
     };
     let note = if remotes.iter().all(|remote| has_diverged(remote.tip)) {
         ", from which the local branch has since diverged"
@@ -64,7 +88,10 @@ pub fn published(project: &Project, handoff: &Stored) -> String {
         None | Some((0, _)) => "Not pushed yet.".to_owned(),
         Some((pushed, remote)) if pushed == own.len() => format!("Pushed to {remote}{note}."),
         Some((pushed, remote)) => {
-            format!("{pushed} of {} pushed to {remote}{note}.", count(own.len(), "commit"))
+            format!(
+                "{pushed} of {} pushed to {remote}{note}.",
+                count(own.len(), "commit")
+            )
         }
     }
 }

@@ -23,7 +23,11 @@ pub struct Done {
 pub fn implemented(commits: &[Done]) -> Vec<String> {
     if commits.len() <= LISTED_COMMITS {
         let note = |done: &Done| {
-            if done.work.squashed { " (a squash, partly covered by an earlier handoff)" } else { "" }
+            if done.work.squashed {
+                " (a squash, partly covered by an earlier handoff)"
+            } else {
+                ""
+            }
         };
         return commits
             .iter()
@@ -36,12 +40,22 @@ pub fn implemented(commits: &[Done]) -> Vec<String> {
         // The commits that changed most files say most, unless their subjects say nothing.
         let mut telling: Vec<(usize, &&Done)> = members.iter().enumerate().collect();
         telling.sort_by_key(|(at, done)| {
-            (is_chatter(&done.work.commit.raw_subject), Reverse(done.changes.len()), Reverse(*at))
+            (
+                is_chatter(&done.work.commit.raw_subject),
+                Reverse(done.changes.len()),
+                Reverse(*at),
+            )
         });
-        telling.truncate(if groups.len() < 3 { LISTED_COMMITS / 2 } else { SUBJECTS_PER_GROUP });
+        telling.truncate(if groups.len() < 3 {
+            LISTED_COMMITS / 2
+        } else {
+            SUBJECTS_PER_GROUP
+        });
         telling.sort_by_key(|(at, _)| *at);
-        let mut subjects: Vec<String> =
-            telling.iter().map(|(_, done)| subject(without_prefix(&done.work.commit.raw_subject))).collect();
+        let mut subjects: Vec<String> = telling
+            .iter()
+            .map(|(_, done)| subject(without_prefix(&done.work.commit.raw_subject)))
+            .collect();
         subjects.dedup();
         let more = Some(members.len() - subjects.len())
             .filter(|&more| more > 0)
@@ -69,13 +83,19 @@ pub fn files(changes: &[Change]) -> Vec<String> {
                 ""
             }
         };
-        return changes.iter().map(|change| format!("- {}{}", span(&change.path), note(change))).collect();
+        return changes
+            .iter()
+            .map(|change| format!("- {}{}", span(&change.path), note(change)))
+            .collect();
     }
     let by_folder = |depth| {
         let mut folders: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for change in changes {
             let folder = folder(&change.path, depth);
-            folders.entry(folder).or_default().push(span(&change.path[folder.len()..]));
+            folders
+                .entry(folder)
+                .or_default()
+                .push(span(&change.path[folder.len()..]));
         }
         folders
     };
@@ -87,7 +107,11 @@ pub fn files(changes: &[Change]) -> Vec<String> {
     let line = |(folder, names): (&&str, &Vec<String>)| {
         format!(
             "- {}: {}",
-            if folder.is_empty() { "top level".to_owned() } else { span(folder) },
+            if folder.is_empty() {
+                "top level".to_owned()
+            } else {
+                span(folder)
+            },
             some_of(names, 4)
         )
     };
@@ -95,7 +119,12 @@ pub fn files(changes: &[Change]) -> Vec<String> {
         .len()
         .checked_sub(LISTED_FILES + 1)
         .map(|more| format!("- and {}", count(more + 1, "more folder")));
-    folders.iter().take(LISTED_FILES).map(line).chain(rest).collect()
+    folders
+        .iter()
+        .take(LISTED_FILES)
+        .map(line)
+        .chain(rest)
+        .collect()
 }
 
 /// By the subjects' own prefixes where most have one, else by the coarsest place that tells commits apart.
@@ -107,12 +136,21 @@ fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
         }
         groups.into_iter().collect::<Vec<_>>()
     };
-    let prefixed = commits.iter().filter(|done| prefix(&done.work.commit.raw_subject).is_some()).count();
+    let prefixed = commits
+        .iter()
+        .filter(|done| prefix(&done.work.commit.raw_subject).is_some())
+        .count();
     let mut groups = if prefixed * 3 >= commits.len() * 2 {
-        by(&|done| prefix(&done.work.commit.raw_subject).unwrap_or("other").to_lowercase())
+        by(&|done| {
+            prefix(&done.work.commit.raw_subject)
+                .unwrap_or("other")
+                .to_lowercase()
+        })
     } else {
         let is_even = |groups: &Vec<(String, Vec<&Done>)>| {
-            groups.iter().all(|group| group.1.len() * 2 <= commits.len())
+            groups
+                .iter()
+                .all(|group| group.1.len() * 2 <= commits.len())
         };
         (1..=3)
             .map(|depth| by(&|done| area(done, depth)))
@@ -123,7 +161,11 @@ fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
     if groups.len() > GROUPS && prefixed * 3 < commits.len() * 2 {
         // The smaller areas still say more by their top folder than all together.
         let mut rest: BTreeMap<String, Vec<&Done>> = BTreeMap::new();
-        for done in groups.split_off(GROUPS / 2).into_iter().flat_map(|group| group.1) {
+        for done in groups
+            .split_off(GROUPS / 2)
+            .into_iter()
+            .flat_map(|group| group.1)
+        {
             rest.entry(format!(
                 "elsewhere in {}",
                 done.changes
@@ -138,7 +180,11 @@ fn grouped(commits: &[Done]) -> Vec<(String, Vec<&Done>)> {
         groups[GROUPS / 2..].sort_by_key(|(_, members)| Reverse(members.len()));
     }
     if groups.len() > GROUPS {
-        let rest = groups.split_off(GROUPS - 1).into_iter().flat_map(|group| group.1).collect();
+        let rest = groups
+            .split_off(GROUPS - 1)
+            .into_iter()
+            .flat_map(|group| group.1)
+            .collect();
         groups.push(("other".to_owned(), rest));
     }
     groups
@@ -157,33 +203,61 @@ fn area(done: &Done, depth: usize) -> String {
             })
             .or_default() += 1;
     }
-    let is_code = |place: &str| !["test", "doc", "spec", "CHANGE"].iter().any(|side| place.starts_with(side));
+    let is_code = |place: &str| {
+        !["test", "doc", "spec", "CHANGE"]
+            .iter()
+            .any(|side| place.starts_with(side))
+    };
     let is_in_folder = |place: &str| place.contains('/');
-    let most = counts.into_iter().max_by_key(|&(place, files)| (is_in_folder(place), is_code(place), files));
-    most.map_or("other", |(place, _)| place.trim_end_matches('/')).to_owned()
+    let most = counts
+        .into_iter()
+        .max_by_key(|&(place, files)| (is_in_folder(place), is_code(place), files));
+    most.map_or("other", |(place, _)| place.trim_end_matches('/'))
+        .to_owned()
 }
 
 /// A path's first `depth` folders, with the last slash.
 fn folder(path: &str, depth: usize) -> &str {
-    &path[..path.match_indices('/').take(depth).last().map_or(0, |(at, _)| at + 1)]
+    &path[..path
+        .match_indices('/')
+        .take(depth)
+        .last()
+        .map_or(0, |(at, _)| at + 1)]
 }
 
 /// The `ledger` of `feat(ledger): …` and of `ledger: …`.
 fn prefix(subject: &str) -> Option<&str> {
-    let (prefix, _) =
-        subject.split_once(": ").filter(|(prefix, _)| prefix.len() <= 32 && !prefix.contains(' '))?;
+    let (prefix, _) = subject
+        .split_once(": ")
+        .filter(|(prefix, _)| prefix.len() <= 32 && !prefix.contains(' '))?;
     let prefix = prefix.trim_end_matches('!');
-    Some(prefix.split_once('(').map_or(prefix, |(_, scope)| scope.trim_end_matches(')')))
+    Some(
+        prefix
+            .split_once('(')
+            .map_or(prefix, |(_, scope)| scope.trim_end_matches(')')),
+    )
 }
 
 fn without_prefix(subject: &str) -> &str {
-    subject.split_once(": ").filter(|_| prefix(subject).is_some()).map_or(subject, |(_, rest)| rest)
+    subject
+        .split_once(": ")
+        .filter(|_| prefix(subject).is_some())
+        .map_or(subject, |(_, rest)| rest)
 }
 
 fn is_chatter(subject: &str) -> bool {
     let lower = without_prefix(subject).to_lowercase();
-    let openings =
-        ["wip", "fixup!", "squash!", "amend!", "typo", "fix typo", "format", "lint", "address review"];
+    let openings = [
+        "wip",
+        "fixup!",
+        "squash!",
+        "amend!",
+        "typo",
+        "fix typo",
+        "format",
+        "lint",
+        "address review",
+    ];
     !lower.contains(' ') || openings.iter().any(|opening| lower.starts_with(opening))
 }
 

@@ -36,7 +36,11 @@ pub fn add_typed(
     asked_before: usize,
 ) -> Result<usize> {
     let lines = |typed: &[String]| -> Vec<String> {
-        typed.iter().map(|text| one_line(text)).filter(|text| !text.is_empty()).collect()
+        typed
+            .iter()
+            .map(|text| one_line(text))
+            .filter(|text| !text.is_empty())
+            .collect()
     };
     body.add_summary(request.summary.as_deref().unwrap_or_default());
     body.set_next_steps(&lines(&request.next));
@@ -54,12 +58,20 @@ pub fn add_typed(
         let at = project.head().map(|head| format!(" at {}", head.short()));
         body.add_item(
             Section::Tested,
-            &format!("{command}{result}{} on {}", at.unwrap_or_default(), date::day(project.now)),
+            &format!(
+                "{command}{result}{} on {}",
+                at.unwrap_or_default(),
+                date::day(project.now)
+            ),
             &command,
         );
     }
     let mut last = body.last_question().max(asked_before);
-    for question in body.open_questions().iter().filter(|question| question.number.is_none()) {
+    for question in body
+        .open_questions()
+        .iter()
+        .filter(|question| question.number.is_none())
+    {
         last += 1;
         body.number_question(question, last);
     }
@@ -87,14 +99,20 @@ pub fn add_typed(
 fn named<'a>(open: &'a [Question], typed: &'a str) -> (Vec<&'a Question>, &'a str) {
     let matching = |name: &str| -> Vec<_> {
         match name.trim_start_matches(['Q', 'q', '#']).parse() {
-            Ok(number) => open.iter().filter(|question| question.number == Some(number)).collect(),
+            Ok(number) => open
+                .iter()
+                .filter(|question| question.number == Some(number))
+                .collect(),
             Err(_) => open
                 .iter()
                 .filter(|question| question.text.to_lowercase().contains(&name.to_lowercase()))
                 .collect(),
         }
     };
-    let (name, reply) = typed.split_once(':').filter(|_| matching(typed).is_empty()).unwrap_or((typed, ""));
+    let (name, reply) = typed
+        .split_once(':')
+        .filter(|_| matching(typed).is_empty())
+        .unwrap_or((typed, ""));
     (matching(name), reply)
 }
 
@@ -102,12 +120,19 @@ fn named<'a>(open: &'a [Question], typed: &'a str) -> (Vec<&'a Question>, &'a st
 fn asked_by_another(project: &Project, typed: &str) -> Result<Option<(String, String)>> {
     let me = Some(project.repo.user_name());
     let shown = super::choose(project)?.map(|chosen| chosen.handoff.entry);
-    let Some(theirs) = shown.filter(|entry| entry.author != me) else { return Ok(None) };
+    let Some(theirs) = shown.filter(|entry| entry.author != me) else {
+        return Ok(None);
+    };
     let open = Body::new(&theirs.body).open_questions();
     let (found, reply) = named(&open, typed);
-    let [question] = found[..] else { return Ok(None) };
+    let [question] = found[..] else {
+        return Ok(None);
+    };
     let asker = theirs.author.as_deref().unwrap_or("someone");
-    Ok(Some((format!("{} (asked by {asker} in {})", question.text, theirs.id), reply.to_owned())))
+    Ok(Some((
+        format!("{} (asked by {asker} in {})", question.text, theirs.id),
+        reply.to_owned(),
+    )))
 }
 
 fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
@@ -123,9 +148,22 @@ fn answer(body: &mut Body, typed: &str, day: &str) -> Result<()> {
         } else {
             format!("give its number: {}", listed.join("; "))
         };
-        let code = if found.is_empty() { Code::NotFound } else { Code::Ambiguous };
-        return Err(code.because(format!("`{}` does not name one open question", clip(typed, 60)), hint));
+        let code = if found.is_empty() {
+            Code::NotFound
+        } else {
+            Code::Ambiguous
+        };
+        return Err(code.because(
+            format!("`{}` does not name one open question", clip(typed, 60)),
+            hint,
+        ));
     };
-    body.answer(question, &format!("Answered {day}{}{reply}", if reply.is_empty() { "." } else { ":" }));
+    body.answer(
+        question,
+        &format!(
+            "Answered {day}{}{reply}",
+            if reply.is_empty() { "." } else { ":" }
+        ),
+    );
     Ok(())
 }

@@ -66,36 +66,67 @@ pub fn commit_subject(handoff: &View) -> record::Subject {
 }
 
 pub fn write(project: &Project, request: &Request) -> Result<Written> {
-    let scope = if request.local { Scope::Local } else { Scope::Project };
+    let scope = if request.local {
+        Scope::Local
+    } else {
+        Scope::Project
+    };
     let store = project.store(scope)?;
     let writer = (!request.dry_run).then(|| store.lock()).transpose()?;
     project.index().expire();
     let handoffs = coverage::recorded(project, &[Scope::Project, scope])?;
     let branch = project.repo.branch();
-    let topic = request.topic.as_deref().map(record::clean_title).transpose()?;
-    let line = Line { project, scope, branch: branch.as_deref(), topic: topic.as_deref() };
+    let topic = request
+        .topic
+        .as_deref()
+        .map(record::clean_title)
+        .transpose()?;
+    let line = Line {
+        project,
+        scope,
+        branch: branch.as_deref(),
+        topic: topic.as_deref(),
+    };
     let existing = handoffs.iter().find(|handoff| line.updates(handoff));
     let previous = line.previous(&handoffs).filter(|_| existing.is_none());
 
     let replaced = existing.map(|handoff| handoff.entry.id.as_str());
-    let uncovered =
-        project.head().map(|head| coverage::uncovered(project, head, line.branch, &handoffs, replaced));
-    let others = Vec::from_iter(handoffs.iter().filter(|other| Some(other.entry.id.as_str()) != replaced));
+    let uncovered = project
+        .head()
+        .map(|head| coverage::uncovered(project, head, line.branch, &handoffs, replaced));
+    let others = Vec::from_iter(
+        handoffs
+            .iter()
+            .filter(|other| Some(other.entry.id.as_str()) != replaced),
+    );
     let facts = Facts::gather(project, uncovered.transpose()?, &others)?;
     if existing.is_none() && facts.is_empty() && !request.says_anything() {
-        return Ok(Written { dry_run: request.dry_run, ..Written::default() });
+        return Ok(Written {
+            dry_run: request.dry_run,
+            ..Written::default()
+        });
     }
 
-    let keeps_steps = request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous));
+    let keeps_steps =
+        request.next.is_empty() || previous.is_some_and(|previous| !line.is_mine(previous));
     let mut body = match existing {
         Some(handoff) => Body::new(&handoff.as_written().body),
         None => carried_over(previous, keeps_steps),
     };
-    let asked_before =
-        existing.or(previous).and_then(|handoff| handoff.entry.field("questions")?.parse().ok()).unwrap_or(0);
+    let asked_before = existing
+        .or(previous)
+        .and_then(|handoff| handoff.entry.field("questions")?.parse().ok())
+        .unwrap_or(0);
     let questions = add_typed(project, &mut body, request, asked_before)?;
     facts.describe(&mut body);
-    body.set_generated(Section::Restart, &[restart_prompt(&body, line.branch, facts.next_task.as_deref())]);
+    body.set_generated(
+        Section::Restart,
+        &[restart_prompt(
+            &body,
+            line.branch,
+            facts.next_task.as_deref(),
+        )],
+    );
 
     let mut handoff = match existing {
         Some(handoff) => handoff.clone(),
@@ -115,10 +146,16 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
         handoff = store
             .parse(&handoff.name, &handoff.document.to_bytes())
             .map_err(|problem| problem.at("").into_error())?;
-        body.set_generated(Section::Published, &[published::published(project, &handoff)]);
+        body.set_generated(
+            Section::Published,
+            &[published::published(project, &handoff)],
+        );
         finish(project, &mut handoff.document, &body, request).map_err(Problem::into_error)?;
         if let Some(earlier) = existing.or(previous) {
-            handoff.document.allow_secrets_as_in(&earlier.document).map_err(Problem::into_error)?;
+            handoff
+                .document
+                .allow_secrets_as_in(&earlier.document)
+                .map_err(Problem::into_error)?;
         }
         handoff = match &writer {
             Some(writer) => writer.write(&handoff.name, &handoff.document)?,
@@ -141,10 +178,19 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     })
 }
 
-fn finish(project: &Project, document: &mut Document, body: &Body, request: &Request) -> Result<(), Problem> {
+fn finish(
+    project: &Project,
+    document: &mut Document,
+    body: &Body,
+    request: &Request,
+) -> Result<(), Problem> {
     document.set_body(body.text())?;
     document.set_yaml("as_of", &date::timestamp(project.now))?;
-    if request.allow_secret { document.allow_secrets() } else { Ok(()) }
+    if request.allow_secret {
+        document.allow_secrets()
+    } else {
+        Ok(())
+    }
 }
 
 impl Request {
@@ -167,12 +213,18 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn title(&self) -> String {
-        format!("Handoff: {}", self.topic.or(self.branch).unwrap_or("detached HEAD"))
+        format!(
+            "Handoff: {}",
+            self.topic.or(self.branch).unwrap_or("detached HEAD")
+        )
     }
 
     fn record(&self, document: &mut Document, previous: Option<&Stored>) -> Result<(), Problem> {
         document.set_or_remove("branch", self.branch)?;
-        if let Some(topic) = self.topic.filter(|_| document.fields().get("topic").is_none()) {
+        if let Some(topic) = self
+            .topic
+            .filter(|_| document.fields().get("topic").is_none())
+        {
             document.set("topic", topic)?;
             document.set_title(&self.title())?;
         }
@@ -184,9 +236,15 @@ impl Line<'_> {
 
     /// With no topic named, any is meant.
     fn is_live_on_topic(&self, handoff: &Stored) -> bool {
-        let is_same =
-            |topic: &str| handoff.entry.field("topic").is_none_or(|own| name::slug(own) == name::slug(topic));
-        handoff.scope == self.scope && handoff.entry.status.in_force() && self.topic.is_none_or(is_same)
+        let is_same = |topic: &str| {
+            handoff
+                .entry
+                .field("topic")
+                .is_none_or(|own| name::slug(own) == name::slug(topic))
+        };
+        handoff.scope == self.scope
+            && handoff.entry.status.in_force()
+            && self.topic.is_none_or(is_same)
     }
 
     fn is_mine(&self, handoff: &Stored) -> bool {
@@ -198,7 +256,8 @@ impl Line<'_> {
         let repo = &self.project.repo;
         let is_merged = || {
             repo.default_branch().is_some_and(|default| {
-                repo.find(default.tip, &handoff.path).is_ok_and(|found| found.is_some())
+                repo.find(default.tip, &handoff.path)
+                    .is_ok_and(|found| found.is_some())
             })
         };
         self.is_live_on_topic(handoff)
@@ -208,21 +267,32 @@ impl Line<'_> {
     }
 
     fn previous<'a>(&self, handoffs: &'a [Stored]) -> Option<&'a Stored> {
-        let live = || handoffs.iter().filter(|handoff| self.is_live_on_topic(handoff));
+        let live = || {
+            handoffs
+                .iter()
+                .filter(|handoff| self.is_live_on_topic(handoff))
+        };
         // On the default branch everyone has a line of their own. Elsewhere a branch is handed from one to the next.
         let takes_over = |handoff: &&Stored| {
             !self.project.is_default(self.branch) && handoff.entry.field("branch") == self.branch
         };
-        live().find(takes_over).or_else(|| live().find(|handoff| self.is_mine(handoff)))
+        live()
+            .find(takes_over)
+            .or_else(|| live().find(|handoff| self.is_mine(handoff)))
     }
 }
 
 fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> String {
-    let place = branch.map(|branch| format!(" on {}", code_span(&quoted(branch)))).unwrap_or_default();
-    let mut prompt =
-        format!("> Continue the work{place}. Run `git memory brief` to see what came after this handoff.");
+    let place = branch
+        .map(|branch| format!(" on {}", code_span(&quoted(branch))))
+        .unwrap_or_default();
+    let mut prompt = format!(
+        "> Continue the work{place}. Run `git memory brief` to see what came after this handoff."
+    );
     match body.next_steps().first() {
-        Some(step) => prompt += &format!(" Then start with: {}.", quoted(step).trim_end_matches('.')),
+        Some(step) => {
+            prompt += &format!(" Then start with: {}.", quoted(step).trim_end_matches('.'))
+        }
         None if task.is_none() => prompt += " No next step was named, so ask what comes next.",
         None => {}
     }

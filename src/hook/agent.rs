@@ -23,25 +23,38 @@ const MAX_FILES: usize = 50;
 /// What to print. `event` is for a host whose payload does not name it.
 pub fn run(host: Host, event: Option<&str>) -> Result<Option<String>> {
     let payload = Payload::read()?;
-    let Some(event_name) = payload.event_name().or(event) else { return Ok(None) };
-    let Some(event) = Event::named(event_name) else { return Ok(None) };
+    let Some(event_name) = payload.event_name().or(event) else {
+        return Ok(None);
+    };
+    let Some(event) = Event::named(event_name) else {
+        return Ok(None);
+    };
     let folders = payload.folders()?;
     let projects = projects_in(&folders)?;
 
     // Cursor runs Claude's hooks beside its own.
     let is_borrowed = host == Host::Claude && payload.is_from_cursor();
-    if is_borrowed && projects.iter().any(|project| Host::Cursor.is_set_up(&project.repo)) {
+    if is_borrowed
+        && projects
+            .iter()
+            .any(|project| Host::Cursor.is_set_up(&project.repo))
+    {
         return Ok(None);
     }
     let host = if is_borrowed { Host::Cursor } else { host };
     let shape = Shape::of(host, &payload);
-    let session = Session { id: payload.session().map(|id| format!("{} {id}", host.name())), projects };
+    let session = Session {
+        id: payload.session().map(|id| format!("{} {id}", host.name())),
+        projects,
+    };
 
     let context = match event {
         Event::Start => session.start(shape)?,
         Event::ToolUsed => session.touched(&payload.files(&folders))?,
         Event::Stop if payload.is_ordinary_stop() => {
-            return Ok(session.reminder()?.map(|reason| shape.go_on(event_name, &reason)));
+            return Ok(session
+                .reminder()?
+                .map(|reason| shape.go_on(event_name, &reason)));
         }
         Event::Stop => None,
     };
@@ -53,8 +66,14 @@ fn open(folder: &Path) -> Result<Option<Project>> {
     match Project::open(folder) {
         Ok(project) => Ok(Some(project)),
         Err(error) => {
-            let is_inside = folder.ancestors().any(|folder| folder.join(".git").exists());
-            if Failure::of(&error).code == Code::NoRepository && !is_inside { Ok(None) } else { Err(error) }
+            let is_inside = folder
+                .ancestors()
+                .any(|folder| folder.join(".git").exists());
+            if Failure::of(&error).code == Code::NoRepository && !is_inside {
+                Ok(None)
+            } else {
+                Err(error)
+            }
         }
     }
 }
@@ -66,7 +85,9 @@ fn projects_in(folders: &[PathBuf]) -> Result<Vec<Project>> {
     for folder in folders {
         match open(folder) {
             Ok(Some(project)) => {
-                let is_new = projects.iter().all(|known| known.repo.root() != project.repo.root());
+                let is_new = projects
+                    .iter()
+                    .all(|known| known.repo.root() != project.repo.root());
                 if is_new && project.stores().iter().any(Store::exists) {
                     projects.push(project);
                 }
@@ -88,7 +109,10 @@ fn projects_in(folders: &[PathBuf]) -> Result<Vec<Project>> {
 }
 
 fn has_own_memory(project: &Project) -> bool {
-    project.stores().iter().any(|store| store.scope() != Scope::Brain && store.exists())
+    project
+        .stores()
+        .iter()
+        .any(|store| store.scope() != Scope::Brain && store.exists())
 }
 
 /// The files of one project that a tool touched, from its root.
@@ -124,16 +148,29 @@ impl Session {
         let mut groups: Vec<Touched> = Vec::new();
         for file in files.iter().take(MAX_FILES) {
             // A link to a folder may lead into a project, or out of one. The file's own name stays as it is.
-            let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { continue };
+            let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
+                continue;
+            };
             let file = real_path(folder).join(name);
-            let Some(project) = self.project_of(&file)? else { continue };
-            let path = file.strip_prefix(project.repo.root()).map(slashed).unwrap_or_default();
+            let Some(project) = self.project_of(&file)? else {
+                continue;
+            };
+            let path = file
+                .strip_prefix(project.repo.root())
+                .map(slashed)
+                .unwrap_or_default();
             if !Anchor::stays_inside(&path) {
                 continue;
             }
-            match groups.iter_mut().find(|group| group.project.repo.root() == project.repo.root()) {
+            match groups
+                .iter_mut()
+                .find(|group| group.project.repo.root() == project.repo.root())
+            {
                 Some(group) => group.files.push(path),
-                None => groups.push(Touched { project, files: vec![path] }),
+                None => groups.push(Touched {
+                    project,
+                    files: vec![path],
+                }),
             }
         }
         let mut texts = Vec::new();
@@ -147,7 +184,10 @@ impl Session {
     fn project_of(&self, file: &Path) -> Result<Option<Project>> {
         for folder in file.ancestors() {
             // With `GIT_DIR`, the agent's own work tree need not have a `.git`.
-            let is_own_root = self.projects.iter().any(|project| project.repo.root() == folder);
+            let is_own_root = self
+                .projects
+                .iter()
+                .any(|project| project.repo.root() == folder);
             if (is_own_root || folder.join(".git").exists())
                 && let Some(project) = open(folder)?.filter(has_own_memory)
             {
@@ -172,11 +212,19 @@ impl Session {
         if shown.is_empty() {
             return Ok(None);
         }
-        let mut text = format!("{}Recorded about {}:", self.label(project), clip(&files.join(", "), 300));
+        let mut text = format!(
+            "{}Recorded about {}:",
+            self.label(project),
+            clip(&files.join(", "), 300)
+        );
         text.extend(shown.iter().map(|stored| describe(project, stored)));
         if rest.len() > 0 {
             let command = self.command(project);
-            text += &format!("\n{} more: {command} why {}", rest.len(), shell_words::quote(&files[0]));
+            text += &format!(
+                "\n{} more: {command} why {}",
+                rest.len(),
+                shell_words::quote(&files[0])
+            );
         }
         Ok(Some(text))
     }
@@ -185,7 +233,9 @@ impl Session {
     fn reminder(&self) -> Result<Option<String>> {
         let Some(id) = &self.id else { return Ok(None) };
         for project in &self.projects {
-            let Some(threshold) = super::remind_after(&project.repo) else { continue };
+            let Some(threshold) = super::remind_after(&project.repo) else {
+                continue;
+            };
             let once = Once::new(project);
             if once.was_claimed(&format!("session {id}"), &beginning(project))? {
                 continue;
@@ -204,7 +254,9 @@ impl Session {
     }
 
     fn is_first(&self, once: &Once, topic: &str, what: &str) -> Result<bool> {
-        self.id.as_ref().map_or(Ok(true), |id| once.claim(&format!("{topic} {id}"), what))
+        self.id
+            .as_ref()
+            .map_or(Ok(true), |id| once.claim(&format!("{topic} {id}"), what))
     }
 
     fn stands_only_in(&self, project: &Project) -> bool {
@@ -224,7 +276,10 @@ impl Session {
         if self.stands_only_in(project) {
             return "git memory".to_owned();
         }
-        format!("git -C {} memory", shell_words::quote(&slashed(project.repo.root())))
+        format!(
+            "git -C {} memory",
+            shell_words::quote(&slashed(project.repo.root()))
+        )
     }
 }
 
@@ -238,14 +293,24 @@ fn describe(project: &Project, stored: &Stored) -> String {
     let text = stored.entry.prose();
     let rejected = markdown::section(&text, REJECTED)
         .map(|section| format!("\n  Rejected: {}", clip(&one_line(&text[section]), 400)));
-    let reasons =
-        one_line(&markdown::without_sections(&text, |heading, _| heading.eq_ignore_ascii_case(REJECTED)));
-    let warning = view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200)));
+    let reasons = one_line(&markdown::without_sections(&text, |heading, _| {
+        heading.eq_ignore_ascii_case(REJECTED)
+    }));
+    let warning = view
+        .warnings()
+        .first()
+        .map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200)));
     let details: String = (!reasons.is_empty())
         .then(|| format!("\n  {}", clip(&reasons, 500)))
         .into_iter()
         .chain(rejected)
         .chain(warning)
         .collect();
-    format!("\n- {} [{} {}, {}]{details}", clip(&view.title, 200), view.kind, view.name(), view.marks())
+    format!(
+        "\n- {} [{} {}, {}]{details}",
+        clip(&view.title, 200),
+        view.kind,
+        view.name(),
+        view.marks()
+    )
 }

@@ -24,12 +24,19 @@ impl Shape {
             Host::Claude => payload.has_timestamp(),
             _ => false,
         };
-        Shape { host, may_be_vs_code }
+        Shape {
+            host,
+            may_be_vs_code,
+        }
     }
 
     /// How many times an answer holds its context.
     pub fn copies(self) -> usize {
-        if self.host == Host::Copilot && self.may_be_vs_code { 2 } else { 1 }
+        if self.host == Host::Copilot && self.may_be_vs_code {
+            2
+        } else {
+            1
+        }
     }
 
     /// Adds text to the agent's context.

@@ -33,7 +33,10 @@ pub fn run(args: &[OsString]) -> u8 {
     }
     let mut page = Page::default();
     let refused = git::run(name, &mut page).unwrap_or_else(|error| {
-        page.line(format!("git memory: the {name} hook was skipped: {}", Failure::of(&error).message));
+        page.line(format!(
+            "git memory: the {name} hook was skipped: {}",
+            Failure::of(&error).message
+        ));
         false
     });
     say(&mut page);
@@ -42,7 +45,9 @@ pub fn run(args: &[OsString]) -> u8 {
 
 /// How many commits without a handoff earn a reminder, unless reminders are off.
 fn remind_after(repo: &Repo) -> Option<usize> {
-    usize::try_from(repo.config_number("memory.remindAfter").unwrap_or(5)).ok().filter(|&commits| commits > 0)
+    usize::try_from(repo.config_number("memory.remindAfter").unwrap_or(5))
+        .ok()
+        .filter(|&commits| commits > 0)
 }
 
 fn say(page: &mut Page) {

@@ -16,8 +16,12 @@ pub struct Once {
 impl Once {
     pub fn new(project: &Project) -> Once {
         let schema =
-            "CREATE TABLE said(occasion, what, time, PRIMARY KEY(occasion, what)) WITHOUT ROWID".to_owned();
-        Once { cache: Cache::new(&project.caches(), "said", schema), now: project.now.timestamp() }
+            "CREATE TABLE said(occasion, what, time, PRIMARY KEY(occasion, what)) WITHOUT ROWID"
+                .to_owned();
+        Once {
+            cache: Cache::new(&project.caches(), "said", schema),
+            now: project.now.timestamp(),
+        }
     }
 
     pub fn lasts(&self) -> bool {
@@ -27,13 +31,20 @@ impl Once {
     pub fn was_claimed(&self, occasion: &str, what: &str) -> Result<bool> {
         self.cache.with(|db| {
             Ok(!db
-                .column::<i64>("SELECT time FROM said WHERE occasion = ? AND what = ?", [occasion, what])?
+                .column::<i64>(
+                    "SELECT time FROM said WHERE occasion = ? AND what = ?",
+                    [occasion, what],
+                )?
                 .is_empty())
         })
     }
 
     pub fn forget(&self, occasion: &str) -> Result<()> {
-        self.cache.with(|db| Ok(db.run("DELETE FROM said WHERE occasion = ?", [occasion]).map(drop)?))
+        self.cache.with(|db| {
+            Ok(db
+                .run("DELETE FROM said WHERE occasion = ?", [occasion])
+                .map(drop)?)
+        })
     }
 
     /// True for the first caller alone, among parallel ones too.
@@ -43,7 +54,10 @@ impl Once {
         }
         self.cache.with(|db| {
             db.run("DELETE FROM said WHERE time < ?", [self.now - KEPT_SECONDS])?;
-            Ok(db.run("INSERT OR IGNORE INTO said VALUES (?, ?, ?)", params![occasion, what, self.now])? == 1)
+            Ok(db.run(
+                "INSERT OR IGNORE INTO said VALUES (?, ?, ?)",
+                params![occasion, what, self.now],
+            )? == 1)
         })
     }
 }

@@ -10,8 +10,15 @@ use crate::git::real_path;
 use crate::host_json;
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
-const PATH_KEYS: [&str; 7] =
-    ["file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file", "files"];
+const PATH_KEYS: [&str; 7] = [
+    "file_path",
+    "filePath",
+    "path",
+    "notebook_path",
+    "absolute_path",
+    "target_file",
+    "files",
+];
 const PATCH_HEADERS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Move to: "];
 
 pub enum Event {
@@ -50,7 +57,10 @@ impl Payload {
     /// What identifies the agent's context. A subagent has one of its own.
     pub fn session(&self) -> Option<String> {
         let id = self.text(&["conversation_id", "session_id", "sessionId"])?;
-        Some(format!("{id} {}", self.text(&["agent_id"]).unwrap_or_default()))
+        Some(format!(
+            "{id} {}",
+            self.text(&["agent_id"]).unwrap_or_default()
+        ))
     }
 
     pub fn is_from_cursor(&self) -> bool {
@@ -64,8 +74,11 @@ impl Payload {
 
     /// Whether the turn ran to its end, and was not itself caused by a hook.
     pub fn is_ordinary_stop(&self) -> bool {
-        let is_continuing = self.0["stop_hook_active"] == true || self.0["loop_count"].as_u64() > Some(0);
-        let is_cut_short = self.text(&["status"]).is_some_and(|status| status != "completed");
+        let is_continuing =
+            self.0["stop_hook_active"] == true || self.0["loop_count"].as_u64() > Some(0);
+        let is_cut_short = self
+            .text(&["status"])
+            .is_some_and(|status| status != "completed");
         !is_continuing && !is_cut_short
     }
 
@@ -76,7 +89,12 @@ impl Payload {
             return Ok(vec![std::path::absolute(native(cwd))?]);
         }
         let mut roots = Vec::new();
-        for root in self.0["workspace_roots"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        for root in self.0["workspace_roots"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+        {
             roots.push(real_path(&native(root)));
         }
         if roots.is_empty() {
@@ -90,17 +108,32 @@ impl Payload {
 
     /// The files that the tool's input names. A relative one is in the first of `folders` that has it.
     pub fn files(&self, folders: &[PathBuf]) -> Vec<PathBuf> {
-        let input = self.0.get("tool_input").or(self.0.get("toolArgs")).unwrap_or(&Value::Null);
+        let input = self
+            .0
+            .get("tool_input")
+            .or(self.0.get("toolArgs"))
+            .unwrap_or(&Value::Null);
         let mut files = Vec::new();
         for path in paths(input) {
-            let readings: Vec<PathBuf> = folders.iter().map(|folder| folder.join(native(&path))).collect();
-            files.extend(readings.iter().find(|file| file.exists()).or(readings.first()).cloned());
+            let readings: Vec<PathBuf> = folders
+                .iter()
+                .map(|folder| folder.join(native(&path)))
+                .collect();
+            files.extend(
+                readings
+                    .iter()
+                    .find(|file| file.exists())
+                    .or(readings.first())
+                    .cloned(),
+            );
         }
         files
     }
 
     fn text(&self, keys: &[&str]) -> Option<&str> {
-        keys.iter().filter_map(|key| self.0.get(key)?.as_str()).find(|text| !text.is_empty())
+        keys.iter()
+            .filter_map(|key| self.0.get(key)?.as_str())
+            .find(|text| !text.is_empty())
     }
 }
 
@@ -108,7 +141,9 @@ impl Payload {
 fn native(path: &str) -> PathBuf {
     let path = path.replace('\\', "/");
     match path.as_bytes() {
-        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() && !Path::new(&path[..3]).exists() => {
+        [b'/', drive, b':', ..]
+            if drive.is_ascii_alphabetic() && !Path::new(&path[..3]).exists() =>
+        {
             PathBuf::from(&path[1..])
         }
         _ => PathBuf::from(path),
@@ -129,9 +164,14 @@ fn paths(input: &Value) -> Vec<String> {
     };
     let mut found = Vec::new();
     for (key, value) in fields {
-        for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        for item in value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+        {
             match item {
-                Value::String(path) if PATH_KEYS.contains(&key.as_str()) => found.push(path.clone()),
+                Value::String(path) if PATH_KEYS.contains(&key.as_str()) => {
+                    found.push(path.clone())
+                }
                 Value::String(text) => found.extend(patched_files(text)),
                 _ => found.extend(paths(item)),
             }
@@ -142,7 +182,9 @@ fn paths(input: &Value) -> Vec<String> {
 
 fn patched_files(patch: &str) -> Vec<String> {
     let named = |line: &str| {
-        let path = PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header))?;
+        let path = PATCH_HEADERS
+            .iter()
+            .find_map(|header| line.strip_prefix(header))?;
         Some(path.trim().to_owned())
     };
     patch.lines().filter_map(named).collect()

@@ -20,7 +20,10 @@ impl Terminal {
             .ok()?;
         let (sender, lines) = channel();
         std::thread::spawn(move || {
-            BufReader::new(device).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            BufReader::new(device)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Some(Terminal { lines })
     }

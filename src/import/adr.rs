@@ -22,7 +22,8 @@ const FOLDERS: [&str; 6] = [
 pub fn claims(path: &str) -> bool {
     let mut parts = path.rsplit('/');
     let is_prefixed = parts.next().is_some_and(|file| {
-        file.strip_prefix("adr-").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        file.strip_prefix("adr-")
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     });
     (name::is_markdown(path) || path.ends_with(".rst") || path.ends_with(".adoc"))
         && (is_prefixed || parts.take(2).any(|folder| FOLDERS.contains(&folder)))
@@ -39,14 +40,23 @@ pub fn configured_folders(root: &Path) -> Vec<String> {
     };
     let config = yaml::parse_foreign(&text(".log4brains.yml")).unwrap_or_default();
     let adr_dir = text(".adr-dir");
-    let projects = config
-        .get("project")
-        .into_iter()
-        .flat_map(|project| project.get("packages").map_or(&[][..], Node::items).iter().chain([project]));
-    let folders =
-        projects.filter_map(|project| project.get("adrFolder")?.text()).chain(adr_dir.lines().next());
+    let projects = config.get("project").into_iter().flat_map(|project| {
+        project
+            .get("packages")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .chain([project])
+    });
+    let folders = projects
+        .filter_map(|project| project.get("adrFolder")?.text())
+        .chain(adr_dir.lines().next());
     folders
-        .map(|folder| format!("{}/", folder.trim().trim_start_matches("./").trim_end_matches('/')))
+        .map(|folder| {
+            format!(
+                "{}/",
+                folder.trim().trim_start_matches("./").trim_end_matches('/')
+            )
+        })
         .collect()
 }
 
@@ -60,9 +70,15 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             continue;
         }
         let (mut item, stated) = decision(file, harvest);
-        for line in stated.lines().chain(item.body.lines().filter(|line| line.starts_with(['-', '*']))) {
-            let line =
-                line.trim_start_matches(['-', '*', ' ']).to_lowercase().replace("superced", "supersed");
+        for line in stated.lines().chain(
+            item.body
+                .lines()
+                .filter(|line| line.starts_with(['-', '*'])),
+        ) {
+            let line = line
+                .trim_start_matches(['-', '*', ' '])
+                .to_lowercase()
+                .replace("superced", "supersed");
             for other in siblings.named_in(&line, file) {
                 if line.starts_with("superseded") {
                     superseded.entry(other).or_default().push(file.key());
@@ -78,7 +94,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
     let retired: HashSet<&String> = superseded.values().flatten().collect();
     for item in &mut harvest.items[first..] {
         let older = superseded.get(&item.key).into_iter().flatten();
-        item.links.extend(older.map(|key| (Relation::Supersedes, key.clone())));
+        item.links
+            .extend(older.map(|key| (Relation::Supersedes, key.clone())));
         if retired.contains(&item.key) {
             item.status = Some(Status::Superseded);
         }
@@ -87,8 +104,10 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
 
 fn reason_to_skip(file: &File) -> Option<&'static str> {
     let stem = file.stem();
-    let is_template =
-        stem.trim_start_matches(|c: char| !c.is_alphabetic()).trim_start_matches("adr-") == "template";
+    let is_template = stem
+        .trim_start_matches(|c: char| !c.is_alphabetic())
+        .trim_start_matches("adr-")
+        == "template";
     if is_template || ["readme", "index", "toc"].contains(&stem.as_str()) {
         return Some("it is an index or a template, not a decision");
     }
@@ -99,10 +118,18 @@ fn reason_to_skip(file: &File) -> Option<&'static str> {
 fn decision(file: &File, harvest: &mut Harvest) -> (Item, String) {
     let note = Note::of(file);
     let mut item = note.whole(kind::DECISION, harvest);
-    let first_heading = markdown::headings(&item.body).first().map(|heading| heading.range.start);
+    let first_heading = markdown::headings(&item.body)
+        .first()
+        .map(|heading| heading.range.start);
     let head = item.body[..first_heading.unwrap_or(item.body.len())].to_owned();
     let value = |key: &str| note.key(key).or_else(|| note::field(&head, key));
-    let in_section = || Some(item.body[markdown::section(&item.body, "Status")?].trim().to_owned());
+    let in_section = || {
+        Some(
+            item.body[markdown::section(&item.body, "Status")?]
+                .trim()
+                .to_owned(),
+        )
+    };
     let stated = value("status").or_else(in_section).unwrap_or_default();
     if let Some((line, text)) = note::field_line(&head, "date")
         && let (Some(date), rest) = note::take_date(&text, file, harvest)
@@ -112,15 +139,26 @@ fn decision(file: &File, harvest: &mut Harvest) -> (Item, String) {
             item.body.replace_range(line, "");
         }
     }
-    let statuses = stated.lines().filter_map(|line| note::status(line, kind::DECISION));
+    let statuses = stated
+        .lines()
+        .filter_map(|line| note::status(line, kind::DECISION));
     item.status = statuses.max_by_key(|status| !status.in_force());
     if item.status.is_none() && !stated.is_empty() {
         let shown = clip(&one_line(&stated), 60).into_owned();
-        harvest.doubt(&file.path, format!("the status \"{shown}\" was not understood, so it is active"));
+        harvest.doubt(
+            &file.path,
+            format!("the status \"{shown}\" was not understood, so it is active"),
+        );
     }
-    item.author = ["deciders", "decision-makers", "authors", "author"].into_iter().find_map(value);
+    item.author = ["deciders", "decision-makers", "authors", "author"]
+        .into_iter()
+        .find_map(value);
     let tags = note::field(&head, "tags").unwrap_or_default();
-    item.tags.extend(tags.split([',', ' ']).filter(|tag| !tag.is_empty()).map(str::to_owned));
+    item.tags.extend(
+        tags.split([',', ' '])
+            .filter(|tag| !tag.is_empty())
+            .map(str::to_owned),
+    );
     (item, stated)
 }
 
@@ -133,7 +171,9 @@ impl Siblings {
         for file in files {
             let number = number(file.stem().trim_start_matches("adr-"));
             for name in [format!("{}.md", file.stem())].into_iter().chain(number) {
-                keys.entry((file.folder(), name)).or_default().push(file.key());
+                keys.entry((file.folder(), name))
+                    .or_default()
+                    .push(file.key());
             }
         }
         Siblings(keys)
@@ -149,15 +189,27 @@ impl Siblings {
             .collect();
         for (at, ending) in line.match_indices(".md") {
             // A name may hold spaces, so it could begin at any of them.
-            let before = &line[line.floor_char_boundary(at.saturating_sub(LONGEST_NAME))..at + ending.len()];
-            let starts = before.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, gap)| at + gap.len());
+            let before =
+                &line[line.floor_char_boundary(at.saturating_sub(LONGEST_NAME))..at + ending.len()];
+            let starts = before
+                .match_indices(|c: char| !c.is_alphanumeric())
+                .map(|(at, gap)| at + gap.len());
             names.extend(starts.chain([0]).map(|start| before[start..].to_owned()));
         }
-        let keys = names.into_iter().filter_map(|name| self.0.get(&(file.folder(), name))).flatten();
+        let keys = names
+            .into_iter()
+            .filter_map(|name| self.0.get(&(file.folder(), name)))
+            .flatten();
         keys.filter(|key| **key != file.key()).cloned().collect()
     }
 }
 
 fn number(text: &str) -> Option<String> {
-    Some(text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()?.to_string())
+    Some(
+        text.split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse::<u32>()
+            .ok()?
+            .to_string(),
+    )
 }

@@ -20,7 +20,11 @@ pub fn claims(path: &str) -> bool {
 
 /// Linters want no heading twice, so the comments after the first are numbered.
 fn comment((text, number): (&str, usize)) -> String {
-    if number == 1 { format!("## Comment\n\n{text}") } else { format!("## Comment {number}\n\n{text}") }
+    if number == 1 {
+        format!("## Comment\n\n{text}")
+    } else {
+        format!("## Comment {number}\n\n{text}")
+    }
 }
 
 pub fn read(files: &[File], harvest: &mut Harvest) {
@@ -29,7 +33,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             let text = |key: &str| issue[key].as_str().filter(|text| !text.trim().is_empty());
             let list = |key: &str| issue[key].as_array().into_iter().flatten();
             let status = text("status").unwrap_or_default().to_lowercase();
-            let (Some(id), Some(title), false) = (text("id"), text("title"), status == "tombstone") else {
+            let (Some(id), Some(title), false) = (text("id"), text("title"), status == "tombstone")
+            else {
                 harvest.skip(
                     place,
                     if status == "tombstone" {
@@ -40,20 +45,37 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                 );
                 continue;
             };
-            let comments =
-                list("comments").filter_map(|comment| comment["text"].as_str()).zip(1..).map(comment);
+            let comments = list("comments")
+                .filter_map(|comment| comment["text"].as_str())
+                .zip(1..)
+                .map(comment);
             let paragraphs = TEXTS
                 .iter()
                 .filter_map(|(key, heading)| Some(format!("{heading}{}", text(key)?)))
                 .chain(comments)
                 .chain([format!("In beads: {id}")]);
             let link = |dependency: &Value| {
-                let relation =
-                    if dependency["type"] == "blocks" { Relation::After } else { Relation::Related };
-                Some((relation, format!("beads {}", dependency["depends_on_id"].as_str()?)))
+                let relation = if dependency["type"] == "blocks" {
+                    Relation::After
+                } else {
+                    Relation::Related
+                };
+                Some((
+                    relation,
+                    format!("beads {}", dependency["depends_on_id"].as_str()?),
+                ))
             };
-            let written = || issue["priority"].as_str()?.trim_start_matches(['P', 'p']).parse().ok();
-            let priority = issue["priority"].as_f64().or_else(written).map(|priority| format!("p{priority}"));
+            let written = || {
+                issue["priority"]
+                    .as_str()?
+                    .trim_start_matches(['P', 'p'])
+                    .parse()
+                    .ok()
+            };
+            let priority = issue["priority"]
+                .as_f64()
+                .or_else(written)
+                .map(|priority| format!("p{priority}"));
             harvest.items.push(Item {
                 key: format!("beads {id}"),
                 path: file.path.clone(),

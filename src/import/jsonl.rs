@@ -24,9 +24,21 @@ pub struct Exported {
 
 /// Retired entries too, oldest first.
 pub fn export(project: &Project, with_local: bool) -> Result<Vec<Exported>> {
-    let scopes = [Scope::Project].into_iter().chain(with_local.then_some(Scope::Local)).collect();
-    let entries = project
-        .load_all(project.index().list(&Filter { all: true, scopes, ..Filter::default() })?.iter().rev());
+    let scopes = [Scope::Project]
+        .into_iter()
+        .chain(with_local.then_some(Scope::Local))
+        .collect();
+    let entries = project.load_all(
+        project
+            .index()
+            .list(&Filter {
+                all: true,
+                scopes,
+                ..Filter::default()
+            })?
+            .iter()
+            .rev(),
+    );
     let custom = |kind: &str| {
         project
             .config()
@@ -36,7 +48,11 @@ pub fn export(project: &Project, with_local: bool) -> Result<Vec<Exported>> {
             .map(|custom| custom.description.clone())
     };
     // An export passes for a backup, so it says where it is not whole.
-    for fault in entries.iter().flat_map(|stored| stored.faults()).filter(|fault| fault.code == "secret") {
+    for fault in entries
+        .iter()
+        .flat_map(|stored| stored.faults())
+        .filter(|fault| fault.code == "secret")
+    {
         project.report(crate::entry::Problem {
             message: format!("{}, which is not exported", fault.message),
             ..fault
@@ -55,11 +71,15 @@ pub(super) fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
         for (place, record) in file.records(harvest) {
             let text = |key: &str| record[key].as_str().map(str::to_owned);
-            let (kind, tag) = kind::canonical(&text("type").unwrap_or_else(|| kind::CONTEXT.to_owned()));
+            let (kind, tag) =
+                kind::canonical(&text("type").unwrap_or_else(|| kind::CONTEXT.to_owned()));
             let whole = text("name")
                 .filter(|name| name::is_entry(name) && Anchor::stays_inside(name))
                 .zip(text("text"));
-            let body = text("body").or(text("text")).or(text("content")).unwrap_or_default();
+            let body = text("body")
+                .or(text("text"))
+                .or(text("content"))
+                .unwrap_or_default();
             let title = text("title").unwrap_or_else(|| note::titled(&body).0);
             if title.trim().is_empty() || !kind::is_valid(&kind) {
                 harvest.skip(place, "the record has no title or text, or no usable type");
@@ -70,13 +90,25 @@ pub(super) fn read(files: &[File], harvest: &mut Harvest) {
                 .into_iter()
                 .flatten()
                 .filter_map(|tag| tag.as_str())
-                .chain(record["tags"].as_str().into_iter().flat_map(|tags| tags.split(',')));
-            harvest.types.extend(text("type_description").map(|description| (kind.clone(), description)));
+                .chain(
+                    record["tags"]
+                        .as_str()
+                        .into_iter()
+                        .flat_map(|tags| tags.split(',')),
+                );
+            harvest
+                .types
+                .extend(text("type_description").map(|description| (kind.clone(), description)));
             let created = text("created").and_then(|time| {
-                date::parse(&time).map_err(|error| harvest.doubt(&place, error.describe(&time))).ok()
+                date::parse(&time)
+                    .map_err(|error| harvest.doubt(&place, error.describe(&time)))
+                    .ok()
             });
             harvest.items.push(Item {
-                key: format!("jsonl {}", text("id").unwrap_or_else(|| format!("{kind} {title} {body}"))),
+                key: format!(
+                    "jsonl {}",
+                    text("id").unwrap_or_else(|| format!("{kind} {title} {body}"))
+                ),
                 path: file.path.clone(),
                 status: text("status").and_then(|status| note::status(&status, &kind)),
                 author: text("author"),

@@ -12,7 +12,9 @@ pub fn claims(path: &str) -> bool {
 pub fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
         match note::kind_by_name(&file.stem()) {
-            kind::DECISION => sections::cut(&Note::of(&with_headings(file)), kind::DECISION, harvest),
+            kind::DECISION => {
+                sections::cut(&Note::of(&with_headings(file)), kind::DECISION, harvest)
+            }
             kind => {
                 let item = Note::of(file).whole(kind, harvest);
                 harvest.items.push(item);
@@ -33,5 +35,8 @@ fn with_headings(file: &File) -> File {
         is_under_heading = line.starts_with("##") || is_under_heading && line.trim().is_empty();
         text += line;
     }
-    File { path: file.path.clone(), text }
+    File {
+        path: file.path.clone(),
+        text,
+    }
 }

@@ -35,15 +35,51 @@ pub struct Format {
 }
 
 pub const FORMATS: [Format; 9] = [
-    Format { name: "zecher", claims: zecher::claims, read: zecher::read },
-    Format { name: "zerochat", claims: zerochat::claims, read: zerochat::read },
-    Format { name: "mnemonics", claims: mnemonics::claims, read: mnemonics::read },
-    Format { name: "memory-bank", claims: memory_bank::claims, read: memory_bank::read },
-    Format { name: "claude", claims: claude::claims, read: claude::read },
-    Format { name: "serena", claims: serena::claims, read: serena::read },
-    Format { name: "beads", claims: beads::claims, read: beads::read },
-    Format { name: "adr", claims: adr::claims, read: adr::read },
-    Format { name: "jsonl", claims: |_| false, read: jsonl::read },
+    Format {
+        name: "zecher",
+        claims: zecher::claims,
+        read: zecher::read,
+    },
+    Format {
+        name: "zerochat",
+        claims: zerochat::claims,
+        read: zerochat::read,
+    },
+    Format {
+        name: "mnemonics",
+        claims: mnemonics::claims,
+        read: mnemonics::read,
+    },
+    Format {
+        name: "memory-bank",
+        claims: memory_bank::claims,
+        read: memory_bank::read,
+    },
+    Format {
+        name: "claude",
+        claims: claude::claims,
+        read: claude::read,
+    },
+    Format {
+        name: "serena",
+        claims: serena::claims,
+        read: serena::read,
+    },
+    Format {
+        name: "beads",
+        claims: beads::claims,
+        read: beads::read,
+    },
+    Format {
+        name: "adr",
+        claims: adr::claims,
+        read: adr::read,
+    },
+    Format {
+        name: "jsonl",
+        claims: |_| false,
+        read: jsonl::read,
+    },
 ];
 
 /// An entry to be.
@@ -108,18 +144,26 @@ pub struct Import {
 
 impl Harvest {
     fn doubt(&mut self, path: impl Into<String>, reason: impl Into<String>) {
-        self.doubts.push(Skipped { path: path.into(), reason: crate::entry::secret::redact(&reason.into()) });
+        self.doubts.push(Skipped {
+            path: path.into(),
+            reason: crate::entry::secret::redact(&reason.into()),
+        });
     }
 
     fn skip(&mut self, path: impl Into<String>, reason: impl Into<String>) {
-        self.skipped
-            .push(Skipped { path: path.into(), reason: crate::entry::secret::redact(&reason.into()) });
+        self.skipped.push(Skipped {
+            path: path.into(),
+            reason: crate::entry::secret::redact(&reason.into()),
+        });
     }
 }
 
 /// The formats of which the project has files.
 pub fn detect(project: &Project) -> Result<Vec<&'static str>> {
-    Ok(source::find(project, None, None)?.into_iter().map(|(format, _)| format.name).collect())
+    Ok(source::find(project, None, None)?
+        .into_iter()
+        .map(|(format, _)| format.name)
+        .collect())
 }
 
 impl Import {
@@ -135,7 +179,12 @@ impl Import {
             formats.insert(format.name, paths.len());
             let files: Vec<File> = paths
                 .into_iter()
-                .filter_map(|found| found.read().map_err(|skipped| harvest.skipped.push(skipped)).ok())
+                .filter_map(|found| {
+                    found
+                        .read()
+                        .map_err(|skipped| harvest.skipped.push(skipped))
+                        .ok()
+                })
                 .collect();
             (format.read)(&files, &mut harvest);
         }
@@ -144,17 +193,25 @@ impl Import {
         {
             return Err(Code::NotFound.because(
                 format!("nothing in {path} is in a format that can be told"),
-                format!("name it with --from: {}", FORMATS.map(|format| format.name).join(", ")),
+                format!(
+                    "name it with --from: {}",
+                    FORMATS.map(|format| format.name).join(", ")
+                ),
             ));
         }
         let items = std::mem::take(&mut harvest.items);
         let mut converter = convert::Converter::new(project, &items, allow_secret)?;
-        let (mut new, mut differing, mut existing, mut seen) = (Vec::new(), Vec::new(), 0, HashSet::new());
+        let (mut new, mut differing, mut existing, mut seen) =
+            (Vec::new(), Vec::new(), 0, HashSet::new());
         for item in &items {
             match converter.convert(item) {
                 Err(error) => harvest.skip(
                     &item.path,
-                    format!("\"{}\": {}", crate::text::clip(&item.title, 60), Failure::of(&error).message),
+                    format!(
+                        "\"{}\": {}",
+                        crate::text::clip(&item.title, 60),
+                        Failure::of(&error).message
+                    ),
                 ),
                 Ok(stored) if !seen.insert(stored.entry.id.clone()) => {
                     harvest.skip(&item.path, format!("a second copy of {}", stored.entry.id));
@@ -168,9 +225,18 @@ impl Import {
                 Ok(stored) => new.push(stored),
             }
         }
-        let custom = new.iter().map(|stored| &stored.entry.kind).filter(|kind| !project.config().knows(kind));
-        let types =
-            custom.map(|kind| (kind.clone(), harvest.types.get(kind).cloned().unwrap_or_default())).collect();
+        let custom = new
+            .iter()
+            .map(|stored| &stored.entry.kind)
+            .filter(|kind| !project.config().knows(kind));
+        let types = custom
+            .map(|kind| {
+                (
+                    kind.clone(),
+                    harvest.types.get(kind).cloned().unwrap_or_default(),
+                )
+            })
+            .collect();
         let entries = new.iter().map(|stored| project.view(stored)).collect();
         Ok(Import {
             formats,

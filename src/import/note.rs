@@ -22,15 +22,26 @@ pub struct Note<'a> {
 impl<'a> Note<'a> {
     pub fn of(file: &'a File) -> Note<'a> {
         let (front_text, text) = markdown::split_front_matter(&file.text);
-        Note { file, front: yaml::parse_foreign(front_text).unwrap_or_default(), front_text, text }
+        Note {
+            file,
+            front: yaml::parse_foreign(front_text).unwrap_or_default(),
+            front_text,
+            text,
+        }
     }
 
     /// From the front matter, also under `metadata`, and line by line where it is not valid YAML.
     pub fn key(&self, name: &str) -> Option<String> {
-        let parsed = self.front.get(name).or_else(|| self.front.get("metadata")?.get(name));
+        let parsed = self
+            .front
+            .get(name)
+            .or_else(|| self.front.get("metadata")?.get(name));
         let loose = || field(self.front_text, name).filter(|_| self.front.fields().is_empty());
         parsed
-            .map(|node| node.text().map_or_else(|| node.texts().join(", "), str::to_owned))
+            .map(|node| {
+                node.text()
+                    .map_or_else(|| node.texts().join(", "), str::to_owned)
+            })
             .or_else(loose)
             .filter(|value| !value.is_empty())
     }
@@ -38,18 +49,32 @@ impl<'a> Note<'a> {
     /// The whole file as one entry.
     pub fn whole(&self, kind: &str, harvest: &mut Harvest) -> Item {
         let heading = markdown::title(self.text).filter(|heading| {
-            markdown::without_comments(&self.text[..heading.range.start]).trim().is_empty()
+            markdown::without_comments(&self.text[..heading.range.start])
+                .trim()
+                .is_empty()
         });
-        let named = self.key("title").or_else(|| self.key("name")).or_else(|| field(self.text, "title"));
-        let body = heading.as_ref().map_or(self.text, |heading| &self.text[heading.range.end..]);
-        let description = self.key("description").filter(|description| !body.contains(description));
+        let named = self
+            .key("title")
+            .or_else(|| self.key("name"))
+            .or_else(|| field(self.text, "title"));
+        let body = heading
+            .as_ref()
+            .map_or(self.text, |heading| &self.text[heading.range.end..]);
+        let description = self
+            .key("description")
+            .filter(|description| !body.contains(description));
         let stem = name::stem(&self.file.path);
-        let dated = ["date", "created", "modified", "last_updated"].iter().find_map(|key| self.key(key));
+        let dated = ["date", "created", "modified", "last_updated"]
+            .iter()
+            .find_map(|key| self.key(key));
         Item {
             key: self.file.key(),
             path: self.file.path.clone(),
             kind: kind.to_owned(),
-            title: heading.map(|heading| heading.text).or(named.clone()).unwrap_or_else(|| words_of(stem)),
+            title: heading
+                .map(|heading| heading.text)
+                .or(named.clone())
+                .unwrap_or_else(|| words_of(stem)),
             body: description
                 .into_iter()
                 .chain([markdown::trim_blank_lines(body).to_owned()])
@@ -80,18 +105,30 @@ pub fn field(text: &str, name: &str) -> Option<String> {
 pub fn field_line(text: &str, name: &str) -> Option<(std::ops::Range<usize>, String)> {
     let code = markdown::code_ranges(text, false);
     markdown::lines(text).find_map(|(at, line)| {
-        let (key, value) =
-            line.strip_prefix('|').map_or_else(|| line.split_once([':', '：']), |row| row.split_once('|'))?;
-        let is_it = key.trim_matches([' ', '\t', '-', '*', '_', '>']).eq_ignore_ascii_case(name)
+        let (key, value) = line
+            .strip_prefix('|')
+            .map_or_else(|| line.split_once([':', '：']), |row| row.split_once('|'))?;
+        let is_it = key
+            .trim_matches([' ', '\t', '-', '*', '_', '>'])
+            .eq_ignore_ascii_case(name)
             && !markdown::within(&code, at);
         is_it.then(|| {
-            (at..at + line.len(), value.trim_matches([' ', '\t', '\n', '*', '|', '`', '"', '\'']).to_owned())
+            (
+                at..at + line.len(),
+                value
+                    .trim_matches([' ', '\t', '\n', '*', '|', '`', '"', '\''])
+                    .to_owned(),
+            )
         })
     })
 }
 
 /// The first date in a text, and the text without it. One that could be read two ways is reported.
-pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<DateTime<Utc>>, String) {
+pub fn take_date(
+    text: &str,
+    file: &File,
+    harvest: &mut Harvest,
+) -> (Option<DateTime<Utc>>, String) {
     static DATE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?";
         let ordinal = "[0-9]{1,2}(?:st|nd|rd|th)?";
@@ -111,11 +148,17 @@ pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<Date
     };
     let rest = text.replacen(&found[0], " ", 1);
     match date::parse(&found[1]) {
-        Ok(time) => (Some(time), one_line(rest.trim_matches([' ', '-', '—', '–', ':', '：', ',', '_']))),
+        Ok(time) => (
+            Some(time),
+            one_line(rest.trim_matches([' ', '-', '—', '–', ':', '：', ',', '_'])),
+        ),
         Err(error) => {
             harvest.doubt(
                 &file.path,
-                format!("{}, so it was not taken as the entry's date", error.describe(&found[1])),
+                format!(
+                    "{}, so it was not taken as the entry's date",
+                    error.describe(&found[1])
+                ),
             );
             (None, text.to_owned())
         }
@@ -124,8 +167,14 @@ pub fn take_date(text: &str, file: &File, harvest: &mut Harvest) -> (Option<Date
 
 /// A status in prose is told by how it begins. "Completed" decisions are still in force.
 pub fn status(text: &str, kind: &str) -> Option<Status> {
-    let lower = text.split("~~").step_by(2).collect::<String>().to_lowercase();
-    let first = lower.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
+    let lower = text
+        .split("~~")
+        .step_by(2)
+        .collect::<String>()
+        .to_lowercase();
+    let first = lower
+        .split(|c: char| !c.is_alphabetic())
+        .find(|word| !word.is_empty())?;
     match first {
         "not" | "declined" | "rolled" | "reverted" | "withdrawn" | "abandoned" => {
             Some(Status::forgotten(kind))
@@ -152,23 +201,33 @@ pub fn kind_by_name(stem: &str) -> &'static str {
         ("blocker", kind::ISSUE),
         ("issue", kind::ISSUE),
     ];
-    cues.iter().find(|cue| stem.contains(cue.0)).map_or(kind::CONTEXT, |cue| cue.1)
+    cues.iter()
+        .find(|cue| stem.contains(cue.0))
+        .map_or(kind::CONTEXT, |cue| cue.1)
 }
 
 /// A title and a text for a record that is one run of prose. The text is left out if the title holds it all.
 pub fn titled(text: &str) -> (String, String) {
     let first = text.trim().lines().next().unwrap_or_default();
-    let sentence =
-        first.split_inclusive(". ").next().filter(|sentence| sentence.len() >= 20).unwrap_or(first);
+    let sentence = first
+        .split_inclusive(". ")
+        .next()
+        .filter(|sentence| sentence.len() >= 20)
+        .unwrap_or(first);
     let title = clip(&one_line(sentence), 120).into_owned();
-    let body = if title == one_line(text) { String::new() } else { text.trim().to_owned() };
+    let body = if title == one_line(text) {
+        String::new()
+    } else {
+        text.trim().to_owned()
+    };
     (title, body)
 }
 
 fn words_of(stem: &str) -> String {
     let spaced = one_line(&stem.replace(['-', '_'], " "));
     let mut characters = spaced.chars();
-    characters
-        .next()
-        .map_or_else(|| "Untitled".to_owned(), |first| first.to_uppercase().chain(characters).collect())
+    characters.next().map_or_else(
+        || "Untitled".to_owned(),
+        |first| first.to_uppercase().chain(characters).collect(),
+    )
 }

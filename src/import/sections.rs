@@ -58,27 +58,42 @@ pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
     let mut samples = String::new();
     for (index, piece) in pieces.iter().enumerate() {
         groups.retain(|group| group.level < piece.level);
-        let (date, title) =
-            note::take_date(piece.heading().trim_start_matches(['-', '*', ' ']), file, harvest);
-        let is_group = pieces.get(index + 1).is_some_and(|next| next.level > piece.level);
+        let (date, title) = note::take_date(
+            piece.heading().trim_start_matches(['-', '*', ' ']),
+            file,
+            harvest,
+        );
+        let is_group = pieces
+            .get(index + 1)
+            .is_some_and(|next| next.level > piece.level);
         if piece.is_sample(&title) || groups.iter().any(|group| is_placeholder(&group.title)) {
-            samples += &format!("## {}\n\n{}", piece.title, piece.body.trim_start_matches('\n'));
+            samples += &format!(
+                "## {}\n\n{}",
+                piece.title,
+                piece.body.trim_start_matches('\n')
+            );
         } else if piece.has_text() || !(is_group || piece.is_roo() || piece.level <= 1) {
-            let records = piece.listed_records(kind, &title, date.is_some()).unwrap_or_else(|| {
-                let is_introduction = piece.level <= 1 && index <= 1;
-                vec![if is_introduction {
-                    piece.introduction(&title, file)
-                } else {
-                    piece.record(kind, &title)
-                }]
-            });
+            let records = piece
+                .listed_records(kind, &title, date.is_some())
+                .unwrap_or_else(|| {
+                    let is_introduction = piece.level <= 1 && index <= 1;
+                    vec![if is_introduction {
+                        piece.introduction(&title, file)
+                    } else {
+                        piece.record(kind, &title)
+                    }]
+                });
             for record in records {
                 let item = record.into_item(date, &groups, file, harvest);
                 harvest.items.push(item);
             }
         }
         if is_group && piece.level > 1 {
-            groups.push(Group { level: piece.level, title, date });
+            groups.push(Group {
+                level: piece.level,
+                title,
+                date,
+            });
         }
     }
     // Someone may have begun to fill a sample in, so it is kept, out of recall's way.
@@ -96,7 +111,10 @@ pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
     // Two entries with one heading and date are told apart by their order.
     let mut uses: HashMap<String, usize> = HashMap::new();
     for item in &mut harvest.items[first..] {
-        let earlier = uses.entry(item.key.clone()).and_modify(|count| *count += 1).or_insert(0);
+        let earlier = uses
+            .entry(item.key.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(0);
         if *earlier > 0 {
             item.key += &format!("#{earlier}");
         }
@@ -111,7 +129,10 @@ impl Piece {
 
     fn heading(&self) -> &str {
         if self.is_roo() {
-            self.body.lines().find(|line| is_prose(line)).unwrap_or_default()
+            self.body
+                .lines()
+                .find(|line| is_prose(line))
+                .unwrap_or_default()
         } else {
             &self.title
         }
@@ -124,28 +145,51 @@ impl Piece {
     /// Whether it only shows how to write an entry.
     fn is_sample(&self, title: &str) -> bool {
         let is_fenced = self.body.trim_start().starts_with("```")
-            && self.body.trim_end_matches(['-', '\n', ' ']).ends_with("```");
+            && self
+                .body
+                .trim_end_matches(['-', '\n', ' '])
+                .ends_with("```");
         is_placeholder(title) || title.eq_ignore_ascii_case("format") && is_fenced
     }
 
     /// One record a bullet, under a heading that names no entry: the file's own, a bare date or a one-word topic.
-    fn listed_records<'a>(&self, kind: &'a str, title: &str, is_dated: bool) -> Option<Vec<Record<'a>>> {
+    fn listed_records<'a>(
+        &self,
+        kind: &'a str,
+        title: &str,
+        is_dated: bool,
+    ) -> Option<Vec<Record<'a>>> {
         let is_topic = !is_dated && self.level == 2 && !self.is_roo() && !self.title.contains(' ');
-        let bullets = bullets(&self.body).filter(|_| self.level <= 1 || title.is_empty() || is_topic)?;
-        let under =
-            if self.level > 1 && !title.is_empty() { format!("\n\nUnder: {title}") } else { String::new() };
+        let bullets =
+            bullets(&self.body).filter(|_| self.level <= 1 || title.is_empty() || is_topic)?;
+        let under = if self.level > 1 && !title.is_empty() {
+            format!("\n\nUnder: {title}")
+        } else {
+            String::new()
+        };
         Some(
             bullets
                 .iter()
                 .map(|text| note::titled(text))
-                .map(|(title, body)| Record { kind, title, body: body + &under })
+                .map(|(title, body)| Record {
+                    kind,
+                    title,
+                    body: body + &under,
+                })
                 .collect(),
         )
     }
 
     fn introduction(&self, title: &str, file: &File) -> Record<'static> {
-        let title = format!("About {}", if title.is_empty() { &file.path } else { title });
-        Record { kind: kind::CONTEXT, title, body: tidy(&self.body) }
+        let title = format!(
+            "About {}",
+            if title.is_empty() { &file.path } else { title }
+        );
+        Record {
+            kind: kind::CONTEXT,
+            title,
+            body: tidy(&self.body),
+        }
     }
 
     fn record<'a>(&self, kind: &'a str, title: &str) -> Record<'a> {
@@ -156,8 +200,16 @@ impl Piece {
                 body: tidy(&self.body.replacen(self.heading(), "", 1)),
             };
         }
-        let title = if title.is_empty() { note::titled(&self.body).0 } else { title.to_owned() };
-        Record { kind, title, body: tidy(&self.body) }
+        let title = if title.is_empty() {
+            note::titled(&self.body).0
+        } else {
+            title.to_owned()
+        };
+        Record {
+            kind,
+            title,
+            body: tidy(&self.body),
+        }
     }
 }
 
@@ -170,12 +222,31 @@ impl Record<'_> {
         file: &File,
         harvest: &mut Harvest,
     ) -> Item {
-        let Record { kind, title, mut body } = self;
-        let bold_opening =
-            || Some(body.lines().next().filter(|line| line.starts_with("**"))?.chars().take(40).collect());
+        let Record {
+            kind,
+            title,
+            mut body,
+        } = self;
+        let bold_opening = || {
+            Some(
+                body.lines()
+                    .next()
+                    .filter(|line| line.starts_with("**"))?
+                    .chars()
+                    .take(40)
+                    .collect(),
+            )
+        };
         let created = date
             .or_else(|| groups.iter().rev().find_map(|group| group.date))
-            .or_else(|| note::take_date(&note::field(&body, "date").or_else(bold_opening)?, file, harvest).0);
+            .or_else(|| {
+                note::take_date(
+                    &note::field(&body, "date").or_else(bold_opening)?,
+                    file,
+                    harvest,
+                )
+                .0
+            });
         let status = if title.to_uppercase().starts_with("[ARCHIVED]") {
             note::status("archived", kind)
         } else {
@@ -184,7 +255,9 @@ impl Record<'_> {
         for group in groups.iter().filter(|group| !group.title.is_empty()) {
             body += &format!("\n\nUnder: {}", group.title);
         }
-        let day = created.map(|time| time.date_naive().to_string()).unwrap_or_default();
+        let day = created
+            .map(|time| time.date_naive().to_string())
+            .unwrap_or_default();
         Item {
             key: format!("{}#{day}#{}", file.key(), title.to_lowercase()),
             path: file.path.clone(),
@@ -203,13 +276,23 @@ fn pieces(text: &str) -> Vec<Piece> {
     // A rule right under a paragraph reads as a heading's underline, which nobody means here.
     let mut headings = markdown::headings(text);
     headings.retain(|heading| text[heading.range.start..].trim_start().starts_with('#'));
-    let end_of = |index: usize| headings.get(index).map_or(text.len(), |heading| heading.range.start);
-    let mut pieces = vec![Piece { level: 0, title: String::new(), body: text[..end_of(0)].to_owned() }];
+    let end_of = |index: usize| {
+        headings
+            .get(index)
+            .map_or(text.len(), |heading| heading.range.start)
+    };
+    let mut pieces = vec![Piece {
+        level: 0,
+        title: String::new(),
+        body: text[..end_of(0)].to_owned(),
+    }];
     for (index, heading) in headings.iter().enumerate() {
         let name = heading.text.trim_matches(['*', ':', ' ']).to_lowercase();
         let is_part_of = |last: &Piece| {
             let is_beside_roo = heading.level == last.level && name != "decision" && last.is_roo();
-            last.level > 1 && PARTS.contains(&name.as_str()) && (heading.level > last.level || is_beside_roo)
+            last.level > 1
+                && PARTS.contains(&name.as_str())
+                && (heading.level > last.level || is_beside_roo)
                 || last.level > 2 && heading.level > last.level
         };
         match pieces.last_mut().filter(|last| is_part_of(last)) {
@@ -227,10 +310,15 @@ fn pieces(text: &str) -> Vec<Piece> {
 /// The items, if the text is nothing but a list and they are not the fields of one entry.
 fn bullets(text: &str) -> Option<Vec<String>> {
     let mut items: Vec<String> = Vec::new();
-    for line in markdown::without_comments(text).lines().filter(|line| says_something(line)) {
+    for line in markdown::without_comments(text)
+        .lines()
+        .filter(|line| says_something(line))
+    {
         match line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")) {
             Some(item) => items.push(item.to_owned()),
-            None => *items.last_mut().filter(|_| line.starts_with([' ', '\t']))? += &format!("\n{line}"),
+            None => {
+                *items.last_mut().filter(|_| line.starts_with([' ', '\t']))? += &format!("\n{line}")
+            }
         }
     }
     Some(items).filter(|_| !PARTS.iter().any(|part| note::field(text, part).is_some()))

@@ -48,42 +48,83 @@ pub fn find(
         Some(typed) => files_under(project, typed)?,
         None => project_files(project)?,
     };
-    let choice = Choice { typed, named, adr_folders: super::adr::configured_folders(project.repo.root()) };
+    let choice = Choice {
+        typed,
+        named,
+        adr_folders: super::adr::configured_folders(project.repo.root()),
+    };
     let mut groups: BTreeMap<usize, Vec<Found>> = BTreeMap::new();
-    for (path, file) in files.into_iter().filter(|(path, _)| name_in_store(path).is_none()) {
+    for (path, file) in files
+        .into_iter()
+        .filter(|(path, _)| name_in_store(path).is_none())
+    {
         let found = Found { path, file };
-        if let Some(format) = choice.format_of(&found).filter(|_| found.file.symlink_metadata().is_ok()) {
+        if let Some(format) = choice
+            .format_of(&found)
+            .filter(|_| found.file.symlink_metadata().is_ok())
+        {
             groups.entry(format).or_default().push(found);
         }
     }
-    Ok(groups.into_iter().map(|(format, files)| (&FORMATS[format], files)).collect())
+    Ok(groups
+        .into_iter()
+        .map(|(format, files)| (&FORMATS[format], files))
+        .collect())
 }
 
 fn files_under(project: &Project, typed: &str) -> Result<BTreeMap<String, PathBuf>> {
     let (root, place) = (project.repo.root(), real_path(&project.absolute(typed)));
     if !place.exists() {
-        return Err(Code::NotFound.because(format!("there is no {typed}"), "name a file or a folder"));
+        return Err(
+            Code::NotFound.because(format!("there is no {typed}"), "name a file or a folder")
+        );
     }
     // Outside the repository, a tool's dot folder still tells the format.
-    let is_dot_folder =
-        |folder: &&Path| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let top = place.ancestors().take(3).find(is_dot_folder).unwrap_or(&place);
-    let base = if place.starts_with(root) { root } else { top.parent().unwrap_or(&place) };
+    let is_dot_folder = |folder: &&Path| {
+        folder
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let top = place
+        .ancestors()
+        .take(3)
+        .find(is_dot_folder)
+        .unwrap_or(&place);
+    let base = if place.starts_with(root) {
+        root
+    } else {
+        top.parent().unwrap_or(&place)
+    };
     let mut files = BTreeMap::new();
-    walk(&place, &slashed(place.strip_prefix(base).unwrap_or(&place)), &mut files);
+    walk(
+        &place,
+        &slashed(place.strip_prefix(base).unwrap_or(&place)),
+        &mut files,
+    );
     Ok(files)
 }
 
 fn project_files(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
     let root = project.repo.root();
-    let mut files: BTreeMap<_, _> =
-        project.repo.worktree_files()?.into_iter().map(|path| (path.clone(), root.join(path))).collect();
-    for folder in TOOLS_FOLDERS.iter().filter(|folder| real_path(&root.join(folder)).starts_with(root)) {
+    let mut files: BTreeMap<_, _> = project
+        .repo
+        .worktree_files()?
+        .into_iter()
+        .map(|path| (path.clone(), root.join(path)))
+        .collect();
+    for folder in TOOLS_FOLDERS
+        .iter()
+        .filter(|folder| real_path(&root.join(folder)).starts_with(root))
+    {
         walk(&root.join(folder), folder, &mut files);
     }
     if let Some(home) = dirs::home_dir() {
         let mangled = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        walk(&home.join(".claude/projects").join(mangled).join("memory"), "~/.claude/memory", &mut files);
+        walk(
+            &home.join(".claude/projects").join(mangled).join("memory"),
+            "~/.claude/memory",
+            &mut files,
+        );
     }
     Ok(files)
 }
@@ -99,10 +140,16 @@ impl Choice<'_> {
     /// A position in `FORMATS`. A file in a format's own place is that format's; any other only by what was typed.
     fn format_of(&self, Found { path, file }: &Found) -> Option<usize> {
         let lower = format!("/{}", path.to_lowercase());
-        let in_adr_folder =
-            name::is_markdown(path) && self.adr_folders.iter().any(|folder| path.starts_with(folder));
-        let is_home = |format: &Format| (format.claims)(&lower) || format.name == "adr" && in_adr_folder;
-        let is_lines = [".jsonl", ".ndjson"].iter().any(|ending| lower.ends_with(ending));
+        let in_adr_folder = name::is_markdown(path)
+            && self
+                .adr_folders
+                .iter()
+                .any(|folder| path.starts_with(folder));
+        let is_home =
+            |format: &Format| (format.claims)(&lower) || format.name == "adr" && in_adr_folder;
+        let is_lines = [".jsonl", ".ndjson"]
+            .iter()
+            .any(|ending| lower.ends_with(ending));
         let position = |name: &str| FORMATS.iter().position(|format| format.name == name);
         if let Some(named) = self.named {
             let is_readable = |typed| match named {
@@ -112,11 +159,16 @@ impl Choice<'_> {
             return position(named)
                 .filter(|&index| is_home(&FORMATS[index]) || self.typed.is_some_and(is_readable));
         }
-        FORMATS.iter().position(is_home).or_else(|| match self.typed? {
-            _ if super::zecher::holds_many(&lower) => position("zecher"),
-            typed if is_lines && file.file_name() == Path::new(typed).file_name() => position("jsonl"),
-            _ => None,
-        })
+        FORMATS
+            .iter()
+            .position(is_home)
+            .or_else(|| match self.typed? {
+                _ if super::zecher::holds_many(&lower) => position("zecher"),
+                typed if is_lines && file.file_name() == Path::new(typed).file_name() => {
+                    position("jsonl")
+                }
+                _ => None,
+            })
     }
 }
 
@@ -145,9 +197,18 @@ fn walk(place: &Path, shown: &str, files: &mut BTreeMap<String, PathBuf>) {
 
 impl Found {
     pub fn read(self) -> Result<File, Skipped> {
-        let skipped = |reason: String| Skipped { path: self.path.clone(), reason };
-        if !self.file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_FILE_BYTES) {
-            return Err(skipped("it is a link, or over the limit of 256 MiB".to_owned()));
+        let skipped = |reason: String| Skipped {
+            path: self.path.clone(),
+            reason,
+        };
+        if !self
+            .file
+            .symlink_metadata()
+            .is_ok_and(|found| found.is_file() && found.len() <= MAX_FILE_BYTES)
+        {
+            return Err(skipped(
+                "it is a link, or over the limit of 256 MiB".to_owned(),
+            ));
         }
         let mut bytes = Vec::new();
         std::fs::File::open(&self.file)
@@ -160,7 +221,11 @@ impl Found {
         } else {
             // On many Mac keyboards `#` takes Option, which turns the next space into a no-break one and spoils the heading.
             Ok(File {
-                text: if name::is_markdown(&self.path) { text.replace("#\u{a0}", "# ") } else { text },
+                text: if name::is_markdown(&self.path) {
+                    text.replace("#\u{a0}", "# ")
+                } else {
+                    text
+                },
                 path: self.path,
             })
         }
@@ -175,7 +240,11 @@ impl File {
 
     /// The folder that it is in, in lower case.
     pub fn folder(&self) -> String {
-        self.path.rsplit('/').nth(1).unwrap_or_default().to_lowercase()
+        self.path
+            .rsplit('/')
+            .nth(1)
+            .unwrap_or_default()
+            .to_lowercase()
     }
 
     pub fn key(&self) -> String {
@@ -184,11 +253,16 @@ impl File {
 
     /// Each line as JSON, with its place. Those that are not are listed as skipped.
     pub fn records(&self, harvest: &mut super::Harvest) -> Vec<(String, serde_json::Value)> {
-        let lines = self.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        let lines = self
+            .text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| !line.trim().is_empty());
         let parse = |(line, number): (&str, usize)| {
             let place = format!("{}:{number}", self.path);
-            let record =
-                serde_json::from_str::<serde_json::Value>(line).ok().filter(|record| record.is_object());
+            let record = serde_json::from_str::<serde_json::Value>(line)
+                .ok()
+                .filter(|record| record.is_object());
             if record.is_none() {
                 harvest.skip(&place, "the line is not a JSON object");
             }

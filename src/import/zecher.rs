@@ -5,7 +5,14 @@ use super::source::File;
 use super::{Harvest, Item, sections};
 use crate::entry::{date, kind, markdown, name};
 
-const MANY_ENTRIES: [&str; 6] = ["decisions", "lessons", "patterns", "mistakes", "learnings", "blockers"];
+const MANY_ENTRIES: [&str; 6] = [
+    "decisions",
+    "lessons",
+    "patterns",
+    "mistakes",
+    "learnings",
+    "blockers",
+];
 
 pub fn claims(path: &str) -> bool {
     (path.contains("/.agents/memory/") || path.contains("/.bmad/memory/"))
@@ -25,10 +32,17 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             sections::cut(&note, note::kind_by_name(&stem), harvest);
         } else {
             let item = note.whole(
-                if file.folder() == "sessions" { kind::HANDOFF } else { note::kind_by_name(&stem) },
+                if file.folder() == "sessions" {
+                    kind::HANDOFF
+                } else {
+                    note::kind_by_name(&stem)
+                },
                 harvest,
             );
-            harvest.items.push(Item { author: note.key("agent"), ..item });
+            harvest.items.push(Item {
+                author: note.key("agent"),
+                ..item
+            });
         }
     }
 }
@@ -38,7 +52,12 @@ fn journal(file: &File, harvest: &mut Harvest) {
         let text = |key: &str| event[key].as_str().unwrap_or_default();
         let (title, _) = note::titled(&format!("{} ({})", text("task"), text("outcome")));
         harvest.items.push(Item {
-            key: format!("zecher journal {} {} {}", text("ts"), text("agent"), text("task")),
+            key: format!(
+                "zecher journal {} {} {}",
+                text("ts"),
+                text("agent"),
+                text("task")
+            ),
             path: file.path.clone(),
             kind: kind::CONTEXT.to_owned(),
             title,

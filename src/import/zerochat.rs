@@ -24,7 +24,10 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
         let is_archive = file.folder() == "archive";
         let mut open = None::<String>;
         let mut rest = String::new();
-        for line in markdown::without_comments(&file.text).lines().filter(|line| !line.trim().is_empty()) {
+        for line in markdown::without_comments(&file.text)
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+        {
             let found = milestone(line, file, harvest)
                 .or_else(|| task(line, file, harvest))
                 .or_else(|| decision(line, file, harvest));
@@ -33,7 +36,8 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                     if is_archive && item.kind != kind::TASK {
                         item.status = Some(Status::forgotten(&item.kind));
                     }
-                    if let Some(archived) = records.get(&item.key).filter(|_| item.body.is_empty()) {
+                    if let Some(archived) = records.get(&item.key).filter(|_| item.body.is_empty())
+                    {
                         item.body.clone_from(&archived.body);
                     }
                     open = Some(item.key.clone());
@@ -61,11 +65,19 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
 
 /// `M4`, `M4-T1` or `M4-D1`, in upper case, and the letter of its kind.
 fn label(word: &str) -> Option<(String, char)> {
-    let word = word.trim_matches(|c: char| !c.is_ascii_alphanumeric()).to_uppercase();
+    let word = word
+        .trim_matches(|c: char| !c.is_ascii_alphanumeric())
+        .to_uppercase();
     let (milestone, part) = word.split_once('-').unwrap_or((&word, "M0"));
     let is_number = |text: &str| text.parse::<u32>().is_ok();
-    let letter = part.chars().next().filter(|letter| "MTD".contains(*letter) && is_number(&part[1..]))?;
-    milestone.strip_prefix('M').is_some_and(is_number).then(|| (word.clone(), letter))
+    let letter = part
+        .chars()
+        .next()
+        .filter(|letter| "MTD".contains(*letter) && is_number(&part[1..]))?;
+    milestone
+        .strip_prefix('M')
+        .is_some_and(is_number)
+        .then(|| (word.clone(), letter))
 }
 
 fn record(text: &str, (letter, kind): (char, &str), file: &File) -> Option<Item> {
@@ -73,7 +85,9 @@ fn record(text: &str, (letter, kind): (char, &str), file: &File) -> Option<Item>
     let (label, _) = label(word).filter(|label| label.1 == letter)?;
     let (title, body) = titled(text);
     let links = Vec::from_iter(
-        label.split_once('-').map(|(milestone, _)| (Relation::Milestone, format!("zerochat {milestone}"))),
+        label
+            .split_once('-')
+            .map(|(milestone, _)| (Relation::Milestone, format!("zerochat {milestone}"))),
     );
     Some(Item {
         key: format!("zerochat {label}"),
@@ -94,13 +108,21 @@ fn milestone(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
     Some(Item {
         status: at.map(|_| Status::Closed),
         closed,
-        ..record(&text[..at.unwrap_or(text.len())], ('M', kind::MILESTONE), file)?
+        ..record(
+            &text[..at.unwrap_or(text.len())],
+            ('M', kind::MILESTONE),
+            file,
+        )?
     })
 }
 
 fn task(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
-    let (mark, text) =
-        line.trim().strip_prefix(['-', '*'])?.trim_start().strip_prefix('[')?.split_once(']')?;
+    let (mark, text) = line
+        .trim()
+        .strip_prefix(['-', '*'])?
+        .trim_start()
+        .strip_prefix('[')?
+        .split_once(']')?;
     let task = |text| record(text, ('T', kind::TASK), file);
     if mark.trim().is_empty() {
         return task(text);
@@ -125,9 +147,17 @@ fn task(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
 
 fn decision(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
     let text = line.strip_prefix(['-', '*'])?;
-    let at = text.match_indices(' ').take(5).map(|(at, _)| at).find(|&at| {
-        text[at..].split_whitespace().next().and_then(label).is_some_and(|label| label.1 == 'D')
-    })?;
+    let at = text
+        .match_indices(' ')
+        .take(5)
+        .map(|(at, _)| at)
+        .find(|&at| {
+            text[at..]
+                .split_whitespace()
+                .next()
+                .and_then(label)
+                .is_some_and(|label| label.1 == 'D')
+        })?;
     let mut item = Item {
         created: take_date(&text[..at], file, harvest).0,
         ..record(&text[at..], ('D', kind::DECISION), file)?
@@ -138,11 +168,19 @@ fn decision(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
         let is_replaced =
             index == 2 && words[1].eq_ignore_ascii_case("supersedes") && word.ends_with([':', '.']);
         let relation = match label(word) {
-            Some((other, 'D')) => (if is_replaced { Relation::Supersedes } else { Relation::Related }, other),
+            Some((other, 'D')) => (
+                if is_replaced {
+                    Relation::Supersedes
+                } else {
+                    Relation::Related
+                },
+                other,
+            ),
             Some((task, 'T')) if index + 3 >= words.len() => (Relation::Task, task),
             _ => continue,
         };
-        item.links.push((relation.0, format!("zerochat {}", relation.1)));
+        item.links
+            .push((relation.0, format!("zerochat {}", relation.1)));
     }
     Some(item)
 }

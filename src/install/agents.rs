@@ -29,9 +29,15 @@ pub struct Setup {
 impl Setup {
     /// With no host named: those that the project uses, or for a removal all.
     pub fn plan(repo: &Repo, named: &[Host], remove: bool) -> Result<Setup> {
-        let is_meant =
-            |host: &Host| if named.is_empty() { remove || host.is_used(repo) } else { named.contains(host) };
-        let (hosts, mut staying): (Vec<Host>, Vec<Host>) = Host::ALL.into_iter().partition(is_meant);
+        let is_meant = |host: &Host| {
+            if named.is_empty() {
+                remove || host.is_used(repo)
+            } else {
+                named.contains(host)
+            }
+        };
+        let (hosts, mut staying): (Vec<Host>, Vec<Host>) =
+            Host::ALL.into_iter().partition(is_meant);
         staying.retain(|host| remove && host.is_set_up(repo));
 
         // What a host that stays still needs is not removed. Nor is a file edited twice, under the name of a link.
@@ -69,11 +75,21 @@ impl Setup {
         self.edits.iter().try_for_each(|edit| edit.apply(repo))
     }
 
-    fn plan_file(&mut self, repo: &Repo, file: &Path, real_path: String, part: &Part) -> Result<()> {
+    fn plan_file(
+        &mut self,
+        repo: &Repo,
+        file: &Path,
+        real_path: String,
+        part: &Part,
+    ) -> Result<()> {
         let mut is_changed = false;
         let change = |text: &str| {
             is_changed = part.is_changed(text)?;
-            if self.removed { part.remove(text) } else { part.add(text) }
+            if self.removed {
+                part.remove(text)
+            } else {
+                part.add(text)
+            }
         };
         let edit = if self.removed {
             Edit::removing(repo, file, change)?
@@ -81,7 +97,10 @@ impl Setup {
         } else {
             Edit::adding(repo, file, change)?
         };
-        if edit.is_some() && !self.removed && !repo.ignored(std::slice::from_ref(&real_path))?.is_empty() {
+        if edit.is_some()
+            && !self.removed
+            && !repo.ignored(std::slice::from_ref(&real_path))?.is_empty()
+        {
             self.ignored.push(real_path.clone());
         }
         if is_changed {

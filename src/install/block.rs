@@ -13,9 +13,15 @@ pub struct Markers {
 }
 
 /// For shell, YAML and TOML.
-pub const HASH: Markers = Markers { open: "# >>> git-memory >>>", close: "# <<< git-memory <<<" };
+pub const HASH: Markers = Markers {
+    open: "# >>> git-memory >>>",
+    close: "# <<< git-memory <<<",
+};
 
-pub const HTML: Markers = Markers { open: "<!-- git-memory: begin -->", close: "<!-- git-memory: end -->" };
+pub const HTML: Markers = Markers {
+    open: "<!-- git-memory: begin -->",
+    close: "<!-- git-memory: end -->",
+};
 
 impl Markers {
     pub fn are_in(&self, text: &str) -> bool {
@@ -24,13 +30,30 @@ impl Markers {
 
     /// The text with a block at an offset that begins a line or ends the text.
     pub fn insert(&self, text: &str, offset: usize, indent: usize, lines: &str) -> String {
-        let indented =
-            |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("{:indent$}{line}\n", "") };
-        let block: String =
-            [self.open].into_iter().chain(lines.lines()).chain([self.close]).map(indented).collect();
-        let gap = if offset == 0 || text[..offset].ends_with('\n') { "" } else { "\n" };
-        [&text[..offset], &format!("{gap}{block}").replace('\n', encoding::line_end(text)), &text[offset..]]
-            .concat()
+        let indented = |line: &str| {
+            if line.is_empty() {
+                "\n".to_owned()
+            } else {
+                format!("{:indent$}{line}\n", "")
+            }
+        };
+        let block: String = [self.open]
+            .into_iter()
+            .chain(lines.lines())
+            .chain([self.close])
+            .map(indented)
+            .collect();
+        let gap = if offset == 0 || text[..offset].ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
+        [
+            &text[..offset],
+            &format!("{gap}{block}").replace('\n', encoding::line_end(text)),
+            &text[offset..],
+        ]
+        .concat()
     }
 
     pub fn remove(&self, text: &str) -> Result<String> {
@@ -43,13 +66,23 @@ impl Markers {
 
     /// As `remove`, unless a block holds a line that `ours` lacks. Layout and quoting do not count.
     pub fn remove_if_untouched(&self, text: &str, ours: &str) -> Result<String> {
-        let letters = |line: &str| line.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+        let letters = |line: &str| {
+            line.chars()
+                .filter(|c| c.is_alphanumeric())
+                .collect::<String>()
+        };
         let known: Vec<String> = ours.lines().map(letters).chain([String::new()]).collect();
         for block in self.find(text)? {
-            if let Some(line) = self.inside(text, &block).lines().find(|line| !known.contains(&letters(line)))
+            if let Some(line) = self
+                .inside(text, &block)
+                .lines()
+                .find(|line| !known.contains(&letters(line)))
             {
                 return Err(Code::Conflict.because(
-                    format!("someone added this line between our markers: {}", line.trim()),
+                    format!(
+                        "someone added this line between our markers: {}",
+                        line.trim()
+                    ),
                     "move it out of the block or delete it, and run this again",
                 ));
             }
@@ -59,7 +92,9 @@ impl Markers {
 
     /// The lines between the markers of a block that `find` returned.
     pub fn inside<'a>(&self, text: &'a str, block: &Range<usize>) -> &'a str {
-        let below_opening = text[block.clone()].split_once('\n').map_or("", |(_, rest)| rest);
+        let below_opening = text[block.clone()]
+            .split_once('\n')
+            .map_or("", |(_, rest)| rest);
         let closing = below_opening.trim_end().rfind('\n').map_or(0, |at| at + 1);
         &below_opening[..closing]
     }
@@ -93,7 +128,12 @@ impl Markers {
             "the block that begins on line {} has lost its end",
             encoding::line_at(text.as_bytes(), start)
         );
-        Err(Code::Invalid
-            .because(message, format!("add `{}` after our last line, or delete the block", self.close)))
+        Err(Code::Invalid.because(
+            message,
+            format!(
+                "add `{}` after our last line, or delete the block",
+                self.close
+            ),
+        ))
     }
 }

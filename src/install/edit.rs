@@ -48,7 +48,11 @@ impl Edit {
         {
             return Err(obstacle.error(repo));
         }
-        edit.original = if mentions_us(&text) { edit.saved_original(repo) } else { edit.old.content.clone() };
+        edit.original = if mentions_us(&text) {
+            edit.saved_original(repo)
+        } else {
+            edit.old.content.clone()
+        };
         Ok(edit.ending_as(Some(encoding.encode(&new))))
     }
 
@@ -70,18 +74,27 @@ impl Edit {
             Some(Obstacle::DamagedLink(_)) => new.truncate(new.trim_end().len()),
             _ => {}
         }
-        let is_empty = ["", "{}", "#!/bin/sh"].contains(&new.split_whitespace().collect::<String>().as_str());
-        let new = edit.saved_original(repo).or_else(|| (!is_empty).then(|| encoding.encode(&new)));
+        let is_empty =
+            ["", "{}", "#!/bin/sh"].contains(&new.split_whitespace().collect::<String>().as_str());
+        let new = edit
+            .saved_original(repo)
+            .or_else(|| (!is_empty).then(|| encoding.encode(&new)));
         Ok(edit.ending_as(new))
     }
 
     /// Makes a removal exact in a clone that did not do the adding, and so has no saved copy. If `add` turns the
     /// last committed version without our lines into just the present text, the file gets that version back.
-    pub fn back_to_committed(self, repo: &Repo, add: impl Fn(&str) -> Result<String>) -> Option<Edit> {
+    pub fn back_to_committed(
+        self,
+        repo: &Repo,
+        add: impl Fn(&str) -> Result<String>,
+    ) -> Option<Edit> {
         if self.saved_original(repo).is_some() {
             return Some(self);
         }
-        let restored = self.committed_original(repo, add).or_else(|| self.new.clone());
+        let restored = self
+            .committed_original(repo, add)
+            .or_else(|| self.new.clone());
         self.ending_as(restored)
     }
 
@@ -105,7 +118,10 @@ impl Edit {
             return Ok(());
         }
         Err(Code::Conflict.because(
-            format!("{} has changed since it was read, so it was not written", self.path),
+            format!(
+                "{} has changed since it was read, so it was not written",
+                self.path
+            ),
             "run this again",
         ))
     }
@@ -121,13 +137,16 @@ impl Edit {
             write_atomically(file, new).with_context(|| format!("cannot write {}", self.path))?;
         } else {
             fs::remove_file(file).with_context(|| format!("cannot delete {}", self.path))?;
-            let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != repo.root());
+            let mut folders = file
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != repo.root());
             let _ = folders.try_for_each(fs::remove_dir);
         }
         if let Some(old) = &self.old.content {
             let used_up = self.place_of_original(repo, old);
-            let _ =
-                fs::remove_file(&used_up).and_then(|()| fs::remove_dir(used_up.parent().unwrap_or(&used_up)));
+            let _ = fs::remove_file(&used_up)
+                .and_then(|()| fs::remove_dir(used_up.parent().unwrap_or(&used_up)));
         }
         Ok(())
     }
@@ -152,7 +171,8 @@ impl Edit {
             encoding::plain_text(bytes.as_deref().unwrap_or_default()).unwrap_or_default()
         };
         let diff = crate::diff::unified(&text(&self.old.content), &text(&new));
-        let differs = new.as_deref().unwrap_or_default() != self.old.content.as_deref().unwrap_or_default();
+        let differs =
+            new.as_deref().unwrap_or_default() != self.old.content.as_deref().unwrap_or_default();
         differs.then_some(Edit { diff, new, ..self })
     }
 
@@ -162,13 +182,22 @@ impl Edit {
 
     /// The name holds a digest of what we wrote, so a copy is found only while the file is as we left it.
     fn place_of_original(&self, repo: &Repo, ours: &[u8]) -> PathBuf {
-        repo.git_dir().join("memory-originals").join(short_hash([self.path.as_bytes(), ours].concat(), 20))
+        repo.git_dir()
+            .join("memory-originals")
+            .join(short_hash([self.path.as_bytes(), ours].concat(), 20))
     }
 
     /// History that cannot be read, as in a shallow clone, costs only the exact layout.
-    fn committed_original(&self, repo: &Repo, add: impl Fn(&str) -> Result<String>) -> Option<Vec<u8>> {
+    fn committed_original(
+        &self,
+        repo: &Repo,
+        add: impl Fn(&str) -> Result<String>,
+    ) -> Option<Vec<u8>> {
         let (present, encoding) = encoding::decode(self.old.content.as_ref()?).ok()?;
-        for commit in repo.path_history(repo.head()?, &[&self.path], Some(SEARCHED_VERSIONS)).ok()? {
+        for commit in repo
+            .path_history(repo.head()?, &[&self.path], Some(SEARCHED_VERSIONS))
+            .ok()?
+        {
             let file = repo.find(commit, &self.path).ok()??;
             let (mut earlier, _) = encoding::decode(&repo.blob(file.id)?).ok()?;
             if mentions_us(&earlier) {
@@ -178,7 +207,8 @@ impl Edit {
             if !earlier.contains('\r') {
                 earlier = earlier.replace('\n', encoding::line_end(&present));
             }
-            let is_exact = encoding::unix_lines(&add(&earlier).ok()?) == encoding::unix_lines(&present);
+            let is_exact =
+                encoding::unix_lines(&add(&earlier).ok()?) == encoding::unix_lines(&present);
             return is_exact.then(|| encoding.encode(&earlier));
         }
         None

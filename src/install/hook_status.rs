@@ -47,7 +47,10 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn new(reason: impl Into<String>, hint: impl Into<String>) -> Finding {
-        Finding { reason: reason.into(), hint: hint.into() }
+        Finding {
+            reason: reason.into(),
+            hint: hint.into(),
+        }
     }
 }
 
@@ -73,10 +76,16 @@ impl Hooks<'_> {
             None => Some(self.why_unreached(name)),
         };
         let earlier = shim::earlier_folder(&self.folder).join(name);
-        let runs_earlier =
-            is_shim(&self.place_for_shim(name)) && (earlier.is_symlink() || is_executable(&earlier));
+        let runs_earlier = is_shim(&self.place_for_shim(name))
+            && (earlier.is_symlink() || is_executable(&earlier));
         let earlier = (via.is_some() && runs_earlier).then(|| self.shown(&earlier));
-        Hook { name, runs: obstacle.is_none(), via, earlier, obstacle }
+        Hook {
+            name,
+            runs: obstacle.is_none(),
+            via,
+            earlier,
+            obstacle,
+        }
     }
 
     /// How git's call of a hook would reach us.
@@ -95,7 +104,9 @@ impl Hooks<'_> {
             calls_us(&text_of(&config.file), hook).then_some("lefthook")
         } else {
             let legacy = shim::legacy_name(&file);
-            let is_reached = self.pre_commit_config().is_some_and(|config| calls_us(&text_of(&config), hook))
+            let is_reached = self
+                .pre_commit_config()
+                .is_some_and(|config| calls_us(&text_of(&config), hook))
                 || is_shim(&legacy) && is_executable(&legacy);
             (pre_commit::is_framework(&text) && is_reached).then_some("pre-commit")
         }
@@ -107,42 +118,69 @@ impl Hooks<'_> {
         let husky_script = self.folder.with_file_name(hook);
         let husky = self.command_for_husky();
         let default_folder = self.repo.common_dir().join("hooks");
-        let is_in_script = self.script(hook).is_some_and(|script| calls_us(&text_of(&script), hook));
+        let is_in_script = self
+            .script(hook)
+            .is_some_and(|script| calls_us(&text_of(&script), hook));
         if self.folder.exists() && !self.folder.is_dir() {
-            let reason = format!("core.hooksPath is {}, which turns all hooks off", self.folder.display());
-            Finding::new(reason, "remove the setting that `git config --show-origin core.hooksPath` shows")
+            let reason = format!(
+                "core.hooksPath is {}, which turns all hooks off",
+                self.folder.display()
+            );
+            Finding::new(
+                reason,
+                "remove the setting that `git config --show-origin core.hooksPath` shows",
+            )
         } else if self.is_generated() && !file.exists() {
-            Finding::new(format!("husky has not written {shown} in this checkout"), format!("run {husky}"))
+            Finding::new(
+                format!("husky has not written {shown} in this checkout"),
+                format!("run {husky}"),
+            )
         } else if self.is_generated() && runs_lfs(&text, hook) {
             let hint = format!(
                 "make sure that husky's {hook} script runs `git lfs {hook} \"$@\"`, then run {husky}"
             );
             Finding::new(format!("Git LFS has overwritten husky's {shown}"), hint)
         } else if self.is_generated() && husky_script.is_symlink() {
-            let reason =
-                format!("{} is a link, to a script that other hooks may share", self.shown(&husky_script));
+            let reason = format!(
+                "{} is a link, to a script that other hooks may share",
+                self.shown(&husky_script)
+            );
             Finding::new(
                 reason,
-                format!("add this line to that script yourself: {} || exit 1", command(hook)),
+                format!(
+                    "add this line to that script yourself: {} || exit 1",
+                    command(hook)
+                ),
             )
         } else if self.is_generated() && !is_huskys(&text) {
-            Finding::new(format!("another tool has overwritten husky's {shown}"), format!("run {husky}"))
+            Finding::new(
+                format!("another tool has overwritten husky's {shown}"),
+                format!("run {husky}"),
+            )
         } else if file.is_file()
             && !is_executable(&file)
             && (is_shim(&file) || calls_us(&text, hook) || is_in_script)
         {
             Finding::new(
                 format!("{shown} is not executable"),
-                format!("run `chmod +x {}`", shell_words::quote(&file.to_string_lossy())),
+                format!(
+                    "run `chmod +x {}`",
+                    shell_words::quote(&file.to_string_lossy())
+                ),
             )
         } else if is_in_script && !self.is_generated() {
             Finding::new("husky is not set up in this clone", format!("run {husky}"))
         } else if self.folder != default_folder && is_shim(&default_folder.join(hook)) {
-            let reason =
-                format!("core.hooksPath now sends git to {}, past our hook", self.shown(&self.folder));
+            let reason = format!(
+                "core.hooksPath now sends git to {}, past our hook",
+                self.shown(&self.folder)
+            );
             Finding::new(reason, INSTALL)
         } else if file.exists() && !self.is_generated() {
-            Finding::new(format!("{shown} is {}, and does not call us", owner(&text, hook)), INSTALL)
+            Finding::new(
+                format!("{shown} is {}, and does not call us", owner(&text, hook)),
+                INSTALL,
+            )
         } else {
             Finding::new("not installed", INSTALL)
         }
@@ -151,10 +189,21 @@ impl Hooks<'_> {
     /// Husky works only at the root. Before version 9 it needed `install`, and its scripts included `husky.sh`.
     fn command_for_husky(&self) -> String {
         let root = self.repo.root();
-        let scripts = root.join(".husky").read_dir().into_iter().flatten().flatten();
-        let is_older = scripts.into_iter().any(|script| text_of(&script.path()).contains("_/husky.sh"));
+        let scripts = root
+            .join(".husky")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        let is_older = scripts
+            .into_iter()
+            .any(|script| text_of(&script.path()).contains("_/husky.sh"));
         let root = root.to_string_lossy();
-        format!("`cd {} && npx husky{}`", shell_words::quote(&root), if is_older { " install" } else { "" })
+        format!(
+            "`cd {} && npx husky{}`",
+            shell_words::quote(&root),
+            if is_older { " install" } else { "" }
+        )
     }
 
     /// What version 0.1 wrote still runs, but can do harm.
@@ -167,7 +216,10 @@ impl Hooks<'_> {
                 "our pre-push hook is from an earlier version, and keeps Git LFS from installing its own",
             );
         }
-        if self.pre_commit_config().is_some_and(|config| pre_commit::is_outdated(&text_of(&config))) {
+        if self
+            .pre_commit_config()
+            .is_some_and(|config| pre_commit::is_outdated(&text_of(&config)))
+        {
             faults.push(
                 "our jobs in .pre-commit-config.yaml stop every commit for people with pre-commit before 3.2",
             );
@@ -179,7 +231,10 @@ impl Hooks<'_> {
                 "lefthook skips our pre-push command when another branch than the current one is pushed",
             );
         }
-        faults.into_iter().map(|fault| Finding::new(fault, INSTALL)).collect()
+        faults
+            .into_iter()
+            .map(|fault| Finding::new(fault, INSTALL))
+            .collect()
     }
 }
 
@@ -205,13 +260,21 @@ fn switched_off(manager: &str, hook: &str) -> Option<Finding> {
     let job = format!("git-memory-{hook}");
     let switches: &[(&str, &[&str])] = match manager {
         "husky" => &[("HUSKY", &["0"])],
-        "lefthook" => &[("LEFTHOOK", &["0", "false"]), ("LEFTHOOK_EXCLUDE", &["git-memory"])],
+        "lefthook" => &[
+            ("LEFTHOOK", &["0", "false"]),
+            ("LEFTHOOK_EXCLUDE", &["git-memory"]),
+        ],
         "pre-commit" => &[("SKIP", &[&job])],
         _ => &[],
     };
     switches.iter().find_map(|(name, values)| {
         let set = std::env::var(name).ok()?;
         let is_off = set.split(',').any(|value| values.contains(&value.trim()));
-        is_off.then(|| Finding::new(format!("{name}={set} turns it off"), format!("run `unset {name}`")))
+        is_off.then(|| {
+            Finding::new(
+                format!("{name}={set} turns it off"),
+                format!("run `unset {name}`"),
+            )
+        })
     })
 }

@@ -13,12 +13,13 @@ const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the pro
     and records decisions and lessons without duplicates.";
 const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
 const OPENCODE_PLUGIN: &str = include_str!("../../templates/agents/opencode-plugin.js");
-const EARLIER_OPENCODE_PLUGIN: &str = include_str!("../../templates/agents/0.1.0/opencode-plugin.js");
+const EARLIER_OPENCODE_PLUGIN: &str =
+    include_str!("../../templates/agents/0.1.0/opencode-plugin.js");
 /// Gemini CLI shows a hook's stderr, where git complains if the binary is missing. No redirection works in both sh
 /// and PowerShell. But git tries an alias only when it finds no program of the name, and runs it in its own sh.
-const GEMINI_COMMAND: &str =
-    r#"git -c "alias.memory=!true # git memory hook gemini is not installed" memory hook gemini; exit 0"#;
-const CODEX_SERVER: &str = "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
+const GEMINI_COMMAND: &str = r#"git -c "alias.memory=!true # git memory hook gemini is not installed" memory hook gemini; exit 0"#;
+const CODEX_SERVER: &str =
+    "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
 const COPILOT_POINTER: &str = "Follow the section \"Project memory\" in AGENTS.md.";
 const TIMEOUT_SECONDS: u32 = 30;
 
@@ -34,8 +35,14 @@ pub enum Host {
 }
 
 impl Host {
-    pub const ALL: [Host; 6] =
-        [Host::Claude, Host::Codex, Host::Gemini, Host::Cursor, Host::Copilot, Host::Opencode];
+    pub const ALL: [Host; 6] = [
+        Host::Claude,
+        Host::Codex,
+        Host::Gemini,
+        Host::Cursor,
+        Host::Copilot,
+        Host::Opencode,
+    ];
 
     pub fn name(self) -> &'static str {
         ["claude", "codex", "gemini", "cursor", "copilot", "opencode"][self as usize]
@@ -52,7 +59,11 @@ impl Host {
             Host::Codex => &[".codex"],
             Host::Gemini => &["GEMINI.md", ".gemini"],
             Host::Cursor => &[".cursor", ".cursorrules"],
-            Host::Copilot => &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
+            Host::Copilot => &[
+                ".github/copilot-instructions.md",
+                ".github/hooks",
+                ".github/instructions",
+            ],
             Host::Opencode => &["opencode.json", "opencode.jsonc", ".opencode"],
         };
         signs.iter().any(|sign| repo.root().join(sign).exists())
@@ -60,8 +71,15 @@ impl Host {
 
     pub fn is_set_up(self, repo: &Repo) -> bool {
         let target = Target::find(repo, &repo.root().join(self.hook_file()));
-        let content = target.ok().and_then(|target| target.content).unwrap_or_default();
-        let sign = if self == Host::Opencode { "git-memory" } else { HOOK_SIGN };
+        let content = target
+            .ok()
+            .and_then(|target| target.content)
+            .unwrap_or_default();
+        let sign = if self == Host::Opencode {
+            "git-memory"
+        } else {
+            HOOK_SIGN
+        };
         encoding::plain_text(&content).is_ok_and(|text| text.contains(sign))
     }
 
@@ -106,12 +124,18 @@ impl Host {
                 (".cursor/agents/historian.md", historian("name: historian")),
             ],
             Host::Copilot => vec![
-                (".github/copilot-instructions.md", Part::Pointer(COPILOT_POINTER)),
+                (
+                    ".github/copilot-instructions.md",
+                    Part::Pointer(COPILOT_POINTER),
+                ),
                 (".mcp.json", Part::Json(vec![server("mcpServers")])),
                 (".vscode/mcp.json", Part::Json(vec![server("servers")])),
                 hooks,
                 (SHARED_SKILL, skill()),
-                (".github/agents/historian.agent.md", historian("name: historian")),
+                (
+                    ".github/agents/historian.agent.md",
+                    historian("name: historian"),
+                ),
             ],
             Host::Opencode => vec![
                 opencode_server(repo),
@@ -126,15 +150,28 @@ impl Host {
     fn hooks(self) -> Part {
         // Hosts tie trust to these strings, so they change only when they must. `exit 0` is for a teammate without the binary.
         let command = |argument: &str| format!("git memory hook {}{argument}; exit 0", self.name());
-        let timeout = if self == Host::Gemini { TIMEOUT_SECONDS * 1000 } else { TIMEOUT_SECONDS };
-        let usual = if self == Host::Gemini { GEMINI_COMMAND.to_owned() } else { command("") };
+        let timeout = if self == Host::Gemini {
+            TIMEOUT_SECONDS * 1000
+        } else {
+            TIMEOUT_SECONDS
+        };
+        let usual = if self == Host::Gemini {
+            GEMINI_COMMAND.to_owned()
+        } else {
+            command("")
+        };
         let hooks = json!([{"type": "command", "command": usual, "timeout": timeout}]);
         let on = |event| Setting::Hook(event, json!({"hooks": hooks}));
-        let on_tools = |event, tools: &str| Setting::Hook(event, json!({"matcher": tools, "hooks": hooks}));
+        let on_tools =
+            |event, tools: &str| Setting::Hook(event, json!({"matcher": tools, "hooks": hooks}));
         let version = || Setting::Value(vec!["version"], json!(1));
         Part::Json(match self {
             Host::Claude => {
-                vec![on("SessionStart"), on_tools("PostToolUse", "Read|Edit|Write|NotebookEdit"), on("Stop")]
+                vec![
+                    on("SessionStart"),
+                    on_tools("PostToolUse", "Read|Edit|Write|NotebookEdit"),
+                    on("Stop"),
+                ]
             }
             Host::Codex => vec![on("SessionStart"), on("PostToolUse"), on("Stop")],
             Host::Gemini => vec![
@@ -142,7 +179,10 @@ impl Host {
                 on("SessionStart"),
                 on_tools("AfterTool", "read_file|write_file|replace"),
                 on("AfterAgent"),
-                Setting::Renewed { earlier: command(""), command: usual.clone() },
+                Setting::Renewed {
+                    earlier: command(""),
+                    command: usual.clone(),
+                },
             ],
             Host::Cursor => {
                 let on = |event| Setting::Hook(event, json!({"command": command("")}));
@@ -157,17 +197,28 @@ impl Host {
                         json!({"type": "command", "command": command, "timeoutSec": timeout}),
                     )
                 };
-                vec![version(), on("sessionStart"), on("postToolUse"), on("agentStop")]
+                vec![
+                    version(),
+                    on("sessionStart"),
+                    on("postToolUse"),
+                    on("agentStop"),
+                ]
             }
             Host::Opencode => {
-                return Part::Whole { text: OPENCODE_PLUGIN.into(), earlier: EARLIER_OPENCODE_PLUGIN.into() };
+                return Part::Whole {
+                    text: OPENCODE_PLUGIN.into(),
+                    earlier: EARLIER_OPENCODE_PLUGIN.into(),
+                };
             }
         })
     }
 }
 
 fn server(key: &'static str) -> Setting {
-    Setting::Value(vec![key, "git-memory"], json!({"command": "git", "args": ["memory", "mcp"]}))
+    Setting::Value(
+        vec![key, "git-memory"],
+        json!({"command": "git", "args": ["memory", "mcp"]}),
+    )
 }
 
 fn opencode_server(repo: &Repo) -> (&'static str, Part) {
@@ -199,5 +250,8 @@ fn historian(first_key: &str) -> Part {
 fn codex_historian() -> Part {
     let head = format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"");
     let text = format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n");
-    Part::Whole { earlier: text.clone(), text }
+    Part::Whole {
+        earlier: text.clone(),
+        text,
+    }
 }

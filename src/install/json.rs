@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode, TrailingCommaMode};
+use jsonc_parser::cst::{
+    CstArray, CstInputValue, CstNode, CstObject, CstRootNode, TrailingCommaMode,
+};
 use serde_json::Value;
 
 use crate::error::Code;
@@ -14,21 +16,34 @@ pub struct Json {
 
 impl Json {
     pub fn parse(text: &str) -> Result<Json> {
-        let root =
-            CstRootNode::parse(if text.trim().is_empty() { "{}\n" } else { text }, &ParseOptions::default())
-                .map_err(|error| {
-                    Code::Invalid.because(format!("this is not JSON: {error}"), "mend it, and run this again")
-                })?;
+        let root = CstRootNode::parse(
+            if text.trim().is_empty() { "{}\n" } else { text },
+            &ParseOptions::default(),
+        )
+        .map_err(|error| {
+            Code::Invalid.because(
+                format!("this is not JSON: {error}"),
+                "mend it, and run this again",
+            )
+        })?;
         Ok(Json {
-            top: root.object_value_or_create().ok_or_else(|| unexpected("the top level", "an object"))?,
+            top: root
+                .object_value_or_create()
+                .ok_or_else(|| unexpected("the top level", "an object"))?,
             root,
         })
     }
 
     /// Sets a value, unless the key has one: that may be the user's own version.
     pub fn add(&self, path: &[&str], value: &Value) -> Result<()> {
-        let Some((key, parents)) = path.split_last() else { return Ok(()) };
-        if self.existing(parents).and_then(|parent| parent.get(key)).is_none() {
+        let Some((key, parents)) = path.split_last() else {
+            return Ok(());
+        };
+        if self
+            .existing(parents)
+            .and_then(|parent| parent.get(key))
+            .is_none()
+        {
             self.unfolded(parents)?.append(key, input(value));
         }
         Ok(())
@@ -36,13 +51,23 @@ impl Json {
 
     /// Appends to a list, unless one of its items mentions `sign`.
     pub fn add_item(&self, path: &[&str], item: &Value, sign: &str) -> Result<()> {
-        let Some((key, parents)) = path.split_last() else { return Ok(()) };
-        let present = self.existing(parents).and_then(|parent| parent.array_value(key));
-        if present.is_some_and(|list| list.elements().iter().any(|item| item.to_string().contains(sign))) {
+        let Some((key, parents)) = path.split_last() else {
+            return Ok(());
+        };
+        let present = self
+            .existing(parents)
+            .and_then(|parent| parent.array_value(key));
+        if present.is_some_and(|list| {
+            list.elements()
+                .iter()
+                .any(|item| item.to_string().contains(sign))
+        }) {
             return Ok(());
         }
-        let list =
-            self.unfolded(parents)?.array_value_or_create(key).ok_or_else(|| unexpected(key, "a list"))?;
+        let list = self
+            .unfolded(parents)?
+            .array_value_or_create(key)
+            .ok_or_else(|| unexpected(key, "a list"))?;
         list.ensure_multiline();
         list.append(input(item));
         Ok(())
@@ -50,7 +75,9 @@ impl Json {
 
     /// Removes the items that mention `sign`, and a list that this leaves empty.
     pub fn remove_items(&self, path: &[&str], sign: &str) {
-        let list = path.split_last().and_then(|(key, parents)| self.existing(parents)?.array_value(key));
+        let list = path
+            .split_last()
+            .and_then(|(key, parents)| self.existing(parents)?.array_value(key));
         if list.is_some_and(|list| remove_from(&list, sign)) {
             self.remove(path);
         }
@@ -75,9 +102,15 @@ impl Json {
 
     /// Removes a key, and the objects that this leaves empty.
     pub fn remove(&self, path: &[&str]) {
-        let Some((key, parents)) = path.split_last() else { return };
-        let Some(parent) = self.existing(parents) else { return };
-        let Some(property) = parent.get(key) else { return };
+        let Some((key, parents)) = path.split_last() else {
+            return;
+        };
+        let Some(parent) = self.existing(parents) else {
+            return;
+        };
+        let Some(property) = parent.get(key) else {
+            return;
+        };
         property.remove();
         if parent.properties().is_empty() {
             self.remove(parents);
@@ -90,12 +123,14 @@ impl Json {
 
     /// The text with a comma after the last item of everything that spans lines.
     pub fn with_trailing_commas(self) -> String {
-        self.root.set_trailing_commas(TrailingCommaMode::IfMultiline);
+        self.root
+            .set_trailing_commas(TrailingCommaMode::IfMultiline);
         self.text()
     }
 
     fn existing(&self, path: &[&str]) -> Option<CstObject> {
-        path.iter().try_fold(self.top.clone(), |object, key| object.object_value(key))
+        path.iter()
+            .try_fold(self.top.clone(), |object, key| object.object_value(key))
     }
 
     /// The object at a path, which is created if it is missing. Whatever stood on one line along the way is spread
@@ -104,7 +139,9 @@ impl Json {
         let mut object = self.top.clone();
         object.ensure_multiline();
         for key in path {
-            object = object.object_value_or_create(key).ok_or_else(|| unexpected(key, "an object"))?;
+            object = object
+                .object_value_or_create(key)
+                .ok_or_else(|| unexpected(key, "an object"))?;
             object.ensure_multiline();
         }
         Ok(object)
@@ -114,7 +151,11 @@ impl Json {
 /// Returns whether that emptied the list. A group of hooks stays while it holds someone else's.
 fn remove_from(list: &CstArray, sign: &str) -> bool {
     let before = list.elements().len();
-    for item in list.elements().into_iter().filter(|item| item.to_string().contains(sign)) {
+    for item in list
+        .elements()
+        .into_iter()
+        .filter(|item| item.to_string().contains(sign))
+    {
         if item
             .as_object()
             .and_then(|group| group.array_value("hooks"))
@@ -127,7 +168,10 @@ fn remove_from(list: &CstArray, sign: &str) -> bool {
 }
 
 fn unexpected(place: &str, wanted: &str) -> anyhow::Error {
-    Code::Invalid.because(format!("`{place}` is not {wanted}"), "mend it, and run this again")
+    Code::Invalid.because(
+        format!("`{place}` is not {wanted}"),
+        "mend it, and run this again",
+    )
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -137,8 +181,11 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
-        }
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(key, value)| (key.clone(), input(value)))
+                .collect(),
+        ),
     }
 }

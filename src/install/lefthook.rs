@@ -22,10 +22,17 @@ pub struct Config {
 
 impl Config {
     pub fn find(root: &Path) -> Option<Config> {
-        let names = ["yml", "yaml", "toml", "json", "jsonc"].into_iter().flat_map(|ending| {
-            ["lefthook", ".lefthook", ".config/lefthook"].map(|name| format!("{name}.{ending}"))
-        });
-        names.map(|name| Config { file: root.join(&name), name }).find(|config| config.file.is_file())
+        let names = ["yml", "yaml", "toml", "json", "jsonc"]
+            .into_iter()
+            .flat_map(|ending| {
+                ["lefthook", ".lefthook", ".config/lefthook"].map(|name| format!("{name}.{ending}"))
+            });
+        names
+            .map(|name| Config {
+                file: root.join(&name),
+                name,
+            })
+            .find(|config| config.file.is_file())
     }
 
     /// The text with a command for each of these hooks.
@@ -53,7 +60,8 @@ impl Config {
 
     /// Whether the pre-push command is version 0.1's, which lefthook skips for some pushes.
     pub fn is_outdated(&self, text: &str) -> bool {
-        self.without_outdated_push(text).is_ok_and(|rest| rest != text)
+        self.without_outdated_push(text)
+            .is_ok_and(|rest| rest != text)
     }
 
     fn add_command(&self, text: &str, hook: &str) -> Result<String> {
@@ -70,16 +78,25 @@ impl Config {
         // These values are spelled alike in JSON, TOML and YAML.
         let lines = |indent: &str, separator: &str| -> String {
             let pairs = settings.as_object().into_iter().flatten();
-            pairs.map(|(key, value)| format!("\n{indent}{key}{separator}{value}")).collect()
+            pairs
+                .map(|(key, value)| format!("\n{indent}{key}{separator}{value}"))
+                .collect()
         };
         if self.is_json() {
             let json = Json::parse(text)?;
             json.add(&[hook, "commands", "git-memory"], &settings)?;
             Ok(json.text())
         } else if self.name.ends_with(".toml") {
-            add_toml_table(text, &format!("[{hook}.commands.git-memory]{}", lines("", " = ")))
+            add_toml_table(
+                text,
+                &format!("[{hook}.commands.git-memory]{}", lines("", " = ")),
+            )
         } else {
-            add_to_yaml(text, &[hook, "commands"], &format!("git-memory:{}", lines("  ", ": ")))
+            add_to_yaml(
+                text,
+                &[hook, "commands"],
+                &format!("git-memory:{}", lines("  ", ": ")),
+            )
         }
     }
 
@@ -99,11 +116,25 @@ impl Config {
         let mut rest = text.to_owned();
         // A block with any other key holds someone's own settings.
         let is_as_written = |block: &str| {
-            let openings = ["#", "[pre-push.", "pre-push:", "commands:", "git-memory:", "run", "use_stdin"];
-            block.lines().all(|line| openings.iter().any(|opening| line.trim_start().starts_with(opening)))
+            let openings = [
+                "#",
+                "[pre-push.",
+                "pre-push:",
+                "commands:",
+                "git-memory:",
+                "run",
+                "use_stdin",
+            ];
+            block.lines().all(|line| {
+                openings
+                    .iter()
+                    .any(|opening| line.trim_start().starts_with(opening))
+            })
         };
         let blocks = HASH.find(text)?;
-        if let Some(block) = blocks.into_iter().find(|block| is_outdated(&text[block.clone()]))
+        if let Some(block) = blocks
+            .into_iter()
+            .find(|block| is_outdated(&text[block.clone()]))
             && is_as_written(&text[block.clone()])
         {
             rest.replace_range(block, "");

@@ -46,9 +46,16 @@ impl Part {
             Part::Section => section::add(text, SECTION),
             Part::Pointer(line) => {
                 let has_its_own = text.contains("@AGENTS.md") || text.contains(line);
-                if has_its_own && !HTML.are_in(text) { Ok(text.to_owned()) } else { section::add(text, line) }
+                if has_its_own && !HTML.are_in(text) {
+                    Ok(text.to_owned())
+                } else {
+                    section::add(text, line)
+                }
             }
-            Part::Whole { text: ours, earlier } => {
+            Part::Whole {
+                text: ours,
+                earlier,
+            } => {
                 // If only the layout has changed since then, a copy that a formatter has been over is as good.
                 let is_outdated = encoding::unix_lines(text) == *earlier
                     || same_words(text, earlier) && !same_words(text, ours);
@@ -61,13 +68,21 @@ impl Part {
             Part::Toml(table) => {
                 let added = add_toml_table(text, table)?;
                 // Ending as the file did tells a removal to take away the line end that was added before the block.
-                Ok(if text.is_empty() || text.ends_with('\n') { added } else { added.trim_end().to_owned() })
+                Ok(if text.is_empty() || text.ends_with('\n') {
+                    added
+                } else {
+                    added.trim_end().to_owned()
+                })
             }
             Part::Json(settings) => add_settings(text, settings),
             Part::Jsonc(settings) => {
                 let added = add_settings(text, settings)?;
                 let has_every_comma = Json::parse(text)?.with_trailing_commas() == text;
-                Ok(if has_every_comma { Json::parse(&added)?.with_trailing_commas() } else { added })
+                Ok(if has_every_comma {
+                    Json::parse(&added)?.with_trailing_commas()
+                } else {
+                    added
+                })
             }
         }
     }
@@ -92,9 +107,10 @@ impl Part {
             Part::Section => section::is_changed(text, SECTION),
             Part::Pointer(line) => section::is_changed(text, line),
             Part::Whole { .. } => Ok(mentions_us(text) && !self.is_ours(text)),
-            Part::Toml(table) => {
-                Ok(HASH.find(text)?.iter().any(|block| !same_words(HASH.inside(text, block), table)))
-            }
+            Part::Toml(table) => Ok(HASH
+                .find(text)?
+                .iter()
+                .any(|block| !same_words(HASH.inside(text, block), table))),
             Part::Json(_) | Part::Jsonc(_) => Ok(false),
         }
     }
@@ -107,7 +123,9 @@ impl Part {
 /// Whether two texts differ only in what formatters change: spacing, quotes, bullets and other punctuation.
 pub fn same_words(one: &str, other: &str) -> bool {
     let matters = |c: &char| !c.is_whitespace() && !r#"-*_+=#|\;,'"()"#.contains(*c);
-    one.chars().filter(matters).eq(other.chars().filter(matters))
+    one.chars()
+        .filter(matters)
+        .eq(other.chars().filter(matters))
 }
 
 fn add_settings(text: &str, settings: &[Setting]) -> Result<String> {

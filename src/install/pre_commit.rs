@@ -21,7 +21,11 @@ pub fn is_framework(hook_text: &str) -> bool {
 }
 
 pub fn add(text: &str) -> Result<String> {
-    let text = if is_outdated(text) { HASH.remove(text)? } else { text.to_owned() };
+    let text = if is_outdated(text) {
+        HASH.remove(text)?
+    } else {
+        text.to_owned()
+    };
     if HASH.are_in(&text) {
         return Ok(text);
     }
@@ -30,24 +34,44 @@ pub fn add(text: &str) -> Result<String> {
         jobs += &job("pre-commit");
     }
     // The framework hides a passing hook's output, and a reminder is nothing else.
-    jobs += &format!("{}\n      stages: [post-commit]\n      verbose: true", job("post-commit"));
+    jobs += &format!(
+        "{}\n      stages: [post-commit]\n      verbose: true",
+        job("post-commit")
+    );
     add_to_yaml(&text, &["repos"], &format!("- repo: local\n  hooks:{jobs}"))
 }
 
 pub fn remove(text: &str) -> Result<String> {
-    if is_outdated(text) { HASH.remove(text) } else { HASH.remove_if_untouched(text, &add("")?) }
+    if is_outdated(text) {
+        HASH.remove(text)
+    } else {
+        HASH.remove_if_untouched(text, &add("")?)
+    }
 }
 
 pub fn is_outdated(text: &str) -> bool {
-    let letters = |block: &str| block.chars().filter(char::is_ascii_alphanumeric).collect::<String>();
+    let letters = |block: &str| {
+        block
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .collect::<String>()
+    };
     let blocks = HASH.find(text).unwrap_or_default();
     matches!(&blocks[..], [block] if short_hash(letters(&text[block.clone()]), 16) == OUTDATED_BLOCK)
 }
 
 /// The framework runs a job with no stage at every stage that is wired up, and tells most apart by a variable.
 pub fn is_at_another_stage() -> bool {
-    let signs = ["REMOTE_NAME", "CHECKOUT_TYPE", "IS_SQUASH_MERGE", "REWRITE_COMMAND", "PRE_REBASE_UPSTREAM"];
-    signs.iter().any(|sign| std::env::var_os(format!("PRE_COMMIT_{sign}")).is_some())
+    let signs = [
+        "REMOTE_NAME",
+        "CHECKOUT_TYPE",
+        "IS_SQUASH_MERGE",
+        "REWRITE_COMMAND",
+        "PRE_REBASE_UPSTREAM",
+    ];
+    signs
+        .iter()
+        .any(|sign| std::env::var_os(format!("PRE_COMMIT_{sign}")).is_some())
 }
 
 /// On Windows the framework finds no `sh`. Git has one of its own, with which it runs an alias.
@@ -63,7 +87,11 @@ fn job(hook: &str) -> String {
 fn runs_at_commit_by_default(text: &str) -> bool {
     // `add_to_yaml` reports a config that does not parse.
     let config = yaml::parse_foreign(text).unwrap_or_default();
-    let at_commit =
-        |stages: &yaml::Node| stages.texts().iter().any(|stage| ["commit", "pre-commit"].contains(stage));
+    let at_commit = |stages: &yaml::Node| {
+        stages
+            .texts()
+            .iter()
+            .any(|stage| ["commit", "pre-commit"].contains(stage))
+    };
     config.get("default_stages").is_none_or(at_commit)
 }

@@ -31,7 +31,12 @@ pub fn add(text: &str, hook: &str, is_husky: bool) -> Result<String> {
     let preamble = markdown::lines(&text)
         .filter(|(at, line)| *at == 0 && line.starts_with("#!") || line.contains("_/husky.sh"))
         .last();
-    Ok(HASH.insert(&text, preamble.map_or(0, |(at, line)| at + line.len()), 0, &lines(hook, is_new)))
+    Ok(HASH.insert(
+        &text,
+        preamble.map_or(0, |(at, line)| at + line.len()),
+        0,
+        &lines(hook, is_new),
+    ))
 }
 
 pub fn remove(text: &str, hook: &str) -> Result<String> {
@@ -39,7 +44,11 @@ pub fn remove(text: &str, hook: &str) -> Result<String> {
 }
 
 fn lines(hook: &str, with_upload: bool) -> String {
-    if hook == "pre-push" { pre_push_lines(with_upload) } else { format!("{} || exit 1", command(hook)) }
+    if hook == "pre-push" {
+        pre_push_lines(with_upload)
+    } else {
+        format!("{} || exit 1", command(hook))
+    }
 }
 
 /// They read the refs that git sends, and put them back for the rest of the script.
@@ -63,14 +72,21 @@ fn is_blank(text: &str) -> bool {
 
 /// Whether a script calls Git LFS's part of a hook. Our shim names the hook by a variable.
 pub fn runs_lfs(text: &str, hook: &str) -> bool {
-    let calls = [format!("git lfs {hook}"), format!("git-lfs {hook}"), "git lfs \"$hook\"".to_owned()];
-    let mut commands = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let calls = [
+        format!("git lfs {hook}"),
+        format!("git-lfs {hook}"),
+        "git lfs \"$hook\"".to_owned(),
+    ];
+    let mut commands = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
     commands.any(|line| calls.iter().any(|call| line.contains(call)))
 }
 
 pub fn is_shell_script(text: &str) -> bool {
     let interpreter = text.lines().next().and_then(|line| line.strip_prefix("#!"));
     interpreter.is_none_or(|line| {
-        line.split([' ', '/']).any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word.trim()))
+        line.split([' ', '/'])
+            .any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word.trim()))
     }) && !text.contains('\0')
 }

@@ -26,7 +26,12 @@ pub fn add(text: &str, lines: &str) -> Result<String> {
         return Ok(text.to_owned());
     }
     let rest = remove(text, lines)?;
-    Ok(insert(&rest, with_spacing(text, block).start.min(rest.len()), lines, line_end))
+    Ok(insert(
+        &rest,
+        with_spacing(text, block).start.min(rest.len()),
+        lines,
+        line_end,
+    ))
 }
 
 /// Takes the block out. Lines that someone has typed in it stay.
@@ -34,8 +39,16 @@ pub fn remove(text: &str, lines: &str) -> Result<String> {
     let mut rest = text.to_owned();
     while let Some(block) = HTML.find(&rest)?.pop() {
         let inside = HTML.inside(&rest, &block);
-        let typed = if is_ours(inside, lines) { String::new() } else { typed_lines(inside, lines) };
-        let range = if typed.is_empty() { with_spacing(&rest, &block) } else { block };
+        let typed = if is_ours(inside, lines) {
+            String::new()
+        } else {
+            typed_lines(inside, lines)
+        };
+        let range = if typed.is_empty() {
+            with_spacing(&rest, &block)
+        } else {
+            block
+        };
         rest.replace_range(range, &typed);
     }
     Ok(rest)
@@ -43,11 +56,16 @@ pub fn remove(text: &str, lines: &str) -> Result<String> {
 
 /// Whether a block holds anything but `lines`.
 pub fn is_changed(text: &str, lines: &str) -> Result<bool> {
-    Ok(HTML.find(text)?.iter().any(|block| !is_ours(HTML.inside(text, block), lines)))
+    Ok(HTML
+        .find(text)?
+        .iter()
+        .any(|block| !is_ours(HTML.inside(text, block), lines)))
 }
 
 fn is_ours(inside: &str, lines: &str) -> bool {
-    inside.trim().is_empty() || same_words(inside, lines) || same_words(inside, &format!("{TITLE}\n{lines}"))
+    inside.trim().is_empty()
+        || same_words(inside, lines)
+        || same_words(inside, &format!("{TITLE}\n{lines}"))
 }
 
 fn typed_lines(inside: &str, lines: &str) -> String {
@@ -82,9 +100,15 @@ fn place_for_block(text: &str) -> usize {
         Some((title, sections)) if title.level == 1 => (body + title.range.end, sections),
         _ => (body, &headings[..]),
     };
-    let first_section = sections.first().map_or(text.len(), |heading| body + heading.range.start);
+    let first_section = sections
+        .first()
+        .map_or(text.len(), |heading| body + heading.range.start);
     if first_section > LONGEST_INTRODUCTION {
-        return if top > LONGEST_INTRODUCTION { body } else { top };
+        return if top > LONGEST_INTRODUCTION {
+            body
+        } else {
+            top
+        };
     }
     // A heading may be indented.
     if first_section == text.len() {
@@ -96,16 +120,25 @@ fn place_for_block(text: &str) -> usize {
 
 fn end_of_front_matter(text: &str) -> usize {
     let mut lines = markdown::lines(text);
-    if lines.next().is_none_or(|(_, line)| line.trim_end() != "---") {
+    if lines
+        .next()
+        .is_none_or(|(_, line)| line.trim_end() != "---")
+    {
         return 0;
     }
-    lines.find(|(_, line)| line.trim_end() == "---").map_or(0, |(at, line)| at + line.len())
+    lines
+        .find(|(_, line)| line.trim_end() == "---")
+        .map_or(0, |(at, line)| at + line.len())
 }
 
 /// Puts in the block and one blank line, which `with_spacing` finds again.
 fn insert(text: &str, offset: usize, lines: &str, line_end: &str) -> String {
     let (above, below) = text.split_at(offset);
-    let lines = if text.trim().is_empty() { format!("{TITLE}\n\n{lines}") } else { in_style_of(text, lines) };
+    let lines = if text.trim().is_empty() {
+        format!("{TITLE}\n\n{lines}")
+    } else {
+        in_style_of(text, lines)
+    };
     let block = format!("{}\n\n{}\n\n{}", HTML.open, lines.trim_end(), HTML.close);
     let spaced = if text.is_empty() {
         format!("{block}\n")
@@ -122,7 +155,10 @@ fn insert(text: &str, offset: usize, lines: &str, line_end: &str) -> String {
 
 /// The block, and the blank line that was added with it.
 fn with_spacing(text: &str, block: &Range<usize>) -> Range<usize> {
-    let next_line = text[block.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
+    let next_line = text[block.end..]
+        .split_inclusive('\n')
+        .next()
+        .filter(|line| line.trim().is_empty());
     let has_blank_above = follows_blank_line(text, block.start);
     match next_line {
         Some(blank) if has_blank_above || block.start == 0 => block.start..block.end + blank.len(),
@@ -137,7 +173,11 @@ fn with_spacing(text: &str, block: &Range<usize>) -> Range<usize> {
 /// Version 0.1.0 put no blank lines in the block or around it.
 fn is_spaced(text: &str, block: &Range<usize>) -> bool {
     let inside = HTML.inside(text, block);
-    !inside.trim().is_empty() && inside.lines().next().is_some_and(|line| line.trim().is_empty())
+    !inside.trim().is_empty()
+        && inside
+            .lines()
+            .next()
+            .is_some_and(|line| line.trim().is_empty())
 }
 
 fn follows_blank_line(text: &str, offset: usize) -> bool {

@@ -20,7 +20,10 @@ const EARLIER_SCRIPTS: [&str; 1] = ["adb26fp7zegp1aqm"];
 const RENAMED: [&str; 3] = ["", ".old", ".legacy"];
 
 pub fn is_shim(file: &Path) -> bool {
-    text_of(file).lines().nth(1).is_some_and(|line| line.starts_with(SIGNATURE))
+    text_of(file)
+        .lines()
+        .nth(1)
+        .is_some_and(|line| line.starts_with(SIGNATURE))
 }
 
 /// The text to look for signs in. What cannot be read as a file has none.
@@ -64,8 +67,14 @@ fn copy_aside(file: &Path, folder: &Path, hook: &str) -> io::Result<()> {
             fs::remove_file(&earlier)?;
         } else {
             // Another tool overwrote our shim, so the hook that it ran has stopped running. It is kept all the same.
-            let mut names = (1..).map(|number| earlier.with_added_extension(format!("replaced-{number}")));
-            fs::rename(&earlier, names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default())?;
+            let mut names =
+                (1..).map(|number| earlier.with_added_extension(format!("replaced-{number}")));
+            fs::rename(
+                &earlier,
+                names
+                    .find(|name| name.symlink_metadata().is_err())
+                    .unwrap_or_default(),
+            )?;
         }
     }
     // A hard link keeps a symbolic link what it is. Some disks have neither kind.
@@ -83,17 +92,21 @@ fn is_copy(one: &Path, other: &Path) -> bool {
 
 /// Returns the files that it changed.
 pub fn uninstall(folder: &Path) -> Result<Vec<PathBuf>> {
-    let places =
-        NAMES.iter().flat_map(|hook| RENAMED.map(|ending| (*hook, folder.join(format!("{hook}{ending}")))));
+    let places = NAMES
+        .iter()
+        .flat_map(|hook| RENAMED.map(|ending| (*hook, folder.join(format!("{hook}{ending}")))));
     let shims: Vec<(&str, PathBuf)> = places.filter(|(_, file)| is_shim(file)).collect();
-    if let Some((_, file)) =
-        shims.iter().find(|(_, file)| !text_of(file).trim_end().ends_with("\nexit \"$status\""))
+    if let Some((_, file)) = shims
+        .iter()
+        .find(|(_, file)| !text_of(file).trim_end().ends_with("\nexit \"$status\""))
     {
         let hint = format!(
             "move them to a hook of the same name in {}, and run this again",
             earlier_folder(folder).display()
         );
-        return Err(Code::Conflict.because(format!("someone added lines to {}", file.display()), hint));
+        return Err(
+            Code::Conflict.because(format!("someone added lines to {}", file.display()), hint)
+        );
     }
     for (hook, file) in &shims {
         let earlier = earlier_folder(folder).join(hook);
@@ -104,9 +117,20 @@ pub fn uninstall(folder: &Path) -> Result<Vec<PathBuf>> {
         };
         restore.with_context(|| format!("cannot restore {}", file.display()))?;
     }
-    for item in earlier_folder(folder).read_dir().into_iter().flatten().flatten() {
-        let neighbour = Path::new("..").join(folder.file_name().unwrap_or_default()).join(item.file_name());
-        if item.path().read_link().is_ok_and(|target| target == neighbour) {
+    for item in earlier_folder(folder)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let neighbour = Path::new("..")
+            .join(folder.file_name().unwrap_or_default())
+            .join(item.file_name());
+        if item
+            .path()
+            .read_link()
+            .is_ok_and(|target| target == neighbour)
+        {
             fs::remove_file(item.path())?;
         }
     }

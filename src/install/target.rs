@@ -41,9 +41,18 @@ pub enum Obstacle {
 
 impl Target {
     pub fn find(repo: &Repo, file: &Path) -> Result<Target> {
-        let mut walk = Walk { repo, reached: PathBuf::new(), links: 0, obstacle: None };
+        let mut walk = Walk {
+            repo,
+            reached: PathBuf::new(),
+            links: 0,
+            obstacle: None,
+        };
         walk.follow(file)?;
-        let Walk { reached, mut obstacle, .. } = walk;
+        let Walk {
+            reached,
+            mut obstacle,
+            ..
+        } = walk;
         // A clone can carry a link, and we would write wherever it points.
         if !reached.starts_with(repo.root()) || reached.starts_with(repo.common_dir()) {
             let message = format!("{} leads outside the work tree", shown(repo, file));
@@ -61,7 +70,9 @@ impl Target {
                 obstacle = Some(Obstacle::NotAFile(path.clone()));
                 None
             }
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
                 match repo.tracked(&path)?.filter(|tracked| tracked.is_skipped) {
                     // Git's copy tells whether the file needs a change at all.
                     Some(tracked) => {
@@ -73,7 +84,12 @@ impl Target {
             }
             Err(error) => return Err(error).with_context(|| format!("cannot read {path}")),
         };
-        Ok(Target { file: reached, path, content, obstacle })
+        Ok(Target {
+            file: reached,
+            path,
+            content,
+            obstacle,
+        })
     }
 }
 
@@ -81,16 +97,19 @@ impl Obstacle {
     pub fn error(&self, repo: &Repo) -> anyhow::Error {
         let again = "and run this again";
         let (message, hint) = match self {
-            Obstacle::NotAFile(path) => {
-                (format!("{path} is not a regular file"), format!("move it away, {again}"))
-            }
-            Obstacle::NotAFolder(path) => {
-                (format!("{path} is not a folder"), format!("move it away, {again}"))
-            }
+            Obstacle::NotAFile(path) => (
+                format!("{path} is not a regular file"),
+                format!("move it away, {again}"),
+            ),
+            Obstacle::NotAFolder(path) => (
+                format!("{path} is not a folder"),
+                format!("move it away, {again}"),
+            ),
             Obstacle::OffDisk(path) if repo.is_sparse() => {
                 // Cone mode takes only folders, and never leaves out a file at the root.
-                let pattern =
-                    path.rsplit_once('/').map_or(format!("/{path}"), |(folder, _)| folder.to_owned());
+                let pattern = path
+                    .rsplit_once('/')
+                    .map_or(format!("/{path}"), |(folder, _)| folder.to_owned());
                 (
                     format!("{path} is tracked, but the sparse checkout keeps it off the disk"),
                     format!(
@@ -147,10 +166,15 @@ impl Walk<'_> {
     }
 
     fn follow_link(&mut self) -> Result<()> {
-        let Some(target) = self.link_target()? else { return Ok(()) };
+        let Some(target) = self.link_target()? else {
+            return Ok(());
+        };
         self.links += 1;
         if self.links > MAX_LINKS {
-            let message = format!("the link {} leads round in a circle", shown(self.repo, &self.reached));
+            let message = format!(
+                "the link {} leads round in a circle",
+                shown(self.repo, &self.reached)
+            );
             return Err(Code::Invalid.because(message, "replace the link with a file"));
         }
         self.reached.pop();
@@ -161,8 +185,14 @@ impl Walk<'_> {
         if self.reached.is_symlink() {
             return Ok(Some(fs::read_link(&self.reached)?));
         }
-        let Some(path) = self.path_inside() else { return Ok(None) };
-        let Some(link) = self.repo.tracked(&path)?.filter(|tracked| tracked.kind == Kind::Symlink) else {
+        let Some(path) = self.path_inside() else {
+            return Ok(None);
+        };
+        let Some(link) = self
+            .repo
+            .tracked(&path)?
+            .filter(|tracked| tracked.kind == Kind::Symlink)
+        else {
             return Ok(None);
         };
         let recorded = self.repo.blob(link.id);
@@ -179,7 +209,9 @@ impl Walk<'_> {
             return Ok(None);
         };
         match String::from_utf8(target) {
-            Ok(target) if !target.is_empty() && !target.contains(['\n', '\0']) => Ok(Some(target.into())),
+            Ok(target) if !target.is_empty() && !target.contains(['\n', '\0']) => {
+                Ok(Some(target.into()))
+            }
             _ => {
                 self.obstacle = Some(Obstacle::DamagedLink(path));
                 Ok(None)
@@ -189,8 +221,13 @@ impl Walk<'_> {
 
     /// Looks at the folder that is about to be entered.
     fn check_folder(&mut self) -> Result<()> {
-        let Some(path) = self.path_inside() else { return Ok(()) };
-        let is_submodule = self.repo.tracked(&path)?.is_some_and(|tracked| tracked.kind == Kind::Submodule);
+        let Some(path) = self.path_inside() else {
+            return Ok(());
+        };
+        let is_submodule = self
+            .repo
+            .tracked(&path)?
+            .is_some_and(|tracked| tracked.kind == Kind::Submodule);
         if is_submodule || self.reached.join(".git").exists() {
             self.obstacle.get_or_insert(Obstacle::Submodule(path));
         } else if self.reached.exists() && !self.reached.is_dir() {

@@ -22,11 +22,17 @@ pub struct Arguments {
 }
 
 pub fn fit(tool: &Tool, given: Map<String, Value>) -> Result<Arguments> {
-    let listed = tool.input_schema.get("properties").and_then(Value::as_object);
+    let listed = tool
+        .input_schema
+        .get("properties")
+        .and_then(Value::as_object);
     let mut schemas = listed.cloned().unwrap_or_default();
     // Every tool takes it. To save context, the two that hardly need it do not list it.
     schemas.entry(CWD).or_insert(json!({"type": "string"}));
-    let only_reads = tool.annotations.as_ref().is_some_and(|hints| hints.read_only_hint == Some(true));
+    let only_reads = tool
+        .annotations
+        .as_ref()
+        .is_some_and(|hints| hints.read_only_hint == Some(true));
 
     let mut arguments = Arguments::default();
     for (name, value) in given {
@@ -37,22 +43,31 @@ pub fn fit(tool: &Tool, given: Map<String, Value>) -> Result<Arguments> {
         }
         match schemas.get(&name) {
             Some(schema) => {
-                let fitted = convert(&value, schema).ok_or_else(|| wrong_value(&name, &value, schema))?;
+                let fitted =
+                    convert(&value, schema).ok_or_else(|| wrong_value(&name, &value, schema))?;
                 arguments.values.insert(name, fitted);
             }
             // Text may be the very thing to store or look for, and a flag on a write may mean "keep it private".
-            None if only_reads && (value.is_boolean() || value.is_number()) => arguments.ignored.push(name),
+            None if only_reads && (value.is_boolean() || value.is_number()) => {
+                arguments.ignored.push(name)
+            }
             None => return Err(unknown(tool, &name, &schemas)),
         }
     }
 
-    let required = tool.input_schema.get("required").and_then(Value::as_array).into_iter().flatten();
+    let required = tool
+        .input_schema
+        .get("required")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten();
     for name in required.filter_map(Value::as_str) {
         if !arguments.values.contains_key(name) {
             let wanted = schemas.get(name).map(describe).unwrap_or_default();
-            return Err(
-                Code::Usage.because(format!("{} needs `{name}`", tool.name), format!("pass {wanted}"))
-            );
+            return Err(Code::Usage.because(
+                format!("{} needs `{name}`", tool.name),
+                format!("pass {wanted}"),
+            ));
         }
     }
     Ok(arguments)
@@ -82,7 +97,11 @@ fn text(value: &Value) -> Option<String> {
 
 fn list(value: &Value) -> Option<Vec<String>> {
     match value {
-        Value::Array(items) => items.iter().filter(|item| !item.is_null()).map(text).collect(),
+        Value::Array(items) => items
+            .iter()
+            .filter(|item| !item.is_null())
+            .map(text)
+            .collect(),
         Value::String(written) => match host_json::parse(written) {
             Ok(items @ Value::Array(_)) => list(&items),
             _ if is_broken_list(written) => None,
@@ -94,15 +113,19 @@ fn list(value: &Value) -> Option<Vec<String>> {
 
 /// Whether text that is not JSON was meant as a list. `[WIP] Refunds` and `[id].tsx` were not.
 fn is_broken_list(text: &str) -> bool {
-    text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['"', '\'']))
+    text.trim_start()
+        .strip_prefix('[')
+        .is_some_and(|rest| rest.trim_start().starts_with(['"', '\'']))
 }
 
 fn flag(value: &Value) -> Option<bool> {
-    value.as_bool().or_else(|| match text(value)?.trim().to_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
-    })
+    value
+        .as_bool()
+        .or_else(|| match text(value)?.trim().to_lowercase().as_str() {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        })
 }
 
 fn whole_number(value: &Value) -> Option<usize> {
@@ -135,15 +158,25 @@ fn wrong_value(name: &str, value: &Value, schema: &Value) -> anyhow::Error {
         Value::Bool(_) | Value::Null => "true or false",
     };
     let message = format!("`{name}` takes {}, and not {sent}", describe(schema));
-    Code::Usage.because(message, format!("nothing was done; correct `{name}`, and call again"))
+    Code::Usage.because(
+        message,
+        format!("nothing was done; correct `{name}`, and call again"),
+    )
 }
 
 fn unknown(tool: &Tool, name: &str, schemas: &Map<String, Value>) -> anyhow::Error {
     let known: Vec<&str> = schemas.keys().map(String::as_str).collect();
     let near = near_matches(name, known.iter().copied());
-    let guess = near.first().map(|near| format!("did you mean `{near}`? ")).unwrap_or_default();
+    let guess = near
+        .first()
+        .map(|near| format!("did you mean `{near}`? "))
+        .unwrap_or_default();
     Code::Usage.because(
-        format!("{} has no argument `{}`, so nothing was done", tool.name, clip(name, 80)),
+        format!(
+            "{} has no argument `{}`, so nothing was done",
+            tool.name,
+            clip(name, 80)
+        ),
         format!("{guess}it takes {}", known.join(", ")),
     )
 }
@@ -157,7 +190,11 @@ mod tests {
         for (kind, sent, read) in [
             ("array", json!(r#"["a", 2]"#), Some(json!(["a", "2"]))),
             ("array", json!("a, b"), Some(json!(["a, b"]))),
-            ("array", json!("[WIP] Refunds"), Some(json!(["[WIP] Refunds"]))),
+            (
+                "array",
+                json!("[WIP] Refunds"),
+                Some(json!(["[WIP] Refunds"])),
+            ),
             ("array", json!(2), Some(json!(["2"]))),
             ("array", json!("['a', 'b']"), None),
             ("array", json!([{"option": "a"}]), None),
@@ -168,10 +205,18 @@ mod tests {
             ("integer", json!(5.5), None),
             ("integer", json!(-1), None),
             ("string", json!(404), Some(json!("404"))),
-            ("string", json!(r#"["kept as text"]"#), Some(json!(r#"["kept as text"]"#))),
+            (
+                "string",
+                json!(r#"["kept as text"]"#),
+                Some(json!(r#"["kept as text"]"#)),
+            ),
             ("string", json!(["a", "b"]), None),
         ] {
-            assert_eq!(convert(&sent, &json!({"type": kind})), read, "{sent} as {kind}");
+            assert_eq!(
+                convert(&sent, &json!({"type": kind})),
+                read,
+                "{sent} as {kind}"
+            );
         }
     }
 }

@@ -48,9 +48,12 @@ pub fn parse(bytes: &[u8], numbers: &mut u32) -> Line {
         return Line::Single(Message::NeedsNoAnswer);
     }
     match host_json::parse(text) {
-        Ok(Value::Array(items)) if !items.is_empty() => {
-            Line::Batch(items.into_iter().map(|item| message(item, numbers)).collect())
-        }
+        Ok(Value::Array(items)) if !items.is_empty() => Line::Batch(
+            items
+                .into_iter()
+                .map(|item| message(item, numbers))
+                .collect(),
+        ),
         Ok(value) => Line::Single(message(value, numbers)),
         Err(error) => unreadable(bytes, &format!("the message is not JSON: {error}")),
     }
@@ -59,7 +62,10 @@ pub fn parse(bytes: &[u8], numbers: &mut u32) -> Line {
 /// The answer to a line that cannot be parsed, with its id if that can be found.
 pub fn unreadable(bytes: &[u8], reason: &str) -> Line {
     let id = find_id(&String::from_utf8_lossy(bytes)).unwrap_or_default();
-    Line::Single(Message::Refused { id, error: ErrorData::parse_error(reason.to_owned(), None) })
+    Line::Single(Message::Refused {
+        id,
+        error: ErrorData::parse_error(reason.to_owned(), None),
+    })
 }
 
 fn find_id(text: &str) -> Option<Value> {
@@ -68,8 +74,10 @@ fn find_id(text: &str) -> Option<Value> {
 }
 
 fn message(value: Value, numbers: &mut u32) -> Message {
-    let invalid =
-        |id, reason: &'static str| Message::Refused { id, error: ErrorData::invalid_request(reason, None) };
+    let invalid = |id, reason: &'static str| Message::Refused {
+        id,
+        error: ErrorData::invalid_request(reason, None),
+    };
     let Value::Object(mut fields) = value else {
         return invalid(Value::Null, "a message must be a JSON object");
     };
@@ -79,16 +87,31 @@ fn message(value: Value, numbers: &mut u32) -> Message {
     }
     let id = fields.remove("id");
     let Some(Value::String(method)) = method else {
-        return invalid(id.unwrap_or_default(), "a request needs a `method`, as a string");
+        return invalid(
+            id.unwrap_or_default(),
+            "a request needs a `method`, as a string",
+        );
     };
-    let Some(id) = id else { return Message::NeedsNoAnswer };
+    let Some(id) = id else {
+        return Message::NeedsNoAnswer;
+    };
     if !id.is_string() && !id.is_number() {
         return invalid(Value::Null, "`id` must be a string or a number");
     }
     *numbers = numbers.wrapping_add(1);
-    match request(&method, fields.remove("params").unwrap_or_default(), *numbers) {
-        Ok(request) => Message::Request { id, request: Box::new(request) },
-        Err(reason) => Message::Refused { id, error: ErrorData::invalid_params(reason, None) },
+    match request(
+        &method,
+        fields.remove("params").unwrap_or_default(),
+        *numbers,
+    ) {
+        Ok(request) => Message::Request {
+            id,
+            request: Box::new(request),
+        },
+        Err(reason) => Message::Refused {
+            id,
+            error: ErrorData::invalid_params(reason, None),
+        },
     }
 }
 
@@ -97,7 +120,12 @@ fn request(method: &str, params: Value, number: u32) -> Result<ClientJsonRpcMess
     params.retain(|_, value| !value.is_null());
     if method == "tools/call" {
         let arguments = params.remove("arguments").unwrap_or_default();
-        params.insert("arguments".into(), object(arguments).ok_or("`arguments` must be an object")?.into());
+        params.insert(
+            "arguments".into(),
+            object(arguments)
+                .ok_or("`arguments` must be an object")?
+                .into(),
+        );
     }
     if method == "initialize" {
         // The server uses nothing of these, so a host that leaves some out loses nothing.
@@ -121,10 +149,20 @@ fn request(method: &str, params: Value, number: u32) -> Result<ClientJsonRpcMess
     }
     };
     let request = json!({"jsonrpc": "2.0", "id": number, "method": method, "params": params});
-    let request: ClientJsonRpcMessage = serde_json::from_value(request).map_err(|_| wrong_params())?;
-    let ClientJsonRpcMessage::Request(parsed) = &request else { return Err(wrong_params()) };
+    let request: ClientJsonRpcMessage =
+        serde_json::from_value(request).map_err(|_| wrong_params())?;
+    let ClientJsonRpcMessage::Request(parsed) = &request else {
+        return Err(wrong_params());
+    };
     // rmcp takes a known method with the wrong parameters for a method of the client's own.
-    let is_ours = ["initialize", "ping", "server/discover", "tools/list", "tools/call"].contains(&method);
+    let is_ours = [
+        "initialize",
+        "ping",
+        "server/discover",
+        "tools/list",
+        "tools/call",
+    ]
+    .contains(&method);
     if is_ours && matches!(parsed.request, ClientRequest::CustomRequest(_)) {
         return Err(wrong_params());
     }
@@ -150,9 +188,18 @@ mod tests {
     #[test]
     fn the_id_of_a_broken_request_is_never_one_from_its_arguments() {
         for (line, id) in [
-            (r#"{"jsonrpc": "2.0", "id": 7, "method": "tools/ca"#, Some(json!(7))),
-            (r#"{"method":"x","params":{"a":"b"c"},"jsonrpc":"2.0","id":"seven"}"#, Some(json!("seven"))),
-            (r#"{"method":"x","params":{"id":3,"a":b},"id":7}"#, Some(json!(7))),
+            (
+                r#"{"jsonrpc": "2.0", "id": 7, "method": "tools/ca"#,
+                Some(json!(7)),
+            ),
+            (
+                r#"{"method":"x","params":{"a":"b"c"},"jsonrpc":"2.0","id":"seven"}"#,
+                Some(json!("seven")),
+            ),
+            (
+                r#"{"method":"x","params":{"id":3,"a":b},"id":7}"#,
+                Some(json!(7)),
+            ),
             (r#"{"method":"x","params":{"a":1,"id":3}"#, None),
             (r#"{"id":12"#, None),
         ] {

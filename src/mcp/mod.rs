@@ -10,8 +10,9 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Context, Result};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -29,8 +30,9 @@ struct Server {
 
 /// Serves until stdin closes.
 pub fn serve() -> Result<()> {
-    let server =
-        Server { tools: serde_json::from_str(include_str!("../../templates/agents/mcp-tools.json"))? };
+    let server = Server {
+        tools: serde_json::from_str(include_str!("../../templates/agents/mcp-tools.json"))?,
+    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()
@@ -79,7 +81,9 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(CallToolResponse::Complete(result_of(|| tools::call(tool, arguments))))
+        Ok(CallToolResponse::Complete(result_of(|| {
+            tools::call(tool, arguments)
+        })))
     }
 }
 
@@ -96,7 +100,9 @@ fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
             hint: before you repeat a write, check whether it was made"
             .to_owned(),
     };
-    CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(&complaint)))])
+    CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(
+        &complaint,
+    )))])
 }
 
 #[cfg(test)]
@@ -107,6 +113,10 @@ mod tests {
     fn a_panic_in_a_tool_is_answered_as_an_error() {
         let result = result_of(|| panic!("a bug"));
         assert_eq!(result.is_error, Some(true));
-        assert!(serde_json::to_string(&result).unwrap().contains("a bug in git-memory"));
+        assert!(
+            serde_json::to_string(&result)
+                .unwrap()
+                .contains("a bug in git-memory")
+        );
     }
 }

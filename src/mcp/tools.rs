@@ -28,14 +28,26 @@ const SYNC_TIME: Duration = Duration::from_secs(20);
 
 /// templates/agents/mcp-tools.json describes these.
 #[derive(Deserialize)]
-#[serde(tag = "tool", content = "arguments", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(
+    tag = "tool",
+    content = "arguments",
+    rename_all = "snake_case",
+    deny_unknown_fields
+)]
 enum Call {
     Brief {},
     Recall(Recall),
-    Why { place: String },
-    Show { entry: String },
+    Why {
+        place: String,
+    },
+    Show {
+        entry: String,
+    },
     Remember(Remember),
-    Forget { entry: String, reason: Option<String> },
+    Forget {
+        entry: String,
+        reason: Option<String>,
+    },
     Handoff(Handoff),
     Task(Task),
     ListTypes {},
@@ -102,7 +114,10 @@ enum Action {
 }
 
 pub fn call(tool: &Tool, given: Map<String, Value>) -> Result<String> {
-    let Arguments { mut values, ignored } = arguments::fit(tool, given)?;
+    let Arguments {
+        mut values,
+        ignored,
+    } = arguments::fit(tool, given)?;
     let worktree = Worktree::of_call(&mut values)?;
     let call = json!({"tool": tool.name.trim_start_matches("memory_"), "arguments": values});
     let call: Call = serde_json::from_value(call)
@@ -113,11 +128,21 @@ pub fn call(tool: &Tool, given: Map<String, Value>) -> Result<String> {
     let mut page = Page::default();
     call.run(project, &mut page)?;
     for name in ignored {
-        page.note(format!("warning: {} has no argument `{name}`, so it was ignored", tool.name));
+        page.note(format!(
+            "warning: {} has no argument `{name}`, so it was ignored",
+            tool.name
+        ));
     }
-    let problems: String =
-        project.problems().iter().take(10).map(|problem| format!("warning: {problem}\n")).collect();
-    let answer = quoted(&format!("{}{}\n{problems}", page.plain(), page.notes().join("\n")), MAX_BYTES);
+    let problems: String = project
+        .problems()
+        .iter()
+        .take(10)
+        .map(|problem| format!("warning: {problem}\n"))
+        .collect();
+    let answer = quoted(
+        &format!("{}{}\n{problems}", page.plain(), page.notes().join("\n")),
+        MAX_BYTES,
+    );
     // The note is the server's own word, so it stands outside the quoted data.
     Ok(match note {
         Some(note) => format!("{}\n{answer}", printable(&note)),
@@ -129,8 +154,15 @@ impl Call {
     fn writes(&self) -> bool {
         match self {
             Call::Remember(_) | Call::Forget { .. } | Call::Handoff(_) => true,
-            Call::Task(Task { action: Action::List, .. }) => false,
-            Call::Task(Task { action: Action::Next, task, .. }) => task.is_some(),
+            Call::Task(Task {
+                action: Action::List,
+                ..
+            }) => false,
+            Call::Task(Task {
+                action: Action::Next,
+                task,
+                ..
+            }) => task.is_some(),
             Call::Task(_) => true,
             _ => false,
         }
@@ -161,7 +193,10 @@ impl Call {
 
 impl Recall {
     fn request(self, project: &Project) -> Result<recall::Request> {
-        let mut filter = Filter { all: self.all, ..Filter::default() };
+        let mut filter = Filter {
+            all: self.all,
+            ..Filter::default()
+        };
         if let Some(path) = &self.path {
             filter.paths.push(project.place_from_root(path)?);
         }
@@ -169,7 +204,13 @@ impl Recall {
             project.filter_by_kind(&mut filter, typed)?;
         }
         let limit = self.limit.unwrap_or(8).clamp(1, 50);
-        Ok(recall::Request { query: self.query, filter, limit, commits: true, ..Default::default() })
+        Ok(recall::Request {
+            query: self.query,
+            filter,
+            limit,
+            commits: true,
+            ..Default::default()
+        })
     }
 }
 
@@ -189,7 +230,11 @@ impl Remember {
         if let Some(entry) = &self.entry {
             page.entry(&project.view(&record::edit(project, &project.find(entry)?, &changes)?));
         } else {
-            let scope = if self.local { Scope::Local } else { Scope::Project };
+            let scope = if self.local {
+                Scope::Local
+            } else {
+                Scope::Project
+            };
             record::remember(project, scope, &changes)?.render(page);
         }
         Ok(())
@@ -198,8 +243,23 @@ impl Remember {
 
 impl Handoff {
     fn request(self) -> handoff::Request {
-        let Handoff { summary, next, questions, answered, tested, topic } = self;
-        handoff::Request { summary, next, questions, answered, tested, topic, ..Default::default() }
+        let Handoff {
+            summary,
+            next,
+            questions,
+            answered,
+            tested,
+            topic,
+        } = self;
+        handoff::Request {
+            summary,
+            next,
+            questions,
+            answered,
+            tested,
+            topic,
+            ..Default::default()
+        }
     }
 }
 
@@ -226,25 +286,48 @@ impl Task {
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
         for name in self.unused() {
-            page.note(format!("warning: this action does not use `{name}`, so it was ignored"));
+            page.note(format!(
+                "warning: this action does not use `{name}`, so it was ignored"
+            ));
         }
-        let Task { action, task, text, milestone, after } = self;
+        let Task {
+            action,
+            task,
+            text,
+            milestone,
+            after,
+        } = self;
         let needed = |value: &Option<String>, name| {
-            value.clone().ok_or_else(|| Code::Usage.because(format!("this action needs `{name}`"), "add it"))
+            value
+                .clone()
+                .ok_or_else(|| Code::Usage.because(format!("this action needs `{name}`"), "add it"))
         };
         let named = || needed(&task, "task");
         let finish = |decision, dropped| {
-            let done = plan::Done { task: named()?, decision, dropped, ..Default::default() };
+            let done = plan::Done {
+                task: named()?,
+                decision,
+                dropped,
+                ..Default::default()
+            };
             plan::finish(project, &done).map(|(task, _)| task)
         };
         let changed = match action {
             Action::List => return plan::checklists(project, false).map(|plan| plan.render(page)),
-            Action::Next => task.as_deref().map(|task| plan::name_next(project, task)).transpose()?,
+            Action::Next => task
+                .as_deref()
+                .map(|task| plan::name_next(project, task))
+                .transpose()?,
             Action::Add => {
                 let title = needed(&text, "text")?;
                 Some(plan::add_task(
                     project,
-                    &plan::NewTask { milestone, title, after, ..Default::default() },
+                    &plan::NewTask {
+                        milestone,
+                        title,
+                        after,
+                        ..Default::default()
+                    },
                 )?)
             }
             Action::Start => Some(plan::start(project, &named()?)?),

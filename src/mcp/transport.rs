@@ -33,7 +33,10 @@ pub struct Stdio {
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + 'static {
         std::future::ready(self.pass_on(&message))
     }
 
@@ -83,7 +86,11 @@ impl Stdio {
         let mut stdin = io::stdin().lock();
         let mut line = Vec::new();
         let mut is_too_long = false;
-        while stdin.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == MAX_LINE_BYTES
+        while stdin
+            .by_ref()
+            .take(MAX_LINE_BYTES as u64)
+            .read_until(b'\n', &mut line)?
+            == MAX_LINE_BYTES
             && !line.ends_with(b"\n")
         {
             is_too_long = true;
@@ -98,7 +105,10 @@ impl Stdio {
 
     fn pass_on(&mut self, message: &ServerJsonRpcMessage) -> io::Result<()> {
         let mut value = serde_json::to_value(message)?;
-        if !matches!(message, ServerJsonRpcMessage::Response(_) | ServerJsonRpcMessage::Error(_)) {
+        if !matches!(
+            message,
+            ServerJsonRpcMessage::Response(_) | ServerJsonRpcMessage::Error(_)
+        ) {
             return write_line(&value);
         }
         value["id"] = self.unanswered.take().unwrap_or_default();
@@ -107,7 +117,9 @@ impl Stdio {
     }
 
     fn answer(&mut self, answer: Value) -> io::Result<()> {
-        let Some(answers) = &mut self.batch else { return write_line(&answer) };
+        let Some(answers) = &mut self.batch else {
+            return write_line(&answer);
+        };
         answers.push(answer);
         Ok(())
     }

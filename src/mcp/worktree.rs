@@ -35,7 +35,9 @@ impl Worktree {
         roots.retain(|root| root.join(".git").exists());
         roots.push(own_root.clone());
 
-        let cwd = arguments.remove(CWD).and_then(|cwd| Some(own.absolute(cwd.as_str()?)));
+        let cwd = arguments
+            .remove(CWD)
+            .and_then(|cwd| Some(own.absolute(cwd.as_str()?)));
         let mut project = match &cwd {
             Some(folder) => open_among(&roots, folder)?,
             None => own,
@@ -43,14 +45,20 @@ impl Worktree {
         let mut chosen = cwd.is_some().then(|| project.repo.root().to_owned());
         for typed in paths(arguments) {
             let absolute = project.absolute(typed);
-            let Some(root) = root_of(&roots, &absolute) else { continue };
+            let Some(root) = root_of(&roots, &absolute) else {
+                continue;
+            };
             // A path such as `src/lib.rs` means the same in every worktree, so it chooses none.
             if root == project.repo.root() && Path::new(typed).is_relative() {
                 continue;
             }
             if let Some(other) = chosen.filter(|other| other != root) {
                 return Err(Code::Ambiguous.because(
-                    format!("this call names two worktrees, {} and {}", other.display(), root.display()),
+                    format!(
+                        "this call names two worktrees, {} and {}",
+                        other.display(),
+                        root.display()
+                    ),
                     "pass the one that you work in as `cwd`, and give paths from its root",
                 ));
             }
@@ -62,18 +70,32 @@ impl Worktree {
         if let Some(root) = chosen.filter(|root| root != project.repo.root()) {
             project = open_among(&roots, &root)?;
         }
-        Ok(Worktree { is_servers_own: project.repo.root() == own_root, has_others: roots.len() > 1, project })
+        Ok(Worktree {
+            is_servers_own: project.repo.root() == own_root,
+            has_others: roots.len() > 1,
+            project,
+        })
     }
 
     /// A line that says which worktree was used, where the agent could be in doubt.
     pub fn note(&self, wrote: bool) -> Option<String> {
         let repo = &self.project.repo;
-        let branch = repo.branch().map(|name| format!(", on the branch {name}")).unwrap_or_default();
-        let used = format!("This call used the worktree {}{branch}.", repo.root().display());
+        let branch = repo
+            .branch()
+            .map(|name| format!(", on the branch {name}"))
+            .unwrap_or_default();
+        let used = format!(
+            "This call used the worktree {}{branch}.",
+            repo.root().display()
+        );
         if !self.is_servers_own {
-            Some(format!("{used} Pass it as `{CWD}` in each call that is meant for it."))
+            Some(format!(
+                "{used} Pass it as `{CWD}` in each call that is meant for it."
+            ))
         } else if wrote && self.has_others {
-            Some(format!("{used} If you work in another, pass that as `{CWD}`."))
+            Some(format!(
+                "{used} If you work in another, pass that as `{CWD}`."
+            ))
         } else {
             None
         }
@@ -89,7 +111,8 @@ fn paths(arguments: &mut Map<String, Value>) -> Vec<&mut String> {
         };
         for item in items {
             let Value::String(text) = item else { continue };
-            let is_entry_file = ENTRY_ARGUMENTS.contains(&argument.as_str()) && name::is_markdown(text);
+            let is_entry_file =
+                ENTRY_ARGUMENTS.contains(&argument.as_str()) && name::is_markdown(text);
             if is_entry_file || PATH_ARGUMENTS.contains(&argument.as_str()) {
                 found.push(text);
             }
@@ -113,9 +136,15 @@ fn open_among(roots: &[PathBuf], folder: &Path) -> Result<Project> {
             return Ok(project);
         }
     }
-    let listed: Vec<String> = roots.iter().map(|root| root.display().to_string()).collect();
+    let listed: Vec<String> = roots
+        .iter()
+        .map(|root| root.display().to_string())
+        .collect();
     Err(Code::Invalid.because(
-        format!("{} is not a folder in a worktree of this repository", folder.display()),
+        format!(
+            "{} is not a folder in a worktree of this repository",
+            folder.display()
+        ),
         format!("`{CWD}` takes one of {}", listed.join(", ")),
     ))
 }

@@ -34,7 +34,10 @@ impl<'a> Labels<'a> {
         let lock = File::open(folder)
             .and_then(locked)
             .or_else(|_| File::create(folder.join("memory-labels.mutex")).and_then(locked));
-        Labels { project, _lock: lock.ok() }
+        Labels {
+            project,
+            _lock: lock.ok(),
+        }
     }
 
     pub fn next(&self, prefix: &str) -> Result<String> {
@@ -49,7 +52,11 @@ impl<'a> Labels<'a> {
             .filter_map(|label| split(label))
             .filter(|label| label.0 == prefix)
             .map(|label| label.1);
-        let number = taken.chain(issued.get(prefix).copied().map(u64::from)).max().unwrap_or(0) + 1;
+        let number = taken
+            .chain(issued.get(prefix).copied().map(u64::from))
+            .max()
+            .unwrap_or(0)
+            + 1;
         issued.insert(prefix.to_owned(), number.try_into().unwrap_or(u32::MAX));
         // Where git's folder is read-only, what can be seen must do.
         let _ = write_atomically(&file, &serde_json::to_vec(&issued)?);
@@ -73,25 +80,44 @@ impl<'a> Labels<'a> {
             .collect();
         let mut folders = HashSet::new();
         for tip in repo.branch_tips() {
-            if repo.find(tip, FOLDER).ok().flatten().is_some_and(|folder| folders.insert(folder.id)) {
-                let changes =
-                    repo.diff(repo.head(), Some(tip), |top| top == FOLDER).unwrap_or_default().into_iter();
-                let entries =
-                    changes.filter(|change| name_in_store(&change.path).is_some_and(name::is_entry));
+            if repo
+                .find(tip, FOLDER)
+                .ok()
+                .flatten()
+                .is_some_and(|folder| folders.insert(folder.id))
+            {
+                let changes = repo
+                    .diff(repo.head(), Some(tip), |top| top == FOLDER)
+                    .unwrap_or_default()
+                    .into_iter();
+                let entries = changes
+                    .filter(|change| name_in_store(&change.path).is_some_and(name::is_entry));
                 stores.push(Store::of_files(
                     repo,
                     entries
                         .filter_map(|change| {
-                            Some(crate::git::File { id: change.new?, path: change.path, kind: Kind::File })
+                            Some(crate::git::File {
+                                id: change.new?,
+                                path: change.path,
+                                kind: Kind::File,
+                            })
                         })
                         .collect(),
                 ));
             }
         }
         for store in stores {
-            let names: Vec<String> =
-                store.names().into_iter().filter(|name| known.insert(name.clone())).collect();
-            labels.extend(store.load_each(&names, |loaded| loaded.ok()??.entry.label).into_iter().flatten());
+            let names: Vec<String> = store
+                .names()
+                .into_iter()
+                .filter(|name| known.insert(name.clone()))
+                .collect();
+            labels.extend(
+                store
+                    .load_each(&names, |loaded| loaded.ok()??.entry.label)
+                    .into_iter()
+                    .flatten(),
+            );
         }
         Ok(labels)
     }

@@ -15,8 +15,8 @@ use crate::search::Filter;
 use crate::store::{Scope, Stored};
 
 pub use edit::{
-    Done, NewTask, add_milestone, add_task, close_milestone, finish, name_next, namesakes, relabel, reopen,
-    set_after, start,
+    Done, NewTask, add_milestone, add_task, close_milestone, finish, name_next, namesakes, relabel,
+    reopen, set_after, start,
 };
 pub use report::{Checklists, Milestone, Overview, Task, Tasks, checklists, next, overview, tasks};
 
@@ -38,7 +38,11 @@ impl Plan {
             })?);
             entries.sort_by_cached_key(|Stored { entry, .. }| {
                 (
-                    entry.label.as_deref().and_then(labels::split).map_or(u64::MAX, |label| label.1),
+                    entry
+                        .label
+                        .as_deref()
+                        .and_then(labels::split)
+                        .map_or(u64::MAX, |label| label.1),
                     entry.created,
                     entry.id.clone(),
                 )
@@ -47,10 +51,15 @@ impl Plan {
         };
         let milestones = all(kind::MILESTONE)?;
         let mut tasks = all(kind::TASK)?;
-        let places: HashMap<&str, usize> =
-            milestones.iter().map(|milestone| milestone.entry.id.as_str()).zip(0..).collect();
+        let places: HashMap<&str, usize> = milestones
+            .iter()
+            .map(|milestone| milestone.entry.id.as_str())
+            .zip(0..)
+            .collect();
         tasks.sort_by_key(|task| {
-            milestone_id(task).and_then(|id| places.get(id).copied()).unwrap_or(usize::MAX)
+            milestone_id(task)
+                .and_then(|id| places.get(id).copied())
+                .unwrap_or(usize::MAX)
         });
         let open = tasks
             .iter()
@@ -58,16 +67,25 @@ impl Plan {
             .filter(|(task, _)| task.entry.status.in_force())
             .map(|(task, index)| (task.entry.id.clone(), index))
             .collect();
-        Ok(Plan { milestones, tasks, open })
+        Ok(Plan {
+            milestones,
+            tasks,
+            open,
+        })
     }
 
     /// The open task that I named last, else one under way, else the first that nothing blocks.
     pub fn next(&self, me: &str) -> Option<&Stored> {
-        let namings = self.tasks.iter().filter_map(Naming::of).filter(|naming| naming.author == me);
+        let namings = self
+            .tasks
+            .iter()
+            .filter_map(Naming::of)
+            .filter(|naming| naming.author == me);
         let named = namings
             .filter_map(|naming| Some((naming.time, self.open_task(naming.task)?)))
             .max_by_key(|named| named.0);
-        let is_ready = |task: &&Stored| task.entry.status.in_force() && self.blockers(task).is_empty();
+        let is_ready =
+            |task: &&Stored| task.entry.status.in_force() && self.blockers(task).is_empty();
         named
             .map(|named| named.1)
             .or_else(|| self.under_way().next())
@@ -75,32 +93,50 @@ impl Plan {
     }
 
     pub fn under_way(&self) -> impl Iterator<Item = &Stored> {
-        self.tasks.iter().filter(|task| task.entry.status == Status::Doing)
+        self.tasks
+            .iter()
+            .filter(|task| task.entry.status == Status::Doing)
     }
 
     /// The open tasks that must come first.
     pub fn blockers(&self, task: &Stored) -> Vec<&Stored> {
-        task.entry.linked(Relation::After).filter_map(|id| self.open_task(id)).collect()
+        task.entry
+            .linked(Relation::After)
+            .filter_map(|id| self.open_task(id))
+            .collect()
     }
 
     pub fn milestone_of(&self, task: &Stored) -> Option<&Stored> {
-        self.milestones.iter().find(|milestone| Some(milestone.entry.id.as_str()) == milestone_id(task))
+        self.milestones
+            .iter()
+            .find(|milestone| Some(milestone.entry.id.as_str()) == milestone_id(task))
     }
 
     pub fn tasks_of<'a>(&'a self, milestone: &'a Stored) -> impl Iterator<Item = &'a Stored> {
-        self.tasks.iter().filter(|task| milestone_id(task) == Some(&milestone.entry.id))
+        self.tasks
+            .iter()
+            .filter(|task| milestone_id(task) == Some(&milestone.entry.id))
     }
 
     /// The next task's milestone, else the first that is open.
     pub fn current(&self, me: &str) -> Option<&Stored> {
-        let first_open = || self.milestones.iter().find(|milestone| milestone.entry.status.in_force());
-        self.next(me).and_then(|task| self.milestone_of(task)).or_else(first_open)
+        let first_open = || {
+            self.milestones
+                .iter()
+                .find(|milestone| milestone.entry.status.in_force())
+        };
+        self.next(me)
+            .and_then(|task| self.milestone_of(task))
+            .or_else(first_open)
     }
 
     /// Whether one task comes after another, directly or through others. Finished ones count: they can be reopened.
     pub fn comes_after(&self, task: &Stored, other: &str) -> bool {
-        let by_id: HashMap<&str, &Stored> =
-            self.tasks.iter().map(|task| (task.entry.id.as_str(), task)).collect();
+        let by_id: HashMap<&str, &Stored> = self
+            .tasks
+            .iter()
+            .map(|task| (task.entry.id.as_str(), task))
+            .collect();
         let (mut pending, mut seen) = (vec![task], HashSet::new());
         while let Some(task) = pending.pop() {
             pending.extend(
@@ -118,17 +154,25 @@ impl Plan {
     pub fn deadlocked(&self) -> Vec<(&Stored, &Stored)> {
         let mut edges = Vec::new();
         for &index in self.open.values() {
-            let blockers = self.tasks[index].entry.linked(Relation::After).filter_map(|id| self.open.get(id));
+            let blockers = self.tasks[index]
+                .entry
+                .linked(Relation::After)
+                .filter_map(|id| self.open.get(id));
             edges.extend(blockers.map(|&blocker| (index, blocker)));
         }
         // Tasks that only lead to a cycle go too, once the edges are turned round.
         for _ in 0..2 {
-            edges =
-                without_dead_ends(edges, self.tasks.len()).into_iter().map(|(from, to)| (to, from)).collect();
+            edges = without_dead_ends(edges, self.tasks.len())
+                .into_iter()
+                .map(|(from, to)| (to, from))
+                .collect();
         }
         edges.sort_unstable();
         edges.dedup_by_key(|edge| edge.0);
-        edges.into_iter().map(|(task, blocker)| (&self.tasks[task], &self.tasks[blocker])).collect()
+        edges
+            .into_iter()
+            .map(|(task, blocker)| (&self.tasks[task], &self.tasks[blocker]))
+            .collect()
     }
 
     fn open_task(&self, id: &str) -> Option<&Stored> {
@@ -173,7 +217,11 @@ impl<'a> Naming<'a> {
 
     fn of(task: &'a Stored) -> Option<Naming<'a>> {
         let mut parts = task.entry.field(Self::KEY)?.splitn(3, ' ');
-        Some(Naming { task: parts.next()?, time: date::parse(parts.next()?).ok()?, author: parts.next()? })
+        Some(Naming {
+            task: parts.next()?,
+            time: date::parse(parts.next()?).ok()?,
+            author: parts.next()?,
+        })
     }
 
     /// Later than every other naming, even within one second or after a clock that ran ahead.

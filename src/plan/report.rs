@@ -72,7 +72,10 @@ impl Task {
         Task {
             entry: project.view(task),
             milestone: super::milestone_id(task).map(str::to_owned),
-            blocked_by: blockers.iter().map(|blocker| project.name(blocker)).collect(),
+            blocked_by: blockers
+                .iter()
+                .map(|blocker| project.name(blocker))
+                .collect(),
             closed: task.entry.time("closed").map(date::day),
             reason: task.entry.field("reason").map(str::to_owned),
         }
@@ -85,12 +88,18 @@ impl Task {
             (Status::Dropped, None, _) => " (dropped)".to_owned(),
             (Status::Doing, ..) => " (under way)".to_owned(),
             (Status::Done | Status::Closed, _, Some(day)) => format!(" ({day})"),
-            _ if !self.blocked_by.is_empty() => format!(" (after {})", quote(&self.blocked_by.join(", "))),
+            _ if !self.blocked_by.is_empty() => {
+                format!(" (after {})", quote(&self.blocked_by.join(", ")))
+            }
             _ => String::new(),
         };
         format!(
             "[{}] {} {}{note}",
-            if self.entry.status.in_force() { ' ' } else { 'x' },
+            if self.entry.status.in_force() {
+                ' '
+            } else {
+                'x'
+            },
             quote(self.entry.name()),
             quote(&self.entry.title)
         )
@@ -103,11 +112,16 @@ impl Plan {
     }
 
     pub fn progress(&self, project: &Project, milestone: &Stored) -> Milestone {
-        let counted = || self.tasks_of(milestone).filter(|task| task.entry.status != Status::Dropped);
+        let counted = || {
+            self.tasks_of(milestone)
+                .filter(|task| task.entry.status != Status::Dropped)
+        };
         Milestone {
             entry: project.full_view(milestone),
             closed: milestone.entry.time("closed").map(date::day),
-            done: counted().filter(|task| task.entry.status == Status::Done).count(),
+            done: counted()
+                .filter(|task| task.entry.status == Status::Done)
+                .count(),
             total: counted().count(),
             tasks: None,
         }
@@ -115,16 +129,19 @@ impl Plan {
 }
 
 pub fn next(project: &Project) -> Result<Option<View>> {
-    Ok(Plan::load(project)?.next(&project.repo.user_name()).map(|task| project.full_view(task)))
+    Ok(Plan::load(project)?
+        .next(&project.repo.user_name())
+        .map(|task| project.full_view(task)))
 }
 
 pub fn tasks(project: &Project, ready: bool, all: bool) -> Result<Tasks> {
     let plan = Plan::load(project)?;
-    let wanted = plan
-        .tasks
-        .iter()
-        .filter(|task| (all || task.entry.status.in_force()) && (!ready || plan.blockers(task).is_empty()));
-    Ok(Tasks { entries: wanted.map(|task| plan.task(project, task)).collect() })
+    let wanted = plan.tasks.iter().filter(|task| {
+        (all || task.entry.status.in_force()) && (!ready || plan.blockers(task).is_empty())
+    });
+    Ok(Tasks {
+        entries: wanted.map(|task| plan.task(project, task)).collect(),
+    })
 }
 
 pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
@@ -132,16 +149,27 @@ pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
     // A merge can bring an open task into a closed milestone, and it must not vanish there.
     let is_over = |milestone: &&Stored| {
         !milestone.entry.status.in_force()
-            && plan.tasks_of(milestone).all(|task| !task.entry.status.in_force())
+            && plan
+                .tasks_of(milestone)
+                .all(|task| !task.entry.status.in_force())
     };
-    let mut folded: Vec<&Stored> =
-        plan.milestones.iter().filter(|milestone| !all && is_over(milestone)).collect();
+    let mut folded: Vec<&Stored> = plan
+        .milestones
+        .iter()
+        .filter(|milestone| !all && is_over(milestone))
+        .collect();
     folded.sort_by_key(|milestone| milestone.entry.time("closed"));
     folded.truncate(folded.len().saturating_sub(RECENTLY_CLOSED));
-    let (folded, shown): (Vec<&Stored>, Vec<&Stored>) =
-        plan.milestones.iter().partition(|milestone| folded.iter().any(|other| other.path == milestone.path));
+    let (folded, shown): (Vec<&Stored>, Vec<&Stored>) = plan
+        .milestones
+        .iter()
+        .partition(|milestone| folded.iter().any(|other| other.path == milestone.path));
     let checklist = |milestone: &Stored| Milestone {
-        tasks: Some(plan.tasks_of(milestone).map(|task| plan.task(project, task)).collect()),
+        tasks: Some(
+            plan.tasks_of(milestone)
+                .map(|task| plan.task(project, task))
+                .collect(),
+        ),
         ..plan.progress(project, milestone)
     };
     let loose = plan
@@ -150,7 +178,10 @@ pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
         .filter(|task| plan.milestone_of(task).is_none() && (all || task.entry.status.in_force()));
     Ok(Checklists {
         milestones: shown.into_iter().map(checklist).collect(),
-        folded: folded.into_iter().map(|milestone| project.name(milestone)).collect(),
+        folded: folded
+            .into_iter()
+            .map(|milestone| project.name(milestone))
+            .collect(),
         tasks: loose.map(|task| plan.task(project, task)).collect(),
     })
 }
@@ -162,20 +193,31 @@ pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overv
     let others = plan.milestones.iter().filter(|other| {
         other.entry.status.in_force() && current.is_none_or(|current| current.path != other.path)
     });
-    let head = project.head().filter(|&head| repo.find(head, FOLDER).is_ok_and(|found| found.is_some()));
+    let head = project
+        .head()
+        .filter(|&head| repo.find(head, FOLDER).is_ok_and(|found| found.is_some()));
     let last = head
         .map(|head| repo.path_history(head, &[FOLDER], Some(1)))
         .transpose()?
         .and_then(|mut ids| ids.pop());
-    let stale = project.anchored_where(|verdicts| verdicts.iter().any(|verdict| verdict.state.is_stale()))?;
+    let stale = project
+        .anchored_where(|verdicts| verdicts.iter().any(|verdict| verdict.state.is_stale()))?;
     Ok(Overview {
         milestone: current.map(|milestone| plan.progress(project, milestone)),
-        next: plan.next(&repo.user_name()).map(|task| plan.task(project, task)),
-        under_way: plan.under_way().map(|task| plan.task(project, task)).collect(),
+        next: plan
+            .next(&repo.user_name())
+            .map(|task| plan.task(project, task)),
+        under_way: plan
+            .under_way()
+            .map(|task| plan.task(project, task))
+            .collect(),
         open_tasks: plan.open.len(),
         other_milestones: others.map(|milestone| project.name(milestone)).collect(),
         plan: project.config().plan.clone(),
-        last_update: last.map(|id| repo.commit(id)).transpose()?.map(|commit| project.commit_view(&commit)),
+        last_update: last
+            .map(|id| repo.commit(id))
+            .transpose()?
+            .map(|commit| project.commit_view(&commit)),
         uncommitted: repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
         stale: stale.len(),

@@ -16,27 +16,43 @@ impl Project {
         *self.fork_point.get_or_init(|| {
             let head = self.head()?;
             let default = self.repo.default_branch()?.tip;
-            if head == default { Some(head) } else { self.repo.merge_base(head, default) }
+            if head == default {
+                Some(head)
+            } else {
+                self.repo.merge_base(head, default)
+            }
         })
     }
 
     /// Whether a branch is the default one. Without a default branch, every branch stands alone like one.
     pub fn is_default(&self, branch: Option<&str>) -> bool {
-        self.repo.default_branch().is_none_or(|default| Some(default.name.as_str()) == branch)
+        self.repo
+            .default_branch()
+            .is_none_or(|default| Some(default.name.as_str()) == branch)
     }
 
     /// The uncommitted files outside the store.
     pub fn uncommitted(&self) -> Result<Vec<String>> {
-        let dirty = if self.at.is_some() { Vec::new() } else { self.repo.dirty_outside(FOLDER)? };
+        let dirty = if self.at.is_some() {
+            Vec::new()
+        } else {
+            self.repo.dirty_outside(FOLDER)?
+        };
         Ok(BTreeSet::from_iter(dirty).into_iter().collect())
     }
 
     /// The files that this branch changed, and the uncommitted ones.
     pub fn in_flight(&self, uncommitted: &[String]) -> Result<Vec<String>> {
-        let committed =
-            self.repo.diff(self.fork_point().or(self.head()), self.head(), |top| top != FOLDER)?;
-        let all: BTreeSet<String> =
-            committed.into_iter().map(|change| change.path).chain(uncommitted.iter().cloned()).collect();
+        let committed = self
+            .repo
+            .diff(self.fork_point().or(self.head()), self.head(), |top| {
+                top != FOLDER
+            })?;
+        let all: BTreeSet<String> = committed
+            .into_iter()
+            .map(|change| change.path)
+            .chain(uncommitted.iter().cloned())
+            .collect();
         Ok(all.into_iter().collect())
     }
 

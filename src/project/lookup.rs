@@ -16,21 +16,29 @@ impl Project {
         if let Some(stored) = self.find_by_path(typed)? {
             return self.with_true_status(stored);
         }
-        let wanted: String = typed.trim().trim_matches(['[', ']']).to_lowercase().nfc().collect();
+        let wanted: String = typed
+            .trim()
+            .trim_matches(['[', ']'])
+            .to_lowercase()
+            .nfc()
+            .collect();
         let mut rows = self.index().named(&wanted)?;
         if rows.iter().any(|row| row.scope != Scope::Brain) {
             rows.retain(|row| row.scope != Scope::Brain);
         }
         match &rows[..] {
             [] => Err(self.not_found(typed, &wanted)?),
-            [row] => self.load(row).map_or_else(|| Err(self.not_found(typed, &wanted)?), Ok),
+            [row] => self
+                .load(row)
+                .map_or_else(|| Err(self.not_found(typed, &wanted)?), Ok),
             rows => Err(self.ambiguous(typed, rows)),
         }
     }
 
     /// An entry that another supersedes is superseded, whatever its own file says.
     pub fn with_true_status(&self, mut stored: Stored) -> Result<Stored> {
-        if stored.entry.status.in_force() && !self.index().successors(&stored.entry.id)?.is_empty() {
+        if stored.entry.status.in_force() && !self.index().successors(&stored.entry.id)?.is_empty()
+        {
             stored.entry.status = Status::Superseded;
         }
         Ok(stored)
@@ -45,7 +53,11 @@ impl Project {
                 format!("see `git memory list -t {kind}`"),
             )
         };
-        if found.entry.kind == kind { Ok(found) } else { Err(wrong()) }
+        if found.entry.kind == kind {
+            Ok(found)
+        } else {
+            Err(wrong())
+        }
     }
 
     /// Each entry once, in the order given.
@@ -65,17 +77,29 @@ impl Project {
             return Ok(None);
         }
         // A path that we printed is from the root, wherever the user stands.
-        for path in [self.absolute(typed), self.absolute(&slashed(&self.repo.root().join(typed)))] {
+        for path in [
+            self.absolute(typed),
+            self.absolute(&slashed(&self.repo.root().join(typed))),
+        ] {
             for store in self.stores() {
-                let root = store.root().map_or_else(|| self.repo.root().join(FOLDER), ToOwned::to_owned);
-                let Some(name) =
-                    path.strip_prefix(&root).ok().map(slashed).filter(|name| name::is_entry(name))
+                let root = store
+                    .root()
+                    .map_or_else(|| self.repo.root().join(FOLDER), ToOwned::to_owned);
+                let Some(name) = path
+                    .strip_prefix(&root)
+                    .ok()
+                    .map(slashed)
+                    .filter(|name| name::is_entry(name))
                 else {
                     continue;
                 };
-                let through_link =
-                    path.ancestors().take_while(|folder| *folder != root).any(|part| part.is_symlink());
-                if !through_link && let Some(stored) = store.load(&name).map_err(Problem::into_error)? {
+                let through_link = path
+                    .ancestors()
+                    .take_while(|folder| *folder != root)
+                    .any(|part| part.is_symlink());
+                if !through_link
+                    && let Some(stored) = store.load(&name).map_err(Problem::into_error)?
+                {
                     return Ok(Some(stored));
                 }
             }
@@ -87,14 +111,20 @@ impl Project {
         let is_meant = |problem: &Problem| {
             let id = name::id_in(&problem.path).unwrap_or_default();
             (problem.is_error() || problem.code == "filtered")
-                && (wanted.len() >= 4 && id.starts_with(wanted) || name::slug_of(&problem.path, id) == wanted)
+                && (wanted.len() >= 4 && id.starts_with(wanted)
+                    || name::slug_of(&problem.path, id) == wanted)
         };
         if let Some(problem) = self.index().problems()?.into_iter().find(is_meant) {
             return Ok(problem.into_error());
         }
-        let rows = self.index().list(&Filter { all: true, ..Filter::default() })?;
-        let names: Vec<String> =
-            rows.iter().flat_map(|row| [row.id.clone(), name::slug_of(&row.name, &row.id)]).collect();
+        let rows = self.index().list(&Filter {
+            all: true,
+            ..Filter::default()
+        })?;
+        let names: Vec<String> = rows
+            .iter()
+            .flat_map(|row| [row.id.clone(), name::slug_of(&row.name, &row.id)])
+            .collect();
         let hint = match &near_matches(&clip(wanted, 100), names.iter().map(String::as_str))[..] {
             [] => "find it with `git memory recall` or `git memory list --all`".to_owned(),
             near => format!("did you mean {}?", near.join(", ")),
@@ -105,8 +135,15 @@ impl Project {
     fn ambiguous(&self, typed: &str, rows: &[Row]) -> anyhow::Error {
         let shares_id = |row: &Row| rows.iter().filter(|other| other.id == row.id).count() > 1;
         let line = |row: &Row| {
-            let path = self.store(row.scope).map(|store| store.path(&row.name)).unwrap_or_default();
-            format!("\n  {}  {}", if shares_id(row) { &path } else { &row.id }, clip(&row.title, 100))
+            let path = self
+                .store(row.scope)
+                .map(|store| store.path(&row.name))
+                .unwrap_or_default();
+            format!(
+                "\n  {}  {}",
+                if shares_id(row) { &path } else { &row.id },
+                clip(&row.title, 100)
+            )
         };
         let listed: String = rows.iter().take(20).map(line).collect();
         Code::Ambiguous.because(

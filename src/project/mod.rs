@@ -52,16 +52,26 @@ impl Project {
         let repo = Rc::new(Repo::discover(folder)?);
         let local = repo.common_dir().join("memory-local");
         let shown = slashed(local.strip_prefix(repo.root()).unwrap_or(&local));
-        let mut stores = vec![Store::in_work_tree(&repo)?, Store::in_folder(Scope::Local, local, shown)];
-        stores
-            .extend(Brain::locate(repo.config(BRAIN_SETTING).map(PathBuf::from)).map(|brain| brain.store()));
+        let mut stores = vec![
+            Store::in_work_tree(&repo)?,
+            Store::in_folder(Scope::Local, local, shown),
+        ];
+        stores.extend(
+            Brain::locate(repo.config(BRAIN_SETTING).map(PathBuf::from)).map(|brain| brain.store()),
+        );
         Ok(Project::of(repo, real_path(folder), stores, None, clock()?))
     }
 
     /// The same project, with its memory and code as a commit holds them.
     pub fn at_commit(&self, commit: Oid) -> Result<Project> {
         let stores = vec![Store::at(&self.repo, commit)?];
-        Ok(Project::of(Rc::clone(&self.repo), self.folder.clone(), stores, Some(commit), self.now))
+        Ok(Project::of(
+            Rc::clone(&self.repo),
+            self.folder.clone(),
+            stores,
+            Some(commit),
+            self.now,
+        ))
     }
 
     fn of(
@@ -72,7 +82,18 @@ impl Project {
         now: DateTime<Utc>,
     ) -> Project {
         let (index, tracker, config, fork_point, problems) = Default::default();
-        Project { repo, now, at, folder, stores, index, tracker, config, fork_point, problems }
+        Project {
+            repo,
+            now,
+            at,
+            folder,
+            stores,
+            index,
+            tracker,
+            config,
+            fork_point,
+            problems,
+        }
     }
 
     /// The project's own store.
@@ -86,10 +107,15 @@ impl Project {
 
     pub fn store(&self, scope: Scope) -> Result<&Store> {
         let missing = || {
-            Code::NotFound
-                .because(format!("there is no {} store here", scope.name()), "see `git memory brain`")
+            Code::NotFound.because(
+                format!("there is no {} store here", scope.name()),
+                "see `git memory brain`",
+            )
         };
-        self.stores.iter().find(|store| store.scope() == scope).ok_or_else(missing)
+        self.stores
+            .iter()
+            .find(|store| store.scope() == scope)
+            .ok_or_else(missing)
     }
 
     pub fn caches(&self) -> Folders {
@@ -98,18 +124,29 @@ impl Project {
 
     pub fn index(&self) -> &Index {
         // A revision's index would push the work tree's out of the cache.
-        let folders = || if self.at.is_some() { Folders::default() } else { self.caches() };
-        self.index.get_or_init(|| Index::new(&folders(), self.stores.clone()))
+        let folders = || {
+            if self.at.is_some() {
+                Folders::default()
+            } else {
+                self.caches()
+            }
+        };
+        self.index
+            .get_or_init(|| Index::new(&folders(), self.stores.clone()))
     }
 
     pub fn tracker(&self) -> &Tracker {
-        self.tracker.get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at), &self.caches()))
+        self.tracker
+            .get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at), &self.caches()))
     }
 
     /// A config that cannot be read stops writes, but not reads.
     pub fn config(&self) -> &Config {
         self.config.get_or_init(|| {
-            self.shared().config().map_err(|problem| self.report(problem)).unwrap_or_default()
+            self.shared()
+                .config()
+                .map_err(|problem| self.report(problem))
+                .unwrap_or_default()
         })
     }
 
@@ -141,17 +178,25 @@ impl Project {
     }
 
     /// The entries in force whose anchors' verdicts are `wanted`. The files of the others are not read.
-    pub fn anchored_where(&self, mut wanted: impl FnMut(&[Verdict]) -> bool) -> Result<Vec<Stored>> {
+    pub fn anchored_where(
+        &self,
+        mut wanted: impl FnMut(&[Verdict]) -> bool,
+    ) -> Result<Vec<Stored>> {
         let mut anchored = self.index().anchored()?;
         anchored.retain(|(_, anchors)| {
-            wanted(&Vec::from_iter(anchors.iter().map(|anchor| self.tracker().check(anchor))))
+            wanted(&Vec::from_iter(
+                anchors.iter().map(|anchor| self.tracker().check(anchor)),
+            ))
         });
         Ok(self.load_all(anchored.iter().map(|(row, _)| row)))
     }
 
     /// The fault of a file that is meant to be encrypted, in a clone that would commit it as it is.
     pub fn left_unencrypted(&self, path: &str) -> Result<Option<Problem>> {
-        let missing = self.repo.encrypting_filter(path)?.filter(|filter| !self.repo.has_filter(filter));
+        let missing = self
+            .repo
+            .encrypting_filter(path)?
+            .filter(|filter| !self.repo.has_filter(filter));
         Ok(missing.map(|filter| {
             let message = format!(
                 "this would be committed in the clear, because this clone lacks the filter `{filter}`"
@@ -174,7 +219,10 @@ impl Project {
         }
         let ignored = self.newly_ignored().unwrap_or_else(|error| {
             let message = format!("cannot tell whether git ignores the new entry: {error:#}");
-            vec![Problem::warning("ignored", 1, message, "check that `git status` lists it").at(FOLDER)]
+            vec![
+                Problem::warning("ignored", 1, message, "check that `git status` lists it")
+                    .at(FOLDER),
+            ]
         });
         for problem in self.problems.take().into_iter().chain(ignored) {
             if !problems.contains(&problem) {
@@ -190,10 +238,24 @@ impl Project {
         if self.config().knows(&found.0) {
             return Ok(found);
         }
-        let custom = self.config().types.iter().map(|custom| custom.name.as_str());
-        let near = near_matches(typed, kind::BUILT_IN.iter().map(|built_in| built_in.0).chain(custom));
-        let guess = near.first().map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
-        let hint = format!("{guess}`git memory types` lists them, and .memory/config.yaml adds more");
+        let custom = self
+            .config()
+            .types
+            .iter()
+            .map(|custom| custom.name.as_str());
+        let near = near_matches(
+            typed,
+            kind::BUILT_IN
+                .iter()
+                .map(|built_in| built_in.0)
+                .chain(custom),
+        );
+        let guess = near
+            .first()
+            .map(|name| format!("did you mean `{name}`? "))
+            .unwrap_or_default();
+        let hint =
+            format!("{guess}`git memory types` lists them, and .memory/config.yaml adds more");
         Err(Code::Invalid.because(format!("`{typed}` is not a type"), hint))
     }
 
@@ -201,7 +263,14 @@ impl Project {
     pub fn filter_by_kind(&self, filter: &mut Filter, typed: &str) -> Result<()> {
         let (kind, tag) = self.kind(typed).or_else(|unknown| {
             let found = kind::canonical(typed);
-            if self.index().list(&Filter { all: true, ..Filter::kind(&found.0) })?.is_empty() {
+            if self
+                .index()
+                .list(&Filter {
+                    all: true,
+                    ..Filter::kind(&found.0)
+                })?
+                .is_empty()
+            {
                 Err(unknown)
             } else {
                 Ok(found)
@@ -215,8 +284,13 @@ impl Project {
 
 /// `GIT_MEMORY_NOW` fixes the clock, for tests and reproducible scripts.
 pub fn clock() -> Result<DateTime<Utc>> {
-    let Ok(fixed) = std::env::var("GIT_MEMORY_NOW") else { return Ok(Utc::now()) };
+    let Ok(fixed) = std::env::var("GIT_MEMORY_NOW") else {
+        return Ok(Utc::now());
+    };
     date::parse(&fixed).map_err(|error| {
-        Code::Usage.because(format!("GIT_MEMORY_NOW: {}", error.describe(&fixed)), date::HINT)
+        Code::Usage.because(
+            format!("GIT_MEMORY_NOW: {}", error.describe(&fixed)),
+            date::HINT,
+        )
     })
 }

@@ -15,15 +15,26 @@ impl Project {
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
         let absolute = self.absolute(typed);
         // The user's own spelling of the root may pass through a link.
-        let root = absolute.ancestors().find(|folder| *folder == self.repo.root());
-        let root = root
-            .or_else(|| absolute.ancestors().filter(|folder| real_path(folder) == self.repo.root()).last());
-        let path = root.and_then(|root| absolute.strip_prefix(root).ok()).map(slashed);
+        let root = absolute
+            .ancestors()
+            .find(|folder| *folder == self.repo.root());
+        let root = root.or_else(|| {
+            absolute
+                .ancestors()
+                .filter(|folder| real_path(folder) == self.repo.root())
+                .last()
+        });
+        let path = root
+            .and_then(|root| absolute.strip_prefix(root).ok())
+            .map(slashed);
         let path = path.map(|path| self.in_true_case(path));
-        path.filter(|path| path.is_empty() || Anchor::stays_inside(path)).ok_or_else(|| {
-            Code::Invalid
-                .because(format!("`{typed}` is outside the work tree"), "name a file of this repository")
-        })
+        path.filter(|path| path.is_empty() || Anchor::stays_inside(path))
+            .ok_or_else(|| {
+                Code::Invalid.because(
+                    format!("`{typed}` is outside the work tree"),
+                    "name a file of this repository",
+                )
+            })
     }
 
     /// As `path_from_root`, for code that must exist. A path from the root will do where the other reading names
@@ -42,7 +53,10 @@ impl Project {
         let from_here = self.path_from_root(&typed)?;
         Ok(Some(typed)
             .filter(|at| {
-                !exists(&from_here) && Anchor::stays_inside(at) && !at.starts_with("./") && exists(at)
+                !exists(&from_here)
+                    && Anchor::stays_inside(at)
+                    && !at.starts_with("./")
+                    && exists(at)
             })
             .unwrap_or(from_here))
     }
@@ -51,8 +65,10 @@ impl Project {
     pub fn anchor(&self, typed: &str) -> Result<Anchor> {
         let at = self.place_from_root(typed)?;
         if at.is_empty() {
-            return Err(Code::Invalid
-                .because("an anchor cannot be the whole repository", "leave it out, or use --pin"));
+            return Err(Code::Invalid.because(
+                "an anchor cannot be the whole repository",
+                "leave it out, or use --pin",
+            ));
         }
         let path = self.tracker().target(&at).path;
         self.refuse_other_worktree(&path)?;
@@ -67,17 +83,25 @@ impl Project {
         let file = root.join(path);
         let mut folders = file.ancestors().take_while(|folder| *folder != root);
         match folders.find(|folder| folder.join(".git").is_file()) {
-            Some(folder) if self.repo.other_worktrees().contains(&real_path(folder)) => Err(Code::Invalid
-                .because(
+            Some(folder) if self.repo.other_worktrees().contains(&real_path(folder)) => {
+                Err(Code::Invalid.because(
                     format!("`{path}` is in another worktree"),
-                    format!("run the command there: `cd {}`", shell_words::quote(&slashed(folder))),
-                )),
+                    format!(
+                        "run the command there: `cd {}`",
+                        shell_words::quote(&slashed(folder))
+                    ),
+                ))
+            }
             _ => Ok(()),
         }
     }
 
     fn warn_if_ignored(&self, path: &str) {
-        let is_committed = |head| self.repo.find(head, path).is_ok_and(|found| found.is_some());
+        let is_committed = |head| {
+            self.repo
+                .find(head, path)
+                .is_ok_and(|found| found.is_some())
+        };
         if self.head().is_some_and(is_committed) {
             return;
         }
@@ -88,8 +112,13 @@ impl Project {
                 ignored.rule()
             );
             self.report(
-                Problem::warning("ignored", 1, message, "anchor the tracked file that it comes from")
-                    .at(path),
+                Problem::warning(
+                    "ignored",
+                    1,
+                    message,
+                    "anchor the tracked file that it comes from",
+                )
+                .at(path),
             );
         }
     }
@@ -102,9 +131,17 @@ impl Project {
         let Target { path, .. } = Target::parse(&at);
         let mut spelled = PathBuf::new();
         for part in path.split('/') {
-            let listing = self.repo.root().join(&spelled).read_dir().into_iter().flatten().flatten();
-            let mut names: Vec<String> =
-                listing.map(|item| slashed(&self.repo.precomposed(item.file_name().into()))).collect();
+            let listing = self
+                .repo
+                .root()
+                .join(&spelled)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten();
+            let mut names: Vec<String> = listing
+                .map(|item| slashed(&self.repo.precomposed(item.file_name().into())))
+                .collect();
             names.retain(|name| name.to_lowercase() == part.to_lowercase());
             match &names[..] {
                 [name] => spelled.push(name),
@@ -128,5 +165,6 @@ impl Project {
 }
 
 pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

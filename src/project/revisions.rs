@@ -53,16 +53,26 @@ impl Project {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Revision>> {
         let mut changes = self.repo.diff(old, Some(new), |top| top == FOLDER)?;
-        changes
-            .retain(|change| name_in_store(&change.path).is_some_and(name::is_entry) && wanted(&change.path));
+        changes.retain(|change| {
+            name_in_store(&change.path).is_some_and(name::is_entry) && wanted(&change.path)
+        });
         let load = |path: &str, id: Option<Oid>| {
-            let store =
-                Store::of_files(&self.repo, vec![File { path: path.to_owned(), id: id?, kind: Kind::File }]);
+            let store = Store::of_files(
+                &self.repo,
+                vec![File {
+                    path: path.to_owned(),
+                    id: id?,
+                    kind: Kind::File,
+                }],
+            );
             store.load(name_in_store(path)?).ok()?
         };
         let (mut gone, mut pairs) = (Vec::new(), Vec::new());
         for change in &changes {
-            match (load(&change.path, change.old), load(&change.path, change.new)) {
+            match (
+                load(&change.path, change.old),
+                load(&change.path, change.new),
+            ) {
                 (before, Some(after)) => pairs.push((before, after)),
                 (Some(before), None) if change.new.is_none() => gone.push(before),
                 _ => {}
@@ -72,10 +82,17 @@ impl Project {
         for (before, entry) in pairs {
             // A file that was moved by hand keeps its id.
             let before = before.or_else(|| {
-                Some(gone.remove(gone.iter().position(|old: &Stored| old.entry.id == entry.entry.id)?))
+                Some(
+                    gone.remove(
+                        gone.iter()
+                            .position(|old: &Stored| old.entry.id == entry.entry.id)?,
+                    ),
+                )
             });
             revisions.push(Revision {
-                action: before.as_ref().map_or(Action::Added, |before| action(before, &entry)),
+                action: before
+                    .as_ref()
+                    .map_or(Action::Added, |before| action(before, &entry)),
                 entry,
                 before,
             });
@@ -92,21 +109,29 @@ impl Project {
         let parent = self.repo.parent(commit);
         // Where a shallow clone is cut off, what a commit changed cannot be told.
         let is_known = parent.is_some() || commit.parents.is_empty();
-        let changes =
-            self.repo.diff(parent, Some(commit.id), |top| is_known && top != FOLDER).unwrap_or_default();
+        let changes = self
+            .repo
+            .diff(parent, Some(commit.id), |top| is_known && top != FOLDER)
+            .unwrap_or_default();
         CommitView {
             id: commit.id,
             subject: commit.subject(),
             date: date::timestamp(commit.authored),
             author: commit.author.clone(),
-            files: changes.into_iter().take(50).map(|change| change.path).collect(),
+            files: changes
+                .into_iter()
+                .take(50)
+                .map(|change| change.path)
+                .collect(),
             body: None,
             squashed: false,
         }
     }
 
     pub fn is_memory_only(&self, commit: &Commit) -> bool {
-        self.repo.top_level_changes(self.repo.parent(commit), commit.id).is_ok_and(|top| top == [FOLDER])
+        self.repo
+            .top_level_changes(self.repo.parent(commit), commit.id)
+            .is_ok_and(|top| top == [FOLDER])
     }
 }
 
@@ -124,8 +149,15 @@ fn action(before: &Stored, after: &Stored) -> Action {
     let says_the_same = (&old.title, &old.body, old.anchors.len())
         == (&new.title, &new.body, new.anchors.len())
         && old_fields.len() == new_fields.len()
-        && old_fields.iter().zip(&new_fields).all(|(a, b)| a.node.means(&b.node));
-    let is_renewed = old.anchors.iter().zip(&new.anchors).any(|(old, new)| old.hash != new.hash);
+        && old_fields
+            .iter()
+            .zip(&new_fields)
+            .all(|(a, b)| a.node.means(&b.node));
+    let is_renewed = old
+        .anchors
+        .iter()
+        .zip(&new.anchors)
+        .any(|(old, new)| old.hash != new.hash);
     match (old.status.in_force(), new.status.in_force()) {
         (true, false) => Action::Retired,
         (false, true) => Action::Restored,
@@ -155,7 +187,9 @@ impl Revision {
         let (old, new) = match self.action {
             Action::Deleted => (self.entry.document.source(), ""),
             _ => (
-                self.before.as_ref().map_or("", |before| before.document.source()),
+                self.before
+                    .as_ref()
+                    .map_or("", |before| before.document.source()),
                 self.entry.document.source(),
             ),
         };

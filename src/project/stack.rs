@@ -32,12 +32,21 @@ const MARKERS: [(&str, &str); 24] = [
 
 pub fn stack(folder: &Path) -> Vec<&'static str> {
     let listing = folder.read_dir().into_iter().flatten().flatten();
-    let names: Vec<String> = listing.map(|item| item.file_name().to_string_lossy().into_owned()).collect();
+    let names: Vec<String> = listing
+        .map(|item| item.file_name().to_string_lossy().into_owned())
+        .collect();
     let is_there = |marker: &str| {
-        names.iter().any(|name| marker.strip_prefix('*').map_or(name == marker, |end| name.ends_with(end)))
+        names.iter().any(|name| {
+            marker
+                .strip_prefix('*')
+                .map_or(name == marker, |end| name.ends_with(end))
+        })
     };
-    let mut found: Vec<&str> =
-        MARKERS.iter().filter(|marker| is_there(marker.0)).map(|marker| marker.1).collect();
+    let mut found: Vec<&str> = MARKERS
+        .iter()
+        .filter(|marker| is_there(marker.0))
+        .map(|marker| marker.1)
+        .collect();
     found.dedup();
     found
 }

@@ -44,7 +44,10 @@ impl Project {
     pub fn view(&self, stored: &Stored) -> View {
         let entry = &stored.entry;
         // A brain's anchors are about other projects' code.
-        let anchors = entry.anchors.iter().filter(|_| stored.scope != Scope::Brain);
+        let anchors = entry
+            .anchors
+            .iter()
+            .filter(|_| stored.scope != Scope::Brain);
         View {
             id: entry.id.clone(),
             label: entry.label.as_ref().map(|_| self.name(stored)),
@@ -69,14 +72,24 @@ impl Project {
         let (entry, Some(label)) = (&stored.entry, &stored.entry.label) else {
             return stored.entry.id.clone();
         };
-        let holders =
-            if self.at.is_none() { self.index().labelled(label).unwrap_or_default() } else { Vec::new() };
+        let holders = if self.at.is_none() {
+            self.index().labelled(label).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
         let is_shared = holders.iter().any(|other| other.id != entry.id);
-        if is_shared { format!("{label}.{}", &entry.id[..entry.id.len().min(4)]) } else { label.clone() }
+        if is_shared {
+            format!("{label}.{}", &entry.id[..entry.id.len().min(4)])
+        } else {
+            label.clone()
+        }
     }
 
     pub fn full_view(&self, stored: &Stored) -> View {
-        View { body: Some(stored.entry.body.clone()), ..self.view(stored) }
+        View {
+            body: Some(stored.entry.body.clone()),
+            ..self.view(stored)
+        }
     }
 
     pub fn standing(&self, stored: &Stored) -> Standing {
@@ -98,9 +111,17 @@ impl Project {
 
     /// Makes the standing of many entries cheaper to tell. In a large store, reading its folders is most of that cost.
     pub fn prepare_standing<'a>(&self, entries: impl IntoIterator<Item = &'a Stored>) {
-        if let Some(commit) = self.repo.default_branch().map(|branch| branch.tip).or(self.head()) {
-            let shared = entries.into_iter().filter(|stored| stored.scope == Scope::Project);
-            self.repo.read_ahead(commit, shared.map(|stored| stored.path.as_str()));
+        if let Some(commit) = self
+            .repo
+            .default_branch()
+            .map(|branch| branch.tip)
+            .or(self.head())
+        {
+            let shared = entries
+                .into_iter()
+                .filter(|stored| stored.scope == Scope::Project);
+            self.repo
+                .read_ahead(commit, shared.map(|stored| stored.path.as_str()));
         }
     }
 
@@ -112,11 +133,14 @@ impl Project {
     /// Whether a commit holds these bytes at a path. Git may store CRLF as LF, or the output of a filter.
     pub(super) fn holds(&self, commit: Option<Oid>, path: &str, bytes: &[u8]) -> bool {
         let repo = &self.repo;
-        let Some(file) = commit.and_then(|commit| repo.find(commit, path).ok()?) else { return false };
+        let Some(file) = commit.and_then(|commit| repo.find(commit, path).ok()?) else {
+            return false;
+        };
         let is_blob = |bytes: &[u8]| repo.blob_id(bytes) == Some(file.id);
         let is_blob_with_lf = || {
-            str::from_utf8(bytes)
-                .is_ok_and(|text| text.contains('\r') && is_blob(text.replace("\r\n", "\n").as_bytes()))
+            str::from_utf8(bytes).is_ok_and(|text| {
+                text.contains('\r') && is_blob(text.replace("\r\n", "\n").as_bytes())
+            })
         };
         let is_filtered_blob = || {
             repo.is_filtered(path).unwrap_or(false)
@@ -138,8 +162,11 @@ impl View {
 
     /// The anchors that a reader should know about, worst first.
     pub fn warnings(&self) -> Vec<&Verdict> {
-        let mut warnings: Vec<_> =
-            self.anchors.iter().filter(|anchor| anchor.state >= State::Moved).collect();
+        let mut warnings: Vec<_> = self
+            .anchors
+            .iter()
+            .filter(|anchor| anchor.state >= State::Moved)
+            .collect();
         warnings.sort_by_key(|anchor| std::cmp::Reverse(anchor.state));
         warnings
     }

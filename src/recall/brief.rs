@@ -39,19 +39,42 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
     let handoff = chosen.as_ref().map(|chosen| &chosen.handoff);
     let since = handoff::since(project, handoff)?;
     let uncommitted = project.uncommitted()?;
-    let mut entries = Entries { project, seen: HashSet::new(), scale: budget.div_ceil(DEFAULT_BUDGET) };
+    let mut entries = Entries {
+        project,
+        seen: HashSet::new(),
+        scale: budget.div_ceil(DEFAULT_BUDGET),
+    };
     let whole = |rows: Vec<Row>| (rows.len(), rows);
-    let newest = |kind| index.newest(kind, 20 * entries.scale).map(|(rows, total)| (total, rows));
-    let [context, issues, lessons, decisions, conventions, preferences] =
-        [kind::CONTEXT, kind::ISSUE, kind::LESSON, kind::DECISION, kind::CONVENTION, kind::PREFERENCE]
-            .map(newest);
+    let newest = |kind| {
+        index
+            .newest(kind, 20 * entries.scale)
+            .map(|(rows, total)| (total, rows))
+    };
+    let [
+        context,
+        issues,
+        lessons,
+        decisions,
+        conventions,
+        preferences,
+    ] = [
+        kind::CONTEXT,
+        kind::ISSUE,
+        kind::LESSON,
+        kind::DECISION,
+        kind::CONVENTION,
+        kind::PREFERENCE,
+    ]
+    .map(newest);
     let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::own())?;
     anchored.retain(|row| row.kind != kind::HANDOFF);
     let plan = Plan::load(project)?;
     let listed = |kind: &str| format!("git memory list -t {kind}");
 
     let blocks = vec![
-        chosen.as_ref().map_or_else(no_handoff, |chosen| handoff_block(project, chosen, budget)),
+        chosen
+            .as_ref()
+            .map_or_else(no_handoff, |chosen| handoff_block(project, chosen, budget)),
         since_block(&since, handoff.is_some()),
         lines(
             "Uncommitted now",
@@ -65,7 +88,13 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             "pinned entry",
             "git memory list --pinned".into(),
         ),
-        entries.block("Context", context?, (1, 3), "context entry", listed(kind::CONTEXT)),
+        entries.block(
+            "Context",
+            context?,
+            (1, 3),
+            "context entry",
+            listed(kind::CONTEXT),
+        ),
         entries.block(
             "About the files in flight",
             whole(anchored),
@@ -74,27 +103,65 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             "git memory recall -n 50".into(),
         ),
         entries.block("Open issues", issues?, (2, 5), "issue", listed(kind::ISSUE)),
-        entries.block("Recent lessons", lessons?, (2, 4), "lesson", listed(kind::LESSON)),
-        entries.block("Recent decisions", decisions?, (1, 4), "decision", listed(kind::DECISION)),
-        entries.block("Conventions", conventions?, (1, 4), "convention", listed(kind::CONVENTION)),
-        entries.block("Preferences", preferences?, (0, 3), "preference", listed(kind::PREFERENCE)),
+        entries.block(
+            "Recent lessons",
+            lessons?,
+            (2, 4),
+            "lesson",
+            listed(kind::LESSON),
+        ),
+        entries.block(
+            "Recent decisions",
+            decisions?,
+            (1, 4),
+            "decision",
+            listed(kind::DECISION),
+        ),
+        entries.block(
+            "Conventions",
+            conventions?,
+            (1, 4),
+            "convention",
+            listed(kind::CONVENTION),
+        ),
+        entries.block(
+            "Preferences",
+            preferences?,
+            (0, 3),
+            "preference",
+            listed(kind::PREFERENCE),
+        ),
         other_handoffs(chosen.as_ref().map_or(&[], |chosen| &chosen.others)),
         last_commits(project, &since)?,
         lines("Project", about(project)),
         lines("About you, from the brain", identity(project)),
     ];
-    let name = project.repo.root().file_name().unwrap_or_default().to_string_lossy();
+    let name = project
+        .repo
+        .root()
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let place = project.repo.branch().map_or_else(
         || "a detached HEAD".to_owned(),
         |branch| clip(&secret::redact(&branch), 80).into_owned(),
     );
-    let fitted = budget::fit(&format!("Where we are in {}, on {place}", clip(&name, 60)), blocks, budget);
-    let commit = |work: &Work| CommitView { squashed: work.squashed, ..project.commit_view(&work.commit) };
+    let fitted = budget::fit(
+        &format!("Where we are in {}, on {place}", clip(&name, 60)),
+        blocks,
+        budget,
+    );
+    let commit = |work: &Work| CommitView {
+        squashed: work.squashed,
+        ..project.commit_view(&work.commit)
+    };
     Ok(Brief {
         text: fitted.text,
         handoff: handoff.map(|handoff| project.view(handoff)),
         since: since.iter().take(LISTED_SINCE).map(commit).collect(),
-        next: plan.next(&project.repo.user_name()).map(|task| project.view(task)),
+        next: plan
+            .next(&project.repo.user_name())
+            .map(|task| project.view(task)),
         next_steps: handoff
             .map(|handoff| handoff::Body::new(&handoff.entry.body).next_steps())
             .unwrap_or_default(),
@@ -105,36 +172,72 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
 
 fn lines(heading: &str, lines: impl IntoIterator<Item = String>) -> Block {
     let items: Vec<Item> = lines.into_iter().map(Item::from).collect();
-    Block { heading: heading.to_owned(), essential: items.len(), items, ..Block::default() }
+    Block {
+        heading: heading.to_owned(),
+        essential: items.len(),
+        items,
+        ..Block::default()
+    }
 }
 
 fn plan_lines(project: &Project, plan: &Plan) -> Vec<String> {
     let me = project.repo.user_name();
-    let named = |stored: &Stored| format!("{} {}", project.name(stored), clip(&stored.entry.title, 160));
+    let named = |stored: &Stored| {
+        format!(
+            "{} {}",
+            project.name(stored),
+            clip(&stored.entry.title, 160)
+        )
+    };
     let milestone = plan.current(&me).map(|milestone| {
         let progress = plan.progress(project, milestone);
-        let done = format!("{} of {} done", progress.done, count(progress.total, "task"));
+        let done = format!(
+            "{} of {} done",
+            progress.done,
+            count(progress.total, "task")
+        );
         let prose = milestone.entry.prose();
         let goal = prose.lines().filter(|line| !line.trim().is_empty()).take(2);
-        let goal: String = goal.map(|line| format!("\n  {}", clip(&one_line(line), 160))).collect();
+        let goal: String = goal
+            .map(|line| format!("\n  {}", clip(&one_line(line), 160)))
+            .collect();
         format!("Milestone: {} ({done}){goal}", named(milestone))
     });
-    let next = plan.next(&me).map(|task| format!("Next task: {}", named(task)));
-    let under_way = plan.under_way().take(3).map(|task| format!("Under way: {}", named(task)));
-    let elsewhere =
-        project.config().plan.as_ref().map(|plan| format!("The plan is kept in {}.", clip(plan, 200)));
-    milestone.into_iter().chain(next).chain(under_way).chain(elsewhere).collect()
+    let next = plan
+        .next(&me)
+        .map(|task| format!("Next task: {}", named(task)));
+    let under_way = plan
+        .under_way()
+        .take(3)
+        .map(|task| format!("Under way: {}", named(task)));
+    let elsewhere = project
+        .config()
+        .plan
+        .as_ref()
+        .map(|plan| format!("The plan is kept in {}.", clip(plan, 200)));
+    milestone
+        .into_iter()
+        .chain(next)
+        .chain(under_way)
+        .chain(elsewhere)
+        .collect()
 }
 
 fn no_handoff() -> Block {
-    lines("Handoff", ["None yet. `git memory handoff` writes one.".to_owned()])
+    lines(
+        "Handoff",
+        ["None yet. `git memory handoff` writes one.".to_owned()],
+    )
 }
 
 fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
     let view = project.view(&chosen.handoff);
     let body = handoff::refreshed(project, &chosen.handoff);
     let author = clip(view.author.as_deref().unwrap_or("someone"), 60);
-    let branch = clip(chosen.handoff.entry.field("branch").unwrap_or("no branch"), 80);
+    let branch = clip(
+        chosen.handoff.entry.field("branch").unwrap_or("no branch"),
+        80,
+    );
     let whose = match chosen.whose {
         Whose::ThisBranch => format!("This branch's handoff, by {author}"),
         Whose::Below => format!("From {branch}, which this branch builds on, by {author}"),
@@ -151,19 +254,33 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
         let heading = format!(
             "{}:{}",
             section.name(),
-            if lines.len() == 1 && !lines[0].starts_with(['-', '1']) { ' ' } else { '\n' }
+            if lines.len() == 1 && !lines[0].starts_with(['-', '1']) {
+                ' '
+            } else {
+                '\n'
+            }
         );
         let line = |(index, line): (usize, &String)| {
-            format!("{}{}", if index == 0 { &heading } else { "" }, clip(line, (budget / 12).max(100)))
+            format!(
+                "{}{}",
+                if index == 0 { &heading } else { "" },
+                clip(line, (budget / 12).max(100))
+            )
         };
         lines.iter().take(40).enumerate().map(line).collect()
     };
-    let steps =
-        body.next_steps().into_iter().enumerate().map(|(index, step)| format!("{}. {step}", index + 1));
-    let questions = body.open_questions().into_iter().map(|open| match open.number {
-        Some(number) => format!("- Q{number}. {}", open.text),
-        None => format!("- {}", open.text),
-    });
+    let steps = body
+        .next_steps()
+        .into_iter()
+        .enumerate()
+        .map(|(index, step)| format!("{}. {step}", index + 1));
+    let questions = body
+        .open_questions()
+        .into_iter()
+        .map(|open| match open.number {
+            Some(number) => format!("- Q{number}. {}", open.text),
+            None => format!("- {}", open.text),
+        });
     let (summary, earlier_notes) = body.summary();
     if !summary.is_empty() {
         items.push(clip(&summary, budget / 8).into_owned());
@@ -172,11 +289,18 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
     let aside = |name: &str, text: String| {
         (!text.is_empty()).then(|| format!("{name}: {}", clip(&one_line(&text), budget / 15)))
     };
-    items.extend(aside("Earlier steps, which may be done", body.earlier_steps().join("; ")));
+    items.extend(aside(
+        "Earlier steps, which may be done",
+        body.earlier_steps().join("; "),
+    ));
     items.extend(section(Section::Questions, questions.collect()));
-    for part in
-        [Section::Implemented, Section::Tested, Section::Published, Section::Pending, Section::Decisions]
-    {
+    for part in [
+        Section::Implemented,
+        Section::Tested,
+        Section::Published,
+        Section::Pending,
+        Section::Decisions,
+    ] {
         items.extend(section(part, body.lines(part)));
     }
     items.extend(aside("Earlier notes, which may be outdated", earlier_notes));
@@ -186,13 +310,25 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
         .linked(Relation::Previous)
         .find_map(|id| project.index().with_id(id).ok()?.pop());
     items.extend(previous.map(|row| {
-        format!("It follows {}, by {}.", row.id, clip(row.author.as_deref().unwrap_or("someone"), 60))
+        format!(
+            "It follows {}, by {}.",
+            row.id,
+            clip(row.author.as_deref().unwrap_or("someone"), 60)
+        )
     }));
-    let sizes =
-        items.iter().scan(0, |bytes, item| Some(std::mem::replace(bytes, *bytes + item.len()) + item.len()));
-    let essential = sizes.take_while(|&bytes| bytes <= budget * 2 / 5).count().max(2);
+    let sizes = items.iter().scan(0, |bytes, item| {
+        Some(std::mem::replace(bytes, *bytes + item.len()) + item.len())
+    });
+    let essential = sizes
+        .take_while(|&bytes| bytes <= budget * 2 / 5)
+        .count()
+        .max(2);
     let source = Some(("handoff line", format!("git memory show {}", view.id)));
-    Block { essential, source, ..lines(&clip(&view.title, 100), items) }
+    Block {
+        essential,
+        source,
+        ..lines(&clip(&view.title, 100), items)
+    }
 }
 
 fn since_block(since: &[Work], has_handoff: bool) -> Block {
@@ -202,9 +338,16 @@ fn since_block(since: &[Work], has_handoff: bool) -> Block {
         "Committed on this branch, with no handoff"
     };
     let note = |work: &Work| {
-        if work.squashed { " [a squash of handed-off work, which may include later work]" } else { "" }
+        if work.squashed {
+            " [a squash of handed-off work, which may include later work]"
+        } else {
+            ""
+        }
     };
-    let listed = since.iter().take(LISTED_SINCE).map(|work| commit_line(&work.commit) + note(work));
+    let listed = since
+        .iter()
+        .take(LISTED_SINCE)
+        .map(|work| commit_line(&work.commit) + note(work));
     let source = Some(("later commit", "git log".to_owned()));
     Block {
         essential: 6,
@@ -220,8 +363,17 @@ fn last_commits(project: &Project, since: &[Work]) -> Result<Block> {
         .map(|head| project.repo.commits(head, &[], LAST_COMMITS))
         .transpose()?
         .unwrap_or_default();
-    commits.retain(|commit| !since.iter().take(LISTED_SINCE).any(|work| work.commit.id == commit.id));
-    let heading = if since.is_empty() { "Last commits" } else { "Other recent commits" };
+    commits.retain(|commit| {
+        !since
+            .iter()
+            .take(LISTED_SINCE)
+            .any(|work| work.commit.id == commit.id)
+    });
+    let heading = if since.is_empty() {
+        "Last commits"
+    } else {
+        "Other recent commits"
+    };
     Ok(Block {
         essential: 3,
         source: Some(("recent commit", "git log".to_owned())),
@@ -260,10 +412,11 @@ fn other_handoffs(rows: &[Row]) -> Block {
 }
 
 fn identity(project: &Project) -> Vec<String> {
-    let lines = project
-        .store(Scope::Brain)
-        .ok()
-        .and_then(|brain| crate::brain::identity(brain).map_err(|problem| project.report(problem)).ok());
+    let lines = project.store(Scope::Brain).ok().and_then(|brain| {
+        crate::brain::identity(brain)
+            .map_err(|problem| project.report(problem))
+            .ok()
+    });
     lines
         .unwrap_or_default()
         .iter()
@@ -274,9 +427,14 @@ fn identity(project: &Project) -> Vec<String> {
 
 fn about(project: &Project) -> Vec<String> {
     let root = project.repo.root();
-    let instructions: Vec<&str> =
-        ["AGENTS.md", "CLAUDE.md"].into_iter().filter(|name| root.join(name).is_file()).collect();
-    let facts = [("Built with", stack(root)), ("Instructions are in", instructions)];
+    let instructions: Vec<&str> = ["AGENTS.md", "CLAUDE.md"]
+        .into_iter()
+        .filter(|name| root.join(name).is_file())
+        .collect();
+    let facts = [
+        ("Built with", stack(root)),
+        ("Instructions are in", instructions),
+    ];
     facts
         .into_iter()
         .filter(|fact| !fact.1.is_empty())
@@ -301,26 +459,47 @@ impl Entries<'_> {
         what: &'static str,
         command: String,
     ) -> Block {
-        let unseen: Vec<&Row> =
-            rows.iter().filter(|row| !row.is_copy && !self.seen.contains(&row.id)).collect();
+        let unseen: Vec<&Row> = rows
+            .iter()
+            .filter(|row| !row.is_copy && !self.seen.contains(&row.id))
+            .collect();
         let shown = &unseen[..unseen.len().min(most.saturating_mul(self.scale))];
         self.seen.extend(shown.iter().map(|row| row.id.clone()));
         let item = |stored: Stored| {
             let view = self.project.view(&stored);
-            let mut text =
-                format!("- {} [{} {}, {}]", clip(&view.title, 160), view.kind, view.name(), view.marks());
-            let opening = snippet(&stored.entry, &Query::default(), if view.pinned { 300 } else { 140 });
+            let mut text = format!(
+                "- {} [{} {}, {}]",
+                clip(&view.title, 160),
+                view.kind,
+                view.name(),
+                view.marks()
+            );
+            let opening = snippet(
+                &stored.entry,
+                &Query::default(),
+                if view.pinned { 300 } else { 140 },
+            );
             if !opening.is_empty() {
                 text += &format!("\n  {opening}");
             }
             text.extend(
-                view.warnings().first().map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200))),
+                view.warnings()
+                    .first()
+                    .map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200))),
             );
-            Item { text, entry: Some(view) }
+            Item {
+                text,
+                entry: Some(view),
+            }
         };
         Block {
             heading: heading.to_owned(),
-            items: self.project.load_all(shown.iter().copied()).into_iter().map(item).collect(),
+            items: self
+                .project
+                .load_all(shown.iter().copied())
+                .into_iter()
+                .map(item)
+                .collect(),
             essential,
             unloaded: total - rows.len() + unseen.len() - shown.len(),
             source: Some((what, command)),

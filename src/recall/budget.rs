@@ -67,8 +67,15 @@ pub fn fit(title: &str, mut blocks: Vec<Block>, budget: usize) -> Fitted {
     }
     let text = clip(&layout(&title, &blocks, &taken, budget), budget).into_owned();
     let omitted = omitted(&blocks, &taken);
-    let shown = blocks.into_iter().zip(taken).flat_map(|(block, taken)| block.items.into_iter().take(taken));
-    Fitted { text, omitted, entries: shown.filter_map(|item| item.entry).collect() }
+    let shown = blocks
+        .into_iter()
+        .zip(taken)
+        .flat_map(|(block, taken)| block.items.into_iter().take(taken));
+    Fitted {
+        text,
+        omitted,
+        entries: shown.filter_map(|item| item.entry).collect(),
+    }
 }
 
 fn layout(title: &str, blocks: &[Block], taken: &[usize], budget: usize) -> String {
@@ -80,8 +87,10 @@ fn layout(title: &str, blocks: &[Block], taken: &[usize], budget: usize) -> Stri
         }
     }
     let omitted = omitted(blocks, taken);
-    let each: Vec<String> =
-        omitted.iter().map(|left| format!("{} (`{}`)", count(left.count, left.what), left.command)).collect();
+    let each: Vec<String> = omitted
+        .iter()
+        .map(|left| format!("{} (`{}`)", count(left.count, left.what), left.command))
+        .collect();
     match each.join(", ") {
         listed if listed.is_empty() => text,
         listed if listed.len() <= budget / 6 => format!("{text}\nLeft out: {listed}.\n"),
@@ -95,8 +104,12 @@ fn layout(title: &str, blocks: &[Block], taken: &[usize], budget: usize) -> Stri
 fn omitted(blocks: &[Block], taken: &[usize]) -> Vec<Omitted> {
     let left = |(block, taken): (&Block, &usize)| {
         let (what, command) = block.source.clone()?;
-        Some(Omitted { what, count: block.items.len() - taken + block.unloaded, command })
-            .filter(|left| left.count > 0)
+        Some(Omitted {
+            what,
+            count: block.items.len() - taken + block.unloaded,
+            command,
+        })
+        .filter(|left| left.count > 0)
     };
     blocks.iter().zip(taken).filter_map(left).collect()
 }

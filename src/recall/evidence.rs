@@ -58,9 +58,16 @@ pub fn outcomes(project: &Project) -> Result<Outcomes> {
     let entries = receipts(project, |_| true)?;
     let mut patterns = Vec::new();
     let mut seen = HashSet::new();
-    for subject in entries.iter().map(|receipt| &receipt.subject).filter(|subject| seen.insert(*subject)) {
+    for subject in entries
+        .iter()
+        .map(|receipt| &receipt.subject)
+        .filter(|subject| seen.insert(*subject))
+    {
         let count = |reason| {
-            entries.iter().filter(|receipt| receipt.subject == *subject && receipt.reason == reason).count()
+            entries
+                .iter()
+                .filter(|receipt| receipt.subject == *subject && receipt.reason == reason)
+                .count()
         };
         let eligible = count(None);
         let failed = count(Some(Lapse::Failed));
@@ -94,18 +101,28 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
         .map(|receipt| receipt.entry.id.as_str())
         .collect();
     let disputes = all.iter().flat_map(|receipt| {
-        list(receipt, "contradicts").into_iter().map(|other| [receipt.entry.id.as_str(), other])
+        list(receipt, "contradicts")
+            .into_iter()
+            .map(|other| [receipt.entry.id.as_str(), other])
     });
-    let disputed: HashSet<&str> =
-        disputes.filter(|sides| sides.iter().all(|side| live.contains(side))).flatten().collect();
+    let disputed: HashSet<&str> = disputes
+        .filter(|sides| sides.iter().all(|side| live.contains(side)))
+        .flatten()
+        .collect();
     let (mut receipts, mut scopes) = (Vec::new(), HashMap::new());
     for receipt in &all {
         let entry = &receipt.entry;
-        let Some(subject) = entry.linked(Relation::Related).next().filter(|subject| wanted(subject)) else {
+        let Some(subject) = entry
+            .linked(Relation::Related)
+            .next()
+            .filter(|subject| wanted(subject))
+        else {
             continue;
         };
-        let text =
-            project.load_all(&project.index().with_id(subject)?).pop().map(|stored| text_hash(&stored));
+        let text = project
+            .load_all(&project.index().with_id(subject)?)
+            .pop()
+            .map(|stored| text_hash(&stored));
         let code = scopes
             .entry(list(receipt, "scope"))
             .or_insert_with_key(|scope| project.tracker().content_hash(scope));
@@ -120,7 +137,10 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
             ),
             (Lapse::Failed, entry.field("exit") != Some("0")),
         ];
-        let reason = lapses.into_iter().find(|lapse| lapse.1).map(|lapse| lapse.0);
+        let reason = lapses
+            .into_iter()
+            .find(|lapse| lapse.1)
+            .map(|lapse| lapse.0);
         receipts.push(Receipt {
             entry: project.view(receipt),
             subject: subject.to_owned(),
@@ -132,5 +152,10 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
 }
 
 fn list<'a>(receipt: &'a Stored, key: &str) -> Vec<&'a str> {
-    receipt.entry.fields.get(key).map(|node| node.texts()).unwrap_or_default()
+    receipt
+        .entry
+        .fields
+        .get(key)
+        .map(|node| node.texts())
+        .unwrap_or_default()
 }

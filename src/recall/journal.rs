@@ -49,18 +49,24 @@ pub fn journal(
     let repo = &project.repo;
     let path = entry.map_or(FOLDER, |entry| &entry.path);
     let boundary = repo.shallow_boundary();
-    let mut journal = Journal { events: Vec::new(), truncated: false };
-    for id in
-        project.head().map(|head| repo.path_history(head, &[path], limit)).transpose()?.unwrap_or_default()
+    let mut journal = Journal {
+        events: Vec::new(),
+        truncated: false,
+    };
+    for id in project
+        .head()
+        .map(|head| repo.path_history(head, &[path], limit))
+        .transpose()?
+        .unwrap_or_default()
     {
         let commit = repo.commit(id)?;
         journal.truncated |= boundary.contains(&id);
         if commit.is_merge() || boundary.contains(&id) {
             continue;
         }
-        for revision in
-            project.revisions(repo.parent(&commit), id, |changed| entry.is_none() || changed == path)?
-        {
+        for revision in project.revisions(repo.parent(&commit), id, |changed| {
+            entry.is_none() || changed == path
+        })? {
             let diff = patch.then(|| revision.patch());
             let Stored { entry, path, .. } = revision.entry;
             journal.events.push(Event {

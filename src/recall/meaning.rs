@@ -22,7 +22,11 @@ pub struct Meaning<'a> {
 
 impl<'a> Meaning<'a> {
     pub fn open(project: &'a Project, files: &Files) -> Result<Meaning<'a>> {
-        Ok(Meaning { project, model: Model::load(files)?, vectors: Vectors::new(&project.caches(), files)? })
+        Ok(Meaning {
+            project,
+            model: Model::load(files)?,
+            vectors: Vectors::new(&project.caches(), files)?,
+        })
     }
 
     /// The question's similarity with each text that has a vector, and how many entries still have none.
@@ -30,11 +34,14 @@ impl<'a> Meaning<'a> {
         let question = self.model.embed(question)?;
         let needed = self.project.index().meanings()?;
         let mut similarities = self.vectors.similarities(&question)?;
-        let missing: Vec<i64> =
-            needed.into_iter().filter(|meaning| !similarities.contains_key(meaning)).collect();
+        let missing: Vec<i64> = needed
+            .into_iter()
+            .filter(|meaning| !similarities.contains_key(meaning))
+            .collect();
         let deadline = Instant::now() + CATCH_UP_TIME;
-        let embedded =
-            self.embed(&missing[..missing.len().min(CATCH_UP_ENTRIES)], |_| Instant::now() < deadline)?;
+        let embedded = self.embed(&missing[..missing.len().min(CATCH_UP_ENTRIES)], |_| {
+            Instant::now() < deadline
+        })?;
         if embedded > 0 {
             similarities = self.vectors.similarities(&question)?;
         }
@@ -45,7 +52,11 @@ impl<'a> Meaning<'a> {
     pub fn complete(&self, go_on: impl Fn(u64, u64) -> bool) -> Result<usize> {
         let needed = self.project.index().meanings()?;
         let known = self.vectors.known()?;
-        let missing: Vec<i64> = needed.iter().copied().filter(|meaning| !known.contains(meaning)).collect();
+        let missing: Vec<i64> = needed
+            .iter()
+            .copied()
+            .filter(|meaning| !known.contains(meaning))
+            .collect();
         self.vectors.prune(&HashSet::from_iter(needed))?;
         self.embed(&missing, |done| go_on(done as u64, missing.len() as u64))
     }
@@ -61,13 +72,16 @@ impl<'a> Meaning<'a> {
                     .with_meaning(meaning)?
                     .and_then(|row| Some((meaning, self.project.load(&row)?))))
             };
-            let entries: Vec<(i64, Stored)> =
-                batch.iter().filter_map(|meaning| load(meaning).transpose()).collect::<Result<_>>()?;
+            let entries: Vec<(i64, Stored)> = batch
+                .iter()
+                .filter_map(|meaning| load(meaning).transpose())
+                .collect::<Result<_>>()?;
             let model = &self.model;
             let embed = |(meaning, Stored { entry, .. }): &(i64, Stored)| {
                 Ok((*meaning, model.embed_entry(&entry.title, &entry.prose())?))
             };
-            self.vectors.put(&entries.par_iter().map(embed).collect::<Result<Vec<_>>>()?)?;
+            self.vectors
+                .put(&entries.par_iter().map(embed).collect::<Result<Vec<_>>>()?)?;
             done += batch.len();
             if !go_on(done) {
                 break;

@@ -28,13 +28,34 @@ pub struct Listing {
     pub entries: Vec<View>,
 }
 
-pub fn list(project: &Project, filter: &Filter, limit: Option<usize>, full: bool) -> Result<Listing> {
-    let scopes = if filter.scopes.is_empty() { Filter::own().scopes } else { filter.scopes.clone() };
-    let rows = project.index().list(&Filter { scopes, ..filter.clone() })?;
-    let stored = rows.iter().take(limit.unwrap_or(usize::MAX)).filter_map(|row| project.load(row));
+pub fn list(
+    project: &Project,
+    filter: &Filter,
+    limit: Option<usize>,
+    full: bool,
+) -> Result<Listing> {
+    let scopes = if filter.scopes.is_empty() {
+        Filter::own().scopes
+    } else {
+        filter.scopes.clone()
+    };
+    let rows = project.index().list(&Filter {
+        scopes,
+        ..filter.clone()
+    })?;
+    let stored = rows
+        .iter()
+        .take(limit.unwrap_or(usize::MAX))
+        .filter_map(|row| project.load(row));
     Ok(Listing {
         entries: stored
-            .map(|stored| if full { project.full_view(&stored) } else { project.view(&stored) })
+            .map(|stored| {
+                if full {
+                    project.full_view(&stored)
+                } else {
+                    project.view(&stored)
+                }
+            })
             .collect(),
     })
 }
@@ -55,15 +76,25 @@ pub struct Type {
 
 pub fn types(project: &Project) -> Result<Types> {
     let rows = project.index().list(&Filter::own())?;
-    let custom =
-        project.config().types.iter().map(|custom| (custom.name.as_str(), custom.description.as_str(), true));
+    let custom = project
+        .config()
+        .types
+        .iter()
+        .map(|custom| (custom.name.as_str(), custom.description.as_str(), true));
     let mut types: Vec<Type> = Vec::new();
-    for (name, description, custom) in
-        kind::BUILT_IN.iter().map(|&(name, description)| (name, description, false)).chain(custom)
+    for (name, description, custom) in kind::BUILT_IN
+        .iter()
+        .map(|&(name, description)| (name, description, false))
+        .chain(custom)
     {
         if !types.iter().any(|known| known.name == name) {
             let count = rows.iter().filter(|row| row.kind == name).count();
-            types.push(Type { name: name.to_owned(), description: description.to_owned(), custom, count });
+            types.push(Type {
+                name: name.to_owned(),
+                description: description.to_owned(),
+                custom,
+                count,
+            });
         }
     }
     Ok(Types { types })
@@ -79,9 +110,21 @@ pub struct Reindexed {
 
 pub fn reindex(project: &Project, go_on: impl Fn(u64, u64) -> bool) -> Result<Reindexed> {
     project.index().clear();
-    let entries = project.index().list(&Filter { all: true, ..Filter::default() })?.len();
-    let commits =
-        project.head().map(|head| CommitIndex::new(&project.caches(), &project.repo, head).rebuild());
-    let embedded = install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(go_on));
-    Ok(Reindexed { entries, commits: commits.transpose()?.unwrap_or(0), embedded: embedded.transpose()? })
+    let entries = project
+        .index()
+        .list(&Filter {
+            all: true,
+            ..Filter::default()
+        })?
+        .len();
+    let commits = project
+        .head()
+        .map(|head| CommitIndex::new(&project.caches(), &project.repo, head).rebuild());
+    let embedded =
+        install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(go_on));
+    Ok(Reindexed {
+        entries,
+        commits: commits.transpose()?.unwrap_or(0),
+        embedded: embedded.transpose()?,
+    })
 }

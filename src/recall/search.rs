@@ -99,9 +99,10 @@ struct Candidate {
 pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let query = Query::parse(&request.query);
     let (compared, model_fault) = match compare_meanings(project, request) {
-        Err(error) if request.mode.is_none() => {
-            (None, Some(Failure::of(&error)).map(|fault| format!("{} ({})", fault.message, fault.hint)))
-        }
+        Err(error) if request.mode.is_none() => (
+            None,
+            Some(Failure::of(&error)).map(|fault| format!("{} ({})", fault.message, fault.hint)),
+        ),
         compared => (compared?, None),
     };
     let (similarities, unembedded) = compared.unzip();
@@ -112,7 +113,12 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
             matching_commits(project, &query, request)?,
         ),
     };
-    project.prepare_standing(candidates.iter().take(request.limit).map(|candidate| &candidate.stored));
+    project.prepare_standing(
+        candidates
+            .iter()
+            .take(request.limit)
+            .map(|candidate| &candidate.stored),
+    );
     let found = |candidate: Candidate| Found {
         entry: if request.full {
             project.full_view(&candidate.stored)
@@ -127,26 +133,48 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
         body: request.full.then(|| commit.body()),
         ..project.commit_view(commit)
     };
-    let with_retired = Filter { all: true, ..request.filter.clone() };
+    let with_retired = Filter {
+        all: true,
+        ..request.filter.clone()
+    };
     Ok(Recalled {
-        mode: if similarities.is_some() { Mode::Hybrid } else { Mode::Lexical },
+        mode: if similarities.is_some() {
+            Mode::Hybrid
+        } else {
+            Mode::Lexical
+        },
         unembedded: unembedded.unwrap_or(0),
         only_retired: candidates.is_empty()
-            && !project.index().search(&query, None, &with_retired, 1)?.is_empty(),
+            && !project
+                .index()
+                .search(&query, None, &with_retired, 1)?
+                .is_empty(),
         model_fault,
-        entries: candidates.into_iter().take(request.limit).map(found).collect(),
+        entries: candidates
+            .into_iter()
+            .take(request.limit)
+            .map(found)
+            .collect(),
         commits: commits.iter().map(commit).collect(),
     })
 }
 
-fn compare_meanings(project: &Project, request: &Request) -> Result<Option<(HashMap<i64, f64>, usize)>> {
+fn compare_meanings(
+    project: &Project,
+    request: &Request,
+) -> Result<Option<(HashMap<i64, f64>, usize)>> {
     if request.mode == Some(Mode::Lexical) || request.query.trim().is_empty() {
         return Ok(None);
     }
     match install::current()? {
-        Some(files) => Meaning::open(project, &files)?.compare(&request.query).map(Some),
+        Some(files) => Meaning::open(project, &files)?
+            .compare(&request.query)
+            .map(Some),
         None if request.mode.is_none() => Ok(None),
-        None => Err(Code::NotFound.because("hybrid search needs a model", "run `git memory model install`")),
+        None => Err(Code::NotFound.because(
+            "hybrid search needs a model",
+            "run `git memory model install`",
+        )),
     }
 }
 
@@ -168,51 +196,89 @@ fn ranked(
             Part::Corrected(position) => format!("{} (as a typo)", query.terms[position].word),
             Part::Near(position) => format!("{} near the word before", query.terms[position].word),
         };
-        let word = |&(part, value): &(Part, f64)| Factor { name: name(part), value: rounded(value) };
+        let word = |&(part, value): &(Part, f64)| Factor {
+            name: name(part),
+            value: rounded(value),
+        };
         let explanation = Explanation {
             words: found.parts.iter().map(word).collect(),
             similarity: found.similarity.map(rounded),
             relevance: rounded(found.relevance),
             boosts: Vec::new(),
         };
-        Some(Candidate { stored: project.load(&row)?, score: found.score, explanation })
+        Some(Candidate {
+            stored: project.load(&row)?,
+            score: found.score,
+            explanation,
+        })
     };
     let mut candidates: Vec<Candidate> = hits.into_iter().filter_map(candidate).collect();
-    let is_candidate = |id: &str| candidates.iter().any(|candidate| candidate.stored.entry.id == id);
-    let receipts =
-        if request.evidence { super::evidence::receipts(project, is_candidate)? } else { Vec::new() };
+    let is_candidate = |id: &str| {
+        candidates
+            .iter()
+            .any(|candidate| candidate.stored.entry.id == id)
+    };
+    let receipts = if request.evidence {
+        super::evidence::receipts(project, is_candidate)?
+    } else {
+        Vec::new()
+    };
     let is_echo = |entry: &Entry| [kind::HANDOFF, kind::OUTCOME].contains(&entry.kind.as_str());
-    let leaders: Vec<_> = candidates.iter().take(3).map(|leader| leader.stored.entry.clone()).collect();
-    for Candidate { stored: Stored { entry, scope, .. }, score, explanation } in &mut candidates {
+    let leaders: Vec<_> = candidates
+        .iter()
+        .take(3)
+        .map(|leader| leader.stored.entry.clone())
+        .collect();
+    for Candidate {
+        stored: Stored { entry, scope, .. },
+        score,
+        explanation,
+    } in &mut candidates
+    {
         let links = |from: &Entry, to: &Entry| {
             !is_echo(from)
                 && !is_echo(to)
                 && from.id != to.id
                 && from.links.iter().any(|link| link.target == to.id)
         };
-        let is_in_flight = entry
-            .anchors
-            .iter()
-            .take(10)
-            .any(|anchor| Reach::of(&anchor.at).path().is_some_and(|path| project.is_in_flight(path)));
+        let is_in_flight = entry.anchors.iter().take(10).any(|anchor| {
+            Reach::of(&anchor.at)
+                .path()
+                .is_some_and(|path| project.is_in_flight(path))
+        });
         let boosts = [
-            ("anchored to a file in flight", IN_FLIGHT_BOOST, is_in_flight),
+            (
+                "anchored to a file in flight",
+                IN_FLIGHT_BOOST,
+                is_in_flight,
+            ),
             (
                 "linked with a top result",
                 LINK_BOOST,
-                leaders.iter().any(|leader| links(leader, entry) || links(entry, leader)),
+                leaders
+                    .iter()
+                    .any(|leader| links(leader, entry) || links(entry, leader)),
             ),
-            ("the brain's entry point", ENTRY_POINT_BOOST, *scope == Scope::Brain && entry.pinned),
+            (
+                "the brain's entry point",
+                ENTRY_POINT_BOOST,
+                *scope == Scope::Brain && entry.pinned,
+            ),
             (
                 "backed by a receipt",
                 EVIDENCE_BOOST,
-                receipts.iter().any(|receipt| receipt.eligible && receipt.subject == entry.id),
+                receipts
+                    .iter()
+                    .any(|receipt| receipt.eligible && receipt.subject == entry.id),
             ),
             ("a handoff or a receipt", ECHO_WEIGHT, is_echo(entry)),
         ];
         for (name, value, _) in boosts.into_iter().filter(|boost| boost.2) {
             *score *= value;
-            explanation.boosts.push(Factor { name: name.to_owned(), value });
+            explanation.boosts.push(Factor {
+                name: name.to_owned(),
+                value,
+            });
         }
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -227,8 +293,11 @@ fn in_flight(project: &Project, request: &Request) -> Result<(Vec<Candidate>, Ve
         || !filter.tags.is_empty()
         || filter.since.is_some()
         || filter.author.is_some();
-    let files =
-        if is_filtered { filter.paths.clone() } else { project.in_flight(&project.uncommitted()?)? };
+    let files = if is_filtered {
+        filter.paths.clone()
+    } else {
+        project.in_flight(&project.uncommitted()?)?
+    };
     let rows = if is_filtered {
         project.index().list(filter)?
     } else {
@@ -236,10 +305,18 @@ fn in_flight(project: &Project, request: &Request) -> Result<(Vec<Candidate>, Ve
     };
     let entries = project.load_all(rows.iter().take(request.limit));
     let mut commits = Vec::new();
-    if let Some(head) = project.head().filter(|_| wants_commits(request) && !files.is_empty()) {
-        for id in project.repo.path_history(head, &files[..files.len().min(50)], Some(COMMITS * 4))? {
+    if let Some(head) = project
+        .head()
+        .filter(|_| wants_commits(request) && !files.is_empty())
+    {
+        for id in
+            project
+                .repo
+                .path_history(head, &files[..files.len().min(50)], Some(COMMITS * 4))?
+        {
             commits.extend(
-                Some(project.repo.commit(id)?).filter(|commit| !commit.is_merge() && passes(filter, commit)),
+                Some(project.repo.commit(id)?)
+                    .filter(|commit| !commit.is_merge() && passes(filter, commit)),
             );
         }
     }
@@ -247,25 +324,35 @@ fn in_flight(project: &Project, request: &Request) -> Result<(Vec<Candidate>, Ve
     Ok((
         entries
             .into_iter()
-            .map(|stored| Candidate { stored, score: 0.0, explanation: Explanation::default() })
+            .map(|stored| Candidate {
+                stored,
+                score: 0.0,
+                explanation: Explanation::default(),
+            })
             .collect(),
         commits,
     ))
 }
 
 fn matching_commits(project: &Project, query: &Query, request: &Request) -> Result<Vec<Commit>> {
-    let Some(head) = project.head().filter(|_| wants_commits(request)) else { return Ok(Vec::new()) };
+    let Some(head) = project.head().filter(|_| wants_commits(request)) else {
+        return Ok(Vec::new());
+    };
     let (filter, repo) = (&request.filter, &project.repo);
-    let on_paths =
-        (!filter.paths.is_empty()).then(|| repo.path_history(head, &filter.paths, None)).transpose()?;
+    let on_paths = (!filter.paths.is_empty())
+        .then(|| repo.path_history(head, &filter.paths, None))
+        .transpose()?;
     let on_paths = on_paths.map(HashSet::<_>::from_iter);
     let accept = |commit: &Commit| {
         Ok(passes(filter, commit)
             && on_paths.as_ref().is_none_or(|ids| ids.contains(&commit.id))
             && !project.is_memory_only(commit))
     };
-    let found =
-        CommitIndex::new(&project.caches(), repo, head).search(query, COMMITS.min(request.limit), accept)?;
+    let found = CommitIndex::new(&project.caches(), repo, head).search(
+        query,
+        COMMITS.min(request.limit),
+        accept,
+    )?;
     Ok(found.into_iter().map(|(commit, _)| commit).collect())
 }
 
@@ -276,7 +363,8 @@ fn wants_commits(request: &Request) -> bool {
 }
 
 fn passes(filter: &Filter, commit: &Commit) -> bool {
-    filter.accepts_author(&commit.author) && filter.since.is_none_or(|since| commit.authored >= since)
+    filter.accepts_author(&commit.author)
+        && filter.since.is_none_or(|since| commit.authored >= since)
 }
 
 fn rounded(value: f64) -> f64 {

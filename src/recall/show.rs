@@ -44,25 +44,50 @@ pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
         } else {
             index.with_id(&link.target)?
         };
-        let dangling =
-            || Linked { relation: link.relation.key(), id: link.target.clone(), title: None, status: None };
-        let found = rows.first().map_or_else(dangling, |row| linked(link.relation, row));
-        if !links.iter().any(|known| (known.relation, &known.id) == (found.relation, &found.id)) {
+        let dangling = || Linked {
+            relation: link.relation.key(),
+            id: link.target.clone(),
+            title: None,
+            status: None,
+        };
+        let found = rows
+            .first()
+            .map_or_else(dangling, |row| linked(link.relation, row));
+        if !links
+            .iter()
+            .any(|known| (known.relation, &known.id) == (found.relation, &found.id))
+        {
             links.push(found);
         }
     }
     let (names, mut backlinks) = (stored.names(), Vec::new());
-    for row in index.linking_to(&names)?.iter().filter(|row| row.id != entry.id) {
-        let link = project
-            .load(row)
-            .and_then(|other| other.entry.links.into_iter().find(|link| names.contains(&link.target)));
+    for row in index
+        .linking_to(&names)?
+        .iter()
+        .filter(|row| row.id != entry.id)
+    {
+        let link = project.load(row).and_then(|other| {
+            other
+                .entry
+                .links
+                .into_iter()
+                .find(|link| names.contains(&link.target))
+        });
         backlinks.extend(link.map(|link| linked(link.relation, row)));
     }
     let head = project.head().filter(|_| stored.scope == Scope::Project);
-    let introduced = head.map(|head| project.repo.introduction(head, &stored.path)).transpose()?.flatten();
+    let introduced = head
+        .map(|head| project.repo.introduction(head, &stored.path))
+        .transpose()?
+        .flatten();
     let mut view = project.full_view(stored);
     if entry.kind == kind::HANDOFF {
-        view.body = Some(handoff::refreshed(project, stored).text().trim_end().to_owned());
+        view.body = Some(
+            handoff::refreshed(project, stored)
+                .text()
+                .trim_end()
+                .to_owned(),
+        );
     }
     let reason = entry.field("reason").map(str::to_owned);
     Ok(Shown {

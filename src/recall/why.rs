@@ -42,7 +42,14 @@ pub enum Because {
 pub fn why(project: &Project, typed: &str) -> Result<Why> {
     let tracker = project.tracker();
     let target = tracker.target(&project.place_from_root(typed)?);
-    let has_line = |line| tracker.place(&Target { part: Part::Lines(1, line), ..target.clone() }).is_ok();
+    let has_line = |line| {
+        tracker
+            .place(&Target {
+                part: Part::Lines(1, line),
+                ..target.clone()
+            })
+            .is_ok()
+    };
     let spans = match target.part {
         Part::Whole => Vec::new(),
         // A blank line has no fingerprint, but it has a history and may lie in a symbol.
@@ -50,31 +57,56 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         _ => tracker.place(&target)?.spans,
     };
     let mut entries = anchored_at(project, &target.path, &spans)?;
-    let Authorship { commits, truncated, blame_failed } = commits_behind(project, &target.path, &spans)?;
+    let Authorship {
+        commits,
+        truncated,
+        blame_failed,
+    } = commits_behind(project, &target.path, &spans)?;
     if entries.is_empty() && commits.is_empty() && !target.path.is_empty() {
         // Its error names what may have been meant.
         tracker.create(&target.path)?;
     }
     for commit in &commits {
         for stored in written_in(project, commit)? {
-            if !entries.iter().any(|known| known.entry.id == stored.entry.id) {
-                entries
-                    .push(Reason { entry: project.full_view(&stored), because: Because::CommittedTogether });
+            if !entries
+                .iter()
+                .any(|known| known.entry.id == stored.entry.id)
+            {
+                entries.push(Reason {
+                    entry: project.full_view(&stored),
+                    because: Because::CommittedTogether,
+                });
             }
         }
     }
-    let with_message =
-        |commit: &Commit| CommitView { body: Some(commit.body()), ..project.commit_view(commit) };
-    Ok(Why { entries, commits: commits.iter().map(with_message).collect(), truncated, blame_failed })
+    let with_message = |commit: &Commit| CommitView {
+        body: Some(commit.body()),
+        ..project.commit_view(commit)
+    };
+    Ok(Why {
+        entries,
+        commits: commits.iter().map(with_message).collect(),
+        truncated,
+        blame_failed,
+    })
 }
 
 /// With no spans, the whole path is meant. Anchors on content come before those on paths.
 fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Reason>> {
     let tracker = project.tracker();
-    let overlaps = |own: &(usize, usize)| spans.iter().any(|asked| own.0 <= asked.1 && asked.0 <= own.1);
+    let overlaps = |own: &(usize, usize)| {
+        spans
+            .iter()
+            .any(|asked| own.0 <= asked.1 && asked.0 <= own.1)
+    };
     let is_here = |verdict: &Verdict| {
-        let names_path = verdict.now.iter().chain([&verdict.at]).any(|at| Reach::of(at).meets(path));
-        let is_whole = || verdict.spans.is_empty() && tracker.target(&verdict.at).part == Part::Whole;
+        let names_path = verdict
+            .now
+            .iter()
+            .chain([&verdict.at])
+            .any(|at| Reach::of(at).meets(path));
+        let is_whole =
+            || verdict.spans.is_empty() && tracker.target(&verdict.at).part == Part::Whole;
         names_path
             && (spans.is_empty()
                 || is_whole()
@@ -82,11 +114,23 @@ fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Resul
     };
     // Code may have come here from anywhere, so every anchor is followed.
     let anchored = project.anchored_where(|verdicts| verdicts.iter().any(is_here))?;
-    let mut views: Vec<View> = anchored.iter().map(|stored| project.full_view(stored)).collect();
+    let mut views: Vec<View> = anchored
+        .iter()
+        .map(|stored| project.full_view(stored))
+        .collect();
     views.sort_by_key(|view| {
-        !view.anchors.iter().any(|verdict| is_here(verdict) && !verdict.spans.is_empty())
+        !view
+            .anchors
+            .iter()
+            .any(|verdict| is_here(verdict) && !verdict.spans.is_empty())
     });
-    Ok(views.into_iter().map(|entry| Reason { entry, because: Because::Anchored }).collect())
+    Ok(views
+        .into_iter()
+        .map(|entry| Reason {
+            entry,
+            because: Because::Anchored,
+        })
+        .collect())
 }
 
 #[derive(Default)]
@@ -99,8 +143,11 @@ struct Authorship {
 
 fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Authorship> {
     let repo = &project.repo;
-    let Some(head) = project.head() else { return Ok(Authorship::default()) };
-    let is_committed_file = matches!(repo.find(head, path), Ok(Some(found)) if found.kind == Kind::File);
+    let Some(head) = project.head() else {
+        return Ok(Authorship::default());
+    };
+    let is_committed_file =
+        matches!(repo.find(head, path), Ok(Some(found)) if found.kind == Kind::File);
     let history = || repo.path_history(head, &[path], Some(COMMITS + 1));
     let mut blame_failed = None;
     let ids = if is_committed_file && repo.root().join(path).is_file() {
@@ -115,11 +162,18 @@ fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Re
     let boundary = repo.shallow_boundary();
     let known = ids.into_iter().filter(|id| !boundary.contains(id));
     let mut commits: Vec<Commit> = known.map(|id| repo.commit(id)).collect::<Result<_>>()?;
-    let (latest, truncated) = (commits.iter().map(|commit| commit.committed).max(), commits.len() > COMMITS);
+    let (latest, truncated) = (
+        commits.iter().map(|commit| commit.committed).max(),
+        commits.len() > COMMITS,
+    );
     commits.sort_by_key(|commit| Some(commit.committed) != latest);
     commits.truncate(COMMITS);
     commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
-    Ok(Authorship { commits, truncated, blame_failed })
+    Ok(Authorship {
+        commits,
+        truncated,
+        blame_failed,
+    })
 }
 
 /// The entries in force that a commit added or changed, as they are now.
@@ -129,9 +183,20 @@ fn written_in(project: &Project, commit: &Commit) -> Result<Vec<Stored>> {
         return Ok(Vec::new());
     }
     let mut rows = Vec::new();
-    for Revision { action, entry: Stored { entry, .. }, .. } in revisions {
+    for Revision {
+        action,
+        entry: Stored { entry, .. },
+        ..
+    } in revisions
+    {
         if matches!(action, Action::Added | Action::Changed) && entry.kind != kind::HANDOFF {
-            rows.extend(project.index().with_id(&entry.id)?.into_iter().find(|row| row.status.in_force()));
+            rows.extend(
+                project
+                    .index()
+                    .with_id(&entry.id)?
+                    .into_iter()
+                    .find(|row| row.status.in_force()),
+            );
         }
     }
     Ok(project.load_all(&rows))
@@ -143,14 +208,28 @@ pub fn about_files(project: &Project, files: &[String]) -> Result<Vec<Row>> {
     const FOLLOWED: usize = 20;
     let (index, tracker) = (project.index(), project.tracker());
     let mut rows = index.anchored_to(files, &Filter::own())?;
-    let missing: Vec<String> =
-        index.anchored_paths()?.into_iter().filter(|path| !tracker.exists(path)).take(FOLLOWED).collect();
-    for row in index.anchored_to(&missing, &Filter::own())?.into_iter().take(FOLLOWED) {
+    let missing: Vec<String> = index
+        .anchored_paths()?
+        .into_iter()
+        .filter(|path| !tracker.exists(path))
+        .take(FOLLOWED)
+        .collect();
+    for row in index
+        .anchored_to(&missing, &Filter::own())?
+        .into_iter()
+        .take(FOLLOWED)
+    {
         let came_here = |now: String| files.iter().any(|file| Reach::of(&now).covers(file));
         let has_come = |stored: Stored| {
-            stored.entry.anchors.iter().filter_map(|anchor| tracker.check(anchor).now).any(came_here)
+            stored
+                .entry
+                .anchors
+                .iter()
+                .filter_map(|anchor| tracker.check(anchor).now)
+                .any(came_here)
         };
-        if !rows.iter().any(|known| known.id == row.id) && project.load(&row).is_some_and(has_come) {
+        if !rows.iter().any(|known| known.id == row.id) && project.load(&row).is_some_and(has_come)
+        {
             rows.push(row);
         }
     }

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::change_with;
 use crate::anchor::State;
-use crate::entry::{Anchor, Document, MAX_ANCHORS, Problem, REJECTED, Relation, Status, kind, markdown};
+use crate::entry::{
+    Anchor, Document, MAX_ANCHORS, Problem, REJECTED, Relation, Status, kind, markdown,
+};
 use crate::error::Code;
 use crate::project::Project;
 use crate::store::{Scope, Stored, Writer};
@@ -42,27 +44,40 @@ pub fn edit(project: &Project, entry: &Stored, changes: &Changes) -> Result<Stor
     let mut resolved = changes.resolve(project, entry.scope)?;
     resolved.inherit(project, !entry.entry.anchors.is_empty());
     let writer = project.store(entry.scope)?.lock()?;
-    let written = change_with(project, &writer, &entry.name, |stored| resolved.apply(project, stored))?;
+    let written = change_with(project, &writer, &entry.name, |stored| {
+        resolved.apply(project, stored)
+    })?;
     resolved.mark_superseded(project, &writer, entry.scope)?;
     Ok(written)
 }
 
 /// Replaces an entry's file with what came back from an editor.
-pub fn replace(project: &Project, entry: &Stored, bytes: &[u8], allow_secret: bool) -> Result<Stored> {
+pub fn replace(
+    project: &Project,
+    entry: &Stored,
+    bytes: &[u8],
+    allow_secret: bool,
+) -> Result<Stored> {
     let store = project.store(entry.scope)?;
-    let mut edited = store.parse(&entry.name, bytes).map_err(|problem| problem.at("").into_error())?;
+    let mut edited = store
+        .parse(&entry.name, bytes)
+        .map_err(|problem| problem.at("").into_error())?;
     if edited.entry.id != entry.entry.id {
         let hint = format!("put back `id: {}`, which links to it use", entry.entry.id);
         return Err(Code::Invalid.because("an entry's id cannot change", hint));
     }
     if allow_secret {
-        edited.document.allow_secrets().map_err(Problem::into_error)?;
+        edited
+            .document
+            .allow_secrets()
+            .map_err(Problem::into_error)?;
     }
     store.lock()?.change(&entry.name, |now| {
         if now.document.source() != entry.document.source() {
-            return Err(
-                Code::Conflict.because(format!("{} changed while you edited it", now.path), "edit it again")
-            );
+            return Err(Code::Conflict.because(
+                format!("{} changed while you edited it", now.path),
+                "edit it again",
+            ));
         }
         now.document = edited.document;
         Ok(())
@@ -70,17 +85,24 @@ pub fn replace(project: &Project, entry: &Stored, bytes: &[u8], allow_secret: bo
 }
 
 pub fn clean_title(typed: &str) -> Result<String> {
-    Some(one_line(typed)).filter(|title| !title.is_empty()).ok_or_else(|| {
-        Code::Invalid.because("the title is empty", "say in one line what should be remembered")
-    })
+    Some(one_line(typed))
+        .filter(|title| !title.is_empty())
+        .ok_or_else(|| {
+            Code::Invalid.because(
+                "the title is empty",
+                "say in one line what should be remembered",
+            )
+        })
 }
 
 impl Changes {
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
         let superseded = project.find_all(&self.supersedes)?;
         let related = project.find_all(&self.related)?;
-        if let Some(private) =
-            superseded.iter().chain(&related).find(|other| scope != Scope::Local && other.scope != scope)
+        if let Some(private) = superseded
+            .iter()
+            .chain(&related)
+            .find(|other| scope != Scope::Local && other.scope != scope)
         {
             let message = format!(
                 "a {} entry cannot link to the {} entry {}",
@@ -88,11 +110,14 @@ impl Changes {
                 private.scope.name(),
                 private.entry.id
             );
-            return Err(Code::Invalid
-                .because(message, "others would not have it; leave the link out, or add --local"));
+            return Err(Code::Invalid.because(
+                message,
+                "others would not have it; leave the link out, or add --local",
+            ));
         }
-        if let Some(planned) =
-            superseded.iter().find(|other| !Status::all_for(&other.entry.kind).contains(&Status::Superseded))
+        if let Some(planned) = superseded
+            .iter()
+            .find(|other| !Status::all_for(&other.entry.kind).contains(&Status::Superseded))
         {
             let message = format!("a {} cannot be superseded", planned.entry.kind);
             return Err(Code::Invalid.because(message, "close it, or link to it with --related"));
@@ -100,7 +125,11 @@ impl Changes {
         Ok(Resolved {
             changes: self,
             pinned: self.pinned,
-            anchors: self.anchors.iter().map(|typed| project.anchor(typed)).collect::<Result<_>>()?,
+            anchors: self
+                .anchors
+                .iter()
+                .map(|typed| project.anchor(typed))
+                .collect::<Result<_>>()?,
             superseded,
             related,
         })
@@ -110,8 +139,12 @@ impl Changes {
 impl Resolved<'_> {
     /// An entry takes the pin of those that it supersedes, and with no anchors of its own, theirs that still lead to code.
     pub fn inherit(&mut self, project: &Project, is_anchored: bool) -> bool {
-        let older =
-            || self.superseded.iter().filter(|older| older.scope != Scope::Brain).map(|older| &older.entry);
+        let older = || {
+            self.superseded
+                .iter()
+                .filter(|older| older.scope != Scope::Brain)
+                .map(|older| &older.entry)
+        };
         let renewed = |anchor: &Anchor| {
             let verdict = project.tracker().check(anchor);
             project
@@ -120,8 +153,9 @@ impl Resolved<'_> {
                 .ok()
                 .filter(|_| verdict.state != State::Gone)
         };
-        let anchors =
-            older().filter(|_| self.anchors.is_empty() && !is_anchored).flat_map(|entry| &entry.anchors);
+        let anchors = older()
+            .filter(|_| self.anchors.is_empty() && !is_anchored)
+            .flat_map(|entry| &entry.anchors);
         let anchors: Vec<Anchor> = anchors.filter_map(renewed).take(MAX_ANCHORS).collect();
         let takes_pin = self.pinned.is_none() && older().any(|entry| entry.pinned);
         let inherits = takes_pin || !anchors.is_empty();
@@ -144,14 +178,21 @@ impl Resolved<'_> {
         }
         let parse_status = |typed: &String| {
             let hint = format!("use one of: {}", Status::choices(&kind));
-            Status::parse(typed, &kind)
-                .ok_or_else(|| Code::Invalid.because(format!("`{typed}` is not a status of a {kind}"), hint))
+            Status::parse(typed, &kind).ok_or_else(|| {
+                Code::Invalid.because(format!("`{typed}` is not a status of a {kind}"), hint)
+            })
         };
         let status = changes.status.as_ref().map(parse_status).transpose()?;
-        let status =
-            status.or((!Status::all_for(&kind).contains(&entry.status)).then(|| Status::initial(&kind)));
-        if self.superseded.iter().any(|other| other.entry.id == entry.id) {
-            return Err(Code::Invalid.because("an entry cannot supersede itself", "name the older entry"));
+        let status = status
+            .or((!Status::all_for(&kind).contains(&entry.status)).then(|| Status::initial(&kind)));
+        if self
+            .superseded
+            .iter()
+            .any(|other| other.entry.id == entry.id)
+        {
+            return Err(
+                Code::Invalid.because("an entry cannot supersede itself", "name the older entry")
+            );
         }
         let title = changes.title.as_deref().map(clean_title).transpose()?;
         let unanchors = changes
@@ -195,16 +236,28 @@ impl Resolved<'_> {
             for anchor in &self.anchors {
                 document.put_anchor(anchor)?;
             }
-            if changes.allow_secret { document.allow_secrets() } else { Ok(()) }
+            if changes.allow_secret {
+                document.allow_secrets()
+            } else {
+                Ok(())
+            }
         };
         write().map_err(Problem::into_error)
     }
 
     /// Sets the status too, for those who read the older file alone. Another store's files are left as they are.
-    pub fn mark_superseded(&self, project: &Project, writer: &Writer<'_>, scope: Scope) -> Result<()> {
+    pub fn mark_superseded(
+        &self,
+        project: &Project,
+        writer: &Writer<'_>,
+        scope: Scope,
+    ) -> Result<()> {
         for older in self.superseded.iter().filter(|older| older.scope == scope) {
             change_with(project, writer, &older.name, |older| {
-                older.document.set("status", Status::Superseded.name()).map_err(Problem::into_error)
+                older
+                    .document
+                    .set("status", Status::Superseded.name())
+                    .map_err(Problem::into_error)
             })?;
         }
         Ok(())
@@ -224,12 +277,17 @@ impl Resolved<'_> {
         let mut tags = stored.entry.tags.clone();
         for unwanted in split(&self.changes.untags) {
             let Some(index) = tags.iter().position(|tag| same(tag, &unwanted)) else {
-                return Err(Code::NotFound
-                    .because(format!("the entry has no tag `{unwanted}`"), has("tags", &stored.entry.tags)));
+                return Err(Code::NotFound.because(
+                    format!("the entry has no tag `{unwanted}`"),
+                    has("tags", &stored.entry.tags),
+                ));
             };
             tags.remove(index);
         }
-        for wanted in split(&self.changes.tags).into_iter().chain(implied.map(str::to_owned)) {
+        for wanted in split(&self.changes.tags)
+            .into_iter()
+            .chain(implied.map(str::to_owned))
+        {
             if !tags.iter().any(|tag| same(tag, &wanted)) {
                 tags.push(wanted);
             }
@@ -251,18 +309,35 @@ pub fn knowledge_kind(project: &Project, typed: &str) -> Result<(String, Option<
 }
 
 fn link(document: &mut Document, relation: Relation, targets: &[Stored]) -> Result<(), Problem> {
-    document.extend_list(relation.key(), targets.iter().map(|target| target.entry.id.as_str()))
+    document.extend_list(
+        relation.key(),
+        targets.iter().map(|target| target.entry.id.as_str()),
+    )
 }
 
 /// The anchor that a user means: as it is stored, or from where they stand.
 fn own_anchor(project: &Project, stored: &Stored, typed: &str) -> Result<String> {
-    let spellings =
-        [project.path_from_root(typed).unwrap_or_default(), typed.trim_end_matches('/').to_owned()];
-    let anchors: Vec<&str> = stored.entry.anchors.iter().map(|anchor| anchor.at.as_str()).collect();
-    let found =
-        spellings.iter().find_map(|spelling| anchors.iter().find(|at| at.trim_end_matches('/') == spelling));
-    let missing =
-        || Code::NotFound.because(format!("the entry has no anchor `{typed}`"), has("anchors", &anchors));
+    let spellings = [
+        project.path_from_root(typed).unwrap_or_default(),
+        typed.trim_end_matches('/').to_owned(),
+    ];
+    let anchors: Vec<&str> = stored
+        .entry
+        .anchors
+        .iter()
+        .map(|anchor| anchor.at.as_str())
+        .collect();
+    let found = spellings.iter().find_map(|spelling| {
+        anchors
+            .iter()
+            .find(|at| at.trim_end_matches('/') == spelling)
+    });
+    let missing = || {
+        Code::NotFound.because(
+            format!("the entry has no anchor `{typed}`"),
+            has("anchors", &anchors),
+        )
+    };
     found.map(|at| (*at).to_owned()).ok_or_else(missing)
 }
 
@@ -290,7 +365,11 @@ pub fn with_rejected(body: &str, rejected: &[String]) -> String {
         _ if lines.is_empty() => body.to_owned(),
         Some(section) => {
             let gap = if bullet.is_some() { "" } else { "\n" };
-            format!("{}\n{gap}{lines}\n{}", body[..section.end].trim_end(), &body[section.end..])
+            format!(
+                "{}\n{gap}{lines}\n{}",
+                body[..section.end].trim_end(),
+                &body[section.end..]
+            )
         }
         None => format!("{}\n\n## {REJECTED}\n\n{lines}", body.trim_end()),
     }
@@ -304,6 +383,9 @@ fn new_body(old: &str, changes: &Changes) -> Option<String> {
         Some(section) => format!("{}\n\n## {REJECTED}\n{}", new.trim_end(), &old[section]),
         None => new.clone(),
     };
-    Some(with_rejected(&changes.body.as_ref().map_or_else(|| old.to_owned(), kept), &changes.rejected))
-        .filter(|new| new != old)
+    Some(with_rejected(
+        &changes.body.as_ref().map_or_else(|| old.to_owned(), kept),
+        &changes.rejected,
+    ))
+    .filter(|new| new != old)
 }

@@ -18,11 +18,19 @@ pub struct Committed {
 }
 
 /// `written` are the paths of the entries that the command is about. With nothing to commit there is no commit.
-pub fn commit(project: &Project, subject: &Subject, written: &[String]) -> Result<Option<Committed>> {
+pub fn commit(
+    project: &Project,
+    subject: &Subject,
+    written: &[String],
+) -> Result<Option<Committed>> {
     try_commit(project, subject, written).context("the entry is written, but not committed")
 }
 
-fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Result<Option<Committed>> {
+fn try_commit(
+    project: &Project,
+    subject: &Subject,
+    written: &[String],
+) -> Result<Option<Committed>> {
     let repo = &project.repo;
     let mut changed = [overlooked_entries(project, written)?, repo.dirty(FOLDER)?].concat();
     if changed.is_empty() {
@@ -42,7 +50,11 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
         }
     }
     let also = hooks::config_that_blocks_commits(repo)?;
-    let paths: Vec<String> = [FOLDER].into_iter().chain(also).map(str::to_owned).collect();
+    let paths: Vec<String> = [FOLDER]
+        .into_iter()
+        .chain(also)
+        .map(str::to_owned)
+        .collect();
     let line = subject.line(project)?;
     repo.stage(&changed)?;
 
@@ -60,8 +72,15 @@ fn try_commit(project: &Project, subject: &Subject, written: &[String]) -> Resul
     if !repo.dirty(FOLDER)?.is_empty() {
         repo.unstage(FOLDER)?;
     }
-    let rewritten = written.iter().zip(before).filter(|(path, before)| content(path) != *before);
-    Ok(id.map(|id| Committed { id, also, rewritten: rewritten.map(|(path, _)| path.clone()).collect() }))
+    let rewritten = written
+        .iter()
+        .zip(before)
+        .filter(|(path, before)| content(path) != *before);
+    Ok(id.map(|id| Committed {
+        id,
+        also,
+        rewritten: rewritten.map(|(path, _)| path.clone()).collect(),
+    }))
 }
 
 /// The entries that git ignores by accident. It is an error if one that is to be committed is ignored on purpose.
@@ -69,10 +88,16 @@ fn overlooked_entries(project: &Project, written: &[String]) -> Result<Vec<Strin
     let root = project.repo.root();
     let mut asked_for = written.to_vec();
     asked_for.retain(|path| name_in_store(path).is_some() && root.join(path).exists());
-    let overlooked: Vec<String> =
-        project.ignored_by_accident()?.into_iter().map(|ignored| ignored.path).collect();
-    let on_purpose =
-        project.repo.ignored(&asked_for)?.into_iter().find(|ignored| !overlooked.contains(&ignored.path));
+    let overlooked: Vec<String> = project
+        .ignored_by_accident()?
+        .into_iter()
+        .map(|ignored| ignored.path)
+        .collect();
+    let on_purpose = project
+        .repo
+        .ignored(&asked_for)?
+        .into_iter()
+        .find(|ignored| !overlooked.contains(&ignored.path));
     match project.store_ignored_by()?.or(on_purpose) {
         None => Ok(overlooked),
         Some(ignored) => Err(Code::Git.because(
@@ -83,7 +108,12 @@ fn overlooked_entries(project: &Project, written: &[String]) -> Result<Vec<Strin
 }
 
 /// Running the command again would fail in the same way, so the hint gives the commit itself.
-fn with_next_step(project: &Project, paths: &[String], line: &str, error: &anyhow::Error) -> anyhow::Error {
+fn with_next_step(
+    project: &Project,
+    paths: &[String],
+    line: &str,
+    error: &anyhow::Error,
+) -> anyhow::Error {
     let message = Failure::of(error).message;
     // The framework's own advice, to stage its config, does not help a commit of only some files.
     let first_step = if message.contains("pre-commit configuration is unstaged") {
@@ -96,7 +126,11 @@ fn with_next_step(project: &Project, paths: &[String], line: &str, error: &anyho
         "{first_step}, and run `git add :/{FOLDER} && git commit -m {} -- {from_anywhere}`",
         shell_words::quote(line)
     );
-    if project.repo.hooks_dir().is_ok_and(|folder| folder.join("commit-msg").exists()) {
+    if project
+        .repo
+        .hooks_dir()
+        .is_ok_and(|folder| folder.join("commit-msg").exists())
+    {
         hint += &format!(
             ". If that subject was refused, reword it, and set {PREFIX_SETTING} in git's config for later ones"
         );

@@ -18,7 +18,17 @@ const CUES: [(&str, &[&str]); 6] = [
             "instead of",
         ],
     ),
-    (kind::PREFERENCE, &["prefer", "prefers", "preferred", "preference", "likes", "dislikes"]),
+    (
+        kind::PREFERENCE,
+        &[
+            "prefer",
+            "prefers",
+            "preferred",
+            "preference",
+            "likes",
+            "dislikes",
+        ],
+    ),
     (
         kind::LESSON,
         &[
@@ -33,8 +43,23 @@ const CUES: [(&str, &[&str]); 6] = [
             "pitfall",
         ],
     ),
-    (kind::CONVENTION, &["never", "always", "must", "convention", "do not", "don't"]),
-    (kind::ISSUE, &["bug", "broken", "flaky", "fails", "crashes", "leaks", "known issue", "workaround"]),
+    (
+        kind::CONVENTION,
+        &["never", "always", "must", "convention", "do not", "don't"],
+    ),
+    (
+        kind::ISSUE,
+        &[
+            "bug",
+            "broken",
+            "flaky",
+            "fails",
+            "crashes",
+            "leaks",
+            "known issue",
+            "workaround",
+        ],
+    ),
     (kind::PATTERN, &["pattern", "recipe", "whenever"]),
 ];
 
@@ -51,5 +76,7 @@ pub fn kind(title: &str, body: &str) -> &'static str {
             .find(|(_, cues)| cues.iter().any(|cue| text.contains(&format!(" {cue} "))))
             .map(|(kind, _)| *kind)
     };
-    cued(title).or_else(|| cued(body.split("\n\n").next().unwrap_or_default())).unwrap_or(kind::CONTEXT)
+    cued(title)
+        .or_else(|| cued(body.split("\n\n").next().unwrap_or_default()))
+        .unwrap_or(kind::CONTEXT)
 }

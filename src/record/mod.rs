@@ -29,22 +29,41 @@ pub fn init(project: &Project) -> Result<bool> {
 }
 
 /// An entry that is not on disk yet.
-pub fn draft(project: &Project, store: &Store, kind: &str, title: &str, body: &str) -> Result<Stored> {
+pub fn draft(
+    project: &Project,
+    store: &Store,
+    kind: &str,
+    title: &str,
+    body: &str,
+) -> Result<Stored> {
     let mut random = [0; 8];
-    getrandom::fill(&mut random).map_err(std::io::Error::other).context("cannot make an id")?;
+    getrandom::fill(&mut random)
+        .map_err(std::io::Error::other)
+        .context("cannot make an id")?;
     let id = name::id_from(random);
     let author = project.repo.user_name();
-    let header = Header { id: &id, status: Status::initial(kind), created: project.now, author: &author };
+    let header = Header {
+        id: &id,
+        status: Status::initial(kind),
+        created: project.now,
+        author: &author,
+    };
     let document = Document::new(&header, title, body).map_err(Problem::into_error)?;
     let name = match kind {
         kind::HANDOFF => name::file_name(
             kind,
-            &format!("{} {}", date::day(project.now), title.trim_start_matches("Handoff: ")),
+            &format!(
+                "{} {}",
+                date::day(project.now),
+                title.trim_start_matches("Handoff: ")
+            ),
             &id,
         ),
         _ => name::file_name(kind, title, &id),
     };
-    store.parse(&name, &document.to_bytes()).map_err(|problem| problem.at("").into_error())
+    store
+        .parse(&name, &document.to_bytes())
+        .map_err(|problem| problem.at("").into_error())
 }
 
 /// Gives a hand-written entry the three keys that never change, and that keep the others apart in a merge.
@@ -52,19 +71,30 @@ pub fn draft(project: &Project, store: &Store, kind: &str, title: &str, body: &s
 pub fn complete(project: &Project, stored: &mut Stored) -> Result<()> {
     let lacks = |stored: &Stored, key| stored.document.fields().get(key).is_none();
     if lacks(stored, "id") {
-        stored.document.set("id", &stored.entry.id).map_err(Problem::into_error)?;
+        stored
+            .document
+            .set("id", &stored.entry.id)
+            .map_err(Problem::into_error)?;
     }
     if lacks(stored, "created") || lacks(stored, "author") {
-        let first = project.head().and_then(|head| project.repo.introduction(head, &stored.path).ok()?);
+        let first = project
+            .head()
+            .and_then(|head| project.repo.introduction(head, &stored.path).ok()?);
         let (created, author) = first.map_or_else(
             || (project.now, project.repo.user_name()),
             |commit| (commit.authored, commit.author),
         );
         if lacks(stored, "created") {
-            stored.document.set_yaml("created", &date::timestamp(created)).map_err(Problem::into_error)?;
+            stored
+                .document
+                .set_yaml("created", &date::timestamp(created))
+                .map_err(Problem::into_error)?;
         }
         if lacks(stored, "author") {
-            stored.document.set("author", &author).map_err(Problem::into_error)?;
+            stored
+                .document
+                .set("author", &author)
+                .map_err(Problem::into_error)?;
         }
     }
     Ok(())
@@ -76,9 +106,14 @@ pub fn change(
     stored: &Stored,
     change: impl FnOnce(&mut Document) -> Result<(), Problem>,
 ) -> Result<Stored> {
-    change_with(project, &project.store(stored.scope)?.lock()?, &stored.name, |stored| {
-        change(&mut stored.document).map_err(|problem| problem.at(&stored.path).into_error())
-    })
+    change_with(
+        project,
+        &project.store(stored.scope)?.lock()?,
+        &stored.name,
+        |stored| {
+            change(&mut stored.document).map_err(|problem| problem.at(&stored.path).into_error())
+        },
+    )
 }
 
 /// As `change`, for a caller that holds the lock.
@@ -91,6 +126,10 @@ pub fn change_with(
     writer.change(name, |stored| {
         let before = stored.document.source().to_owned();
         change(stored)?;
-        if stored.document.source() == before { Ok(()) } else { complete(project, stored) }
+        if stored.document.source() == before {
+            Ok(())
+        } else {
+            complete(project, stored)
+        }
     })
 }

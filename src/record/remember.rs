@@ -27,13 +27,21 @@ pub struct Remembered {
 
 pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
     let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
-    let body = with_rejected(changes.body.as_deref().unwrap_or_default(), &changes.rejected);
+    let body = with_rejected(
+        changes.body.as_deref().unwrap_or_default(),
+        &changes.rejected,
+    );
     let kind = match &changes.kind {
         Some(typed) => knowledge_kind(project, typed)?.0,
         None if !changes.rejected.is_empty() => kind::DECISION.to_owned(),
         None => guess::kind(&title, &body).to_owned(),
     };
-    let rest = Changes { title: None, body: None, rejected: Vec::new(), ..changes.clone() };
+    let rest = Changes {
+        title: None,
+        body: None,
+        rejected: Vec::new(),
+        ..changes.clone()
+    };
     let store = project.store(scope)?;
     let mut resolved = rest.resolve(project, scope)?;
     let inherited = resolved.inherit(project, false);
@@ -45,21 +53,28 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     project.index().expire();
     let namesakes = project.index().titled(&kind, &new.entry.title)?;
     let is_replaced = |id: &str| resolved.superseded.iter().any(|older| older.entry.id == id);
-    let live =
-        namesakes.iter().filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
+    let live = namesakes
+        .iter()
+        .filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
     let repeated = project
         .load_all(live)
         .into_iter()
         .find(|old| markdown::have_same_lines(&old.as_written().body, &new.entry.body));
     let written = match &repeated {
         // A repeat may bring tags, anchors or links of its own.
-        Some(old) => change_with(project, &writer, &old.name, |old| resolved.apply(project, old))?,
+        Some(old) => change_with(project, &writer, &old.name, |old| {
+            resolved.apply(project, old)
+        })?,
         None => writer.write(&new.name, &new.document)?,
     };
     resolved.mark_superseded(project, &writer, scope)?;
     drop(writer);
 
-    let similar = if repeated.is_some() { Vec::new() } else { similar::similar(project, &written.entry)? };
+    let similar = if repeated.is_some() {
+        Vec::new()
+    } else {
+        similar::similar(project, &written.entry)?
+    };
     Ok(Remembered {
         entry: project.view(&written),
         created: repeated.is_none(),
@@ -76,7 +91,9 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
 
 /// The text that an editor starts from for a type.
 pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(String, String)> {
-    let kind = typed.map(|typed| knowledge_kind(project, typed)).transpose()?;
+    let kind = typed
+        .map(|typed| knowledge_kind(project, typed))
+        .transpose()?;
     let kind = kind.map_or_else(|| guess::kind(title, "").to_owned(), |found| found.0);
     let custom = project
         .config()

@@ -27,26 +27,45 @@ pub fn purge(project: &Project, entry: &Stored) -> Result<()> {
 pub fn restore(project: &Project, entry: &Stored) -> Result<Vec<Stored>> {
     let id = &entry.entry.id;
     let successors = project.load_all(&project.index().successors(id)?);
-    if let Some(other) = successors.iter().find(|successor| successor.scope < entry.scope) {
-        let message = format!("{} supersedes it from the {} store", other.entry.id, other.scope.name());
-        return Err(Code::Conflict
-            .because(message, format!("take the link out with `git memory edit {}`", other.entry.id)));
+    if let Some(other) = successors
+        .iter()
+        .find(|successor| successor.scope < entry.scope)
+    {
+        let message = format!(
+            "{} supersedes it from the {} store",
+            other.entry.id,
+            other.scope.name()
+        );
+        return Err(Code::Conflict.because(
+            message,
+            format!(
+                "take the link out with `git memory edit {}`",
+                other.entry.id
+            ),
+        ));
     }
     let mut changed = Vec::new();
     for successor in &successors {
         changed.push(change(project, successor, |document| {
-            [Relation::Supersedes, Relation::Previous].into_iter().try_for_each(|relation| {
-                let others: Vec<&str> =
-                    successor.entry.linked(relation).filter(|target| target != id).collect();
-                document.set_list(relation.key(), &others)
-            })
+            [Relation::Supersedes, Relation::Previous]
+                .into_iter()
+                .try_for_each(|relation| {
+                    let others: Vec<&str> = successor
+                        .entry
+                        .linked(relation)
+                        .filter(|target| target != id)
+                        .collect();
+                    document.set_list(relation.key(), &others)
+                })
         })?);
     }
     let restored = change(project, entry, |document| {
         if !entry.entry.status.in_force() && document.fields().get("status").is_some() {
             document.set("status", Status::initial(&entry.entry.kind).name())?;
         }
-        ["reason", "closed"].into_iter().try_for_each(|key| document.remove(key))
+        ["reason", "closed"]
+            .into_iter()
+            .try_for_each(|key| document.remove(key))
     })?;
     changed.insert(0, restored);
     Ok(changed)

@@ -16,7 +16,10 @@ const ALIKE_TITLE: f64 = 0.7;
 
 pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
     let words = |entry: &Entry| {
-        (terms::vocabulary(&entry.title), terms::vocabulary(&format!("{}\n{}", entry.title, entry.body)))
+        (
+            terms::vocabulary(&entry.title),
+            terms::vocabulary(&format!("{}\n{}", entry.title, entry.body)),
+        )
     };
     let (title, text) = words(new);
     let mut rows = project.index().sharing_words(&text, CANDIDATES)?;
@@ -27,5 +30,10 @@ pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
         let other = words(&other.entry);
         overlap(&title, &other.0) >= ALIKE_TITLE || overlap(&text, &other.1) >= ALIKE_TEXT
     };
-    Ok(project.load_all(&rows).into_iter().filter(is_alike).take(5).collect())
+    Ok(project
+        .load_all(&rows)
+        .into_iter()
+        .filter(is_alike)
+        .take(5)
+        .collect())
 }

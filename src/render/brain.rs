@@ -15,7 +15,10 @@ impl Report for Status {
         };
         let state = match (self.exists, self.foreign) {
             (false, _) => "not there yet; `git memory brain init` creates it".to_owned(),
-            (true, true) => format!("{}, in a layout of its own, and only read", count(self.entries, "note")),
+            (true, true) => format!(
+                "{}, in a layout of its own, and only read",
+                count(self.entries, "note")
+            ),
             (true, false) => count(self.entries, "entry"),
         };
         page.line(format!("{} ({reason}): {state}", self.brain.path.display()));

@@ -12,7 +12,9 @@ pub fn quoted(text: &str, bytes: usize) -> String {
     let mut left = bytes.saturating_sub(OPENING.len() + CLOSING.len() + 100);
     for line in printable(text).trim_end().lines() {
         let line = format!("> {}\n", clip(line, bytes / 4).replace('<', "&lt;"));
-        let Some(rest) = left.checked_sub(line.len() + line.matches(['"', '\\', '\t', '\n']).count()) else {
+        let Some(rest) =
+            left.checked_sub(line.len() + line.matches(['"', '\\', '\t', '\n']).count())
+        else {
             block += "> (The rest is cut. `git memory` shows it.)\n";
             break;
         };

@@ -10,13 +10,28 @@ use crate::text::{clip, count, some_of};
 impl Page {
     /// One line that names an entry.
     pub fn entry(&mut self, view: &View) -> &mut Page {
-        let label = view.label.as_ref().map(|label| format!("{label} ")).unwrap_or_default();
-        let day = view.day.as_ref().map(|day| format!("{day}, ")).unwrap_or_default();
+        let label = view
+            .label
+            .as_ref()
+            .map(|label| format!("{label} "))
+            .unwrap_or_default();
+        let day = view
+            .day
+            .as_ref()
+            .map(|day| format!("{day}, "))
+            .unwrap_or_default();
         self.put(ID, &view.id)
             .text(format!("  {:<10} {label}", view.kind))
             .put(STRONG, clip(&view.title, 300));
-        self.put(FAINT, format!("  ({day}{}{})", view.marks(), if view.pinned { ", pinned" } else { "" }))
-            .end()
+        self.put(
+            FAINT,
+            format!(
+                "  ({day}{}{})",
+                view.marks(),
+                if view.pinned { ", pinned" } else { "" }
+            ),
+        )
+        .end()
     }
 
     pub fn warnings(&mut self, view: &View) -> &mut Page {
@@ -34,15 +49,19 @@ impl Page {
     }
 
     pub fn commit(&mut self, commit: &CommitView) -> &mut Page {
-        self.put(ID, commit.id.short()).text(format!("  {}", clip(&commit.subject, 200)));
-        self.put(FAINT, format!("  ({}, {})", commit.day(), commit.author)).end()
+        self.put(ID, commit.id.short())
+            .text(format!("  {}", clip(&commit.subject, 200)));
+        self.put(FAINT, format!("  ({}, {})", commit.day(), commit.author))
+            .end()
     }
 
     pub fn commits(&mut self, commits: &[CommitView]) -> &mut Page {
         for commit in commits {
-            self.commit(commit).indented(commit.body.as_deref().unwrap_or_default());
+            self.commit(commit)
+                .indented(commit.body.as_deref().unwrap_or_default());
             if !commit.files.is_empty() {
-                self.put(FAINT, format!("    {}", some_of(&commit.files, 3))).end();
+                self.put(FAINT, format!("    {}", some_of(&commit.files, 3)))
+                    .end();
             }
         }
         self
@@ -55,7 +74,9 @@ impl Report for Listing {
             page.entry(view).body(view).warnings(view);
         }
         if self.entries.is_empty() {
-            page.note("No such entries. `git memory remember` writes one, and --all lists retired ones.");
+            page.note(
+                "No such entries. `git memory remember` writes one, and --all lists retired ones.",
+            );
         }
     }
 }
@@ -71,16 +92,25 @@ impl Report for Recalled {
             };
             page.warnings(&found.entry);
             if let Some(why) = &found.explanation {
-                let words: Vec<String> =
-                    why.words.iter().map(|word| format!("{} {:.2}", word.name, word.value)).collect();
+                let words: Vec<String> = why
+                    .words
+                    .iter()
+                    .map(|word| format!("{} {:.2}", word.name, word.value))
+                    .collect();
                 let boosts: String = why
                     .boosts
                     .iter()
                     .map(|boost| format!(", × {} for being {}", boost.value, boost.name))
                     .collect();
-                let meaning =
-                    why.similarity.map(|cosine| format!("meaning {cosine:.2}; ")).unwrap_or_default();
-                let words = if words.is_empty() { "none".to_owned() } else { words.join(" + ") };
+                let meaning = why
+                    .similarity
+                    .map(|cosine| format!("meaning {cosine:.2}; "))
+                    .unwrap_or_default();
+                let words = if words.is_empty() {
+                    "none".to_owned()
+                } else {
+                    words.join(" + ")
+                };
                 page.put(
                     FAINT,
                     format!(
@@ -117,7 +147,9 @@ impl Report for Shown {
         page.entry(view);
         let mut fact = |name: &str, style, value: &str| {
             if !value.is_empty() {
-                page.put(FAINT, format!("{name:<14}")).put(style, value).end();
+                page.put(FAINT, format!("{name:<14}"))
+                    .put(style, value)
+                    .end();
             }
         };
         let plain = anstyle::Style::new();
@@ -129,14 +161,28 @@ impl Report for Shown {
             fact(
                 "introduced",
                 plain,
-                &format!("{} {} ({}, {})", commit.id.short(), commit.subject, commit.day(), commit.author),
+                &format!(
+                    "{} {} ({}, {})",
+                    commit.id.short(),
+                    commit.subject,
+                    commit.day(),
+                    commit.author
+                ),
             );
         }
         for anchor in &view.anchors {
-            let fresh = if anchor.state == State::Fresh { " (fresh)" } else { "" };
+            let fresh = if anchor.state == State::Fresh {
+                " (fresh)"
+            } else {
+                ""
+            };
             fact(
                 "anchor",
-                if anchor.state >= State::Moved { WARNING } else { plain },
+                if anchor.state >= State::Moved {
+                    WARNING
+                } else {
+                    plain
+                },
                 &format!("{anchor}{fresh}"),
             );
         }
@@ -148,16 +194,29 @@ impl Report for Shown {
             "mention" => "mentioned by",
             relation => relation,
         };
-        let links = self
-            .links
-            .iter()
-            .map(|link| (if link.relation == "mention" { "mentions" } else { link.relation }, link));
-        for (relation, link) in links.chain(self.backlinks.iter().map(|link| (backward(link.relation), link)))
-        {
+        let links = self.links.iter().map(|link| {
+            (
+                if link.relation == "mention" {
+                    "mentions"
+                } else {
+                    link.relation
+                },
+                link,
+            )
+        });
+        for (relation, link) in links.chain(
+            self.backlinks
+                .iter()
+                .map(|link| (backward(link.relation), link)),
+        ) {
             fact(
                 relation,
                 plain,
-                &format!("{} {}", link.id, link.title.as_deref().unwrap_or("(no such entry)")),
+                &format!(
+                    "{} {}",
+                    link.id,
+                    link.title.as_deref().unwrap_or("(no such entry)")
+                ),
             );
         }
         let body = markdown::without_comments(view.body.as_deref().unwrap_or_default());
@@ -233,27 +292,45 @@ impl Report for Reindexed {
 
 impl Report for Why {
     fn render(&self, page: &mut Page) {
-        for (because, heading) in
-            [(Because::Anchored, "Anchored here"), (Because::CommittedTogether, "Committed with this code")]
-        {
-            for (index, reason) in self.entries.iter().filter(|reason| reason.because == because).enumerate()
+        for (because, heading) in [
+            (Because::Anchored, "Anchored here"),
+            (Because::CommittedTogether, "Committed with this code"),
+        ] {
+            for (index, reason) in self
+                .entries
+                .iter()
+                .filter(|reason| reason.because == because)
+                .enumerate()
             {
-                if index == 0 { page.heading(heading) } else { page.gap() }
-                    .entry(&reason.entry)
-                    .body(&reason.entry)
-                    .warnings(&reason.entry);
+                if index == 0 {
+                    page.heading(heading)
+                } else {
+                    page.gap()
+                }
+                .entry(&reason.entry)
+                .body(&reason.entry)
+                .warnings(&reason.entry);
             }
         }
         if !self.commits.is_empty() {
-            page.heading(if self.blame_failed.is_some() { "Commits to the whole file" } else { "Commits" });
+            page.heading(if self.blame_failed.is_some() {
+                "Commits to the whole file"
+            } else {
+                "Commits"
+            });
             if let Some(cause) = &self.blame_failed {
-                page.note(format!("Which commits wrote these lines cannot be told: {cause}"));
+                page.note(format!(
+                    "Which commits wrote these lines cannot be told: {cause}"
+                ));
             }
             for commit in &self.commits {
-                page.commit(commit).indented(&clip(commit.body.as_deref().unwrap_or_default(), 600));
+                page.commit(commit)
+                    .indented(&clip(commit.body.as_deref().unwrap_or_default(), 600));
             }
             if self.truncated {
-                page.note("More commits had a part in it. `git log` and `git blame` show them all.");
+                page.note(
+                    "More commits had a part in it. `git log` and `git blame` show them all.",
+                );
             }
         } else if self.entries.is_empty() {
             page.note("Neither memory nor history says anything about that.");

@@ -6,14 +6,28 @@ use crate::text::{clip, printable};
 
 fn annotation(level: &str, path: &str, line: usize, title: &str, message: &str) -> String {
     // The runner also obeys `##[…]` anywhere in a line.
-    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A").replace("##[", "## [");
+    let data = |text: &str| {
+        printable(text)
+            .replace('%', "%25")
+            .replace('\n', "%0A")
+            .replace("##[", "## [")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    format!("::{level} file={},line={line},title={}::{}\n", property(path), property(title), data(message))
+    format!(
+        "::{level} file={},line={line},title={}::{}\n",
+        property(path),
+        property(title),
+        data(message)
+    )
 }
 
 pub fn problems(problems: &[Problem]) -> String {
     let one = |problem: &Problem| {
-        let level = if problem.is_error() { "error" } else { "warning" };
+        let level = if problem.is_error() {
+            "error"
+        } else {
+            "warning"
+        };
         annotation(
             level,
             &problem.path,
@@ -30,8 +44,10 @@ pub fn review(review: &Review) -> String {
     let warnings = review.made_stale.iter().flat_map(|stale| {
         stale.changes.iter().map(move |change| {
             let (entry, verdict) = (&stale.entry, &change.verdict);
-            let (path, line) =
-                verdict.spans.first().map_or((entry.path.clone(), 1), |span| (verdict.path(), span.0));
+            let (path, line) = verdict
+                .spans
+                .first()
+                .map_or((entry.path.clone(), 1), |span| (verdict.path(), span.0));
             let message = format!(
                 "{verdict}. Reread {}: if it still holds, run `git memory confirm {}`.",
                 entry.path, entry.id

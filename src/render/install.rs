@@ -28,8 +28,12 @@ impl Report for hook_status::Report {
         if !self.changed.is_empty() {
             page.note(format!("Changed {}.", self.changed.join(", ")));
         }
-        let mut hints: Vec<&str> =
-            self.hooks.iter().flat_map(|hook| &hook.obstacle).map(|found| &*found.hint).collect();
+        let mut hints: Vec<&str> = self
+            .hooks
+            .iter()
+            .flat_map(|hook| &hook.obstacle)
+            .map(|found| &*found.hint)
+            .collect();
         hints.dedup();
         for hint in hints.iter().filter(|_| !self.uninstalled) {
             page.note(format!("To turn them on, {hint}."));
@@ -51,8 +55,16 @@ impl Report for model::Status {
             );
             return;
         };
-        let source = if self.from_environment { ", named by GIT_MEMORY_MODEL" } else { "" };
-        page.line(format!("{} ({} MB{source})", path.display(), self.bytes.div_ceil(1_000_000)));
+        let source = if self.from_environment {
+            ", named by GIT_MEMORY_MODEL"
+        } else {
+            ""
+        };
+        page.line(format!(
+            "{} ({} MB{source})",
+            path.display(),
+            self.bytes.div_ceil(1_000_000)
+        ));
         page.note(
             "Recall searches by meaning too. In a project with many entries, run `git memory reindex` once.",
         );
@@ -83,8 +95,16 @@ impl Report for Setup {
                 ));
             }
             if self.ignored.len() < self.edits.len() {
-                let which = if self.ignored.is_empty() { "these" } else { "the other" };
-                let how = if self.is_sparse { ", adding them with `git add --sparse`" } else { "" };
+                let which = if self.ignored.is_empty() {
+                    "these"
+                } else {
+                    "the other"
+                };
+                let how = if self.is_sparse {
+                    ", adding them with `git add --sparse`"
+                } else {
+                    ""
+                };
                 page.note(format!("Commit {which} files{how}."));
             }
             page.note("A host may ask you to trust the project's hooks and MCP server.");

@@ -69,7 +69,11 @@ impl Page {
 
     /// A blank line, unless nothing stands above it.
     pub fn gap(&mut self) -> &mut Page {
-        if self.styled.is_empty() || self.styled.ends_with("\n\n") { self } else { self.end() }
+        if self.styled.is_empty() || self.styled.ends_with("\n\n") {
+            self
+        } else {
+            self.end()
+        }
     }
 
     pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Page {

@@ -10,7 +10,8 @@ const BAR: usize = 20;
 impl Page {
     pub fn checklist(&mut self, tasks: &[Task]) -> &mut Page {
         for task in tasks {
-            self.line(format!("- {}", task.checkbox(str::to_owned))).warnings(&task.entry);
+            self.line(format!("- {}", task.checkbox(str::to_owned)))
+                .warnings(&task.entry);
         }
         self
     }
@@ -28,7 +29,11 @@ impl Page {
 }
 
 fn named(milestone: &Milestone) -> String {
-    format!("{} {}", milestone.entry.name(), clip(&milestone.entry.title, 100))
+    format!(
+        "{} {}",
+        milestone.entry.name(),
+        clip(&milestone.entry.title, 100)
+    )
 }
 
 impl Report for Tasks {
@@ -43,7 +48,11 @@ impl Report for Tasks {
 impl Report for Checklists {
     fn render(&self, page: &mut Page) {
         if let (Some(first), Some(last)) = (self.folded.first(), self.folded.last()) {
-            let which = if first == last { first.clone() } else { format!("{first} to {last}") };
+            let which = if first == last {
+                first.clone()
+            } else {
+                format!("{first} to {last}")
+            };
             page.put(
                 FAINT,
                 format!(
@@ -55,7 +64,9 @@ impl Report for Checklists {
         }
         for milestone in &self.milestones {
             let state = match &milestone.closed {
-                _ if milestone.entry.status.in_force() => format!("{}/{}", milestone.done, milestone.total),
+                _ if milestone.entry.status.in_force() => {
+                    format!("{}/{}", milestone.done, milestone.total)
+                }
                 day => format!("closed {}", day.as_deref().unwrap_or_default()),
             };
             page.heading(format!("## {} ({})", named(milestone), state.trim_end()));
@@ -83,7 +94,9 @@ impl Report for Overview {
     fn render(&self, page: &mut Page) {
         let task = |task: &Task| format!("{} {}", task.entry.name(), clip(&task.entry.title, 100));
         if let Some(milestone) = &self.milestone {
-            let filled = (milestone.done * BAR).checked_div(milestone.total).unwrap_or(0);
+            let filled = (milestone.done * BAR)
+                .checked_div(milestone.total)
+                .unwrap_or(0);
             page.fact("Milestone")
                 .put(STRONG, named(milestone))
                 .end()
@@ -113,7 +126,8 @@ impl Report for Overview {
             page.fact("Under way").line(task(under_way));
         }
         if !self.other_milestones.is_empty() {
-            page.fact("Also open").line(some_of(&self.other_milestones, 8));
+            page.fact("Also open")
+                .line(some_of(&self.other_milestones, 8));
         }
         let last = self.last_update.as_ref().map_or_else(
             || "no memory is committed yet".to_owned(),
@@ -131,7 +145,10 @@ impl Report for Overview {
         });
         match self.stale {
             0 => page.fact("Stale").line("none"),
-            stale => page.fact("Stale").put(WARNING, count(stale, "entry")).line("; see `git memory stale`"),
+            stale => page
+                .fact("Stale")
+                .put(WARNING, count(stale, "entry"))
+                .line("; see `git memory stale`"),
         };
     }
 }

@@ -12,7 +12,11 @@ impl Report for Remembered {
         if !self.created {
             page.note(format!(
                 "That was remembered already{}.",
-                if self.updated { "; what the flags add to it is now saved" } else { "" }
+                if self.updated {
+                    "; what the flags add to it is now saved"
+                } else {
+                    ""
+                }
             ));
         } else if self.guessed {
             page.note(format!(
@@ -21,11 +25,24 @@ impl Report for Remembered {
             ));
         }
         if self.inherited {
-            let places: Vec<&str> = entry.anchors.iter().map(|anchor| anchor.at.as_str()).collect();
-            let anchored = (!places.is_empty()).then(|| format!("anchored to {}", some_of(&places, 5)));
-            let traits =
-                Vec::from_iter(entry.pinned.then(|| "pinned".to_owned()).into_iter().chain(anchored));
-            page.note(format!("It takes the older entry's place, and is {}.", traits.join(" and ")));
+            let places: Vec<&str> = entry
+                .anchors
+                .iter()
+                .map(|anchor| anchor.at.as_str())
+                .collect();
+            let anchored =
+                (!places.is_empty()).then(|| format!("anchored to {}", some_of(&places, 5)));
+            let traits = Vec::from_iter(
+                entry
+                    .pinned
+                    .then(|| "pinned".to_owned())
+                    .into_iter()
+                    .chain(anchored),
+            );
+            page.note(format!(
+                "It takes the older entry's place, and is {}.",
+                traits.join(" and ")
+            ));
         }
         for other in &self.similar {
             page.note(format!("Similar: {}  {}", other.id, other.title));
@@ -54,7 +71,9 @@ impl Report for Written {
         let covers = count(self.covers, "commit");
         page.note(match self.outcome {
             Outcome::Created => format!("Wrote a handoff that covers {covers}."),
-            Outcome::Updated => format!("Updated this branch's handoff, which now covers {covers}."),
+            Outcome::Updated => {
+                format!("Updated this branch's handoff, which now covers {covers}.")
+            }
             _ => format!("This branch's handoff is up to date, and covers {covers}."),
         });
         if self.next_steps.is_empty() {

@@ -10,19 +10,26 @@ impl Report for Review {
         if !self.problems.is_empty() {
             page.heading("Problems").problems(&self.problems);
         }
-        section(page, "Made stale by this change", &self.made_stale, |page, stale| {
-            page.entry(&stale.entry).body(&stale.entry);
-            for change in &stale.changes {
-                page.put(WARNING, format!("    ! {}", change.verdict)).end();
-                page.patch(change.diff.as_deref().unwrap_or_default());
-            }
-            page
-        });
+        section(
+            page,
+            "Made stale by this change",
+            &self.made_stale,
+            |page, stale| {
+                page.entry(&stale.entry).body(&stale.entry);
+                for change in &stale.changes {
+                    page.put(WARNING, format!("    ! {}", change.verdict)).end();
+                    page.patch(change.diff.as_deref().unwrap_or_default());
+                }
+                page
+            },
+        );
         if !self.made_stale.is_empty() {
             page.note(WHAT_TO_DO);
         }
         let (added, changed, retired) = self.beside_plan();
-        section(page, "Added", &added, |page, view| page.entry(view).body(view).warnings(view));
+        section(page, "Added", &added, |page, view| {
+            page.entry(view).body(view).warnings(view)
+        });
         section(page, "Changed", &changed, |page, changed| {
             word_diff(page.entry(&changed.entry), &changed.diff)
         });
@@ -39,10 +46,17 @@ impl Report for Review {
             section(page, heading, views, |page, view| page.entry(view));
         };
         named(page, "Deleted", &self.deleted);
-        named(page, "Confirmed against the code, text untouched", &self.confirmed);
-        section(page, "In force for the touched files", &self.applies, |page, view| {
-            page.entry(view).warnings(view)
-        });
+        named(
+            page,
+            "Confirmed against the code, text untouched",
+            &self.confirmed,
+        );
+        section(
+            page,
+            "In force for the touched files",
+            &self.applies,
+            |page, view| page.entry(view).warnings(view),
+        );
         if page.styled().is_empty() {
             page.note("These commits change no memory, and none applies to their files.");
         }
@@ -52,7 +66,11 @@ impl Report for Review {
 pub(super) fn why_retired(retired: &Retired) -> String {
     let successors = (!retired.superseded_by.is_empty())
         .then(|| format!("Superseded by {}.", retired.superseded_by.join(", ")));
-    successors.into_iter().chain(retired.reason.clone()).collect::<Vec<_>>().join(" ")
+    successors
+        .into_iter()
+        .chain(retired.reason.clone())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn section<T>(
@@ -73,8 +91,9 @@ fn word_diff<'a>(page: &'a mut Page, diff: &str) -> &'a mut Page {
     for mut rest in diff.lines() {
         page.text("    ");
         let next = |text: &str| {
-            let marked =
-                [("[-", "-]", BAD), ("{+", "+}", GOOD)].into_iter().filter_map(|(open, close, style)| {
+            let marked = [("[-", "-]", BAD), ("{+", "+}", GOOD)]
+                .into_iter()
+                .filter_map(|(open, close, style)| {
                     let start = text.find(open)?;
                     Some((start, start + 2 + text[start + 2..].find(close)? + 2, style))
                 });

@@ -27,34 +27,60 @@ struct Item {
 }
 
 pub fn markdown(review: &Review) -> String {
-    let sections: Vec<Section> =
-        sections(review).into_iter().filter(|section| !section.items.is_empty()).collect();
+    let sections: Vec<Section> = sections(review)
+        .into_iter()
+        .filter(|section| !section.items.is_empty())
+        .collect();
     // Details give way first, and then the ends of long lists.
-    let attempts = [(4000, 200), (1000, 100), (300, 50), (0, 50), (0, 10), (0, 0)];
-    let mut layouts =
-        attempts.into_iter().map(|(detail_bytes, items)| layout(&sections, detail_bytes, items));
-    layouts.find(|text| text.len() <= MAX_BYTES).unwrap_or_default()
+    let attempts = [
+        (4000, 200),
+        (1000, 100),
+        (300, 50),
+        (0, 50),
+        (0, 10),
+        (0, 0),
+    ];
+    let mut layouts = attempts
+        .into_iter()
+        .map(|(detail_bytes, items)| layout(&sections, detail_bytes, items));
+    layouts
+        .find(|text| text.len() <= MAX_BYTES)
+        .unwrap_or_default()
 }
 
 fn sections(review: &Review) -> Vec<Section> {
-    let section = |heading, counted_as, folded, items| Section { heading, counted_as, folded, items };
+    let section = |heading, counted_as, folded, items| Section {
+        heading,
+        counted_as,
+        folded,
+        items,
+    };
     let with_text = |view: &View| Item {
         line: named(view),
         details: Vec::from_iter(
-            view.body.as_deref().map(|body| ("Text", "markdown", without_comments(body))),
+            view.body
+                .as_deref()
+                .map(|body| ("Text", "markdown", without_comments(body))),
         ),
     };
     let problems = review.problems.iter().map(|problem| Item {
         line: format!(
             "{} {}: {}",
-            if problem.is_error() { "**Error** in" } else { "Warning in" },
+            if problem.is_error() {
+                "**Error** in"
+            } else {
+                "Warning in"
+            },
             span(&format!("{}:{}", problem.path, problem.line)),
             escaped(&problem.message)
         ),
         details: Vec::new(),
     });
     let (added, changed, retired) = review.beside_plan();
-    let plan = review.plan.iter().map(|task| Item { line: task.checkbox(escaped), details: Vec::new() });
+    let plan = review.plan.iter().map(|task| Item {
+        line: task.checkbox(escaped),
+        details: Vec::new(),
+    });
     let changed = changed.iter().map(|changed| Item {
         line: named(&changed.entry),
         details: vec![("Diff", "diff", changed.patch.clone())],
@@ -66,11 +92,25 @@ fn sections(review: &Review) -> Vec<Section> {
             retired.entry.status.name(),
             escaped(&why_retired(retired))
         ),
-        details: Vec::from_iter(retired.diff.clone().map(|diff| ("Its text changed too", "text", diff))),
+        details: Vec::from_iter(
+            retired
+                .diff
+                .clone()
+                .map(|diff| ("Its text changed too", "text", diff)),
+        ),
     });
     let made_stale = review.made_stale.iter().map(|stale| {
-        let what: Vec<String> = stale.changes.iter().take(3).map(|change| verdict(&change.verdict)).collect();
-        let diff: String = stale.changes.iter().filter_map(|change| change.diff.as_deref()).collect();
+        let what: Vec<String> = stale
+            .changes
+            .iter()
+            .take(3)
+            .map(|change| verdict(&change.verdict))
+            .collect();
+        let diff: String = stale
+            .changes
+            .iter()
+            .filter_map(|change| change.diff.as_deref())
+            .collect();
         let mut item = with_text(&stale.entry);
         item.line += &format!(
             ": {}. If it still holds, run {}.",
@@ -82,17 +122,36 @@ fn sections(review: &Review) -> Vec<Section> {
     });
     let applies = review.applies.iter().map(|view| {
         let mut item = with_text(view);
-        item.line.extend(view.warnings().first().map(|warning| format!(": {}", verdict(warning))));
+        item.line.extend(
+            view.warnings()
+                .first()
+                .map(|warning| format!(": {}", verdict(warning))),
+        );
         item
     });
     vec![
         section("Problems", "to mend", false, problems.collect()),
-        section("Made stale by this change", "made stale", false, made_stale.collect()),
-        section("Added", "added", false, added.into_iter().map(with_text).collect()),
+        section(
+            "Made stale by this change",
+            "made stale",
+            false,
+            made_stale.collect(),
+        ),
+        section(
+            "Added",
+            "added",
+            false,
+            added.into_iter().map(with_text).collect(),
+        ),
         section("Changed", "changed", false, changed.collect()),
         section("Retired", "retired", false, retired.collect()),
         section("Plan", "in the plan", false, plan.collect()),
-        section("Deleted", "deleted", false, review.deleted.iter().map(with_text).collect()),
+        section(
+            "Deleted",
+            "deleted",
+            false,
+            review.deleted.iter().map(with_text).collect(),
+        ),
         section(
             "Confirmed against the code, text untouched",
             "confirmed",
@@ -109,8 +168,10 @@ fn sections(review: &Review) -> Vec<Section> {
 }
 
 fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
-    let counts: Vec<String> =
-        sections.iter().map(|section| format!("{} {}", section.items.len(), section.counted_as)).collect();
+    let counts: Vec<String> = sections
+        .iter()
+        .map(|section| format!("{} {}", section.items.len(), section.counted_as))
+        .collect();
     let opening = if counts.is_empty() {
         "No memory changes, and none applies to these files".to_owned()
     } else {
@@ -125,20 +186,28 @@ fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
         };
         for item in section.items.iter().take(most) {
             text += &format!("- {}\n", item.line.trim_end());
-            for (label, language, detail) in
-                item.details.iter().filter(|detail| detail_bytes > 0 && !detail.2.trim().is_empty())
+            for (label, language, detail) in item
+                .details
+                .iter()
+                .filter(|detail| detail_bytes > 0 && !detail.2.trim().is_empty())
             {
                 let block = code_block(language, &clip(&safe(detail), detail_bytes));
-                let folded = format!("<details><summary>{label}</summary>\n\n{block}\n</details>\n");
-                text.extend(
-                    folded
-                        .lines()
-                        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }),
-                );
+                let folded =
+                    format!("<details><summary>{label}</summary>\n\n{block}\n</details>\n");
+                text.extend(folded.lines().map(|line| {
+                    if line.is_empty() {
+                        "\n".to_owned()
+                    } else {
+                        format!("  {line}\n")
+                    }
+                }));
             }
         }
         if section.items.len() > most {
-            text += &format!("- and {} more, which `git memory review` lists\n", section.items.len() - most);
+            text += &format!(
+                "- and {} more, which `git memory review` lists\n",
+                section.items.len() - most
+            );
         }
         text += if section.folded { "\n</details>\n" } else { "" };
     }
@@ -150,14 +219,23 @@ fn verdict(verdict: &Verdict) -> String {
 }
 
 fn named(view: &View) -> String {
-    format!("**{}** ({} {})", escaped(&view.title), escaped(&view.kind), span(view.name()))
+    format!(
+        "**{}** ({} {})",
+        escaped(&view.title),
+        escaped(&view.kind),
+        span(view.name())
+    )
 }
 
 /// The text may be printed to a job's log, where a line that begins with `::` is a command.
 fn safe(text: &str) -> String {
     let line = |line: &str| {
         let line = printable(line).replace("##[", "## [");
-        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", ": :", 1)
+        } else {
+            line
+        }
     };
     text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
@@ -173,8 +251,22 @@ fn escaped(text: &str) -> String {
             || word.contains("://")
             || word.contains("www.")
             || word.starts_with(['!', '%', '~', '/']);
-        let escape = |c: char| if "\\`*_[]<>|~&!$:".contains(c) { format!("\\{c}") } else { c.to_string() };
-        if is_reference { code_span(word) } else { word.chars().map(escape).collect() }
+        let escape = |c: char| {
+            if "\\`*_[]<>|~&!$:".contains(c) {
+                format!("\\{c}")
+            } else {
+                c.to_string()
+            }
+        };
+        if is_reference {
+            code_span(word)
+        } else {
+            word.chars().map(escape).collect()
+        }
     };
-    clip(&one_line(&safe(text)), 300).split(' ').map(word).collect::<Vec<_>>().join(" ")
+    clip(&one_line(&safe(text)), 300)
+        .split(' ')
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -19,7 +19,9 @@ impl Page {
             Action::Validate => "Validate",
             Action::Contradiction => "Possible contradiction",
         };
-        self.gap().put(ID, &proposal.id).line(format!("  {action}: {}", proposal.reason));
+        self.gap()
+            .put(ID, &proposal.id)
+            .line(format!("  {action}: {}", proposal.reason));
         for view in &proposal.entries {
             self.text("  ").entry(view).body(view);
         }
@@ -28,7 +30,11 @@ impl Page {
 
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {
         for problem in problems {
-            let (style, severity) = if problem.is_error() { (BAD, "error") } else { (WARNING, "warning") };
+            let (style, severity) = if problem.is_error() {
+                (BAD, "error")
+            } else {
+                (WARNING, "warning")
+            };
             self.text(format!("{}:{}: ", problem.path, problem.line))
                 .put(style, severity)
                 .line(format!(": {}", problem.message));
@@ -46,9 +52,14 @@ impl Report for Checked {
         page.problems(&self.problems);
         let found = match (self.errors(), self.problems.len() - self.errors()) {
             (0, 0) => "no problems".to_owned(),
-            (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+            (errors, warnings) => {
+                format!("{}, {}", count(errors, "error"), count(warnings, "warning"))
+            }
         };
-        page.note(format!("Checked {}: {found}.", count(self.checked, "entry")));
+        page.note(format!(
+            "Checked {}: {found}.",
+            count(self.checked, "entry")
+        ));
     }
 
     fn has_findings(&self) -> bool {
@@ -81,7 +92,10 @@ impl Report for Stale {
             }
         }
         let any = |state| {
-            self.entries.iter().flat_map(|doubted| &doubted.entry.anchors).any(|anchor| anchor.state == state)
+            self.entries
+                .iter()
+                .flat_map(|doubted| &doubted.entry.anchors)
+                .any(|anchor| anchor.state == state)
         };
         if any(State::Changed) || any(State::Gone) {
             page.note(WHAT_TO_DO);
@@ -96,7 +110,10 @@ impl Report for Stale {
             );
         }
         if self.entries.is_empty() {
-            page.note(format!("Checked {}: nothing is stale.", count(self.checked, "anchor")));
+            page.note(format!(
+                "Checked {}: nothing is stale.",
+                count(self.checked, "anchor")
+            ));
         }
     }
 }
@@ -107,14 +124,25 @@ impl Report for Health {
         for run in self.problems.chunk_by(|a, b| a.code == b.code) {
             page.problems(&run[..run.len().min(PER_KIND)]);
             if run.len() > PER_KIND {
-                page.line(format!("and {} more like these, which --json lists", run.len() - PER_KIND));
+                page.line(format!(
+                    "and {} more like these, which --json lists",
+                    run.len() - PER_KIND
+                ));
             }
         }
-        page.gap().put(FAINT, "type         in force  retired  last change").end();
+        page.gap()
+            .put(FAINT, "type         in force  retired  last change")
+            .end();
         for (kind, stats) in &self.stats {
-            let day =
-                stats.last_change.as_deref().and_then(|time| time.split('T').next()).unwrap_or_default();
-            page.line(format!("{kind:<12} {:>8} {:>8}  {day}", stats.in_force, stats.retired));
+            let day = stats
+                .last_change
+                .as_deref()
+                .and_then(|time| time.split('T').next())
+                .unwrap_or_default();
+            page.line(format!(
+                "{kind:<12} {:>8} {:>8}  {day}",
+                stats.in_force, stats.retired
+            ));
         }
         page.note(format!("{}.", count(self.problems.len(), "finding")));
     }
@@ -127,13 +155,19 @@ impl Report for Health {
 impl Report for Outcomes {
     fn render(&self, page: &mut Page) {
         for receipt in &self.entries {
-            let (style, word) = receipt.reason.map_or((GOOD, "eligible".to_owned()), |lapse| {
-                (WARNING, format!("{lapse:?}").to_lowercase())
-            });
+            let (style, word) = receipt
+                .reason
+                .map_or((GOOD, "eligible".to_owned()), |lapse| {
+                    (WARNING, format!("{lapse:?}").to_lowercase())
+                });
             page.put(style, format!("{word:<13}")).entry(&receipt.entry);
         }
         for (index, pattern) in self.patterns.iter().enumerate() {
-            let page = if index == 0 { page.heading("Patterns") } else { &mut *page };
+            let page = if index == 0 {
+                page.heading("Patterns")
+            } else {
+                &mut *page
+            };
             page.text(format!(
                 "{:.2} ({} passed, {} failed)  ",
                 pattern.score, pattern.eligible, pattern.failed

@@ -78,23 +78,35 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     let changes = project.repo.diff(Some(base), Some(head), |_| true)?;
     let is_touched = |path: &str| touches(&changes, path);
 
-    let judged: Vec<Stored> = all.iter().filter(|stored| is_touched(&stored.path)).cloned().collect();
-    problems.extend(after.shared().config().err().into_iter().chain(upkeep::judge(
-        after.shared(),
-        &judged,
-        &all,
-    )));
+    let judged: Vec<Stored> = all
+        .iter()
+        .filter(|stored| is_touched(&stored.path))
+        .cloned()
+        .collect();
+    problems.extend(
+        after
+            .shared()
+            .config()
+            .err()
+            .into_iter()
+            .chain(upkeep::judge(after.shared(), &judged, &all)),
+    );
     problems.retain(|problem| is_touched(&problem.path));
-    let versions =
-        revisions.iter_mut().flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
+    let versions = revisions
+        .iter_mut()
+        .flat_map(|revision| revision.before.iter_mut().chain([&mut revision.entry]));
     for stored in versions.chain(&mut all) {
         hide_secrets(project, stored, audience)?;
     }
-    let planned = revisions
-        .iter()
-        .filter(|revision| revision.action != Action::Deleted && kind::is_plan(&revision.entry.entry.kind));
-    let mut plan: Vec<Task> = planned.map(|revision| Task::of(&after, &revision.entry, &[])).collect();
-    plan.sort_by(|a, b| (&a.entry.created, &a.entry.label).cmp(&(&b.entry.created, &b.entry.label)));
+    let planned = revisions.iter().filter(|revision| {
+        revision.action != Action::Deleted && kind::is_plan(&revision.entry.entry.kind)
+    });
+    let mut plan: Vec<Task> = planned
+        .map(|revision| Task::of(&after, &revision.entry, &[]))
+        .collect();
+    plan.sort_by(|a, b| {
+        (&a.entry.created, &a.entry.label).cmp(&(&b.entry.created, &b.entry.label))
+    });
     let (added, changed, retired, deleted, confirmed, made_stale, applies) = Default::default();
     let mut review = Review {
         base,
@@ -114,9 +126,13 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     }
 
     review.weigh_code_changes(&after, &changes, &revisions, &all);
-    review
-        .added
-        .sort_by_key(|view| (view.kind == kind::HANDOFF, view.kind != kind::DECISION, view.created.clone()));
+    review.added.sort_by_key(|view| {
+        (
+            view.kind == kind::HANDOFF,
+            view.kind != kind::DECISION,
+            view.created.clone(),
+        )
+    });
     Ok(review)
 }
 
@@ -125,7 +141,10 @@ impl Review {
     /// text changed is among the changed too.
     pub fn beside_plan(&self) -> (Vec<&View>, Vec<&Changed>, Vec<&Retired>) {
         (
-            self.added.iter().filter(|view| !kind::is_plan(&view.kind)).collect(),
+            self.added
+                .iter()
+                .filter(|view| !kind::is_plan(&view.kind))
+                .collect(),
             self.changed
                 .iter()
                 .filter(|changed| !kind::is_plan(&changed.entry.kind) || changed.is_reworded)
@@ -162,14 +181,18 @@ impl Review {
             let entry = &stored.entry;
             let is_edited = touches(changes, &stored.path);
             if superseded.contains(entry.id.as_str()) {
-                let is_news =
-                    !is_edited && revisions.iter().any(|revision| newly_supersedes(revision, &entry.id));
+                let is_news = !is_edited
+                    && revisions
+                        .iter()
+                        .any(|revision| newly_supersedes(revision, &entry.id));
                 if is_news {
                     self.retired.push(retirement(after, stored, None, all));
                 }
                 continue;
             }
-            let revision = revisions.iter().find(|revision| is_edited && revision.entry.path == stored.path);
+            let revision = revisions
+                .iter()
+                .find(|revision| is_edited && revision.entry.path == stored.path);
             let had = |anchor: &Anchor, old: &Stored| {
                 old.entry
                     .anchors
@@ -177,7 +200,9 @@ impl Review {
                     .any(|own| own == anchor || own.hash.is_some() && own.hash == anchor.hash)
             };
             let is_new = |anchor: &Anchor| {
-                revision.is_some_and(|revision| !revision.before.as_ref().is_some_and(|old| had(anchor, old)))
+                revision.is_some_and(|revision| {
+                    !revision.before.as_ref().is_some_and(|old| had(anchor, old))
+                })
             };
             let is_on_touched_file = |anchor: &Anchor| {
                 [Some(anchor.at.clone()), tracker.check(anchor).now]
@@ -188,7 +213,10 @@ impl Review {
             };
             let changes = code_changes(&before, tracker, stored, is_new);
             if !changes.is_empty() {
-                self.made_stale.push(MadeStale { entry: after.full_view(stored), changes });
+                self.made_stale.push(MadeStale {
+                    entry: after.full_view(stored),
+                    changes,
+                });
             } else if !is_edited && entry.anchors.iter().any(is_on_touched_file) {
                 self.applies.push(after.full_view(stored));
             }
@@ -205,7 +233,10 @@ impl Review {
                     ..stored.entry.clone()
                 }
                 .prose();
-                self.added.push(View { body: Some(body), ..after.view(stored) });
+                self.added.push(View {
+                    body: Some(body),
+                    ..after.view(stored)
+                });
             }
             Action::Added => self.added.push(after.full_view(stored)),
             Action::Deleted => self.deleted.push(after.full_view(stored)),
@@ -218,7 +249,12 @@ impl Review {
                 let is_reworded = before.is_some_and(|old| {
                     (&old.entry.title, &old.entry.body) != (&stored.entry.title, &stored.entry.body)
                 });
-                self.changed.push(Changed { entry: after.view(stored), diff, patch, is_reworded });
+                self.changed.push(Changed {
+                    entry: after.view(stored),
+                    diff,
+                    patch,
+                    is_reworded,
+                });
             }
         }
     }
@@ -226,39 +262,76 @@ impl Review {
 
 /// `changes` are in the order of their paths.
 fn touches(changes: &[Change], path: &str) -> bool {
-    changes.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok()
+    changes
+        .binary_search_by(|change| change.path.as_str().cmp(path))
+        .is_ok()
 }
 
 /// A review lands in logs and comments, which outlive the commit that is rewritten to drop a credential.
 fn hide_secrets(project: &Project, stored: &mut Stored, audience: Audience) -> Result<()> {
     stored.entry.hide_credentials(&stored.document, Hide::All);
     if audience == Audience::Forge && project.repo.encrypting_filter(&stored.path)?.is_some() {
-        let Entry { id, kind, status, links, anchors, .. } = std::mem::take(&mut stored.entry);
+        let Entry {
+            id,
+            kind,
+            status,
+            links,
+            anchors,
+            ..
+        } = std::mem::take(&mut stored.entry);
         let title = "An encrypted entry".to_owned();
-        stored.entry = Entry { id, kind, status, links, anchors, title, ..Entry::default() };
+        stored.entry = Entry {
+            id,
+            kind,
+            status,
+            links,
+            anchors,
+            title,
+            ..Entry::default()
+        };
         stored.document = Document::read(b"").map_err(Problem::into_error)?;
     }
     Ok(())
 }
 
-fn retirement(after: &Project, stored: &Stored, before: Option<&Stored>, all: &[Stored]) -> Retired {
+fn retirement(
+    after: &Project,
+    stored: &Stored,
+    before: Option<&Stored>,
+    all: &[Stored],
+) -> Retired {
     let entry = &stored.entry;
-    let successors =
-        all.iter().filter(|other| other.entry.linked(Relation::Supersedes).any(|id| id == entry.id));
+    let successors = all.iter().filter(|other| {
+        other
+            .entry
+            .linked(Relation::Supersedes)
+            .any(|id| id == entry.id)
+    });
     let text = |stored: &Stored| format!("{}\n{}", stored.entry.title, stored.entry.body);
     Retired {
         entry: View {
-            status: if entry.status.in_force() { Status::Superseded } else { entry.status },
+            status: if entry.status.in_force() {
+                Status::Superseded
+            } else {
+                entry.status
+            },
             ..after.view(stored)
         },
         reason: entry.field("reason").map(str::to_owned),
         superseded_by: successors.map(|other| other.entry.id.clone()).collect(),
-        diff: before.map(|before| diff::words(&text(before), &text(stored))).filter(|diff| !diff.is_empty()),
+        diff: before
+            .map(|before| diff::words(&text(before), &text(stored)))
+            .filter(|diff| !diff.is_empty()),
     }
 }
 
 fn newly_supersedes(revision: &Revision, id: &str) -> bool {
-    let supersedes = |stored: &Stored| stored.entry.linked(Relation::Supersedes).any(|target| target == id);
+    let supersedes = |stored: &Stored| {
+        stored
+            .entry
+            .linked(Relation::Supersedes)
+            .any(|target| target == id)
+    };
     revision.action != Action::Deleted
         && supersedes(&revision.entry)
         && !revision.before.as_ref().is_some_and(supersedes)
@@ -266,11 +339,14 @@ fn newly_supersedes(revision: &Revision, id: &str) -> bool {
 
 fn ends(project: &Project, range: &str) -> Result<(Oid, Oid)> {
     let repo = &project.repo;
-    let (base, head) = range.split_once("...").or_else(|| range.split_once("..")).unwrap_or((range, ""));
+    let (base, head) = range
+        .split_once("...")
+        .or_else(|| range.split_once(".."))
+        .unwrap_or((range, ""));
     let head = match head {
-        "" => repo
-            .head()
-            .ok_or_else(|| Code::NotFound.because("there is no commit to review", "commit first"))?,
+        "" => repo.head().ok_or_else(|| {
+            Code::NotFound.because("there is no commit to review", "commit first")
+        })?,
         named => repo.resolve(named)?,
     };
     let no_default = || {
@@ -279,8 +355,11 @@ fn ends(project: &Project, range: &str) -> Result<(Oid, Oid)> {
             "name the base, or set memory.defaultBranch",
         )
     };
-    let tip =
-        if base.is_empty() { repo.default_branch().ok_or_else(no_default)?.tip } else { repo.resolve(base)? };
+    let tip = if base.is_empty() {
+        repo.default_branch().ok_or_else(no_default)?.tip
+    } else {
+        repo.resolve(base)?
+    };
     let base = repo.merge_base(tip, head).ok_or_else(|| {
         let hint = if repo.shallow_boundary().is_empty() {
             "name another base"

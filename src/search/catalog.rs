@@ -63,16 +63,24 @@ pub struct Filter {
 
 impl Filter {
     pub fn kind(kind: &str) -> Filter {
-        Filter { kinds: vec![kind.to_owned()], ..Filter::default() }
+        Filter {
+            kinds: vec![kind.to_owned()],
+            ..Filter::default()
+        }
     }
 
     /// Project and local entries, without the brain's.
     pub fn own() -> Filter {
-        Filter { scopes: vec![Scope::Project, Scope::Local], ..Filter::default() }
+        Filter {
+            scopes: vec![Scope::Project, Scope::Local],
+            ..Filter::default()
+        }
     }
 
     pub fn accepts_author(&self, author: &str) -> bool {
-        self.author.as_ref().is_none_or(|wanted| author.to_lowercase().contains(&wanted.to_lowercase()))
+        self.author
+            .as_ref()
+            .is_none_or(|wanted| author.to_lowercase().contains(&wanted.to_lowercase()))
     }
 
     fn accepts(&self, db: &Db, row: &Row) -> rusqlite::Result<bool> {
@@ -85,10 +93,14 @@ impl Filter {
             && self.accepts_author(row.author.as_deref().unwrap_or_default());
         if passes && !self.tags.is_empty() {
             let tags: Vec<String> = db.column("SELECT tag FROM tags WHERE key = ?", [row.key])?;
-            passes = self.tags.iter().all(|tag| tags.contains(&tag.to_lowercase()));
+            passes = self
+                .tags
+                .iter()
+                .all(|tag| tags.contains(&tag.to_lowercase()));
         }
         if passes && !self.paths.is_empty() {
-            let anchors: Vec<String> = db.column("SELECT at FROM anchors WHERE key = ?", [row.key])?;
+            let anchors: Vec<String> =
+                db.column("SELECT at FROM anchors WHERE key = ?", [row.key])?;
             passes = anchors
                 .iter()
                 .map(|at| Reach::of(at))
@@ -122,11 +134,17 @@ impl Index {
                 params![kind, limit as i64],
             )?;
             let count = || {
-                db.query_row(&format!("SELECT count(*) FROM files WHERE {LIVE}"), [kind], |row| {
-                    row.get::<_, u32>(0)
-                })
+                db.query_row(
+                    &format!("SELECT count(*) FROM files WHERE {LIVE}"),
+                    [kind],
+                    |row| row.get::<_, u32>(0),
+                )
             };
-            let total = if rows.len() < limit { rows.len() } else { count()? as usize };
+            let total = if rows.len() < limit {
+                rows.len()
+            } else {
+                count()? as usize
+            };
             Ok((rows, total))
         })
     }
@@ -149,8 +167,13 @@ impl Index {
             "length(?1) >= 4 AND instr(id, ?1) = 1",
         ];
         self.read(|db| {
-            let mut found = conditions.iter().map(|condition| select(db, condition, [name]));
-            Ok(found.find(|rows| !rows.as_ref().is_ok_and(Vec::is_empty)).transpose()?.unwrap_or_default())
+            let mut found = conditions
+                .iter()
+                .map(|condition| select(db, condition, [name]));
+            Ok(found
+                .find(|rows| !rows.as_ref().is_ok_and(Vec::is_empty))
+                .transpose()?
+                .unwrap_or_default())
         })
     }
 
@@ -164,12 +187,19 @@ impl Index {
 
     /// The entries that supersede this one, or follow it as a handoff.
     pub fn successors(&self, id: &str) -> Result<Vec<Row>> {
-        self.read(|db| Ok(select(db, "key IN (SELECT key FROM links WHERE target = ? AND retires)", [id])?))
+        self.read(|db| {
+            Ok(select(
+                db,
+                "key IN (SELECT key FROM links WHERE target = ? AND retires)",
+                [id],
+            )?)
+        })
     }
 
     /// The entries with a link to any of these names.
     pub fn linking_to(&self, names: &[String]) -> Result<Vec<Row>> {
-        let condition = "key IN (SELECT key FROM links WHERE target IN (SELECT value FROM json_each(?)))";
+        let condition =
+            "key IN (SELECT key FROM links WHERE target IN (SELECT value FROM json_each(?)))";
         self.read(|db| Ok(select(db, condition, [serde_json::to_string(names)?])?))
     }
 
@@ -177,15 +207,31 @@ impl Index {
     pub fn anchored(&self) -> Result<Vec<(Row, Vec<Anchor>)>> {
         self.read(|db| {
             let mut anchors: HashMap<Key, Vec<Anchor>> = HashMap::new();
-            let read =
-                |row: &rusqlite::Row<'_>| Ok((row.get(0)?, Anchor { at: row.get(1)?, hash: row.get(2)? }));
-            for (key, anchor) in
-                db.rows("SELECT DISTINCT key, at, nullif(hash, '') FROM anchors", [], read)?
-            {
+            let read = |row: &rusqlite::Row<'_>| {
+                Ok((
+                    row.get(0)?,
+                    Anchor {
+                        at: row.get(1)?,
+                        hash: row.get(2)?,
+                    },
+                ))
+            };
+            for (key, anchor) in db.rows(
+                "SELECT DISTINCT key, at, nullif(hash, '') FROM anchors",
+                [],
+                read,
+            )? {
                 anchors.entry(key).or_default().push(anchor);
             }
-            let rows = passing(db, select(db, "key IN (SELECT key FROM anchors)", [])?, &Filter::own())?;
-            Ok(rows.into_iter().filter_map(|row| anchors.remove(&row.key).map(|own| (row, own))).collect())
+            let rows = passing(
+                db,
+                select(db, "key IN (SELECT key FROM anchors)", [])?,
+                &Filter::own(),
+            )?;
+            Ok(rows
+                .into_iter()
+                .filter_map(|row| anchors.remove(&row.key).map(|own| (row, own)))
+                .collect())
         })
     }
 
@@ -212,16 +258,23 @@ impl Index {
             let mut breadth: HashMap<Key, usize> = HashMap::new();
             for (place, files) in &under {
                 let sql = "SELECT key, at FROM anchors WHERE place = ?";
-                for (key, at) in db.rows(sql, [place], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
+                for (key, at) in db.rows(sql, [place], |row| {
+                    Ok((row.get(0)?, row.get::<_, String>(1)?))
+                })? {
                     let reach = Reach::of(&at);
                     if let Some(file) = files.iter().find(|file| reach.covers(file)) {
                         let own = file[place.len()..].split_terminator('/').count();
-                        breadth.entry(key).and_modify(|least| *least = own.min(*least)).or_insert(own);
+                        breadth
+                            .entry(key)
+                            .and_modify(|least| *least = own.min(*least))
+                            .or_insert(own);
                     }
                 }
             }
-            let rows =
-                breadth.keys().filter_map(|&key| by_key(db, key).transpose()).collect::<Result<_, _>>()?;
+            let rows = breadth
+                .keys()
+                .filter_map(|&key| by_key(db, key).transpose())
+                .collect::<Result<_, _>>()?;
             let mut rows = passing(db, rows, filter)?;
             rows.sort_by_key(|row| breadth[&row.key]);
             Ok(rows)
@@ -240,10 +293,11 @@ impl Index {
             let corpus = Corpus::open(db)?;
             let mut matches = rank::by_words(&corpus, query)?;
             if let Some(similarities) = similarities {
-                let known =
-                    db.rows("SELECT key, meaning FROM files WHERE meaning IS NOT NULL", [], |row| {
-                        Ok((row.get(0)?, row.get(1)?))
-                    })?;
+                let known = db.rows(
+                    "SELECT key, meaning FROM files WHERE meaning IS NOT NULL",
+                    [],
+                    |row| Ok((row.get(0)?, row.get(1)?)),
+                )?;
                 let known: Vec<(Key, f64)> = known
                     .into_iter()
                     .filter_map(|(key, meaning)| Some((key, *similarities.get(&meaning)?)))
@@ -256,8 +310,7 @@ impl Index {
 
     /// A hash for each distinct text, by which its vector is cached. Newest first.
     pub fn meanings(&self) -> Result<Vec<i64>> {
-        let sql =
-            "SELECT meaning FROM files WHERE meaning IS NOT NULL GROUP BY meaning ORDER BY max(dated) DESC";
+        let sql = "SELECT meaning FROM files WHERE meaning IS NOT NULL GROUP BY meaning ORDER BY max(dated) DESC";
         self.read(|db| Ok(db.column(sql, [])?))
     }
 
@@ -278,13 +331,19 @@ impl Index {
                 for &key in holders.iter().filter(|_| (holders.len() as i64) < COMMON) {
                     shared
                         .entry(key)
-                        .or_insert_with(|| Match { relevance: 1.0, ..Match::default() })
+                        .or_insert_with(|| Match {
+                            relevance: 1.0,
+                            ..Match::default()
+                        })
                         .score += 1.0 / (holders.len() as f64).sqrt();
                 }
             }
             let mut ranked: Vec<_> = shared.into_iter().collect();
             ranked.sort_unstable_by(|a, b| b.1.score.total_cmp(&a.1.score));
-            Ok(hits(db, ranked, &Filter::default(), limit)?.into_iter().map(|hit| hit.row).collect())
+            Ok(hits(db, ranked, &Filter::default(), limit)?
+                .into_iter()
+                .map(|hit| hit.row)
+                .collect())
         })
     }
 }
@@ -309,10 +368,18 @@ fn hits(db: &Db, ranked: Vec<(Key, Match)>, filter: &Filter, limit: usize) -> Re
     })?;
     let mut hits: Vec<Hit> = taken
         .into_iter()
-        .flat_map(|(rows, found)| rows.into_iter().map(move |row| Hit { row, found: found.clone() }))
+        .flat_map(|(rows, found)| {
+            rows.into_iter().map(move |row| Hit {
+                row,
+                found: found.clone(),
+            })
+        })
         .collect();
     hits.sort_by(|a, b| {
-        b.found.score.total_cmp(&a.found.score).then_with(|| a.row.order().cmp(&b.row.order()))
+        b.found
+            .score
+            .total_cmp(&a.found.score)
+            .then_with(|| a.row.order().cmp(&b.row.order()))
     });
     hits.truncate(limit);
     Ok(hits)
@@ -342,10 +409,14 @@ fn by_key(db: &Db, key: Key) -> rusqlite::Result<Option<Row>> {
 
 fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec<Row>> {
     let mut rows = db.rows(&format!("{SELECT} {condition}"), params, |row| {
-        let (scope, kind, status): (String, String, String) = (row.get(1)?, row.get(4)?, row.get(6)?);
+        let (scope, kind, status): (String, String, String) =
+            (row.get(1)?, row.get(4)?, row.get(6)?);
         Ok(Row {
             key: row.get(0)?,
-            scope: Scope::ALL.into_iter().find(|known| known.name() == scope).unwrap_or(Scope::Project),
+            scope: Scope::ALL
+                .into_iter()
+                .find(|known| known.name() == scope)
+                .unwrap_or(Scope::Project),
             name: row.get(2)?,
             id: row.get(3)?,
             title: row.get(5)?,
@@ -355,7 +426,9 @@ fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec
                 Status::parse(&status, &kind).unwrap_or_default()
             },
             label: row.get(7)?,
-            dated: row.get::<_, Option<i64>>(8)?.and_then(|seconds| DateTime::from_timestamp(seconds, 0)),
+            dated: row
+                .get::<_, Option<i64>>(8)?
+                .and_then(|seconds| DateTime::from_timestamp(seconds, 0)),
             author: row.get(9)?,
             branch: row.get(10)?,
             pinned: row.get(12)?,

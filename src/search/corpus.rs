@@ -38,7 +38,10 @@ pub struct Text {
 impl Text {
     pub fn new(title: &str, tags: &str, body: &str) -> Text {
         let columns = [title, tags, body].map(terms::indexed);
-        Text { length: columns.iter().map(|column| column.1).sum(), columns: columns.map(|column| column.0) }
+        Text {
+            length: columns.iter().map(|column| column.1).sum(),
+            columns: columns.map(|column| column.0),
+        }
     }
 }
 
@@ -89,7 +92,11 @@ impl<'a> Corpus<'a> {
             "INSERT INTO terms(rowid, title, tags, body) VALUES (?, ?, ?, ?)",
             params![key, title, tags, body],
         )?;
-        for word in text.columns.iter().flat_map(|column| column.split(' ')).filter(|word| is_spellable(word))
+        for word in text
+            .columns
+            .iter()
+            .flat_map(|column| column.split(' '))
+            .filter(|word| is_spellable(word))
         {
             if !self.words.contains(word) {
                 self.words.insert(word.to_owned());
@@ -103,29 +110,46 @@ impl<'a> Corpus<'a> {
     pub fn remove(&mut self, key: Key) -> Result<()> {
         self.documents -= 1;
         self.length -= length(key);
-        self.db.run("DELETE FROM terms WHERE rowid = ?", [key]).map(drop)
+        self.db
+            .run("DELETE FROM terms WHERE rowid = ?", [key])
+            .map(drop)
     }
 
     pub fn save(self) -> Result<()> {
         let mut words = Vec::from_iter(&self.words);
         words.sort_unstable();
         for word in words {
-            self.db.run("INSERT OR IGNORE INTO words VALUES (?)", [word]).map(drop)?;
+            self.db
+                .run("INSERT OR IGNORE INTO words VALUES (?)", [word])
+                .map(drop)?;
         }
         let totals = [self.documents, self.length, self.serial];
-        self.db.run("UPDATE totals SET documents = ?, length = ?, serial = ?", totals).map(drop)
+        self.db
+            .run(
+                "UPDATE totals SET documents = ?, length = ?, serial = ?",
+                totals,
+            )
+            .map(drop)
     }
 
     /// Each place where a term stands, in order.
     pub fn occurrences(&self, term: &str) -> Result<Vec<Occurrence>> {
-        self.db.rows("SELECT doc, col, offset FROM occurrences WHERE term = ?", [term], |row| {
-            let field = match row.get_ref(1)?.as_bytes()? {
-                b"title" => Field::Title,
-                b"tags" => Field::Tags,
-                _ => Field::Body,
-            };
-            Ok(Occurrence { key: row.get(0)?, field, offset: row.get(2)? })
-        })
+        self.db.rows(
+            "SELECT doc, col, offset FROM occurrences WHERE term = ?",
+            [term],
+            |row| {
+                let field = match row.get_ref(1)?.as_bytes()? {
+                    b"title" => Field::Title,
+                    b"tags" => Field::Tags,
+                    _ => Field::Body,
+                };
+                Ok(Occurrence {
+                    key: row.get(0)?,
+                    field,
+                    offset: row.get(2)?,
+                })
+            },
+        )
     }
 
     /// The terms that are this one with a short ending added or taken away, which a stemmer leaves apart.
@@ -133,10 +157,13 @@ impl<'a> Corpus<'a> {
         if term.len() < MIN_STEM || !is_spellable(term) {
             return Ok(Vec::new());
         }
-        let sql = "SELECT word FROM words WHERE word > ?1 AND word < ?1 || '{' AND length(word) <= ?2";
-        let longer: Vec<String> = self.db.column(sql, params![term, (term.len() + MAX_ENDING) as i64])?;
-        let shorter =
-            (MIN_STEM.max(term.len() - MAX_ENDING)..term.len()).map(|length| term[..length].to_owned());
+        let sql =
+            "SELECT word FROM words WHERE word > ?1 AND word < ?1 || '{' AND length(word) <= ?2";
+        let longer: Vec<String> = self
+            .db
+            .column(sql, params![term, (term.len() + MAX_ENDING) as i64])?;
+        let shorter = (MIN_STEM.max(term.len() - MAX_ENDING)..term.len())
+            .map(|length| term[..length].to_owned());
         Ok(shorter.chain(longer).collect())
     }
 
@@ -149,21 +176,32 @@ impl<'a> Corpus<'a> {
         for (before, rest) in (0..=term.len()).map(|at| term.split_at(at)) {
             let after = rest.get(1..).unwrap_or_default();
             typos.push([before, after].concat());
-            typos.extend(after.get(..1).map(|next| [before, next, &rest[..1], &after[1..]].concat()));
             typos.extend(
-                ('a'..='z').flat_map(|letter| {
-                    [format!("{before}{letter}{rest}"), format!("{before}{letter}{after}")]
-                }),
+                after
+                    .get(..1)
+                    .map(|next| [before, next, &rest[..1], &after[1..]].concat()),
             );
+            typos.extend(('a'..='z').flat_map(|letter| {
+                [
+                    format!("{before}{letter}{rest}"),
+                    format!("{before}{letter}{after}"),
+                ]
+            }));
         }
-        let sql = "SELECT word FROM words WHERE word IN (SELECT value FROM json_each(?)) ORDER BY word";
-        self.db.column(sql, [serde_json::Value::from(typos).to_string()])
+        let sql =
+            "SELECT word FROM words WHERE word IN (SELECT value FROM json_each(?)) ORDER BY word";
+        self.db
+            .column(sql, [serde_json::Value::from(typos).to_string()])
     }
 
     /// At most `limit` of the documents that hold these terms in a row.
     pub fn holding(&self, sequence: &str, limit: i64) -> Result<HashSet<Key>> {
         let sql = "SELECT rowid FROM terms WHERE terms MATCH ? LIMIT ?";
-        Ok(self.db.column(sql, params![format!("\"{sequence}\""), limit])?.into_iter().collect())
+        Ok(self
+            .db
+            .column(sql, params![format!("\"{sequence}\""), limit])?
+            .into_iter()
+            .collect())
     }
 }
 

@@ -63,7 +63,11 @@ struct Known {
 impl Index {
     pub fn new(folders: &Folders, stores: Vec<Store>) -> Index {
         let cache = Cache::new(folders, "entries", format!("{}; {SCHEMA}", corpus::SCHEMA));
-        Index { cache, stores, unseen: RefCell::default() }
+        Index {
+            cache,
+            stores,
+            unseen: RefCell::default(),
+        }
     }
 
     /// Looks at the files again before the next answer.
@@ -81,7 +85,9 @@ impl Index {
         let lists: Vec<String> = self.read(|db| Ok(db.column(sql, [])?))?;
         let mut problems = self.unseen.borrow().clone();
         problems.extend(
-            lists.iter().flat_map(|list| serde_json::from_str::<Vec<Problem>>(list).unwrap_or_default()),
+            lists
+                .iter()
+                .flat_map(|list| serde_json::from_str::<Vec<Problem>>(list).unwrap_or_default()),
         );
         problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
         Ok(problems)
@@ -119,8 +125,9 @@ impl Index {
 }
 
 fn bucket(name: &str) -> usize {
-    name.bytes().rev().take(16).fold(0usize, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
-        % BUCKETS
+    name.bytes().rev().take(16).fold(0usize, |sum, byte| {
+        sum.wrapping_mul(31).wrapping_add(byte.into())
+    }) % BUCKETS
 }
 
 fn add(sums: &mut [i64], name: &str, stamp: i64) {
@@ -129,9 +136,17 @@ fn add(sums: &mut [i64], name: &str, stamp: i64) {
 }
 
 fn stored_sums(db: &Db, scope: &str) -> Result<Vec<i64>> {
-    let bytes: Vec<u8> =
-        db.column("SELECT sums FROM buckets WHERE scope = ?", [scope])?.pop().unwrap_or_default();
-    let mut sums: Vec<i64> = bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
+    let bytes: Vec<u8> = db
+        .column("SELECT sums FROM buckets WHERE scope = ?", [scope])?
+        .pop()
+        .unwrap_or_default();
+    let mut sums: Vec<i64> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(i64::from_le_bytes)
+        .collect();
     sums.resize(BUCKETS, 0);
     Ok(sums)
 }
@@ -145,20 +160,32 @@ fn reconcile(
 ) -> Result<()> {
     // Another process may have done the work while we waited for the lock.
     let before = stored_sums(db, scope)?;
-    let differs: Vec<bool> = before.iter().zip(&sums).map(|(old, new)| old != new).collect();
+    let differs: Vec<bool> = before
+        .iter()
+        .zip(&sums)
+        .map(|(old, new)| old != new)
+        .collect();
     let mut known: HashMap<String, Known> = HashMap::new();
     for bucket in (0..BUCKETS).filter(|&bucket| differs[bucket]) {
         let sql = "SELECT name, key, stamp, content FROM files WHERE scope = ? AND bucket = ?";
         known.extend(db.rows(sql, params![scope, bucket as i64], |row| {
-            Ok((row.get(0)?, Known { key: row.get(1)?, stamp: row.get(2)?, content: row.get(3)? }))
+            Ok((
+                row.get(0)?,
+                Known {
+                    key: row.get(1)?,
+                    stamp: row.get(2)?,
+                    content: row.get(3)?,
+                },
+            ))
         })?);
     }
     let in_doubt = stamps
         .iter()
         .filter(|stamp| differs[bucket(&stamp.name)])
         .map(|stamp| (stamp, known.remove(&stamp.name)));
-    let changed: Vec<_> =
-        in_doubt.filter(|(stamp, old)| old.is_none_or(|old| old.stamp != stamp.value as i64)).collect();
+    let changed: Vec<_> = in_doubt
+        .filter(|(stamp, old)| old.is_none_or(|old| old.stamp != stamp.value as i64))
+        .collect();
 
     let mut corpus = Corpus::open(db)?;
     let mut touched = !known.is_empty();
@@ -167,14 +194,26 @@ fn reconcile(
     }
     for batch in changed.chunks(BATCH) {
         let names: Vec<&str> = batch.iter().map(|(stamp, _)| stamp.name.as_str()).collect();
-        let prepared = store.map(|store| store.load_each(&names, prepare)).unwrap_or_default();
+        let prepared = store
+            .map(|store| store.load_each(&names, prepare))
+            .unwrap_or_default();
         let mut new = Vec::new();
         for (&(stamp, old), file) in batch.iter().zip(prepared) {
-            let value = if stamp.racy || file.content == UNTRUSTED { UNTRUSTED } else { stamp.value as i64 };
-            add(&mut sums, &stamp.name, value.wrapping_sub(stamp.value as i64));
+            let value = if stamp.racy || file.content == UNTRUSTED {
+                UNTRUSTED
+            } else {
+                stamp.value as i64
+            };
+            add(
+                &mut sums,
+                &stamp.name,
+                value.wrapping_sub(stamp.value as i64),
+            );
             match old {
                 Some(old)
-                    if old.content == file.content && old.stamp == value && file.content != UNTRUSTED => {}
+                    if old.content == file.content
+                        && old.stamp == value
+                        && file.content != UNTRUSTED => {}
                 Some(old) if old.content == file.content && file.content != UNTRUSTED => {
                     db.run("UPDATE files SET stamp = ? WHERE key = ?", [value, old.key])?;
                 }
@@ -203,8 +242,11 @@ fn reconcile(
 }
 
 fn prepare(loaded: Result<Option<Stored>, Problem>) -> Prepared {
-    let as_json =
-        |problems: &[Problem]| serde_json::to_string(problems).ok().filter(|_| !problems.is_empty());
+    let as_json = |problems: &[Problem]| {
+        serde_json::to_string(problems)
+            .ok()
+            .filter(|_| !problems.is_empty())
+    };
     let stored = match loaded {
         Ok(Some(stored)) => stored,
         failed => {
@@ -212,15 +254,38 @@ fn prepare(loaded: Result<Option<Stored>, Problem>) -> Prepared {
             // A read may fail for a passing reason, which the file's stamp would not show.
             let lasting = problems.iter().any(|problem| problem.code != "unreadable");
             let problems = as_json(&problems);
-            let content = if lasting { digest(&problems) as i64 } else { UNTRUSTED };
-            return Prepared { content, problems, entry: None, text: Text::default() };
+            let content = if lasting {
+                digest(&problems) as i64
+            } else {
+                UNTRUSTED
+            };
+            return Prepared {
+                content,
+                problems,
+                entry: None,
+                text: Text::default(),
+            };
         }
     };
     let (slug, entry) = (stored.slug(), stored.entry);
-    let flaws: Vec<Problem> = entry.flaws.iter().map(|flaw| flaw.clone().at(&stored.path)).collect();
+    let flaws: Vec<Problem> = entry
+        .flaws
+        .iter()
+        .map(|flaw| flaw.clone().at(&stored.path))
+        .collect();
     let places = entry.anchors.iter().map(|anchor| anchor.at.as_str());
-    let body = [entry.prose().as_str()].into_iter().chain(places).collect::<Vec<_>>().join("\n");
-    let tags = entry.tags.iter().chain(&entry.label).cloned().collect::<Vec<_>>().join(" ");
+    let body = [entry.prose().as_str()]
+        .into_iter()
+        .chain(places)
+        .collect::<Vec<_>>()
+        .join("\n");
+    let tags = entry
+        .tags
+        .iter()
+        .chain(&entry.label)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" ");
     Prepared {
         content: digest(stored.document.source()) as i64,
         problems: as_json(&flaws),
@@ -235,7 +300,11 @@ fn insert(
     (scope, name, stamp): (&str, &str, i64),
     file: &Prepared,
 ) -> rusqlite::Result<()> {
-    let (entry, slug) = file.entry.as_ref().map(|(entry, slug)| (entry, slug)).unzip();
+    let (entry, slug) = file
+        .entry
+        .as_ref()
+        .map(|(entry, slug)| (entry, slug))
+        .unzip();
     db.run(
         "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
@@ -262,18 +331,29 @@ fn insert(
     )?;
     let Some(entry) = entry else { return Ok(()) };
     for tag in &entry.tags {
-        db.run("REPLACE INTO tags VALUES (?, ?)", params![key, tag.to_lowercase()])?;
+        db.run(
+            "REPLACE INTO tags VALUES (?, ?)",
+            params![key, tag.to_lowercase()],
+        )?;
     }
     for link in entry.links.iter().filter(|link| link.target != entry.id) {
         db.run(
             "REPLACE INTO links VALUES (?, ?, ?, ?)",
-            params![key, link.relation.key(), link.target, link.relation.retires()],
+            params![
+                key,
+                link.relation.key(),
+                link.target,
+                link.relation.retires()
+            ],
         )?;
     }
     for anchor in &entry.anchors {
         for place in anchor::places(&anchor.at) {
             let hash = anchor.hash.as_deref().unwrap_or_default();
-            db.run("REPLACE INTO anchors VALUES (?, ?, ?, ?)", params![key, place, anchor.at, hash])?;
+            db.run(
+                "REPLACE INTO anchors VALUES (?, ?, ?, ?)",
+                params![key, place, anchor.at, hash],
+            )?;
         }
     }
     Ok(())

@@ -28,9 +28,16 @@ impl Query {
         let mut all: Vec<Term> = Vec::new();
         terms::each(text, |stem, form, offset| {
             let room = all.len() < MAX_TERMS * 2 && form != Form::Character;
-            if room && !all.iter().any(|known| known.stem == stem && known.form == form) {
+            if room
+                && !all
+                    .iter()
+                    .any(|known| known.stem == stem && known.form == form)
+            {
                 let rest = text.get(offset..).unwrap_or_default();
-                let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+                let word = rest
+                    .split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .next()
+                    .unwrap_or_default();
                 let word = if stem.is_ascii()
                     && form == Form::Word
                     && word.bytes().skip(1).all(|b| b.is_ascii_lowercase())
@@ -39,7 +46,11 @@ impl Query {
                 } else {
                     stem
                 };
-                all.push(Term { stem: stem.to_owned(), word: word.to_lowercase(), form });
+                all.push(Term {
+                    stem: stem.to_owned(),
+                    word: word.to_lowercase(),
+                    form,
+                });
             }
         });
         if all.iter().any(|term| term.form != Form::Stop) {
@@ -50,7 +61,11 @@ impl Query {
         Query {
             terms: all,
             phrases: phrases(text),
-            needs_phrases: terms::indexed(&unquoted.join(" ")).0.split_whitespace().count() <= 2,
+            needs_phrases: terms::indexed(&unquoted.join(" "))
+                .0
+                .split_whitespace()
+                .count()
+                <= 2,
         }
     }
 }
@@ -62,6 +77,14 @@ fn phrases(text: &str) -> Vec<String> {
         sequence.truncate(MAX_TERMS);
         sequence.join(" ")
     };
-    let quoted = pieces.iter().skip(1).step_by(2).filter(|_| pieces.len() % 2 == 1);
-    quoted.map(sequence).filter(|sequence| !sequence.is_empty()).take(MAX_TERMS).collect()
+    let quoted = pieces
+        .iter()
+        .skip(1)
+        .step_by(2)
+        .filter(|_| pieces.len() % 2 == 1);
+    quoted
+        .map(sequence)
+        .filter(|sequence| !sequence.is_empty())
+        .take(MAX_TERMS)
+        .collect()
 }

@@ -65,18 +65,24 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
     let documents = corpus.documents as f64;
     let rarity = |holders: usize| {
         let holders = holders.max(1) as f64;
-        (1.0 + (documents - holders + 0.5).max(0.5) / (holders + 0.5)).ln().powf(RARITY_POWER)
+        (1.0 + (documents - holders + 0.5).max(0.5) / (holders + 0.5))
+            .ln()
+            .powf(RARITY_POWER)
     };
     let average_length = (corpus.length as f64 / documents).max(1.0);
     let mut matches: HashMap<Key, Match> = HashMap::new();
     let mut add = |key: Key, part: Part, weight: f64, count: f64| {
-        let norm = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * corpus::length(key) as f64 / average_length;
+        let norm =
+            1.0 - LENGTH_EFFECT + LENGTH_EFFECT * corpus::length(key) as f64 / average_length;
         let value = weight * count * (SATURATION + 1.0) / (count + SATURATION * norm);
         let found = matches.entry(key).or_default();
         found.score += value;
         found.parts.push((part, value));
     };
-    let absent_weight = ABSENT_WEIGHT * (corpus.length as f64 / WORDS_OF_A_GROWN_CORPUS).min(1.0).powf(0.25);
+    let absent_weight = ABSENT_WEIGHT
+        * (corpus.length as f64 / WORDS_OF_A_GROWN_CORPUS)
+            .min(1.0)
+            .powf(0.25);
     let mut asked = 0.0;
     let mut previous = None::<(Vec<Occurrence>, f64)>;
     for (position, term) in query.terms.iter().enumerate() {
@@ -86,7 +92,11 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
             counts.extend(weighted(&corpus.occurrences(&relative)?, RELATIVE_WEIGHT));
         }
         let is_absent = counts.is_empty();
-        for correction in if is_absent { corpus.corrections(&term.stem)? } else { Vec::new() } {
+        for correction in if is_absent {
+            corpus.corrections(&term.stem)?
+        } else {
+            Vec::new()
+        } {
             counts.extend(weighted(&corpus.occurrences(&correction)?, 1.0));
         }
         counts.sort_by_key(|count| count.0);
@@ -94,8 +104,18 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
             .chunk_by(|a, b| a.0 == b.0)
             .map(|run| (run[0].0, run.iter().map(|count| count.1).sum()))
             .collect();
-        let weight = rarity(holders.len()) * if term.form == Form::Whole { WHOLE_WEIGHT } else { 1.0 };
-        asked += weight * if holders.is_empty() { absent_weight } else { 1.0 };
+        let weight = rarity(holders.len())
+            * if term.form == Form::Whole {
+                WHOLE_WEIGHT
+            } else {
+                1.0
+            };
+        asked += weight
+            * if holders.is_empty() {
+                absent_weight
+            } else {
+                1.0
+            };
         let (part, share) = if is_absent {
             (Part::Corrected(position), CORRECTED_WEIGHT)
         } else {
@@ -114,8 +134,9 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
             previous = Some((own, weight));
         }
     }
-    let needed =
-        MIN_CONFIDENCE * asked.powf(QUESTION_LENGTH_POWER) * rarity(1).powf(1.0 - QUESTION_LENGTH_POWER);
+    let needed = MIN_CONFIDENCE
+        * asked.powf(QUESTION_LENGTH_POWER)
+        * rarity(1).powf(1.0 - QUESTION_LENGTH_POWER);
     for found in matches.values_mut() {
         found.relevance = found.score / needed;
     }
@@ -123,7 +144,13 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
 }
 
 fn weighted(places: &[Occurrence], share: f64) -> impl Iterator<Item = (Key, f64)> {
-    let weight = |place: &Occurrence| if place.field == Field::Body { 1.0 } else { TITLE_WEIGHT };
+    let weight = |place: &Occurrence| {
+        if place.field == Field::Body {
+            1.0
+        } else {
+            TITLE_WEIGHT
+        }
+    };
     places
         .chunk_by(|a, b| a.key == b.key)
         .map(move |run| (run[0].key, share * run.iter().map(weight).sum::<f64>()))
@@ -132,10 +159,19 @@ fn weighted(places: &[Occurrence], share: f64) -> impl Iterator<Item = (Key, f64
 /// How often, in each document, one of the first places has one of the second near it. Both are in order.
 fn near(first: &[Occurrence], second: &[Occurrence]) -> impl Iterator<Item = (Key, f64)> {
     let has_neighbour = |place: &&Occurrence| {
-        let from = Occurrence { offset: place.offset.saturating_sub(NEAR), ..**place };
+        let from = Occurrence {
+            offset: place.offset.saturating_sub(NEAR),
+            ..**place
+        };
         second
             .get(second.partition_point(|other| *other < from))
-            .is_some_and(|other| *other <= Occurrence { offset: place.offset + NEAR, ..**place })
+            .is_some_and(|other| {
+                *other
+                    <= Occurrence {
+                        offset: place.offset + NEAR,
+                        ..**place
+                    }
+            })
     };
     let counts = first
         .chunk_by(|a, b| a.key == b.key)
@@ -145,18 +181,25 @@ fn near(first: &[Occurrence], second: &[Occurrence]) -> impl Iterator<Item = (Ke
 
 /// Each side counts as a share of its own best. A document with no vector yet is judged by its words alone.
 pub fn fuse(matches: &mut HashMap<Key, Match>, similarities: &[(Key, f64)]) {
-    let best_words = matches.values().map(|found| found.score).fold(f64::MIN_POSITIVE, f64::max);
-    let best_meaning = similarities.iter().map(|found| found.1).fold(f64::MIN_POSITIVE, f64::max);
+    let best_words = matches
+        .values()
+        .map(|found| found.score)
+        .fold(f64::MIN_POSITIVE, f64::max);
+    let best_meaning = similarities
+        .iter()
+        .map(|found| found.1)
+        .fold(f64::MIN_POSITIVE, f64::max);
     for found in matches.values_mut() {
         found.score /= best_words;
     }
     for &(key, similarity) in similarities {
         if similarity >= MIN_EVIDENCE * RUNNER_UP || matches.contains_key(&key) {
             let found = matches.entry(key).or_default();
-            found.score =
-                MEANING_WEIGHT * similarity.max(0.0) / best_meaning + (1.0 - MEANING_WEIGHT) * found.score;
-            found.relevance =
-                (similarity + CONFIDENCE_AS_COSINE * found.relevance * MIN_CONFIDENCE) / MIN_EVIDENCE;
+            found.score = MEANING_WEIGHT * similarity.max(0.0) / best_meaning
+                + (1.0 - MEANING_WEIGHT) * found.score;
+            found.relevance = (similarity
+                + CONFIDENCE_AS_COSINE * found.relevance * MIN_CONFIDENCE)
+                / MIN_EVIDENCE;
             found.similarity = Some(similarity);
         }
     }
@@ -180,7 +223,12 @@ pub fn ordered(
     let mut ranked: Vec<_> = matches
         .into_iter()
         .filter(|(_, found)| {
-            found.relevance >= if found.similarity.is_some() { RUNNER_UP } else { MIN_SHARE_OF_BEST }
+            found.relevance
+                >= if found.similarity.is_some() {
+                    RUNNER_UP
+                } else {
+                    MIN_SHARE_OF_BEST
+                }
         })
         .collect();
     ranked.sort_unstable_by(|a, b| b.1.score.total_cmp(&a.1.score));
@@ -197,11 +245,20 @@ pub fn best<T>(
     let mut taken: Vec<(T, Match)> = Vec::new();
     let has_hope = ranked.iter().any(|(_, found)| found.relevance >= 1.0);
     for (key, found) in ranked.into_iter().take_while(|_| has_hope) {
-        let is_full = taken.len() >= limit && taken.last().is_none_or(|last| last.1.score > found.score);
-        if is_full || taken.first().is_some_and(|best| found.score < best.1.score * MIN_SHARE_OF_BEST) {
+        let is_full =
+            taken.len() >= limit && taken.last().is_none_or(|last| last.1.score > found.score);
+        if is_full
+            || taken
+                .first()
+                .is_some_and(|best| found.score < best.1.score * MIN_SHARE_OF_BEST)
+        {
             break;
         }
         taken.extend(accept(key)?.map(|item| (item, found)));
     }
-    Ok(if taken.iter().any(|(_, found)| found.relevance >= 1.0) { taken } else { Vec::new() })
+    Ok(if taken.iter().any(|(_, found)| found.relevance >= 1.0) {
+        taken
+    } else {
+        Vec::new()
+    })
 }

@@ -18,14 +18,23 @@ pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
     let mut hits: Vec<(usize, usize)> = Vec::new();
     if !query.terms.is_empty() {
         terms::each(&text, |term, _, at| {
-            hits.extend(query.terms.iter().position(|t| t.stem == term).map(|n| (at, n)));
+            hits.extend(
+                query
+                    .terms
+                    .iter()
+                    .position(|t| t.stem == term)
+                    .map(|n| (at, n)),
+            );
         });
     }
     hits.sort_unstable();
     let reach = bytes.saturating_sub(LEAD_IN);
     let distinct = |from: usize| {
-        let near = hits[from..].iter().take_while(|hit| hit.0 < hits[from].0 + reach);
-        near.fold(0u64, |seen, hit| seen | 1 << (hit.1 % 64)).count_ones()
+        let near = hits[from..]
+            .iter()
+            .take_while(|hit| hit.0 < hits[from].0 + reach);
+        near.fold(0u64, |seen, hit| seen | 1 << (hit.1 % 64))
+            .count_ones()
     };
     let first = (0..hits.len())
         .rev()
@@ -36,7 +45,11 @@ pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
     }
     let from = text.floor_char_boundary(first - LEAD_IN);
     let lead = &text[from..first];
-    let start =
-        from + lead.rfind(". ").map(|at| at + 2).or_else(|| lead.find(' ').map(|at| at + 1)).unwrap_or(0);
+    let start = from
+        + lead
+            .rfind(". ")
+            .map(|at| at + 2)
+            .or_else(|| lead.find(' ').map(|at| at + 1))
+            .unwrap_or(0);
     format!("…{}", clip(&text[start..], bytes))
 }

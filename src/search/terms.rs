@@ -44,7 +44,9 @@ pub fn each(text: &str, mut found: impl FnMut(&str, Form, usize)) {
         let run = &rest[start..];
         let offset = text.len() - run.len();
         let length = if run.starts_with(is_cjk) {
-            let length = run.find(|c| !is_cjk(c) && !is_combining_mark(c)).unwrap_or(run.len());
+            let length = run
+                .find(|c| !is_cjk(c) && !is_combining_mark(c))
+                .unwrap_or(run.len());
             ideographs(&run[..length], offset, &mut found);
             length
         } else {
@@ -63,7 +65,11 @@ pub fn indexed(text: &str) -> (String, usize) {
     let mut others = String::new();
     let mut length = 0;
     each(text, |term, form, _| {
-        let line = if form.is_in_sequence() { &mut sequence } else { &mut others };
+        let line = if form.is_in_sequence() {
+            &mut sequence
+        } else {
+            &mut others
+        };
         line.push_str(term);
         line.push(' ');
         length += usize::from(form == Form::Word);
@@ -101,11 +107,19 @@ fn is_cjk(c: char) -> bool {
 
 fn ideographs(run: &str, offset: usize, found: &mut impl FnMut(&str, Form, usize)) {
     let run: String = run.nfkc().collect();
-    let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
+    let bounds: Vec<usize> = run
+        .char_indices()
+        .map(|(at, _)| at)
+        .chain([run.len()])
+        .collect();
     for pair in bounds.windows(3) {
         found(&run[pair[0]..pair[2]], Form::Word, offset + pair[0]);
     }
-    let form = if bounds.len() == 2 { Form::Word } else { Form::Character };
+    let form = if bounds.len() == 2 {
+        Form::Word
+    } else {
+        Form::Character
+    };
     for one in bounds.windows(2) {
         found(&run[one[0]..one[1]], form, offset + one[0]);
     }
@@ -119,13 +133,22 @@ fn word_length(text: &str) -> usize {
             || !c.is_ascii() && !is_cjk(c) && (c.is_alphanumeric() || is_combining_mark(c))
     };
     let length = text.find(|c| !continues(c)).unwrap_or(text.len());
-    let signs = ["++", "#"].into_iter().find(|signs| length == 1 && text[1..].starts_with(signs));
-    length + signs.filter(|_| text.starts_with(char::is_alphabetic)).map_or(0, str::len)
+    let signs = ["++", "#"]
+        .into_iter()
+        .find(|signs| length == 1 && text[1..].starts_with(signs));
+    length
+        + signs
+            .filter(|_| text.starts_with(char::is_alphabetic))
+            .map_or(0, str::len)
 }
 
 fn word(word: &str, found: &mut impl FnMut(&str, Form)) {
     let is_plain = word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    let parts = if is_plain { Vec::new() } else { identifier_parts(word) };
+    let parts = if is_plain {
+        Vec::new()
+    } else {
+        identifier_parts(word)
+    };
     if parts.len() < 2 {
         return stem(word.trim_end_matches('_'), found);
     }
@@ -141,8 +164,15 @@ fn identifier_parts(word: &str) -> Vec<&str> {
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {
         let (mut start, mut previous) = (0, ' ');
         for (at, c) in piece.char_indices() {
-            let lower_follows =
-                || piece[at..].chars().skip(1).take(2).filter(|c| c.is_lowercase()).count() == 2;
+            let lower_follows = || {
+                piece[at..]
+                    .chars()
+                    .skip(1)
+                    .take(2)
+                    .filter(|c| c.is_lowercase())
+                    .count()
+                    == 2
+            };
             if at > 0 && c.is_uppercase() && (previous.is_lowercase() || lower_follows()) {
                 parts.push(&piece[start..at]);
                 start = at;
@@ -164,8 +194,14 @@ fn stem(word: &str, found: &mut impl FnMut(&str, Form)) {
             return found(term, *form);
         }
         let folded = fold(&word[..word.floor_char_boundary(MAX_TERM_BYTES)]);
-        let form = if is_stop_word(&folded) { Form::Stop } else { Form::Word };
-        let term = Stemmer::create(Algorithm::English).stem(&folded).into_owned();
+        let form = if is_stop_word(&folded) {
+            Form::Stop
+        } else {
+            Form::Word
+        };
+        let term = Stemmer::create(Algorithm::English)
+            .stem(&folded)
+            .into_owned();
         found(&term, form);
         if stems.len() < MAX_REMEMBERED_STEMS {
             stems.insert(word.to_owned(), (term, form));
@@ -185,9 +221,16 @@ fn fold(word: &str) -> String {
     }
     let is_accent = |c: &char| matches!(c, '\u{300}'..='\u{36f}');
     let is_kept = |c: &char| !c.is_ascii() || c.is_ascii_alphanumeric();
-    let folded: String =
-        word.nfkd().flat_map(char::to_lowercase).filter(|c| !is_accent(c) && is_kept(c)).collect();
-    folded.replace('ß', "ss").replace('ø', "o").replace('ł', "l").replace('ς', "σ")
+    let folded: String = word
+        .nfkd()
+        .flat_map(char::to_lowercase)
+        .filter(|c| !is_accent(c) && is_kept(c))
+        .collect();
+    folded
+        .replace('ß', "ss")
+        .replace('ø', "o")
+        .replace('ł', "l")
+        .replace('ς', "σ")
 }
 
 #[cfg(test)]
@@ -196,14 +239,20 @@ mod tests {
 
     #[test]
     fn identifiers_match_whole_and_by_parts() {
-        assert_eq!(indexed("HTTPServer retries").0, "http server retri httpserver ");
+        assert_eq!(
+            indexed("HTTPServer retries").0,
+            "http server retri httpserver "
+        );
         assert_eq!(indexed("retry_count").0, indexed("retryCount").0);
         assert_eq!(indexed("URLs in C++, C#").0, "url in c++ c# ");
     }
 
     #[test]
     fn accents_case_and_width_fold() {
-        assert_eq!(indexed("CAFÉ Straße ｄｂ").0, indexed("cafe\u{301} strasse db").0);
+        assert_eq!(
+            indexed("CAFÉ Straße ｄｂ").0,
+            indexed("cafe\u{301} strasse db").0
+        );
     }
 
     #[test]

@@ -27,13 +27,20 @@ pub struct CustomType {
 
 impl Default for Config {
     fn default() -> Self {
-        Config { types: Vec::new(), review_after_days: 90, plan: None, commit_prefix: None }
+        Config {
+            types: Vec::new(),
+            review_after_days: 90,
+            plan: None,
+            commit_prefix: None,
+        }
     }
 }
 
 impl Store {
     pub fn config(&self) -> Result<Config, Problem> {
-        let Some(bytes) = self.read(CONFIG)? else { return Ok(Config::default()) };
+        let Some(bytes) = self.read(CONFIG)? else {
+            return Ok(Config::default());
+        };
         Config::parse(&bytes).map_err(|problem| problem.at(self.path(CONFIG)))
     }
 }
@@ -51,12 +58,21 @@ impl Config {
         };
         let number = |key: &str, default: u32| match fields.get(key) {
             None => Ok(default),
-            Some(node) => (node.text().and_then(|text| text.trim_end_matches(".0").parse().ok()))
-                .ok_or_else(|| invalid(key, "is not a whole number", &format!("write `{key}: {default}`"))),
+            Some(node) => (node
+                .text()
+                .and_then(|text| text.trim_end_matches(".0").parse().ok()))
+            .ok_or_else(|| {
+                invalid(
+                    key,
+                    "is not a whole number",
+                    &format!("write `{key}: {default}`"),
+                )
+            }),
         };
         let format = number("format", FORMAT)?;
         if format > FORMAT {
-            let message = format!("the store has format {format}, and this git-memory knows only {FORMAT}");
+            let message =
+                format!("the store has format {format}, and this git-memory knows only {FORMAT}");
             return Err(Problem::error(
                 "newer_format",
                 1,
@@ -75,10 +91,20 @@ impl Config {
         let commit_prefix = match fields.get("commit_prefix").map(|node| &node.value) {
             None => None,
             Some(Value::Text(prefix, _)) => Some(one_line(prefix)),
-            Some(_) => return Err(invalid("commit_prefix", "is not text", "put it in quotation marks")),
+            Some(_) => {
+                return Err(invalid(
+                    "commit_prefix",
+                    "is not text",
+                    "put it in quotation marks",
+                ));
+            }
         };
         Ok(Config {
-            types: fields.get("types").map(custom_types).transpose()?.unwrap_or_default(),
+            types: fields
+                .get("types")
+                .map(custom_types)
+                .transpose()?
+                .unwrap_or_default(),
             review_after_days: number("review_after_days", Config::default().review_after_days)?,
             plan: plan.map(secret::redact),
             commit_prefix,
@@ -94,19 +120,27 @@ impl Config {
 /// Types are a list of names or of maps with a `name`, or a map from name to description or to such a map.
 fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
     let custom = |name: Option<&str>, details: &Node, description: Option<&str>| {
-        let name = name.map(|name| kind::canonical(name).0).filter(|name| kind::is_valid(name)).ok_or_else(
-            || {
+        let name = name
+            .map(|name| kind::canonical(name).0)
+            .filter(|name| kind::is_valid(name))
+            .ok_or_else(|| {
                 Problem::error(
                     "config",
                     details.line,
                     "this type has no usable name",
                     "write `- name: runbook`, with letters, digits and `-`",
                 )
-            },
-        )?;
+            })?;
         let text = |key| details.get(key).and_then(Node::text);
-        let description = description.or(text("description")).map(secret::redact).unwrap_or_default();
-        Ok(CustomType { name, description, template: text("template").map(str::to_owned) })
+        let description = description
+            .or(text("description"))
+            .map(secret::redact)
+            .unwrap_or_default();
+        Ok(CustomType {
+            name,
+            description,
+            template: text("template").map(str::to_owned),
+        })
     };
     match types.fields() {
         [] => types
@@ -114,8 +148,9 @@ fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
             .iter()
             .map(|item| custom(item.get("name").unwrap_or(item).text(), item, None))
             .collect(),
-        fields => {
-            fields.iter().map(|field| custom(Some(&field.key), &field.node, field.node.text())).collect()
-        }
+        fields => fields
+            .iter()
+            .map(|field| custom(Some(&field.key), &field.node, field.node.text()))
+            .collect(),
     }
 }

@@ -86,8 +86,18 @@ struct Blobs {
 
 impl Store {
     pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
-        let place = Place { scope, root: Some(root), shown, is_foreign: false, links: BTreeSet::new() };
-        Store { place, in_git: None, created: Rc::default() }
+        let place = Place {
+            scope,
+            root: Some(root),
+            shown,
+            is_foreign: false,
+            links: BTreeSet::new(),
+        };
+        Store {
+            place,
+            in_git: None,
+            created: Rc::default(),
+        }
     }
 
     pub fn brain(root: PathBuf, shown: String) -> Store {
@@ -97,9 +107,12 @@ impl Store {
             .ok()
             .flatten()
             .is_some_and(|config| config.windows(7).any(|word| word == b"format:"));
-        let is_visible = |item: std::fs::DirEntry| !item.file_name().as_encoded_bytes().starts_with(b".");
-        store.place.is_foreign =
-            !is_ours && root.read_dir().is_ok_and(|listing| listing.flatten().any(is_visible));
+        let is_visible =
+            |item: std::fs::DirEntry| !item.file_name().as_encoded_bytes().starts_with(b".");
+        store.place.is_foreign = !is_ours
+            && root
+                .read_dir()
+                .is_ok_and(|listing| listing.flatten().any(is_visible));
         store
     }
 
@@ -112,7 +125,10 @@ impl Store {
         let mut links = BTreeSet::from_iter(root.is_symlink().then(String::new));
         if !repo.has_symlinks() {
             links.extend(root.is_file().then(String::new));
-            let recorded = repo.staged(FOLDER)?.into_iter().filter(|file| file.kind == Kind::Symlink);
+            let recorded = repo
+                .staged(FOLDER)?
+                .into_iter()
+                .filter(|file| file.kind == Kind::Symlink);
             links.extend(recorded.filter_map(|file| name_in_store(&file.path).map(str::to_owned)));
         }
         let mut store = Store::in_folder(Scope::Project, root, FOLDER.to_owned());
@@ -127,7 +143,9 @@ impl Store {
 
     pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
         let files = files.into_iter().filter(|file| file.kind == Kind::File);
-        let ids = files.filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id))).collect();
+        let ids = files
+            .filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id)))
+            .collect();
         let place = Place {
             scope: Scope::Project,
             root: None,
@@ -135,7 +153,14 @@ impl Store {
             is_foreign: false,
             links: BTreeSet::new(),
         };
-        Store { place, in_git: Some(Rc::new(Blobs { repo: Rc::clone(repo), ids })), created: Rc::default() }
+        Store {
+            place,
+            in_git: Some(Rc::new(Blobs {
+                repo: Rc::clone(repo),
+                ids,
+            })),
+            created: Rc::default(),
+        }
     }
 
     pub fn scope(&self) -> Scope {
@@ -161,7 +186,10 @@ impl Store {
 
     pub fn exists(&self) -> bool {
         self.root().is_some_and(Path::is_dir)
-            || self.in_git.as_ref().is_some_and(|blobs| !blobs.ids.is_empty())
+            || self
+                .in_git
+                .as_ref()
+                .is_some_and(|blobs| !blobs.ids.is_empty())
     }
 
     /// The names of all entries, in order.
@@ -177,7 +205,9 @@ impl Store {
     }
 
     pub fn load(&self, name: &str) -> Result<Option<Stored>, Problem> {
-        self.read(name)?.map(|bytes| self.parse(name, &bytes)).transpose()
+        self.read(name)?
+            .map(|bytes| self.parse(name, &bytes))
+            .transpose()
     }
 
     pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
@@ -200,7 +230,10 @@ impl Store {
         };
         let mut results = Vec::with_capacity(names.len());
         for chunk in names.chunks(1024) {
-            let files: Vec<_> = chunk.iter().map(|name| (name.as_ref(), self.blob(name.as_ref()))).collect();
+            let files: Vec<_> = chunk
+                .iter()
+                .map(|name| (name.as_ref(), self.blob(name.as_ref())))
+                .collect();
             match files.len() {
                 ..16 => results.extend(files.into_iter().map(load)),
                 _ => results.par_extend(files.into_par_iter().map(load)),
@@ -215,52 +248,84 @@ impl Store {
         let mut names: Vec<String> = stamps.into_iter().map(|stamp| stamp.name).collect();
         names.sort();
         let loaded = self.load_each(&names, |loaded| loaded).into_iter();
-        let entries =
-            loaded.filter_map(|loaded| loaded.map_err(|problem| problems.push(problem)).ok()?).collect();
+        let entries = loaded
+            .filter_map(|loaded| loaded.map_err(|problem| problems.push(problem)).ok()?)
+            .collect();
         (entries, problems)
     }
 
     fn blob(&self, name: &str) -> Option<Result<Vec<u8>, Problem>> {
         let Blobs { repo, ids } = &**self.in_git.as_ref()?;
         let id = *ids.get(name)?;
-        if repo.blob_size(id).is_some_and(|size| size > MAX_BYTES as u64) {
+        if repo
+            .blob_size(id)
+            .is_some_and(|size| size > MAX_BYTES as u64)
+        {
             return Some(Err(Document::too_large()));
         }
         let Some(stored) = repo.blob(id) else {
             let hint = format!("fetch it with `git cat-file -t {id}`");
-            return Some(Err(Problem::error("unreadable", 1, "this clone lacks the file's content", hint)));
+            return Some(Err(Problem::error(
+                "unreadable",
+                1,
+                "this clone lacks the file's content",
+                hint,
+            )));
         };
         let path = self.path(name);
-        let text = repo
-            .is_filtered(&path)
-            .and_then(|is_filtered| if is_filtered { repo.smudged(&path, id) } else { Ok(stored) });
+        let text = repo.is_filtered(&path).and_then(|is_filtered| {
+            if is_filtered {
+                repo.smudged(&path, id)
+            } else {
+                Ok(stored)
+            }
+        });
         Some(text.map_err(|error| {
             let hint = format!(
                 "at the repository's root, `git check-attr filter {}` names the filter to mend",
                 shell_words::quote(&path)
             );
-            Problem::error("unreadable", 1, format!("git's filter cannot restore its text: {error:#}"), hint)
+            Problem::error(
+                "unreadable",
+                1,
+                format!("git's filter cannot restore its text: {error:#}"),
+                hint,
+            )
         }))
     }
 }
 
 impl Place {
     fn path(&self, name: &str) -> String {
-        if name.is_empty() { self.shown.clone() } else { format!("{}/{name}", self.shown) }
+        if name.is_empty() {
+            self.shown.clone()
+        } else {
+            format!("{}/{name}", self.shown)
+        }
     }
 
     fn is_link(&self, name: &str) -> bool {
         self.links.contains("") || self.links.contains(name)
     }
 
-    fn read(&self, name: &str, blob: Option<Result<Vec<u8>, Problem>>) -> Result<Option<Vec<u8>>, Problem> {
+    fn read(
+        &self,
+        name: &str,
+        blob: Option<Result<Vec<u8>, Problem>>,
+    ) -> Result<Option<Vec<u8>>, Problem> {
         let on_disk = match &self.root {
             // One byte more than an entry may have, so that a huge file is refused quickly.
-            Some(root) if !self.is_link(name) => files::read_plain(&root.join(name), MAX_BYTES as u64 + 1)
-                .map_err(|error| self.unreadable(name, &error))?,
+            Some(root) if !self.is_link(name) => {
+                files::read_plain(&root.join(name), MAX_BYTES as u64 + 1)
+                    .map_err(|error| self.unreadable(name, &error))?
+            }
             _ => None,
         };
-        let bytes = on_disk.map(Ok).or(blob).transpose().map_err(|problem| problem.at(self.path(name)))?;
+        let bytes = on_disk
+            .map(Ok)
+            .or(blob)
+            .transpose()
+            .map_err(|problem| problem.at(self.path(name)))?;
         match bytes.as_deref().and_then(StandIn::of) {
             // The file may well be right. This clone cannot tell.
             Some(stand_in) => {
@@ -276,7 +341,8 @@ impl Place {
         let plain = || -> Result<Document, Problem> {
             let text = encoding::plain_text(bytes)?;
             let is_entry_point = !name.contains('/')
-                && ["readme", "index", "memory"].contains(&name::stem(name).to_lowercase().as_str());
+                && ["readme", "index", "memory"]
+                    .contains(&name::stem(name).to_lowercase().as_str());
             Document::read(
                 format!(
                     "---\ntype: context\npinned: {is_entry_point}\n---\n{}",
@@ -285,16 +351,31 @@ impl Place {
                 .as_bytes(),
             )
         };
-        let document = if self.is_foreign { plain() } else { Document::read(bytes) }
-            .map_err(|problem| problem.at(&path))?;
+        let document = if self.is_foreign {
+            plain()
+        } else {
+            Document::read(bytes)
+        }
+        .map_err(|problem| problem.at(&path))?;
         let mut entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
         entry.hide_credentials(&document, Hide::Unmarked);
-        Ok(Stored { scope: self.scope, name: name.to_owned(), path, entry, document })
+        Ok(Stored {
+            scope: self.scope,
+            name: name.to_owned(),
+            path,
+            entry,
+            document,
+        })
     }
 
     fn unreadable(&self, name: &str, error: &std::io::Error) -> Problem {
-        Problem::error("unreadable", 1, format!("cannot be read: {error}"), "check its permissions")
-            .at(self.path(name))
+        Problem::error(
+            "unreadable",
+            1,
+            format!("cannot be read: {error}"),
+            "check its permissions",
+        )
+        .at(self.path(name))
     }
 }
 
@@ -306,7 +387,11 @@ impl Stored {
     }
 
     pub fn faults(&self) -> Vec<Problem> {
-        self.entry.faults(&self.document).into_iter().map(|problem| problem.at(&self.path)).collect()
+        self.entry
+            .faults(&self.document)
+            .into_iter()
+            .map(|problem| problem.at(&self.path))
+            .collect()
     }
 
     pub fn slug(&self) -> String {
@@ -316,10 +401,14 @@ impl Stored {
     /// What a `[[link]]` may call it, in lower case.
     pub fn names(&self) -> Vec<String> {
         let label = self.entry.label.as_ref().map(|label| label.to_lowercase());
-        [self.entry.id.clone(), self.slug(), name::stem(&self.name).to_lowercase()]
-            .into_iter()
-            .chain(label)
-            .collect()
+        [
+            self.entry.id.clone(),
+            self.slug(),
+            name::stem(&self.name).to_lowercase(),
+        ]
+        .into_iter()
+        .chain(label)
+        .collect()
     }
 }
 

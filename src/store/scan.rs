@@ -31,7 +31,9 @@ impl Store {
     pub fn scan(&self) -> Found {
         let (mut stamps, problems) = match self.root() {
             Some(_) if self.place.is_link("") => (Vec::new(), vec![self.place.link("")]),
-            Some(root) if root.is_dir() => self.place.scan(root, "", SystemTime::now() - CLOCK_TICK),
+            Some(root) if root.is_dir() => {
+                self.place.scan(root, "", SystemTime::now() - CLOCK_TICK)
+            }
             _ => Found::default(),
         };
         let on_disk = |name: &str| self.root().is_some_and(|root| root.join(name).exists());
@@ -53,10 +55,17 @@ impl Place {
         let mut problems = Vec::new();
         let listing = match folder.read_dir() {
             Ok(listing) => listing,
-            Err(error) => return (Vec::new(), vec![self.unreadable(prefix.trim_end_matches('/'), &error)]),
+            Err(error) => {
+                return (
+                    Vec::new(),
+                    vec![self.unreadable(prefix.trim_end_matches('/'), &error)],
+                );
+            }
         };
         for item in listing.flatten() {
-            let (file, Ok(kind)) = (item.file_name(), item.file_type()) else { continue };
+            let (file, Ok(kind)) = (item.file_name(), item.file_type()) else {
+                continue;
+            };
             let name = [prefix, &file.to_string_lossy()].concat();
             if name[prefix.len()..].starts_with('.') {
                 continue;
@@ -71,18 +80,27 @@ impl Place {
                 }
             } else if kind.is_dir() && name.matches('/').count() < MAX_DEPTH {
                 folders.push((item.path(), name + "/"));
-            } else if kind.is_file() && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
+            } else if kind.is_file()
+                && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
             {
                 files.push((name, item));
             }
         }
-        let stamp = |(name, item): (String, DirEntry)| Some(Stamp::of(name, &item.metadata().ok()?, settled));
+        let stamp = |(name, item): (String, DirEntry)| {
+            Some(Stamp::of(name, &item.metadata().ok()?, settled))
+        };
         let mut stamps: Vec<Stamp> = match files.len() {
             ..PARALLEL_FROM => files.into_iter().filter_map(stamp).collect(),
-            _ => files.into_par_iter().with_min_len(PARALLEL_FROM / 2).filter_map(stamp).collect(),
+            _ => files
+                .into_par_iter()
+                .with_min_len(PARALLEL_FROM / 2)
+                .filter_map(stamp)
+                .collect(),
         };
-        let below: Vec<Found> =
-            folders.par_iter().map(|(path, prefix)| self.scan(path, prefix, settled)).collect();
+        let below: Vec<Found> = folders
+            .par_iter()
+            .map(|(path, prefix)| self.scan(path, prefix, settled))
+            .collect();
         for found in below {
             stamps.extend(found.0);
             problems.extend(found.1);
@@ -92,8 +110,13 @@ impl Place {
 
     pub(super) fn link(&self, name: &str) -> Problem {
         let message = "this is a symbolic link, and links in the store are not followed";
-        Problem::warning("symlink", 1, message, "replace it with the file or folder itself")
-            .at(self.path(name))
+        Problem::warning(
+            "symlink",
+            1,
+            message,
+            "replace it with the file or folder itself",
+        )
+        .at(self.path(name))
     }
 }
 
@@ -104,15 +127,29 @@ impl Stamp {
         // The change time, unlike the modification time, cannot be set back.
         let changed = SystemTime::UNIX_EPOCH
             + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-        let value =
-            digest((&name, metadata.len(), metadata.ino(), metadata.mtime(), metadata.mtime_nsec(), changed));
-        Stamp { name, value, racy: changed >= settled }
+        let value = digest((
+            &name,
+            metadata.len(),
+            metadata.ino(),
+            metadata.mtime(),
+            metadata.mtime_nsec(),
+            changed,
+        ));
+        Stamp {
+            name,
+            value,
+            racy: changed >= settled,
+        }
     }
 
     #[cfg(not(unix))]
     fn of(name: String, metadata: &Metadata, settled: SystemTime) -> Stamp {
         let modified = metadata.modified().ok();
         let value = digest((&name, metadata.len(), modified, metadata.created().ok()));
-        Stamp { name, value, racy: modified.is_none_or(|time| time >= settled) }
+        Stamp {
+            name,
+            value,
+            racy: modified.is_none_or(|time| time >= settled),
+        }
     }
 }

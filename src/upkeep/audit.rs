@@ -48,7 +48,12 @@ impl Audit {
         let mut rows = project.index().list(&Filter::own())?;
         rows.retain(|row| kind::is_knowledge(&row.kind));
         let entries = project.load_all(&rows);
-        let mut pairs = alike::pairs(&entries.iter().map(|stored| &stored.entry).collect::<Vec<_>>());
+        let mut pairs = alike::pairs(
+            &entries
+                .iter()
+                .map(|stored| &stored.entry)
+                .collect::<Vec<_>>(),
+        );
         pairs.retain(|pair| entries[pair.lower].scope == entries[pair.higher].scope);
         Ok(Audit { entries, pairs })
     }
@@ -64,13 +69,22 @@ impl Audit {
         for pair in &self.pairs {
             if let Likeness::Contradiction(conflict) = &pair.likeness {
                 taken.extend([pair.lower, pair.higher]);
-                let both = self.newer_first(project, pair).map(|index| &self.entries[index]);
+                let both = self
+                    .newer_first(project, pair)
+                    .map(|index| &self.entries[index]);
                 let reason = reason_for(conflict);
-                findings.proposals.push(Proposal::new(project, Action::Contradiction, &reason, both.into()));
+                findings.proposals.push(Proposal::new(
+                    project,
+                    Action::Contradiction,
+                    &reason,
+                    both.into(),
+                ));
             }
         }
         self.find_merges(project, &mut taken, &mut findings)?;
-        findings.proposals.extend(self.other_proposals(project, taken)?);
+        findings
+            .proposals
+            .extend(self.other_proposals(project, taken)?);
         Ok(findings)
     }
 
@@ -80,10 +94,16 @@ impl Audit {
         // `created` counts whole seconds, and a script writes several entries in one.
         let modified = |stored: &Stored| {
             let root = project.store(stored.scope).ok()?.root()?;
-            root.join(&stored.name).metadata().and_then(|file| file.modified()).ok()
+            root.join(&stored.name)
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
         };
         let order = written(project, lower).cmp(&written(project, higher));
-        if order.then_with(|| modified(lower).cmp(&modified(higher))).is_lt() {
+        if order
+            .then_with(|| modified(lower).cmp(&modified(higher)))
+            .is_lt()
+        {
             [pair.higher, pair.lower]
         } else {
             [pair.lower, pair.higher]
@@ -91,12 +111,18 @@ impl Audit {
     }
 
     /// For the entries that are neither `taken` by a contradiction nor by a merge.
-    fn other_proposals(&self, project: &Project, mut taken: HashSet<usize>) -> Result<Vec<Proposal>> {
-        let propose =
-            |action, reason: &str, stored: Vec<&Stored>| Proposal::new(project, action, reason, stored);
+    fn other_proposals(
+        &self,
+        project: &Project,
+        mut taken: HashSet<usize>,
+    ) -> Result<Vec<Proposal>> {
+        let propose = |action, reason: &str, stored: Vec<&Stored>| {
+            Proposal::new(project, action, reason, stored)
+        };
         let mut proposals = Vec::new();
-        for (index, other) in
-            brain::recurring(project, &self.entries).into_iter().filter(|(index, _)| taken.insert(*index))
+        for (index, other) in brain::recurring(project, &self.entries)
+            .into_iter()
+            .filter(|(index, _)| taken.insert(*index))
         {
             proposals.push(propose(
                 Action::Promote,
@@ -106,7 +132,12 @@ impl Audit {
         }
         let mut by_milestone: BTreeMap<&str, Vec<&Stored>> = BTreeMap::new();
         let scores = evidence::outcomes(project)?.patterns;
-        for (_, stored) in self.entries.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+        for (_, stored) in self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !taken.contains(index))
+        {
             let entry = &stored.entry;
             let is_proven = || {
                 scores.iter().any(|pattern| {
@@ -116,7 +147,10 @@ impl Audit {
                 })
             };
             if !entry.anchors.is_empty()
-                && entry.anchors.iter().all(|anchor| project.tracker().check(anchor).state == State::Gone)
+                && entry
+                    .anchors
+                    .iter()
+                    .all(|anchor| project.tracker().check(anchor).state == State::Gone)
             {
                 proposals.push(propose(
                     Action::Archive,
@@ -124,7 +158,11 @@ impl Audit {
                     vec![stored],
                 ));
             } else if entry.status != Status::Validated && is_proven() {
-                proposals.push(propose(Action::Validate, "Its checks keep passing", vec![stored]));
+                proposals.push(propose(
+                    Action::Validate,
+                    "Its checks keep passing",
+                    vec![stored],
+                ));
             } else if let Some(id) = entry
                 .linked(Relation::Milestone)
                 .next()
@@ -143,8 +181,15 @@ impl Audit {
     /// Each entry's copies. A decision and an issue, or a rule and a proposal for one, are never the same thing.
     fn copies(&self) -> BTreeMap<usize, Vec<usize>> {
         let mut copies: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for pair in self.pairs.iter().filter(|pair| pair.likeness == Likeness::Copy) {
-            let (a, b) = (&self.entries[pair.lower].entry, &self.entries[pair.higher].entry);
+        for pair in self
+            .pairs
+            .iter()
+            .filter(|pair| pair.likeness == Likeness::Copy)
+        {
+            let (a, b) = (
+                &self.entries[pair.lower].entry,
+                &self.entries[pair.higher].entry,
+            );
             if a.kind == b.kind && a.status == b.status {
                 copies.entry(pair.lower).or_default().push(pair.higher);
                 copies.entry(pair.higher).or_default().push(pair.lower);
@@ -169,7 +214,11 @@ impl Audit {
         let mut keepers: Vec<usize> = copies.keys().copied().collect();
         keepers.sort_by_key(|&index| {
             let stored @ Stored { entry, .. } = &self.entries[index];
-            let claim = (vouched.has(stored), entry.label.is_some(), entry.title.len() + entry.body.len());
+            let claim = (
+                vouched.has(stored),
+                entry.label.is_some(),
+                entry.title.len() + entry.body.len(),
+            );
             (Reverse(claim), entry.created, &entry.id)
         });
         let mut tried = HashSet::new();
@@ -187,7 +236,10 @@ impl Audit {
                 }
                 let copy = &self.entries[other];
                 let claims = Claims::of(&copy.entry);
-                if retired.iter().any(|member| member.conflict(&claims).is_some()) {
+                if retired
+                    .iter()
+                    .any(|member| member.conflict(&claims).is_some())
+                {
                     continue;
                 }
                 match merge.take(project, copy, &vouched) {
@@ -195,7 +247,11 @@ impl Audit {
                         taken.extend([index, other]);
                         retired.push(claims);
                     }
-                    Err(obstacle) => findings.unmerged.push(Unmerged { keeper, copy, obstacle }),
+                    Err(obstacle) => findings.unmerged.push(Unmerged {
+                        keeper,
+                        copy,
+                        obstacle,
+                    }),
                 }
             }
             if !retired.is_empty() {
@@ -207,7 +263,10 @@ impl Audit {
 }
 
 fn reason_for(conflict: &Conflict) -> String {
-    let [one, other] = conflict.sides.each_ref().map(|side| clip(side, QUOTED_BYTES));
+    let [one, other] = conflict
+        .sides
+        .each_ref()
+        .map(|side| clip(side, QUOTED_BYTES));
     let verdict = if conflict.is_likely() {
         "They may say opposite things"
     } else {
@@ -218,28 +277,58 @@ fn reason_for(conflict: &Conflict) -> String {
 
 /// An entry without a date is as old as the commit that added it, and new if there is none.
 fn written(project: &Project, stored: &Stored) -> DateTime<Utc> {
-    let committed = || Some(project.repo.introduction(project.head()?, &stored.path).ok()??.authored);
-    stored.entry.created.or_else(committed).unwrap_or(project.now)
+    let committed = || {
+        Some(
+            project
+                .repo
+                .introduction(project.head()?, &stored.path)
+                .ok()??
+                .authored,
+        )
+    };
+    stored
+        .entry
+        .created
+        .or_else(committed)
+        .unwrap_or(project.now)
 }
 
 /// Archives the decisions of a milestone that closed long ago, apart from those confirmed since.
-fn of_closed_milestone(project: &Project, id: &str, mut decisions: Vec<&Stored>) -> Result<Option<Proposal>> {
-    let long_ago = project.now.checked_sub_signed(TimeDelta::days(project.config().review_after_days.into()));
+fn of_closed_milestone(
+    project: &Project,
+    id: &str,
+    mut decisions: Vec<&Stored>,
+) -> Result<Option<Proposal>> {
+    let long_ago = project
+        .now
+        .checked_sub_signed(TimeDelta::days(project.config().review_after_days.into()));
     decisions.retain(|decision| decision.entry.time("confirmed") < long_ago);
-    let Some(milestone) = project.load_all(&project.index().with_id(id)?).pop() else { return Ok(None) };
-    let closed = milestone.entry.time("closed").filter(|_| !milestone.entry.status.in_force());
-    let reason = format!("Decided for {}, which closed long ago", project.name(&milestone));
-    Ok((closed.is_some() && closed < long_ago && !decisions.is_empty())
-        .then(|| Proposal::new(project, Action::Archive, &reason, decisions)))
+    let Some(milestone) = project.load_all(&project.index().with_id(id)?).pop() else {
+        return Ok(None);
+    };
+    let closed = milestone
+        .entry
+        .time("closed")
+        .filter(|_| !milestone.entry.status.in_force());
+    let reason = format!(
+        "Decided for {}, which closed long ago",
+        project.name(&milestone)
+    );
+    Ok(
+        (closed.is_some() && closed < long_ago && !decisions.is_empty())
+            .then(|| Proposal::new(project, Action::Archive, &reason, decisions)),
+    )
 }
 
 fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
-    let handoffs =
-        project.index().list(&Filter { kinds: vec![kind::HANDOFF.to_owned()], ..Filter::own() })?;
-    let old = handoffs
-        .iter()
-        .skip(1)
-        .filter(|row| row.dated.is_some_and(|dated| project.now - dated > OLD_HANDOFF));
+    let handoffs = project.index().list(&Filter {
+        kinds: vec![kind::HANDOFF.to_owned()],
+        ..Filter::own()
+    })?;
+    let old = handoffs.iter().skip(1).filter(|row| {
+        row.dated
+            .is_some_and(|dated| project.now - dated > OLD_HANDOFF)
+    });
     let reason = "A handoff over 30 days old, with newer ones after it";
     Ok(project
         .load_all(old)

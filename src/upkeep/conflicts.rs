@@ -13,13 +13,18 @@ use crate::store::{Scope, Stored};
 pub fn left_by_git(repo: &Repo, stored: &Stored) -> Result<Option<Problem>> {
     let source = stored.document.source();
     let first = source.lines().position(markdown::is_conflict_marker);
-    let Some(first) = first.filter(|_| stored.scope == Scope::Project) else { return Ok(None) };
+    let Some(first) = first.filter(|_| stored.scope == Scope::Project) else {
+        return Ok(None);
+    };
     let sides = repo.conflict_sides(&stored.path)?;
     let (mut in_branches, mut in_base) = (0, 0);
     for side in &sides {
         let text = repo.smudged(&stored.path, side.id)?;
-        *(if side.is_base { &mut in_base } else { &mut in_branches }) +=
-            markers(&String::from_utf8_lossy(&text));
+        *(if side.is_base {
+            &mut in_base
+        } else {
+            &mut in_branches
+        }) += markers(&String::from_utf8_lossy(&text));
     }
     // A marker that both branches inherited is counted in each.
     let quoted = in_branches.saturating_sub(in_base);
@@ -28,9 +33,13 @@ pub fn left_by_git(repo: &Repo, stored: &Stored) -> Result<Option<Problem>> {
     }
     let message = "git could not merge this code block, and the conflict's markers are still here";
     let hint = "resolve the conflict; to quote a marker, put a space before it";
-    Ok(Some(Problem::error("conflict", first + 1, message, hint).at(&stored.path)))
+    Ok(Some(
+        Problem::error("conflict", first + 1, message, hint).at(&stored.path),
+    ))
 }
 
 fn markers(text: &str) -> usize {
-    text.lines().filter(|line| markdown::is_conflict_marker(line)).count()
+    text.lines()
+        .filter(|line| markdown::is_conflict_marker(line))
+        .count()
 }

@@ -34,11 +34,20 @@ pub struct Stats {
 
 pub fn doctor(project: &Project) -> Result<Health> {
     let mut problems = check(project, false)?.problems;
-    for problem in problems.iter_mut().filter(|problem| !problem.hint.contains("`git ")) {
-        problem.hint = format!("open the file, {}, and run `git memory check`", problem.hint);
+    for problem in problems
+        .iter_mut()
+        .filter(|problem| !problem.hint.contains("`git "))
+    {
+        problem.hint = format!(
+            "open the file, {}, and run `git memory check`",
+            problem.hint
+        );
     }
     let audit = Audit::of(project)?;
-    let all = project.load_all(&project.index().list(&Filter { all: true, ..Filter::own() })?);
+    let all = project.load_all(&project.index().list(&Filter {
+        all: true,
+        ..Filter::own()
+    })?);
     problems.extend(
         [
             stale(project, &all),
@@ -53,13 +62,24 @@ pub fn doctor(project: &Project) -> Result<Health> {
     let mut stats: BTreeMap<String, Stats> = BTreeMap::new();
     for Stored { entry, .. } in &all {
         let own = stats.entry(entry.kind.clone()).or_default();
-        *(if entry.status.in_force() { &mut own.in_force } else { &mut own.retired }) += 1;
-        own.last_change = own.last_change.take().max(entry.dated().map(date::timestamp));
+        *(if entry.status.in_force() {
+            &mut own.in_force
+        } else {
+            &mut own.retired
+        }) += 1;
+        own.last_change = own
+            .last_change
+            .take()
+            .max(entry.dated().map(date::timestamp));
     }
     for (kind, own) in &mut stats {
         let last = project
             .head()
-            .map(|head| project.repo.path_history(head, &[format!("{FOLDER}/{kind}")], Some(1)))
+            .map(|head| {
+                project
+                    .repo
+                    .path_history(head, &[format!("{FOLDER}/{kind}")], Some(1))
+            })
             .transpose()?;
         let committed = last
             .and_then(|mut ids| project.repo.commit(ids.pop()?).ok())
@@ -90,22 +110,31 @@ fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
         let (code, hint) = match verdict.state {
             State::Fresh | State::Unknown => return None,
             State::Moved => ("moved", "run `git memory stale --fix`".to_owned()),
-            State::Changed => {
-                ("stale", format!("reread it, and run `git memory confirm {id}` or `git memory forget {id}`"))
-            }
+            State::Changed => (
+                "stale",
+                format!("reread it, and run `git memory confirm {id}` or `git memory forget {id}`"),
+            ),
             State::Gone => (
                 "stale",
-                format!("run `git memory forget {id}`, or `git memory confirm {id} --anchor PLACE`"),
+                format!(
+                    "run `git memory forget {id}`, or `git memory confirm {id} --anchor PLACE`"
+                ),
             ),
         };
         Some(finding(code, stored, verdict.to_string(), hint))
     };
-    all.iter().filter(|stored| stored.entry.status.in_force()).filter_map(doubt).collect()
+    all.iter()
+        .filter(|stored| stored.entry.status.in_force())
+        .filter_map(doubt)
+        .collect()
 }
 
 fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
     let days = project.config().review_after_days;
-    let Some(since) = project.now.checked_sub_signed(TimeDelta::days(days.into())).filter(|_| days > 0)
+    let Some(since) = project
+        .now
+        .checked_sub_signed(TimeDelta::days(days.into()))
+        .filter(|_| days > 0)
     else {
         return Ok(Vec::new());
     };
@@ -129,7 +158,12 @@ fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
             "if it still holds, run `git memory confirm {0}`; if not, `git memory forget {0}`",
             stored.entry.id
         );
-        finding("unreviewed", stored, format!("nobody has touched this decision for {days} days"), hint)
+        finding(
+            "unreviewed",
+            stored,
+            format!("nobody has touched this decision for {days} days"),
+            hint,
+        )
     };
     Ok(old.into_iter().map(one).collect())
 }
@@ -138,9 +172,16 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     let findings = audit.findings(project)?;
     for proposal in findings.proposals {
-        let others: Vec<&str> = proposal.entries[1..].iter().map(|view| view.id.as_str()).collect();
+        let others: Vec<&str> = proposal.entries[1..]
+            .iter()
+            .map(|view| view.id.as_str())
+            .collect();
         let (code, message, condition) = match proposal.action {
-            Action::Merge => ("duplicate", format!("{} says the same", some_of(&others, 5)), ""),
+            Action::Merge => (
+                "duplicate",
+                format!("{} says the same", some_of(&others, 5)),
+                "",
+            ),
             Action::Contradiction => (
                 "contradiction",
                 format!("{} may say the opposite", some_of(&others, 5)),
@@ -149,14 +190,24 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
             _ => continue,
         };
         problems.push(
-            Problem::warning(code, 1, message, format!("{condition}run `{}`", proposal.command()))
-                .at(&proposal.entries[0].path),
+            Problem::warning(
+                code,
+                1,
+                message,
+                format!("{condition}run `{}`", proposal.command()),
+            )
+            .at(&proposal.entries[0].path),
         );
     }
     for unmerged in findings.unmerged {
         let (keeper, copy) = (&unmerged.keeper.entry.id, &unmerged.copy.entry.id);
-        let message = format!("{copy} says the same, and cannot be merged: {}", unmerged.obstacle);
-        let hint = format!("move over what you need, and run `git memory edit {keeper} --supersedes {copy}`");
+        let message = format!(
+            "{copy} says the same, and cannot be merged: {}",
+            unmerged.obstacle
+        );
+        let hint = format!(
+            "move over what you need, and run `git memory edit {keeper} --supersedes {copy}`"
+        );
         problems.push(finding("duplicate", unmerged.keeper, message, hint));
     }
     problems.extend(recurring_lessons(project, audit));
@@ -171,14 +222,20 @@ fn recurring_lessons(project: &Project, audit: &Audit) -> Vec<Problem> {
         .filter(|pair| matches!(pair.likeness, Likeness::Contradiction(_)))
         .flat_map(|pair| [pair.lower, pair.higher])
         .collect();
-    let is_settled_lesson =
-        |index: usize| audit.entries[index].entry.kind == kind::LESSON && !disputed.contains(&index);
-    for pair in
-        audit.pairs.iter().filter(|pair| is_settled_lesson(pair.lower) && is_settled_lesson(pair.higher))
+    let is_settled_lesson = |index: usize| {
+        audit.entries[index].entry.kind == kind::LESSON && !disputed.contains(&index)
+    };
+    for pair in audit
+        .pairs
+        .iter()
+        .filter(|pair| is_settled_lesson(pair.lower) && is_settled_lesson(pair.higher))
     {
         let [newer, older] = audit.newer_first(project, pair);
         if !counted.contains(&newer) && counted.insert(older) {
-            earlier.entry(newer).or_default().push(&audit.entries[older].entry.id);
+            earlier
+                .entry(newer)
+                .or_default()
+                .push(&audit.entries[older].entry.id);
         }
     }
     let recurring = earlier.into_iter().map(|(index, others)| {
@@ -202,7 +259,10 @@ fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
     let mut successors = BTreeMap::<&str, Vec<&Stored>>::new();
     let mut labels = BTreeMap::<&str, Vec<&Stored>>::new();
     for stored in all {
-        let superseded = stored.entry.linked(Relation::Supersedes).filter(|_| stored.entry.status.in_force());
+        let superseded = stored
+            .entry
+            .linked(Relation::Supersedes)
+            .filter(|_| stored.entry.status.in_force());
         for id in superseded {
             successors.entry(id).or_default().push(stored);
         }
@@ -210,48 +270,85 @@ fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
             labels.entry(label).or_default().push(stored);
         }
     }
-    let two_successors = successors.iter().filter(|(_, live)| live.len() > 1).map(|(id, live)| {
-        let (newer, other) = (&live[0].entry.id, &live[1].entry.id);
-        let hint = format!("if this one is right, run `git memory edit {newer} --supersedes {other}`");
-        finding("two_successors", live[0], format!("both this and {other} supersede {id}"), hint)
-    });
-    let shared_labels = labels.iter().filter(|(_, holders)| holders.len() > 1).map(|(label, holders)| {
-        let hint = format!(
-            "name it as {}, or run `git memory task relabel {}`",
-            project.name(holders[0]),
-            holders[0].entry.id
-        );
-        finding("shared_label", holders[0], format!("{} is {label} too", holders[1].entry.id), hint)
-    });
+    let two_successors = successors
+        .iter()
+        .filter(|(_, live)| live.len() > 1)
+        .map(|(id, live)| {
+            let (newer, other) = (&live[0].entry.id, &live[1].entry.id);
+            let hint =
+                format!("if this one is right, run `git memory edit {newer} --supersedes {other}`");
+            finding(
+                "two_successors",
+                live[0],
+                format!("both this and {other} supersede {id}"),
+                hint,
+            )
+        });
+    let shared_labels =
+        labels
+            .iter()
+            .filter(|(_, holders)| holders.len() > 1)
+            .map(|(label, holders)| {
+                let hint = format!(
+                    "name it as {}, or run `git memory task relabel {}`",
+                    project.name(holders[0]),
+                    holders[0].entry.id
+                );
+                finding(
+                    "shared_label",
+                    holders[0],
+                    format!("{} is {label} too", holders[1].entry.id),
+                    hint,
+                )
+            });
     two_successors.chain(shared_labels).collect()
 }
 
 fn plan(project: &Project) -> Result<Vec<Problem>> {
     let plan = Plan::load(project)?;
-    let stranded = plan.tasks.iter().filter(|task| task.entry.status.in_force()).filter_map(|task| {
-        let closed = plan.milestone_of(task).filter(|milestone| !milestone.entry.status.in_force())?;
-        Some(finding(
-            "closed_milestone",
-            task,
-            "this task is open, and its milestone is closed",
-            format!("run `git memory milestone reopen {}`", closed.entry.id),
-        ))
-    });
+    let stranded = plan
+        .tasks
+        .iter()
+        .filter(|task| task.entry.status.in_force())
+        .filter_map(|task| {
+            let closed = plan
+                .milestone_of(task)
+                .filter(|milestone| !milestone.entry.status.in_force())?;
+            Some(finding(
+                "closed_milestone",
+                task,
+                "this task is open, and its milestone is closed",
+                format!("run `git memory milestone reopen {}`", closed.entry.id),
+            ))
+        });
     let cycles = plan.deadlocked().into_iter().map(|(task, other)| {
-        let hint = format!("run `git memory task after {} {} --remove`", task.entry.id, other.entry.id);
-        finding("cycle", task, "this task waits for itself, through others", hint)
+        let hint = format!(
+            "run `git memory task after {} {} --remove`",
+            task.entry.id, other.entry.id
+        );
+        finding(
+            "cycle",
+            task,
+            "this task waits for itself, through others",
+            hint,
+        )
     });
     Ok(stranded.chain(cycles).collect())
 }
 
 fn setup(project: &Project) -> Result<Vec<Problem>> {
-    let warning = |code, message: String, hint: &str| Problem::warning(code, 1, message, hint).at(FOLDER);
+    let warning =
+        |code, message: String, hint: &str| Problem::warning(code, 1, message, hint).at(FOLDER);
     let status = Hooks::of(&project.repo)?.status();
     let mut problems = Vec::new();
     for alike in status.hooks.chunk_by(|a, b| a.obstacle == b.obstacle) {
         if let Some(obstacle) = &alike[0].obstacle {
             let names: Vec<&str> = alike.iter().map(|hook| hook.name).collect();
-            let message = format!("git would not run our {} hook: {}", names.join(", "), obstacle.reason);
+            let message = format!(
+                "git would not run our {} hook: {}",
+                names.join(", "),
+                obstacle.reason
+            );
             problems.push(warning("hooks", message, &obstacle.hint));
         }
     }
@@ -260,16 +357,31 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
     }
     if !status.on_path {
         let message = "git-memory is not on PATH, so hooks do nothing".to_owned();
-        problems.push(warning("hooks", message, "add its folder to PATH, and run `git memory hooks status`"));
+        problems.push(warning(
+            "hooks",
+            message,
+            "add its folder to PATH, and run `git memory hooks status`",
+        ));
     }
     let store = project.shared();
-    if store.exists() && matches!(store.read(PRETTIER_SETTINGS), Ok(None)) && uses_prettier(project)? {
+    if store.exists()
+        && matches!(store.read(PRETTIER_SETTINGS), Ok(None))
+        && uses_prettier(project)?
+    {
         let message =
-            "Prettier may rewrite entries, and take words such as `__tests__` for emphasis".to_owned();
-        problems.push(warning("prettier", message, "to keep it out of the store, run `git memory init`"));
+            "Prettier may rewrite entries, and take words such as `__tests__` for emphasis"
+                .to_owned();
+        problems.push(warning(
+            "prettier",
+            message,
+            "to keep it out of the store, run `git memory init`",
+        ));
     }
     if let Some(ignored) = project.store_ignored_by()? {
-        let message = format!("git ignores the store because of {}, so nobody else gets it", ignored.rule());
+        let message = format!(
+            "git ignores the store because of {}, so nobody else gets it",
+            ignored.rule()
+        );
         let hint = format!("remove that rule, which `git check-ignore -v :/{FOLDER}/` shows too");
         problems.push(warning("ignored", message, &hint));
     }

@@ -27,8 +27,15 @@ impl Observation {
     pub fn prepare(&self, project: &Project) -> Result<Stored> {
         let subject = project.find(&self.entry)?;
         let store = project.store(subject.scope)?;
-        let task = self.task.as_deref().map(|typed| project.find_kind(kind::TASK, typed)).transpose()?;
-        if let Some(task) = task.as_ref().filter(|task| task.entry.status != Status::Done) {
+        let task = self
+            .task
+            .as_deref()
+            .map(|typed| project.find_kind(kind::TASK, typed))
+            .transpose()?;
+        if let Some(task) = task
+            .as_ref()
+            .filter(|task| task.entry.status != Status::Done)
+        {
             return Err(Code::Conflict.because(
                 format!("{} is not done", project.name(task)),
                 "finish it with `git memory task done`, or leave out --task",
@@ -36,8 +43,10 @@ impl Observation {
         }
         let path = |typed: &String| match project.anchor(typed)?.at {
             at if project.tracker().target(&at).part == Part::Whole => Ok(at),
-            at => Err(Code::Invalid
-                .because(format!("`{at}` is a part of a file"), "a scope is a file, a folder or a glob")),
+            at => Err(Code::Invalid.because(
+                format!("`{at}` is a part of a file"),
+                "a scope is a file, a folder or a glob",
+            )),
         };
         let scope: Vec<String> = self.scope.iter().map(path).collect::<Result<_>>()?;
         let receipts = |typed: &[String]| {
@@ -48,10 +57,17 @@ impl Observation {
         };
         let superseded = receipts(&self.supersedes)?;
         let contradicted = receipts(&self.contradicts)?;
-        Changes { related: [&superseded[..], &contradicted].concat(), ..Changes::default() }
-            .resolve(project, subject.scope)?;
+        Changes {
+            related: [&superseded[..], &contradicted].concat(),
+            ..Changes::default()
+        }
+        .resolve(project, subject.scope)?;
 
-        let body = format!("{}\n\n{}", self.text, code_block("sh", &shell_words::join(&self.command)));
+        let body = format!(
+            "{}\n\n{}",
+            self.text,
+            code_block("sh", &shell_words::join(&self.command))
+        );
         let mut receipt = record::draft(
             project,
             store,
@@ -60,7 +76,10 @@ impl Observation {
             &body,
         )?;
         let fill = |document: &mut Document| -> Result<(), Problem> {
-            document.set_or_remove(Relation::Task.key(), task.as_ref().map(|task| task.entry.id.as_str()))?;
+            document.set_or_remove(
+                Relation::Task.key(),
+                task.as_ref().map(|task| task.entry.id.as_str()),
+            )?;
             document.set_list(Relation::Supersedes.key(), &superseded)?;
             document.set_list(Relation::Related.key(), &[&subject.entry.id])?;
             document.set_list("contradicts", &contradicted)?;
@@ -76,8 +95,14 @@ impl Observation {
     pub fn record(project: &Project, mut receipt: Stored, status: Option<i32>) -> Result<Stored> {
         receipt
             .document
-            .set_yaml("exit", &status.map_or_else(|| "killed".to_owned(), |status| status.to_string()))
+            .set_yaml(
+                "exit",
+                &status.map_or_else(|| "killed".to_owned(), |status| status.to_string()),
+            )
             .map_err(Problem::into_error)?;
-        project.store(receipt.scope)?.lock()?.write(&receipt.name, &receipt.document)
+        project
+            .store(receipt.scope)?
+            .lock()?
+            .write(&receipt.name, &receipt.document)
     }
 }

@@ -40,10 +40,21 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    pub(super) fn new(project: &Project, action: Action, reason: &str, stored: Vec<&Stored>) -> Proposal {
+    pub(super) fn new(
+        project: &Project,
+        action: Action,
+        reason: &str,
+        stored: Vec<&Stored>,
+    ) -> Proposal {
         let mut files: Vec<String> = stored
             .iter()
-            .map(|stored| format!("{}\0{}", stored.name, stored.document.source().replace('\r', "")))
+            .map(|stored| {
+                format!(
+                    "{}\0{}",
+                    stored.name,
+                    stored.document.source().replace('\r', "")
+                )
+            })
             .collect();
         files.sort();
         Proposal {
@@ -81,13 +92,15 @@ impl Proposal {
     }
 
     pub fn apply(&self, project: &Project) -> Result<()> {
-        let Some((first, rest)) = self.stored.split_first() else { return Ok(()) };
+        let Some((first, rest)) = self.stored.split_first() else {
+            return Ok(());
+        };
         let store = project.store(first.scope)?;
         let writer = store.lock()?;
         let is_as_seen = |seen: &Stored| {
-            store
-                .load(&seen.name)
-                .is_ok_and(|now| now.is_some_and(|now| now.document.source() == seen.document.source()))
+            store.load(&seen.name).is_ok_and(|now| {
+                now.is_some_and(|now| now.document.source() == seen.document.source())
+            })
         };
         if !self.stored.iter().all(is_as_seen) {
             return Err(outdated(&self.id));
@@ -98,8 +111,9 @@ impl Proposal {
             })
             .map(drop)
         };
-        let set_status =
-            |stored: &Stored, status: Status| edit(stored, &|document| document.set("status", status.name()));
+        let set_status = |stored: &Stored, status: Status| {
+            edit(stored, &|document| document.set("status", status.name()))
+        };
         match self.action {
             Action::Contradiction => Err(Code::Conflict.because(
                 "only you can settle a contradiction",
@@ -121,7 +135,8 @@ impl Proposal {
                     document.clone_from(merged);
                     Ok(())
                 })?;
-                rest.iter().try_for_each(|other| set_status(other, Status::Superseded))
+                rest.iter()
+                    .try_for_each(|other| set_status(other, Status::Superseded))
             }
         }
     }

@@ -44,10 +44,16 @@ pub struct Cause {
 
 pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
     let tracker = project.tracker();
-    let mut result = Stale { entries: Vec::new(), fixed: Vec::new(), checked: 0 };
+    let mut result = Stale {
+        entries: Vec::new(),
+        fixed: Vec::new(),
+        checked: 0,
+    };
     let disturbed = project.anchored_where(|verdicts| {
         result.checked += verdicts.len();
-        verdicts.iter().any(|verdict| verdict.state != State::Fresh || verdict.now.is_some())
+        verdicts
+            .iter()
+            .any(|verdict| verdict.state != State::Fresh || verdict.now.is_some())
     })?;
     for mut stored in disturbed {
         if fix && let Some(followed) = follow(project, &stored)? {
@@ -62,24 +68,38 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
             .filter(|(_, verdict)| verdict.state != State::Fresh);
         let cause = |(anchor, verdict): (&Anchor, Verdict)| {
             let story = tracker.story(anchor, &verdict);
-            let commits =
-                story.commits.iter().take(BLAMED_COMMITS).filter_map(|&id| project.repo.commit(id).ok());
+            let commits = story
+                .commits
+                .iter()
+                .take(BLAMED_COMMITS)
+                .filter_map(|&id| project.repo.commit(id).ok());
             let original = story.original.filter(|_| patch && verdict.state.is_stale());
             Cause {
                 commits: commits.map(|commit| project.commit_view(&commit)).collect(),
                 uncommitted: story.uncommitted,
-                diff: original
-                    .map(|original| diff::unified(&original, &tracker.code(&verdict).unwrap_or_default())),
+                diff: original.map(|original| {
+                    diff::unified(&original, &tracker.code(&verdict).unwrap_or_default())
+                }),
                 at: verdict.at,
             }
         };
         let causes: Vec<Cause> = doubted.map(cause).collect();
         if !causes.is_empty() {
-            result.entries.push(Doubted { entry: project.view(&stored), causes });
+            result.entries.push(Doubted {
+                entry: project.view(&stored),
+                causes,
+            });
         }
     }
     result.entries.sort_by_key(|doubted| {
-        std::cmp::Reverse(doubted.entry.anchors.iter().map(|anchor| anchor.state).max())
+        std::cmp::Reverse(
+            doubted
+                .entry
+                .anchors
+                .iter()
+                .map(|anchor| anchor.state)
+                .max(),
+        )
     });
     Ok(result)
 }
@@ -89,7 +109,13 @@ fn follow(project: &Project, stored: &Stored) -> Result<Option<Stored>> {
     let moved = |anchor: &Anchor| {
         let verdict = project.tracker().check(anchor);
         let at = verdict.now.filter(|_| !verdict.state.is_stale())?;
-        Some((anchor.at.clone(), Anchor { at, hash: anchor.hash.clone() }))
+        Some((
+            anchor.at.clone(),
+            Anchor {
+                at,
+                hash: anchor.hash.clone(),
+            },
+        ))
     };
     let moves: Vec<(String, Anchor)> = stored.entry.anchors.iter().filter_map(moved).collect();
     (!moves.is_empty())
@@ -123,8 +149,14 @@ impl Confirmation {
     /// `typed` anchors take the place of those that are gone, and of stale ones in the same file.
     pub fn of(project: &Project, stored: Stored, typed: &[String]) -> Result<Confirmation> {
         let tracker = project.tracker();
-        let added: Vec<Anchor> = typed.iter().map(|typed| project.anchor(typed)).collect::<Result<_>>()?;
-        let files: BTreeSet<String> = added.iter().map(|anchor| Target::parse(&anchor.at).path).collect();
+        let added: Vec<Anchor> = typed
+            .iter()
+            .map(|typed| project.anchor(typed))
+            .collect::<Result<_>>()?;
+        let files: BTreeSet<String> = added
+            .iter()
+            .map(|anchor| Target::parse(&anchor.at).path)
+            .collect();
         let (mut replaced, mut dropped) = (Vec::new(), Vec::new());
         for anchor in &stored.entry.anchors {
             let verdict = tracker.check(anchor);
@@ -132,7 +164,9 @@ impl Confirmation {
                 State::Fresh if verdict.now.is_none() => continue,
                 State::Changed if files.contains(&verdict.path()) => None,
                 State::Gone => None,
-                _ => tracker.create(verdict.now.as_ref().unwrap_or(&anchor.at)).ok(),
+                _ => tracker
+                    .create(verdict.now.as_ref().unwrap_or(&anchor.at))
+                    .ok(),
             };
             match renewed {
                 Some(renewed) => replaced.push((anchor.at.clone(), renewed)),
@@ -143,20 +177,29 @@ impl Confirmation {
                         "say where it is now with `git memory confirm {id} --anchor PLACE`, or drop it with `git memory edit {id} --unanchor {}`",
                         shell_words::quote(&anchor.at)
                     );
-                    return Err(
-                        Code::NotFound.because(format!("the code of {id} is not found: {verdict}"), hint)
-                    );
+                    return Err(Code::NotFound
+                        .because(format!("the code of {id} is not found: {verdict}"), hint));
                 }
             }
         }
-        Ok(Confirmation { stored, replaced, dropped, added })
+        Ok(Confirmation {
+            stored,
+            replaced,
+            dropped,
+            added,
+        })
     }
 
     pub fn apply(self, project: &Project) -> Result<Confirmed> {
         let old = &self.stored.entry.anchors;
-        let new = self.replaced.iter().map(|(_, anchor)| anchor).chain(&self.added);
-        let renewed: Vec<&Anchor> =
-            new.filter(|new| new.hash.is_some() && !old.iter().any(|old| old.hash == new.hash)).collect();
+        let new = self
+            .replaced
+            .iter()
+            .map(|(_, anchor)| anchor)
+            .chain(&self.added);
+        let renewed: Vec<&Anchor> = new
+            .filter(|new| new.hash.is_some() && !old.iter().any(|old| old.hash == new.hash))
+            .collect();
         let written = record::change(project, &self.stored, |document| -> Result<(), Problem> {
             for at in &self.dropped {
                 document.remove_anchor(at)?;
@@ -166,12 +209,19 @@ impl Confirmation {
                 document.put_anchor(anchor)?;
             }
             // A new fingerprint is record enough, and a date would conflict between two branches that confirm the same code.
-            if renewed.is_empty() { document.set_yaml("confirmed", &date::day(project.now)) } else { Ok(()) }
+            if renewed.is_empty() {
+                document.set_yaml("confirmed", &date::day(project.now))
+            } else {
+                Ok(())
+            }
         })?;
         let shown = |anchor: &&Anchor| Renewed {
             at: anchor.at.clone(),
             code: project.tracker().code(&project.tracker().check(anchor)),
         };
-        Ok(Confirmed { entry: project.view(&written), renewed: renewed.iter().map(shown).collect() })
+        Ok(Confirmed {
+            entry: project.view(&written),
+            renewed: renewed.iter().map(shown).collect(),
+        })
     }
 }

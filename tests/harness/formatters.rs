@@ -12,12 +12,18 @@ pub fn has_formatters() -> bool {
 #[track_caller]
 pub fn passes_markdownlint(repo: &Repo) {
     repo.write("../.markdownlint.json", RULES);
-    repo.run("markdownlint-cli2", &["--config", "../.markdownlint.json", "**/*.md"], b"").ok();
+    repo.run(
+        "markdownlint-cli2",
+        &["--config", "../.markdownlint.json", "**/*.md"],
+        b"",
+    )
+    .ok();
 }
 
 /// With no config, since the store's own tells Prettier to pass over it.
 #[track_caller]
 pub fn passes_both(repo: &Repo) {
-    repo.run("prettier", &["--no-config", "--check", "."], b"").ok();
+    repo.run("prettier", &["--no-config", "--check", "."], b"")
+        .ok();
     passes_markdownlint(repo);
 }

@@ -53,7 +53,10 @@ impl Repo {
     }
 
     pub fn empty(init_flags: &[&str]) -> Repo {
-        let world = Arc::new(World { folder: tempfile::tempdir().unwrap(), clock: AtomicI64::new(START) });
+        let world = Arc::new(World {
+            folder: tempfile::tempdir().unwrap(),
+            clock: AtomicI64::new(START),
+        });
         let top = world.folder.path().canonicalize().unwrap();
         let config = "[user]\nname = Test User\nemail = user@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
                       [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n[safe]\ndirectory = *\n";
@@ -98,8 +101,18 @@ impl Repo {
 
     /// A clone of `origin` that belongs to the user of this name.
     pub fn teammate(&self, name: &str, flags: &[&str]) -> Repo {
-        let (url, clone) = (self.git(&["remote", "get-url", "origin"]), self.beside(name));
-        self.git(&[&["clone", "-q"], flags, &[url.trim(), clone.root.to_str().unwrap()]].concat());
+        let (url, clone) = (
+            self.git(&["remote", "get-url", "origin"]),
+            self.beside(name),
+        );
+        self.git(
+            &[
+                &["clone", "-q"],
+                flags,
+                &[url.trim(), clone.root.to_str().unwrap()],
+            ]
+            .concat(),
+        );
         clone.git(&["config", "user.name", name]);
         clone.git(&["config", "user.email", &format!("{name}@example.com")]);
         clone.git(&["config", "push.default", "current"]);
@@ -108,11 +121,17 @@ impl Repo {
 
     /// Another folder of the same world.
     pub fn beside(&self, name: &str) -> Repo {
-        Repo { root: self.world.folder.path().canonicalize().unwrap().join(name), ..self.clone() }
+        Repo {
+            root: self.world.folder.path().canonicalize().unwrap().join(name),
+            ..self.clone()
+        }
     }
 
     pub fn inside(&self, folder: &str) -> Repo {
-        Repo { root: self.root.join(folder), ..self.clone() }
+        Repo {
+            root: self.root.join(folder),
+            ..self.clone()
+        }
     }
 
     pub fn with_env(&self, name: &str, value: impl Into<OsString>) -> Repo {
@@ -123,48 +142,73 @@ impl Repo {
 
     /// With the programs in this folder before all others.
     pub fn with_programs_from(&self, folder: impl Into<OsString>) -> Repo {
-        self.with_env("PATH", [folder.into(), self.env["PATH"].clone()].join(":".as_ref()))
+        self.with_env(
+            "PATH",
+            [folder.into(), self.env["PATH"].clone()].join(":".as_ref()),
+        )
     }
 
     pub fn without_binary(&self) -> Repo {
-        let folders =
-            std::env::split_paths(&self.env["PATH"]).filter(|folder| !folder.join("git-memory").exists());
+        let folders = std::env::split_paths(&self.env["PATH"])
+            .filter(|folder| !folder.join("git-memory").exists());
         self.with_env("PATH", std::env::join_paths(folders).unwrap())
     }
 
     /// As a user who may write to everything but these folders. Root may write anywhere, so it becomes `nobody`.
     pub fn unprivileged(&self, read_only: &[&str]) -> Repo {
-        let (bin, user) = (self.beside("bin").root, rustix::process::geteuid().is_root().then_some(65534));
+        let (bin, user) = (
+            self.beside("bin").root,
+            rustix::process::geteuid().is_root().then_some(65534),
+        );
         fs::create_dir_all(&bin).unwrap();
         self.run("cp", &[BINARY, bin.to_str().unwrap()], b"").ok();
         self.run("chmod", &["-R", "a+rwX", ".."], b"").ok();
-        self.run("chmod", &[&["-R", "a-w"], read_only].concat(), b"").ok();
+        self.run("chmod", &[&["-R", "a-w"], read_only].concat(), b"")
+            .ok();
         let path = [bin.into_os_string(), search_path(false)].join(":".as_ref());
-        Repo { user, ..self.with_env("PATH", path) }
+        Repo {
+            user,
+            ..self.with_env("PATH", path)
+        }
     }
 
     pub fn wait_days(&self, days: i64) {
-        self.world.clock.fetch_add(days * 24 * 60 * 60, Ordering::Relaxed);
+        self.world
+            .clock
+            .fetch_add(days * 24 * 60 * 60, Ordering::Relaxed);
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let now = self.world.clock.fetch_add(10, Ordering::Relaxed);
         let mut command = Command::new(program);
-        command.args(args).current_dir(&self.root).env_clear().stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(&self.root)
+            .env_clear()
+            .stdin(Stdio::null());
         if let Some(user) = self.user {
             command.uid(user).gid(user);
         }
-        let stamp = chrono::DateTime::from_timestamp(now, 0).unwrap().to_rfc3339();
+        let stamp = chrono::DateTime::from_timestamp(now, 0)
+            .unwrap()
+            .to_rfc3339();
         command
-            .envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_MEMORY_NOW"].map(|name| (name, &stamp)))
+            .envs(
+                ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_MEMORY_NOW"]
+                    .map(|name| (name, &stamp)),
+            )
             .envs(&self.env);
         command
     }
 
     pub fn run(&self, program: &str, args: &[&str], stdin: &[u8]) -> Output {
         let mut command = self.command(program, args);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut pipe = child.stdin.take().unwrap();
         let done = std::thread::scope(|scope| {
             scope.spawn(move || pipe.write_all(stdin));
@@ -176,7 +220,11 @@ impl Repo {
             stdout: text(&done.stdout),
             stderr: text(&done.stderr),
         };
-        assert!(!output.stderr.contains("panicked at"), "{args:?}: {}", output.stderr);
+        assert!(
+            !output.stderr.contains("panicked at"),
+            "{args:?}: {}",
+            output.stderr
+        );
         output
     }
 
@@ -212,7 +260,11 @@ impl Repo {
             .iter()
             .find(|known| known.0 == code)
             .map_or(3, |known| known.1);
-        assert_eq!((error["code"].as_str(), output.status), (Some(code), status), "{args:?}: {output:?}");
+        assert_eq!(
+            (error["code"].as_str(), output.status),
+            (Some(code), status),
+            "{args:?}: {output:?}"
+        );
         assert!(!text(&error["hint"]).is_empty());
         format!("{}\n{}", text(&error["message"]), text(&error["hint"]))
     }
@@ -220,7 +272,10 @@ impl Repo {
     /// Pastes the last command that a message gives between backticks into a shell.
     #[track_caller]
     pub fn follow_hint(&self, message: &str) {
-        let command = message.rsplit('`').nth(1).unwrap_or_else(|| panic!("no command in {message}"));
+        let command = message
+            .rsplit('`')
+            .nth(1)
+            .unwrap_or_else(|| panic!("no command in {message}"));
         self.run("sh", &["-c", command], b"").ok();
     }
 
@@ -244,9 +299,13 @@ impl Repo {
     #[track_caller]
     pub fn verdict(&self, name: &str) -> String {
         let anchor = &self.entry(name)["anchors"][0];
-        format!("{} {}", text(&anchor["state"]), anchor["now"].as_str().unwrap_or_default())
-            .trim_end()
-            .to_owned()
+        format!(
+            "{} {}",
+            text(&anchor["state"]),
+            anchor["now"].as_str().unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned()
     }
 
     /// The titles that a listing command gives.
@@ -282,7 +341,9 @@ impl Repo {
     #[track_caller]
     pub fn commit(&self, message: &str) -> String {
         self.git(&["add", "-A"]);
-        self.try_git(&["commit", "-q", "--allow-empty", "-m", message]).ok().all()
+        self.try_git(&["commit", "-q", "--allow-empty", "-m", message])
+            .ok()
+            .all()
     }
 
     #[track_caller]
@@ -296,7 +357,11 @@ impl Repo {
         subjects
             .iter()
             .map(|subject| {
-                self.commit_file(&format!("src/{}.txt", subject.replace(' ', "-")), subject, subject)
+                self.commit_file(
+                    &format!("src/{}.txt", subject.replace(' ', "-")),
+                    subject,
+                    subject,
+                )
             })
             .collect()
     }
@@ -305,12 +370,19 @@ impl Repo {
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, (Vec<u8>, u32)> {
         let (mut found, mut pending) = (BTreeMap::new(), vec![self.root.join(folder)]);
         while let Some(folder) = pending.pop() {
-            for path in fs::read_dir(folder).into_iter().flatten().map(|item| item.unwrap().path()) {
+            for path in fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .map(|item| item.unwrap().path())
+            {
                 let metadata = path.symlink_metadata().unwrap();
                 if !metadata.is_dir() {
                     found.insert(
                         path.clone(),
-                        (fs::read(path).unwrap_or_default(), metadata.permissions().mode()),
+                        (
+                            fs::read(path).unwrap_or_default(),
+                            metadata.permissions().mode(),
+                        ),
                     );
                 } else if !path.ends_with(".git") {
                     pending.push(path);
@@ -360,7 +432,10 @@ impl Text for str {
 
 #[track_caller]
 pub fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not text")).to_owned()
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is not text"))
+        .to_owned()
 }
 
 #[track_caller]
@@ -405,8 +480,11 @@ fn search_path(with_binary: bool) -> OsString {
     let folder_of = |file: &Path| file.parent().unwrap().to_owned();
     let ours = with_binary.then(|| folder_of(Path::new(BINARY)));
     let git = std::env::var_os("TEST_GIT").map(|git| folder_of(Path::new(&git)));
-    let inherited: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
-    let others =
-        git.into_iter().chain(inherited).filter(|folder| with_binary || !folder.join("git-memory").exists());
+    let inherited: Vec<PathBuf> =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
+    let others = git
+        .into_iter()
+        .chain(inherited)
+        .filter(|folder| with_binary || !folder.join("git-memory").exists());
     std::env::join_paths(ours.into_iter().chain(others)).unwrap()
 }

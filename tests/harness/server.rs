@@ -22,7 +22,10 @@ pub fn serve(mut answer: impl FnMut(Request) -> (u16, Vec<u8>) + Send + 'static)
 
 /// A whole reply, with these header lines.
 pub fn reply(status: u16, headers: &[&str], body: &[u8]) -> Vec<u8> {
-    let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+    let headers: String = headers
+        .iter()
+        .map(|header| format!("{header}\r\n"))
+        .collect();
     let head = format!(
         "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
         body.len()
@@ -37,14 +40,26 @@ pub fn serve_bytes(mut answer: impl FnMut(Request) -> Vec<u8> + Send + 'static) 
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
             let mut reader = BufReader::new(&stream);
-            let head: Vec<String> =
-                (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-            let [method, target, _] = head[0].split(' ').collect::<Vec<_>>()[..] else { continue };
+            let head: Vec<String> = (&mut reader)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let [method, target, _] = head[0].split(' ').collect::<Vec<_>>()[..] else {
+                continue;
+            };
             let headers = head[1..].join("\n").to_lowercase();
-            let length = headers.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+            let length = headers
+                .lines()
+                .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
             let mut body = vec![0; length.unwrap_or(0)];
             reader.read_exact(&mut body).unwrap();
-            let reply = answer(Request { method: method.into(), target: target.into(), headers, body });
+            let reply = answer(Request {
+                method: method.into(),
+                target: target.into(),
+                headers,
+                body,
+            });
             let _ = (&stream).write_all(&reply);
         }
     });
@@ -68,13 +83,19 @@ pub fn refusing_socks_proxy() -> (String, Receiver<String>) {
             read(methods);
             (&stream).write_all(&[5, 0]).unwrap();
             let host = match read(4)[3] {
-                1 => read(4).iter().map(u8::to_string).collect::<Vec<_>>().join("."),
+                1 => read(4)
+                    .iter()
+                    .map(u8::to_string)
+                    .collect::<Vec<_>>()
+                    .join("."),
                 3 => String::from_utf8(read(read(1)[0])).unwrap(),
                 kind => panic!("an address of kind {kind}"),
             };
             read(2);
             sender.send(host).unwrap();
-            (&stream).write_all(&[5, 2, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+            (&stream)
+                .write_all(&[5, 2, 0, 1, 0, 0, 0, 0, 0, 0])
+                .unwrap();
         }
     });
     (address, asked)

@@ -25,10 +25,14 @@ pub struct Terminal {
 
 impl Repo {
     pub fn on_terminal(&self, git_args: &[&str]) -> Terminal {
-        let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-        pty::grantpt(&master).and_then(|()| pty::unlockpt(&master)).unwrap();
+        let master =
+            pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+        pty::grantpt(&master)
+            .and_then(|()| pty::unlockpt(&master))
+            .unwrap();
         let name = pty::ptsname(&master, Vec::new()).unwrap();
-        let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
+        let flags =
+            rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
         let device = File::from(rustix::fs::open(name, flags, rustix::fs::Mode::empty()).unwrap());
         let mut command = self.command("git", git_args);
         command
@@ -40,7 +44,9 @@ impl Repo {
         unsafe {
             command.pre_exec(|| {
                 rustix::process::setsid()?;
-                Ok(rustix::process::ioctl_tiocsctty(std::os::fd::BorrowedFd::borrow_raw(0))?)
+                Ok(rustix::process::ioctl_tiocsctty(
+                    std::os::fd::BorrowedFd::borrow_raw(0),
+                )?)
             });
         }
         let (keyboard, (sender, screen)) = (File::from(master), channel());
@@ -52,7 +58,13 @@ impl Repo {
                 let _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Terminal { child, keyboard, screen, shown: String::new(), seen: 0 }
+        Terminal {
+            child,
+            keyboard,
+            screen,
+            shown: String::new(),
+            seen: 0,
+        }
     }
 }
 
@@ -66,7 +78,11 @@ impl Terminal {
     #[track_caller]
     pub fn press(mut self, prompt: &str, keys: &str) -> Terminal {
         while !self.shown[self.seen..].contains(prompt) {
-            assert!(self.read_more(), "it ended without asking {prompt:?}:\n{}", self.shown);
+            assert!(
+                self.read_more(),
+                "it ended without asking {prompt:?}:\n{}",
+                self.shown
+            );
         }
         self.seen = self.shown.len();
         self.keyboard.write_all(keys.as_bytes()).unwrap();

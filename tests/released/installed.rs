@@ -29,10 +29,16 @@ fn git_hooks_still_work(installation: &str, wire: &str) {
     repo.wait_days(1);
     repo.work(&["One"]).has("on side with no handoff");
     repo.git(&["config", "memory.requireHandoff", "true"]);
-    repo.try_git(&["push", "-q", "origin", "side"]).exits(1).all().has("stopped the push");
+    repo.try_git(&["push", "-q", "origin", "side"])
+        .exits(1)
+        .all()
+        .has("stopped the push");
     repo.write(".memory/lesson/broken.md", "---\nid: a: b\n---\n");
     repo.git(&["add", "-A"]);
-    repo.try_git(&["commit", "-m", "Broken"]).exits(1).all().has("broken.md:2");
+    repo.try_git(&["commit", "-m", "Broken"])
+        .exits(1)
+        .all()
+        .has("broken.md:2");
     for hook in repo.json(&["hooks", "status"])["hooks"].as_array().unwrap() {
         assert_eq!(hook["runs"], true, "{hook}");
     }
@@ -72,7 +78,10 @@ fn the_lefthook_commands() {
 #[test]
 fn the_pre_commit_jobs() {
     if has_program("pre-commit") {
-        git_hooks_still_work("pre-commit", "pre-commit install -t pre-commit -t post-commit -t pre-push");
+        git_hooks_still_work(
+            "pre-commit",
+            "pre-commit install -t pre-commit -t post-commit -t pre-push",
+        );
     }
 }
 
@@ -85,21 +94,51 @@ fn the_agents_hooks() {
     let flat = "/hooks/sessionStart/0/command";
     let specific = "/hookSpecificOutput/additionalContext";
     let hosts = [
-        (".claude/settings.json", grouped, json!({"hook_event_name": "SessionStart"}), specific),
-        (".codex/hooks.json", grouped, json!({"hook_event_name": "SessionStart"}), specific),
-        (".gemini/settings.json", grouped, json!({"hook_event_name": "SessionStart"}), specific),
-        (".cursor/hooks.json", flat, json!({"hook_event_name": "sessionStart"}), "/additional_context"),
-        (".github/hooks/git-memory.json", flat, json!({"sessionId": "s"}), "/additionalContext"),
+        (
+            ".claude/settings.json",
+            grouped,
+            json!({"hook_event_name": "SessionStart"}),
+            specific,
+        ),
+        (
+            ".codex/hooks.json",
+            grouped,
+            json!({"hook_event_name": "SessionStart"}),
+            specific,
+        ),
+        (
+            ".gemini/settings.json",
+            grouped,
+            json!({"hook_event_name": "SessionStart"}),
+            specific,
+        ),
+        (
+            ".cursor/hooks.json",
+            flat,
+            json!({"hook_event_name": "sessionStart"}),
+            "/additional_context",
+        ),
+        (
+            ".github/hooks/git-memory.json",
+            flat,
+            json!({"sessionId": "s"}),
+            "/additionalContext",
+        ),
     ];
     for (file, command_at, payload, context_at) in hosts {
         let settings: Value = serde_json::from_str(&repo.read(file)).unwrap();
         let command = text(settings.pointer(command_at).unwrap());
-        let output = repo.run("sh", &["-c", &command], payload.to_string().as_bytes()).ok();
+        let output = repo
+            .run("sh", &["-c", &command], payload.to_string().as_bytes())
+            .ok();
         let answer: Value = serde_json::from_str(&output.stdout).unwrap();
         text(answer.pointer(context_at).unwrap()).has("Keep main empty");
     }
     let payload = br#"{"hook_event_name": "SessionStart"}"#;
-    repo.run("git", &["memory", "hook", "opencode"], payload).ok().stdout.has("Keep main empty");
+    repo.run("git", &["memory", "hook", "opencode"], payload)
+        .ok()
+        .stdout
+        .has("Keep main empty");
 
     repo.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "");

@@ -12,7 +12,10 @@ use crate::harness::{Repo, made_up_key, text};
 fn every_command_keeps_its_flags() {
     let repo = Repo::empty(&[]);
     let promised = pinned("flags.txt");
-    let commands: BTreeSet<&str> = promised.lines().filter_map(|line| line.split(':').next()).collect();
+    let commands: BTreeSet<&str> = promised
+        .lines()
+        .filter_map(|line| line.split(':').next())
+        .collect();
     let flag = Regex::new(r"^ +(?:(-\w), )?(--[\w-]+)( <)?").unwrap();
     let argument = Regex::new(r"^  [<\[]\S+[>\]](\.\.\.)? ").unwrap();
     let choices = Regex::new(r"\[possible values: ([^\]]+)\]").unwrap();
@@ -36,7 +39,11 @@ fn every_command_keeps_its_flags() {
         }
         let unwrapped = help.split_whitespace().collect::<Vec<_>>().join(" ");
         for found in choices.captures_iter(&unwrapped) {
-            present.extend(found[1].split(", ").map(|choice| format!("{command}: choice {choice}")));
+            present.extend(
+                found[1]
+                    .split(", ")
+                    .map(|choice| format!("{command}: choice {choice}")),
+            );
         }
     }
     assert_keeps("flags.txt", &present);
@@ -128,16 +135,33 @@ fn note_fields(value: &Value, path: &str, found: &mut BTreeSet<String>) {
 fn every_command_keeps_its_json_fields_and_exit_code() {
     let repo = with_released_store();
     repo.replace("pay.py", "2", "3");
-    repo.write(".memory/lesson/key.md", format!("# By hand\n\n{}\n", made_up_key()));
-    repo.write("docs/adr/0001-use-sqlite.md", "# Use SQLite\n\n## Status\n\nAccepted\n");
+    repo.write(
+        ".memory/lesson/key.md",
+        format!("# By hand\n\n{}\n", made_up_key()),
+    );
+    repo.write(
+        "docs/adr/0001-use-sqlite.md",
+        "# Use SQLite\n\n## Status\n\nAccepted\n",
+    );
     for name in ["one", "two"] {
-        repo.write(&format!(".memory/lesson/{name}.md"), "# Vacuum the ledger every night\n");
-        repo.write(&format!(".memory/task/twin-{name}.md"), "---\nlabel: T9\n---\n# A twin\n");
+        repo.write(
+            &format!(".memory/lesson/{name}.md"),
+            "# Vacuum the ledger every night\n",
+        );
+        repo.write(
+            &format!(".memory/task/twin-{name}.md"),
+            "---\nlabel: T9\n---\n# A twin\n",
+        );
     }
     repo.commit("Triple the fee");
     let mut present = BTreeSet::new();
     for command in JSON_COMMANDS {
-        let output = repo.try_memory(&["--json"].into_iter().chain(command.split(' ')).collect::<Vec<_>>());
+        let output = repo.try_memory(
+            &["--json"]
+                .into_iter()
+                .chain(command.split(' '))
+                .collect::<Vec<_>>(),
+        );
         present.insert(format!("{command}: exits {}", output.status));
         let result: Value = serde_json::from_str(&output.stdout).unwrap();
         if let Some(code) = result["error"]["code"].as_str() {
@@ -159,8 +183,13 @@ fn every_mcp_tool_keeps_its_arguments() {
         json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
         json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
     ];
-    let input: String = messages.iter().map(|message| format!("{message}\n")).collect();
-    let output = Repo::new().run("git", &["memory", "mcp"], input.as_bytes()).ok();
+    let input: String = messages
+        .iter()
+        .map(|message| format!("{message}\n"))
+        .collect();
+    let output = Repo::new()
+        .run("git", &["memory", "mcp"], input.as_bytes())
+        .ok();
     let answer: Value = serde_json::from_str(output.stdout.lines().last().unwrap()).unwrap();
 
     let mut present = BTreeSet::new();
@@ -168,7 +197,10 @@ fn every_mcp_tool_keeps_its_arguments() {
         let name = text(&tool["name"]);
         let schema = &tool["inputSchema"];
         // A new required argument would break old callers, so the whole list is one line.
-        present.insert(format!("{name} requires {}", schema.get("required").unwrap_or(&json!([]))));
+        present.insert(format!(
+            "{name} requires {}",
+            schema.get("required").unwrap_or(&json!([]))
+        ));
         for (argument, shape) in schema["properties"].as_object().unwrap() {
             present.insert(format!("{name}: {argument} {}", text(&shape["type"])));
             for choice in shape["enum"].as_array().into_iter().flatten() {

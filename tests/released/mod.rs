@@ -23,15 +23,23 @@ fn pinned(name: &str) -> String {
 #[track_caller]
 fn assert_keeps(name: &str, present: &BTreeSet<String>) {
     let promised = pinned(name);
-    let lost: Vec<&str> = promised.lines().filter(|line| !present.contains(*line)).collect();
-    assert!(lost.is_empty(), "{name} promises what this version lacks:\n{}", lost.join("\n"));
+    let lost: Vec<&str> = promised
+        .lines()
+        .filter(|line| !present.contains(*line))
+        .collect();
+    assert!(
+        lost.is_empty(),
+        "{name} promises what this version lacks:\n{}",
+        lost.join("\n")
+    );
 }
 
 /// A repository whose branch `side` brings a store of format 1, with every type of entry.
 fn with_released_store() -> Repo {
     let repo = Repo::new();
     repo.git(&["switch", "-qc", "side"]);
-    repo.run("cp", &["-R", &format!("{FIXTURES}/format-1/."), "."], b"").ok();
+    repo.run("cp", &["-R", &format!("{FIXTURES}/format-1/."), "."], b"")
+        .ok();
     repo.commit("Add the store");
     repo
 }

@@ -35,27 +35,53 @@ pub fn find<'a>(
     let mut pending = vec![(root, 0)];
     while let Some((node, mut scope)) = pending.pop() {
         if node.is_error()
-            || node.has_error() && !node.named_children(&mut node.walk()).any(|child| child.has_error())
+            || node.has_error()
+                && !node
+                    .named_children(&mut node.walk())
+                    .any(|child| child.has_error())
         {
             broken.push((node.start_position().row + 1, node.end_position().row + 1));
         }
         let outer = scopes[scope].clone();
-        let named = Candidate { node, source, in_function: outer.in_function }
-            .name_in(language)
-            .filter(|named| !named.0.is_empty() && outer.depth < MAX_NESTING);
+        let named = Candidate {
+            node,
+            source,
+            in_function: outer.in_function,
+        }
+        .name_in(language)
+        .filter(|named| !named.0.is_empty() && outer.depth < MAX_NESTING);
         if let Some((own, role)) = named {
-            let name = if outer.name.is_empty() { own } else { format!("{}.{own}", outer.name) };
+            let name = if outer.name.is_empty() {
+                own
+            } else {
+                format!("{}.{own}", outer.name)
+            };
             if !matches!(role, Role::Scope) {
-                found.push(Definition::new(name.clone(), node, source, matches!(role, Role::Prototype)));
+                found.push(Definition::new(
+                    name.clone(),
+                    node,
+                    source,
+                    matches!(role, Role::Prototype),
+                ));
             }
             scope = scopes.len();
-            scopes.push(Scope { name, depth: outer.depth + 1, in_function: matches!(role, Role::Function) });
+            scopes.push(Scope {
+                name,
+                depth: outer.depth + 1,
+                in_function: matches!(role, Role::Function),
+            });
         } else if !outer.in_function && is_function_value(node) {
             scope = scopes.len();
-            scopes.push(Scope { in_function: true, ..outer });
+            scopes.push(Scope {
+                in_function: true,
+                ..outer
+            });
         }
         let first = pending.len();
-        pending.extend(node.named_children(&mut node.walk()).map(|child| (child, scope)));
+        pending.extend(
+            node.named_children(&mut node.walk())
+                .map(|child| (child, scope)),
+        );
         pending[first..].reverse();
     }
     (found, broken)
@@ -68,24 +94,37 @@ impl<'a> Definition<'a> {
         }
         let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
         let is_attribute = |node: &Node<'_>| matches!(node.kind(), "attribute_item" | "decorator");
-        let mut nodes: Vec<Node<'_>> =
-            before.take_while(|node| is_attribute(node) || node.is_extra()).filter(is_attribute).collect();
+        let mut nodes: Vec<Node<'_>> = before
+            .take_while(|node| is_attribute(node) || node.is_extra())
+            .filter(is_attribute)
+            .collect();
         nodes.reverse();
         nodes.push(node);
         let end = node.end_position();
         let first_line = nodes[0].start_position().row + 1;
         let last_line = end.row + usize::from(end.column > 0);
-        Definition { name, nodes, first_line, last_line: last_line.max(first_line), is_prototype }
+        Definition {
+            name,
+            nodes,
+            first_line,
+            last_line: last_line.max(first_line),
+            is_prototype,
+        }
     }
 }
 
 /// Whether a parent is part of the definition: `export`, `template<…>`, the `const` of `const f = …`.
 fn wraps(parent: Node<'_>, node: Node<'_>, source: &str) -> bool {
     match parent.kind() {
-        "decorated_definition" | "export_statement" | "template_declaration" | "ambient_declaration" => true,
+        "decorated_definition"
+        | "export_statement"
+        | "template_declaration"
+        | "ambient_declaration" => true,
         // Under Go's `iota` a constant's value is its place in the group.
         "const_declaration"
-            if node.child_by_field_name("value").is_none_or(|value| text(value, source).contains("iota")) =>
+            if node
+                .child_by_field_name("value")
+                .is_none_or(|value| text(value, source).contains("iota")) =>
         {
             true
         }

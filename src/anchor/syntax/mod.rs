@@ -35,7 +35,9 @@ impl Language {
             "java" => Language::Java,
             "c" => Language::C,
             // A header may be either, and the C++ grammar reads nearly all C.
-            "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "ipp" | "inl" => Language::Cpp,
+            "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "ipp" | "inl" => {
+                Language::Cpp
+            }
             _ => return None,
         })
     }
@@ -85,8 +87,16 @@ pub struct Symbol {
 impl Outline {
     pub fn parse(language: Language, source: &str) -> Outline {
         let mut parser = tree_sitter::Parser::new();
-        let tree = parser.set_language(&language.grammar()).ok().and_then(|()| parser.parse(source, None));
-        let Some(tree) = tree else { return Outline { symbols: Vec::new(), broken: vec![(1, usize::MAX)] } };
+        let tree = parser
+            .set_language(&language.grammar())
+            .ok()
+            .and_then(|()| parser.parse(source, None));
+        let Some(tree) = tree else {
+            return Outline {
+                symbols: Vec::new(),
+                broken: vec![(1, usize::MAX)],
+            };
+        };
         let (found, broken) = definitions::find(language.family(), tree.root_node(), source);
         let mut groups: Vec<Vec<&definitions::Definition<'_>>> = Vec::new();
         let mut by_name = std::collections::HashMap::new();
@@ -96,7 +106,10 @@ impl Outline {
         for definition in bodies.into_iter().chain(prototypes) {
             let index = *by_name.entry(&definition.name).or_insert(groups.len());
             groups.resize_with(groups.len().max(index + 1), Vec::new);
-            if groups[index].first().is_none_or(|first| first.is_prototype == definition.is_prototype) {
+            if groups[index]
+                .first()
+                .is_none_or(|first| first.is_prototype == definition.is_prototype)
+            {
                 groups[index].push(definition);
             }
         }
@@ -106,13 +119,24 @@ impl Outline {
                 .map(|definition| tokens::of(language.family(), &definition.nodes, source))
                 .collect();
             let part = |(definition, stream): (&&definitions::Definition<'_>, &Vec<_>)| {
-                (definition.first_line, definition.last_line, Fingerprint::digest_of(stream))
+                (
+                    definition.first_line,
+                    definition.last_line,
+                    Fingerprint::digest_of(stream),
+                )
             };
             let parts = group.iter().zip(&streams).map(part).collect();
             streams.sort();
-            Symbol { name: group[0].name.clone(), print: Fingerprint::of_tokens(&streams.concat()), parts }
+            Symbol {
+                name: group[0].name.clone(),
+                print: Fingerprint::of_tokens(&streams.concat()),
+                parts,
+            }
         };
-        Outline { symbols: groups.into_iter().map(symbol).collect(), broken }
+        Outline {
+            symbols: groups.into_iter().map(symbol).collect(),
+            broken,
+        }
     }
 
     pub fn named(&self, name: &str) -> Option<&Symbol> {
@@ -128,7 +152,10 @@ impl Outline {
             let mut wanted = name.rsplit('.');
             own.next() == wanted.next() && wanted.all(|parent| own.any(|own| own == parent))
         };
-        self.named(typed).map_or_else(|| self.symbols.iter().filter(fits).collect(), |exact| vec![exact])
+        self.named(typed).map_or_else(
+            || self.symbols.iter().filter(fits).collect(),
+            |exact| vec![exact],
+        )
     }
 }
 
@@ -150,7 +177,10 @@ pub fn short_name(name: &str) -> &str {
 
 fn dotted(name: &str) -> String {
     let name = name.replace("::", ".").replace(' ', "");
-    name.strip_suffix("()").filter(|rest| !rest.ends_with("operator")).unwrap_or(&name).to_owned()
+    name.strip_suffix("()")
+        .filter(|rest| !rest.ends_with("operator"))
+        .unwrap_or(&name)
+        .to_owned()
 }
 
 fn text<'a>(node: tree_sitter::Node<'_>, source: &'a str) -> &'a str {

@@ -35,12 +35,13 @@ impl<'a> Candidate<'a> {
     fn rust(&self) -> Option<(String, Role)> {
         match self.node.kind() {
             "function_item" | "function_signature_item" => self.named("name", Role::Function),
-            "struct_item" | "enum_item" | "union_item" | "trait_item" | "type_item" | "associated_type"
-            | "const_item" | "static_item" | "macro_definition" | "mod_item" => {
-                self.named("name", Role::Other)
-            }
+            "struct_item" | "enum_item" | "union_item" | "trait_item" | "type_item"
+            | "associated_type" | "const_item" | "static_item" | "macro_definition"
+            | "mod_item" => self.named("name", Role::Other),
             "impl_item" => {
-                let parts = [self.field("type"), self.field("trait")].into_iter().flatten();
+                let parts = [self.field("type"), self.field("trait")]
+                    .into_iter()
+                    .flatten();
                 let names: Vec<String> = parts.map(|node| type_name(node, self.source)).collect();
                 Some((names.join("."), Role::Scope))
             }
@@ -77,13 +78,18 @@ impl<'a> Candidate<'a> {
             | "public_field_definition" => self.named("name", Role::Other),
             "field_definition" => self.named("property", Role::Other),
             "variable_declarator"
-                if self.is_identifier("name") && (!self.in_function || self.holds_function("value")) =>
+                if self.is_identifier("name")
+                    && (!self.in_function || self.holds_function("value")) =>
             {
                 self.named("name", Role::Other)
             }
             "pair" if self.holds_function("value") => self.named("key", Role::Function),
-            "assignment_expression" if self.holds_function("right") => self.named("left", Role::Function),
-            "export_statement" if self.field("value").is_some() => Some(("default".to_owned(), Role::Other)),
+            "assignment_expression" if self.holds_function("right") => {
+                self.named("left", Role::Function)
+            }
+            "export_statement" if self.field("value").is_some() => {
+                Some(("default".to_owned(), Role::Other))
+            }
             _ => None,
         }
     }
@@ -92,7 +98,10 @@ impl<'a> Candidate<'a> {
         match self.node.kind() {
             "function_declaration" | "method_elem" => self.named("name", Role::Function),
             "method_declaration" => {
-                let receiver = self.field("receiver")?.named_child(0)?.child_by_field_name("type")?;
+                let receiver = self
+                    .field("receiver")?
+                    .named_child(0)?
+                    .child_by_field_name("type")?;
                 let (name, role) = self.named("name", Role::Function)?;
                 Some((format!("{}.{name}", type_name(receiver, self.source)), role))
             }
@@ -105,9 +114,9 @@ impl<'a> Candidate<'a> {
 
     fn java(&self) -> Option<(String, Role)> {
         match self.node.kind() {
-            "method_declaration" | "constructor_declaration" | "compact_constructor_declaration" => {
-                self.named("name", Role::Function)
-            }
+            "method_declaration"
+            | "constructor_declaration"
+            | "compact_constructor_declaration" => self.named("name", Role::Function),
             "class_declaration"
             | "interface_declaration"
             | "enum_declaration"
@@ -115,7 +124,10 @@ impl<'a> Candidate<'a> {
             | "annotation_type_declaration"
             | "enum_constant" => self.named("name", Role::Other),
             "field_declaration" | "constant_declaration" => Some((
-                plain(self.field("declarator")?.child_by_field_name("name")?, self.source),
+                plain(
+                    self.field("declarator")?.child_by_field_name("name")?,
+                    self.source,
+                ),
                 Role::Other,
             )),
             _ => None,
@@ -129,9 +141,13 @@ impl<'a> Candidate<'a> {
                 if self.field("body").is_some() =>
             {
                 // `typedef struct point {…} point;` is one definition.
-                let parent = self.node.parent().filter(|parent| parent.kind() == "type_definition");
+                let parent = self
+                    .node
+                    .parent()
+                    .filter(|parent| parent.kind() == "type_definition");
                 let typedef = parent.and_then(|parent| declared(parent, self.source));
-                self.named("name", Role::Other).filter(|own| typedef.is_none_or(|typedef| typedef.0 != own.0))
+                self.named("name", Role::Other)
+                    .filter(|own| typedef.is_none_or(|typedef| typedef.0 != own.0))
             }
             "namespace_definition" => self.named("name", Role::Scope),
             "preproc_def" | "preproc_function_def" | "alias_declaration" | "concept_definition" => {
@@ -139,7 +155,14 @@ impl<'a> Candidate<'a> {
             }
             "type_definition" | "declaration" | "field_declaration" if !self.in_function => {
                 let (name, is_function) = declared(self.node, self.source)?;
-                Some((name, if is_function { Role::Prototype } else { Role::Other }))
+                Some((
+                    name,
+                    if is_function {
+                        Role::Prototype
+                    } else {
+                        Role::Other
+                    },
+                ))
             }
             _ => None,
         }
@@ -158,12 +181,16 @@ impl<'a> Candidate<'a> {
     }
 
     fn is_identifier(&self, field: &str) -> bool {
-        self.field(field).is_some_and(|node| node.kind() == "identifier")
+        self.field(field)
+            .is_some_and(|node| node.kind() == "identifier")
     }
 }
 
 pub fn is_function_value(node: Node<'_>) -> bool {
-    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+    matches!(
+        node.kind(),
+        "arrow_function" | "function_expression" | "generator_function"
+    )
 }
 
 /// The name at the heart of a C declarator, and whether it is a function's.
@@ -172,7 +199,9 @@ fn declared(node: Node<'_>, source: &str) -> Option<(String, bool)> {
     let mut is_function = false;
     while node.kind().ends_with("declarator") {
         is_function |= node.kind() == "function_declarator";
-        node = node.child_by_field_name("declarator").or_else(|| node.named_child(0))?;
+        node = node
+            .child_by_field_name("declarator")
+            .or_else(|| node.named_child(0))?;
     }
     Some((plain(node, source), is_function))
 }
@@ -195,7 +224,9 @@ fn plain(node: Node<'_>, source: &str) -> String {
     let (name, operator) = text(node, source)
         .split_once("operator")
         .filter(|_| node.kind().contains("operator") || node.kind() == "qualified_identifier")
-        .map_or((text(node, source), None), |(name, operator)| (name, Some(operator)));
+        .map_or((text(node, source), None), |(name, operator)| {
+            (name, Some(operator))
+        });
     let mut depth = 0usize;
     let mut outside_brackets = |c: &char| {
         depth += usize::from(*c == '<');
@@ -203,9 +234,12 @@ fn plain(node: Node<'_>, source: &str) -> String {
         depth = depth.saturating_sub(usize::from(*c == '>'));
         is_outside
     };
-    let name = name
-        .chars()
-        .filter(&mut outside_brackets)
-        .chain(operator.iter().flat_map(|rest| "operator".chars().chain(rest.chars())));
-    name.filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'')).collect::<String>().replace("::", ".")
+    let name = name.chars().filter(&mut outside_brackets).chain(
+        operator
+            .iter()
+            .flat_map(|rest| "operator".chars().chain(rest.chars())),
+    );
+    name.filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\''))
+        .collect::<String>()
+        .replace("::", ".")
 }

@@ -15,7 +15,11 @@ use crate::anchor::fingerprint::{CLOSE, OPEN};
 const MAX_DEPTH: usize = 200;
 
 pub fn of<'a>(language: Language, nodes: &[Node<'_>], source: &'a str) -> Vec<Cow<'a, str>> {
-    let mut stream = Stream { language, source, tokens: Vec::new() };
+    let mut stream = Stream {
+        language,
+        source,
+        tokens: Vec::new(),
+    };
     for node in nodes {
         stream.node(*node, "", 0);
     }
@@ -35,7 +39,9 @@ impl<'a> Stream<'a> {
         match kind {
             _ if self.is_ignored(node, parent) => {}
             _ if depth > MAX_DEPTH => self.push(without_layout(own)),
-            "string" | "string_literal" | "concatenated_string" | "template_string" if node.is_named() => {
+            "string" | "string_literal" | "concatenated_string" | "template_string"
+                if node.is_named() =>
+            {
                 self.string(node, parent, depth);
             }
             "raw_string_literal"
@@ -45,7 +51,8 @@ impl<'a> Stream<'a> {
             | "format_specifier" => self.push(own),
             "preproc_arg" => self.push(without_layout(own)),
             "jsx_text" => own.split_whitespace().for_each(|word| self.push(word)),
-            "number" | "integer" | "float" | "integer_literal" | "float_literal" | "number_literal"
+            "number" | "integer" | "float" | "integer_literal" | "float_literal"
+            | "number_literal"
                 if node.is_named() =>
             {
                 self.push(number(own));
@@ -58,23 +65,35 @@ impl<'a> Stream<'a> {
     fn branch(&mut self, node: Node<'_>, parent: &str, depth: usize) {
         let mut cursor = node.walk();
         let children: Vec<Node<'_>> = node.children(&mut cursor).collect();
-        let items: Vec<Node<'_>> =
-            children.iter().copied().filter(|child| child.is_named() && !is_comment(*child)).collect();
+        let items: Vec<Node<'_>> = children
+            .iter()
+            .copied()
+            .filter(|child| child.is_named() && !is_comment(*child))
+            .collect();
         if let Some(inner) = self.only_wraps(node, parent, &items) {
             return self.node(inner, parent, depth + 1);
         }
         let is_tuple = self.language == Language::Python
-            && matches!(node.kind(), "tuple" | "tuple_pattern" | "expression_list" | "pattern_list");
+            && matches!(
+                node.kind(),
+                "tuple" | "tuple_pattern" | "expression_list" | "pattern_list"
+            );
         // A place for the bracket, in case the node turns out to have several parts.
         let start = self.tokens.len();
         let mut parts = 0;
         let mut from = node.start_byte();
-        self.tokens.push(if is_tuple { "(,".into() } else { "".into() });
+        self.tokens
+            .push(if is_tuple { "(,".into() } else { "".into() });
         for (index, &child) in children.iter().enumerate() {
             let before = self.tokens.len();
             self.gap(from, child.start_byte());
             from = child.end_byte();
-            let next = || children[index + 1..].iter().find(|next| !is_comment(**next)).map(Node::kind);
+            let next = || {
+                children[index + 1..]
+                    .iter()
+                    .find(|next| !is_comment(**next))
+                    .map(Node::kind)
+            };
             if child.is_named()
                 || !self.is_optional(child.kind(), index, next(), (node.kind(), parent), &items)
             {
@@ -95,11 +114,15 @@ impl<'a> Stream<'a> {
     fn only_wraps<'t>(&self, node: Node<'t>, parent: &str, items: &[Node<'t>]) -> Option<Node<'t>> {
         let [inner] = *items else { return None };
         let is_bare = |kind: &str| {
-            !kind.ends_with("_statement") && !kind.ends_with("_declaration") && !kind.ends_with("_item")
+            !kind.ends_with("_statement")
+                && !kind.ends_with("_declaration")
+                && !kind.ends_with("_item")
         };
         match (self.language, node.kind(), parent) {
             (_, "parenthesized_expression" | "parenthesized_type", _) => Some(inner),
-            (Language::Python, "tuple_pattern", _) if !text(node, self.source).contains(',') => Some(inner),
+            (Language::Python, "tuple_pattern", _) if !text(node, self.source).contains(',') => {
+                Some(inner)
+            }
             // rustfmt adds and removes these braces as lines grow and shrink.
             (Language::Rust, "block", "match_arm" | "closure_expression") => {
                 let ends_in_semicolon = text(inner, self.source).ends_with(';');
@@ -130,8 +153,14 @@ impl<'a> Stream<'a> {
             }
             (Rust, ",", "match_arm") | (JavaScript, ",", "object_type" | "interface_body") => true,
             (_, ",", _) => matches!(next, None | Some(")" | "]" | "}" | ">" | "|")),
-            (Python, "(" | ")", "tuple" | "tuple_pattern" | "import_from_statement" | "with_clause") => true,
-            (JavaScript, "(" | ")", "formal_parameters") => parent == "arrow_function" && items.len() == 1,
+            (
+                Python,
+                "(" | ")",
+                "tuple" | "tuple_pattern" | "import_from_statement" | "with_clause",
+            ) => true,
+            (JavaScript, "(" | ")", "formal_parameters") => {
+                parent == "arrow_function" && items.len() == 1
+            }
             (Rust, ";", "expression_statement") => jumps(items.first().copied()),
             (Python | JavaScript | Go, ";", _) => {
                 !["for_statement", "for_clause"].contains(&kind)
@@ -179,11 +208,21 @@ impl<'a> Stream<'a> {
         } else {
             vec![node]
         };
-        let is_key = matches!(parent, "pair" | "pair_pattern" | "property_signature" | "method_definition")
-            && self.language == Language::JavaScript
+        let is_key = matches!(
+            parent,
+            "pair" | "pair_pattern" | "property_signature" | "method_definition"
+        ) && self.language == Language::JavaScript
             && node.next_sibling().is_some();
-        let mut held = if is_key { String::new() } else { "\"".to_owned() };
-        for (index, piece) in pieces.into_iter().filter(|piece| !is_comment(*piece)).enumerate() {
+        let mut held = if is_key {
+            String::new()
+        } else {
+            "\"".to_owned()
+        };
+        for (index, piece) in pieces
+            .into_iter()
+            .filter(|piece| !is_comment(*piece))
+            .enumerate()
+        {
             let own = text(piece, self.source);
             let flags = prefix(own);
             let quoted = own.trim_start_matches(char::is_alphanumeric);
@@ -222,7 +261,10 @@ impl<'a> Stream<'a> {
                 .named_children(&mut piece.walk())
                 .filter(|child| matches!(child.kind(), "interpolation" | "template_substitution"))
             {
-                holes.push((std::mem::take(&mut held) + &content(from, hole.start_byte()), hole));
+                holes.push((
+                    std::mem::take(&mut held) + &content(from, hole.start_byte()),
+                    hole,
+                ));
                 from = hole.end_byte();
             }
             held += &content(from, piece.end_byte() - quotes);
@@ -245,7 +287,8 @@ impl<'a> Stream<'a> {
     }
 
     fn push(&mut self, token: impl Into<Cow<'a, str>>) {
-        self.tokens.extend(Some(token.into()).filter(|token| !token.is_empty()));
+        self.tokens
+            .extend(Some(token.into()).filter(|token| !token.is_empty()));
     }
 }
 
@@ -255,19 +298,29 @@ fn is_comment(node: Node<'_>) -> bool {
 
 fn jumps(expression: Option<Node<'_>>) -> bool {
     expression.is_some_and(|node| {
-        matches!(node.kind(), "return_expression" | "break_expression" | "continue_expression")
+        matches!(
+            node.kind(),
+            "return_expression" | "break_expression" | "continue_expression"
+        )
     })
 }
 
 /// The letters before a string's opening quote.
 fn prefix(string: &str) -> String {
-    string.chars().take_while(char::is_ascii_alphanumeric).collect::<String>().to_lowercase()
+    string
+        .chars()
+        .take_while(char::is_ascii_alphanumeric)
+        .collect::<String>()
+        .to_lowercase()
 }
 
 /// One spelling for quotes and backslashes. `flags` are those of a Python string.
 fn unescaped(content: &str, flags: &str, language: Language) -> String {
-    let content =
-        if flags.contains('f') { content.replace("{{", "{").replace("}}", "}") } else { content.to_owned() };
+    let content = if flags.contains('f') {
+        content.replace("{{", "{").replace("}}", "}")
+    } else {
+        content.to_owned()
+    };
     if flags.contains('r') {
         return content.replace('\\', "\\\\");
     }
@@ -277,7 +330,9 @@ fn unescaped(content: &str, flags: &str, language: Language) -> String {
         match (c, characters.next_if(|_| c == '\\')) {
             (_, Some(quote @ ('"' | '\''))) => plain.push(quote),
             (_, Some('\n')) => {
-                while language == Language::Rust && characters.next_if(|c| c.is_whitespace()).is_some() {}
+                while language == Language::Rust
+                    && characters.next_if(|c| c.is_whitespace()).is_some()
+                {}
             }
             (c, escaped) => plain.extend([c].into_iter().chain(escaped)),
         }
@@ -290,7 +345,11 @@ fn number(text: &str) -> String {
     let lower = text.to_lowercase();
     match lower.split_once('.') {
         Some((whole, fraction)) if fraction.bytes().all(|byte| byte.is_ascii_digit()) => {
-            format!("{}.{}", whole.trim_start_matches('0'), fraction.trim_end_matches('0'))
+            format!(
+                "{}.{}",
+                whole.trim_start_matches('0'),
+                fraction.trim_end_matches('0')
+            )
         }
         _ => lower,
     }

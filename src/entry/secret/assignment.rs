@@ -16,8 +16,9 @@ const BLANKS: [char; 2] = [' ', '\t'];
 const CLOSERS: [char; 7] = ['"', '\'', '`', '*', '_', ']', '\\'];
 
 /// Longer ones come first, so that `:=` is not read as `:`.
-const OPERATORS: [&str; 14] =
-    [":::=", "::=", "===", ":=", ":-", "=>", "==", "!=", "?=", ".=", "+=", "=", ":", "："];
+const OPERATORS: [&str; 14] = [
+    ":::=", "::=", "===", ":=", ":-", "=>", "==", "!=", "?=", ".=", "+=", "=", ":", "：",
+];
 
 pub fn find(text: &str) -> Vec<Finding> {
     let mut found: Vec<Finding> = Vec::new();
@@ -32,8 +33,14 @@ pub fn find(text: &str) -> Vec<Finding> {
 /// `Bearer X`, `Authorization: Basic X` and the like, and SQL's `IDENTIFIED BY 'X'`.
 fn after_scheme(text: &str, word: Range<usize>) -> Option<Finding> {
     let is = |known: &str| text[word.clone()].eq_ignore_ascii_case(known);
-    let follows = |label: &str| tail(&text[..word.start], 24).to_ascii_lowercase().contains(label);
-    let is_scheme = ["basic", "token", "bot", "apikey", "key", "ssws"].into_iter().any(is);
+    let follows = |label: &str| {
+        tail(&text[..word.start], 24)
+            .to_ascii_lowercase()
+            .contains(label)
+    };
+    let is_scheme = ["basic", "token", "bot", "apikey", "key", "ssws"]
+        .into_iter()
+        .any(is);
     let (kind, evidence) = if is("bearer") || (is_scheme && follows("authorization")) {
         ("an authorization header", Evidence::Strong)
     } else if is("basic") && follows(": ") {
@@ -46,7 +53,10 @@ fn after_scheme(text: &str, word: Range<usize>) -> Option<Finding> {
     if !text[word.end..].starts_with(' ') {
         return None;
     }
-    Some(Finding::new(kind, value::secret_at(text, word.end + 1, evidence)?))
+    Some(Finding::new(
+        kind,
+        value::secret_at(text, word.end + 1, evidence)?,
+    ))
 }
 
 fn after_name(text: &str, word: Range<usize>) -> Option<Finding> {
@@ -58,26 +68,44 @@ fn after_name(text: &str, word: Range<usize>) -> Option<Finding> {
     let window = head(&text[word.end..], REACH);
     let after = name::after_suffix(window);
     let before = tail(&text[..word.start], 48);
-    let name_start = before.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+    let name_start =
+        before.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
 
     // Each reading gives the text at which the value would start.
     let offset = |rest: &str| word.end + window.len() - rest.len();
-    let secret = |reading: Option<&str>, evidence| value::secret_at(text, offset(reading?), evidence);
+    let secret =
+        |reading: Option<&str>, evidence| value::secret_at(text, offset(reading?), evidence);
     let is_setting = name_start.ends_with('-') || before.ends_with('_') || is_netrc(before);
-    let in_sentence = if named == Evidence::Password { named } else { Evidence::Weak };
+    let in_sentence = if named == Evidence::Password {
+        named
+    } else {
+        Evidence::Weak
+    };
 
     let range = secret(assigned(after), named)
         .or_else(|| secret(assigned_with_type(after), named))
         .or_else(|| secret(next_argument(after), named))
-        .or_else(|| secret(next_item(after).filter(|_| name_start.ends_with('-')), named))
+        .or_else(|| {
+            secret(
+                next_item(after).filter(|_| name_start.ends_with('-')),
+                named,
+            )
+        })
         .or_else(|| secret(element_text(before, after), named))
         .or_else(|| secret(value_field(after), named))
         .or_else(|| secret(on_a_later_line(after), in_sentence))
         .or_else(|| secret(stated(after), in_sentence))
         .or_else(|| secret(next_cell(after), in_sentence))
-        .or_else(|| secret(next_word(after), if is_setting { named } else { Evidence::Weak }))?;
+        .or_else(|| {
+            secret(
+                next_word(after),
+                if is_setting { named } else { Evidence::Weak },
+            )
+        })?;
     // "The commit that drops the API key: X".
-    let follows_word = before.strip_suffix(' ').is_some_and(|rest| rest.ends_with(char::is_alphabetic));
+    let follows_word = before
+        .strip_suffix(' ')
+        .is_some_and(|rest| rest.ends_with(char::is_alphabetic));
     let is_camel_case = text[word.start + 1..word.end].contains(char::is_uppercase);
     let ends_phrase = follows_word && !is_camel_case;
     let is_commit = ends_phrase && !is_setting && value::could_be_commit(&text[range.clone()]);
@@ -86,7 +114,10 @@ fn after_name(text: &str, word: Range<usize>) -> Option<Finding> {
 
 /// Whether a password follows the login on its line, as in `.netrc`.
 fn is_netrc(before: &str) -> bool {
-    before.rsplit('\n').next().is_some_and(|line| line.contains("login "))
+    before
+        .rsplit('\n')
+        .next()
+        .is_some_and(|line| line.contains("login "))
 }
 
 /// The text after whatever closes a name, and after the blanks that follow.
@@ -97,13 +128,19 @@ fn after_closers(text: &str) -> &str {
 /// `name = X`, `"name": "X"` and `**Name:** X`.
 fn assigned(after: &str) -> Option<&str> {
     let rest = after_closers(after);
-    let rest = OPERATORS.iter().find_map(|operator| rest.strip_prefix(operator))?;
+    let rest = OPERATORS
+        .iter()
+        .find_map(|operator| rest.strip_prefix(operator))?;
     // `Token::parse` is a path in Rust and C++.
     if rest.starts_with(':') {
         return None;
     }
     let closes_label = rest.trim_start_matches(['*', '_', '`']);
-    let rest = if closes_label.starts_with(BLANKS) { closes_label } else { rest };
+    let rest = if closes_label.starts_with(BLANKS) {
+        closes_label
+    } else {
+        rest
+    };
     Some(rest.trim_start_matches(BLANKS))
 }
 
@@ -117,14 +154,21 @@ fn assigned_with_type(after: &str) -> Option<&str> {
 
 /// `set("name", "X")` and `setName("X")`.
 fn next_argument(after: &str) -> Option<&str> {
-    let rest = ["\",", "',", "("].iter().find_map(|separator| after.strip_prefix(separator))?;
+    let rest = ["\",", "',", "("]
+        .iter()
+        .find_map(|separator| after.strip_prefix(separator))?;
     Some(rest.trim_start_matches(BLANKS)).filter(|rest| value::is_quoted(rest))
 }
 
 /// A flag and its value as two items of a list in JSON or YAML, each on a line of its own.
 fn next_item(after: &str) -> Option<&str> {
-    let rest = after.trim_start_matches(['"', '\'', ',', '\r']).strip_prefix('\n')?.trim_start();
-    let rest = rest.strip_prefix("- ").or(value::is_quoted(rest).then_some(rest))?;
+    let rest = after
+        .trim_start_matches(['"', '\'', ',', '\r'])
+        .strip_prefix('\n')?
+        .trim_start();
+    let rest = rest
+        .strip_prefix("- ")
+        .or(value::is_quoted(rest).then_some(rest))?;
     let item = rest.lines().next()?.trim_end();
     let is_other = item.trim_start_matches(['"', '\'']).starts_with('-') || item.contains(' ');
     (!is_other).then_some(rest)
@@ -139,29 +183,43 @@ fn element_text<'a>(before: &str, after: &'a str) -> Option<&'a str> {
 
 /// `key="name" value="X"` in XML, and `name: NAME` above `value: X` in Kubernetes.
 fn value_field(after: &str) -> Option<&str> {
-    let rest = after.trim_start_matches(['"', '\'', ',']).trim_start().trim_start_matches('"');
+    let rest = after
+        .trim_start_matches(['"', '\'', ','])
+        .trim_start()
+        .trim_start_matches('"');
     assigned(rest.strip_prefix("value")?)
 }
 
 /// `name:` with the value alone on the next line, in a YAML block or a code block.
 fn on_a_later_line(after: &str) -> Option<&str> {
-    let rest = assigned(after).or_else(|| stated(after))?.trim_start_matches(['|', '>', '-']);
-    let mut rest = rest.trim_start_matches('\r').strip_prefix('\n')?.trim_start();
+    let rest = assigned(after)
+        .or_else(|| stated(after))?
+        .trim_start_matches(['|', '>', '-']);
+    let mut rest = rest
+        .trim_start_matches('\r')
+        .strip_prefix('\n')?
+        .trim_start();
     if rest.starts_with("```") {
         rest = rest.split_once('\n')?.1.trim_start();
     }
     let mut words = rest.lines().next()?.split_whitespace();
     let is_setting = words.next()?.trim_end_matches('=').contains([':', '=']);
-    let is_alone = words.next().is_none_or(|comment| comment.starts_with(['#', '<']));
+    let is_alone = words
+        .next()
+        .is_none_or(|comment| comment.starts_with(['#', '<']));
     (is_alone && !is_setting).then_some(rest)
 }
 
 /// "The password is X", "set the token to X" and "the password for the staging database: X".
 fn stated(after: &str) -> Option<&str> {
-    const VERBS: [&str; 11] = ["is", "was", "to", "now", "is:", "was:", "-", "–", "—", "->", "→"];
+    const VERBS: [&str; 11] = [
+        "is", "was", "to", "now", "is:", "was:", "-", "–", "—", "->", "→",
+    ];
     const MOST_WORDS: usize = 6;
     let mut rest = after.trim_start_matches(CLOSERS).strip_prefix(' ')?;
-    let has_subject = ["for ", "of ", "on ", "in ", "("].iter().any(|start| rest.starts_with(start));
+    let has_subject = ["for ", "of ", "on ", "in ", "("]
+        .iter()
+        .any(|start| rest.starts_with(start));
     let mut found = None;
     for _ in 0..MOST_WORDS {
         let (word, next) = rest.split_at(rest.find(char::is_whitespace)?);
@@ -182,14 +240,22 @@ fn stated(after: &str) -> Option<&str> {
 
 /// `| name | X |`.
 fn next_cell(after: &str) -> Option<&str> {
-    Some(after_closers(after).strip_prefix('|')?.trim_start_matches(BLANKS))
+    Some(
+        after_closers(after)
+            .strip_prefix('|')?
+            .trim_start_matches(BLANKS),
+    )
 }
 
 /// `--name X`, `ENV NAME X` and "log in with the password X".
 fn next_word(after: &str) -> Option<&str> {
-    let rest = after.trim_start_matches(CLOSERS).strip_prefix(BLANKS)?.trim_start_matches(BLANKS);
+    let rest = after
+        .trim_start_matches(CLOSERS)
+        .strip_prefix(BLANKS)?
+        .trim_start_matches(BLANKS);
     // The next flag or setting of a command, or a remark in brackets, is not this name's value.
     let first = rest.split(char::is_whitespace).next()?;
-    let is_other = first.starts_with(['-', '(', '[', '<', '#']) || first.trim_end_matches('=').contains('=');
+    let is_other =
+        first.starts_with(['-', '(', '[', '<', '#']) || first.trim_end_matches('=').contains('=');
     (value::is_quoted(rest) || !is_other).then_some(rest)
 }

@@ -21,7 +21,9 @@ fn flag_of(program: &str) -> Option<Flag> {
             Flag::Attached("-p")
         }
         // `login` stands for `docker login`, `az login`, `oc login` and their like.
-        "sshpass" | "mongo" | "mongosh" | "mongodump" | "mongorestore" | "login" => Flag::Password("-p"),
+        "sshpass" | "mongo" | "mongosh" | "mongodump" | "mongorestore" | "login" => {
+            Flag::Password("-p")
+        }
         "redis-cli" | "valkey-cli" => Flag::Password("-a"),
         "sqlcmd" | "mosquitto_pub" | "mosquitto_sub" => Flag::Password("-P"),
         "ldapsearch" | "ldapmodify" | "ldapadd" => Flag::Password("-w"),
@@ -43,13 +45,17 @@ pub fn find(text: &str) -> Vec<Finding> {
 
         let word = &text[place.clone()];
         if let Some(flag) = flag.filter(|_| word.starts_with('-')) {
-            let start = password_offset(flag, &text[place.start..]).map(|offset| place.start + offset);
+            let start =
+                password_offset(flag, &text[place.start..]).map(|offset| place.start + offset);
             let range = start.and_then(|start| value::secret_at(text, start, Evidence::Password));
             found.extend(range.map(|range| Finding::new(KIND, range)));
         } else if ["|", "&&", "||", ";"].contains(&word) {
             flag = None;
         } else {
-            let start = word.bytes().rposition(|byte| b"/`\"'(".contains(&byte)).map_or(0, |at| at + 1);
+            let start = word
+                .bytes()
+                .rposition(|byte| b"/`\"'(".contains(&byte))
+                .map_or(0, |at| at + 1);
             flag = flag_of(&word[start..]).or(flag);
         }
     }
@@ -63,8 +69,19 @@ fn password_offset(flag: Flag, arguments: &str) -> Option<usize> {
         Flag::Attached(flag) => arguments.strip_prefix(flag)?,
         Flag::Password(flag) => arguments.strip_prefix(flag)?.trim_start_matches([' ', '=']),
         Flag::Login => {
-            let flags = ["--user ", "--user=", "--proxy-user ", "-u", "-U", "-su ", "-ku "];
-            let login = flags.iter().find_map(|flag| arguments.strip_prefix(flag))?.trim_start_matches(' ');
+            let flags = [
+                "--user ",
+                "--user=",
+                "--proxy-user ",
+                "-u",
+                "-U",
+                "-su ",
+                "-ku ",
+            ];
+            let login = flags
+                .iter()
+                .find_map(|flag| arguments.strip_prefix(flag))?
+                .trim_start_matches(' ');
             let (user, password) = login.split_once(':')?;
             if user.contains(char::is_whitespace) {
                 return None;

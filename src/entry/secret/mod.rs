@@ -47,7 +47,11 @@ struct Finding {
 
 impl Finding {
     fn new(kind: &'static str, range: Range<usize>) -> Finding {
-        Finding { kind, marked_at: range.start, range }
+        Finding {
+            kind,
+            marked_at: range.start,
+            range,
+        }
     }
 }
 
@@ -71,7 +75,12 @@ pub fn find(text: &str) -> Vec<Credential> {
 pub fn scan(text: &str) -> Vec<Problem> {
     let mut problems: Vec<Problem> = Vec::new();
     let (mut line, mut counted) = (1, 0);
-    for Credential { kind, range, allowed } in find(text) {
+    for Credential {
+        kind,
+        range,
+        allowed,
+    } in find(text)
+    {
         if allowed || private_key::is_later_line(kind, &text[range.clone()]) {
             continue;
         }
@@ -82,7 +91,12 @@ pub fn scan(text: &str) -> Vec<Problem> {
                 "remove it, and revoke it if it was real; if it is harmless, end the line with {MARKDOWN_MARKER}, \
                  which --allow-secret does when you write or edit an entry"
             );
-            problems.push(Problem::error("secret", line, format!("this line holds {kind}"), hint));
+            problems.push(Problem::error(
+                "secret",
+                line,
+                format!("this line holds {kind}"),
+                hint,
+            ));
         }
     }
     problems
@@ -110,8 +124,14 @@ pub fn redact(text: &str) -> String {
 /// What all the finders report, in order, with overlapping reports joined.
 fn findings(text: &str) -> Vec<Finding> {
     // Where two finders report the same text, the earlier one in this list names its kind.
-    let finders =
-        [private_key::find, provider::find, url::find, command::find, assignment::find, table::find];
+    let finders = [
+        private_key::find,
+        provider::find,
+        url::find,
+        command::find,
+        assignment::find,
+        table::find,
+    ];
     let mut all = Vec::new();
     for (rank, finder) in finders.into_iter().enumerate() {
         all.extend(finder(text).into_iter().map(|finding| (rank, finding)));
@@ -125,7 +145,8 @@ fn findings(text: &str) -> Vec<Finding> {
             Some(last) if finding.range.start < last.range.end => {
                 last.range.end = last.range.end.max(finding.range.end);
                 if rank < last_rank {
-                    (last.kind, last.marked_at, last_rank) = (finding.kind, finding.marked_at, rank);
+                    (last.kind, last.marked_at, last_rank) =
+                        (finding.kind, finding.marked_at, rank);
                 }
             }
             _ => {
@@ -145,8 +166,9 @@ struct Lines {
 
 impl Lines {
     fn of(text: &str) -> Lines {
-        let (starts, marked) =
-            markdown::lines(text).map(|(start, line)| (start, line.contains(MARKER))).unzip();
+        let (starts, marked) = markdown::lines(text)
+            .map(|(start, line)| (start, line.contains(MARKER)))
+            .unzip();
         Lines { starts, marked }
     }
 
@@ -162,7 +184,11 @@ fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(|&byte| belongs(byte))?;
-        end = start + bytes[start..].iter().take_while(|&&byte| belongs(byte)).count();
+        end = start
+            + bytes[start..]
+                .iter()
+                .take_while(|&&byte| belongs(byte))
+                .count();
         Some(start..end)
     })
 }

@@ -92,7 +92,9 @@ const HARMLESS_QUALIFIERS: [&str; 28] = [
 /// How strongly the name that ends with the given word promises a secret, if at all.
 pub fn evidence(text: &str, word: Range<usize>) -> Option<Evidence> {
     let letters = text[word.clone()].trim_end_matches(|last: char| last.is_ascii_digit());
-    let &(spelling, noun) = NOUNS.iter().find(|(spelling, _)| ends_with(letters, spelling))?;
+    let &(spelling, noun) = NOUNS
+        .iter()
+        .find(|(spelling, _)| ends_with(letters, spelling))?;
     let noun_start = word.start + letters.len() - spelling.len();
     let before = tail(&text[..noun_start], 48);
 
@@ -124,12 +126,39 @@ pub fn evidence(text: &str, word: Range<usize>) -> Option<Evidence> {
 
 /// The text after a name's ending that leaves it a secret's name, as in `API_KEY_PROD`, but not `API_KEY_ID`.
 pub fn after_suffix(text: &str) -> &str {
-    const SUFFIXES: [&str; 12] =
-        ["base", "value", "data", "prod", "production", "live", "staging", "dev", "old", "new", "b64", "hex"];
-    let Some(rest) = text.strip_prefix(['_', '-']) else { return text };
-    let (suffix, after) = rest.split_at(rest.bytes().take(12).take_while(u8::is_ascii_alphanumeric).count());
+    const SUFFIXES: [&str; 12] = [
+        "base",
+        "value",
+        "data",
+        "prod",
+        "production",
+        "live",
+        "staging",
+        "dev",
+        "old",
+        "new",
+        "b64",
+        "hex",
+    ];
+    let Some(rest) = text.strip_prefix(['_', '-']) else {
+        return text;
+    };
+    let (suffix, after) = rest.split_at(
+        rest.bytes()
+            .take(12)
+            .take_while(u8::is_ascii_alphanumeric)
+            .count(),
+    );
     let is_number = !suffix.is_empty() && suffix.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number || SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) { after } else { text }
+    if is_number
+        || SUFFIXES
+            .iter()
+            .any(|known| suffix.eq_ignore_ascii_case(known))
+    {
+        after
+    } else {
+        text
+    }
 }
 
 fn ends_with(text: &str, ending: &str) -> bool {

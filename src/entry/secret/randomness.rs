@@ -4,8 +4,10 @@
 //! words, abbreviations and numbers, and look at how much is left.
 
 /// What stands between the pieces of a name, a path or an expression.
-const SEPARATORS: &[char] =
-    &['-', '_', '.', '/', ':', ',', ';', '(', ')', '[', ']', '{', '}', '=', '<', '>', '|', '+', '\\', ' '];
+const SEPARATORS: &[char] = &[
+    '-', '_', '.', '/', ':', ',', ';', '(', ')', '[', ']', '{', '}', '=', '<', '>', '|', '+', '\\',
+    ' ',
+];
 
 /// For each letter from a to z, the letters that commonly follow it in English and in identifiers.
 const FOLLOWERS: [&str; 26] = [
@@ -39,14 +41,15 @@ const FOLLOWERS: [&str; 26] = [
 
 /// Abbreviations that cannot be pronounced.
 const ABBREVIATIONS: [&str; 30] = [
-    "aes", "cbc", "cfg", "csrf", "ctx", "db", "ecdh", "ecdhe", "ecdsa", "gcm", "gcp", "hkdf", "hmac", "html",
-    "http", "https", "id", "jwk", "jwks", "jwt", "kms", "oaep", "oauth", "pbkdf", "pkcs", "pwd", "sdk",
-    "tcp", "uuid", "xml",
+    "aes", "cbc", "cfg", "csrf", "ctx", "db", "ecdh", "ecdhe", "ecdsa", "gcm", "gcp", "hkdf",
+    "hmac", "html", "http", "https", "id", "jwk", "jwks", "jwt", "kms", "oaep", "oauth", "pbkdf",
+    "pkcs", "pwd", "sdk", "tcp", "uuid", "xml",
 ];
 
 /// Numbers that end the names of algorithms, as in `RS256` and `Ed25519`.
-const ALGORITHM_NUMBERS: [&str; 12] =
-    ["128", "192", "224", "256", "384", "509", "512", "1024", "1305", "2048", "4096", "25519"];
+const ALGORITHM_NUMBERS: [&str; 12] = [
+    "128", "192", "224", "256", "384", "509", "512", "1024", "1305", "2048", "4096", "25519",
+];
 
 /// A random piece of this length is a secret even beside a word, as in `live_…`. A shorter one is a name's suffix.
 const LONG_PIECE: usize = 16;
@@ -60,16 +63,26 @@ pub fn looks_random(value: &str) -> bool {
         return false;
     }
     let pieces = || value.split(SEPARATORS);
-    let is_long_noise =
-        |piece: &str| piece.len() >= LONG_PIECE && has_variety(piece) && is_noise(piece, LEAST_NOISE);
+    let is_long_noise = |piece: &str| {
+        piece.len() >= LONG_PIECE && has_variety(piece) && is_noise(piece, LEAST_NOISE)
+    };
     // A word among the pieces makes the value a name, unless there is so much noise that the word is an accident.
-    let least = if pieces().any(is_plain_word) { 3 * LEAST_NOISE } else { LEAST_NOISE };
+    let least = if pieces().any(is_plain_word) {
+        3 * LEAST_NOISE
+    } else {
+        LEAST_NOISE
+    };
     pieces().any(is_long_noise) || is_noise(value, least)
 }
 
 /// Whether a value is words joined by separators, such as `dashboard-for-the-admin-team`.
 pub fn is_phrase(value: &str) -> bool {
-    value.split(SEPARATORS).filter(|piece| is_plain_word(piece)).count() >= 2 && !looks_random(value)
+    value
+        .split(SEPARATORS)
+        .filter(|piece| is_plain_word(piece))
+        .count()
+        >= 2
+        && !looks_random(value)
 }
 
 /// Whether a piece of a name or a path is a word of four letters or more.
@@ -98,7 +111,10 @@ fn has_variety(value: &str) -> bool {
 fn is_noise(value: &str, least: usize) -> bool {
     let (mut noise, mut length) = (0, 0);
     // A number that stands alone, such as a date or an account, says nothing either way.
-    for piece in value.split(SEPARATORS).filter(|piece| !piece.bytes().all(|byte| byte.is_ascii_digit())) {
+    for piece in value
+        .split(SEPARATORS)
+        .filter(|piece| !piece.bytes().all(|byte| byte.is_ascii_digit()))
+    {
         noise += noise_in(piece);
         length += piece.len();
     }
@@ -121,8 +137,14 @@ fn noise_in(piece: &str) -> usize {
     let mut parts = syllables(piece).peekable();
     while let Some(part) = parts.next() {
         let is_number = part.starts_with(|first: char| first.is_ascii_digit());
-        let names_algorithm = parts.peek().is_some_and(|next| ALGORITHM_NUMBERS.contains(next));
-        let is_explained = if is_number { follows_word } else { names_algorithm || is_readable(part) };
+        let names_algorithm = parts
+            .peek()
+            .is_some_and(|next| ALGORITHM_NUMBERS.contains(next));
+        let is_explained = if is_number {
+            follows_word
+        } else {
+            names_algorithm || is_readable(part)
+        };
         if !is_explained {
             noise += part.len();
         }
@@ -136,7 +158,8 @@ fn syllables(piece: &str) -> impl Iterator<Item = &str> {
     let mut rest = piece;
     std::iter::from_fn(move || {
         let first = rest.chars().next()?;
-        let run = |from: usize, class: fn(&u8) -> bool| rest.bytes().skip(from).take_while(class).count();
+        let run =
+            |from: usize, class: fn(&u8) -> bool| rest.bytes().skip(from).take_while(class).count();
         let length = match first {
             '0'..='9' => run(0, u8::is_ascii_digit),
             'a'..='z' => run(0, u8::is_ascii_lowercase),
@@ -158,7 +181,10 @@ fn syllables(piece: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a run of letters could be a word, or several without spaces.
 fn is_readable(letters: &str) -> bool {
-    if ABBREVIATIONS.iter().any(|known| letters.eq_ignore_ascii_case(known)) {
+    if ABBREVIATIONS
+        .iter()
+        .any(|known| letters.eq_ignore_ascii_case(known))
+    {
         return true;
     }
     if letters.len() < 3 || !letters.bytes().all(|byte| byte.is_ascii_alphabetic()) {

@@ -14,15 +14,22 @@ pub fn find(text: &str) -> Vec<Finding> {
         if !line.contains('|') {
             columns.clear();
         } else if is_rule(line) {
-            columns = cells(previous).map(|(_, heading)| evidence(heading)).collect();
+            columns = cells(previous)
+                .map(|(_, heading)| evidence(heading))
+                .collect();
         } else {
             for ((start, cell), column) in cells(line).zip(&columns) {
                 let blanks = cell.len() - cell.trim_start().len();
-                let Some(range) = column.and_then(|evidence| value::secret_at(cell, blanks, evidence)) else {
+                let Some(range) =
+                    column.and_then(|evidence| value::secret_at(cell, blanks, evidence))
+                else {
                     continue;
                 };
                 let start = line_start + start;
-                found.push(Finding::new(assignment::KIND, start + range.start..start + range.end));
+                found.push(Finding::new(
+                    assignment::KIND,
+                    start + range.start..start + range.end,
+                ));
             }
         }
         previous = line;
@@ -32,7 +39,10 @@ pub fn find(text: &str) -> Vec<Finding> {
 
 /// Whether this is the line of dashes below the headings.
 fn is_rule(line: &str) -> bool {
-    line.contains('-') && line.chars().all(|sign| "|-:>".contains(sign) || sign.is_whitespace())
+    line.contains('-')
+        && line
+            .chars()
+            .all(|sign| "|-:>".contains(sign) || sign.is_whitespace())
 }
 
 /// Each cell of a row, with its offset.

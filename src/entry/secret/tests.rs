@@ -24,8 +24,11 @@ fn generated(seed: usize, alphabet: &str, length: usize) -> String {
 #[track_caller]
 fn assert_found(secret: &str, texts: &[&str]) {
     let is_wrong = |text: &&&str| redact(&text.replace('§', secret)) != text.replace('§', REDACTED);
-    let wrong: Vec<_> =
-        texts.iter().filter(is_wrong).map(|text| redact(&text.replace('§', secret))).collect();
+    let wrong: Vec<_> = texts
+        .iter()
+        .filter(is_wrong)
+        .map(|text| redact(&text.replace('§', secret)))
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -130,13 +133,29 @@ fn a_secret_is_found_in_commands_headers_and_urls() {
         ],
     );
     assert_found("tigerlily", &["postgres://app:§@db.acme.io/ledger"]);
-    assert_found(&generated(0, HEX, 40), &["https://§:x-oauth-basic@github.com/acme/ledger"]);
+    assert_found(
+        &generated(0, HEX, 40),
+        &["https://§:x-oauth-basic@github.com/acme/ledger"],
+    );
 }
 
 #[test]
 fn a_value_with_punctuation_goes_whole() {
-    for secret in ["q7$Rk!2V#w9&Zt*4L", "q7R(k2,Vw;9Z?t4.Lm8", "$q7Rk2@Vw9:Zt4%", "Wintergreen2031!"] {
-        assert_found(secret, &["password: §", "password = \"§\";", "The password is `§`.", "mysql -p'§' db"]);
+    for secret in [
+        "q7$Rk!2V#w9&Zt*4L",
+        "q7R(k2,Vw;9Z?t4.Lm8",
+        "$q7Rk2@Vw9:Zt4%",
+        "Wintergreen2031!",
+    ] {
+        assert_found(
+            secret,
+            &[
+                "password: §",
+                "password = \"§\";",
+                "The password is `§`.",
+                "mysql -p'§' db",
+            ],
+        );
     }
     assert_found(&generated(0, BASE62, 900), &["token=§ and more"]);
 }
@@ -144,11 +163,22 @@ fn a_value_with_punctuation_goes_whole() {
 #[test]
 fn what_looks_like_a_hash_counts_only_under_a_telling_name() {
     let hex = generated(1, HEX, 64);
-    let uuid = [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..32]].join("-");
+    let uuid = [
+        &hex[..8],
+        &hex[8..12],
+        &hex[12..16],
+        &hex[16..20],
+        &hex[20..32],
+    ]
+    .join("-");
     for value in [&hex[..40], &hex, &uuid] {
         assert_found(value, &["api_key: §", "HEROKU_TOKEN=§"]);
-        for text in ["token: §", "secret = §", "The commit that rotates the API key is §", "Drop the token §"]
-        {
+        for text in [
+            "token: §",
+            "secret = §",
+            "The commit that rotates the API key is §",
+            "Drop the token §",
+        ] {
             assert_harmless(&[&text.replace('§', value)]);
         }
     }
@@ -156,11 +186,18 @@ fn what_looks_like_a_hash_counts_only_under_a_telling_name() {
 
 #[test]
 fn nearly_every_generated_value_is_found() {
-    for (alphabet, length, least) in [(HEX, 32, 995), (BASE36, 20, 950), (BASE62, 16, 950), (BASE62, 32, 995)]
-    {
+    for (alphabet, length, least) in [
+        (HEX, 32, 995),
+        (BASE36, 20, 950),
+        (BASE62, 16, 950),
+        (BASE62, 32, 995),
+    ] {
         let texts = (0..1000).map(|seed| format!("api_key: {}", generated(seed, alphabet, length)));
         let found = texts.filter(|text| !find(text).is_empty()).count();
-        assert!(found >= least, "{found} of 1000 with {length} of {alphabet}");
+        assert!(
+            found >= least,
+            "{found} of 1000 with {length} of {alphabet}"
+        );
     }
 }
 
@@ -168,13 +205,24 @@ fn nearly_every_generated_value_is_found() {
 fn every_prefix_finds_its_kind() {
     for shape in SHAPES {
         let (Length::Exactly(length) | Length::AtLeast(length)) = shape.length;
-        let alphabet: String =
-            BASE62.bytes().filter(|&byte| shape.alphabet.holds(byte)).map(char::from).collect();
+        let alphabet: String = BASE62
+            .bytes()
+            .filter(|&byte| shape.alphabet.holds(byte))
+            .map(char::from)
+            .collect();
         let secret = format!("7{}", generated(2, &alphabet, length - 1));
         for prefix in shape.prefixes {
             let text = format!("It was {prefix}{secret}.");
             let range = text.len() - 1 - length..text.len() - 1;
-            assert_eq!(find(&text), [Credential { kind: shape.kind, range, allowed: false }], "{text}");
+            assert_eq!(
+                find(&text),
+                [Credential {
+                    kind: shape.kind,
+                    range,
+                    allowed: false
+                }],
+                "{text}"
+            );
             assert_harmless(&[
                 &format!("{prefix}{}", "x".repeat(length)),
                 &format!("{prefix}{}", &secret[..8]),
@@ -182,14 +230,23 @@ fn every_prefix_finds_its_kind() {
         }
     }
     assert_found(&NOISE[..24], &[&format!("eyJ{0}.eyJ{0}.§", &NOISE[24..48])]);
-    assert_found(&format!("AA{}", &NOISE[..33]), &["https://api.telegram.org/bot110201543:§/getMe"]);
-    assert_found(&NOISE[..36], &[r"first\nghp_§", "https://ghp_§@github.com", "_ghp_§"]);
+    assert_found(
+        &format!("AA{}", &NOISE[..33]),
+        &["https://api.telegram.org/bot110201543:§/getMe"],
+    );
+    assert_found(
+        &NOISE[..36],
+        &[r"first\nghp_§", "https://ghp_§@github.com", "_ghp_§"],
+    );
 }
 
 #[test]
 fn every_credential_in_a_line_is_redacted_once() {
     let line = format!("token: ghp_{0} and sk_live_{0}, ghp_{0}.", &NOISE[..36]);
-    assert_eq!(redact(&line), "token: [redacted] and sk_live_[redacted], ghp_[redacted].");
+    assert_eq!(
+        redact(&line),
+        "token: [redacted] and sk_live_[redacted], ghp_[redacted]."
+    );
     assert_eq!(find(&line)[0].kind, "a GitHub token");
     assert_eq!(scan(&line).len(), 1);
     assert!(scan(&format!("{line} {MARKDOWN_MARKER}")).is_empty());
@@ -267,9 +324,15 @@ fn what_we_write_ourselves_passes() {
         &format!(
             "title: Rotate the password\ncommits: [{commit}]\nfiles:\n  - src/api_key\n  - src/b64/x509.rs"
         ),
-        &format!("Drop the API key: {commit}, and reset the password - {}", &commit[..12]),
+        &format!(
+            "Drop the API key: {commit}, and reset the password - {}",
+            &commit[..12]
+        ),
         &format!("branch: fix-token\nhead: {commit}"),
-        &format!("- {0} Reset the password\n- {0} Fix the API key {0}", &commit[..12]),
+        &format!(
+            "- {0} Reset the password\n- {0} Fix the API key {0}",
+            &commit[..12]
+        ),
         "Token:\n<!-- generated 7k2m9x4q b3v8n5c1 -->\n<!-- /generated -->",
         ".memory/lesson/rotate-the-token-7k2m9x4q.md",
         "Password: [Rotate it](../lesson/rotate-7k2m9x4q.md), token: [[7k2m9x4q]], password: 7k2m9x4q",
@@ -295,14 +358,31 @@ fn key(label: &str, headers: &[&str]) -> Vec<String> {
 fn keys() -> Vec<Vec<String>> {
     let mut pgp = key("PGP § KEY BLOCK", &["Version: GnuPG v2", ""]);
     pgp.insert(pgp.len() - 1, "=8xQN".into());
-    let putty = ["PuTTY-User-Key-File-3: ssh-ed25519", "Encryption: none", "Comment: me", "Public-Lines: 2"];
+    let putty = [
+        "PuTTY-User-Key-File-3: ssh-ed25519",
+        "Encryption: none",
+        "Comment: me",
+        "Public-Lines: 2",
+    ];
     let mut putty = putty.map(String::from).to_vec();
     putty.extend([NOISE.into(), "k2Vw".into(), "Private-Lines: 5".into()]);
     putty.extend(key_body());
     putty.push(format!("Private-MAC: {}", generated(5, HEX, 64)));
-    let encrypted =
-        key("RSA § KEY", &["Proc-Type: 4,ENCRYPTED", "DEK-Info: AES-128-CBC,7F3A9C1E5B2D8046", ""]);
-    vec![key("§ KEY", &[]), key("OPENSSH § KEY", &[]), encrypted, pgp, putty]
+    let encrypted = key(
+        "RSA § KEY",
+        &[
+            "Proc-Type: 4,ENCRYPTED",
+            "DEK-Info: AES-128-CBC,7F3A9C1E5B2D8046",
+            "",
+        ],
+    );
+    vec![
+        key("§ KEY", &[]),
+        key("OPENSSH § KEY", &[]),
+        encrypted,
+        pgp,
+        putty,
+    ]
 }
 
 #[test]
@@ -324,12 +404,24 @@ fn a_private_key_goes_whole_however_it_is_wrapped() {
         "§ ",
         "§<br>",
     ];
-    for (lines, wrapping) in keys().iter().flat_map(|key| wrappings.map(|wrapping| (key, wrapping))) {
-        let wrapped: Vec<String> = lines.iter().map(|line| wrapping.replace('§', line)).collect();
+    for (lines, wrapping) in keys()
+        .iter()
+        .flat_map(|key| wrappings.map(|wrapping| (key, wrapping)))
+    {
+        let wrapped: Vec<String> = lines
+            .iter()
+            .map(|line| wrapping.replace('§', line))
+            .collect();
         // The whole key, and the key cut short after its second line of base64.
-        let second = lines.iter().position(|line| *line == key_body()[1]).unwrap();
+        let second = lines
+            .iter()
+            .position(|line| *line == key_body()[1])
+            .unwrap();
         for length in [lines.len(), second + 1] {
-            let text = format!("Before\n{}\nSome words after it.\n", wrapped[..length].concat());
+            let text = format!(
+                "Before\n{}\nSome words after it.\n",
+                wrapped[..length].concat()
+            );
             let redacted = redact(&text);
             for line in key_body() {
                 assert!(
@@ -342,7 +434,14 @@ fn a_private_key_goes_whole_however_it_is_wrapped() {
                 "{redacted}"
             );
             assert_eq!(redacted.lines().count(), text.lines().count());
-            assert_eq!(scan(&text).iter().map(|problem| problem.line).collect::<Vec<_>>(), [2], "{text}");
+            assert_eq!(
+                scan(&text)
+                    .iter()
+                    .map(|problem| problem.line)
+                    .collect::<Vec<_>>(),
+                [2],
+                "{text}"
+            );
         }
     }
 }
@@ -350,14 +449,24 @@ fn a_private_key_goes_whole_however_it_is_wrapped() {
 #[test]
 fn the_marker_on_the_begin_line_allows_that_key_only() {
     let lines = key("EC § KEY", &[]);
-    let marked = format!("{} {MARKDOWN_MARKER}\n{}\n", lines[0], lines[1..].join("\n"));
+    let marked = format!(
+        "{} {MARKDOWN_MARKER}\n{}\n",
+        lines[0],
+        lines[1..].join("\n")
+    );
     let found = find(&marked);
     assert_eq!(found.len(), lines.len());
     assert!(found.iter().all(|credential| credential.allowed));
     assert_eq!(redact(&marked.replace('\n', " ")).trim_end(), REDACTED);
 
     let problems = scan(&format!("{marked}password: {NOISE}\n{}", lines.join("\n")));
-    assert_eq!(problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), [8, 9]);
+    assert_eq!(
+        problems
+            .iter()
+            .map(|problem| problem.line)
+            .collect::<Vec<_>>(),
+        [8, 9]
+    );
 }
 
 #[test]
@@ -368,8 +477,14 @@ fn a_diff_of_a_key_keeps_its_signs() {
         lines[0], lines[1], lines[2], lines[3], lines[6]
     );
     let redacted = redact(&diff);
-    assert!(redacted.starts_with(" [redacted]\n-[redacted]\n+[redacted]\n@@"), "{redacted}");
-    assert!(redacted.ends_with("@@\n [redacted]\n [redacted]\n"), "{redacted}");
+    assert!(
+        redacted.starts_with(" [redacted]\n-[redacted]\n+[redacted]\n@@"),
+        "{redacted}"
+    );
+    assert!(
+        redacted.ends_with("@@\n [redacted]\n [redacted]\n"),
+        "{redacted}"
+    );
 }
 
 #[test]
@@ -379,7 +494,10 @@ fn public_keys_and_mentions_of_private_ones_pass() {
     assert_harmless(&[
         &key("PUBLIC KEY", &[]).join("\n"),
         &key("PGP PUBLIC KEY BLOCK", &[""]).join("\n"),
-        &format!("It starts with {begin}\n{}", key("CERTIFICATE", &[]).join("\n")),
+        &format!(
+            "It starts with {begin}\n{}",
+            key("CERTIFICATE", &[]).join("\n")
+        ),
         &format!("Files that begin with `{begin}` and end with `{end}` are refused."),
         &format!("{begin}\nMIIEpAIBAAKCAQEA...\n{end}"),
         &format!("\"{begin}\\n<your key>\\n{end}\\n\""),
@@ -391,9 +509,26 @@ fn public_keys_and_mentions_of_private_ones_pass() {
 #[test]
 fn a_long_line_of_candidates_is_searched_to_its_end() {
     let begin = &key("§ KEY", &[])[0];
-    for piece in ["token=", "sk-", "eyJa.", "a://b:", "mysql -p", "a|", begin, "pwd=q7Rk2Vw9Zt4L "] {
-        let line = format!("{} ghp_{}", piece.repeat(256 * 1024 / piece.len()), &NOISE[..36]);
-        assert_eq!(find(&line).last().map(|credential| credential.range.end), Some(line.len()), "{piece}");
+    for piece in [
+        "token=",
+        "sk-",
+        "eyJa.",
+        "a://b:",
+        "mysql -p",
+        "a|",
+        begin,
+        "pwd=q7Rk2Vw9Zt4L ",
+    ] {
+        let line = format!(
+            "{} ghp_{}",
+            piece.repeat(256 * 1024 / piece.len()),
+            &NOISE[..36]
+        );
+        assert_eq!(
+            find(&line).last().map(|credential| credential.range.end),
+            Some(line.len()),
+            "{piece}"
+        );
     }
 }
 

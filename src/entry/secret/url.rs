@@ -9,8 +9,16 @@ use super::{Finding, head, tail};
 const KIND: &str = "a password in a URL";
 
 /// Passwords that images and tutorials ship with, besides those that are placeholders or repeat the user's name.
-const DEFAULT_PASSWORDS: [&str; 8] =
-    ["minioadmin", "minio123", "testpass", "rootpass", "admin123", "changeit", "12345678", "cassandra"];
+const DEFAULT_PASSWORDS: [&str; 8] = [
+    "minioadmin",
+    "minio123",
+    "testpass",
+    "rootpass",
+    "admin123",
+    "changeit",
+    "12345678",
+    "cassandra",
+];
 
 pub fn find(text: &str) -> Vec<Finding> {
     let mut found = Vec::new();
@@ -20,14 +28,23 @@ pub fn find(text: &str) -> Vec<Finding> {
     for (at, separator) in text.match_indices("://") {
         let start = at + separator.len();
         // It ends at the next slash at the latest, so no byte is read for two URLs.
-        let ends_authority = |letter: char| !letter.is_ascii_graphic() || "/\"'`<>".contains(letter);
-        let authority = text[start..].split(ends_authority).next().unwrap_or_default();
-        found.extend(secret_in(authority).map(|at| Finding::new(KIND, start + at.start..start + at.end)));
+        let ends_authority =
+            |letter: char| !letter.is_ascii_graphic() || "/\"'`<>".contains(letter);
+        let authority = text[start..]
+            .split(ends_authority)
+            .next()
+            .unwrap_or_default();
+        found.extend(
+            secret_in(authority).map(|at| Finding::new(KIND, start + at.start..start + at.end)),
+        );
     }
     // Go's MySQL driver leaves the scheme out: `user:password@tcp(host)/database`.
     for (at, _) in text.match_indices("@tcp(") {
         let before = tail(&text[..at], value::JUDGED_BYTES);
-        let login = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let login = before
+            .rsplit(char::is_whitespace)
+            .next()
+            .unwrap_or_default();
         if let Some((_, password)) = login.rsplit_once(':')
             && value::is_secret(password, Evidence::Password)
         {
@@ -43,7 +60,8 @@ fn secret_in(authority: &str) -> Option<Range<usize>> {
     let (user, password) = login.split_once(':')?;
     if password.is_empty() || password == "x-oauth-basic" {
         // Some services take a token in place of the user's name.
-        return (user.len() >= 20 && value::is_secret(user, Evidence::Strong)).then_some(0..user.len());
+        return (user.len() >= 20 && value::is_secret(user, Evidence::Strong))
+            .then_some(0..user.len());
     }
     let judged = head(password, value::JUDGED_BYTES);
     let is_generated = judged.len() >= 8 && looks_random(judged) && !value::is_sequence(judged);
@@ -58,8 +76,11 @@ fn is_chosen_password(user: &str, password: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.%+=!~*&^-".contains(&byte);
     let lower = password.to_ascii_lowercase();
     let is_variable = password.starts_with('%') && password.ends_with('%');
-    let is_description = (is_phrase(password) || !password.contains(|letter: char| letter.is_ascii_digit()))
-        && ["token", "key", "pass", "pwd"].iter().any(|noun| lower.ends_with(noun));
+    let is_description = (is_phrase(password)
+        || !password.contains(|letter: char| letter.is_ascii_digit()))
+        && ["token", "key", "pass", "pwd"]
+            .iter()
+            .any(|noun| lower.ends_with(noun));
     password.len() >= 8
         && password.bytes().all(is_plain)
         && password != user
@@ -85,8 +106,17 @@ fn is_local(host: &str) -> bool {
         return address.starts_with("::1]");
     }
     let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "._-".contains(letter);
-    let name = host.split(|letter| !is_in_name(letter)).next().unwrap_or_default().trim_end_matches('.');
-    let is_within =
-        |domain: &&str| name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    !name.contains('.') || name.starts_with("127.") || name == "0.0.0.0" || DOMAINS.iter().any(is_within)
+    let name = host
+        .split(|letter| !is_in_name(letter))
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.');
+    let is_within = |domain: &&str| {
+        name.strip_suffix(domain)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    !name.contains('.')
+        || name.starts_with("127.")
+        || name == "0.0.0.0"
+        || DOMAINS.iter().any(is_within)
 }

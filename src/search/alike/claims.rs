@@ -20,7 +20,10 @@ pub struct Conflict {
 
 impl Conflict {
     fn new(degree: Degree, a: &Statement, b: &Statement) -> Conflict {
-        Conflict { degree, sides: [a.text.clone(), b.text.clone()] }
+        Conflict {
+            degree,
+            sides: [a.text.clone(), b.text.clone()],
+        }
     }
 
     /// Whether they likely say the opposite, and do not merely differ.
@@ -46,7 +49,10 @@ impl Claims {
         let all = reader::claims(entry);
         let mut by_key: HashMap<u64, Vec<usize>> = HashMap::new();
         for (position, claim) in all.iter().enumerate() {
-            by_key.entry(claim.statement.key).or_default().push(position);
+            by_key
+                .entry(claim.statement.key)
+                .or_default()
+                .push(position);
         }
         Claims { all, by_key }
     }
@@ -66,7 +72,8 @@ impl Claims {
         if conflict::are_opposed(title, other_title) {
             return Some(Conflict::new(Degree::Opposed, title, other_title));
         }
-        self.rejects_the_choice_of(other).or_else(|| other.rejects_the_choice_of(self))
+        self.rejects_the_choice_of(other)
+            .or_else(|| other.rejects_the_choice_of(self))
     }
 
     fn title(&self) -> &Statement {
@@ -130,7 +137,9 @@ impl Claims {
             let mut twins = closest(claim, others.iter().copied());
             // One that is closer still to another of our claims is judged against that.
             twins.retain(|twin| {
-                closest(twin, self.own(other)).iter().any(|own| own.statement.key == statement.key)
+                closest(twin, self.own(other))
+                    .iter()
+                    .any(|own| own.statement.key == statement.key)
             });
             let agrees = |twin: &&Claim| conflict::between(statement, &twin.statement).is_none();
             if twins.iter().any(agrees) {
@@ -140,13 +149,18 @@ impl Claims {
             }
             // It adds something, which may take back what both say: "This is no longer true."
             let is_retraction = statement.points_back() && statement.is_negative()
-                || statement.words.iter().any(|word| lexicon::is_retraction(&word.stem));
-            let taken_back = other
-                .all
-                .iter()
-                .find(|shared| !shared.is_rejected && conflict::are_opposed(statement, &shared.statement));
+                || statement
+                    .words
+                    .iter()
+                    .any(|word| lexicon::is_retraction(&word.stem));
+            let taken_back = other.all.iter().find(|shared| {
+                !shared.is_rejected && conflict::are_opposed(statement, &shared.statement)
+            });
             if is_retraction || taken_back.is_some() {
-                return Some(doubtful(statement, taken_back.map_or(other.title(), |claim| &claim.statement)));
+                return Some(doubtful(
+                    statement,
+                    taken_back.map_or(other.title(), |claim| &claim.statement),
+                ));
             }
         }
         self.moved_claim(other)
@@ -159,12 +173,17 @@ impl Claims {
         self.all.iter().find_map(|claim| {
             let twins = other.by_key.get(&claim.statement.key)?;
             let heading = claim.under.map(|position| &self.all[position].statement);
-            let heading_of =
-                |twin: usize| other.all[twin].under.map(|position| &other.all[position].statement);
+            let heading_of = |twin: usize| {
+                other.all[twin]
+                    .under
+                    .map(|position| &other.all[position].statement)
+            };
             let stands_alike = |&twin: &usize| {
                 other.all[twin].is_rejected == claim.is_rejected
                     && match (heading, heading_of(twin)) {
-                        (Some(a), Some(b)) => a.key == b.key || claim.is_rejected && a.topic == b.topic,
+                        (Some(a), Some(b)) => {
+                            a.key == b.key || claim.is_rejected && a.topic == b.topic
+                        }
                         (Some(only), None) | (None, Some(only)) => !only.is_negative(),
                         (None, None) => true,
                     }
@@ -178,32 +197,58 @@ impl Claims {
     fn reordered_steps(&self, other: &Claims) -> Option<Conflict> {
         fn shared_steps<'a>(own: &'a Claims, other: &Claims) -> Vec<&'a Statement> {
             let is_step_of_other = |key: u64| {
-                other.by_key.get(&key).is_some_and(|twins| twins.iter().any(|&twin| other.all[twin].is_step))
+                other
+                    .by_key
+                    .get(&key)
+                    .is_some_and(|twins| twins.iter().any(|&twin| other.all[twin].is_step))
             };
             let mut seen = HashSet::new();
-            let steps = own.all.iter().filter(|claim| claim.is_step).map(|claim| &claim.statement);
-            steps.filter(|step| is_step_of_other(step.key) && seen.insert(step.key)).collect()
+            let steps = own
+                .all
+                .iter()
+                .filter(|claim| claim.is_step)
+                .map(|claim| &claim.statement);
+            steps
+                .filter(|step| is_step_of_other(step.key) && seen.insert(step.key))
+                .collect()
         }
-        let mut side_by_side = shared_steps(self, other).into_iter().zip(shared_steps(other, self));
-        side_by_side.find(|(a, b)| a.key != b.key).map(|(a, b)| Conflict::new(Degree::Doubtful, a, b))
+        let mut side_by_side = shared_steps(self, other)
+            .into_iter()
+            .zip(shared_steps(other, self));
+        side_by_side
+            .find(|(a, b)| a.key != b.key)
+            .map(|(a, b)| Conflict::new(Degree::Doubtful, a, b))
     }
 
     fn rejected(&self) -> impl Iterator<Item = &Statement> {
-        self.all.iter().filter(|claim| claim.is_rejected).map(|claim| &claim.statement)
+        self.all
+            .iter()
+            .filter(|claim| claim.is_rejected)
+            .map(|claim| &claim.statement)
     }
 
     /// The words that the title, and each statement of a choice, speak for.
     fn chosen(&self) -> HashSet<&str> {
         let is_choice = |claim: &&Claim| {
-            !claim.is_rejected && claim.statement.words.iter().any(|word| lexicon::is_choice(&word.stem))
+            !claim.is_rejected
+                && claim
+                    .statement
+                    .words
+                    .iter()
+                    .any(|word| lexicon::is_choice(&word.stem))
         };
-        let choices = self.all.iter().filter(is_choice).map(|claim| &claim.statement);
+        let choices = self
+            .all
+            .iter()
+            .filter(is_choice)
+            .map(|claim| &claim.statement);
         let mut chosen = HashSet::new();
         for statement in choices.chain([self.title()]) {
             // What follows these words lost.
             let before_loser = (statement.words.iter())
                 .take_while(|word| !["over", "than", "vs", "versus"].contains(&word.stem.as_str()));
-            let affirmed = before_loser.filter(|word| word.class == Class::Content && !word.is_negated);
+            let affirmed =
+                before_loser.filter(|word| word.class == Class::Content && !word.is_negated);
             chosen.extend(affirmed.map(|word| word.stem.as_str()));
         }
         chosen
@@ -218,14 +263,20 @@ impl Claims {
         self.rejected().next()?;
         let own = self.chosen();
         let others = &other.chosen() - &own;
-        let is_rejected_by_both =
-            |option: &Statement| other.rejected().any(|twin| name_of(twin).eq(name_of(option)));
-        self.rejected().find(|option| is_chosen(option, &own, &others) && !is_rejected_by_both(option))
+        let is_rejected_by_both = |option: &Statement| {
+            other
+                .rejected()
+                .any(|twin| name_of(twin).eq(name_of(option)))
+        };
+        self.rejected()
+            .find(|option| is_chosen(option, &own, &others) && !is_rejected_by_both(option))
     }
 
     fn rejects_the_choice_of(&self, other: &Claims) -> Option<Conflict> {
         let option = self.rejected_option(other, |option, own, others| {
-            let mut name = name_of(option).filter(|stem| !own.contains(stem)).peekable();
+            let mut name = name_of(option)
+                .filter(|stem| !own.contains(stem))
+                .peekable();
             name.peek().is_some() && name.all(|stem| others.contains(stem))
         })?;
         Some(Conflict::new(Degree::Opposed, option, other.title()))
@@ -234,7 +285,9 @@ impl Claims {
     /// Options that are rejected in prose have no name to go by.
     fn rejects_a_word_of(&self, other: &Claims) -> Option<Conflict> {
         let option = self.rejected_option(other, |option, _, others| {
-            option.claimed().any(|word| others.contains(word.stem.as_str()))
+            option
+                .claimed()
+                .any(|word| others.contains(word.stem.as_str()))
         })?;
         Some(Conflict::new(Degree::Doubtful, option, other.title()))
     }
@@ -242,8 +295,14 @@ impl Claims {
 
 /// "Release version 2", "Use version 2".
 fn swap_one_word(a: &Statement, b: &Statement) -> bool {
-    let swapped: Vec<_> = a.words.iter().zip(&b.words).filter(|(a, b)| a.stem != b.stem).collect();
-    a.words.len() == b.words.len() && matches!(swapped[..], [(a, b)] if a.is_claimed() || b.is_claimed())
+    let swapped: Vec<_> = a
+        .words
+        .iter()
+        .zip(&b.words)
+        .filter(|(a, b)| a.stem != b.stem)
+        .collect();
+    a.words.len() == b.words.len()
+        && matches!(swapped[..], [(a, b)] if a.is_claimed() || b.is_claimed())
 }
 
 /// The content of an option's first clause: "Table locks" of "Table locks: too slow".
@@ -262,12 +321,19 @@ fn closest<'a>(claim: &Claim, candidates: impl Iterator<Item = &'a Claim>) -> Ve
         let fewest = own.topic.len().min(other.statement.topic.len());
         let most = own.topic.len().max(other.statement.topic.len());
         // "Use tabs" and "Use spaces" share no content.
-        let are_bare = most <= 1 && own.words.first().is_some_and(|word| other.statement.has(&word.stem));
+        let are_bare = most <= 1
+            && own
+                .words
+                .first()
+                .is_some_and(|word| other.statement.has(&word.stem));
         other.is_rejected == claim.is_rejected
             && (are_bare || fewest > 0 && own.shared_topic(&other.statement) * 2 >= fewest)
     };
     let mut comparable: Vec<&Claim> = candidates.filter(is_comparable).collect();
-    let best = comparable.iter().map(|other| own.overlap(&other.statement)).fold(0.0, f32::max);
+    let best = comparable
+        .iter()
+        .map(|other| own.overlap(&other.statement))
+        .fold(0.0, f32::max);
     comparable.retain(|other| own.overlap(&other.statement) >= best);
     comparable
 }

@@ -59,13 +59,17 @@ pub fn are_opposed(a: &Statement, b: &Statement) -> bool {
     }
     // "A calls B" is the opposite of "B calls A", and of "A is called by B".
     let is_turned_round = || exchange_places(a, b) != (names_its_agent(a) != names_its_agent(b));
-    a.overlap(b) >= SAME_TOPIC && (negate_differently(a, b) || is_turned_round() || changed_roles(a, b) > 1)
+    a.overlap(b) >= SAME_TOPIC
+        && (negate_differently(a, b) || is_turned_round() || changed_roles(a, b) > 1)
 }
 
 /// Whether `statement` adds a word that may govern all the rest: "Remove Redis" beside "Redis", or "only on staging".
 /// No list holds every verb that ends something, so any new word at the very front counts.
 fn qualifies(statement: &Statement, other: &Statement) -> bool {
-    let opens_with_own_word = statement.claimed().next().is_some_and(|first| !other.has(&first.stem))
+    let opens_with_own_word = statement
+        .claimed()
+        .next()
+        .is_some_and(|first| !other.has(&first.stem))
         && other.claimed().all(|word| statement.has(&word.stem));
     opens_with_own_word
         || own_words(statement, other)
@@ -76,7 +80,9 @@ fn qualifies(statement: &Statement, other: &Statement) -> bool {
 fn negate_differently(a: &Statement, b: &Statement) -> bool {
     let is_unmatched = |word: &Word, other: &Statement| {
         other.has(&word.stem)
-            && !other.claimed().any(|twin| twin.stem == word.stem && twin.is_negated == word.is_negated)
+            && !other
+                .claimed()
+                .any(|twin| twin.stem == word.stem && twin.is_negated == word.is_negated)
     };
     a.is_denial != b.is_denial
         || a.claimed().any(|word| is_unmatched(word, b))
@@ -90,7 +96,11 @@ fn negates_words_of_its_own(statement: &Statement, other: &Statement) -> bool {
 
 fn have_opposite_words(a: &Statement, b: &Statement) -> bool {
     let others: Vec<&Word> = own_words(b, a).collect();
-    own_words(a, b).any(|word| others.iter().any(|other| lexicon::are_opposites(&word.stem, &other.stem)))
+    own_words(a, b).any(|word| {
+        others
+            .iter()
+            .any(|other| lexicon::are_opposites(&word.stem, &other.stem))
+    })
 }
 
 /// The words that `statement` has more often than `other`.
@@ -109,20 +119,38 @@ fn each_has_own(a: &Statement, b: &Statement, is_wanted: impl Fn(&Word) -> bool)
 /// Whether the words that both have stand in one order, once the two harmless ways to move them are undone.
 fn have_same_order(a: &Statement, b: &Statement) -> bool {
     // "Writes are retried" says what "retry writes" says.
-    let passives: HashSet<&str> = passive_verbs(a).symmetric_difference(&passive_verbs(b)).copied().collect();
+    let passives: HashSet<&str> = passive_verbs(a)
+        .symmetric_difference(&passive_verbs(b))
+        .copied()
+        .collect();
     let is_compared = |word: &&Word| {
-        word.is_claimed() && a.has(&word.stem) && b.has(&word.stem) && !passives.contains(word.stem.as_str())
+        word.is_claimed()
+            && a.has(&word.stem)
+            && b.has(&word.stem)
+            && !passives.contains(word.stem.as_str())
     };
     let order = |words: Vec<&Word>| -> Vec<String> {
-        words.into_iter().filter(is_compared).map(|word| word.stem.clone()).collect()
+        words
+            .into_iter()
+            .filter(is_compared)
+            .map(|word| word.stem.clone())
+            .collect()
     };
     let agree = |a: Vec<String>, b: Vec<String>| is_subsequence(&a, &b) || is_subsequence(&b, &a);
-    agree(order(a.words.iter().collect()), order(b.words.iter().collect()))
-        || agree(order(with_opening_phrase_last(a)), order(with_opening_phrase_last(b)))
+    agree(
+        order(a.words.iter().collect()),
+        order(b.words.iter().collect()),
+    ) || agree(
+        order(with_opening_phrase_last(a)),
+        order(with_opening_phrase_last(b)),
+    )
 }
 
 fn passive_verbs(statement: &Statement) -> HashSet<&str> {
-    let after_be = statement.words.windows(2).filter(|pair| pair[0].class == Class::FormOfBe);
+    let after_be = statement
+        .words
+        .windows(2)
+        .filter(|pair| pair[0].class == Class::FormOfBe);
     after_be.map(|pair| pair[1].stem.as_str()).collect()
 }
 
@@ -130,9 +158,15 @@ fn passive_verbs(statement: &Statement) -> HashSet<&str> {
 fn with_opening_phrase_last(statement: &Statement) -> Vec<&Word> {
     let mut words: Vec<&Word> = statement.words.iter().collect();
     if let Some(first) = statement.words.first()
-        && matches!(first.class, Class::Preposition | Class::Conjunction | Class::Direction)
+        && matches!(
+            first.class,
+            Class::Preposition | Class::Conjunction | Class::Direction
+        )
     {
-        let length = words.iter().take_while(|word| word.clause == first.clause).count();
+        let length = words
+            .iter()
+            .take_while(|word| word.clause == first.clause)
+            .count();
         words.rotate_left(length);
     }
     words
@@ -146,7 +180,8 @@ fn is_subsequence(part: &[String], whole: &[String]) -> bool {
 /// Whether two words have changed places round a third, as in "A over B" and "B over A".
 fn exchange_places(a: &Statement, b: &Statement) -> bool {
     let only_place = |statement: &Statement, stem: &str| {
-        let mut places = (0..statement.words.len()).filter(|&place| statement.words[place].stem == stem);
+        let mut places =
+            (0..statement.words.len()).filter(|&place| statement.words[place].stem == stem);
         places.next().filter(|_| places.next().is_none())
     };
     // Each word that both have once, in the order of `a`, with its place in `b`.
@@ -155,15 +190,21 @@ fn exchange_places(a: &Statement, b: &Statement) -> bool {
         .filter_map(|word| Some((word, only_place(b, &word.stem)?)))
         .collect();
     placed.iter().enumerate().any(|(index, &(_, pivot))| {
-        placed[..index].iter().any(|&(word, place)| word.is_claimed() && place > pivot)
-            && placed[index + 1..].iter().any(|&(word, place)| word.is_claimed() && place < pivot)
+        placed[..index]
+            .iter()
+            .any(|&(word, place)| word.is_claimed() && place > pivot)
+            && placed[index + 1..]
+                .iter()
+                .any(|&(word, place)| word.is_claimed() && place < pivot)
     })
 }
 
 /// "Is called by".
 fn names_its_agent(statement: &Statement) -> bool {
     let is_passive = |three: &[Word]| {
-        three[0].class == Class::FormOfBe && three[1].class == Class::Content && three[2].stem == "by"
+        three[0].class == Class::FormOfBe
+            && three[1].class == Class::Content
+            && three[2].stem == "by"
     };
     statement.words.windows(3).any(is_passive)
 }
@@ -179,8 +220,11 @@ fn roles<'a>(statement: &'a Statement, other: &Statement) -> HashSet<(&'a str, &
     let mut roles = HashSet::new();
     for (place, direction) in statement.words.iter().enumerate() {
         // With no direction to set against it, this is the "to" of "fails to build".
-        let is_lone_to =
-            direction.stem == "to" && !other.words.iter().any(|word| word.class == Class::Direction);
+        let is_lone_to = direction.stem == "to"
+            && !other
+                .words
+                .iter()
+                .any(|word| word.class == Class::Direction);
         if direction.class != Class::Direction || is_lone_to {
             continue;
         }
@@ -197,8 +241,15 @@ fn replace_a_word(a: &Statement, b: &Statement) -> bool {
     let own: Vec<&str> = a.claimed().map(|word| word.stem.as_str()).collect();
     let others: Vec<&str> = b.claimed().map(|word| word.stem.as_str()).collect();
     let start = own.iter().zip(&others).take_while(|(a, b)| a == b).count();
-    let end = own[start..].iter().rev().zip(others[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    [own.len(), others.len()].iter().all(|length| (1..=LONGEST_REPLACEMENT).contains(&(length - start - end)))
+    let end = own[start..]
+        .iter()
+        .rev()
+        .zip(others[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    [own.len(), others.len()]
+        .iter()
+        .all(|length| (1..=LONGEST_REPLACEMENT).contains(&(length - start - end)))
         && each_has_own(a, b, Word::is_claimed)
 }
 
@@ -210,7 +261,11 @@ mod tests {
     fn assert_all(expected: Option<Degree>, pairs: &[(&str, &str)]) {
         for (a, b) in pairs {
             let (one, other) = (Statement::of(a), Statement::of(b));
-            assert_eq!([between(&one, &other), between(&other, &one)], [expected; 2], "{a} / {b}");
+            assert_eq!(
+                [between(&one, &other), between(&other, &one)],
+                [expected; 2],
+                "{a} / {b}"
+            );
         }
     }
 
@@ -219,22 +274,37 @@ mod tests {
         assert_all(
             Some(Degree::Opposed),
             &[
-                ("Use Redis instead of Memcached", "Use Memcached instead of Redis"),
-                ("Use Redis instead of Memcached", "Instead of Redis, use Memcached"),
+                (
+                    "Use Redis instead of Memcached",
+                    "Use Memcached instead of Redis",
+                ),
+                (
+                    "Use Redis instead of Memcached",
+                    "Instead of Redis, use Memcached",
+                ),
                 ("Prefer tabs over spaces", "Prefer spaces over tabs"),
                 ("Move from A to B", "Move from B to A"),
                 ("Move from MySQL to SQLite", "Move to MySQL from SQLite"),
                 ("Migrate before you deploy", "Before you migrate, deploy"),
                 ("Migrate before you deploy", "Migrate after you deploy"),
                 ("Service A calls service B", "Service B calls service A"),
-                ("The gateway calls billing", "The gateway is called by billing"),
-                ("Wait 5 seconds and try 3 times", "Wait 3 seconds and try 5 times"),
+                (
+                    "The gateway calls billing",
+                    "The gateway is called by billing",
+                ),
+                (
+                    "Wait 5 seconds and try 3 times",
+                    "Wait 3 seconds and try 5 times",
+                ),
                 ("Enable the cache", "Disable the cache"),
                 ("The cache is enabled", "The cache is disabled"),
                 ("Turn the cache on in tests", "Turn the cache off in tests"),
                 ("The parser is safe", "The parser is unsafe"),
                 ("Reads are blocking", "Reads are non-blocking"),
-                ("Cache reads, but don't log writes", "Don’t cache reads, but log writes"),
+                (
+                    "Cache reads, but don't log writes",
+                    "Don’t cache reads, but log writes",
+                ),
                 ("Never disable the check", "Disable the check"),
                 ("✅ Squash branches", "❌ Squash branches"),
                 ("Assert a == b", "Assert a != b"),
@@ -258,7 +328,10 @@ mod tests {
                 ("Return `a - b`", "Return `b - a`"),
                 ("Retry reads", "Retry only reads"),
                 ("Retries are not safe", "Retries are fine"),
-                ("The ledger lives in PostgreSQL", "Today DynamoDB holds our whole ledger"),
+                (
+                    "The ledger lives in PostgreSQL",
+                    "Today DynamoDB holds our whole ledger",
+                ),
             ],
         );
     }
@@ -268,12 +341,24 @@ mod tests {
         assert_all(
             None,
             &[
-                ("Retry ledger writes on deadlock", "Ledger writes are retried on deadlocks"),
-                ("Retry ledger writes on deadlock", "On a deadlock, retry the ledger write"),
-                ("Retry ledger writes", "Always retry ledger writes three times"),
+                (
+                    "Retry ledger writes on deadlock",
+                    "Ledger writes are retried on deadlocks",
+                ),
+                (
+                    "Retry ledger writes on deadlock",
+                    "On a deadlock, retry the ledger write",
+                ),
+                (
+                    "Retry ledger writes",
+                    "Always retry ledger writes three times",
+                ),
                 ("Try three times", "Try 3 times"),
                 ("Never squash branches", "Don't squash branches"),
-                ("Use Redis for sessions", "Use Redis for sessions, not Memcached"),
+                (
+                    "Use Redis for sessions",
+                    "Use Redis for sessions, not Memcached",
+                ),
             ],
         );
     }

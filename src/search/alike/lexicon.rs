@@ -33,9 +33,22 @@ const OPPOSITES: &str = "before/after, above over/below under, on/off, up/down, 
     new newer newest/old older oldest, early earlier/late later, good better best/bad worse worst, \
     right correct/wrong, pass succeed work/fail break, show/hide, eager eagerly/lazy lazily, \
     upgrade/downgrade, upstream/downstream, encrypt/decrypt, encode/decode, stateful/stateless";
-const NEGATING_PREFIXES: [&str; 11] = ["un", "non", "in", "im", "ir", "il", "dis", "de", "anti", "mis", "a"];
+const NEGATING_PREFIXES: [&str; 11] = [
+    "un", "non", "in", "im", "ir", "il", "dis", "de", "anti", "mis", "a",
+];
 /// Chinese, Japanese and Korean negations, which are not set off by spaces.
-const UNSPACED_NEGATIONS: [&str; 10] = ["不", "没", "禁", "勿", "非", "未", "无", "ない", "ません", "않"];
+const UNSPACED_NEGATIONS: [&str; 10] = [
+    "不",
+    "没",
+    "禁",
+    "勿",
+    "非",
+    "未",
+    "无",
+    "ない",
+    "ません",
+    "않",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -88,14 +101,19 @@ pub fn is_retraction(stem: &str) -> bool {
 }
 
 pub fn is_limit(stem: &str) -> bool {
-    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| terms::sequence(LIMITS).into_iter().collect());
+    static STEMS: LazyLock<HashSet<String>> =
+        LazyLock::new(|| terms::sequence(LIMITS).into_iter().collect());
     STEMS.contains(stem)
 }
 
 /// The number that a stem spells.
 pub fn number(stem: &str) -> Option<usize> {
     static STEMS: LazyLock<HashMap<String, usize>> = LazyLock::new(|| {
-        terms::sequence(NUMBERS).into_iter().zip(0..).chain([("twice".to_owned(), 2)]).collect()
+        terms::sequence(NUMBERS)
+            .into_iter()
+            .zip(0..)
+            .chain([("twice".to_owned(), 2)])
+            .collect()
     });
     STEMS.get(stem).copied()
 }
@@ -103,21 +121,34 @@ pub fn number(stem: &str) -> Option<usize> {
 pub fn are_opposites(a: &str, b: &str) -> bool {
     static LISTED: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
         let mut listed: HashMap<String, Vec<String>> = HashMap::new();
-        for (left, right) in OPPOSITES.split(',').filter_map(|sides| sides.split_once('/')) {
+        for (left, right) in OPPOSITES
+            .split(',')
+            .filter_map(|sides| sides.split_once('/'))
+        {
             for stem in terms::sequence(left) {
-                listed.entry(stem).or_default().extend(terms::sequence(right));
+                listed
+                    .entry(stem)
+                    .or_default()
+                    .extend(terms::sequence(right));
             }
         }
         listed
     });
     let undoes = |stem: &str, other: &str| {
         // A prefix can shorten a stem: "safe" stays "safe", and "unsafe" becomes "unsaf".
-        let mut rests = NEGATING_PREFIXES.iter().filter_map(|prefix| stem.strip_prefix(prefix));
+        let mut rests = NEGATING_PREFIXES
+            .iter()
+            .filter_map(|prefix| stem.strip_prefix(prefix));
         let is_prefixed = rests.any(|rest| {
             rest.len() > 2
-                && other.strip_prefix(rest).is_some_and(|end| ["", "e", "abl", "ibl"].contains(&end))
+                && other
+                    .strip_prefix(rest)
+                    .is_some_and(|end| ["", "e", "abl", "ibl"].contains(&end))
         });
-        is_prefixed || LISTED.get(stem).is_some_and(|opposites| opposites.iter().any(|known| known == other))
+        is_prefixed
+            || LISTED
+                .get(stem)
+                .is_some_and(|opposites| opposites.iter().any(|known| known == other))
     };
     undoes(a, b) || undoes(b, a)
 }
@@ -126,5 +157,8 @@ pub fn unspaced_negations(text: &str) -> usize {
     if text.is_ascii() {
         return 0;
     }
-    UNSPACED_NEGATIONS.iter().map(|negation| text.matches(negation).count()).sum()
+    UNSPACED_NEGATIONS
+        .iter()
+        .map(|negation| text.matches(negation).count())
+        .sum()
 }

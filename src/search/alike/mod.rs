@@ -52,13 +52,23 @@ pub fn pairs(entries: &[&Entry]) -> Vec<Pair> {
             .map(|entry| terms::vocabulary(&format!("{}\n{}", entry.title, entry.prose())))
             .collect(),
     );
-    let titles = Texts::of(entries.par_iter().map(|entry| Statement::of(&entry.title).subject()).collect());
+    let titles = Texts::of(
+        entries
+            .par_iter()
+            .map(|entry| Statement::of(&entry.title).subject())
+            .collect(),
+    );
     let candidates_of = |own: usize| {
-        let neighbours = texts.neighbours(own).into_iter().chain(titles.neighbours(own));
+        let neighbours = texts
+            .neighbours(own)
+            .into_iter()
+            .chain(titles.neighbours(own));
         neighbours.map(move |other| (own.min(other), own.max(other)))
     };
-    let candidates: BTreeSet<(usize, usize)> =
-        (0..entries.len()).into_par_iter().flat_map_iter(candidates_of).collect();
+    let candidates: BTreeSet<(usize, usize)> = (0..entries.len())
+        .into_par_iter()
+        .flat_map_iter(candidates_of)
+        .collect();
 
     // Most entries are like no other, and are never read sentence by sentence.
     let read: Vec<OnceLock<Claims>> = entries.iter().map(|_| OnceLock::new()).collect();
@@ -67,7 +77,9 @@ pub fn pairs(entries: &[&Entry]) -> Vec<Pair> {
         let text = texts.compare(lower, higher);
         let title = titles.compare(lower, higher).cosine;
         let likeness = if share_most_words(&text, title) {
-            claims(lower).conflict(claims(higher)).map_or(Likeness::Copy, Likeness::Contradiction)
+            claims(lower)
+                .conflict(claims(higher))
+                .map_or(Likeness::Copy, Likeness::Contradiction)
         } else if text.cosine >= KINDRED_COSINE {
             let (a, b) = (claims(lower), claims(higher));
             match (a.opposed_choice(b), a.opposed_statement(b)) {
@@ -84,7 +96,11 @@ pub fn pairs(entries: &[&Entry]) -> Vec<Pair> {
         } else {
             return None;
         };
-        Some(Pair { lower, higher, likeness })
+        Some(Pair {
+            lower,
+            higher,
+            likeness,
+        })
     };
     candidates.par_iter().filter_map(judge).collect()
 }

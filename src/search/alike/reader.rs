@@ -17,16 +17,25 @@ pub struct Claim {
 
 /// The title comes first.
 pub fn claims(entry: &Entry) -> Vec<Claim> {
-    let title =
-        Claim { statement: Statement::of(&entry.title), under: None, is_rejected: false, is_step: false };
-    let mut reader = Reader { all: vec![title], ..Reader::default() };
+    let title = Claim {
+        statement: Statement::of(&entry.title),
+        under: None,
+        is_rejected: false,
+        is_step: false,
+    };
+    let mut reader = Reader {
+        all: vec![title],
+        ..Reader::default()
+    };
     for event in Parser::new_ext(&entry.prose(), Options::ENABLE_TABLES) {
         reader.read(event);
     }
     // "In that order" makes steps of sentences and of items without numbers.
     let names_an_order = |claim: &Claim| {
         let mut pairs = claim.statement.words.windows(2);
-        pairs.any(|pair| ["this", "that"].contains(&pair[0].stem.as_str()) && pair[1].stem == "order")
+        pairs.any(|pair| {
+            ["this", "that"].contains(&pair[0].stem.as_str()) && pair[1].stem == "order"
+        })
     };
     if reader.all.iter().any(names_an_order) {
         for claim in &mut reader.all {
@@ -59,7 +68,9 @@ impl Reader {
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.text.push_str(&text);
             }
-            Event::Start(Tag::Link { dest_url, .. }) => self.text.push_str(&format!("({dest_url}) ")),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                self.text.push_str(&format!("({dest_url}) "))
+            }
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),
             Event::End(TagEnd::TableCell) => self.text.push_str(" | "),
@@ -72,7 +83,11 @@ impl Reader {
             Event::Start(Tag::Heading { .. } | Tag::Paragraph) => self.end_block(),
             Event::End(TagEnd::Heading(level)) => self.end_heading(level as usize),
             Event::End(
-                TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow | TagEnd::HtmlBlock,
+                TagEnd::Paragraph
+                | TagEnd::Item
+                | TagEnd::TableHead
+                | TagEnd::TableRow
+                | TagEnd::HtmlBlock,
             ) => self.end_block(),
             _ => {}
         }
@@ -82,7 +97,10 @@ impl Reader {
         self.end_block();
         let last = self.all.len() - 1;
         let introduces = !self.open.is_empty() || self.all[last].statement.text.ends_with(':');
-        self.open.push(Container { is_ordered, introduction: introduces.then_some(last) });
+        self.open.push(Container {
+            is_ordered,
+            introduction: introduces.then_some(last),
+        });
     }
 
     fn end_heading(&mut self, level: usize) {
@@ -98,18 +116,38 @@ impl Reader {
     fn end_block(&mut self) {
         let text = std::mem::take(&mut self.text);
         let is_rejected = self.rejected_level.is_some();
-        let under = self.open.last().and_then(|container| container.introduction).or(self.heading);
-        let is_step = !is_rejected && self.open.last().is_some_and(|container| container.is_ordered);
-        let sentences =
-            text.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").replace("; ", ";\n");
+        let under = self
+            .open
+            .last()
+            .and_then(|container| container.introduction)
+            .or(self.heading);
+        let is_step = !is_rejected
+            && self
+                .open
+                .last()
+                .is_some_and(|container| container.is_ordered);
+        let sentences = text
+            .replace(". ", ".\n")
+            .replace("! ", "!\n")
+            .replace("? ", "?\n")
+            .replace("; ", ";\n");
         let first = self.all.len();
         for sentence in sentences.split(['\n', '。', '！', '？']) {
             let statement = Statement::of(sentence);
             if !statement.words.is_empty() {
                 let follows_its_subject =
                     statement.points_back() && statement.topic.is_empty() && self.all.len() > first;
-                let under = if follows_its_subject { Some(self.all.len() - 1) } else { under };
-                self.all.push(Claim { statement, under, is_rejected, is_step });
+                let under = if follows_its_subject {
+                    Some(self.all.len() - 1)
+                } else {
+                    under
+                };
+                self.all.push(Claim {
+                    statement,
+                    under,
+                    is_rejected,
+                    is_step,
+                });
             }
         }
     }

@@ -3,9 +3,13 @@
 use std::collections::BTreeSet;
 
 /// A word with one of these is compared letter for letter.
-const SYMBOLS: [char; 14] = ['^', '~', '$', '€', '£', '¥', '%', '/', '\\', '@', '&', '#', '[', ']'];
+const SYMBOLS: [char; 14] = [
+    '^', '~', '$', '€', '£', '¥', '%', '/', '\\', '@', '&', '#', '[', ']',
+];
 /// These stand around a word, and are no part of it.
-const PUNCTUATION: [char; 13] = ['.', ',', ';', ':', '!', '?', '(', ')', '"', '\'', '`', '*', '_'];
+const PUNCTUATION: [char; 13] = [
+    '.', ',', ';', ':', '!', '?', '(', ')', '"', '\'', '`', '*', '_',
+];
 
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spelling {
@@ -20,7 +24,10 @@ pub struct Spelling {
 
 impl Spelling {
     pub fn of(text: &str) -> Spelling {
-        let words: Vec<&str> = text.split_whitespace().map(|word| word.trim_matches(PUNCTUATION)).collect();
+        let words: Vec<&str> = text
+            .split_whitespace()
+            .map(|word| word.trim_matches(PUNCTUATION))
+            .collect();
         let mut spelling = Spelling::default();
         let mut previous = "";
         for word in words {
@@ -31,8 +38,8 @@ impl Spelling {
             if is_flag || is_unit || word.contains(SYMBOLS) {
                 spelling.literals.insert(word.to_owned());
             }
-            spelling.is_past |=
-                ["was", "were"].contains(&word) || previous.eq_ignore_ascii_case("we") && word == "used";
+            spelling.is_past |= ["was", "were"].contains(&word)
+                || previous.eq_ignore_ascii_case("we") && word == "used";
             previous = word;
         }
         spelling.is_question = text.trim_end().ends_with('?');

@@ -52,10 +52,20 @@ impl Statement {
         let mut topic: Vec<u64> = content.map(|word| digest(&word.stem)).collect();
         topic.sort_unstable();
         topic.dedup();
-        let said: Vec<_> = words.iter().map(|word| (&word.stem, word.is_negated)).collect();
+        let said: Vec<_> = words
+            .iter()
+            .map(|word| (&word.stem, word.is_negated))
+            .collect();
         let spelling = Spelling::of(text);
         let key = digest((said, is_denial, &spelling));
-        Statement { text: text.trim().to_owned(), words, topic, is_denial, spelling, key }
+        Statement {
+            text: text.trim().to_owned(),
+            words,
+            topic,
+            is_denial,
+            spelling,
+            key,
+        }
     }
 
     /// What it is about, whatever it says of that.
@@ -73,7 +83,10 @@ impl Statement {
 
     /// Whether it has no subject of its own, as "Avoid it" has none, and so is about what was said before.
     pub fn points_back(&self) -> bool {
-        ["this", "that", "it", "them", "abov"].iter().any(|stem| self.has(stem)) && self.topic.len() <= 2
+        ["this", "that", "it", "them", "abov"]
+            .iter()
+            .any(|stem| self.has(stem))
+            && self.topic.len() <= 2
     }
 
     pub fn is_negative(&self) -> bool {
@@ -81,7 +94,10 @@ impl Statement {
     }
 
     pub fn shared_topic(&self, other: &Statement) -> usize {
-        self.topic.iter().filter(|word| other.topic.binary_search(word).is_ok()).count()
+        self.topic
+            .iter()
+            .filter(|word| other.topic.binary_search(word).is_ok())
+            .count()
     }
 
     /// The share of all content words that both have.
@@ -95,8 +111,13 @@ fn with_negations_spelled_out(text: &str) -> String {
     if text.is_ascii() && !text.contains('\'') {
         return text.to_owned();
     }
-    let text = text.replace(['❌', '✗', '✘', '🚫', '👎'], " not ").replace('’', "'").replace("N'T", "n't");
-    text.replace("an't", "an not").replace("won't", "will not").replace("n't", " not")
+    let text = text
+        .replace(['❌', '✗', '✘', '🚫', '👎'], " not ")
+        .replace('’', "'")
+        .replace("N'T", "n't");
+    text.replace("an't", "an not")
+        .replace("won't", "will not")
+        .replace("n't", " not")
 }
 
 fn words_of(text: &str) -> Vec<Word> {
@@ -114,8 +135,14 @@ fn words_of(text: &str) -> Vec<Word> {
         // The parts of an identifier all have the offset of its first.
         let is_first_part = previous_offset.replace(offset) != Some(offset);
         let (before, rest) = text.split_at_checked(offset).unwrap_or_default();
-        let gap_start = before.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
-        let gap = if is_first_part { &before[gap_start..] } else { "" };
+        let gap_start = before
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .len();
+        let gap = if is_first_part {
+            &before[gap_start..]
+        } else {
+            ""
+        };
         let is_number = stem.starts_with(|c: char| c.is_ascii_digit());
         if let Some(number) = words.last_mut().filter(|last| last.class == Class::Value)
             && is_number
@@ -126,7 +153,9 @@ fn words_of(text: &str) -> Vec<Word> {
         }
         let is_name = is_name(rest, words.is_empty());
         // Neither the A of "A calls B" nor that of `a - b` is an article.
-        let is_article = rest.strip_prefix("a ").is_some_and(|next| next.starts_with(char::is_alphanumeric));
+        let is_article = rest
+            .strip_prefix("a ")
+            .is_some_and(|next| next.starts_with(char::is_alphanumeric));
         let is_letter = stem.len() == 1 && !is_article && !gap.ends_with('\'');
         let is_content = form == Form::Word || is_letter;
         let (class, stem) = match lexicon::number(&stem) {
@@ -140,28 +169,49 @@ fn words_of(text: &str) -> Vec<Word> {
             clause += 1;
         }
         words.extend(sign_in(gap, clause));
-        words.push(Word { stem, class, clause, is_negated: false, is_name });
+        words.push(Word {
+            stem,
+            class,
+            clause,
+            is_negated: false,
+            is_name,
+        });
     }
     words
 }
 
 /// Of the word with which `text` begins.
 fn is_name(text: &str, opens_sentence: bool) -> bool {
-    let word = text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    let is_capitalized = word.starts_with(char::is_uppercase) && (!opens_sentence || word.len() == 1);
-    is_capitalized || word.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit() || c == '_')
+    let word = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()
+        .unwrap_or_default();
+    let is_capitalized =
+        word.starts_with(char::is_uppercase) && (!opens_sentence || word.len() == 1);
+    is_capitalized
+        || word
+            .chars()
+            .skip(1)
+            .any(|c| c.is_uppercase() || c.is_ascii_digit() || c == '_')
 }
 
 /// The operator, arrow or strikethrough that stands between two words.
 fn sign_in(gap: &str, clause: usize) -> Option<Word> {
-    let (stem, class) = if gap.ends_with('!') || ["!=", "≠", "~~"].iter().any(|sign| gap.contains(sign)) {
-        ("not".to_owned(), Class::Negation)
-    } else if gap.contains(SIGNS) {
-        (gap.matches(SIGNS).collect(), Class::Value)
-    } else {
-        return None;
-    };
-    Some(Word { stem, class, clause, is_negated: false, is_name: false })
+    let (stem, class) =
+        if gap.ends_with('!') || ["!=", "≠", "~~"].iter().any(|sign| gap.contains(sign)) {
+            ("not".to_owned(), Class::Negation)
+        } else if gap.contains(SIGNS) {
+            (gap.matches(SIGNS).collect(), Class::Value)
+        } else {
+            return None;
+        };
+    Some(Word {
+        stem,
+        class,
+        clause,
+        is_negated: false,
+        is_name: false,
+    })
 }
 
 /// A negation holds for the rest of its clause. One at the end, as in "squashing is not allowed", holds for what

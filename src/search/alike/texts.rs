@@ -44,22 +44,35 @@ impl Texts {
             .iter()
             .map(|holders| (1.0 + words.len() as f32 / holders.len().max(2) as f32).ln())
             .collect();
-        let totals = words.iter().map(|own| own.iter().map(|&word| weights[word]).sum()).collect();
-        Texts { words, holders, weights, totals }
+        let totals = words
+            .iter()
+            .map(|own| own.iter().map(|&word| weights[word]).sum())
+            .collect();
+        Texts {
+            words,
+            holders,
+            weights,
+            totals,
+        }
     }
 
     pub fn neighbours(&self, own: usize) -> Vec<usize> {
         let mut rarest = self.words[own].clone();
         rarest.sort_by_key(|&word| self.holders[word].len());
         let mut shared: HashMap<usize, f32> = HashMap::new();
-        let meetings =
-            rarest.iter().flat_map(|&word| self.holders[word].iter().map(move |&other| (other, word)));
+        let meetings = rarest
+            .iter()
+            .flat_map(|&word| self.holders[word].iter().map(move |&other| (other, word)));
         for (other, word) in meetings.filter(|&(other, _)| other != own).take(MET) {
             *shared.entry(other).or_default() += self.weights[word];
         }
         let mut nearest: Vec<(usize, f32)> = shared.into_iter().collect();
         nearest.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        nearest.into_iter().take(COMPARED).map(|(other, _)| other).collect()
+        nearest
+            .into_iter()
+            .take(COMPARED)
+            .map(|(other, _)| other)
+            .collect()
     }
 
     pub fn compare(&self, a: usize, b: usize) -> Shared {
@@ -71,6 +84,10 @@ impl Texts {
             .sum();
         let a = self.totals[a].max(f32::EPSILON);
         let b = self.totals[b].max(f32::EPSILON);
-        Shared { cosine: shared / (a * b).sqrt(), containment: shared / a.min(b), fewest_words }
+        Shared {
+            cosine: shared / (a * b).sqrt(),
+            containment: shared / a.min(b),
+            fewest_words,
+        }
     }
 }

@@ -15,8 +15,14 @@ use crate::error::Code;
 const TRIES: u32 = 5;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// In the order in which ureq reads them.
-const PROXY_VARIABLES: [&str; 6] =
-    ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+const PROXY_VARIABLES: [&str; 6] = [
+    "ALL_PROXY",
+    "all_proxy",
+    "HTTPS_PROXY",
+    "https_proxy",
+    "HTTP_PROXY",
+    "http_proxy",
+];
 
 pub enum Refusal {
     /// The server does not have the file, or will not give it out. Asking again would not help.
@@ -33,11 +39,21 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Refusal::Absent(status) => write!(f, "the server answers {status}"),
-            Refusal::Busy { status, pause: None } => {
+            Refusal::Busy {
+                status,
+                pause: None,
+            } => {
                 write!(f, "the server answers {status}, {TRIES} times over")
             }
-            Refusal::Busy { status, pause: Some(pause) } => {
-                write!(f, "the server answers {status}, and asks us to wait {} seconds", pause.as_secs())
+            Refusal::Busy {
+                status,
+                pause: Some(pause),
+            } => {
+                write!(
+                    f,
+                    "the server answers {status}, and asks us to wait {} seconds",
+                    pause.as_secs()
+                )
             }
             Refusal::Unreachable(error) => error.fmt(f),
         }
@@ -51,7 +67,11 @@ impl Client {
         check_proxy()?;
         let seconds = |seconds| Some(Duration::from_secs(seconds));
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(
+                TlsConfig::builder()
+                    .root_certs(RootCerts::PlatformVerifier)
+                    .build(),
+            )
             .http_status_as_error(false)
             .timeout_connect(seconds(30))
             .timeout_recv_response(seconds(300))
@@ -69,12 +89,21 @@ impl Client {
                 status @ (408 | 429 | 500..) => status,
                 status => return Err(Refusal::Absent(status)),
             };
-            let asked = reply.headers().get("retry-after").and_then(|value| value.to_str().ok());
+            let asked = reply
+                .headers()
+                .get("retry-after")
+                .and_then(|value| value.to_str().ok());
             let pause = pause_after(tries, asked, Utc::now());
             if pause > LONGEST_PAUSE {
-                return Err(Refusal::Busy { status, pause: Some(pause) });
+                return Err(Refusal::Busy {
+                    status,
+                    pause: Some(pause),
+                });
             } else if tries == TRIES {
-                return Err(Refusal::Busy { status, pause: None });
+                return Err(Refusal::Busy {
+                    status,
+                    pause: None,
+                });
             }
             std::thread::sleep(pause);
             tries += 1;
@@ -93,7 +122,12 @@ impl Client {
 
 /// ureq passes over a proxy that it cannot read, and would then connect without it.
 fn check_proxy() -> Result<()> {
-    let value_of = |name| Some((name, std::env::var_os(name).filter(|value| !value.is_empty())?));
+    let value_of = |name| {
+        Some((
+            name,
+            std::env::var_os(name).filter(|value| !value.is_empty())?,
+        ))
+    };
     match PROXY_VARIABLES.into_iter().find_map(value_of) {
         // The value stays out of the message, since it may hold a password.
         Some((name, value)) if value.to_str().is_none_or(|url| Proxy::new(url).is_err()) => {
@@ -108,12 +142,16 @@ fn check_proxy() -> Result<()> {
 
 /// `Retry-After` holds seconds or a date.
 fn pause_after(tries: u32, retry_after: Option<&str>, now: DateTime<Utc>) -> Duration {
-    let asked = retry_after.map(str::trim).and_then(|value| match value.parse() {
-        Ok(seconds) => Some(Duration::from_secs(seconds)),
-        Err(_) => {
-            Some((DateTime::parse_from_rfc2822(value).ok()?.to_utc() - now).to_std().unwrap_or_default())
-        }
-    });
+    let asked = retry_after
+        .map(str::trim)
+        .and_then(|value| match value.parse() {
+            Ok(seconds) => Some(Duration::from_secs(seconds)),
+            Err(_) => Some(
+                (DateTime::parse_from_rfc2822(value).ok()?.to_utc() - now)
+                    .to_std()
+                    .unwrap_or_default(),
+            ),
+        });
     asked.unwrap_or(Duration::from_secs(1 << (tries - 1)))
 }
 
@@ -128,6 +166,9 @@ mod tests {
         assert_eq!(seconds(1, Some("7")), 7);
         assert_eq!(seconds(1, Some("Mon, 05 Jan 2026 10:00:30 GMT")), 30);
         assert_eq!(seconds(3, Some("Mon, 05 Jan 2026 09:00:00 GMT")), 0);
-        assert_eq!([seconds(1, None), seconds(2, Some("soon")), seconds(4, None)], [1, 2, 8]);
+        assert_eq!(
+            [seconds(1, None), seconds(2, Some("soon")), seconds(4, None)],
+            [1, 2, 8]
+        );
     }
 }

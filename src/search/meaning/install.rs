@@ -18,7 +18,11 @@ const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 /// Path, size and SHA-256.
 const DOWNLOADS: [(&str, u64, &str); 2] = [
-    ("vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
+    (
+        "vocab.txt",
+        231_508,
+        "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+    ),
     (
         "onnx/model_quantized.onnx",
         22_972_370,
@@ -38,7 +42,9 @@ pub struct Status {
 
 /// The model that `recall` uses, if there is one.
 pub fn current() -> Result<Option<Files>> {
-    let named = std::env::var_os(VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let named = std::env::var_os(VARIABLE)
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
     named
         .or_else(|| home().ok().filter(|folder| folder.is_dir()))
         .map(|folder| Files::in_folder(&folder))
@@ -49,8 +55,13 @@ pub fn status() -> Result<Status> {
     let files = current()?;
     Ok(Status {
         installed: files.is_some(),
-        bytes: files.as_ref().and_then(|files| files.graph.metadata().ok()).map_or(0, |found| found.len()),
-        from_environment: files.as_ref().is_some_and(|files| home().ok().as_ref() != Some(&files.folder)),
+        bytes: files
+            .as_ref()
+            .and_then(|files| files.graph.metadata().ok())
+            .map_or(0, |found| found.len()),
+        from_environment: files
+            .as_ref()
+            .is_some_and(|files| home().ok().as_ref() != Some(&files.folder)),
         path: files.map(|files| files.folder),
     })
 }
@@ -66,16 +77,24 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
         folder if Path::new(folder).is_dir() => {
             let files = Files::in_folder(folder.as_ref())?;
             for file in [files.graph, files.vocabulary] {
-                fs::copy(&file, staging.path().join(file.file_name().unwrap_or_default()))
-                    .with_context(|| format!("cannot copy {}", file.display()))?;
+                fs::copy(
+                    &file,
+                    staging.path().join(file.file_name().unwrap_or_default()),
+                )
+                .with_context(|| format!("cannot copy {}", file.display()))?;
             }
         }
-        name if [NAME, REPOSITORY].iter().any(|known| known.eq_ignore_ascii_case(name)) => {
+        name if [NAME, REPOSITORY]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name)) =>
+        {
             let client = Client::from_environment()?;
             let mut done = 0;
             let total = DOWNLOADS.iter().map(|download| download.1).sum();
             for download in DOWNLOADS {
-                fetch(&client, download, staging.path(), |bytes| progress(done + bytes, total))?;
+                fetch(&client, download, staging.path(), |bytes| {
+                    progress(done + bytes, total)
+                })?;
                 done += download.1;
             }
         }
@@ -89,7 +108,8 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
     // The model that is there stays until the new one has proved that it runs.
     Model::load(&Files::in_folder(staging.path())?)?.embed("test")?;
     remove()?;
-    fs::rename(staging.path(), &home).with_context(|| format!("cannot write {}", home.display()))?;
+    fs::rename(staging.path(), &home)
+        .with_context(|| format!("cannot write {}", home.display()))?;
     status()
 }
 
@@ -110,7 +130,10 @@ fn home() -> Result<PathBuf> {
             format!("name a model's folder in {VARIABLE}"),
         )
     };
-    Ok(dirs::data_dir().ok_or_else(missing)?.join("git-memory").join("model"))
+    Ok(dirs::data_dir()
+        .ok_or_else(missing)?
+        .join("git-memory")
+        .join("model"))
 }
 
 fn fetch(
@@ -120,8 +143,12 @@ fn fetch(
     progress: impl Fn(u64),
 ) -> Result<()> {
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
-    let url_at =
-        |revision: &str| format!("{}/{REPOSITORY}/resolve/{revision}/{path}", hub.trim_end_matches('/'));
+    let url_at = |revision: &str| {
+        format!(
+            "{}/{REPOSITORY}/resolve/{revision}/{path}",
+            hub.trim_end_matches('/')
+        )
+    };
     let mut url = url_at(REVISION);
     let mut reply = client.get(&url);
     // Some mirrors hold nothing but `main`. The checksum tells whether that is still the same file.
@@ -140,10 +167,19 @@ fn fetch(
     let (mut hasher, mut buffer, mut received) = (Sha256::new(), vec![0; 64 << 10], 0);
     while let length @ 1.. = body.read(&mut buffer).map_err(|error| failed(&error))? {
         hasher.update(&buffer[..length]);
-        file.write_all(&buffer[..length]).context("cannot save the model")?;
+        file.write_all(&buffer[..length])
+            .context("cannot save the model")?;
         received += length as u64;
         progress(received);
     }
-    let found: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    if found == checksum { Ok(()) } else { Err(failed(&"its checksum is not the expected one")) }
+    let found: String = hasher
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    if found == checksum {
+        Ok(())
+    } else {
+        Err(failed(&"its checksum is not the expected one"))
+    }
 }

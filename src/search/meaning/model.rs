@@ -101,7 +101,8 @@ impl Model {
         );
         Ok(Model {
             graph: graph.map_err(|error| unusable(&files.folder, error))?,
-            tokenizer: tokenizer.ok_or_else(|| unusable(&files.folder, "its vocabulary is not BERT's"))?,
+            tokenizer: tokenizer
+                .ok_or_else(|| unusable(&files.folder, "its vocabulary is not BERT's"))?,
             folder: files.folder.clone(),
         })
     }
@@ -119,7 +120,9 @@ impl Model {
         let starts = (0..body.len().max(1))
             .step_by(room)
             .map(|start| start.min(body.len().saturating_sub(room / 2)) * usize::from(start > 0));
-        starts.map(|start| self.run(&[&title, &body[start..body.len().min(start + room)]].concat())).collect()
+        starts
+            .map(|start| self.run(&[&title, &body[start..body.len().min(start + room)]].concat()))
+            .collect()
     }
 
     fn run(&self, tokens: &[i32]) -> Result<Vec<f32>> {
@@ -130,21 +133,37 @@ impl Model {
             ("token_type_ids", vec![0; ids.len()]),
         ];
         let input = |(name, values): (&str, Vec<i32>)| {
-            Some((self.graph.find_node(name)?, NdTensor::from_data([1, ids.len()], values).into()))
+            Some((
+                self.graph.find_node(name)?,
+                NdTensor::from_data([1, ids.len()], values).into(),
+            ))
         };
-        let output =
-            *self.graph.output_ids().first().ok_or_else(|| unusable(&self.folder, "it has no output"))?;
+        let output = *self
+            .graph
+            .output_ids()
+            .first()
+            .ok_or_else(|| unusable(&self.folder, "it has no output"))?;
         let [states] = self
             .graph
-            .run_n(columns.into_iter().filter_map(input).collect(), [output], None)
+            .run_n(
+                columns.into_iter().filter_map(input).collect(),
+                [output],
+                None,
+            )
             .map_err(|error| unusable(&self.folder, error))?;
-        let states: NdTensor<f32, 3> =
-            states.try_into().map_err(|_| unusable(&self.folder, "it gives no vector for each token"))?;
+        let states: NdTensor<f32, 3> = states
+            .try_into()
+            .map_err(|_| unusable(&self.folder, "it gives no vector for each token"))?;
         let mut sum = vec![0.0; states.size(2)];
         for (index, value) in states.iter().enumerate() {
             sum[index % states.size(2)] += value;
         }
-        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        let length = sum
+            .iter()
+            .map(|value| value * value)
+            .sum::<f32>()
+            .sqrt()
+            .max(f32::MIN_POSITIVE);
         Ok(sum.into_iter().map(|value| value / length).collect())
     }
 }
@@ -153,7 +172,10 @@ fn vocabulary(file: &Path) -> Option<HashMap<String, i32>> {
     let text = crate::entry::encoding::plain_text(&std::fs::read(file).ok()?).ok()?;
     if file.extension().is_some_and(|ending| ending == "json") {
         return serde_json::from_value(
-            serde_json::from_str::<serde_json::Value>(&text).ok()?.pointer_mut("/model/vocab")?.take(),
+            serde_json::from_str::<serde_json::Value>(&text)
+                .ok()?
+                .pointer_mut("/model/vocab")?
+                .take(),
         )
         .ok();
     }
@@ -162,7 +184,10 @@ fn vocabulary(file: &Path) -> Option<HashMap<String, i32>> {
 
 fn unusable(folder: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
     let message = format!("the model in {} cannot be used: {cause}", folder.display());
-    Code::Invalid.because(message, "run `git memory model install`, or check GIT_MEMORY_MODEL")
+    Code::Invalid.because(
+        message,
+        "run `git memory model install`, or check GIT_MEMORY_MODEL",
+    )
 }
 
 #[cfg(test)]
@@ -173,7 +198,10 @@ mod tests {
     #[test]
     fn ids_and_vectors_are_those_of_the_reference() {
         let Some(folder) = std::env::var_os("TEST_MODEL") else {
-            assert!(std::env::var_os("TEST_REQUIRE_ALL").is_none(), "TEST_MODEL is not set");
+            assert!(
+                std::env::var_os("TEST_REQUIRE_ALL").is_none(),
+                "TEST_MODEL is not set"
+            );
             return drop(std::io::Write::write_all(
                 &mut std::io::stderr(),
                 b"skipping the model's reference: TEST_MODEL is not set\n",
@@ -181,10 +209,17 @@ mod tests {
         };
         let model = Model::load(&Files::in_folder(folder.as_ref()).unwrap()).unwrap();
         for line in include_str!("../../../tests/fixtures/reference-vectors.jsonl").lines() {
-            let (text, ids, vector): (String, Vec<i32>, Vec<f32>) = serde_json::from_str(line).unwrap();
+            let (text, ids, vector): (String, Vec<i32>, Vec<f32>) =
+                serde_json::from_str(line).unwrap();
             assert_eq!(model.tokenizer.encode(&text, MAX_TOKENS), ids, "{text}");
             if !vector.is_empty() {
-                let cosine: f32 = model.embed(&text).unwrap().iter().zip(&vector).map(|(a, b)| a * b).sum();
+                let cosine: f32 = model
+                    .embed(&text)
+                    .unwrap()
+                    .iter()
+                    .zip(&vector)
+                    .map(|(a, b)| a * b)
+                    .sum();
                 // Integer arithmetic rounds differently from one runtime and processor to the next.
                 assert!(cosine > 0.98, "{text}: {cosine}");
             }

@@ -27,7 +27,8 @@ impl WordPiece {
 
     /// At most `limit` ids, without the special ones.
     pub fn encode(&self, text: &str, limit: usize) -> Vec<i32> {
-        let is_dropped = |c: char| !matches!(c, '\t' | '\n' | '\r') && (c == '\u{fffd}' || c.is_other());
+        let is_dropped =
+            |c: char| !matches!(c, '\t' | '\n' | '\r') && (c == '\u{fffd}' || c.is_other());
         let plain = text
             .chars()
             .filter(|&c| !is_dropped(c))
@@ -57,12 +58,18 @@ impl WordPiece {
         let (mut ids, mut rest) = (Vec::new(), word);
         while !rest.is_empty() {
             let id = |end: usize| {
-                self.ids.get(&format!("{}{}", if ids.is_empty() { "" } else { "##" }, &rest[..end]))
+                self.ids.get(&format!(
+                    "{}{}",
+                    if ids.is_empty() { "" } else { "##" },
+                    &rest[..end]
+                ))
             };
             let mut ends = rest.char_indices().rev().map(|(at, c)| at + c.len_utf8());
             let longest = (word.chars().count() <= MAX_WORD_CHARACTERS)
                 .then(|| ends.find_map(|end| Some((*id(end)?, end))));
-            let Some((id, end)) = longest.flatten() else { return vec![self.unknown] };
+            let Some((id, end)) = longest.flatten() else {
+                return vec![self.unknown];
+            };
             ids.push(id);
             rest = &rest[end..];
         }

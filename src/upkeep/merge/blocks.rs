@@ -43,7 +43,10 @@ pub fn parse(text: &str) -> Vec<Block> {
     for (kind, range) in places(text) {
         if let Kind::Heading { level } = kind {
             let position = headings.partition_point(|heading| heading.range.end <= range.start);
-            let name = headings.get(position).map(|heading| heading.text.to_lowercase()).unwrap_or_default();
+            let name = headings
+                .get(position)
+                .map(|heading| heading.text.to_lowercase())
+                .unwrap_or_default();
             // The rejected options are one section, wherever an entry keeps them.
             open.retain(|(above, _)| *above < level && !name.eq_ignore_ascii_case(REJECTED));
             open.push((level, name));
@@ -80,7 +83,10 @@ fn places(text: &str) -> Vec<(Kind, Range<usize>)> {
     let mut places = Vec::new();
     let mut end = 0;
     for (kind, range) in starts {
-        let start = text[..range.start].rfind('\n').map_or(0, |line_end| line_end + 1).max(end);
+        let start = text[..range.start]
+            .rfind('\n')
+            .map_or(0, |line_end| line_end + 1)
+            .max(end);
         places.extend(definitions(text, end..start));
         end = start + text[start..range.end.max(start)].trim_end().len();
         places.push((kind, start..end));
@@ -92,11 +98,15 @@ fn places(text: &str) -> Vec<(Kind, Range<usize>)> {
 /// The parser reports no event for definitions, so they are whatever stands between blocks.
 fn definitions(text: &str, between: Range<usize>) -> Vec<(Kind, Range<usize>)> {
     let mut found: Vec<(Kind, Range<usize>)> = Vec::new();
-    for (offset, line) in markdown::lines(&text[between.clone()]).filter(|(_, line)| !line.trim().is_empty())
+    for (offset, line) in
+        markdown::lines(&text[between.clone()]).filter(|(_, line)| !line.trim().is_empty())
     {
         let start = between.start + offset;
         let end = start + line.trim_end().len();
-        match found.last_mut().filter(|_| !line.trim_start().starts_with('[')) {
+        match found
+            .last_mut()
+            .filter(|_| !line.trim_start().starts_with('['))
+        {
             Some((_, continued)) => continued.end = end,
             None => found.push((Kind::Definition, start..end)),
         }
@@ -106,10 +116,14 @@ fn definitions(text: &str, between: Range<usize>) -> Vec<(Kind, Range<usize>)> {
 
 fn kind_of(tag: &Tag<'_>) -> Kind {
     match tag {
-        Tag::Heading { level, .. } => Kind::Heading { level: *level as usize },
+        Tag::Heading { level, .. } => Kind::Heading {
+            level: *level as usize,
+        },
         Tag::Paragraph => Kind::Paragraph,
         Tag::Item => Kind::Item,
-        Tag::CodeBlock(kind) => Kind::Code { is_fenced: matches!(kind, CodeBlockKind::Fenced(_)) },
+        Tag::CodeBlock(kind) => Kind::Code {
+            is_fenced: matches!(kind, CodeBlockKind::Fenced(_)),
+        },
         Tag::BlockQuote(_) => Kind::Quotation,
         _ => Kind::Other,
     }
@@ -119,7 +133,12 @@ pub fn write(blocks: &[Block]) -> String {
     let mut text = String::new();
     for (position, block) in blocks.iter().enumerate() {
         if position > 0 {
-            text.push_str(block.gap.as_deref().unwrap_or_else(|| gap_before(blocks, position)));
+            text.push_str(
+                block
+                    .gap
+                    .as_deref()
+                    .unwrap_or_else(|| gap_before(blocks, position)),
+            );
         }
         text.push_str(&block.text);
     }
@@ -133,7 +152,11 @@ fn gap_before(blocks: &[Block], position: usize) -> &'static str {
         (Kind::Definition, Kind::Definition) => true,
         (Kind::Item, Kind::Item) if previous.is_numbered() == block.is_numbered() => {
             let follows_an_item = position > 1 && blocks[position - 2].kind == Kind::Item;
-            let is_spaced = follows_an_item && previous.gap.as_ref().is_some_and(|gap| gap.contains("\n\n"));
+            let is_spaced = follows_an_item
+                && previous
+                    .gap
+                    .as_ref()
+                    .is_some_and(|gap| gap.contains("\n\n"));
             !is_spaced && !previous.text.contains("\n\n")
         }
         _ => false,
@@ -143,7 +166,9 @@ fn gap_before(blocks: &[Block], position: usize) -> &'static str {
 
 impl Block {
     pub fn is_rejected(&self) -> bool {
-        self.section.first().is_some_and(|name| name.eq_ignore_ascii_case(REJECTED))
+        self.section
+            .first()
+            .is_some_and(|name| name.eq_ignore_ascii_case(REJECTED))
     }
 
     /// An item's bullet, or its number with the dot.
@@ -160,7 +185,9 @@ impl Block {
         let mut text = self.text.clone();
         for (event, range) in Parser::new(&self.text).into_offset_iter() {
             let start = range.end - self.text[range].trim_start().len();
-            if matches!(event, Event::Start(Tag::Item)) && self.text[start..].starts_with(['-', '*', '+']) {
+            if matches!(event, Event::Start(Tag::Item))
+                && self.text[start..].starts_with(['-', '*', '+'])
+            {
                 text.replace_range(start..=start, bullet.encode_utf8(&mut [0; 4]));
             }
         }
@@ -197,7 +224,11 @@ impl Block {
             Kind::Item => {
                 let item = self.with_marker("-", '-');
                 let has_code = !markdown::code_ranges(&item, false).is_empty();
-                if has_code { item } else { one_line(&item[1..]).trim_end_matches('.').to_owned() }
+                if has_code {
+                    item
+                } else {
+                    one_line(&item[1..]).trim_end_matches('.').to_owned()
+                }
             }
             _ => piece.to_owned(),
         }

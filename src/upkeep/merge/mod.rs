@@ -34,7 +34,9 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Obstacle::Key(key) => write!(f, "they differ in `{key}`"),
-            Obstacle::Fingerprint { at } => write!(f, "they were written for different versions of {at}"),
+            Obstacle::Fingerprint { at } => {
+                write!(f, "they were written for different versions of {at}")
+            }
             Obstacle::Label => f.write_str("each is known by its own label"),
             Obstacle::Receipts => f.write_str("receipts speak for the text of one as it is"),
             Obstacle::Steps => f.write_str("their numbered steps differ"),
@@ -57,7 +59,9 @@ pub struct Vouched(HashSet<String>);
 impl Vouched {
     pub fn of(project: &Project) -> Result<Vouched> {
         let receipts = evidence::receipts(project, |_| true)?;
-        let in_force = receipts.into_iter().filter(|receipt| receipt.reason != Some(Lapse::Superseded));
+        let in_force = receipts
+            .into_iter()
+            .filter(|receipt| receipt.reason != Some(Lapse::Superseded));
         Ok(Vouched(in_force.map(|receipt| receipt.subject).collect()))
     }
 
@@ -75,16 +79,29 @@ pub struct Merge<'a> {
 
 impl<'a> Merge<'a> {
     pub fn keeping(keeper: &'a Stored) -> Merge<'a> {
-        Merge { members: vec![keeper], document: keeper.document.clone() }
+        Merge {
+            members: vec![keeper],
+            document: keeper.document.clone(),
+        }
     }
 
     /// Nothing changes if there is an obstacle.
-    pub fn take(&mut self, project: &Project, other: &'a Stored, vouched: &Vouched) -> Result<(), Obstacle> {
+    pub fn take(
+        &mut self,
+        project: &Project,
+        other: &'a Stored,
+        vouched: &Vouched,
+    ) -> Result<(), Obstacle> {
         let keeper = self.members[0];
         // These are read from the documents, which are as they were written and not as they are shown.
         let kept = Entry::parse(&keeper.name, &self.document)?;
         let retired = Entry::parse(&other.name, &other.document)?;
-        if let Some(flaw) = kept.flaws.iter().chain(&retired.flaws).find(|flaw| flaw.is_error()) {
+        if let Some(flaw) = kept
+            .flaws
+            .iter()
+            .chain(&retired.flaws)
+            .find(|flaw| flaw.is_error())
+        {
             return Err(flaw.clone().into());
         }
         let body = text::merge(&kept.body, &text_to_carry(&retired, &kept))?;
@@ -100,7 +117,11 @@ impl<'a> Merge<'a> {
             }
             document = with_body(&document, &kept.body, &body)?;
         }
-        let members: Vec<&str> = self.members.iter().map(|member| member.entry.id.as_str()).collect();
+        let members: Vec<&str> = self
+            .members
+            .iter()
+            .map(|member| member.entry.id.as_str())
+            .collect();
         fields::carry(&mut document, &kept, &retired, &members)?;
         document.extend_list(Relation::Supersedes.key(), [retired.id.as_str()])?;
         let store = project.store(keeper.scope);
@@ -115,9 +136,14 @@ impl<'a> Merge<'a> {
 /// Replaces the lines of the body, which end the file, and leaves every byte above them alone.
 fn with_body(document: &Document, old: &str, new: &str) -> Result<Document, Problem> {
     let (source, encoding) = encoding::decode(&document.to_bytes())?;
-    let starts: Vec<usize> = markdown::lines(source.trim_end()).map(|(start, _)| start).collect();
-    let body_start = starts.get(starts.len().saturating_sub(old.lines().count())).copied();
-    let mut replaced = Document::read(&encoding.encode(&source[..body_start.unwrap_or(source.len())]))?;
+    let starts: Vec<usize> = markdown::lines(source.trim_end())
+        .map(|(start, _)| start)
+        .collect();
+    let body_start = starts
+        .get(starts.len().saturating_sub(old.lines().count()))
+        .copied();
+    let mut replaced =
+        Document::read(&encoding.encode(&source[..body_start.unwrap_or(source.len())]))?;
     replaced.append(new)?;
     Ok(replaced)
 }

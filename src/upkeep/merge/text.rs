@@ -11,8 +11,16 @@ pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
     if others.iter().all(|block| held.missing(block).is_empty()) {
         return Ok(kept.to_owned());
     }
-    let bullet = own.iter().chain(&others).find_map(first_bullet).unwrap_or('-');
-    let mut merger = Merger { blocks: own.clone(), held, bullet };
+    let bullet = own
+        .iter()
+        .chain(&others)
+        .find_map(first_bullet)
+        .unwrap_or('-');
+    let mut merger = Merger {
+        blocks: own.clone(),
+        held,
+        bullet,
+    };
     for section in others.chunk_by(|a, b| a.section == b.section) {
         merger.take_section(section)?;
     }
@@ -21,14 +29,23 @@ pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
     let merged = blocks::write(&merger.blocks);
     let result = blocks::parse(&merged);
     let contents = Contents::of(&result);
-    let is_whole = own.iter().chain(&others).all(|block| contents.missing(block).is_empty());
+    let is_whole = own
+        .iter()
+        .chain(&others)
+        .all(|block| contents.missing(block).is_empty());
     let is_muddled = has_clashes(&result) && !has_clashes(&own) && !has_clashes(&others);
-    if is_whole && !is_muddled { Ok(merged) } else { Err(Obstacle::Layout) }
+    if is_whole && !is_muddled {
+        Ok(merged)
+    } else {
+        Err(Obstacle::Layout)
+    }
 }
 
 fn first_bullet(block: &Block) -> Option<char> {
     let lines = block.text.lines().filter(|_| block.kind == Kind::Item);
-    lines.filter_map(|line| line.split_whitespace().next()?.parse().ok()).find(|mark| "-*+".contains(*mark))
+    lines
+        .filter_map(|line| line.split_whitespace().next()?.parse().ok())
+        .find(|mark| "-*+".contains(*mark))
 }
 
 /// Whether a heading or a reference's name occurs twice, two quotations touch, or code is set off in two ways.
@@ -37,14 +54,21 @@ fn has_clashes(blocks: &[Block]) -> bool {
     let repeats_a_name = blocks.iter().any(|block| match block.kind {
         Kind::Heading { .. } => !names.insert(block.section.last().cloned()),
         // The parser takes a footnote for a paragraph.
-        Kind::Definition | Kind::Paragraph if block.text.starts_with('[') => {
-            block.text.split_once("]:").is_some_and(|(label, _)| !names.insert(Some(label.to_lowercase())))
-        }
+        Kind::Definition | Kind::Paragraph if block.text.starts_with('[') => block
+            .text
+            .split_once("]:")
+            .is_some_and(|(label, _)| !names.insert(Some(label.to_lowercase()))),
         _ => false,
     });
-    let has_code = |is_fenced| blocks.iter().any(|block| block.kind == Kind::Code { is_fenced });
+    let has_code = |is_fenced| {
+        blocks
+            .iter()
+            .any(|block| block.kind == Kind::Code { is_fenced })
+    };
     repeats_a_name
-        || blocks.windows(2).any(|pair| pair.iter().all(|block| block.kind == Kind::Quotation))
+        || blocks
+            .windows(2)
+            .any(|pair| pair.iter().all(|block| block.kind == Kind::Quotation))
         || has_code(true) && has_code(false)
 }
 
@@ -55,18 +79,31 @@ impl Contents {
     fn of(blocks: &[Block]) -> Contents {
         let mut contents = HashSet::new();
         for block in blocks {
-            contents.extend(block.pieces().into_iter().map(|piece| Self::key(block, piece)));
+            contents.extend(
+                block
+                    .pieces()
+                    .into_iter()
+                    .map(|piece| Self::key(block, piece)),
+            );
         }
         Contents(contents)
     }
 
     fn missing<'a>(&self, block: &'a Block) -> Vec<&'a str> {
-        block.pieces().into_iter().filter(|piece| !self.0.contains(&Self::key(block, piece))).collect()
+        block
+            .pieces()
+            .into_iter()
+            .filter(|piece| !self.0.contains(&Self::key(block, piece)))
+            .collect()
     }
 
     fn key(block: &Block, piece: &str) -> (Vec<String>, String) {
         // A definition holds for the whole text.
-        let section = if block.kind == Kind::Definition { Vec::new() } else { block.section.clone() };
+        let section = if block.kind == Kind::Definition {
+            Vec::new()
+        } else {
+            block.section.clone()
+        };
         (section, block.content(piece))
     }
 }
@@ -90,20 +127,25 @@ impl Merger {
         for run in section.chunk_by(is_one_list) {
             let is_held = |block: &Block| self.held.missing(block).len() < block.pieces().len();
             let known = run.iter().find(|block| !is_introduced && is_held(block));
-            let new: Vec<Block> =
-                run.iter().filter_map(|block| self.new_part(block, is_introduced)).collect();
+            let new: Vec<Block> = run
+                .iter()
+                .filter_map(|block| self.new_part(block, is_introduced))
+                .collect();
             if let Some(known) = known.filter(|known| !matches!(known.kind, Kind::Heading { .. })) {
                 place = self.after(known).unwrap_or(place);
             }
-            is_introduced =
-                new.last().is_some_and(|last| last.kind == Kind::Paragraph && last.text.ends_with(':'));
+            is_introduced = new
+                .last()
+                .is_some_and(|last| last.kind == Kind::Paragraph && last.text.ends_with(':'));
             let Some(first) = new.first() else { continue };
             if first.kind == Kind::Item {
                 place = self.past_items(place);
             }
             // Steps that only one text has cannot be fitted in among the other's.
             let are_steps = first.is_numbered() && !first.is_rejected();
-            if are_steps && (known.is_some() || self.blocks[..place].last().is_some_and(Block::is_numbered)) {
+            if are_steps
+                && (known.is_some() || self.blocks[..place].last().is_some_and(Block::is_numbered))
+            {
                 return Err(Obstacle::Steps);
             }
             for block in new {
@@ -121,13 +163,18 @@ impl Merger {
         } else {
             missing.join(" ")
         };
-        (!text.is_empty()).then(|| Block { text, gap: None, ..block.clone() })
+        (!text.is_empty()).then(|| Block {
+            text,
+            gap: None,
+            ..block.clone()
+        })
     }
 
     /// Where the section that `first` opens ends, or where it should begin if the kept text lacks it.
     fn end_of_section(&self, first: &Block) -> usize {
-        let end_of =
-            |is_inside: &dyn Fn(&Block) -> bool| self.blocks.iter().rposition(is_inside).map(|last| last + 1);
+        let end_of = |is_inside: &dyn Fn(&Block) -> bool| {
+            self.blocks.iter().rposition(is_inside).map(|last| last + 1)
+        };
         if let Some(end) = end_of(&|block| block.section == first.section) {
             return end;
         }
@@ -136,7 +183,9 @@ impl Merger {
             // The rejected options stay last.
             Some((_, [])) => {
                 let rejected = self.blocks.iter().position(Block::is_rejected);
-                rejected.filter(|&start| self.blocks[start].kind == first.kind).unwrap_or(self.blocks.len())
+                rejected
+                    .filter(|&start| self.blocks[start].kind == first.kind)
+                    .unwrap_or(self.blocks.len())
             }
             Some((_, parent)) => {
                 end_of(&|block| block.section.starts_with(parent)).unwrap_or(self.blocks.len())
@@ -146,19 +195,37 @@ impl Merger {
 
     /// The place after the block that says what `known` says, and after whatever belongs with that.
     fn after(&self, known: &Block) -> Option<usize> {
-        let said: HashSet<String> = known.pieces().into_iter().map(|piece| known.content(piece)).collect();
+        let said: HashSet<String> = known
+            .pieces()
+            .into_iter()
+            .map(|piece| known.content(piece))
+            .collect();
         let position = self.blocks.iter().rposition(|block| {
             block.section == known.section
-                && block.pieces().iter().any(|piece| said.contains(&block.content(piece)))
+                && block
+                    .pieces()
+                    .iter()
+                    .any(|piece| said.contains(&block.content(piece)))
         })?;
         let introduces_next = self.blocks[position].text.ends_with(':')
-            && self.blocks.get(position + 1).is_some_and(|next| next.section == known.section);
+            && self
+                .blocks
+                .get(position + 1)
+                .is_some_and(|next| next.section == known.section);
         let last = position + usize::from(introduces_next);
-        Some(if self.blocks[last].kind == Kind::Item { self.past_items(last) } else { last + 1 })
+        Some(if self.blocks[last].kind == Kind::Item {
+            self.past_items(last)
+        } else {
+            last + 1
+        })
     }
 
     fn past_items(&self, place: usize) -> usize {
-        place + self.blocks[place..].iter().take_while(|block| block.kind == Kind::Item).count()
+        place
+            + self.blocks[place..]
+                .iter()
+                .take_while(|block| block.kind == Kind::Item)
+                .count()
     }
 
     fn insert(&mut self, place: usize, mut block: Block) {
@@ -173,13 +240,18 @@ impl Merger {
 
     /// A rejected option joins the list before it, whatever its own list was like. A step keeps its number.
     fn marker_at(&self, place: usize, item: &Block) -> String {
-        let mut before = self.blocks[..place].iter().rev().take_while(|block| block.kind == Kind::Item);
+        let mut before = self.blocks[..place]
+            .iter()
+            .rev()
+            .take_while(|block| block.kind == Kind::Item);
         match before.next() {
             _ if item.is_numbered() && !item.is_rejected() => item.marker().to_owned(),
             Some(last) if !last.is_numbered() => last.marker().to_owned(),
             Some(last) if item.is_rejected() => {
                 let (digits, dot) = last.marker().split_at(last.marker().len() - 1);
-                let are_all_alike = before.next().is_some_and(|earlier| earlier.marker() == last.marker());
+                let are_all_alike = before
+                    .next()
+                    .is_some_and(|earlier| earlier.marker() == last.marker());
                 let number = digits.parse::<u64>().unwrap_or(0) + u64::from(!are_all_alike);
                 format!("{number}{dot}")
             }
@@ -194,13 +266,18 @@ mod tests {
 
     #[test]
     fn options_join_the_kept_list_under_its_marker() {
-        let other = "## Rejected\n* Locks: slow\n* Queue:\n  loses order\n  + even sharded\n\n1) Polling";
+        let other =
+            "## Rejected\n* Locks: slow\n* Queue:\n  loses order\n  + even sharded\n\n1) Polling";
         assert_eq!(
             merge("Why.\n\n## Rejected\n\n- Locks: slow", other).unwrap(),
             "Why.\n\n## Rejected\n\n- Locks: slow\n- Queue:\n  loses order\n  - even sharded\n- Polling"
         );
         assert_eq!(
-            merge("## Rejected\n\n1. Locks", "## Rejected\n\n- Queue:\n  loses order").unwrap(),
+            merge(
+                "## Rejected\n\n1. Locks",
+                "## Rejected\n\n- Queue:\n  loses order"
+            )
+            .unwrap(),
             "## Rejected\n\n1. Locks\n2. Queue:\n   loses order"
         );
     }
@@ -208,7 +285,11 @@ mod tests {
     #[test]
     fn a_new_sentence_follows_the_one_that_it_followed() {
         assert_eq!(
-            merge("One is\nwrapped.\n\nLast.", "One is wrapped. It has **a tail. Of two** parts.").unwrap(),
+            merge(
+                "One is\nwrapped.\n\nLast.",
+                "One is wrapped. It has **a tail. Of two** parts."
+            )
+            .unwrap(),
             "One is\nwrapped.\n\nIt has **a tail. Of two** parts.\n\nLast."
         );
     }
@@ -216,7 +297,11 @@ mod tests {
     #[test]
     fn a_new_section_goes_under_its_parent_and_before_the_rejected_options() {
         assert_eq!(
-            merge("## A\n\nOne.\n\n## Rejected\n\n- X", "Top.\n## A\n### Deep\nTwo.\n## B\nThree.").unwrap(),
+            merge(
+                "## A\n\nOne.\n\n## Rejected\n\n- X",
+                "Top.\n## A\n### Deep\nTwo.\n## B\nThree."
+            )
+            .unwrap(),
             "Top.\n\n## A\n\nOne.\n\n### Deep\n\nTwo.\n\n## B\n\nThree.\n\n## Rejected\n\n- X"
         );
     }
@@ -239,7 +324,13 @@ mod tests {
     #[test]
     fn texts_that_would_change_each_other_are_not_merged() {
         assert_eq!(merge("```\nnever closed", "Prose."), Err(Obstacle::Layout));
-        assert_eq!(merge("See [a].\n\n[a]: /one", "Read [a].\n\n[a]: /two"), Err(Obstacle::Layout));
-        assert_eq!(merge("1. Build\n2. Ship", "1. Build\n2. Test\n3. Ship"), Err(Obstacle::Steps));
+        assert_eq!(
+            merge("See [a].\n\n[a]: /one", "Read [a].\n\n[a]: /two"),
+            Err(Obstacle::Layout)
+        );
+        assert_eq!(
+            merge("1. Build\n2. Ship", "1. Build\n2. Test\n3. Ship"),
+            Err(Obstacle::Steps)
+        );
     }
 }
