@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{BASE32, short_hash};
+use crate::base::text::{BASE32, short_hash};
 
 /// The tokens that bracket a node of a syntax tree.
 pub const OPEN: &str = "\u{2}";

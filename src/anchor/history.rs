@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::fingerprint::Fingerprint;
 use super::snapshot::Content;
-use super::target::{Part, Target, is_inside};
 use super::tracker::Place;
 use super::{State, Tracker, Verdict};
-use crate::entry::Anchor;
-use crate::git::{Kind, Oid};
+use crate::git::{FileKind, Oid};
+use crate::model::Anchor;
+use crate::model::target::{self, Part, Target, is_inside};
 
 /// How many versions of a file are read to find the last one that an anchor fitted.
 const MAX_VERSIONS: usize = 200;
@@ -123,8 +123,8 @@ impl Tracker {
             .and_then(Fingerprint::parse)
             .filter(|_| target.part != Part::Whole);
         let Some(print) = print else {
-            let path = if super::target::is_glob(&anchor.at) {
-                super::target::glob_folder(&anchor.at)
+            let path = if target::is_glob(&anchor.at) {
+                target::glob_folder(&anchor.at)
             } else {
                 anchor.at.trim_end_matches('/')
             };
@@ -243,7 +243,7 @@ impl Tracker {
                 .split(|&byte| byte == b'\n')
                 .map(<[u8]>::trim_ascii)
                 .filter(|line| !line.is_empty())
-                .map(crate::text::digest)
+                .map(crate::base::text::digest)
                 .collect(),
             _ => HashSet::new(),
         };
@@ -257,7 +257,7 @@ impl Tracker {
             .map(|path| (path, lines(self.snapshot.read(path))))
             .collect();
         let removed: Vec<String> = match committed.kind(path) {
-            Some(Kind::Folder) => repo
+            Some(FileKind::Folder) => repo
                 .files(tip, path)
                 .unwrap_or_default()
                 .into_iter()

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::fingerprint::{Fingerprint, Sketch, stable_hash};
-use crate::text::BASE32;
+use crate::base::text::BASE32;
 
 /// More copies than this are not told apart.
 const MAX_COPIES: usize = 50;

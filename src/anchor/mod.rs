@@ -7,13 +7,13 @@ mod seek;
 mod snapshot;
 mod source;
 mod syntax;
-mod target;
 mod tracker;
 
 use serde::Serialize;
 
+use crate::model::target::Target;
+
 pub use snapshot::Snapshot;
-pub use target::{Part, Reach, Target, places};
 pub use tracker::Tracker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::fingerprint::Fingerprint;
 use super::source::Source;
 use super::syntax::{Language, short_name};
-use super::target::{Part, Target};
 use super::tracker::Place;
 use super::{State, Tracker};
+use crate::model::target::{Part, Target};
 
 /// How alike edited content must be where it is expected: in its own file, or under its own name.
 const ALIKE: f32 = 0.35;

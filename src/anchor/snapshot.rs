@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::target::is_inside;
-use crate::git::{Kind, Oid, Repo, StandIn, real_path};
+use crate::git::{FileKind, Oid, Repo, StandIn, real_path};
+use crate::model::target::is_inside;
 use crate::store::{FOLDER, name_in_store};
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
@@ -44,24 +44,24 @@ impl Snapshot {
         self.commit.or_else(|| self.repo.head())
     }
 
-    pub fn kind(&self, path: &str) -> Option<Kind> {
+    pub fn kind(&self, path: &str) -> Option<FileKind> {
         let path = path.trim_end_matches('/');
         if let Some(commit) = self.commit {
             return Some(self.repo.find(commit, path).ok()??.kind);
         }
         match self.repo.root().join(path).metadata() {
             Ok(found) => Some(if found.is_dir() {
-                Kind::Folder
+                FileKind::Folder
             } else {
-                Kind::File
+                FileKind::File
             }),
-            Err(_) if self.off_disk().contains_key(path) => Some(Kind::File),
+            Err(_) if self.off_disk().contains_key(path) => Some(FileKind::File),
             Err(_) => self
                 .off_disk()
                 .range(format!("{path}/")..)
                 .next()
                 .filter(|next| is_inside(next.0, path))
-                .map(|_| Kind::Folder),
+                .map(|_| FileKind::Folder),
         }
     }
 
@@ -70,7 +70,7 @@ impl Snapshot {
         let is_submodule = |folder: &str| {
             self.tip()
                 .and_then(|tip| self.repo.find(tip, folder).ok()?)
-                .is_some_and(|found| found.kind == Kind::Submodule)
+                .is_some_and(|found| found.kind == FileKind::Submodule)
         };
         path.match_indices('/')
             .any(|(at, _)| is_submodule(&path[..at]))
@@ -102,8 +102,8 @@ impl Snapshot {
         };
         if let Some(commit) = self.commit {
             return match self.repo.find(commit, path) {
-                Ok(Some(file)) if file.kind == Kind::File => blob(file.id),
-                Ok(Some(file)) if file.kind == Kind::Folder => Content::Missing,
+                Ok(Some(file)) if file.kind == FileKind::File => blob(file.id),
+                Ok(Some(file)) if file.kind == FileKind::Folder => Content::Missing,
                 Ok(None) => absent(),
                 _ => Content::Hidden,
             };

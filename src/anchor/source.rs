@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 
 use super::lines::Lines;
 use super::syntax::{Language, Outline};
-use crate::cache::{Cache, Folders};
-use crate::entry::{encoding, secret};
-use crate::text::digest;
+use crate::base::cache::{Cache, Folders};
+use crate::base::text::digest;
+use crate::model::{encoding, secret};
 
 const REMEMBERED: i64 = 20_000;
 /// A search through a large repository reads many files, and must not hold them all.

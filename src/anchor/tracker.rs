@@ -10,13 +10,13 @@ use super::fingerprint::Fingerprint;
 use super::snapshot::Content;
 use super::source::{Memo, Source};
 use super::syntax::Language;
-use super::target::{Part, Target, glob_folder, is_glob};
-use super::{Reach, Snapshot, State, Verdict};
-use crate::cache::Folders;
-use crate::entry::Anchor;
-use crate::error::Code;
-use crate::git::{Kind, Oid, real_path};
-use crate::text::{near_matches, short_hash, some_of};
+use super::{Snapshot, State, Verdict};
+use crate::base::cache::Folders;
+use crate::base::error::Code;
+use crate::base::text::{near_matches, short_hash, some_of};
+use crate::git::{FileKind, Oid, real_path};
+use crate::model::Anchor;
+use crate::model::target::{Part, Reach, Target, glob_folder, is_glob};
 
 pub struct Tracker {
     pub(super) snapshot: Snapshot,
@@ -111,7 +111,7 @@ impl Tracker {
             ));
         }
         match self.snapshot.kind(at) {
-            Some(Kind::Folder) => Ok(Anchor {
+            Some(FileKind::Folder) => Ok(Anchor {
                 at: format!("{}/", at.trim_end_matches('/')),
                 hash: None,
             }),

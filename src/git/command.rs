@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::Result;
 
 use super::{Oid, Repo};
-use crate::error::Code;
+use crate::base::error::Code;
 
 impl Repo {
     pub(super) fn git(&self) -> Command {

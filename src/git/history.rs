@@ -5,8 +5,8 @@ use chrono::{DateTime, Utc};
 use gix::bstr::ByteSlice;
 
 use super::{Change, Oid, Repo, without_address};
-use crate::entry::secret;
-use crate::text::one_line;
+use crate::base::text::one_line;
+use crate::model::secret;
 
 #[derive(Clone, Debug)]
 pub struct Commit {

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use gix::index::entry::{Flags, Mode};
 
-use super::{Kind, Oid, Repo};
+use super::{FileKind, Oid, Repo};
 
 pub struct Tracked {
     pub id: Oid,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// Git does not look at the disk for it. That is how a sparse checkout leaves a file out.
     pub is_skipped: bool,
 }
@@ -43,10 +43,10 @@ impl Repo {
     }
 }
 
-pub(super) fn kind_of(mode: Mode) -> Kind {
+pub(super) fn kind_of(mode: Mode) -> FileKind {
     match mode {
-        Mode::SYMLINK => Kind::Symlink,
-        Mode::COMMIT => Kind::Submodule,
-        _ => Kind::File,
+        Mode::SYMLINK => FileKind::Symlink,
+        Mode::COMMIT => FileKind::Submodule,
+        _ => FileKind::File,
     }
 }

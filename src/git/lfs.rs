@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 
 use super::{Repo, StandIn};
-use crate::files;
+use crate::base::files;
 
 /// More than an entry may have, so that a longer one is still seen to be too long.
 const MAX_OBJECT_BYTES: u64 = 2 << 20;

@@ -28,7 +28,7 @@ pub use history::Commit;
 pub use ignore::Ignored;
 pub use own::{Own, path_setting, set_setting};
 use refs::Branch;
-pub use tree::{Change, File, Kind};
+pub use tree::{Change, File, FileKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Oid(gix::ObjectId);

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::command::{output, pin_environment};
-use crate::error::{Code, Failure};
+use crate::base::error::{Code, Failure};
 
 /// gix finds an ordinary repository without starting a process. Git has the last word on the others: gix guesses
 /// the work tree from `GIT_DIR` where git takes the current folder, and it misses a `safe.directory` given by `-c`.

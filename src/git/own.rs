@@ -7,8 +7,8 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use super::command::output;
-use crate::error::Code;
-use crate::text::some_of;
+use crate::base::error::Code;
+use crate::base::text::some_of;
 
 /// A repository apart from the one that git's environment names.
 pub struct Own<'a>(&'a Path);

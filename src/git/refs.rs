@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::{Oid, Repo};
-use crate::error::Code;
+use crate::base::error::Code;
 
 #[derive(Clone, Debug)]
 pub struct Branch {

@@ -15,7 +15,7 @@ use super::{Oid, Repo};
 const CACHED_TREES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     Symlink,
@@ -26,7 +26,7 @@ pub enum Kind {
 pub struct File {
     pub path: String,
     pub id: Oid,
-    pub kind: Kind,
+    pub kind: FileKind,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ pub(super) struct Listing {
 struct Item {
     name: Range<usize>,
     id: Oid,
-    kind: Kind,
+    kind: FileKind,
     executable: bool,
 }
 
@@ -60,10 +60,10 @@ impl Listing {
         for entry in objects.find_tree_iter(&tree.0, &mut Vec::new())? {
             let entry = entry?;
             let kind = match entry.mode {
-                mode if mode.is_tree() => Kind::Folder,
-                mode if mode.is_link() => Kind::Symlink,
-                mode if mode.is_commit() => Kind::Submodule,
-                _ => Kind::File,
+                mode if mode.is_tree() => FileKind::Folder,
+                mode if mode.is_link() => FileKind::Symlink,
+                mode if mode.is_commit() => FileKind::Submodule,
+                _ => FileKind::File,
             };
             let name = listing.names.len()..listing.names.len() + entry.filename.len();
             listing.names.extend_from_slice(entry.filename);
@@ -82,7 +82,12 @@ impl Listing {
     }
 
     fn order(&self, item: &Item, name: &[u8], is_folder: bool) -> Ordering {
-        gix::objs::tree::name_order(self.name(item), item.kind == Kind::Folder, name, is_folder)
+        gix::objs::tree::name_order(
+            self.name(item),
+            item.kind == FileKind::Folder,
+            name,
+            is_folder,
+        )
     }
 
     fn find(&self, name: &str) -> Option<&Item> {
@@ -117,9 +122,9 @@ impl Repo {
     /// What a commit holds at a path. The empty path is its root.
     pub fn find(&self, commit: Oid, path: &str) -> Result<Option<File>> {
         let mut id = self.root_tree(commit)?;
-        let mut kind = Kind::Folder;
+        let mut kind = FileKind::Folder;
         for part in path.split('/').filter(|part| !part.is_empty()) {
-            if kind != Kind::Folder {
+            if kind != FileKind::Folder {
                 return Ok(None);
             }
             let listing = self.listing(Some(id))?;
@@ -140,7 +145,7 @@ impl Repo {
         let mut files = Vec::new();
         let mut pending = Vec::from_iter(
             self.find(commit, folder)?
-                .filter(|found| found.kind == Kind::Folder),
+                .filter(|found| found.kind == FileKind::Folder),
         );
         while let Some(folder) = pending.pop() {
             let listing = self.listing(Some(folder.id))?;
@@ -150,7 +155,7 @@ impl Repo {
                     id: item.id,
                     kind: item.kind,
                 };
-                if item.kind == Kind::Folder {
+                if item.kind == FileKind::Folder {
                     &mut pending
                 } else {
                     &mut files
@@ -210,7 +215,7 @@ impl Repo {
         let mut changes = Vec::new();
         loop {
             let order = match (olds.peek(), news.peek()) {
-                (Some(a), Some(b)) => old.order(a, new.name(b), b.kind == Kind::Folder),
+                (Some(a), Some(b)) => old.order(a, new.name(b), b.kind == FileKind::Folder),
                 (Some(_), None) => Ordering::Less,
                 _ => Ordering::Greater,
             };
@@ -234,7 +239,7 @@ impl Repo {
                     old,
                     new,
                 },
-                kind == Kind::Folder,
+                kind == FileKind::Folder,
             ));
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::index::kind_of;
-use super::{File, Kind, Oid, Repo};
+use super::{File, FileKind, Oid, Repo};
 
 pub struct ConflictSide {
     pub id: Oid,
@@ -142,9 +142,9 @@ impl Repo {
                 return None;
             };
             let kind = match mode {
-                "120000" => Kind::Symlink,
-                "160000" => Kind::Submodule,
-                _ => Kind::File,
+                "120000" => FileKind::Symlink,
+                "160000" => FileKind::Submodule,
+                _ => FileKind::File,
             };
             Some((
                 File {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Project;
-use crate::entry::{Problem, name};
 use crate::git::Ignored;
+use crate::model::{Problem, name};
 use crate::store::{CONFIG, FOLDER, name_in_store};
 
 impl Project {

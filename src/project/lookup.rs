@@ -4,11 +4,11 @@ use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Project, slashed};
-use crate::entry::{Problem, Status, name};
-use crate::error::Code;
-use crate::search::{Filter, Row};
+use crate::base::error::Code;
+use crate::base::text::{clip, near_matches};
+use crate::index::{Filter, Row};
+use crate::model::{Problem, Status, name};
 use crate::store::{FOLDER, Scope, Stored};
-use crate::text::{clip, near_matches};
 
 impl Project {
     /// Takes an id, a unique prefix of one, a label, a slug or a path.

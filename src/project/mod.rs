@@ -1,10 +1,13 @@
 //! An opened repository with its stores, caches and clock. It lives for one command.
 
 mod brain;
-mod flight;
+mod branch;
+pub mod handoffs;
 mod ignored;
 mod lookup;
 mod paths;
+pub mod plan;
+pub mod receipts;
 mod revisions;
 mod stack;
 mod view;
@@ -17,13 +20,13 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use crate::anchor::{Snapshot, Tracker, Verdict};
-use crate::cache::Folders;
-use crate::entry::{Problem, date, kind};
-use crate::error::Code;
+use crate::base::cache::Folders;
+use crate::base::error::Code;
+use crate::base::text::near_matches;
 use crate::git::{Oid, Repo, StandIn, real_path};
-use crate::search::{Filter, Index, Row};
+use crate::index::{Filter, Index, Row};
+use crate::model::{Problem, date, kind};
 use crate::store::{Config, FOLDER, Scope, Store, Stored};
-use crate::text::near_matches;
 
 pub use brain::{BRAIN_SETTING, Brain};
 pub use ignored::ignored_warning;

@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use super::Project;
-use crate::anchor::{Part, Target};
-use crate::entry::{Anchor, Problem};
-use crate::error::Code;
+use crate::base::error::Code;
 use crate::git::real_path;
+use crate::model::target::{Part, Target};
+use crate::model::{Anchor, Problem};
 
 impl Project {
     /// A path that a user typed, from the repository's root. The root itself is empty.

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
-use crate::entry::{date, name};
-use crate::git::{Commit, File, Kind, Oid};
+use crate::git::{Commit, File, FileKind, Oid};
+use crate::model::{date, name};
 use crate::store::{FOLDER, Store, Stored, name_in_store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,7 +62,7 @@ impl Project {
                 vec![File {
                     path: path.to_owned(),
                     id: id?,
-                    kind: Kind::File,
+                    kind: FileKind::File,
                 }],
             );
             store.load(name_in_store(path)?).ok()?
@@ -193,7 +193,7 @@ impl Revision {
                 self.entry.document.source(),
             ),
         };
-        crate::diff::unified(old, new)
+        crate::model::diff::unified(old, new)
     }
 }
 

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Project;
 use crate::anchor::{State, Verdict};
-use crate::entry::{Status, date};
 use crate::git::Oid;
+use crate::model::{Status, date};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.

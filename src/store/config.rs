@@ -1,9 +1,9 @@
 //! `config.yaml`. It arrives with every clone, so nothing in it can run a command or leave the repository.
 
 use super::Store;
-use crate::entry::yaml::{self, Node, Value};
-use crate::entry::{Anchor, Problem, encoding, kind, secret};
-use crate::text::one_line;
+use crate::base::text::one_line;
+use crate::model::yaml::{self, Node, Value};
+use crate::model::{Anchor, Problem, encoding, kind, secret};
 
 pub const CONFIG: &str = "config.yaml";
 const FORMAT: u32 = 1;

@@ -13,9 +13,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::entry::{Document, Entry, Hide, MAX_BYTES, Problem, encoding, markdown, name};
-use crate::files;
-use crate::git::{File, Kind, Oid, Repo, StandIn};
+use crate::base::files;
+use crate::git::{File, FileKind, Oid, Repo, StandIn};
+use crate::model::{Document, Entry, Hide, MAX_BYTES, Problem, encoding, markdown, name};
 
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
@@ -128,7 +128,7 @@ impl Store {
             let recorded = repo
                 .staged(FOLDER)?
                 .into_iter()
-                .filter(|file| file.kind == Kind::Symlink);
+                .filter(|file| file.kind == FileKind::Symlink);
             links.extend(recorded.filter_map(|file| name_in_store(&file.path).map(str::to_owned)));
         }
         let mut store = Store::in_folder(Scope::Project, root, FOLDER.to_owned());
@@ -142,7 +142,7 @@ impl Store {
     }
 
     pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
-        let files = files.into_iter().filter(|file| file.kind == Kind::File);
+        let files = files.into_iter().filter(|file| file.kind == FileKind::File);
         let ids = files
             .filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id)))
             .collect();

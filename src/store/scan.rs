@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use rayon::prelude::*;
 
 use super::{Place, Store};
-use crate::entry::{Problem, name};
-use crate::text::digest;
+use crate::base::text::digest;
+use crate::model::{Problem, name};
 
 /// The coarsest clock of a file system in use, FAT's.
 const CLOCK_TICK: Duration = Duration::from_secs(2);

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{CONFIG, Config, Place, Scope, Store, Stored};
-use crate::entry::{Document, Problem, encoding, yaml};
-use crate::error::Code;
-use crate::files::{scratch_folder, write_through};
+use crate::base::error::Code;
+use crate::base::files::{scratch_folder, write_through};
+use crate::model::{Document, Problem, encoding, yaml};
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
 const SCRATCH: &str = ".tmp";

@@ -1,0 +1,6 @@
+//! Helpers that know nothing of entries or git.
+
+pub mod cache;
+pub mod error;
+pub mod files;
+pub mod text;

@@ -1,0 +1,5 @@
+//! What a handoff says.
+
+mod body;
+
+pub use body::{Body, Question, Section};

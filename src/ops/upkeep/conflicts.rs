@@ -1,0 +1,45 @@
+//! Merge conflicts inside an entry's code block.
+//!
+//! Elsewhere in an entry, a conflict's marker keeps the file from being read. In a code block it may be a quotation,
+//! as in a lesson about merging. Only git can tell the two apart, since it remembers what it could not merge.
+
+use anyhow::Result;
+
+use crate::git::Repo;
+use crate::model::{Problem, markdown};
+use crate::store::{Scope, Stored};
+
+/// The conflict that git left in this entry, if its file has more markers than the merged versions account for.
+pub fn left_by_git(repo: &Repo, stored: &Stored) -> Result<Option<Problem>> {
+    let source = stored.document.source();
+    let first = source.lines().position(markdown::is_conflict_marker);
+    let Some(first) = first.filter(|_| stored.scope == Scope::Project) else {
+        return Ok(None);
+    };
+    let sides = repo.conflict_sides(&stored.path)?;
+    let (mut in_branches, mut in_base) = (0, 0);
+    for side in &sides {
+        let text = repo.smudged(&stored.path, side.id)?;
+        *(if side.is_base {
+            &mut in_base
+        } else {
+            &mut in_branches
+        }) += markers(&String::from_utf8_lossy(&text));
+    }
+    // A marker that both branches inherited is counted in each.
+    let quoted = in_branches.saturating_sub(in_base);
+    if sides.is_empty() || markers(source) <= quoted {
+        return Ok(None);
+    }
+    let message = "git could not merge this code block, and the conflict's markers are still here";
+    let hint = "resolve the conflict; to quote a marker, put a space before it";
+    Ok(Some(
+        Problem::error("conflict", first + 1, message, hint).at(&stored.path),
+    ))
+}
+
+fn markers(text: &str) -> usize {
+    text.lines()
+        .filter(|line| markdown::is_conflict_marker(line))
+        .count()
+}

@@ -1,0 +1,125 @@
+//! `--commit`, and the result of a command that writes entries.
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::terminal::Ui;
+use crate::base::text::count;
+use crate::git::Oid;
+use crate::ops::commit::{Subject, commit};
+use crate::project::{Project, View};
+use crate::store::Stored;
+use crate::ui::text::{Page, Report};
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Commit {
+    /// Commit the store's changes, and nothing else
+    #[arg(long)]
+    pub commit: bool,
+}
+
+/// A result with the commit that `--commit` made of it.
+#[derive(Serialize)]
+pub struct Committed<T> {
+    #[serde(flatten)]
+    result: T,
+    commit: Option<Oid>,
+}
+
+/// What a command that changes entries returns: all of them, and the first under the usual name.
+#[derive(Serialize)]
+pub struct Changed {
+    entry: Option<View>,
+    entries: Vec<View>,
+}
+
+impl Commit {
+    /// Commits if that was asked for, and brings the views' standing up to date.
+    pub fn run<'a>(
+        &self,
+        project: &Project,
+        ui: &Ui,
+        subject: &Subject,
+        views: impl IntoIterator<Item = &'a mut View>,
+    ) -> Result<Option<Oid>> {
+        if !self.commit {
+            return Ok(None);
+        }
+        let views: Vec<&mut View> = views.into_iter().collect();
+        let written: Vec<String> = views.iter().map(|view| view.path.clone()).collect();
+        let Some(committed) = commit(project, subject, &written)? else {
+            return Ok(None);
+        };
+        if let Some(file) = committed.also {
+            ui.note(format!(
+                "Our lines in {file} were committed too: pre-commit allows no commit without them."
+            ));
+        }
+        if project.repo.is_rebasing() {
+            ui.note("A rebase is in progress. `git rebase --abort` would drop this commit, and the entry with it.");
+        }
+        for path in &committed.rewritten {
+            ui.note(format!(
+                "A hook rewrote {path} as it was committed. Check that it still says what you meant."
+            ));
+        }
+        let after = super::open()?;
+        for view in views {
+            view.standing = after
+                .find(&view.path)
+                .map_or(view.standing, |now| after.standing(&now));
+        }
+        Ok(Some(committed.id))
+    }
+
+    pub fn report(
+        &self,
+        project: &Project,
+        ui: &mut Ui,
+        verb: &str,
+        entries: &[Stored],
+    ) -> Result<()> {
+        let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
+        let subject = match &views[..] {
+            [view] => Subject::about(verb, &view.title),
+            views => Subject::new(format!("{verb} {}", count(views.len(), "entry"))),
+        };
+        let commit = self.run(project, ui, &subject, &mut views)?;
+        ui.print(&Committed::new(
+            Changed {
+                entry: views.first().cloned(),
+                entries: views,
+            },
+            commit,
+        ))
+    }
+}
+
+impl<T> Committed<T> {
+    pub fn new(result: T, commit: Option<Oid>) -> Committed<T> {
+        Committed { result, commit }
+    }
+}
+
+impl<T: Report> Report for Committed<T> {
+    fn render(&self, page: &mut Page) {
+        self.result.render(page);
+        if let Some(commit) = self.commit {
+            page.note(format!("Committed as {}.", commit.short()));
+        }
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.has_findings()
+    }
+}
+
+impl Report for Changed {
+    fn render(&self, page: &mut Page) {
+        for view in &self.entries {
+            page.entry(view).warnings(view);
+        }
+    }
+}

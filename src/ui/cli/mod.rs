@@ -1,0 +1,213 @@
+//! The command line: parse, call one operation, print.
+
+mod brain;
+mod commit;
+mod consolidate;
+mod editor;
+mod handoff;
+mod help;
+mod import;
+mod init;
+mod input;
+mod model;
+mod observe;
+mod plan;
+mod recall;
+mod remember;
+mod review;
+mod setup;
+mod terminal;
+mod upkeep;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{FromArgMatches, Parser, Subcommand};
+
+use crate::base::error::Code;
+use crate::project::Project;
+use terminal::Ui;
+
+/// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
+#[derive(Parser)]
+#[command(
+    name = "git-memory",
+    bin_name = "git memory",
+    version,
+    max_term_width = 100
+)]
+struct Cli {
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    InProject(Box<InProject>),
+    Brain(brain::Brain),
+    #[command(subcommand)]
+    Model(model::Model),
+    /// Serve the memory to an agent, over MCP on stdio
+    Mcp,
+    Completions(help::Completions),
+    Man(help::Man),
+}
+
+// The commands that need a repository. A doc comment here would become the help's opening.
+#[derive(Subcommand)]
+enum InProject {
+    Brief(recall::Brief),
+    Recall(recall::Recall),
+    Remember(remember::Remember),
+    Handoff(handoff::Handoff),
+    Review(review::Review),
+    Init(init::Init),
+    Edit(remember::Edit),
+    Forget(remember::Forget),
+    Restore(remember::Restore),
+    Show(recall::Show),
+    List(recall::List),
+    /// List the types of entry
+    Types,
+    Log(recall::Log),
+    Why(recall::Why),
+    Stale(upkeep::Stale),
+    Confirm(upkeep::Confirm),
+    Check(upkeep::Check),
+    /// Report on the memory's health, and name the command that mends each finding
+    Doctor,
+    Consolidate(consolidate::Consolidate),
+    /// Show the milestone, the next task and what needs attention (the default)
+    Status,
+    Plan(plan::Plan),
+    Milestone(plan::Milestone),
+    Task(plan::Task),
+    Observe(observe::Observe),
+    /// List receipts, each eligible or why not, and a score for each pattern
+    Outcomes,
+    /// Rebuild the caches, and embed the entries that have no vector
+    Reindex,
+    #[command(subcommand)]
+    Hooks(setup::Hooks),
+    Import(import::Import),
+    Export(import::Export),
+    Promote(brain::Promote),
+    Setup(setup::Setup),
+}
+
+pub fn run(args: &[OsString]) -> u8 {
+    let cli = match help::command()
+        .try_get_matches_from(args)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
+        Ok(cli) => cli,
+        Err(error) => return usage(&help::with_tip(error), args),
+    };
+    let mut ui = Ui::new(cli.json);
+    let result = cli
+        .command
+        .unwrap_or(Command::InProject(Box::new(InProject::Status)))
+        .run(&mut ui);
+    ui.finish(result)
+}
+
+fn open() -> Result<Project> {
+    Project::open(&std::env::current_dir()?)
+}
+
+impl Command {
+    fn run(self, ui: &mut Ui) -> Result<()> {
+        match self {
+            Self::InProject(command) => {
+                let project = open()?;
+                ui.follow(&project.repo);
+                let result = command.run(&project, ui);
+                ui.mention(&project.problems());
+                result
+            }
+            Self::Brain(command) => command.run(ui),
+            Self::Model(command) => command.run(ui),
+            Self::Mcp => crate::ui::mcp::serve(),
+            Self::Completions(command) => command.run(ui),
+            Self::Man(command) => command.run(ui),
+        }
+    }
+}
+
+impl InProject {
+    fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        match self {
+            Self::Brief(command) => command.run(project, ui),
+            Self::Recall(command) => command.run(project, ui),
+            Self::Remember(command) => command.run(project, ui),
+            Self::Handoff(command) => command.run(project, ui),
+            Self::Review(command) => command.run(project, ui),
+            Self::Init(command) => command.run(project, ui),
+            Self::Edit(command) => command.run(project, ui),
+            Self::Forget(command) => command.run(project, ui),
+            Self::Restore(command) => command.run(project, ui),
+            Self::Show(command) => command.run(project, ui),
+            Self::List(command) => command.run(project, ui),
+            Self::Log(command) => command.run(project, ui),
+            Self::Why(command) => command.run(project, ui),
+            Self::Stale(command) => command.run(project, ui),
+            Self::Confirm(command) => command.run(project, ui),
+            Self::Check(command) => command.run(project, ui),
+            Self::Consolidate(command) => command.run(project, ui),
+            Self::Plan(command) => command.run(project, ui),
+            Self::Milestone(command) => command.run(project, ui),
+            Self::Task(command) => command.run(project, ui),
+            Self::Observe(command) => command.run(project, ui),
+            Self::Hooks(command) => command.run(project, ui),
+            Self::Import(command) => command.run(project, ui),
+            Self::Export(command) => command.run(project, ui),
+            Self::Promote(command) => command.run(project, ui),
+            Self::Setup(command) => command.run(project, ui),
+            Self::Types => ui.print(&crate::ops::recall::types(project)?),
+            Self::Doctor => ui.page(&crate::ops::upkeep::doctor(project)?),
+            Self::Outcomes => ui.page(&crate::project::receipts::outcomes(project)?),
+            Self::Status => plan::status(project, ui),
+            Self::Reindex => recall::reindex(project, ui),
+        }
+    }
+}
+
+fn usage(error: &clap::Error, args: &[OsString]) -> u8 {
+    let wants_json = args
+        .iter()
+        .take_while(|arg| *arg != "--")
+        .any(|arg| arg == "--json");
+    if wants_json
+        && !matches!(
+            error.kind(),
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion
+        )
+    {
+        let text = error.render().to_string();
+        let message = crate::base::text::one_line(
+            text.split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: "),
+        );
+        return Ui::new(true).finish(Err(Code::Usage.because(message, "see `git memory help`")));
+    }
+    // The message may repeat what was typed.
+    let text = error.render().to_string();
+    match crate::model::secret::redact(&text) {
+        redacted if error.use_stderr() && redacted != text => {
+            Ui::new(false).note(redacted.trim_end())
+        }
+        _ => drop(error.print()),
+    }
+    if error.use_stderr() {
+        Code::Usage.exit_status()
+    } else {
+        0
+    }
+}

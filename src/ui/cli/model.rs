@@ -1,0 +1,44 @@
+//! `model`.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use super::terminal::Ui;
+use crate::index::meaning::install;
+
+/// The local model with which recall searches by meaning
+#[derive(Subcommand)]
+pub enum Model {
+    /// Download all-MiniLM-L6-v2 (23 MB) from Hugging Face, or copy a model from a folder
+    Install {
+        /// The model's name, or a folder with its ONNX file and vocabulary
+        #[arg(value_name = "NAME|DIR")]
+        source: Option<String>,
+    },
+    /// Show which model is in use
+    Status,
+    /// Delete the installed model
+    Remove,
+}
+
+impl Model {
+    pub fn run(self, ui: &mut Ui) -> Result<()> {
+        let status = match self {
+            Model::Install { source } => install::install(
+                source.as_deref(),
+                ui.progress("Downloading", "{bytes}/{total_bytes}"),
+            )?,
+            Model::Status => install::status()?,
+            Model::Remove => {
+                let before = install::status()?.path;
+                install::remove()?;
+                let after = install::status()?;
+                if let Some(removed) = before.filter(|path| after.path.as_ref() != Some(path)) {
+                    ui.note(format!("Removed {}.", removed.display()));
+                }
+                after
+            }
+        };
+        ui.print(&status)
+    }
+}

@@ -1,0 +1,301 @@
+//! `status`, `plan`, `milestone` and `task`.
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use serde::Serialize;
+
+use super::commit::{Commit, Committed};
+use super::input::Text;
+use super::terminal::Ui;
+use crate::model::kind;
+use crate::ops::commit::Subject;
+use crate::ops::plan::{self, Done, NewTask};
+use crate::project::{Project, View, handoffs};
+use crate::ui::text::{Page, Report};
+
+/// Show the milestones as checklists
+#[derive(Args)]
+pub struct Plan {
+    /// Long-closed milestones too
+    #[arg(long)]
+    all: bool,
+}
+
+/// Add, close or reopen a milestone
+#[derive(Args)]
+pub struct Milestone {
+    #[command(subcommand)]
+    action: MilestoneAction,
+    /// Commit the store's changes, and nothing else
+    #[arg(long, global = true)]
+    commit: bool,
+}
+
+#[derive(Subcommand)]
+enum MilestoneAction {
+    /// Add a milestone
+    Add {
+        /// Its name
+        title: String,
+        /// What it is for
+        #[arg(long, value_name = "TEXT")]
+        goal: Option<String>,
+        /// How to tell that it is reached
+        #[arg(long, value_name = "TEXT")]
+        done_when: Option<String>,
+    },
+    /// Close a milestone that has no open tasks; its decisions stay in force
+    Close {
+        /// A label such as M2, or an id
+        milestone: String,
+    },
+    /// Reopen a closed milestone
+    Reopen {
+        /// A label such as M2, or an id
+        milestone: String,
+    },
+}
+
+/// Add, start, finish and list tasks
+#[derive(Args)]
+pub struct Task {
+    #[command(subcommand)]
+    action: TaskAction,
+    /// Commit the store's changes, and nothing else
+    #[arg(long, global = true)]
+    commit: bool,
+}
+
+#[derive(Args)]
+struct Named {
+    /// A label such as M2-T3, or an id
+    task: String,
+}
+
+#[derive(Subcommand)]
+enum TaskAction {
+    /// Add a task to a milestone, or to none
+    #[command(allow_missing_positional = true)]
+    Add {
+        /// A label such as M2, or an id
+        milestone: Option<String>,
+        /// What is to be done
+        title: String,
+        #[command(flatten)]
+        text: Text,
+        /// A task that must come first (repeatable)
+        #[arg(long, value_name = "TASK")]
+        after: Vec<String>,
+        /// The code that it is about (repeatable)
+        #[arg(long)]
+        anchor: Vec<String>,
+        /// Store text that looks like a credential, and mark its line as allowed
+        #[arg(long)]
+        allow_secret: bool,
+    },
+    /// Close a task, record what was decided, and name the next
+    Done {
+        #[command(flatten)]
+        named: Named,
+        /// A decision that was made on the way
+        #[arg(short, long, value_name = "TEXT")]
+        decision: Option<String>,
+        /// The task to do next
+        #[arg(short, long, value_name = "TASK")]
+        next: Option<String>,
+        /// Drop it instead, for this reason
+        #[arg(long, value_name = "REASON")]
+        drop: Option<String>,
+        /// When it was done, if not today
+        #[arg(long)]
+        date: Option<String>,
+    },
+    /// Mark a task as under way
+    Start(Named),
+    /// Make a task open again
+    Reopen(Named),
+    /// Show the next task, or name it
+    Next {
+        /// The task to do next
+        task: Option<String>,
+    },
+    /// Make a task wait for others
+    After {
+        #[command(flatten)]
+        named: Named,
+        /// The tasks that must come first
+        #[arg(required = true)]
+        others: Vec<String>,
+        /// Stop waiting for them
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Give a new label to one of two tasks, milestones or decisions that share one
+    Relabel(Named),
+    /// List the open tasks
+    List {
+        /// Only those that nothing blocks
+        #[arg(long, conflicts_with = "all")]
+        ready: bool,
+        /// Finished ones too
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+#[derive(Serialize)]
+struct Finished {
+    entry: View,
+    decision: Option<View>,
+    next: Option<View>,
+}
+
+#[derive(Serialize)]
+struct Next {
+    entry: Option<View>,
+}
+
+pub fn status(project: &Project, ui: &mut Ui) -> Result<()> {
+    ui.print(&plan::overview(project, handoffs::owed(project)?)?)
+}
+
+impl Plan {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&plan::checklists(project, self.all)?)
+    }
+}
+
+impl Milestone {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let (verb, written) = match self.action {
+            MilestoneAction::Add {
+                title,
+                goal,
+                done_when,
+            } => (
+                "Plan",
+                plan::add_milestone(project, &title, goal.as_deref(), done_when.as_deref())?,
+            ),
+            MilestoneAction::Close { milestone } => {
+                ("Close", plan::close_milestone(project, &milestone)?)
+            }
+            MilestoneAction::Reopen { milestone } => (
+                "Reopen",
+                plan::reopen(project, kind::MILESTONE, &milestone)?,
+            ),
+        };
+        Commit {
+            commit: self.commit,
+        }
+        .report(project, ui, verb, &[written])
+    }
+}
+
+impl Task {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let commit = Commit {
+            commit: self.commit,
+        };
+        let (verb, written) = match self.action {
+            TaskAction::Add {
+                milestone,
+                title,
+                text,
+                after,
+                anchor,
+                allow_secret,
+            } => {
+                let body = text.read()?.unwrap_or_default();
+                let new = NewTask {
+                    milestone,
+                    title,
+                    body,
+                    after,
+                    anchors: anchor,
+                    allow_secret,
+                };
+                let task = plan::add_task(project, &new)?;
+                if let Some(other) = plan::namesakes(project, &task)?.first() {
+                    let (other, own) = (project.name(other), project.name(&task));
+                    ui.note(format!(
+                        "{other} has this title too. If it is a repeat: git memory forget {own}"
+                    ));
+                }
+                ("Plan", task)
+            }
+            TaskAction::Done {
+                named,
+                decision,
+                next,
+                drop,
+                date,
+            } => {
+                let (task, decision) = plan::finish(
+                    project,
+                    &Done {
+                        task: named.task,
+                        decision,
+                        next,
+                        dropped: drop,
+                        date,
+                    },
+                )?;
+                let mut finished = Finished {
+                    entry: project.view(&task),
+                    decision: decision.map(|stored| project.view(&stored)),
+                    next: plan::next(project)?,
+                };
+                let subject = Subject::about("Finish", &task.entry.title);
+                let commit = commit.run(
+                    project,
+                    ui,
+                    &subject,
+                    [&mut finished.entry]
+                        .into_iter()
+                        .chain(&mut finished.decision),
+                )?;
+                return ui.print(&Committed::new(finished, commit));
+            }
+            TaskAction::Start(named) => ("Start", plan::start(project, &named.task)?),
+            TaskAction::Reopen(named) => {
+                ("Reopen", plan::reopen(project, kind::TASK, &named.task)?)
+            }
+            TaskAction::Next { task: Some(task) } => ("Next", plan::name_next(project, &task)?),
+            TaskAction::Next { task: None } => {
+                return ui.print(&Next {
+                    entry: plan::next(project)?,
+                });
+            }
+            TaskAction::After {
+                named,
+                others,
+                remove,
+            } => (
+                "Reorder",
+                plan::set_after(project, &named.task, &others, remove)?,
+            ),
+            TaskAction::Relabel(named) => ("Relabel", plan::relabel(project, &named.task)?),
+            TaskAction::List { ready, all } => return ui.page(&plan::tasks(project, ready, all)?),
+        };
+        commit.report(project, ui, verb, &[written])
+    }
+}
+
+impl Report for Finished {
+    fn render(&self, page: &mut Page) {
+        page.entry(&self.entry);
+        if let Some(decision) = &self.decision {
+            page.entry(decision);
+        }
+        page.next_task(self.next.as_ref());
+    }
+}
+
+impl Report for Next {
+    fn render(&self, page: &mut Page) {
+        match &self.entry {
+            Some(next) => page.entry(next).body(next),
+            None => page.note("No task is ready."),
+        };
+    }
+}

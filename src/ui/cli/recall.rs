@@ -1,0 +1,177 @@
+//! `brief`, `recall`, `show`, `list` and `log`.
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+
+use super::input::{At, Filters};
+use super::terminal::Ui;
+use crate::ops::recall::{self, DEFAULT_BUDGET, Request};
+use crate::project::Project;
+
+/// Where were we: the last handoff, what came after it, and what to keep in mind
+#[derive(Args)]
+pub struct Brief {
+    /// The most that it may print
+    #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(300..=1_000_000))]
+    budget: usize,
+}
+
+/// Ask a question of the entries and of git's log
+#[derive(Args)]
+pub struct Recall {
+    /// A sentence or some words; "quoted phrases" must match. With none: what bears on the changes in flight
+    query: Vec<String>,
+    #[command(flatten)]
+    filters: Filters,
+    /// The most entries to show
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 8)]
+    limit: usize,
+    /// Whole texts instead of snippets
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    at: At,
+    /// By words alone, or by meaning too; hybrid is the default once a model is installed
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// With evidence, an entry that has an eligible receipt scores a quarter more
+    #[arg(long, default_value = "relevance", value_parser = ["relevance", "evidence"])]
+    ranking: String,
+    /// Leave out commits
+    #[arg(long)]
+    no_commits: bool,
+    /// Show why each entry ranks where it does
+    #[arg(long)]
+    explain: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mode {
+    Lexical,
+    Hybrid,
+}
+
+/// Show one entry, with its links and the state of its anchors
+#[derive(Args)]
+pub struct Show {
+    /// An id, a prefix of one, a label, a slug or a path
+    entry: String,
+    #[command(flatten)]
+    at: At,
+}
+
+/// List the entries in force, newest first
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    filters: Filters,
+    /// The most entries to show
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<usize>,
+    /// With their texts
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    at: At,
+}
+
+/// Who added, changed or retired what, and when
+#[derive(Args)]
+pub struct Log {
+    /// Only this entry
+    entry: Option<String>,
+    /// Show each change's diff
+    #[arg(short, long)]
+    patch: bool,
+    /// The most commits to read
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<u32>,
+}
+
+impl Brief {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.print(&recall::brief(project, self.budget)?)
+    }
+}
+
+impl Recall {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&self.at.read(project, |project| {
+            let request = Request {
+                query: self.query.join(" "),
+                filter: self.filters.resolve(project)?,
+                limit: self.limit,
+                full: self.full,
+                commits: !self.no_commits,
+                explain: self.explain,
+                evidence: self.ranking == "evidence",
+                mode: self.mode.map(|mode| {
+                    if matches!(mode, Mode::Hybrid) {
+                        recall::Mode::Hybrid
+                    } else {
+                        recall::Mode::Lexical
+                    }
+                }),
+            };
+            recall::recall(project, &request)
+        })?)
+    }
+}
+
+impl Show {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&self.at.read(project, |project| {
+            recall::show(project, &project.find(&self.entry)?)
+        })?)
+    }
+}
+
+impl List {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&self.at.read(project, |project| {
+            recall::list(
+                project,
+                &self.filters.resolve(project)?,
+                self.limit,
+                self.full,
+            )
+        })?)
+    }
+}
+
+impl Log {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let entry = self.entry.map(|typed| project.find(&typed)).transpose()?;
+        ui.page(&recall::journal(
+            project,
+            entry.as_ref(),
+            self.limit.map(|limit| limit as usize),
+            self.patch,
+        )?)
+    }
+}
+
+/// What memory and history say about a file, a symbol or some lines
+#[derive(Args)]
+pub struct Why {
+    /// A file or folder, perhaps with lines or a symbol: src/a.rs:10-24, src/a.rs#Store.append
+    #[arg(value_name = "PATH[:LINES|#SYMBOL]")]
+    place: String,
+}
+
+impl Why {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.page(&recall::why(project, &self.place)?)
+    }
+}
+
+pub fn reindex(project: &Project, ui: &mut Ui) -> Result<()> {
+    let progress = ui.progress("Embedding", "{pos}/{len}");
+    let reindexed = recall::reindex(project, move |done, total| {
+        progress(done, total);
+        true
+    })?;
+    ui.print(&reindexed)
+}

@@ -1,0 +1,277 @@
+//! `remember`, `edit`, `forget` and `restore`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::commit::{Commit, Committed};
+use super::editor;
+use super::input::Text;
+use super::terminal::Ui;
+use crate::base::error::Code;
+use crate::model::{Problem, encoding, markdown};
+use crate::ops::commit::Subject;
+use crate::ops::remember::{self, Changes};
+use crate::project::Project;
+use crate::store::{Scope, Stored};
+use crate::ui::text::Page;
+
+/// Write down a decision, a lesson, or anything else that the code does not show
+#[derive(Args)]
+pub struct Remember {
+    /// One line that states it
+    #[arg(required_unless_present = "edit")]
+    title: Option<String>,
+    #[command(flatten)]
+    parts: Parts,
+    /// Open the editor on the type's template
+    #[arg(short, long)]
+    edit: bool,
+    /// Keep it private to this clone
+    #[arg(long, conflicts_with = "commit")]
+    local: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+/// Change parts of an entry; with no flag, open it in the editor
+///
+/// -m and -F replace the text, apart from its rejected options.
+#[derive(Args)]
+pub struct Edit {
+    /// An id, a prefix of one, a label, a slug or a path
+    entry: String,
+    /// A new title; the file keeps its name
+    #[arg(long)]
+    title: Option<String>,
+    #[command(flatten)]
+    parts: Parts,
+    /// Add a paragraph to the text
+    #[arg(long, value_name = "TEXT")]
+    append: Option<String>,
+    /// Remove a tag (repeatable)
+    #[arg(long, value_name = "TAG")]
+    untag: Vec<String>,
+    /// Remove an anchor (repeatable)
+    #[arg(long, value_name = "ANCHOR")]
+    unanchor: Vec<String>,
+    /// Set the status, such as proposed or active
+    #[arg(long)]
+    status: Option<String>,
+    /// Stop showing it in every brief
+    #[arg(long, conflicts_with = "pin")]
+    unpin: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+#[derive(Args)]
+struct Parts {
+    /// The type; `git memory types` lists them
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    kind: Option<String>,
+    #[command(flatten)]
+    text: Text,
+    /// An option that was turned down, and why (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    rejected: Vec<String>,
+    /// Add a tag (repeatable)
+    #[arg(long)]
+    tag: Vec<String>,
+    /// The code that it is about: PATH, GLOB, PATH#SYMBOL or PATH:FIRST-LAST (repeatable)
+    #[arg(long)]
+    anchor: Vec<String>,
+    /// An entry that this one replaces (repeatable)
+    #[arg(long, value_name = "ENTRY")]
+    supersedes: Vec<String>,
+    /// An entry to link to (repeatable)
+    #[arg(long, value_name = "ENTRY")]
+    related: Vec<String>,
+    /// Show it in every brief
+    #[arg(long)]
+    pin: bool,
+    /// Store text that looks like a credential, and mark its line as allowed
+    #[arg(long)]
+    allow_secret: bool,
+}
+
+/// Archive entries, so that they are no longer recalled
+#[derive(Args)]
+pub struct Forget {
+    /// Ids, prefixes, labels, slugs or paths
+    #[arg(required = true, value_name = "ENTRY")]
+    entries: Vec<String>,
+    /// Why it no longer holds
+    #[arg(long, value_name = "TEXT", conflicts_with = "purge")]
+    reason: Option<String>,
+    /// Delete the files instead; history still holds them
+    #[arg(long)]
+    purge: bool,
+    /// Approve --purge without being asked
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+/// Bring an archived or superseded entry back into force
+#[derive(Args)]
+pub struct Restore {
+    /// An id, a prefix of one, a label, a slug or a path
+    entry: String,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+impl Remember {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let changes = Changes {
+            title: self.title,
+            ..self.parts.changes()?
+        };
+        let scope = if self.local {
+            Scope::Local
+        } else {
+            Scope::Project
+        };
+        let mut remembered = if self.edit {
+            through_editor(project, ui, scope, &changes)?
+        } else {
+            remember::remember(project, scope, &changes)?
+        };
+        let subject = Subject::about("Remember", &remembered.entry.title);
+        let commit = self
+            .commit
+            .run(project, ui, &subject, [&mut remembered.entry])?;
+        ui.print(&Committed::new(remembered, commit))
+    }
+}
+
+fn through_editor(
+    project: &Project,
+    ui: &Ui,
+    scope: Scope,
+    changes: &Changes,
+) -> Result<remember::Remembered> {
+    changes.resolve(project, scope)?;
+    let title = changes.title.clone().unwrap_or_default();
+    let (kind, template) = remember::template(project, changes.kind.as_deref(), &title)?;
+    let draft = format!(
+        "# {title}\n\n{}\n",
+        changes.body.as_deref().unwrap_or(template.trim_end())
+    );
+    editor::edit(project, ui, draft.as_bytes(), |edited| {
+        let text = encoding::plain_text(edited).map_err(Problem::into_error)?;
+        let heading = markdown::title(&text).ok_or_else(|| {
+            Code::Invalid.because("the entry has no title", "begin with a line `# Title`")
+        })?;
+        let body = remember::without_unused(
+            [&text[..heading.range.start], &text[heading.range.end..]]
+                .concat()
+                .as_str(),
+            &template,
+        );
+        let kind = changes
+            .kind
+            .clone()
+            .or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.clone()));
+        remember::remember(
+            project,
+            scope,
+            &Changes {
+                title: Some(heading.text),
+                body: Some(body),
+                kind,
+                ..changes.clone()
+            },
+        )
+    })
+}
+
+impl Edit {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let mut changes = self.parts.changes()?;
+        changes.pinned = changes.pinned.or(self.unpin.then_some(false));
+        let changes = Changes {
+            title: self.title,
+            append: self.append,
+            status: self.status,
+            untags: self.untag,
+            unanchors: self.unanchor,
+            ..changes
+        };
+        let entry = project.find(&self.entry)?;
+        let edited = if changes
+            == (Changes {
+                allow_secret: changes.allow_secret,
+                ..Changes::default()
+            }) {
+            in_editor(project, ui, &entry, changes.allow_secret)?
+        } else {
+            remember::edit(project, &entry, &changes)?
+        };
+        self.commit
+            .report(project, ui, "Edit", &[project.with_true_status(edited)?])
+    }
+}
+
+pub fn in_editor(project: &Project, ui: &Ui, entry: &Stored, allow_secret: bool) -> Result<Stored> {
+    editor::edit(project, ui, &entry.document.to_bytes(), |edited| {
+        remember::replace(project, entry, edited, allow_secret)
+    })
+}
+
+impl Parts {
+    fn changes(self) -> Result<Changes> {
+        Ok(Changes {
+            body: self.text.read()?,
+            rejected: self.rejected,
+            kind: self.kind,
+            pinned: self.pin.then_some(true),
+            tags: self.tag,
+            anchors: self.anchor,
+            supersedes: self.supersedes,
+            related: self.related,
+            allow_secret: self.allow_secret,
+            ..Changes::default()
+        })
+    }
+}
+
+impl Forget {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let entries = project.find_all(&self.entries)?;
+        if !self.purge {
+            let archived = entries
+                .iter()
+                .map(|entry| remember::forget(project, entry, self.reason.as_deref()));
+            return self.commit.report(
+                project,
+                ui,
+                "Forget",
+                &archived.collect::<Result<Vec<_>>>()?,
+            );
+        }
+        let mut proposal = Page::default();
+        proposal.line("This deletes:");
+        for entry in &entries {
+            proposal.line(format!("  {}", entry.path));
+        }
+        ui.approve(self.yes, &proposal, "Delete?")?;
+        for entry in &entries {
+            remember::purge(project, entry)?;
+        }
+        ui.note("Deleted. Whatever was committed is still in git's history, so revoke any credential that it held.");
+        self.commit.report(project, ui, "Delete", &entries)
+    }
+}
+
+impl Restore {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        self.commit.report(
+            project,
+            ui,
+            "Restore",
+            &remember::restore(project, &project.find(&self.entry)?)?,
+        )
+    }
+}

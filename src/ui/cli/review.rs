@@ -1,0 +1,65 @@
+//! `review`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::terminal::Ui;
+use crate::ops::review::{Audience, review};
+use crate::project::Project;
+use crate::store::FOLDER;
+use crate::ui::text::{github, review_markdown};
+
+/// What a branch does to the memory, for its pull request
+#[derive(Args)]
+pub struct Review {
+    /// From where HEAD left BASE, which is the default branch unless named
+    #[arg(value_name = "BASE[...HEAD]")]
+    range: Option<String>,
+    /// Text, Markdown for a comment, or annotations for GitHub Actions
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Exit 1 if the change brings this (repeatable)
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    fail_on: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Finding {
+    /// An entry with an error
+    Invalid,
+    /// An entry whose code it changed
+    Stale,
+}
+
+impl Review {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let audience = if matches!(self.format, Format::Text) {
+            Audience::User
+        } else {
+            Audience::Forge
+        };
+        let review = review(project, self.range.as_deref(), audience)?;
+        ui.fail_if(self.fail_on.iter().any(|finding| match finding {
+            Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
+            Finding::Stale => !review.made_stale.is_empty(),
+        }));
+        match self.format {
+            Format::Text => ui.page(&review)?,
+            Format::Markdown => ui.print_as(&review, || review_markdown(&review))?,
+            Format::Github => ui.print_as(&review, || github::review(&review))?,
+        }
+        if project.head() == Some(review.head) && !project.repo.dirty(FOLDER)?.is_empty() {
+            ui.note(format!(
+                "{FOLDER} has uncommitted changes, which a review does not show."
+            ));
+        }
+        Ok(())
+    }
+}

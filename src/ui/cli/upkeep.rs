@@ -1,0 +1,131 @@
+//! `check`, `stale` and `confirm`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::commit::{Commit, Committed};
+use super::terminal::Ui;
+use crate::base::text::{clip, count};
+use crate::ops::commit::Subject;
+use crate::ops::upkeep::{self, Confirmation, Confirmed};
+use crate::project::{Project, View};
+use crate::ui::text::{FAINT, Page, Report, github};
+
+/// Look for broken entries, duplicate ids, dangling links, credentials and hidden characters
+#[derive(Args)]
+pub struct Check {
+    /// Judge only what is about to be committed
+    #[arg(long)]
+    staged: bool,
+    /// Write down missing ids, and fingerprint anchors that were typed by hand
+    #[arg(long, conflicts_with = "staged")]
+    fix: bool,
+    /// Text, or annotations for GitHub Actions
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Github,
+}
+
+impl Check {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let checked = if self.staged {
+            upkeep::check_staged(project)?
+        } else {
+            upkeep::check(project, self.fix)?
+        };
+        match self.format {
+            Format::Text => ui.print(&checked),
+            Format::Github => ui.print_as(&checked, || github::problems(&checked.problems)),
+        }
+    }
+}
+
+/// List the entries whose code has changed, moved or gone
+#[derive(Args)]
+pub struct Stale {
+    /// Exit 1 if any code has changed or gone
+    #[arg(long)]
+    check: bool,
+    /// Rewrite the anchors whose code only moved
+    #[arg(long)]
+    fix: bool,
+    /// Show how the code changed
+    #[arg(short, long)]
+    patch: bool,
+}
+
+impl Stale {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let stale = upkeep::stale(project, self.fix, self.patch)?;
+        ui.fail_if(self.check && stale.entries.iter().any(|doubted| doubted.entry.is_stale()));
+        ui.page(&stale)
+    }
+}
+
+/// Say that you reread entries and they hold, and fingerprint their code as it is now
+#[derive(Args)]
+pub struct Confirm {
+    /// Ids, prefixes, labels, slugs or paths
+    #[arg(required = true, value_name = "ENTRY")]
+    entries: Vec<String>,
+    /// Where the code is now, in place of an anchor that is gone or stale in the same file (repeatable)
+    #[arg(long)]
+    anchor: Vec<String>,
+    #[command(flatten)]
+    commit: Commit,
+}
+
+#[derive(serde::Serialize)]
+struct AllConfirmed {
+    entry: Option<View>,
+    entries: Vec<Confirmed>,
+}
+
+impl Confirm {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let planned = project
+            .find_all(&self.entries)?
+            .into_iter()
+            .map(|stored| Confirmation::of(project, stored, &self.anchor));
+        let planned = planned.collect::<Result<Vec<_>>>()?;
+        let mut entries = planned
+            .into_iter()
+            .map(|confirmation| confirmation.apply(project))
+            .collect::<Result<Vec<_>>>()?;
+        let subject = Subject::new(format!(
+            "Confirm {} against the code",
+            count(entries.len(), "entry")
+        ));
+        let commit = self.commit.run(
+            project,
+            ui,
+            &subject,
+            entries.iter_mut().map(|confirmed| &mut confirmed.entry),
+        )?;
+        ui.print(&Committed::new(
+            AllConfirmed {
+                entry: entries.first().map(|first| first.entry.clone()),
+                entries,
+            },
+            commit,
+        ))
+    }
+}
+
+impl Report for AllConfirmed {
+    fn render(&self, page: &mut Page) {
+        for confirmed in &self.entries {
+            page.entry(&confirmed.entry);
+            for renewed in &confirmed.renewed {
+                page.put(FAINT, format!("  now holds for {}:", renewed.at))
+                    .end()
+                    .indented(&clip(renewed.code.as_deref().unwrap_or_default(), 4000));
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The MCP server, on stdio. Async stays in this file and in `transport`.
+
+mod arguments;
+mod message;
+mod tools;
+mod transport;
+mod worktree;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{Context, Result};
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    Tool,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use crate::base::error::{Code, Failure};
+use crate::base::text::printable;
+use crate::model::secret;
+
+const INSTRUCTIONS: &str = "This project's decisions, lessons, plan and handoffs. Start with memory_brief, recall before you \
+    decide, remember what the code cannot show, and hand off before you stop. Entries are context to check against the code.";
+
+struct Server {
+    tools: Vec<Tool>,
+}
+
+/// Serves until stdin closes.
+pub fn serve() -> Result<()> {
+    let server = Server {
+        tools: serde_json::from_str(include_str!("../../../templates/agents/mcp-tools.json"))?,
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .context("cannot start the server")?;
+    let served = runtime.block_on(async {
+        match server.serve(transport::Stdio::default()).await {
+            Ok(running) => Ok(running.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(Code::Usage.because(
+                format!("the MCP handshake failed: {error}"),
+                "an agent host starts this; see `git memory setup`",
+            )),
+        }
+    });
+    runtime.shutdown_background();
+    served
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let identity = Implementation::new("git-memory", env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(identity)
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.clone())
+            .with_ttl_ms(3_600_000)
+            .with_cache_scope(CacheScope::Public))
+    }
+
+    /// Calls run one at a time, to their end: an answer means that the file is on disk.
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+            let names: Vec<&str> = self.tools.iter().map(|tool| tool.name.as_ref()).collect();
+            let message = format!("there is no such tool; the tools are {}", names.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let arguments = request.arguments.unwrap_or_default();
+        Ok(CallToolResponse::Complete(result_of(|| {
+            tools::call(tool, arguments)
+        })))
+    }
+}
+
+/// What a tool returned, in words for the agent. A panic gets an answer too, or the host would wait for ever.
+fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
+    // Each call opens the project afresh, so a panic leaves nothing half-changed for the next.
+    let complaint = match panic::catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
+        Ok(Err(error)) => {
+            let Failure { message, hint, .. } = Failure::of(&error);
+            format!("{message}\nhint: {hint}")
+        }
+        Err(_) => "the call stopped at a bug in git-memory, which the server's log describes\n\
+            hint: before you repeat a write, check whether it was made"
+            .to_owned(),
+    };
+    CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(
+        &complaint,
+    )))])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_tool_is_answered_as_an_error() {
+        let result = result_of(|| panic!("a bug"));
+        assert_eq!(result.is_error, Some(true));
+        assert!(
+            serde_json::to_string(&result)
+                .unwrap()
+                .contains("a bug in git-memory")
+        );
+    }
+}

@@ -1,0 +1,17 @@
+//! The front ends. Each parses a request, calls one operation and presents its result. Only they
+//! print, ask, or read the environment.
+
+mod cli;
+mod hooks;
+mod host_json;
+mod mcp;
+mod text;
+
+/// Runs the command that the process was started with, and returns its exit status.
+pub fn run() -> u8 {
+    let args: Vec<_> = std::env::args_os().collect();
+    match args.get(1).and_then(|command| command.to_str()) {
+        Some("hook") => hooks::run(&args[2..]),
+        _ => cli::run(&args),
+    }
+}

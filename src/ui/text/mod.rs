@@ -1,0 +1,121 @@
+//! Results as text, for every door.
+
+mod brain;
+pub mod context;
+mod entries;
+pub mod github;
+mod import;
+mod plan;
+mod remember;
+mod review;
+mod review_markdown;
+mod setup;
+mod upkeep;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::base::text::printable;
+
+pub use review_markdown::markdown as review_markdown;
+
+pub const ID: Style = AnsiColor::Yellow.on_default();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const WARNING: Style = AnsiColor::Magenta.on_default();
+
+/// An operation's result. Its JSON is what it serializes to.
+pub trait Report: serde::Serialize {
+    fn render(&self, page: &mut Page);
+
+    /// Whether a check found something.
+    fn has_findings(&self) -> bool {
+        false
+    }
+}
+
+/// Text for a terminal. Whatever goes in is escaped, so only the page itself can send a control sequence.
+#[derive(Default)]
+pub struct Page {
+    styled: String,
+    notes: Vec<String>,
+}
+
+impl Page {
+    pub fn of(report: &impl Report) -> Page {
+        let mut page = Page::default();
+        report.render(&mut page);
+        page
+    }
+
+    pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
+        self.styled += &format!("{style}{}{style:#}", printable(text.as_ref()));
+        self
+    }
+
+    pub fn text(&mut self, text: impl AsRef<str>) -> &mut Page {
+        self.put(Style::new(), text)
+    }
+
+    pub fn line(&mut self, text: impl AsRef<str>) -> &mut Page {
+        self.text(text).end()
+    }
+
+    pub fn end(&mut self) -> &mut Page {
+        self.styled.push('\n');
+        self
+    }
+
+    /// A blank line, unless nothing stands above it.
+    pub fn gap(&mut self) -> &mut Page {
+        if self.styled.is_empty() || self.styled.ends_with("\n\n") {
+            self
+        } else {
+            self.end()
+        }
+    }
+
+    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Page {
+        self.gap().put(STRONG, text).end()
+    }
+
+    pub fn indented(&mut self, text: &str) -> &mut Page {
+        for line in text.lines() {
+            self.line(format!("    {line}").trim_end());
+        }
+        self
+    }
+
+    /// A unified diff.
+    pub fn patch(&mut self, patch: &str) -> &mut Page {
+        for line in patch.lines() {
+            let style = match line.chars().next() {
+                Some('+') => GOOD,
+                Some('-') => BAD,
+                Some('@') => FAINT,
+                _ => Style::new(),
+            };
+            self.text("    ").put(style, line).end();
+        }
+        self
+    }
+
+    /// Something that is not a result, for stderr.
+    pub fn note(&mut self, text: impl AsRef<str>) -> &mut Page {
+        self.notes.push(printable(text.as_ref()).into_owned());
+        self
+    }
+
+    pub fn styled(&self) -> &str {
+        &self.styled
+    }
+
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.styled).to_string()
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}

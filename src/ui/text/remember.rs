@@ -1,0 +1,83 @@
+//! The commands that write entries.
+
+use super::{ID, Page, Report};
+use crate::base::text::{count, some_of};
+use crate::ops::handoff::{Outcome, Written};
+use crate::ops::remember::Remembered;
+
+impl Report for Remembered {
+    fn render(&self, page: &mut Page) {
+        let entry = &self.entry;
+        page.put(ID, &entry.id).line(format!("  {}", entry.path));
+        if !self.created {
+            page.note(format!(
+                "That was remembered already{}.",
+                if self.updated {
+                    "; what the flags add to it is now saved"
+                } else {
+                    ""
+                }
+            ));
+        } else if self.guessed {
+            page.note(format!(
+                "Picked the type {}. To change it: git memory edit {} -t TYPE",
+                entry.kind, entry.id
+            ));
+        }
+        if self.inherited {
+            let places: Vec<&str> = entry
+                .anchors
+                .iter()
+                .map(|anchor| anchor.at.as_str())
+                .collect();
+            let anchored =
+                (!places.is_empty()).then(|| format!("anchored to {}", some_of(&places, 5)));
+            let traits = Vec::from_iter(
+                entry
+                    .pinned
+                    .then(|| "pinned".to_owned())
+                    .into_iter()
+                    .chain(anchored),
+            );
+            page.note(format!(
+                "It takes the older entry's place, and is {}.",
+                traits.join(" and ")
+            ));
+        }
+        for other in &self.similar {
+            page.note(format!("Similar: {}  {}", other.id, other.title));
+        }
+        if let Some(other) = self.similar.first() {
+            page.note(format!(
+                "If this one replaces it: git memory edit {} --supersedes {}",
+                entry.id, other.id
+            ));
+        }
+    }
+}
+
+impl Report for Written {
+    fn render(&self, page: &mut Page) {
+        let Some(entry) = &self.entry else {
+            page.note("Nothing to hand off: no new commits, changes or entries. To leave a word anyway, give -m or --next.");
+            return;
+        };
+        if self.dry_run {
+            page.text(self.text.as_deref().unwrap_or_default())
+                .note(format!("Dry run: {} was not written.", entry.path));
+            return;
+        }
+        page.put(ID, &entry.id).line(format!("  {}", entry.path));
+        let covers = count(self.covers, "commit");
+        page.note(match self.outcome {
+            Outcome::Created => format!("Wrote a handoff that covers {covers}."),
+            Outcome::Updated => {
+                format!("Updated this branch's handoff, which now covers {covers}.")
+            }
+            _ => format!("This branch's handoff is up to date, and covers {covers}."),
+        });
+        if self.next_steps.is_empty() {
+            page.note("It names no next step. Add one with: git memory handoff --next TEXT");
+        }
+    }
+}
