@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
+use crate::base::settings::Settings;
 use crate::base::text::{digest, short_hash};
 
 /// Long enough for another process to index a large store.
@@ -18,9 +19,12 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Folders(Vec<PathBuf>);
 
 impl Folders {
-    pub fn of(git_dir: &Path) -> Folders {
+    pub fn of(git_dir: &Path, settings: &Settings) -> Folders {
         let own_name = short_hash(git_dir.as_os_str().as_encoded_bytes(), 16);
-        let users = dirs::cache_dir().map(|folder| folder.join("git-memory").join(own_name));
+        let users = settings
+            .cache_folder
+            .as_ref()
+            .map(|folder| folder.join(own_name));
         Folders(
             [git_dir.join("memory-cache")]
                 .into_iter()

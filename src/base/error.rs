@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::remedy::Remedy;
+
 /// The `code` of a JSON error. Scripts depend on these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,14 +23,16 @@ pub enum Code {
     Git,
     Io,
     Network,
+    /// A fault of ours, or of a library that we use.
+    Internal,
 }
 
 impl Code {
-    pub fn because(self, message: impl Into<String>, hint: impl Into<String>) -> anyhow::Error {
+    pub fn because(self, message: impl Into<String>, remedy: impl Into<Remedy>) -> anyhow::Error {
         Failure {
             code: self,
             message: message.into(),
-            hint: hint.into(),
+            remedy: remedy.into(),
         }
         .into()
     }
@@ -46,11 +50,12 @@ impl Code {
 pub struct Failure {
     pub code: Code,
     pub message: String,
-    pub hint: String,
+    #[serde(rename = "hint")]
+    pub remedy: Remedy,
 }
 
 impl Failure {
-    /// Gives any error a code and a hint, and keeps the context that was added on its way up.
+    /// Gives any error a code and a remedy, and keeps the context that was added on its way up.
     pub fn of(error: &anyhow::Error) -> Failure {
         let message = format!("{error:#}");
         if let Some(failure) = error.downcast_ref::<Failure>() {
@@ -59,7 +64,7 @@ impl Failure {
                 ..failure.clone()
             };
         }
-        let (code, hint) = match error
+        let (code, remedy) = match error
             .downcast_ref::<std::io::Error>()
             .map(std::io::Error::kind)
         {
@@ -71,14 +76,14 @@ impl Failure {
                 "check that path and its permissions, and run it again",
             ),
             None => (
-                Code::Git,
-                "check the repository with `git status` and `git fsck`",
+                Code::Internal,
+                "this may be a fault in git-memory; run it again with GIT_MEMORY_LOG=debug, and report what that shows",
             ),
         };
         Failure {
             code,
             message,
-            hint: hint.into(),
+            remedy: remedy.into(),
         }
     }
 }

@@ -3,4 +3,6 @@
 pub mod cache;
 pub mod error;
 pub mod files;
+pub mod remedy;
+pub mod settings;
 pub mod text;

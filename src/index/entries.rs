@@ -7,9 +7,10 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::corpus::{self, Corpus, Key, Text};
+use super::problem_list::ProblemList;
 use crate::base::cache::{Cache, Db, Folders};
 use crate::base::text::digest;
-use crate::model::{Entry, Problem, target};
+use crate::model::{Entry, Problem, ProblemCode, target};
 use crate::store::{Stamp, Store, Stored};
 
 const SCHEMA: &str = "
@@ -47,7 +48,7 @@ pub struct Index {
 /// What a file contributes, worked out on any thread.
 struct Prepared {
     content: i64,
-    problems: Option<String>,
+    problems: ProblemList,
     entry: Option<(Entry, String)>,
     text: Text,
 }
@@ -81,13 +82,9 @@ impl Index {
     /// The files that cannot be read, and the faults in those that can.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let sql = "SELECT problems FROM files WHERE problems IS NOT NULL";
-        let lists: Vec<String> = self.read(|db| Ok(db.column(sql, [])?))?;
+        let lists: Vec<ProblemList> = self.read(|db| Ok(db.column(sql, [])?))?;
         let mut problems = self.unseen.borrow().clone();
-        problems.extend(
-            lists
-                .iter()
-                .flat_map(|list| serde_json::from_str::<Vec<Problem>>(list).unwrap_or_default()),
-        );
+        problems.extend(lists.into_iter().flat_map(|list| list.0));
         problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
         Ok(problems)
     }
@@ -241,20 +238,17 @@ fn reconcile(
 }
 
 fn prepare(loaded: Result<Option<Stored>, Problem>) -> Prepared {
-    let as_json = |problems: &[Problem]| {
-        serde_json::to_string(problems)
-            .ok()
-            .filter(|_| !problems.is_empty())
-    };
     let stored = match loaded {
         Ok(Some(stored)) => stored,
         failed => {
             let problems = Vec::from_iter(failed.err());
             // A read may fail for a passing reason, which the file's stamp would not show.
-            let lasting = problems.iter().any(|problem| problem.code != "unreadable");
-            let problems = as_json(&problems);
+            let lasting = problems
+                .iter()
+                .any(|problem| problem.code != ProblemCode::Unreadable);
+            let problems = ProblemList(problems);
             let content = if lasting {
-                digest(&problems) as i64
+                digest(format!("{:?}", problems.0)) as i64
             } else {
                 UNTRUSTED
             };
@@ -287,7 +281,7 @@ fn prepare(loaded: Result<Option<Stored>, Problem>) -> Prepared {
         .join(" ");
     Prepared {
         content: digest(stored.document.source()) as i64,
-        problems: as_json(&flaws),
+        problems: ProblemList(flaws),
         text: Text::new(&entry.title, &tags, &body),
         entry: Some((entry, slug)),
     }
@@ -313,7 +307,7 @@ fn insert(
             bucket(name) as i64,
             stamp,
             file.content,
-            file.problems,
+            file.problems.to_column()?,
             entry.map(|entry| &entry.id),
             entry.map(|entry| &entry.kind),
             entry.map(|entry| &entry.title),

@@ -6,6 +6,7 @@ mod commits;
 mod corpus;
 mod entries;
 pub mod meaning;
+mod problem_list;
 mod query;
 mod rank;
 mod snippet;

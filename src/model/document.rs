@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use super::encoding::{self, Encoding};
 use super::yaml::{self, Node, Value};
 use super::{MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, REJECTED, Status, date, markdown, secret};
+use crate::model::ProblemCode;
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -64,7 +65,7 @@ impl Document {
         if yaml.len() > MAX_FRONT_MATTER_BYTES {
             let message = "the front matter is over the limit of 64 KiB";
             return Err(Problem::error(
-                "limit",
+                ProblemCode::Limit,
                 first_line,
                 message,
                 "move long text below it",
@@ -77,7 +78,7 @@ impl Document {
         if !matches!(document.fields.value, Value::Map(_) | Value::Null) {
             let message = "the front matter is not a list of `key: value` lines";
             return Err(Problem::error(
-                "yaml",
+                ProblemCode::Yaml,
                 first_line,
                 message,
                 "put a space after each colon, or remove the `---` lines",
@@ -92,7 +93,7 @@ impl Document {
 
     pub fn too_large() -> Problem {
         Problem::error(
-            "limit",
+            ProblemCode::Limit,
             1,
             "the entry is over the limit of 1 MiB",
             "split it, or link to the long part",
@@ -270,7 +271,7 @@ fn find_front_matter(source: &str) -> Result<Option<(Range<usize>, usize)>, Prob
     match lines.find(|(_, line)| matches!(line.trim_end(), "---" | "...")) {
         Some((closing, last)) => Ok(Some((opening + line.len()..closing, closing + last.len()))),
         None => Err(Problem::error(
-            "yaml",
+            ProblemCode::Yaml,
             encoding::line_at(source.as_bytes(), opening),
             "the front matter is never closed",
             "add a line with `---` after its last key",
@@ -281,7 +282,7 @@ fn find_front_matter(source: &str) -> Result<Option<(Range<usize>, usize)>, Prob
 pub(super) fn conflict(line: usize) -> Problem {
     let hint = "resolve the conflict, or put quoted markers in a code fence";
     Problem::error(
-        "conflict",
+        ProblemCode::Conflict,
         line,
         "a merge conflict's marker is still here",
         hint,

@@ -1,6 +1,7 @@
 //! The ways in which editors save text, read as one and written back as found.
 
 use super::Problem;
+use crate::model::ProblemCode;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Charset {
@@ -107,5 +108,5 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Problem> {
 }
 
 fn unreadable(line: usize, cause: &str) -> Problem {
-    Problem::error("encoding", line, cause, "save the file as UTF-8")
+    Problem::error(ProblemCode::Encoding, line, cause, "save the file as UTF-8")
 }

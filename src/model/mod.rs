@@ -21,7 +21,7 @@ use chrono::{DateTime, Utc};
 
 pub use document::{Document, Header};
 pub use kind::Status;
-pub use problem::Problem;
+pub use problem::{Problem, ProblemCode, Severity};
 pub use redact::Hide;
 
 pub const MAX_BYTES: usize = 1 << 20;

@@ -5,7 +5,9 @@ use super::{
     Anchor, Document, Entry, Link, MAX_ANCHORS, Problem, Relation, Status, date, kind, markdown,
     name,
 };
+use crate::base::remedy::Remedy;
 use crate::base::text::one_line;
+use crate::model::ProblemCode;
 
 impl Entry {
     /// `file` is the path from the store's root. It gives the type, and stands in for a missing id or title.
@@ -88,9 +90,13 @@ impl<'a> Reader<'a> {
         self.fields.field(key).map_or(1, |field| field.line)
     }
 
-    fn flaw(&mut self, key: &str, message: String, hint: impl Into<String>) {
-        self.flaws
-            .push(Problem::error("field", self.line(key), message, hint));
+    fn flaw(&mut self, key: &str, message: String, hint: impl Into<Remedy>) {
+        self.flaws.push(Problem::error(
+            ProblemCode::Field,
+            self.line(key),
+            message,
+            hint,
+        ));
     }
 
     fn text(&mut self, key: &str) -> Option<&'a str> {
@@ -150,7 +156,7 @@ impl<'a> Reader<'a> {
             None => Ok(name::derived_id(file)),
             Some(id) if name::is_usable_id(id) => Ok(id.to_lowercase()),
             Some(id) => Err(Problem::error(
-                "field",
+                ProblemCode::Field,
                 self.line("id"),
                 format!("`{id}` is not an id"),
                 "use letters and digits, or delete the line and run `git memory check --fix`",
@@ -172,7 +178,7 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| {
                 let message = format!("`{written}` is not a type");
                 Problem::error(
-                    "field",
+                    ProblemCode::Field,
                     self.line("type"),
                     message,
                     "`git memory types` lists them",
@@ -217,7 +223,7 @@ impl<'a> Reader<'a> {
                 items.len()
             );
             return Err(Problem::error(
-                "limit",
+                ProblemCode::Limit,
                 self.line("anchors"),
                 message,
                 "anchor a folder or a glob instead",
@@ -228,13 +234,13 @@ impl<'a> Reader<'a> {
             match Anchor::read(item) {
                 Some(anchor) if Anchor::stays_inside(&anchor.at) => anchors.push(anchor),
                 Some(Anchor { at, .. }) => self.flaws.push(Problem::error(
-                    "anchor",
+                    ProblemCode::Anchor,
                     item.line,
                     format!("the anchor `{at}` points outside the work tree"),
                     "write a path from the repository's root",
                 )),
                 None => self.flaws.push(Problem::error(
-                    "anchor",
+                    ProblemCode::Anchor,
                     item.line,
                     "an anchor has no `at`",
                     "write `- at: PATH`",

@@ -1,11 +1,11 @@
 //! A fault in a file, with its place and its remedy.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Code;
+use crate::base::remedy::Remedy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -14,44 +14,91 @@ pub enum Severity {
     Warning,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The `code` of a problem in JSON. Scripts depend on these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemCode {
+    /// The file is not text in an encoding that we read.
+    Encoding,
+    Yaml,
+    /// A key has a value that it cannot have.
+    Field,
+    Anchor,
+    Limit,
+    /// A merge conflict's marker is in the file.
+    Conflict,
+    Secret,
+    HiddenUnicode,
+    Config,
+    NewerFormat,
+    Unreadable,
+    Symlink,
+    /// Only one of git's filters could restore or protect the text.
+    Filtered,
+    Ignored,
+    DuplicateId,
+    MissingId,
+    MissingHash,
+    UnknownType,
+    DanglingLink,
+    /// Entries supersede each other, so none of them is in force.
+    SupersedeCycle,
+    /// Something that the answer depends on could not be read.
+    CannotTell,
+    Moved,
+    Stale,
+    Unreviewed,
+    Duplicate,
+    Contradiction,
+    RecurringLesson,
+    TwoSuccessors,
+    SharedLabel,
+    ClosedMilestone,
+    /// Tasks wait for each other.
+    Cycle,
+    Hooks,
+    Prettier,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
-    pub code: Cow<'static, str>,
+    pub code: ProblemCode,
     pub severity: Severity,
     pub path: String,
     pub line: usize,
     pub message: String,
-    pub hint: String,
+    #[serde(rename = "hint")]
+    pub remedy: Remedy,
 }
 
 impl Problem {
     pub fn error(
-        code: &'static str,
+        code: ProblemCode,
         line: usize,
         message: impl Into<String>,
-        hint: impl Into<String>,
+        remedy: impl Into<Remedy>,
     ) -> Self {
         // A message may quote a value, and the value may be a credential.
         let message = super::secret::redact(&message.into());
         Problem {
-            code: code.into(),
+            code,
             severity: Severity::Error,
             path: String::new(),
             line,
             message,
-            hint: hint.into(),
+            remedy: remedy.into(),
         }
     }
 
     pub fn warning(
-        code: &'static str,
+        code: ProblemCode,
         line: usize,
         message: impl Into<String>,
-        hint: impl Into<String>,
+        remedy: impl Into<Remedy>,
     ) -> Self {
         Problem {
             severity: Severity::Warning,
-            ..Self::error(code, line, message, hint)
+            ..Self::error(code, line, message, remedy)
         }
     }
 
@@ -67,14 +114,14 @@ impl Problem {
     }
 
     pub fn into_error(self) -> anyhow::Error {
-        let code = match &*self.code {
-            "secret" => Code::Secret,
-            "limit" => Code::Limit,
-            "newer_format" => Code::NewerFormat,
-            "unreadable" => Code::Io,
+        let code = match self.code {
+            ProblemCode::Secret => Code::Secret,
+            ProblemCode::Limit => Code::Limit,
+            ProblemCode::NewerFormat => Code::NewerFormat,
+            ProblemCode::Unreadable => Code::Io,
             _ => Code::Invalid,
         };
-        code.because(self.to_string(), self.hint)
+        code.because(self.to_string(), self.remedy)
     }
 }
 
@@ -112,7 +159,7 @@ pub(super) fn hidden_characters(text: &str) -> Vec<Problem> {
             u32::from(found)
         );
         Some(make(
-            "hidden_unicode",
+            ProblemCode::HiddenUnicode,
             index + 1,
             message,
             "retype the line without it",

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::yaml::{self, Node, Value};
 use super::{Anchor, Document, Problem, encoding, markdown};
+use crate::model::ProblemCode;
 
 /// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the groups
 /// that do. `*` stands for the keys of one type.
@@ -330,7 +331,7 @@ impl Document {
         }
         let mut edited = self.clone();
         let parses = match change(&mut edited) {
-            Err(problem) if problem.code == "limit" => return Err(problem),
+            Err(problem) if problem.code == ProblemCode::Limit => return Err(problem),
             result => result.is_ok(),
         };
         let before = others(self, key);
@@ -343,7 +344,7 @@ impl Document {
             let line = self.fields().field(key).map_or(1, |field| field.line);
             let message = format!("`{key}` cannot be changed safely in this YAML layout");
             return Err(Problem::error(
-                "yaml",
+                ProblemCode::Yaml,
                 line,
                 message,
                 "write one key a line, or make the change in an editor",

@@ -8,6 +8,7 @@ use std::fmt::Write;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
 
 use super::Problem;
+use crate::model::ProblemCode;
 
 const MAX_DEPTH: usize = 16;
 
@@ -182,7 +183,7 @@ impl<'a> Reader<'a> {
             Event::Alias(_) if self.skip_aliases => Value::Null,
             Event::Alias(_) => {
                 return Err(Problem::error(
-                    "limit",
+                    ProblemCode::Limit,
                     line,
                     "YAML aliases are not allowed",
                     "write the value out",
@@ -228,7 +229,7 @@ impl<'a> Reader<'a> {
             if !key.is_empty() && !seen.insert(identity) {
                 let message = format!("the key `{key}` appears twice");
                 return Err(Problem::error(
-                    "yaml",
+                    ProblemCode::Yaml,
                     line,
                     message,
                     "keep one of the two lines",
@@ -246,12 +247,17 @@ impl<'a> Reader<'a> {
 
 fn broken(line: usize, cause: &str) -> Problem {
     let hint = "mend that line; a value with `: ` or a leading `*`, `[` or `@` needs double quotes";
-    Problem::error("yaml", line, format!("broken YAML: {cause}"), hint)
+    Problem::error(
+        ProblemCode::Yaml,
+        line,
+        format!("broken YAML: {cause}"),
+        hint,
+    )
 }
 
 fn too_deep(line: usize) -> Problem {
     Problem::error(
-        "limit",
+        ProblemCode::Limit,
         line,
         format!("YAML is nested past the limit of {MAX_DEPTH} levels"),
         "flatten it",

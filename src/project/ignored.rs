@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Project;
 use crate::git::Ignored;
-use crate::model::{Problem, name};
+use crate::model::{Problem, ProblemCode, name};
 use crate::store::{CONFIG, FOLDER, name_in_store};
 
 impl Project {
@@ -74,5 +74,5 @@ pub fn ignored_warning(ignored: &Ignored) -> Problem {
         "run `git add --force {}`",
         shell_words::quote(&format!(":/{}", ignored.path))
     );
-    Problem::warning("ignored", 1, message, hint).at(&ignored.path)
+    Problem::warning(ProblemCode::Ignored, 1, message, hint).at(&ignored.path)
 }

@@ -7,7 +7,7 @@ use super::{Project, slashed};
 use crate::base::error::Code;
 use crate::base::text::{clip, near_matches};
 use crate::index::{Filter, Row};
-use crate::model::{Problem, Status, name};
+use crate::model::{Problem, ProblemCode, Status, name};
 use crate::store::{FOLDER, Scope, Stored};
 
 impl Project {
@@ -110,7 +110,7 @@ impl Project {
     fn not_found(&self, typed: &str, wanted: &str) -> Result<anyhow::Error> {
         let is_meant = |problem: &Problem| {
             let id = name::id_in(&problem.path).unwrap_or_default();
-            (problem.is_error() || problem.code == "filtered")
+            (problem.is_error() || problem.code == ProblemCode::Filtered)
                 && (wanted.len() >= 4 && id.starts_with(wanted)
                     || name::slug_of(&problem.path, id) == wanted)
         };

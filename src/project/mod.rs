@@ -1,6 +1,6 @@
 //! An opened repository with its stores, caches and clock. It lives for one command.
 
-mod brain;
+pub mod brain;
 mod branch;
 pub mod handoffs;
 mod ignored;
@@ -22,10 +22,11 @@ use chrono::{DateTime, Utc};
 use crate::anchor::{Snapshot, Tracker, Verdict};
 use crate::base::cache::Folders;
 use crate::base::error::Code;
+use crate::base::settings::Settings;
 use crate::base::text::near_matches;
 use crate::git::{Oid, Repo, StandIn, real_path};
 use crate::index::{Filter, Index, Row};
-use crate::model::{Problem, date, kind};
+use crate::model::{Problem, ProblemCode, kind};
 use crate::store::{Config, FOLDER, Scope, Store, Stored};
 
 pub use brain::{BRAIN_SETTING, Brain};
@@ -37,7 +38,7 @@ pub use view::{Standing, View};
 
 pub struct Project {
     pub repo: Rc<Repo>,
-    pub now: DateTime<Utc>,
+    pub settings: Settings,
     /// The revision whose memory is read, if not the work tree's.
     pub at: Option<Oid>,
     /// Where the user stands.
@@ -51,7 +52,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(folder: &Path) -> Result<Project> {
+    pub fn open(folder: &Path, settings: Settings) -> Result<Project> {
         let repo = Rc::new(Repo::discover(folder)?);
         let local = repo.common_dir().join("memory-local");
         let shown = slashed(local.strip_prefix(repo.root()).unwrap_or(&local));
@@ -59,10 +60,11 @@ impl Project {
             Store::in_work_tree(&repo)?,
             Store::in_folder(Scope::Local, local, shown),
         ];
-        stores.extend(
-            Brain::locate(repo.config(BRAIN_SETTING).map(PathBuf::from)).map(|brain| brain.store()),
-        );
-        Ok(Project::of(repo, real_path(folder), stores, None, clock()?))
+        let configured = repo.config(BRAIN_SETTING).map(PathBuf::from);
+        if let Some(brain) = Brain::locate(&settings, configured) {
+            stores.push(brain.store());
+        }
+        Ok(Project::of(repo, real_path(folder), stores, None, settings))
     }
 
     /// The same project, with its memory and code as a commit holds them.
@@ -73,7 +75,7 @@ impl Project {
             self.folder.clone(),
             stores,
             Some(commit),
-            self.now,
+            self.settings.clone(),
         ))
     }
 
@@ -82,21 +84,24 @@ impl Project {
         folder: PathBuf,
         stores: Vec<Store>,
         at: Option<Oid>,
-        now: DateTime<Utc>,
+        settings: Settings,
     ) -> Project {
-        let (index, tracker, config, fork_point, problems) = Default::default();
         Project {
             repo,
-            now,
+            settings,
             at,
             folder,
             stores,
-            index,
-            tracker,
-            config,
-            fork_point,
-            problems,
+            index: OnceCell::new(),
+            tracker: OnceCell::new(),
+            config: OnceCell::new(),
+            fork_point: OnceCell::new(),
+            problems: RefCell::default(),
         }
+    }
+
+    pub fn now(&self) -> DateTime<Utc> {
+        self.settings.now
     }
 
     /// The project's own store.
@@ -122,7 +127,7 @@ impl Project {
     }
 
     pub fn caches(&self) -> Folders {
-        Folders::of(self.repo.git_dir())
+        Folders::of(self.repo.git_dir(), &self.settings)
     }
 
     pub fn index(&self) -> &Index {
@@ -204,7 +209,7 @@ impl Project {
             let message = format!(
                 "this would be committed in the clear, because this clone lacks the filter `{filter}`"
             );
-            Problem::error("filtered", 1, message, StandIn::Encrypted.remedy()).at(path)
+            Problem::error(ProblemCode::Filtered, 1, message, StandIn::Encrypted.remedy()).at(path)
         }))
     }
 
@@ -223,8 +228,13 @@ impl Project {
         let ignored = self.newly_ignored().unwrap_or_else(|error| {
             let message = format!("cannot tell whether git ignores the new entry: {error:#}");
             vec![
-                Problem::warning("ignored", 1, message, "check that `git status` lists it")
-                    .at(FOLDER),
+                Problem::warning(
+                    ProblemCode::Ignored,
+                    1,
+                    message,
+                    "check that `git status` lists it",
+                )
+                .at(FOLDER),
             ]
         });
         for problem in self.problems.take().into_iter().chain(ignored) {
@@ -283,17 +293,4 @@ impl Project {
         filter.tags.extend(tag.map(str::to_owned));
         Ok(())
     }
-}
-
-/// `GIT_MEMORY_NOW` fixes the clock, for tests and reproducible scripts.
-pub fn clock() -> Result<DateTime<Utc>> {
-    let Ok(fixed) = std::env::var("GIT_MEMORY_NOW") else {
-        return Ok(Utc::now());
-    };
-    date::parse(&fixed).map_err(|error| {
-        Code::Usage.because(
-            format!("GIT_MEMORY_NOW: {}", error.describe(&fixed)),
-            date::HINT,
-        )
-    })
 }

@@ -8,7 +8,7 @@ use super::Project;
 use crate::base::error::Code;
 use crate::git::real_path;
 use crate::model::target::{Part, Target};
-use crate::model::{Anchor, Problem};
+use crate::model::{Anchor, Problem, ProblemCode};
 
 impl Project {
     /// A path that a user typed, from the repository's root. The root itself is empty.
@@ -113,7 +113,7 @@ impl Project {
             );
             self.report(
                 Problem::warning(
-                    "ignored",
+                    ProblemCode::Ignored,
                     1,
                     message,
                     "anchor the tracked file that it comes from",

@@ -3,7 +3,7 @@
 use super::Store;
 use crate::base::text::one_line;
 use crate::model::yaml::{self, Node, Value};
-use crate::model::{Anchor, Problem, encoding, kind, secret};
+use crate::model::{Anchor, Problem, ProblemCode, encoding, kind, secret};
 
 pub const CONFIG: &str = "config.yaml";
 const FORMAT: u32 = 1;
@@ -50,7 +50,7 @@ impl Config {
         let fields = yaml::parse(&encoding::plain_text(bytes)?, 1)?;
         let invalid = |key: &str, message: &str, hint: &str| {
             Problem::error(
-                "config",
+                ProblemCode::Config,
                 fields.field(key).map_or(1, |field| field.line),
                 format!("`{key}` {message}"),
                 hint,
@@ -74,7 +74,7 @@ impl Config {
             let message =
                 format!("the store has format {format}, and this git-memory knows only {FORMAT}");
             return Err(Problem::error(
-                "newer_format",
+                ProblemCode::NewerFormat,
                 1,
                 message,
                 "upgrade git-memory; until then it only reads",
@@ -125,7 +125,7 @@ fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
             .filter(|name| kind::is_valid(name))
             .ok_or_else(|| {
                 Problem::error(
-                    "config",
+                    ProblemCode::Config,
                     details.line,
                     "this type has no usable name",
                     "write `- name: runbook`, with letters, digits and `-`",

@@ -15,7 +15,9 @@ use serde::Serialize;
 
 use crate::base::files;
 use crate::git::{File, FileKind, Oid, Repo, StandIn};
-use crate::model::{Document, Entry, Hide, MAX_BYTES, Problem, encoding, markdown, name};
+use crate::model::{
+    Document, Entry, Hide, MAX_BYTES, Problem, ProblemCode, encoding, markdown, name,
+};
 
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
@@ -266,7 +268,7 @@ impl Store {
         let Some(stored) = repo.blob(id) else {
             let hint = format!("fetch it with `git cat-file -t {id}`");
             return Some(Err(Problem::error(
-                "unreadable",
+                ProblemCode::Unreadable,
                 1,
                 "this clone lacks the file's content",
                 hint,
@@ -286,7 +288,7 @@ impl Store {
                 shell_words::quote(&path)
             );
             Problem::error(
-                "unreadable",
+                ProblemCode::Unreadable,
                 1,
                 format!("git's filter cannot restore its text: {error:#}"),
                 hint,
@@ -330,7 +332,10 @@ impl Place {
             // The file may well be right. This clone cannot tell.
             Some(stand_in) => {
                 let message = format!("cannot be read: {}", stand_in.cause());
-                Err(Problem::warning("filtered", 1, message, stand_in.remedy()).at(self.path(name)))
+                Err(
+                    Problem::warning(ProblemCode::Filtered, 1, message, stand_in.remedy())
+                        .at(self.path(name)),
+                )
             }
             None => Ok(bytes),
         }
@@ -370,7 +375,7 @@ impl Place {
 
     fn unreadable(&self, name: &str, error: &std::io::Error) -> Problem {
         Problem::error(
-            "unreadable",
+            ProblemCode::Unreadable,
             1,
             format!("cannot be read: {error}"),
             "check its permissions",

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Place, Store};
 use crate::base::text::digest;
-use crate::model::{Problem, name};
+use crate::model::{Problem, ProblemCode, name};
 
 /// The coarsest clock of a file system in use, FAT's.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -71,8 +71,13 @@ impl Place {
                 continue;
             } else if file.to_str().is_none() {
                 problems.push(
-                    Problem::error("unreadable", 1, "the name is not UTF-8", "rename it")
-                        .at(self.path(&name)),
+                    Problem::error(
+                        ProblemCode::Unreadable,
+                        1,
+                        "the name is not UTF-8",
+                        "rename it",
+                    )
+                    .at(self.path(&name)),
                 );
             } else if kind.is_symlink() || self.is_link(&name) {
                 if !self.is_foreign {
@@ -111,7 +116,7 @@ impl Place {
     pub(super) fn link(&self, name: &str) -> Problem {
         let message = "this is a symbolic link, and links in the store are not followed";
         Problem::warning(
-            "symlink",
+            ProblemCode::Symlink,
             1,
             message,
             "replace it with the file or folder itself",

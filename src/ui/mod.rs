@@ -2,6 +2,7 @@
 //! print, ask, or read the environment.
 
 mod cli;
+mod environment;
 mod hooks;
 mod host_json;
 mod mcp;
@@ -9,6 +10,7 @@ mod text;
 
 /// Runs the command that the process was started with, and returns its exit status.
 pub fn run() -> u8 {
+    environment::start_log();
     let args: Vec<_> = std::env::args_os().collect();
     match args.get(1).and_then(|command| command.to_str()) {
         Some("hook") => hooks::run(&args[2..]),

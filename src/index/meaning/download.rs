@@ -11,18 +11,10 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 use crate::base::error::Code;
+use crate::base::settings::Variable;
 
 const TRIES: u32 = 5;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// In the order in which ureq reads them.
-const PROXY_VARIABLES: [&str; 6] = [
-    "ALL_PROXY",
-    "all_proxy",
-    "HTTPS_PROXY",
-    "https_proxy",
-    "HTTP_PROXY",
-    "http_proxy",
-];
 
 pub enum Refusal {
     /// The server does not have the file, or will not give it out. Asking again would not help.
@@ -63,8 +55,8 @@ impl fmt::Display for Refusal {
 pub struct Client(Agent);
 
 impl Client {
-    pub fn from_environment() -> Result<Client> {
-        check_proxy()?;
+    pub fn new(proxy: Option<&Variable>) -> Result<Client> {
+        check_proxy(proxy)?;
         let seconds = |seconds| Some(Duration::from_secs(seconds));
         let config = Agent::config_builder()
             .tls_config(
@@ -121,16 +113,10 @@ impl Client {
 }
 
 /// ureq passes over a proxy that it cannot read, and would then connect without it.
-fn check_proxy() -> Result<()> {
-    let value_of = |name| {
-        Some((
-            name,
-            std::env::var_os(name).filter(|value| !value.is_empty())?,
-        ))
-    };
-    match PROXY_VARIABLES.into_iter().find_map(value_of) {
+fn check_proxy(proxy: Option<&Variable>) -> Result<()> {
+    match proxy {
         // The value stays out of the message, since it may hold a password.
-        Some((name, value)) if value.to_str().is_none_or(|url| Proxy::new(url).is_err()) => {
+        Some(Variable { name, value }) if value.to_str().is_none_or(|url| Proxy::new(url).is_err()) => {
             Err(Code::Network.because(
                 format!("{name} does not name a proxy that can be used"),
                 "write it as SCHEME://HOST:PORT with http, https, socks4, socks4a, socks5 or socks5h, or unset it",

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use super::download::{Client, Refusal};
 use super::{Files, Model};
 use crate::base::error::Code;
+use crate::base::settings::Settings;
 
 const NAME: &str = "all-MiniLM-L6-v2";
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
@@ -29,7 +30,6 @@ const DOWNLOADS: [(&str, u64, &str); 2] = [
         "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     ),
 ];
-const VARIABLE: &str = "GIT_MEMORY_MODEL";
 
 #[derive(Serialize)]
 pub struct Status {
@@ -41,18 +41,16 @@ pub struct Status {
 }
 
 /// The model that `recall` uses, if there is one.
-pub fn current() -> Result<Option<Files>> {
-    let named = std::env::var_os(VARIABLE)
-        .filter(|folder| !folder.is_empty())
-        .map(PathBuf::from);
-    named
-        .or_else(|| home().ok().filter(|folder| folder.is_dir()))
-        .map(|folder| Files::in_folder(&folder))
-        .transpose()
+pub fn current(settings: &Settings) -> Result<Option<Files>> {
+    let installed = own_folder(settings).filter(|folder| folder.is_dir());
+    match settings.model.clone().or(installed) {
+        Some(folder) => Files::in_folder(&folder).map(Some),
+        None => Ok(None),
+    }
 }
 
-pub fn status() -> Result<Status> {
-    let files = current()?;
+pub fn status(settings: &Settings) -> Result<Status> {
+    let files = current(settings)?;
     Ok(Status {
         installed: files.is_some(),
         bytes: files
@@ -61,14 +59,18 @@ pub fn status() -> Result<Status> {
             .map_or(0, |found| found.len()),
         from_environment: files
             .as_ref()
-            .is_some_and(|files| home().ok().as_ref() != Some(&files.folder)),
+            .is_some_and(|files| own_folder(settings).as_ref() != Some(&files.folder)),
         path: files.map(|files| files.folder),
     })
 }
 
 /// `source` is a folder or our model's name. `progress` gets the bytes so far and in all.
-pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Status> {
-    let home = home()?;
+pub fn install(
+    settings: &Settings,
+    source: Option<&str>,
+    progress: impl Fn(u64, u64),
+) -> Result<Status> {
+    let home = home(settings)?;
     let parent = home.parent().unwrap_or(&home);
     let staging = fs::create_dir_all(parent)
         .and_then(|()| tempfile::tempdir_in(parent))
@@ -88,13 +90,17 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
             .iter()
             .any(|known| known.eq_ignore_ascii_case(name)) =>
         {
-            let client = Client::from_environment()?;
+            let client = Client::new(settings.proxy.as_ref())?;
             let mut done = 0;
             let total = DOWNLOADS.iter().map(|download| download.1).sum();
             for download in DOWNLOADS {
-                fetch(&client, download, staging.path(), |bytes| {
-                    progress(done + bytes, total)
-                })?;
+                fetch(
+                    &client,
+                    &settings.model_hub,
+                    download,
+                    staging.path(),
+                    |bytes| progress(done + bytes, total),
+                )?;
                 done += download.1;
             }
         }
@@ -107,15 +113,15 @@ pub fn install(source: Option<&str>, progress: impl Fn(u64, u64)) -> Result<Stat
     }
     // The model that is there stays until the new one has proved that it runs.
     Model::load(&Files::in_folder(staging.path())?)?.embed("test")?;
-    remove()?;
+    remove(settings)?;
     fs::rename(staging.path(), &home)
         .with_context(|| format!("cannot write {}", home.display()))?;
-    status()
+    status(settings)
 }
 
 /// Removes our own copy. A folder that `GIT_MEMORY_MODEL` names is the user's.
-pub fn remove() -> Result<()> {
-    let home = home()?;
+pub fn remove(settings: &Settings) -> Result<()> {
+    let home = home(settings)?;
     if home.exists() {
         fs::remove_dir_all(&home).with_context(|| format!("cannot remove {}", home.display()))
     } else {
@@ -123,26 +129,26 @@ pub fn remove() -> Result<()> {
     }
 }
 
-fn home() -> Result<PathBuf> {
-    let missing = || {
+fn own_folder(settings: &Settings) -> Option<PathBuf> {
+    Some(settings.data_folder.as_ref()?.join("model"))
+}
+
+fn home(settings: &Settings) -> Result<PathBuf> {
+    own_folder(settings).ok_or_else(|| {
         Code::NotFound.because(
             "there is no home folder to keep a model in",
-            format!("name a model's folder in {VARIABLE}"),
+            "name a model's folder in GIT_MEMORY_MODEL",
         )
-    };
-    Ok(dirs::data_dir()
-        .ok_or_else(missing)?
-        .join("git-memory")
-        .join("model"))
+    })
 }
 
 fn fetch(
     client: &Client,
+    hub: &str,
     (path, size, checksum): (&str, u64, &str),
     folder: &Path,
     progress: impl Fn(u64),
 ) -> Result<()> {
-    let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
     let url_at = |revision: &str| {
         format!(
             "{}/{REPOSITORY}/resolve/{revision}/{path}",

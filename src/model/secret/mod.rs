@@ -19,6 +19,7 @@ mod value;
 use std::ops::Range;
 
 use super::{Problem, markdown};
+use crate::model::ProblemCode;
 
 const MARKER: &str = "git-memory: allow-secret";
 pub const MARKDOWN_MARKER: &str = "<!-- git-memory: allow-secret -->";
@@ -92,7 +93,7 @@ pub fn scan(text: &str) -> Vec<Problem> {
                  which --allow-secret does when you write or edit an entry"
             );
             problems.push(Problem::error(
-                "secret",
+                ProblemCode::Secret,
                 line,
                 format!("this line holds {kind}"),
                 hint,

@@ -9,16 +9,15 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::base::error::Code;
+use crate::base::settings::Settings;
 use crate::git::{self, real_path};
-use crate::model::yaml::{self, Node};
-use crate::model::{Problem, encoding};
+use crate::model::{Problem, encoding, yaml};
+use crate::project::brain::{IDENTITY, Reason, identity};
 use crate::project::{BRAIN_SETTING, Brain};
-use crate::store::{CONFIG, Store};
+use crate::store::CONFIG;
 
 pub use projects::{Card, Projects, projects, register, scan};
 pub use promote::{Promotion, recurring};
-
-const IDENTITY: &str = "identity.yaml";
 
 #[derive(Serialize)]
 pub struct Status {
@@ -32,10 +31,11 @@ pub struct Status {
     pub detected: Option<PathBuf>,
 }
 
-pub fn status(folder: &Path) -> Result<Status> {
-    let brain = current()?;
+pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
+    let brain = current(settings)?;
     let store = brain.store();
-    let detected = detect(folder).filter(|found| *found != brain.path && brain.reason == "default");
+    let detected = detect(settings, folder)
+        .filter(|found| *found != brain.path && brain.reason == Reason::Default);
     Ok(Status {
         exists: store.exists(),
         foreign: store.is_foreign(),
@@ -45,8 +45,8 @@ pub fn status(folder: &Path) -> Result<Status> {
     })
 }
 
-pub fn current() -> Result<Brain> {
-    Brain::locate(git::path_setting(BRAIN_SETTING)).ok_or_else(|| {
+pub fn current(settings: &Settings) -> Result<Brain> {
+    Brain::locate(settings, git::path_setting(BRAIN_SETTING)).ok_or_else(|| {
         Code::NotFound.because(
             "there is no home folder to keep a brain in",
             "set GIT_MEMORY_BRAIN",
@@ -55,7 +55,7 @@ pub fn current() -> Result<Brain> {
 }
 
 /// Other tools' brains, in the order in which they look for them.
-pub fn detect(folder: &Path) -> Option<PathBuf> {
+pub fn detect(settings: &Settings, folder: &Path) -> Option<PathBuf> {
     let linked = |folder: &Path| {
         let text = [".brain-link", ".agents/memory/.brain-link"]
             .iter()
@@ -73,11 +73,13 @@ pub fn detect(folder: &Path) -> Option<PathBuf> {
         )
         .filter(|target| target != folder)
     };
-    let in_home = dirs::home_dir()
-        .into_iter()
+    let in_home = settings
+        .home
+        .iter()
         .flat_map(|home| [home.join(".bmad-plus/brain"), home.join(".claude/memory")]);
-    let candidates = std::env::var_os("BMAD_PLUS_BRAIN")
-        .map(PathBuf::from)
+    let candidates = settings
+        .bmad_brain
+        .clone()
         .into_iter()
         .chain(folder.ancestors().map(|folder| folder.join("_brain")));
     let has_files = |place: &PathBuf| {
@@ -107,8 +109,8 @@ pub fn link(path: &Path, everywhere: bool) -> Result<()> {
 }
 
 /// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
-pub fn init(remote: Option<&str>) -> Result<()> {
-    let brain = current()?;
+pub fn init(settings: &Settings, remote: Option<&str>) -> Result<()> {
+    let brain = current(settings)?;
     let store = brain.store();
     let writer = store.lock()?;
     writer.create()?;
@@ -142,8 +144,8 @@ pub struct Synced {
     pub remote: Option<String>,
 }
 
-pub fn sync() -> Result<Synced> {
-    let brain = existing()?;
+pub fn sync(settings: &Settings) -> Result<Synced> {
+    let brain = existing(settings)?;
     let (store, own) = (brain.store(), git::Own::at(&brain.path));
     if !own.is_root() {
         return Err(Code::Invalid.because(
@@ -171,39 +173,8 @@ pub fn sync() -> Result<Synced> {
     })
 }
 
-/// What the user filled in, as `key: value` lines.
-pub fn identity(store: &Store) -> Result<Vec<String>, Problem> {
-    fn flat(node: &Node) -> String {
-        let fields = node
-            .fields()
-            .iter()
-            .filter(|field| !flat(&field.node).is_empty())
-            .map(|field| format!("{} {}", field.key, flat(&field.node)));
-        fields
-            .chain(
-                node.items()
-                    .iter()
-                    .filter_map(Node::text)
-                    .map(str::to_owned),
-            )
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-    let parsed = encoding::plain_text(&store.read(IDENTITY)?.unwrap_or_default())
-        .and_then(|text| yaml::parse_foreign(&text));
-    let fields = parsed.map_err(|problem| problem.at(store.path(IDENTITY)))?;
-    let filled = fields
-        .fields()
-        .iter()
-        .map(|field| (&field.key, flat(&field.node)))
-        .filter(|(_, value)| !value.is_empty());
-    Ok(filled
-        .map(|(key, value)| format!("{key}: {value}"))
-        .collect())
-}
-
-pub fn existing() -> Result<Brain> {
-    Some(current()?)
+pub fn existing(settings: &Settings) -> Result<Brain> {
+    Some(current(settings)?)
         .filter(|brain| brain.store().exists())
         .ok_or_else(|| {
             Code::NotFound.because("there is no brain yet", "run `git memory brain init`")

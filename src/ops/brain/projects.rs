@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::base::error::Code;
+use crate::base::settings::Settings;
 use crate::base::text::short_hash;
 use crate::git::{Own, real_path};
 use crate::model::yaml::{self, Node};
@@ -52,7 +53,7 @@ pub struct Projects {
 pub fn scan(
     top: &Path,
     depth: usize,
-    now: DateTime<Utc>,
+    settings: &Settings,
     progress: impl Fn(u64, u64),
 ) -> Result<Projects> {
     if !top.is_dir() {
@@ -61,7 +62,9 @@ pub fn scan(
             "name the folder that holds your projects",
         ));
     }
-    let brain = super::current().map(|brain| real_path(&brain.path)).ok();
+    let brain = super::current(settings)
+        .map(|brain| real_path(&brain.path))
+        .ok();
     let mut found = Projects {
         projects: Vec::new(),
         unreadable: Vec::new(),
@@ -80,7 +83,7 @@ pub fn scan(
         let is_project = (folder.join(".git").exists() || !stack(&folder).is_empty())
             && Some(&folder) != brain.as_ref();
         if is_project {
-            found.projects.push(Card::of(&folder, now));
+            found.projects.push(Card::of(&folder, settings.now));
         }
         let is_entered = |item: &std::fs::DirEntry| {
             let name = item.file_name();

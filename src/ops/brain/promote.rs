@@ -23,7 +23,7 @@ impl Promotion {
     pub fn of(project: &Project, original: &Stored, to: Option<&str>) -> Result<Promotion> {
         // A credential is refused below, which is better than a copy with a hole in it.
         let entry = &original.as_written();
-        let store = super::existing()?.store();
+        let store = super::existing(&project.settings)?.store();
         if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
             return Err(Code::Invalid.because(
                 format!(
@@ -69,7 +69,7 @@ impl Promotion {
                 &Header {
                     id: &id,
                     status: entry.status,
-                    created: entry.created.unwrap_or(project.now),
+                    created: entry.created.unwrap_or(project.now()),
                     author: &author,
                 },
                 &entry.title,
@@ -137,7 +137,7 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
     else {
         return Vec::new();
     };
-    let cards = super::projects(brain, project.now).projects;
+    let cards = super::projects(brain, project.now()).projects;
     let (here, elsewhere): (Vec<_>, Vec<_>) = cards
         .into_iter()
         .partition(|card| card.path.as_deref() == Some(project.repo.root()));

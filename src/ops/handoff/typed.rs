@@ -61,7 +61,7 @@ pub fn add_typed(
             &format!(
                 "{command}{result}{} on {}",
                 at.unwrap_or_default(),
-                date::day(project.now)
+                date::day(project.now())
             ),
             &command,
         );
@@ -81,9 +81,9 @@ pub fn add_typed(
         {
             last += 1;
             body.add_question(last, &text);
-            answer(body, &format!("{last}:{reply}"), &date::day(project.now))?;
+            answer(body, &format!("{last}:{reply}"), &date::day(project.now()))?;
         } else {
-            answer(body, typed, &date::day(project.now))?;
+            answer(body, typed, &date::day(project.now()))?;
         }
     }
     for text in lines(&request.questions) {

@@ -177,7 +177,7 @@ fn finish(
     request: &Request,
 ) -> Result<(), Problem> {
     document.set_body(body.text())?;
-    document.set_yaml("as_of", &date::timestamp(project.now))?;
+    document.set_yaml("as_of", &date::timestamp(project.now()))?;
     if request.allow_secret {
         document.allow_secrets()
     } else {

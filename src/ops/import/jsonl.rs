@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::source::File;
 use super::{Harvest, Item, note};
 use crate::index::Filter;
-use crate::model::{Anchor, date, kind, name};
+use crate::model::{Anchor, ProblemCode, date, kind, name};
 use crate::project::{Project, View};
 use crate::store::Scope;
 
@@ -51,7 +51,7 @@ pub fn export(project: &Project, with_local: bool) -> Result<Vec<Exported>> {
     for fault in entries
         .iter()
         .flat_map(|stored| stored.faults())
-        .filter(|fault| fault.code == "secret")
+        .filter(|fault| fault.code == ProblemCode::Secret)
     {
         project.report(crate::model::Problem {
             message: format!("{}, which is not exported", fault.message),

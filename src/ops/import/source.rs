@@ -118,7 +118,7 @@ fn project_files(project: &Project) -> Result<BTreeMap<String, PathBuf>> {
     {
         walk(&root.join(folder), folder, &mut files);
     }
-    if let Some(home) = dirs::home_dir() {
+    if let Some(home) = &project.settings.home {
         let mangled = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         walk(
             &home.join(".claude/projects").join(mangled).join("memory"),
@@ -215,7 +215,7 @@ impl Found {
             .and_then(|mut file| file.read_to_end(&mut bytes))
             .map_err(|error| skipped(error.to_string()))?;
         let text = encoding::plain_text(&bytes)
-            .map_err(|problem| skipped(format!("{problem} ({})", problem.hint)))?;
+            .map_err(|problem| skipped(format!("{problem} ({})", problem.remedy)))?;
         if text.trim().is_empty() {
             Err(skipped("it is empty".to_owned()))
         } else {

@@ -160,7 +160,7 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
         ));
     }
     let typed_day = done.date.as_deref().map(|text| {
-        date::parse_since(text, project.now)
+        date::parse_since(text, project.now())
             .map_err(|error| Code::Usage.because(error.describe(text), date::HINT))
     });
     let day = typed_day
@@ -169,7 +169,7 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
             .entry
             .time("closed")
             .filter(|_| !task.entry.status.in_force()))
-        .unwrap_or(project.now);
+        .unwrap_or(project.now());
     let close = |document: &mut Document| -> Result<(), Problem> {
         document.set("status", status.name())?;
         document.set_or_remove(
@@ -334,7 +334,7 @@ pub fn close_milestone(project: &Project, typed: &str) -> Result<Stored> {
     change(project, &milestone, |document| {
         document.set("status", Status::Closed.name())?;
         if milestone.entry.status.in_force() {
-            document.set_yaml("closed", &date::day(project.now))
+            document.set_yaml("closed", &date::day(project.now()))
         } else {
             Ok(())
         }

@@ -414,7 +414,7 @@ fn other_handoffs(rows: &[Row]) -> Block {
 
 fn identity(project: &Project) -> Vec<String> {
     let lines = project.store(Scope::Brain).ok().and_then(|brain| {
-        crate::ops::brain::identity(brain)
+        crate::project::brain::identity(brain)
             .map_err(|problem| project.report(problem))
             .ok()
     });

@@ -119,8 +119,8 @@ pub fn reindex(project: &Project, go_on: impl Fn(u64, u64) -> bool) -> Result<Re
     let commits = project
         .head()
         .map(|head| CommitIndex::new(&project.caches(), &project.repo, head).rebuild());
-    let embedded =
-        install::current()?.map(|files| meaning::Meaning::open(project, &files)?.complete(go_on));
+    let embedded = install::current(&project.settings)?
+        .map(|files| meaning::Meaning::open(project, &files)?.complete(go_on));
     Ok(Reindexed {
         entries,
         commits: commits.transpose()?.unwrap_or(0),

@@ -101,7 +101,7 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let (compared, model_fault) = match compare_meanings(project, request) {
         Err(error) if request.mode.is_none() => (
             None,
-            Some(Failure::of(&error)).map(|fault| format!("{} ({})", fault.message, fault.hint)),
+            Some(Failure::of(&error)).map(|fault| format!("{} ({})", fault.message, fault.remedy)),
         ),
         compared => (compared?, None),
     };
@@ -166,7 +166,7 @@ fn compare_meanings(
     if request.mode == Some(Mode::Lexical) || request.query.trim().is_empty() {
         return Ok(None);
     }
-    match install::current()? {
+    match install::current(&project.settings)? {
         Some(files) => Meaning::open(project, &files)?
             .compare(&request.query)
             .map(Some),

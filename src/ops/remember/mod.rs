@@ -41,7 +41,7 @@ pub fn draft(
     let header = Header {
         id: &id,
         status: Status::initial(kind),
-        created: project.now,
+        created: project.now(),
         author: &author,
     };
     let document = Document::new(&header, title, body).map_err(Problem::into_error)?;
@@ -50,7 +50,7 @@ pub fn draft(
             kind,
             &format!(
                 "{} {}",
-                date::day(project.now),
+                date::day(project.now()),
                 title.trim_start_matches("Handoff: ")
             ),
             &id,
@@ -77,7 +77,7 @@ pub fn complete(project: &Project, stored: &mut Stored) -> Result<()> {
             .head()
             .and_then(|head| project.repo.introduction(head, &stored.path).ok()?);
         let (created, author) = first.map_or_else(
-            || (project.now, project.repo.user_name()),
+            || (project.now(), project.repo.user_name()),
             |commit| (commit.authored, commit.author),
         );
         if lacks(stored, "created") {

@@ -8,6 +8,7 @@ use super::scripts::runs_lfs;
 use super::shim::{self, is_shim, text_of};
 use super::{lefthook, pre_commit};
 use crate::base::files::is_executable;
+use crate::base::settings::Settings;
 
 const INSTALL: &str = "run `git memory hooks install`";
 
@@ -57,7 +58,10 @@ impl Finding {
 impl Hooks<'_> {
     pub fn status(&self) -> Report {
         let binary = format!("git-memory{}", std::env::consts::EXE_SUFFIX);
-        let on_path = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        let on_path = self
+            .settings
+            .path
+            .iter()
             .any(|folder| is_executable(&folder.join(&binary)));
         Report {
             hooks: NAMES.map(|name| self.hook(name)).into(),
@@ -72,7 +76,7 @@ impl Hooks<'_> {
     fn hook(&self, name: &'static str) -> Hook {
         let via = self.via(name);
         let obstacle = match via {
-            Some(manager) => switched_off(manager, name),
+            Some(manager) => switched_off(self.settings, manager, name),
             None => Some(self.why_unreached(name)),
         };
         let earlier = shim::earlier_folder(&self.folder).join(name);
@@ -256,7 +260,7 @@ fn owner(text: &str, hook: &str) -> &'static str {
 }
 
 /// Each manager has a variable that turns hooks off.
-fn switched_off(manager: &str, hook: &str) -> Option<Finding> {
+fn switched_off(settings: &Settings, manager: &str, hook: &str) -> Option<Finding> {
     let job = format!("git-memory-{hook}");
     let switches: &[(&str, &[&str])] = match manager {
         "husky" => &[("HUSKY", &["0"])],
@@ -268,7 +272,7 @@ fn switched_off(manager: &str, hook: &str) -> Option<Finding> {
         _ => &[],
     };
     switches.iter().find_map(|(name, values)| {
-        let set = std::env::var(name).ok()?;
+        let set = settings.hook_switches.get(name)?;
         let is_off = set.split(',').any(|value| values.contains(&value.trim()));
         is_off.then(|| {
             Finding::new(

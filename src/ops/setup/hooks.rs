@@ -12,9 +12,10 @@ use super::shim::{self, is_shim, text_of};
 use super::{lefthook, pre_commit};
 use crate::base::error::Code;
 use crate::base::files::make_executable;
+use crate::base::settings::Settings;
 use crate::git::{Repo, real_path};
 use crate::model::encoding::unix_lines;
-use crate::project::slashed;
+use crate::project::{Project, slashed};
 
 pub const NAMES: [&str; 3] = ["pre-commit", "post-commit", "pre-push"];
 pub const PROMPT_SETTING: &str = "memory.prompt";
@@ -22,14 +23,16 @@ pub const PROMPT_SETTING: &str = "memory.prompt";
 /// Where git runs hooks from, and who looks after that folder.
 pub struct Hooks<'a> {
     pub(super) repo: &'a Repo,
+    pub(super) settings: &'a Settings,
     pub(super) folder: PathBuf,
 }
 
 impl<'a> Hooks<'a> {
-    pub fn of(repo: &'a Repo) -> Result<Hooks<'a>> {
+    pub fn of(project: &'a Project) -> Result<Hooks<'a>> {
         Ok(Hooks {
-            repo,
-            folder: real_path(&repo.hooks_dir()?),
+            repo: &project.repo,
+            settings: &project.settings,
+            folder: real_path(&project.repo.hooks_dir()?),
         })
     }
 

@@ -60,20 +60,6 @@ pub fn is_outdated(text: &str) -> bool {
     matches!(&blocks[..], [block] if short_hash(letters(&text[block.clone()]), 16) == OUTDATED_BLOCK)
 }
 
-/// The framework runs a job with no stage at every stage that is wired up, and tells most apart by a variable.
-pub fn is_at_another_stage() -> bool {
-    let signs = [
-        "REMOTE_NAME",
-        "CHECKOUT_TYPE",
-        "IS_SQUASH_MERGE",
-        "REWRITE_COMMAND",
-        "PRE_REBASE_UPSTREAM",
-    ];
-    signs
-        .iter()
-        .any(|sign| std::env::var_os(format!("PRE_COMMIT_{sign}")).is_some())
-}
-
 /// On Windows the framework finds no `sh`. Git has one of its own, with which it runs an alias.
 fn job(hook: &str) -> String {
     format!(

@@ -289,7 +289,7 @@ fn written(project: &Project, stored: &Stored) -> DateTime<Utc> {
         .entry
         .created
         .or_else(committed)
-        .unwrap_or(project.now)
+        .unwrap_or(project.now())
 }
 
 /// Archives the decisions of a milestone that closed long ago, apart from those confirmed since.
@@ -299,7 +299,7 @@ fn of_closed_milestone(
     mut decisions: Vec<&Stored>,
 ) -> Result<Option<Proposal>> {
     let long_ago = project
-        .now
+        .now()
         .checked_sub_signed(TimeDelta::days(project.config().review_after_days.into()));
     decisions.retain(|decision| decision.entry.time("confirmed") < long_ago);
     let Some(milestone) = project.load_all(&project.index().with_id(id)?).pop() else {
@@ -326,7 +326,7 @@ fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
     })?;
     let old = handoffs.iter().skip(1).filter(|row| {
         row.dated
-            .is_some_and(|dated| project.now - dated > OLD_HANDOFF)
+            .is_some_and(|dated| project.now() - dated > OLD_HANDOFF)
     });
     let reason = "A handoff over 30 days old, with newer ones after it";
     Ok(project

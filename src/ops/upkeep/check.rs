@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::conflicts;
 use crate::git::{File, FileKind, Oid};
 use crate::model::target::{Part, Target};
-use crate::model::{Anchor, Problem, Relation, encoding, name, secret};
+use crate::model::{Anchor, Problem, ProblemCode, Relation, encoding, name, secret};
 use crate::ops::remember;
 use crate::project::{Project, ignored_warning};
 use crate::store::{CONFIG, FOLDER, Scope, Store, Stored, name_in_store};
@@ -112,7 +112,7 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
     let config_problem = config.config().err();
     if config_problem
         .as_ref()
-        .is_some_and(|problem| problem.code == "newer_format")
+        .is_some_and(|problem| problem.code == ProblemCode::NewerFormat)
     {
         problems.extend(check_newer_format(&Store::of_files(repo, changed)));
         return Ok(Checked {
@@ -154,7 +154,7 @@ fn check_newer_format(changed: &Store) -> Vec<Problem> {
         let message =
             "the store has a newer format, so its entries were checked for credentials alone";
         problems.push(
-            Problem::warning("newer_format", 1, message, "upgrade git-memory")
+            Problem::warning(ProblemCode::NewerFormat, 1, message, "upgrade git-memory")
                 .at(changed.path(CONFIG)),
         );
     }
@@ -165,10 +165,10 @@ fn check_newer_format(changed: &Store) -> Vec<Problem> {
         let found = match text {
             Ok(text) => secret::scan(&text),
             Err(unread) => vec![Problem::warning(
-                "unreadable",
+                ProblemCode::Unreadable,
                 unread.line,
                 unread.message,
-                unread.hint,
+                unread.remedy,
             )],
         };
         problems.extend(
@@ -226,7 +226,7 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
         {
             let hint = "in the copy, delete the `id` line and run `git memory check --fix`";
             problems.push(Problem::error(
-                "duplicate_id",
+                ProblemCode::DuplicateId,
                 line("id"),
                 format!("{} has the id {} too", twin.path, entry.id),
                 hint,
@@ -235,7 +235,7 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
         if entry.field("id").is_none() {
             let message = "this entry has no `id`, so renaming its file would break links to it";
             problems.push(Problem::warning(
-                "missing_id",
+                ProblemCode::MissingId,
                 1,
                 message,
                 "run `git memory check --fix`",
@@ -250,7 +250,7 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
                 entry.id
             );
             problems.push(Problem::warning(
-                "unknown_type",
+                ProblemCode::UnknownType,
                 line("type"),
                 format!("`{}` is not a known type", entry.kind),
                 hint,
@@ -267,7 +267,7 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
             );
             let hint = "run `git memory check --fix`; if this stays, the anchor names no code";
             problems.push(Problem::warning(
-                "missing_hash",
+                ProblemCode::MissingHash,
                 line("anchors"),
                 message,
                 hint,
@@ -284,7 +284,7 @@ pub fn judge(store: &Store, judged: &[Stored], known: &[Stored]) -> Vec<Problem>
             if !is_there {
                 let hint = format!("correct or remove it with `git memory edit {}`", entry.id);
                 problems.push(Problem::warning(
-                    "dangling_link",
+                    ProblemCode::DanglingLink,
                     link.line,
                     format!("{what} names no entry"),
                     hint,

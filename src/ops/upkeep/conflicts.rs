@@ -6,7 +6,7 @@
 use anyhow::Result;
 
 use crate::git::Repo;
-use crate::model::{Problem, markdown};
+use crate::model::{Problem, ProblemCode, markdown};
 use crate::store::{Scope, Stored};
 
 /// The conflict that git left in this entry, if its file has more markers than the merged versions account for.
@@ -34,7 +34,7 @@ pub fn left_by_git(repo: &Repo, stored: &Stored) -> Result<Option<Problem>> {
     let message = "git could not merge this code block, and the conflict's markers are still here";
     let hint = "resolve the conflict; to quote a marker, put a space before it";
     Ok(Some(
-        Problem::error("conflict", first + 1, message, hint).at(&stored.path),
+        Problem::error(ProblemCode::Conflict, first + 1, message, hint).at(&stored.path),
     ))
 }
 

@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::{Action, Audit, check};
 use crate::anchor::State;
 use crate::base::files;
+use crate::base::remedy::Remedy;
 use crate::base::text::some_of;
 use crate::index::Filter;
 use crate::index::alike::Likeness;
-use crate::model::{Problem, Relation, date, kind};
+use crate::model::{Problem, ProblemCode, Relation, date, kind};
 use crate::ops::setup::hooks::Hooks;
 use crate::project::Project;
 use crate::project::plan::Plan;
@@ -36,12 +37,13 @@ pub fn doctor(project: &Project) -> Result<Health> {
     let mut problems = check(project, false)?.problems;
     for problem in problems
         .iter_mut()
-        .filter(|problem| !problem.hint.contains("`git "))
+        .filter(|problem| !problem.remedy.to_string().contains("`git "))
     {
-        problem.hint = format!(
+        problem.remedy = format!(
             "open the file, {}, and run `git memory check`",
-            problem.hint
-        );
+            problem.remedy
+        )
+        .into();
     }
     let audit = Audit::of(project)?;
     let all = project.load_all(&project.index().list(&Filter {
@@ -90,10 +92,10 @@ pub fn doctor(project: &Project) -> Result<Health> {
 }
 
 fn finding(
-    code: &'static str,
+    code: ProblemCode,
     stored: &Stored,
     message: impl Into<String>,
-    hint: impl Into<String>,
+    hint: impl Into<Remedy>,
 ) -> Problem {
     Problem::warning(code, 1, message, hint).at(&stored.path)
 }
@@ -109,13 +111,16 @@ fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
         let id = &stored.entry.id;
         let (code, hint) = match verdict.state {
             State::Fresh | State::Unknown => return None,
-            State::Moved => ("moved", "run `git memory stale --fix`".to_owned()),
+            State::Moved => (
+                ProblemCode::Moved,
+                "run `git memory stale --fix`".to_owned(),
+            ),
             State::Changed => (
-                "stale",
+                ProblemCode::Stale,
                 format!("reread it, and run `git memory confirm {id}` or `git memory forget {id}`"),
             ),
             State::Gone => (
-                "stale",
+                ProblemCode::Stale,
                 format!(
                     "run `git memory forget {id}`, or `git memory confirm {id} --anchor PLACE`"
                 ),
@@ -132,7 +137,7 @@ fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
 fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
     let days = project.config().review_after_days;
     let Some(since) = project
-        .now
+        .now()
         .checked_sub_signed(TimeDelta::days(days.into()))
         .filter(|_| days > 0)
     else {
@@ -159,7 +164,7 @@ fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
             stored.entry.id
         );
         finding(
-            "unreviewed",
+            ProblemCode::Unreviewed,
             stored,
             format!("nobody has touched this decision for {days} days"),
             hint,
@@ -178,12 +183,12 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
             .collect();
         let (code, message, condition) = match proposal.action {
             Action::Merge => (
-                "duplicate",
+                ProblemCode::Duplicate,
                 format!("{} says the same", some_of(&others, 5)),
                 "",
             ),
             Action::Contradiction => (
-                "contradiction",
+                ProblemCode::Contradiction,
                 format!("{} may say the opposite", some_of(&others, 5)),
                 "if this one is right, ",
             ),
@@ -208,7 +213,12 @@ fn alike(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
         let hint = format!(
             "move over what you need, and run `git memory edit {keeper} --supersedes {copy}`"
         );
-        problems.push(finding("duplicate", unmerged.keeper, message, hint));
+        problems.push(finding(
+            ProblemCode::Duplicate,
+            unmerged.keeper,
+            message,
+            hint,
+        ));
     }
     problems.extend(recurring_lessons(project, audit));
     Ok(problems)
@@ -245,7 +255,7 @@ fn recurring_lessons(project: &Project, audit: &Audit) -> Vec<Problem> {
             stored.entry.id
         );
         finding(
-            "recurring_lesson",
+            ProblemCode::RecurringLesson,
             stored,
             format!("this was learned before, in {}", some_of(&others, 5)),
             hint,
@@ -278,7 +288,7 @@ fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
             let hint =
                 format!("if this one is right, run `git memory edit {newer} --supersedes {other}`");
             finding(
-                "two_successors",
+                ProblemCode::TwoSuccessors,
                 live[0],
                 format!("both this and {other} supersede {id}"),
                 hint,
@@ -295,7 +305,7 @@ fn rivals(project: &Project, all: &[Stored]) -> Vec<Problem> {
                     holders[0].entry.id
                 );
                 finding(
-                    "shared_label",
+                    ProblemCode::SharedLabel,
                     holders[0],
                     format!("{} is {label} too", holders[1].entry.id),
                     hint,
@@ -315,7 +325,7 @@ fn plan(project: &Project) -> Result<Vec<Problem>> {
                 .milestone_of(task)
                 .filter(|milestone| !milestone.entry.status.in_force())?;
             Some(finding(
-                "closed_milestone",
+                ProblemCode::ClosedMilestone,
                 task,
                 "this task is open, and its milestone is closed",
                 format!("run `git memory milestone reopen {}`", closed.entry.id),
@@ -327,7 +337,7 @@ fn plan(project: &Project) -> Result<Vec<Problem>> {
             task.entry.id, other.entry.id
         );
         finding(
-            "cycle",
+            ProblemCode::Cycle,
             task,
             "this task waits for itself, through others",
             hint,
@@ -339,7 +349,7 @@ fn plan(project: &Project) -> Result<Vec<Problem>> {
 fn setup(project: &Project) -> Result<Vec<Problem>> {
     let warning =
         |code, message: String, hint: &str| Problem::warning(code, 1, message, hint).at(FOLDER);
-    let status = Hooks::of(&project.repo)?.status();
+    let status = Hooks::of(project)?.status();
     let mut problems = Vec::new();
     for alike in status.hooks.chunk_by(|a, b| a.obstacle == b.obstacle) {
         if let Some(obstacle) = &alike[0].obstacle {
@@ -349,16 +359,16 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
                 names.join(", "),
                 obstacle.reason
             );
-            problems.push(warning("hooks", message, &obstacle.hint));
+            problems.push(warning(ProblemCode::Hooks, message, &obstacle.hint));
         }
     }
     for outdated in status.warnings {
-        problems.push(warning("hooks", outdated.reason, &outdated.hint));
+        problems.push(warning(ProblemCode::Hooks, outdated.reason, &outdated.hint));
     }
     if !status.on_path {
         let message = "git-memory is not on PATH, so hooks do nothing".to_owned();
         problems.push(warning(
-            "hooks",
+            ProblemCode::Hooks,
             message,
             "add its folder to PATH, and run `git memory hooks status`",
         ));
@@ -372,7 +382,7 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
             "Prettier may rewrite entries, and take words such as `__tests__` for emphasis"
                 .to_owned();
         problems.push(warning(
-            "prettier",
+            ProblemCode::Prettier,
             message,
             "to keep it out of the store, run `git memory init`",
         ));
@@ -383,7 +393,7 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
             ignored.rule()
         );
         let hint = format!("remove that rule, which `git check-ignore -v :/{FOLDER}/` shows too");
-        problems.push(warning("ignored", message, &hint));
+        problems.push(warning(ProblemCode::Ignored, message, &hint));
     }
     Ok(problems)
 }

@@ -210,7 +210,7 @@ impl Confirmation {
             }
             // A new fingerprint is record enough, and a date would conflict between two branches that confirm the same code.
             if renewed.is_empty() {
-                document.set_yaml("confirmed", &date::day(project.now))
+                document.set_yaml("confirmed", &date::day(project.now()))
             } else {
                 Ok(())
             }

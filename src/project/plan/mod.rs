@@ -233,7 +233,7 @@ impl<'a> Naming<'a> {
         format!(
             "{} {} {}",
             task.entry.id,
-            date::timestamp(last.map_or(project.now, |last| last.max(project.now))),
+            date::timestamp(last.map_or(project.now(), |last| last.max(project.now()))),
             project.repo.user_name()
         )
     }

@@ -10,7 +10,8 @@ use super::terminal::Ui;
 use crate::base::error::Code;
 use crate::ops::brain::{self, Card, Promotion};
 use crate::ops::remember;
-use crate::project::{Project, clock};
+use crate::project::Project;
+use crate::ui::environment;
 use crate::ui::text::Page;
 
 /// Copy an entry to the brain, so that every project recalls it
@@ -99,40 +100,47 @@ impl Promote {
 
 impl Brain {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
+        let settings = &environment::settings()?;
         let here = std::env::current_dir()?;
         match self.action {
             None => {
-                if let Some(found) = brain::status(&here)?.detected
+                if let Some(found) = brain::status(settings, &here)?.detected
                     && ui.confirm(&format!("Use the brain at {}?", found.display()))?
                 {
                     brain::link(&found, false)?;
                 }
             }
-            Some(Action::Init { remote }) => brain::init(remote.as_deref())?,
+            Some(Action::Init { remote }) => brain::init(settings, remote.as_deref())?,
             Some(Action::Link { path, global }) => {
-                let path = path.or_else(|| brain::detect(&here)).ok_or_else(|| {
-                    Code::NotFound.because("no other brain was found", "name its folder")
-                })?;
+                let path = path
+                    .or_else(|| brain::detect(settings, &here))
+                    .ok_or_else(|| {
+                        Code::NotFound.because("no other brain was found", "name its folder")
+                    })?;
                 brain::link(&path, global)?;
             }
-            Some(Action::Sync) => return ui.print(&brain::sync()?),
+            Some(Action::Sync) => return ui.print(&brain::sync(settings)?),
             Some(Action::Projects) => {
-                return ui.page(&brain::projects(&brain::existing()?.store(), clock()?));
+                return ui.page(&brain::projects(
+                    &brain::existing(settings)?.store(),
+                    settings.now,
+                ));
             }
             Some(Action::Scan { dir, depth, yes }) => return scan(ui, &dir, depth, yes),
         }
-        ui.print(&brain::status(&here)?)
+        ui.print(&brain::status(settings, &here)?)
     }
 }
 
 fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
-    let store = brain::existing()?.store();
+    let settings = &environment::settings()?;
+    let store = brain::existing(settings)?.store();
     // A brain that cannot be written to should say so before the questions.
     drop(store.lock()?);
     let mut found = brain::scan(
         folder,
         depth,
-        clock()?,
+        settings,
         ui.progress("Scanning", "{pos}/{len}"),
     )?;
     if !yes {
@@ -145,7 +153,7 @@ fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
             .filter_map(|card| review(ui, card).transpose());
         found.projects = confirmed.collect::<Result<_>>()?;
     }
-    brain::register(&store, &found.projects, clock()?)?;
+    brain::register(&store, &found.projects, settings.now)?;
     ui.print(&found)
 }
 
@@ -177,7 +185,7 @@ fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
             let created = card
                 .path
                 .iter()
-                .try_for_each(|path| remember::init(&Project::open(path)?).map(drop));
+                .try_for_each(|path| remember::init(&environment::open(path)?).map(drop));
             card.has_store = created
                 .map_err(|error| ui.note(format!("{error:#}")))
                 .is_ok();

@@ -10,6 +10,7 @@ use crate::git::Oid;
 use crate::ops::commit::{Subject, commit};
 use crate::project::{Project, View};
 use crate::store::Stored;
+use crate::ui::environment;
 use crate::ui::text::{Page, Report};
 
 #[derive(Args)]
@@ -65,7 +66,7 @@ impl Commit {
                 "A hook rewrote {path} as it was committed. Check that it still says what you meant."
             ));
         }
-        let after = super::open()?;
+        let after = environment::open_here()?;
         for view in views {
             view.standing = after
                 .find(&view.path)

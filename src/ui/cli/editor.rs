@@ -52,12 +52,16 @@ pub fn edit<T>(
         if !(ui.can_ask()
             && ui.confirm(&format!(
                 "{}\n{}\nEdit it again?",
-                failure.message, failure.hint
+                failure.message, failure.remedy
             ))?)
         {
             return Err(failure.code.because(
                 failure.message,
-                format!("{}. Your text is kept in {}", failure.hint, draft.display()),
+                format!(
+                    "{}. Your text is kept in {}",
+                    failure.remedy,
+                    draft.display()
+                ),
             ));
         }
     }

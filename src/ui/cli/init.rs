@@ -111,7 +111,7 @@ impl Offers<'_> {
 
     /// A clone can carry a brain, so `--yes` does not cover this.
     fn brain(&mut self) -> Result<()> {
-        if let Some(found) = brain::status(self.project.repo.root())
+        if let Some(found) = brain::status(&self.project.settings, self.project.repo.root())
             .ok()
             .and_then(|status| status.detected)
             && self.offer(
@@ -126,7 +126,7 @@ impl Offers<'_> {
     }
 
     fn hooks(&mut self) -> Result<()> {
-        let hooks = hooks::Hooks::of(&self.project.repo)?;
+        let hooks = hooks::Hooks::of(self.project)?;
         let is_own_folder = hooks.shared_folder().is_none();
         if hooks.status().hooks.iter().any(|hook| hook.via.is_none())
             && self.offer(

@@ -90,7 +90,7 @@ enum StoreName {
 impl Filters {
     pub fn resolve(self, project: &Project) -> Result<Filter> {
         let since = |text: String| {
-            date::parse_since(&text, project.now)
+            date::parse_since(&text, project.now())
                 .map_err(|error| Code::Usage.because(error.describe(&text), date::HINT))
         };
         let mut filter = Filter {

@@ -27,6 +27,7 @@ use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::base::error::Code;
 use crate::project::Project;
+use crate::ui::environment;
 use terminal::Ui;
 
 /// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
@@ -116,15 +117,11 @@ pub fn run(args: &[OsString]) -> u8 {
     ui.finish(result)
 }
 
-fn open() -> Result<Project> {
-    Project::open(&std::env::current_dir()?)
-}
-
 impl Command {
     fn run(self, ui: &mut Ui) -> Result<()> {
         match self {
             Self::InProject(command) => {
-                let project = open()?;
+                let project = environment::open_here()?;
                 ui.follow(&project.repo);
                 let result = command.run(&project, ui);
                 ui.mention(&project.problems());

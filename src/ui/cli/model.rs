@@ -5,6 +5,7 @@ use clap::Subcommand;
 
 use super::terminal::Ui;
 use crate::index::meaning::install;
+use crate::ui::environment;
 
 /// The local model with which recall searches by meaning
 #[derive(Subcommand)]
@@ -23,16 +24,18 @@ pub enum Model {
 
 impl Model {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
+        let settings = &environment::settings()?;
         let status = match self {
             Model::Install { source } => install::install(
+                settings,
                 source.as_deref(),
                 ui.progress("Downloading", "{bytes}/{total_bytes}"),
             )?,
-            Model::Status => install::status()?,
+            Model::Status => install::status(settings)?,
             Model::Remove => {
-                let before = install::status()?.path;
-                install::remove()?;
-                let after = install::status()?;
+                let before = install::status(settings)?.path;
+                install::remove(settings)?;
+                let after = install::status(settings)?;
                 if let Some(removed) = before.filter(|path| after.path.as_ref() != Some(path)) {
                     ui.note(format!("Removed {}.", removed.display()));
                 }

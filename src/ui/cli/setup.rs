@@ -34,7 +34,7 @@ pub enum Hooks {
 
 impl Hooks {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let hooks = hooks::Hooks::of(&project.repo)?;
+        let hooks = hooks::Hooks::of(project)?;
         let status = hooks.status();
         let approve = |yes: bool, would_change: bool| match hooks
             .shared_folder()

@@ -140,7 +140,7 @@ impl Ui {
         let mut page = Page::default();
         for problem in problems.iter().take(MENTIONED_PROBLEMS) {
             page.put(WARNING, "warning")
-                .line(format!(": {problem} ({})", problem.hint));
+                .line(format!(": {problem} ({})", problem.remedy));
         }
         if let more @ 1.. = problems.len().saturating_sub(MENTIONED_PROBLEMS) {
             page.line(format!(
@@ -227,13 +227,13 @@ impl Ui {
         let mut failure = Failure::of(&error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);
-        failure.hint = secret::redact(&failure.hint);
+        failure.remedy = secret::redact(&failure.remedy.to_string()).into();
         if !self.json || write_json(&serde_json::json!({"error": failure})).is_err() {
             self.aside(
                 Page::default()
                     .put(BAD, "error")
                     .line(format!(": {}", failure.message))
-                    .line(format!("hint: {}", failure.hint)),
+                    .line(format!("hint: {}", failure.remedy)),
             );
         }
         failure.code.exit_status()

@@ -15,6 +15,7 @@ use crate::ops::recall::{self, DEFAULT_BUDGET};
 use crate::ops::setup::hosts::Host;
 use crate::project::{Project, handoffs, slashed};
 use crate::store::{Scope, Store, Stored};
+use crate::ui::environment;
 
 const FILE_ENTRIES: usize = 5;
 const MAX_FILES: usize = 50;
@@ -62,7 +63,7 @@ pub fn run(host: Host, event: Option<&str>) -> Result<Option<String>> {
 
 /// An agent may well stand outside any repository, so that is no error.
 fn open(folder: &Path) -> Result<Option<Project>> {
-    match Project::open(folder) {
+    match environment::open(folder) {
         Ok(project) => Ok(Some(project)),
         Err(error) => {
             let is_inside = folder

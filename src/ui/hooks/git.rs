@@ -15,15 +15,15 @@ use crate::model::{date, name};
 use crate::ops::handoff::{self, Request};
 use crate::ops::review::code_changes;
 use crate::ops::setup::hooks::{Hooks, PROMPT_SETTING};
-use crate::ops::setup::pre_commit::is_at_another_stage;
 use crate::ops::upkeep;
 use crate::project::{Project, handoffs};
 use crate::store::{FOLDER, Scope, Stored, name_in_store};
+use crate::ui::environment;
 use crate::ui::text::Page;
 
 /// Returns whether git should stop.
 pub fn run(name: &str, page: &mut Page) -> Result<bool> {
-    let open = || Project::open(&std::env::current_dir()?);
+    let open = environment::open_here;
     match name {
         "pre-commit" if !is_at_another_stage() => pre_commit(&open()?, page),
         "post-commit" => post_commit(&open()?, page),
@@ -50,7 +50,7 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
     };
     let commit = repo.commit(head)?;
     let once = Once::new(project);
-    let today = date::day(project.now);
+    let today = date::day(project.now());
     if project.is_memory_only(&commit) {
         return Ok(false);
     }
@@ -191,7 +191,7 @@ fn pre_push(project: &Project, page: &mut Page) -> Result<bool> {
 /// The pre-push files of version 0.1 hold Git LFS's place and do not do its work, and people upgrade the binary
 /// without installing the hooks again. Returns whether the push may go on.
 fn stand_in_for_lfs(project: &Project, refs: &[String], page: &mut Page) -> Result<bool> {
-    if !project.repo.uses_lfs() || !Hooks::of(&project.repo)?.keeps_lfs_out() {
+    if !project.repo.uses_lfs() || !Hooks::of(project)?.keeps_lfs_out() {
         return Ok(true);
     }
     // They follow `git-memory hook pre-push`. The shim passes them on, and a committed script does not.
@@ -301,4 +301,18 @@ fn pushed(project: &Project, mut lines: Vec<String>) -> Vec<Pushed> {
         })
     };
     lines.iter().filter_map(parse).collect()
+}
+
+/// The pre-commit framework runs a job with no stage at every stage that is wired up, and tells most apart by a variable.
+fn is_at_another_stage() -> bool {
+    let signs = [
+        "REMOTE_NAME",
+        "CHECKOUT_TYPE",
+        "IS_SQUASH_MERGE",
+        "REWRITE_COMMAND",
+        "PRE_REBASE_UPSTREAM",
+    ];
+    signs
+        .iter()
+        .any(|sign| std::env::var_os(format!("PRE_COMMIT_{sign}")).is_some())
 }

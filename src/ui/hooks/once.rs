@@ -20,7 +20,7 @@ impl Once {
                 .to_owned();
         Once {
             cache: Cache::new(&project.caches(), "said", schema),
-            now: project.now.timestamp(),
+            now: project.now().timestamp(),
         }
     }
 

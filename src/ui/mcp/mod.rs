@@ -93,8 +93,10 @@ fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
     let complaint = match panic::catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
         Ok(Err(error)) => {
-            let Failure { message, hint, .. } = Failure::of(&error);
-            format!("{message}\nhint: {hint}")
+            let Failure {
+                message, remedy, ..
+            } = Failure::of(&error);
+            format!("{message}\nhint: {remedy}")
         }
         Err(_) => "the call stopped at a bug in git-memory, which the server's log describes\n\
             hint: before you repeat a write, check whether it was made"

@@ -9,6 +9,7 @@ use crate::base::error::Code;
 use crate::git::real_path;
 use crate::model::name;
 use crate::project::{Project, slashed};
+use crate::ui::environment;
 
 /// The argument by which an agent names the folder that it works in.
 pub const CWD: &str = "cwd";
@@ -28,7 +29,7 @@ impl Worktree {
     /// Opens the worktree that `cwd` or the paths among the arguments name, or else the server's own. It takes
     /// `cwd` out of the arguments, and rewrites the paths that lead into another worktree to work from there.
     pub fn of_call(arguments: &mut Map<String, Value>) -> Result<Worktree> {
-        let own = Project::open(&std::env::current_dir()?)?;
+        let own = environment::open_here()?;
         let own_root = own.repo.root().to_owned();
         let mut roots = own.repo.other_worktrees();
         // Git also lists a bare repository, and a worktree whose folder was deleted.
@@ -130,7 +131,7 @@ fn root_of<'a>(roots: &'a [PathBuf], path: &Path) -> Option<&'a Path> {
 fn open_among(roots: &[PathBuf], folder: &Path) -> Result<Project> {
     let real = real_path(folder);
     if let Some(root) = root_of(roots, &real).filter(|_| real.is_dir()) {
-        let project = Project::open(&real)?;
+        let project = environment::open(&real)?;
         // Otherwise the folder is in a submodule, or in another repository that lies inside this one.
         if project.repo.root() == root {
             return Ok(project);

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use super::{Page, Report};
 use crate::base::text::count;
 use crate::ops::brain::{Projects, Status, Synced};
+use crate::project::brain::Reason;
 
 impl Report for Status {
     fn render(&self, page: &mut Page) {
         let reason = match self.brain.reason {
-            "environment" => "named by GIT_MEMORY_BRAIN",
-            "config" => "linked in git config memory.brain",
-            _ => "the default place",
+            Reason::Environment => "named by GIT_MEMORY_BRAIN",
+            Reason::Config => "linked in git config memory.brain",
+            Reason::Default => "the default place",
         };
         let state = match (self.exists, self.foreign) {
             (false, _) => "not there yet; `git memory brain init` creates it".to_owned(),

@@ -33,7 +33,7 @@ pub fn problems(problems: &[Problem]) -> String {
             &problem.path,
             problem.line,
             "git memory",
-            &format!("{}\n{}", problem.message, problem.hint),
+            &format!("{}\n{}", problem.message, problem.remedy),
         )
     };
     problems.iter().map(one).collect()

@@ -38,7 +38,7 @@ impl Page {
             self.text(format!("{}:{}: ", problem.path, problem.line))
                 .put(style, severity)
                 .line(format!(": {}", problem.message));
-            self.put(FAINT, format!("    {}", problem.hint)).end();
+            self.put(FAINT, format!("    {}", problem.remedy)).end();
         }
         self
     }

@@ -1,0 +1,38 @@
+//! What a command learns from its surroundings. `ui` fills this in from the environment and passes it
+//! down, so that no other layer depends on the process that it runs in.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub now: DateTime<Utc>,
+    pub home: Option<PathBuf>,
+    /// Our own folder among the user's data, where the brain and the model are kept by default.
+    pub data_folder: Option<PathBuf>,
+    /// Our own folder among the user's caches, for a repository whose git folder is read-only.
+    pub cache_folder: Option<PathBuf>,
+    /// The brain that the environment names.
+    pub brain: Option<PathBuf>,
+    /// The brain that the environment names for BMAD+.
+    pub bmad_brain: Option<PathBuf>,
+    /// The model's folder that the environment names.
+    pub model: Option<PathBuf>,
+    /// The address that the model is downloaded from.
+    pub model_hub: String,
+    pub proxy: Option<Variable>,
+    /// Where hooks look for programs.
+    pub path: Vec<PathBuf>,
+    /// Those that are set of the variables with which hook managers turn hooks off.
+    pub hook_switches: BTreeMap<&'static str, String>,
+}
+
+/// A variable of the environment, with its name for messages.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: &'static str,
+    pub value: OsString,
+}
