@@ -15,13 +15,13 @@ use crate::base::cache::Folders;
 use crate::base::error::Code;
 use crate::base::text::{near_matches, short_hash, some_of};
 use crate::git::{FileKind, Oid, real_path};
-use crate::model::Anchor;
 use crate::model::target::{Part, Reach, Target, glob_folder, is_glob};
+use crate::model::{Anchor, Location};
 
 pub struct Tracker {
     pub(super) snapshot: Snapshot,
     pub(super) memo: Rc<Memo>,
-    verdicts: RefCell<HashMap<(String, Option<String>), Verdict>>,
+    verdicts: RefCell<HashMap<Anchor, Verdict>>,
     /// By path, so that a file with many anchors is read once. The memo decides how long they are held.
     sources: RefCell<HashMap<String, Weak<Source>>>,
 }
@@ -57,8 +57,7 @@ impl Tracker {
     }
 
     pub fn check(&self, anchor: &Anchor) -> Verdict {
-        let key = (anchor.at.clone(), anchor.hash.clone());
-        if let Some(known) = self.verdicts.borrow().get(&key) {
+        if let Some(known) = self.verdicts.borrow().get(anchor) {
             return known.clone();
         }
         let target = self.target(&anchor.at);
@@ -83,9 +82,9 @@ impl Tracker {
         let spans = place.map(|place| place.spans).unwrap_or_default();
         self.verdicts
             .borrow_mut()
-            .entry(key)
+            .entry(anchor.clone())
             .or_insert(Verdict {
-                at: anchor.at.clone(),
+                at: anchor.at.to_string(),
                 state,
                 now,
                 spans,
@@ -99,7 +98,7 @@ impl Tracker {
         if target.part != Part::Whole {
             let place = self.place(&target)?;
             return Ok(Anchor {
-                at: place.target.to_string(),
+                at: location(&place.target.to_string())?,
                 hash: Some(place.print.to_string()),
             });
         }
@@ -112,11 +111,11 @@ impl Tracker {
         }
         match self.snapshot.kind(at) {
             Some(FileKind::Folder) => Ok(Anchor {
-                at: format!("{}/", at.trim_end_matches('/')),
+                at: location(&format!("{}/", at.trim_end_matches('/')))?,
                 hash: None,
             }),
             found if found.is_some() || self.matches_any(at) => Ok(Anchor {
-                at: at.to_owned(),
+                at: location(at)?,
                 hash: None,
             }),
             _ => Err(self.no_file(at)),
@@ -124,7 +123,7 @@ impl Tracker {
     }
 
     /// A hash of the names and contents of the files that these paths cover, whatever their line ends.
-    pub fn content_hash(&self, paths: &[impl AsRef<str>]) -> String {
+    pub fn content_hash(&self, paths: &[impl AsRef<str>]) -> Result<String> {
         let reaches: Vec<Reach> = paths.iter().map(|path| Reach::of(path.as_ref())).collect();
         let line = |file: &String| match self.snapshot.read_bytes(file) {
             Content::Bytes(bytes) if bytes.contains(&0) => {
@@ -153,7 +152,7 @@ impl Tracker {
             .files()
             .iter()
             .filter(|file| reaches.iter().any(|reach| reach.covers(file)));
-        short_hash(covered.filter_map(line).collect::<String>(), 16)
+        Ok(short_hash(covered.filter_map(line).collect::<String>(), 16))
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -380,4 +379,13 @@ impl Place {
     pub fn code(&self) -> String {
         self.source.shown_excerpt(&self.spans)
     }
+}
+
+fn location(at: &str) -> Result<Location> {
+    Location::parse(at).ok_or_else(|| {
+        Code::Invalid.because(
+            format!("`{at}` is outside the work tree"),
+            "name a file of this repository",
+        )
+    })
 }

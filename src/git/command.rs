@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::{Oid, Repo};
 use crate::base::error::Code;
+use crate::base::remedy::{self, remedy};
 
 impl Repo {
     pub(super) fn git(&self) -> Command {
@@ -25,6 +26,14 @@ impl Repo {
         output(self.git().args(args))
     }
 
+    /// As `run`, for a question to which git says no with the exit status 1.
+    pub(super) fn ask<S: AsRef<OsStr>>(
+        &self,
+        args: impl IntoIterator<Item = S>,
+    ) -> Result<Option<String>> {
+        answer(self.git().args(args))
+    }
+
     /// Stages these files, even if a rule of `.gitignore` matches them or a folder above them.
     pub fn stage(&self, files: &[String]) -> Result<()> {
         // A command line has a limit, and git compares each path with each file.
@@ -39,18 +48,17 @@ impl Repo {
     }
 
     /// The operation that waits for a commit of its own, and whose state any other commit would use up.
-    pub fn unfinished_operation(&self) -> Option<&'static str> {
-        // With reftable these are no files, so git is asked.
-        let exists = |name: &str| self.run(["rev-parse", "--quiet", "--verify", name]).is_ok();
-        if self.merge_head().is_some() {
+    pub fn unfinished_operation(&self) -> Result<Option<&'static str>> {
+        // With reftable the two picks are no files, so git is asked.
+        Ok(if self.merge_head().is_some() {
             Some("merge")
-        } else if exists("CHERRY_PICK_HEAD") {
+        } else if self.verify("CHERRY_PICK_HEAD")?.is_some() {
             Some("cherry-pick")
-        } else if exists("REVERT_HEAD") {
+        } else if self.verify("REVERT_HEAD")?.is_some() {
             Some("revert")
         } else {
             self.git_dir.join("SQUASH_MSG").exists().then_some("squash")
-        }
+        })
     }
 
     /// Makes the index hold what `HEAD` does under a folder.
@@ -68,7 +76,7 @@ impl Repo {
                 .args(["commit", "--quiet", "--only", "-m", message, "--"])
                 .args(paths),
         )?;
-        self.reread_references();
+        self.reread_references()?;
         Ok(self.head())
     }
 
@@ -114,17 +122,38 @@ pub(super) fn output(command: &mut Command) -> Result<String> {
 }
 
 pub(super) fn output_bytes(command: &mut Command) -> Result<Vec<u8>> {
-    let done = command.output().map_err(|error| {
-        Code::Io.because(
-            format!("could not start git: {error}"),
-            "check that `git --version` works here",
-        )
-    })?;
+    let done = finish(command)?;
     if done.status.success() {
         Ok(done.stdout)
     } else {
         Err(failure(command, &done))
     }
+}
+
+/// What git printed, or `None` for the exit status 1. Git fails with other statuses.
+pub(super) fn answer(command: &mut Command) -> Result<Option<String>> {
+    let done = finish(command)?;
+    match done.status.code() {
+        Some(0) => Ok(Some(String::from_utf8_lossy(&done.stdout).into_owned())),
+        Some(1) => Ok(None),
+        _ => Err(failure(command, &done)),
+    }
+}
+
+fn finish(command: &mut Command) -> Result<Output> {
+    let done = command.output().map_err(|error| {
+        Code::Io.because(
+            format!("could not start git: {error}"),
+            remedy![
+                "check that ",
+                remedy::Command::git("--version"),
+                " works here"
+            ],
+        )
+    })?;
+    let words = command.get_args().map(OsStr::to_string_lossy);
+    log::debug!("git {}: {}", shell_words::join(words), done.status);
+    Ok(done)
 }
 
 pub(super) fn failure(command: &Command, done: &Output) -> anyhow::Error {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use gix::bstr::ByteSlice;
 
-use super::{Change, Oid, Repo, without_address};
+use super::{Change, Oid, Repo, damaged, without_address};
 use crate::base::text::one_line;
 use crate::model::secret;
 
@@ -92,12 +92,16 @@ impl Repo {
             .collect()
     }
 
-    pub fn merge_base(&self, one: Oid, other: Oid) -> Option<Oid> {
-        Some(Oid(self.inner.merge_base(one.0, other.0).ok()??.detach()))
+    /// `None` if the two have no commit in common in this clone.
+    pub fn merge_base(&self, one: Oid, other: Oid) -> Result<Option<Oid>> {
+        match self.inner.merge_base(one.0, other.0) {
+            Ok(base) => Ok(base.map(|id| Oid(id.detach()))),
+            Err(error) => Err(damaged(format!("cannot compare {one} with {other}"), error)),
+        }
     }
 
-    pub fn reaches(&self, tip: Oid, ancestor: Oid) -> bool {
-        self.has(ancestor) && self.merge_base(tip, ancestor) == Some(ancestor)
+    pub fn reaches(&self, tip: Oid, ancestor: Oid) -> Result<bool> {
+        Ok(self.has(ancestor) && self.merge_base(tip, ancestor)? == Some(ancestor))
     }
 
     /// The first parent, unless there is none or a shallow clone lacks it.

@@ -28,6 +28,9 @@ pub use history::Commit;
 pub use ignore::Ignored;
 pub use own::{Own, path_setting, set_setting};
 use refs::Branch;
+
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
 pub use tree::{Change, File, FileKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -67,7 +70,9 @@ pub struct Repo {
     /// The commit last looked into, and its tree.
     last_root: Cell<Option<(Oid, Oid)>>,
     default_branch: OnceCell<Option<Branch>>,
-    /// A command asks for `HEAD` hundreds of times, and should get one answer.
+    head: RefCell<refs::Head>,
+    shallow_boundary: Vec<Oid>,
+    /// A command asks for some refs hundreds of times, and should get one answer.
     references: RefCell<HashMap<String, Option<Oid>>>,
     reftable: RefCell<Option<Rc<refs::Table>>>,
     filters: filters::Filters,
@@ -80,18 +85,22 @@ impl Repo {
         let root = inner
             .workdir()
             .context("this repository has no work tree")?;
-        Ok(Repo {
+        let repo = Repo {
             root: precomposed(&inner, real_path(root)),
             git_dir: real_path(inner.git_dir()),
             common_dir: real_path(inner.common_dir()),
+            shallow_boundary: read_shallow_boundary(&inner)?,
             inner,
+            head: RefCell::default(),
             trees: RefCell::default(),
             last_root: Cell::default(),
             default_branch: OnceCell::new(),
             references: RefCell::default(),
             reftable: RefCell::default(),
             filters: filters::Filters::default(),
-        })
+        };
+        repo.reread_references()?;
+        Ok(repo)
     }
 
     pub fn root(&self) -> &Path {
@@ -168,10 +177,7 @@ impl Repo {
 
     /// The commits at which a shallow clone's history is cut off.
     pub fn shallow_boundary(&self) -> Vec<Oid> {
-        let boundary = self.inner.shallow_commits().ok().flatten();
-        boundary
-            .map(|commits| commits.iter().copied().map(Oid).collect())
-            .unwrap_or_default()
+        self.shallow_boundary.clone()
     }
 
     /// The other parent of the merge that is about to be committed.
@@ -243,4 +249,28 @@ fn precomposed(repository: &gix::Repository, path: PathBuf) -> PathBuf {
     } else {
         path
     }
+}
+
+fn read_shallow_boundary(repository: &gix::Repository) -> Result<Vec<Oid>> {
+    match repository.shallow_commits() {
+        Ok(Some(commits)) => Ok(commits.iter().copied().map(Oid).collect()),
+        Ok(None) => Ok(Vec::new()),
+        Err(error) => Err(damaged(
+            "cannot read where this shallow clone is cut off",
+            error,
+        )),
+    }
+}
+
+/// The failure to read something that a sound repository has.
+fn damaged(what: impl fmt::Display, cause: impl fmt::Display) -> anyhow::Error {
+    Code::Git.because(
+        format!("{what}: {cause:#}"),
+        remedy![
+            "check the repository with ",
+            Command::git("status"),
+            " and ",
+            Command::git("fsck")
+        ],
+    )
 }

@@ -105,17 +105,13 @@ impl Repo {
     }
 
     /// The roots of this repository's other work trees.
-    pub fn other_worktrees(&self) -> Vec<std::path::PathBuf> {
-        let listed = self
-            .run(["worktree", "list", "--porcelain", "-z"])
-            .unwrap_or_default();
+    pub fn other_worktrees(&self) -> Result<Vec<std::path::PathBuf>> {
+        let listed = self.run(["worktree", "list", "--porcelain", "-z"])?;
         let roots = listed
             .split('\0')
             .filter_map(|line| line.strip_prefix("worktree "));
-        roots
-            .map(|root| super::real_path(root.as_ref()))
-            .filter(|root| *root != self.root)
-            .collect()
+        let roots = roots.map(|root| super::real_path(root.as_ref()));
+        Ok(roots.filter(|root| *root != self.root).collect())
     }
 
     pub fn is_sparse(&self) -> bool {

@@ -4,13 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Params, params};
 
 use super::corpus::{Corpus, Key};
 use super::{Index, Match, Query, rank};
 use crate::base::cache::Db;
 use crate::model::target::Reach;
-use crate::model::{Anchor, Status};
+use crate::model::{Anchor, EntryId, Kind, Location, NamedKind, Status};
 use crate::store::Scope;
 
 const SELECT: &str = "
@@ -27,8 +28,8 @@ pub struct Row {
     key: Key,
     pub scope: Scope,
     pub name: String,
-    pub id: String,
-    pub kind: String,
+    pub id: EntryId,
+    pub kind: Kind,
     pub title: String,
     /// `superseded` once another entry says so, whatever the file does.
     pub status: Status,
@@ -50,7 +51,7 @@ pub struct Hit {
 /// Entries pass if they have one of the kinds, all of the tags, and an anchor on one of the paths.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    pub kinds: Vec<String>,
+    pub kinds: Vec<NamedKind>,
     pub tags: Vec<String>,
     pub paths: Vec<String>,
     pub since: Option<DateTime<Utc>>,
@@ -62,9 +63,9 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn kind(kind: &str) -> Filter {
+    pub fn kind(kind: Kind) -> Filter {
         Filter {
-            kinds: vec![kind.to_owned()],
+            kinds: vec![kind.into()],
             ..Filter::default()
         }
     }
@@ -83,14 +84,28 @@ impl Filter {
             .is_none_or(|wanted| author.to_lowercase().contains(&wanted.to_lowercase()))
     }
 
+    /// A name such as `architectural-decision` asks for a tag too, but only of entries of that type.
+    fn accepts_kind(&self, db: &Db, row: &Row) -> rusqlite::Result<bool> {
+        for named in self.kinds.iter().filter(|named| named.kind == row.kind) {
+            let Some(tag) = named.tag else {
+                return Ok(true);
+            };
+            let sql = "SELECT 1 FROM tags WHERE key = ? AND tag = ?";
+            if db.prepare_cached(sql)?.exists(params![row.key, tag])? {
+                return Ok(true);
+            }
+        }
+        Ok(self.kinds.is_empty())
+    }
+
     fn accepts(&self, db: &Db, row: &Row) -> rusqlite::Result<bool> {
         let mut passes = (self.all || row.status.in_force())
             && (!row.is_copy || self.scopes == [Scope::Brain])
             && (!self.pinned || row.pinned)
-            && (self.kinds.is_empty() || self.kinds.contains(&row.kind))
             && (self.scopes.is_empty() || self.scopes.contains(&row.scope))
             && (self.since.is_none() || row.dated >= self.since)
             && self.accepts_author(row.author.as_deref().unwrap_or_default());
+        passes = passes && self.accepts_kind(db, row)?;
         if passes && !self.tags.is_empty() {
             let tags: Vec<String> = db.column("SELECT tag FROM tags WHERE key = ?", [row.key])?;
             passes = self
@@ -115,7 +130,7 @@ impl Index {
     pub fn list(&self, filter: &Filter) -> Result<Vec<Row>> {
         self.read(|db| {
             let rows = match &filter.kinds[..] {
-                [kind] => select(db, "kind = ?", [kind])?,
+                [named] => select(db, "kind = ?", [named.kind.name()])?,
                 _ => select(db, "1", [])?,
             };
             passing(db, rows, filter)
@@ -123,7 +138,7 @@ impl Index {
     }
 
     /// The newest `limit` entries of a type that are in force, and how many there are in all.
-    pub fn newest(&self, kind: &str, limit: usize) -> Result<(Vec<Row>, usize)> {
+    pub fn newest(&self, kind: &Kind, limit: usize) -> Result<(Vec<Row>, usize)> {
         // `files_by_kind` holds every column named here, in this order, so no row is read only to be counted.
         const LIVE: &str =
             "kind = ?1 AND in_force = 1 AND id NOT IN (SELECT target FROM links WHERE retires)";
@@ -131,12 +146,12 @@ impl Index {
             let rows = select(
                 db,
                 &format!("{LIVE} ORDER BY dated DESC, scope DESC, name LIMIT ?2"),
-                params![kind, limit as i64],
+                params![kind.name(), limit as i64],
             )?;
             let count = || {
                 db.query_row(
                     &format!("SELECT count(*) FROM files WHERE {LIVE}"),
-                    [kind],
+                    [kind.name()],
                     |row| row.get::<_, u32>(0),
                 )
             };
@@ -181,8 +196,8 @@ impl Index {
         self.read(|db| Ok(select(db, "label = ?", [label])?))
     }
 
-    pub fn titled(&self, kind: &str, title: &str) -> Result<Vec<Row>> {
-        self.read(|db| Ok(select(db, "kind = ? AND title = ?", [kind, title])?))
+    pub fn titled(&self, kind: &Kind, title: &str) -> Result<Vec<Row>> {
+        self.read(|db| Ok(select(db, "kind = ? AND title = ?", [kind.name(), title])?))
     }
 
     /// The entries that supersede this one, or follow it as a handoff.
@@ -359,7 +374,7 @@ fn hits(db: &Db, ranked: Vec<(Key, Match)>, filter: &Filter, limit: usize) -> Re
             } else if row.status == Status::Superseded && !filter.all {
                 let successors =
                     "key IN (SELECT key FROM links WHERE target = ? AND relation = 'supersedes')";
-                pending.extend(select(db, successors, [&row.id])?);
+                pending.extend(select(db, successors, [row.id.as_str()])?);
             } else if filter.accepts(db, &row)? {
                 standing_for.push(row);
             }
@@ -409,8 +424,7 @@ fn by_key(db: &Db, key: Key) -> rusqlite::Result<Option<Row>> {
 
 fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec<Row>> {
     let mut rows = db.rows(&format!("{SELECT} {condition}"), params, |row| {
-        let (scope, kind, status): (String, String, String) =
-            (row.get(1)?, row.get(4)?, row.get(6)?);
+        let (scope, kind, status): (String, Kind, String) = (row.get(1)?, row.get(4)?, row.get(6)?);
         Ok(Row {
             key: row.get(0)?,
             scope: Scope::ALL
@@ -438,4 +452,27 @@ fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec
     })?;
     rows.sort_by(|a, b| a.order().cmp(&b.order()));
     Ok(rows)
+}
+
+/// A value that does not parse is damage, which fails as SQLite's own errors do.
+fn parsed<T>(value: ValueRef<'_>, parse: impl Fn(&str) -> Option<T>) -> FromSqlResult<T> {
+    parse(value.as_str()?).ok_or(FromSqlError::InvalidType)
+}
+
+impl FromSql for EntryId {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        parsed(value, EntryId::parse)
+    }
+}
+
+impl FromSql for Kind {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Ok(parsed(value, Kind::parse)?.kind)
+    }
+}
+
+impl FromSql for Location {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        parsed(value, Location::parse)
+    }
 }

@@ -308,8 +308,8 @@ fn insert(
             stamp,
             file.content,
             file.problems.to_column()?,
-            entry.map(|entry| &entry.id),
-            entry.map(|entry| &entry.kind),
+            entry.map(|entry| entry.id.as_str()),
+            entry.map(|entry| entry.kind.name()),
             entry.map(|entry| &entry.title),
             entry.map(|entry| entry.status.name()),
             entry.map(|entry| entry.status.in_force()),
@@ -329,7 +329,7 @@ fn insert(
             params![key, tag.to_lowercase()],
         )?;
     }
-    for link in entry.links.iter().filter(|link| link.target != entry.id) {
+    for link in entry.links.iter().filter(|link| entry.id != *link.target) {
         db.run(
             "REPLACE INTO links VALUES (?, ?, ?, ?)",
             params![
@@ -345,7 +345,7 @@ fn insert(
             let hash = anchor.hash.as_deref().unwrap_or_default();
             db.run(
                 "REPLACE INTO anchors VALUES (?, ?, ?, ?)",
-                params![key, place, anchor.at, hash],
+                params![key, place, anchor.at.as_str(), hash],
             )?;
         }
     }

@@ -6,7 +6,9 @@ use chrono::{DateTime, Utc};
 
 use super::encoding::{self, Encoding};
 use super::yaml::{self, Node, Value};
-use super::{MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, REJECTED, Status, date, markdown, secret};
+use super::{
+    EntryId, MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, REJECTED, Status, date, markdown, secret,
+};
 use crate::model::ProblemCode;
 
 #[derive(Clone, Debug)]
@@ -256,7 +258,7 @@ impl Document {
 
 /// The keys that every new entry has.
 pub struct Header<'a> {
-    pub id: &'a str,
+    pub id: &'a EntryId,
     pub status: Status,
     pub created: DateTime<Utc>,
     pub author: &'a str,

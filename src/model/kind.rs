@@ -1,186 +1,203 @@
-//! Entry types and their statuses.
+//! The types of entries. The code says "kind", because `type` is a keyword.
 
-use serde::Serialize;
+use std::fmt;
 
-pub const DECISION: &str = "decision";
-pub const LESSON: &str = "lesson";
-pub const PATTERN: &str = "pattern";
-pub const CONVENTION: &str = "convention";
-pub const PREFERENCE: &str = "preference";
-pub const ISSUE: &str = "issue";
-pub const CONTEXT: &str = "context";
-pub const HANDOFF: &str = "handoff";
-pub const MILESTONE: &str = "milestone";
-pub const TASK: &str = "task";
-pub const OUTCOME: &str = "outcome";
-
-pub const BUILT_IN: [(&str, &str); 11] = [
-    (DECISION, "A choice, its reasons, and what was rejected"),
-    (LESSON, "Something learned the hard way"),
-    (PATTERN, "A solution that is worth repeating"),
-    (CONVENTION, "A rule that this project follows"),
-    (PREFERENCE, "How a person or the team likes things done"),
-    (ISSUE, "A known problem"),
-    (
-        CONTEXT,
-        "Background that the code does not show (the default)",
-    ),
-    (HANDOFF, "Where a piece of work stands"),
-    (MILESTONE, "A goal in the plan"),
-    (TASK, "A step in the plan"),
-    (OUTCOME, "The receipt of a check that was run for an entry"),
-];
-
-/// Other tools' names: the alias, our type, and the tag that keeps the distinction.
-const ALIASES: [(&str, &str, Option<&str>); 7] = [
-    ("architectural-decision", DECISION, Some("architecture")),
-    ("design-decision", DECISION, Some("design")),
-    ("learning", LESSON, None),
-    ("recurring-pattern", PATTERN, None),
-    ("conventions-pattern", CONVENTION, None),
-    ("user-preference", PREFERENCE, Some("user")),
-    ("project-preference", PREFERENCE, Some("project")),
-];
-
-/// The type that a folder or a typed name stands for, and the tag that an alias implies.
-pub fn canonical(name: &str) -> (String, Option<&'static str>) {
-    let name = name.trim().to_lowercase().replace([' ', '_'], "-");
-    let is = |known: &str| name == known || name.strip_suffix('s') == Some(known);
-    let aliased = ALIASES
-        .iter()
-        .find(|alias| is(alias.0))
-        .map(|alias| (alias.1, alias.2));
-    match aliased.or_else(|| {
-        BUILT_IN
-            .iter()
-            .find(|kind| is(kind.0))
-            .map(|kind| (kind.0, None))
-    }) {
-        Some((kind, tag)) => (kind.to_owned(), tag),
-        None => (name, None),
-    }
-}
-
-/// A type names a folder, so it must be a plain word on every system.
-pub fn is_valid(kind: &str) -> bool {
-    let numbered_device = kind.len() == 4
-        && (kind.starts_with("com") || kind.starts_with("lpt"))
-        && kind.ends_with(|c: char| c.is_ascii_digit());
-    (1..=40).contains(&kind.len())
-        && kind.starts_with(char::is_alphanumeric)
-        && kind.chars().all(|c| c.is_alphanumeric() || c == '-')
-        && !["con", "prn", "aux", "nul"].contains(&kind)
-        && !numbered_device
-}
-
-/// The command that writes a type, if `remember` does not.
-pub fn own_command(kind: &str) -> Option<&'static str> {
-    match kind {
-        HANDOFF => Some("handoff"),
-        MILESTONE => Some("milestone add"),
-        TASK => Some("task add"),
-        OUTCOME => Some("observe"),
-        _ => None,
-    }
-}
-
-pub fn is_plan(kind: &str) -> bool {
-    kind == TASK || kind == MILESTONE
-}
-
-pub fn is_knowledge(kind: &str) -> bool {
-    own_command(kind).is_none()
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    Decision,
+    Lesson,
+    Pattern,
+    Convention,
+    Preference,
+    Issue,
     #[default]
-    Active,
-    Proposed,
-    Validated,
-    Superseded,
-    Archived,
-    Open,
-    Doing,
-    Done,
-    Dropped,
-    Closed,
+    Context,
+    Handoff,
+    Milestone,
+    Task,
+    /// A receipt.
+    Outcome,
+    /// One of the project's own, from its config or from the name of a folder.
+    Custom(CustomName),
 }
 
-impl Status {
-    /// The statuses of a type. The first is that of a new entry.
-    pub fn all_for(kind: &str) -> &'static [Status] {
-        use Status::*;
-        match kind {
-            TASK => &[Open, Doing, Done, Dropped],
-            MILESTONE => &[Open, Closed],
-            PATTERN => &[Active, Proposed, Validated, Superseded, Archived],
-            _ => &[Active, Proposed, Superseded, Archived],
+/// A plain word that no built-in type has. Only [`Kind::parse`] makes one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CustomName(String);
+
+/// What the name of a type stands for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NamedKind {
+    pub kind: Kind,
+    /// Other tools have types that we fold into one. This tag keeps their distinction.
+    pub tag: Option<&'static str>,
+}
+
+impl Kind {
+    pub const BUILT_IN: [Kind; 11] = [
+        Kind::Decision,
+        Kind::Lesson,
+        Kind::Pattern,
+        Kind::Convention,
+        Kind::Preference,
+        Kind::Issue,
+        Kind::Context,
+        Kind::Handoff,
+        Kind::Milestone,
+        Kind::Task,
+        Kind::Outcome,
+    ];
+
+    /// Reads a folder's name or a typed one, in any letter case, in the plural, or as another tool
+    /// spells it. There is no type for a name that could not be a folder's on every system.
+    pub fn parse(name: &str) -> Option<NamedKind> {
+        let name = name.trim().to_lowercase().replace([' ', '_'], "-");
+        let singular = name.strip_suffix('s').unwrap_or(&name);
+        if let Some(known) = Kind::known(singular) {
+            return Some(known);
         }
+        is_portable_folder_name(&name).then_some(NamedKind {
+            kind: Kind::Custom(CustomName(name)),
+            tag: None,
+        })
     }
 
-    pub fn initial(kind: &str) -> Status {
-        Self::all_for(kind)[0]
-    }
-
-    /// What `forget` makes of a type.
-    pub fn forgotten(kind: &str) -> Status {
-        match kind {
-            TASK => Status::Dropped,
-            MILESTONE => Status::Closed,
-            _ => Status::Archived,
-        }
-    }
-
-    /// Reads a status of this type, or an everyday word for one.
-    pub fn parse(text: &str, kind: &str) -> Option<Status> {
-        use Status::*;
-        let meant: &[Status] = match text.trim().to_lowercase().replace(['_', '-'], " ").as_str() {
-            "active" | "open" | "accepted" | "approved" | "current" | "todo" => &[Active, Open],
-            "proposed" | "draft" | "candidate" | "pending" => &[Proposed, Open],
-            "validated" => &[Validated],
-            "superseded" | "superceded" => &[Superseded],
-            "archived" | "deprecated" | "obsolete" | "rejected" => &[Archived, Dropped, Closed],
-            "doing" | "in progress" => &[Doing],
-            "done" | "completed" => &[Done, Closed],
-            "closed" | "resolved" | "fixed" => &[Closed, Done, Archived],
-            "dropped" | "cancelled" | "canceled" => &[Dropped],
-            _ => &[],
+    fn known(name: &str) -> Option<NamedKind> {
+        let (kind, tag) = match name {
+            "architectural-decision" => (Kind::Decision, Some("architecture")),
+            "design-decision" => (Kind::Decision, Some("design")),
+            "learning" => (Kind::Lesson, None),
+            "recurring-pattern" => (Kind::Pattern, None),
+            "conventions-pattern" => (Kind::Convention, None),
+            "user-preference" => (Kind::Preference, Some("user")),
+            "project-preference" => (Kind::Preference, Some("project")),
+            _ => (
+                Kind::BUILT_IN
+                    .into_iter()
+                    .find(|kind| kind.name() == name)?,
+                None,
+            ),
         };
-        meant
-            .iter()
-            .copied()
-            .find(|status| Self::all_for(kind).contains(status))
+        Some(NamedKind { kind, tag })
     }
 
-    pub fn choices(kind: &str) -> String {
-        Self::all_for(kind)
-            .iter()
-            .map(|status| status.name())
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-
-    pub fn in_force(self) -> bool {
-        matches!(
-            self,
-            Self::Active | Self::Proposed | Self::Validated | Self::Open | Self::Doing
-        )
-    }
-
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
         match self {
-            Self::Active => "active",
-            Self::Proposed => "proposed",
-            Self::Validated => "validated",
-            Self::Superseded => "superseded",
-            Self::Archived => "archived",
-            Self::Open => "open",
-            Self::Doing => "doing",
-            Self::Done => "done",
-            Self::Dropped => "dropped",
-            Self::Closed => "closed",
+            Kind::Decision => "decision",
+            Kind::Lesson => "lesson",
+            Kind::Pattern => "pattern",
+            Kind::Convention => "convention",
+            Kind::Preference => "preference",
+            Kind::Issue => "issue",
+            Kind::Context => "context",
+            Kind::Handoff => "handoff",
+            Kind::Milestone => "milestone",
+            Kind::Task => "task",
+            Kind::Outcome => "outcome",
+            Kind::Custom(name) => &name.0,
+        }
+    }
+
+    /// The config describes the project's own types.
+    pub fn description(&self) -> Option<&'static str> {
+        Some(match self {
+            Kind::Decision => "A choice, its reasons, and what was rejected",
+            Kind::Lesson => "Something learned the hard way",
+            Kind::Pattern => "A solution that is worth repeating",
+            Kind::Convention => "A rule that this project follows",
+            Kind::Preference => "How a person or the team likes things done",
+            Kind::Issue => "A known problem",
+            Kind::Context => "Background that the code does not show (the default)",
+            Kind::Handoff => "Where a piece of work stands",
+            Kind::Milestone => "A goal in the plan",
+            Kind::Task => "A step in the plan",
+            Kind::Outcome => "The receipt of a check that was run for an entry",
+            Kind::Custom(_) => return None,
+        })
+    }
+
+    /// The command that writes this type, if `remember` does not.
+    pub fn own_command(&self) -> Option<&'static str> {
+        match self {
+            Kind::Handoff => Some("handoff"),
+            Kind::Milestone => Some("milestone add"),
+            Kind::Task => Some("task add"),
+            Kind::Outcome => Some("observe"),
+            _ => None,
+        }
+    }
+
+    pub fn is_custom(&self) -> bool {
+        matches!(self, Kind::Custom(_))
+    }
+
+    pub fn is_plan(&self) -> bool {
+        matches!(self, Kind::Task | Kind::Milestone)
+    }
+
+    /// Whether it says what the team knows, and not what it is doing.
+    pub fn is_knowledge(&self) -> bool {
+        self.own_command().is_none()
+    }
+}
+
+impl From<Kind> for NamedKind {
+    fn from(kind: Kind) -> NamedKind {
+        NamedKind { kind, tag: None }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Kind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// Windows keeps some names for its devices.
+fn is_portable_folder_name(name: &str) -> bool {
+    let is_numbered_device = name.len() == 4
+        && (name.starts_with("com") || name.starts_with("lpt"))
+        && name.ends_with(|c: char| c.is_ascii_digit());
+    let is_device = is_numbered_device || ["con", "prn", "aux", "nul"].contains(&name);
+    (1..=40).contains(&name.len())
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '-')
+        && !is_device
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_type_reads_back_from_its_name_and_its_plural() {
+        for kind in Kind::BUILT_IN {
+            let plural = format!("{}S", kind.name().to_uppercase());
+            assert_eq!(Kind::parse(kind.name()), Some(kind.clone().into()));
+            assert_eq!(Kind::parse(&plural), Some(kind.into()));
+        }
+    }
+
+    #[test]
+    fn another_tools_type_keeps_its_distinction_as_a_tag() {
+        let named = Kind::parse("Architectural Decisions").unwrap();
+        assert_eq!(
+            (named.kind, named.tag),
+            (Kind::Decision, Some("architecture"))
+        );
+    }
+
+    #[test]
+    fn a_custom_type_is_a_portable_folder_name() {
+        assert_eq!(Kind::parse("Run_Books").unwrap().kind.name(), "run-books");
+        for name in ["", "../x", "-x", "nul", "com1", &"x".repeat(41)] {
+            assert_eq!(Kind::parse(name), None, "{name}");
         }
     }
 }

@@ -1,33 +1,13 @@
-//! Ids, slugs and file names.
+//! Slugs and file names.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::base::text::{BASE32, short_hash};
+use super::{EntryId, Kind};
+use crate::base::error::Code;
+use crate::base::text::{BASE32, one_line};
 
-const ID_LENGTH: usize = 8;
 const MAX_SLUG_BYTES: usize = 59;
-
-pub fn id_from(random: [u8; ID_LENGTH]) -> String {
-    random
-        .iter()
-        .map(|byte| char::from(BASE32[usize::from(byte % 32)]))
-        .collect()
-}
-
-/// The id that every clone derives from the same key, such as the path of a file with no `id`.
-pub fn derived_id(key: &str) -> String {
-    short_hash(key.nfc().collect::<String>(), ID_LENGTH)
-}
-
-/// Ids typed by hand may be looser than ours, but never look like a path.
-pub fn is_usable_id(id: &str) -> bool {
-    id.len() <= 64
-        && id.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && id
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
-}
 
 /// Latin letters lose their accents; other scripts stay as they are.
 pub fn slug(title: &str) -> String {
@@ -62,7 +42,7 @@ pub fn slug(title: &str) -> String {
 }
 
 /// Where a new entry goes, from the store's root.
-pub fn file_name(kind: &str, title: &str, id: &str) -> String {
+pub fn file_name(kind: &Kind, title: &str, id: &EntryId) -> String {
     format!("{kind}/{}-{id}.md", slug(&super::secret::redact(title)))
 }
 
@@ -84,7 +64,7 @@ pub fn slug_of(name: &str, id: &str) -> String {
 /// The id at the end of a file name of ours.
 pub fn id_in(name: &str) -> Option<&str> {
     let (_, id) = stem(name).rsplit_once('-')?;
-    (id.len() == ID_LENGTH && id.bytes().all(|byte| BASE32.contains(&byte))).then_some(id)
+    (id.len() == EntryId::LENGTH && id.bytes().all(|byte| BASE32.contains(&byte))).then_some(id)
 }
 
 pub fn is_markdown(file: &str) -> bool {
@@ -116,4 +96,16 @@ mod tests {
         assert_eq!(slug(&"数".repeat(50)).len(), 57);
         assert_eq!(slug(&"seven77 ".repeat(20)), ["seven77"; 7].join("-"));
     }
+}
+
+/// A title as a user typed it, on one line.
+pub fn clean_title(typed: &str) -> anyhow::Result<String> {
+    let title = one_line(typed);
+    if title.is_empty() {
+        return Err(Code::Invalid.because(
+            "the title is empty",
+            "say in one line what should be remembered",
+        ));
+    }
+    Ok(title)
 }

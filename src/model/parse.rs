@@ -2,10 +2,10 @@
 
 use super::yaml::{Node, Value};
 use super::{
-    Anchor, Document, Entry, Link, MAX_ANCHORS, Problem, Relation, Status, date, kind, markdown,
-    name,
+    Anchor, Document, Entry, EntryId, Kind, Link, Location, MAX_ANCHORS, NamedKind, Problem,
+    Relation, Status, date, markdown, name,
 };
-use crate::base::remedy::Remedy;
+use crate::base::remedy::{Command, Remedy, remedy};
 use crate::base::text::one_line;
 use crate::model::ProblemCode;
 
@@ -22,7 +22,10 @@ impl Entry {
             flaws: Vec::new(),
         };
         let id = reader.id(file)?;
-        let (kind, implied_tag) = reader.kind(file)?;
+        let NamedKind {
+            kind,
+            tag: implied_tag,
+        } = reader.kind(file)?;
         let (heading, body) = split_title(&text);
         let title = heading
             .or_else(|| reader.text("title").map(one_line))
@@ -48,14 +51,18 @@ impl Entry {
                     line: first_line + line,
                 }),
         );
-        for key in ["confirmed", "closed"] {
-            reader.time(key);
-        }
         Ok(Entry {
             status: reader.status(&kind),
             label: reader.text("label").map(str::to_uppercase),
             pinned: reader.flag("pinned"),
             created: reader.time("created"),
+            confirmed: reader.time("confirmed"),
+            closed: reader.time("closed"),
+            reason: reader
+                .fields
+                .get("reason")
+                .and_then(Node::text)
+                .map(str::to_owned),
             author: reader.text("author").map(one_line),
             anchors: reader.anchors()?,
             body: markdown::trim_blank_lines(body).to_owned(),
@@ -151,42 +158,35 @@ impl<'a> Reader<'a> {
             .ok()
     }
 
-    fn id(&mut self, file: &str) -> Result<String, Problem> {
-        match self.text("id") {
-            None => Ok(name::derived_id(file)),
-            Some(id) if name::is_usable_id(id) => Ok(id.to_lowercase()),
-            Some(id) => Err(Problem::error(
-                ProblemCode::Field,
-                self.line("id"),
-                format!("`{id}` is not an id"),
-                "use letters and digits, or delete the line and run `git memory check --fix`",
-            )),
-        }
+    fn id(&mut self, file: &str) -> Result<EntryId, Problem> {
+        let Some(written) = self.text("id") else {
+            return Ok(EntryId::derived_from(file));
+        };
+        EntryId::parse(written).ok_or_else(|| {
+            let message = format!("`{written}` is not an id");
+            let remedy = remedy![
+                "use letters and digits, or delete the line and run ",
+                Command::memory("check --fix")
+            ];
+            Problem::error(ProblemCode::Field, self.line("id"), message, remedy)
+        })
     }
 
-    fn kind(&mut self, file: &str) -> Result<(String, Option<&'static str>), Problem> {
+    fn kind(&mut self, file: &str) -> Result<NamedKind, Problem> {
         let Some(written) = self.text("type") else {
             let from_folder = file
                 .split_once('/')
-                .map(|(folder, _)| kind::canonical(folder));
-            return Ok(from_folder
-                .filter(|found| kind::is_valid(&found.0))
-                .unwrap_or((kind::CONTEXT.into(), None)));
+                .and_then(|(folder, _)| Kind::parse(folder));
+            return Ok(from_folder.unwrap_or(Kind::Context.into()));
         };
-        Some(kind::canonical(written))
-            .filter(|found| kind::is_valid(&found.0))
-            .ok_or_else(|| {
-                let message = format!("`{written}` is not a type");
-                Problem::error(
-                    ProblemCode::Field,
-                    self.line("type"),
-                    message,
-                    "`git memory types` lists them",
-                )
-            })
+        Kind::parse(written).ok_or_else(|| {
+            let message = format!("`{written}` is not a type");
+            let remedy = remedy![Command::memory("types"), " lists them"];
+            Problem::error(ProblemCode::Field, self.line("type"), message, remedy)
+        })
     }
 
-    fn status(&mut self, kind: &str) -> Status {
+    fn status(&mut self, kind: &Kind) -> Status {
         let Some(written) = self.text("status") else {
             return Status::initial(kind);
         };
@@ -232,19 +232,8 @@ impl<'a> Reader<'a> {
         let mut anchors = Vec::new();
         for item in items {
             match Anchor::read(item) {
-                Some(anchor) if Anchor::stays_inside(&anchor.at) => anchors.push(anchor),
-                Some(Anchor { at, .. }) => self.flaws.push(Problem::error(
-                    ProblemCode::Anchor,
-                    item.line,
-                    format!("the anchor `{at}` points outside the work tree"),
-                    "write a path from the repository's root",
-                )),
-                None => self.flaws.push(Problem::error(
-                    ProblemCode::Anchor,
-                    item.line,
-                    "an anchor has no `at`",
-                    "write `- at: PATH`",
-                )),
+                Ok(anchor) => anchors.push(anchor),
+                Err(flaw) => self.flaws.push(flaw),
             }
         }
         Ok(anchors)
@@ -252,26 +241,23 @@ impl<'a> Reader<'a> {
 }
 
 impl Anchor {
-    pub(super) fn read(item: &Node) -> Option<Anchor> {
-        let at = item
-            .text()
-            .or_else(|| item.get("at")?.text())?
-            .replace('\\', "/");
+    /// Reads one item of `anchors`: a path alone, or a map with `at` and `hash`.
+    pub(super) fn read(item: &Node) -> Result<Anchor, Problem> {
+        let flaw =
+            |message, remedy| Problem::error(ProblemCode::Anchor, item.line, message, remedy);
+        let Some(written) = item.text().or_else(|| item.get("at")?.text()) else {
+            return Err(flaw(
+                "an anchor has no `at`".to_owned(),
+                "write `- at: PATH`",
+            ));
+        };
+        let written = written.replace('\\', "/");
+        let written = written.trim_start_matches("./");
+        let Some(at) = Location::parse(written) else {
+            let message = format!("the anchor `{written}` points outside the work tree");
+            return Err(flaw(message, "write a path from the repository's root"));
+        };
         let hash = item.get("hash").and_then(Node::text).map(str::to_owned);
-        Some(Anchor {
-            at: at.trim_start_matches("./").to_owned(),
-            hash,
-        })
-    }
-
-    /// Whether a path from the root stays in the work tree and out of `.git`.
-    pub fn stays_inside(path: &str) -> bool {
-        let has_drive =
-            matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-        let escapes = |part: &str| part == ".." || part.eq_ignore_ascii_case(".git");
-        !path.is_empty()
-            && !path.starts_with('/')
-            && !has_drive
-            && !path.split(['/', '\\', '#', ':']).any(escapes)
+        Ok(Anchor { at, hash })
     }
 }

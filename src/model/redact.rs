@@ -6,10 +6,9 @@
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::kind::CONTEXT;
 use super::secret::{self, REDACTED};
 use super::yaml::{Node, Value};
-use super::{Document, Entry};
+use super::{Document, Entry, Kind};
 
 /// Which credentials to take out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +32,9 @@ impl Entry {
             status: _,
             pinned: _,
             created: _,
+            confirmed: _,
+            closed: _,
+            reason,
             title,
             label,
             tags,
@@ -48,6 +50,7 @@ impl Entry {
             .chain(label)
             .chain(tags)
             .chain(author)
+            .chain(reason)
         {
             secrets.hide_in(text);
         }
@@ -55,7 +58,7 @@ impl Entry {
             secrets.hide_in(&mut link.target);
         }
         for anchor in anchors {
-            secrets.hide_in(&mut anchor.at);
+            secrets.hide_in(&mut anchor.at.0);
         }
         for flaw in flaws {
             secrets.hide_in(&mut flaw.message);
@@ -67,7 +70,7 @@ impl Entry {
             .and_then(Node::text)
             .is_some_and(|written| written.contains(REDACTED))
         {
-            CONTEXT.clone_into(kind);
+            *kind = Kind::Context;
         }
     }
 }

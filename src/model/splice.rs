@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::yaml::{self, Node, Value};
-use super::{Anchor, Document, Problem, encoding, markdown};
+use super::{Anchor, Document, Location, Problem, encoding, markdown};
 use crate::model::ProblemCode;
 
 /// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the groups
@@ -255,7 +255,7 @@ impl Document {
     }
 
     /// Rewrites anchors, each named by its old `at`. One may take the place that another leaves.
-    pub fn replace_anchors(&mut self, changes: &[(String, Anchor)]) -> Result<(), Problem> {
+    pub fn replace_anchors(&mut self, changes: &[(Location, Anchor)]) -> Result<(), Problem> {
         let places: Vec<_> = changes
             .iter()
             .map(|(at, _)| anchor_index(self.fields().get("anchors"), at))
@@ -289,7 +289,7 @@ impl Document {
                 );
                 return document.splice_lines(lines, &text);
             };
-            if at != anchor.at {
+            if at != anchor.at.as_str() {
                 let value = format!(" {}", quoted_like(Some(&at_field.node), &anchor.at));
                 document.replace_value(at_field.line..at_field.line + 1, &value)?;
             }
@@ -310,7 +310,7 @@ impl Document {
             }
         };
         self.edit("anchors", change, |new| {
-            item(new).as_ref().and_then(Anchor::read).as_ref() == Some(anchor)
+            item(new).is_some_and(|item| Anchor::read(&item).as_ref() == Ok(anchor))
         })
     }
 
@@ -445,11 +445,11 @@ impl Document {
     fn anchor_items(&mut self) -> Result<Option<Vec<Range<usize>>>, Problem> {
         let typed = self.fields().get("anchors").map_or(&[][..], Node::items);
         if !typed.is_empty() && self.block_items("anchors").is_none() {
-            let items: Vec<_> = typed
-                .iter()
-                .filter_map(Anchor::read)
-                .map(|anchor| anchor_item("  ", &anchor))
-                .collect();
+            // An item that cannot be read stops the edit, since it would be lost.
+            let mut items = Vec::new();
+            for item in typed {
+                items.push(anchor_item("  ", &Anchor::read(item)?));
+            }
             self.put("anchors", &format!("\n{}", items.join("\n")))?;
             self.close_anchors()?;
         }
@@ -520,5 +520,5 @@ fn anchor_index(anchors: Option<&Node>, at: &str) -> Option<usize> {
     anchors?
         .items()
         .iter()
-        .position(|item| Anchor::read(item).is_some_and(|anchor| anchor.at == at))
+        .position(|item| Anchor::read(item).is_ok_and(|anchor| anchor.at.as_str() == at))
 }

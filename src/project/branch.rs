@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Project;
+use crate::base::files;
 use crate::git::{FileKind, Oid};
 use crate::store::FOLDER;
 
@@ -12,23 +13,23 @@ use crate::store::FOLDER;
 const MAX_COMPARED_BYTES: u64 = 1 << 20;
 
 impl Project {
-    pub fn fork_point(&self) -> Option<Oid> {
-        *self.fork_point.get_or_init(|| {
-            let head = self.head()?;
-            let default = self.repo.default_branch()?.tip;
-            if head == default {
-                Some(head)
-            } else {
-                self.repo.merge_base(head, default)
-            }
-        })
+    /// Where this branch left the default one.
+    pub fn fork_point(&self) -> Result<Option<Oid>> {
+        if let Some(known) = self.fork_point.get() {
+            return Ok(*known);
+        }
+        let found = match (self.head(), self.repo.default_branch()?) {
+            (Some(head), Some(default)) if head == default.tip => Some(head),
+            (Some(head), Some(default)) => self.repo.merge_base(head, default.tip)?,
+            _ => None,
+        };
+        Ok(*self.fork_point.get_or_init(|| found))
     }
 
     /// Whether a branch is the default one. Without a default branch, every branch stands alone like one.
-    pub fn is_default(&self, branch: Option<&str>) -> bool {
-        self.repo
-            .default_branch()
-            .is_none_or(|default| Some(default.name.as_str()) == branch)
+    pub fn is_default(&self, branch: Option<&str>) -> Result<bool> {
+        let default = self.repo.default_branch()?;
+        Ok(default.is_none_or(|default| Some(default.name.as_str()) == branch))
     }
 
     /// The uncommitted files outside the store.
@@ -45,7 +46,7 @@ impl Project {
     pub fn in_flight(&self, uncommitted: &[String]) -> Result<Vec<String>> {
         let committed = self
             .repo
-            .diff(self.fork_point().or(self.head()), self.head(), |top| {
+            .diff(self.fork_point()?.or(self.head()), self.head(), |top| {
                 top != FOLDER
             })?;
         let all: BTreeSet<String> = committed
@@ -57,20 +58,25 @@ impl Project {
     }
 
     /// Whether one path is in flight, without looking at any other. Of a folder only commits are seen.
-    pub fn is_in_flight(&self, path: &str) -> bool {
-        let find = |commit: Option<Oid>| self.repo.find(commit?, path).ok()?;
-        let before = find(self.fork_point().or(self.head()));
-        let committed = find(self.head());
-        let edited = || {
-            let file = self.repo.root().join(path);
-            file.symlink_metadata()
-                .ok()
-                .filter(|found| found.is_file() && found.len() <= MAX_COMPARED_BYTES)?;
-            Some(!self.holds(self.head(), path, &std::fs::read(file).ok()?))
+    pub fn is_in_flight(&self, path: &str) -> Result<bool> {
+        let held_by = |commit: Option<Oid>| match commit {
+            Some(commit) => self.repo.find(commit, path),
+            None => Ok(None),
         };
-        before != committed
-            || self.at.is_none()
-                && committed.is_none_or(|file| file.kind == FileKind::File)
-                && edited() == Some(true)
+        let committed = held_by(self.head())?;
+        if held_by(self.fork_point()?.or(self.head()))? != committed {
+            return Ok(true);
+        }
+        if self.at.is_some() || committed.is_some_and(|file| file.kind != FileKind::File) {
+            return Ok(false);
+        }
+        let on_disk = files::read_plain(&self.repo.root().join(path), MAX_COMPARED_BYTES + 1)
+            .with_context(|| format!("cannot read {path}"))?;
+        match on_disk {
+            Some(bytes) if bytes.len() as u64 <= MAX_COMPARED_BYTES => {
+                Ok(!self.holds(self.head(), path, &bytes)?)
+            }
+            _ => Ok(false),
+        }
     }
 }

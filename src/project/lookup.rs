@@ -7,7 +7,7 @@ use super::{Project, slashed};
 use crate::base::error::Code;
 use crate::base::text::{clip, near_matches};
 use crate::index::{Filter, Row};
-use crate::model::{Problem, ProblemCode, Status, name};
+use crate::model::{Kind, Problem, ProblemCode, Status, name};
 use crate::store::{FOLDER, Scope, Stored};
 
 impl Project {
@@ -45,7 +45,7 @@ impl Project {
     }
 
     /// As `find`, for an entry of one type.
-    pub fn find_kind(&self, kind: &str, typed: &str) -> Result<Stored> {
+    pub fn find_kind(&self, kind: Kind, typed: &str) -> Result<Stored> {
         let found = self.find(typed)?;
         let wrong = || {
             Code::Invalid.because(
@@ -123,7 +123,7 @@ impl Project {
         })?;
         let names: Vec<String> = rows
             .iter()
-            .flat_map(|row| [row.id.clone(), name::slug_of(&row.name, &row.id)])
+            .flat_map(|row| [row.id.to_string(), name::slug_of(&row.name, &row.id)])
             .collect();
         let hint = match &near_matches(&clip(wanted, 100), names.iter().map(String::as_str))[..] {
             [] => "find it with `git memory recall` or `git memory list --all`".to_owned(),
@@ -141,7 +141,11 @@ impl Project {
                 .unwrap_or_default();
             format!(
                 "\n  {}  {}",
-                if shares_id(row) { &path } else { &row.id },
+                if shares_id(row) {
+                    &path
+                } else {
+                    row.id.as_str()
+                },
                 clip(&row.title, 100)
             )
         };

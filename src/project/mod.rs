@@ -11,8 +11,10 @@ pub mod receipts;
 mod revisions;
 mod stack;
 mod view;
+mod write;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -21,12 +23,13 @@ use chrono::{DateTime, Utc};
 
 use crate::anchor::{Snapshot, Tracker, Verdict};
 use crate::base::cache::Folders;
-use crate::base::error::Code;
+use crate::base::error::{Code, Failure};
+use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
 use crate::base::text::near_matches;
 use crate::git::{Oid, Repo, StandIn, real_path};
 use crate::index::{Filter, Index, Row};
-use crate::model::{Problem, ProblemCode, kind};
+use crate::model::{Kind, NamedKind, Problem, ProblemCode};
 use crate::store::{Config, FOLDER, Scope, Store, Stored};
 
 pub use brain::{BRAIN_SETTING, Brain};
@@ -35,6 +38,7 @@ pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};
 pub use stack::stack;
 pub use view::{Standing, View};
+pub use write::Transaction;
 
 pub struct Project {
     pub repo: Rc<Repo>,
@@ -49,6 +53,8 @@ pub struct Project {
     config: OnceCell<Config>,
     fork_point: OnceCell<Option<Oid>>,
     problems: RefCell<Vec<Problem>>,
+    /// The stores that a transaction is writing.
+    locked: RefCell<BTreeSet<Scope>>,
 }
 
 impl Project {
@@ -97,6 +103,7 @@ impl Project {
             config: OnceCell::new(),
             fork_point: OnceCell::new(),
             problems: RefCell::default(),
+            locked: RefCell::default(),
         }
     }
 
@@ -217,6 +224,24 @@ impl Project {
         self.problems.borrow_mut().push(problem);
     }
 
+    /// The answer to a side question, which should not stop the command. If there is none, the user is
+    /// warned, and the caller must treat it as unknown. `question` follows the words "cannot tell".
+    pub fn or_unknown<T>(&self, question: &str, answer: Result<T>) -> Option<T> {
+        match answer {
+            Ok(answer) => Some(answer),
+            Err(error) => {
+                let failure = Failure::of(&error);
+                let message = format!("cannot tell {question}: {}", failure.message);
+                log::warn!("{message}");
+                self.report(
+                    Problem::warning(ProblemCode::CannotTell, 1, message, failure.remedy)
+                        .at(FOLDER),
+                );
+                None
+            }
+        }
+    }
+
     /// What is wrong with the files that this command looked at, for its door to mention.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
@@ -245,52 +270,45 @@ impl Project {
         problems
     }
 
-    /// The type that a user named, and the tag that an alias implies.
-    pub fn kind(&self, typed: &str) -> Result<(String, Option<&'static str>)> {
-        let found = kind::canonical(typed);
-        if self.config().knows(&found.0) {
-            return Ok(found);
+    /// The type that a user named, which the config must know.
+    pub fn kind(&self, typed: &str) -> Result<NamedKind> {
+        match Kind::parse(typed) {
+            Some(named) if self.config().knows(&named.kind) => Ok(named),
+            _ => Err(self.unknown_kind(typed)),
         }
-        let custom = self
-            .config()
-            .types
-            .iter()
-            .map(|custom| custom.name.as_str());
-        let near = near_matches(
-            typed,
-            kind::BUILT_IN
-                .iter()
-                .map(|built_in| built_in.0)
-                .chain(custom),
-        );
-        let guess = near
-            .first()
-            .map(|name| format!("did you mean `{name}`? "))
-            .unwrap_or_default();
-        let hint =
-            format!("{guess}`git memory types` lists them, and .memory/config.yaml adds more");
-        Err(Code::Invalid.because(format!("`{typed}` is not a type"), hint))
     }
 
-    /// Narrows a filter to a type. One that the config lacks will do if entries have it.
+    /// Adds a type to those that a filter takes. One that the config lacks will do if entries have it.
     pub fn filter_by_kind(&self, filter: &mut Filter, typed: &str) -> Result<()> {
-        let (kind, tag) = self.kind(typed).or_else(|unknown| {
-            let found = kind::canonical(typed);
-            if self
-                .index()
-                .list(&Filter {
-                    all: true,
-                    ..Filter::kind(&found.0)
-                })?
-                .is_empty()
-            {
-                Err(unknown)
-            } else {
-                Ok(found)
+        let named = Kind::parse(typed).ok_or_else(|| self.unknown_kind(typed))?;
+        if !self.config().knows(&named.kind) {
+            let of_kind = Filter {
+                all: true,
+                ..Filter::kind(named.kind.clone())
+            };
+            if self.index().list(&of_kind)?.is_empty() {
+                return Err(self.unknown_kind(typed));
             }
-        })?;
-        filter.kinds.push(kind);
-        filter.tags.extend(tag.map(str::to_owned));
+        }
+        filter.kinds.push(named);
         Ok(())
+    }
+
+    fn unknown_kind(&self, typed: &str) -> anyhow::Error {
+        let built_in = Kind::BUILT_IN;
+        let custom = self.config().types.iter().map(|custom| &custom.kind);
+        let names = built_in.iter().chain(custom).map(Kind::name);
+        let guess = match near_matches(typed, names).first() {
+            Some(name) => format!("did you mean `{name}`? "),
+            None => String::new(),
+        };
+        Code::Invalid.because(
+            format!("`{typed}` is not a type"),
+            remedy![
+                guess,
+                Command::memory("types"),
+                " lists them, and .memory/config.yaml adds more"
+            ],
+        )
     }
 }

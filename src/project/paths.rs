@@ -8,7 +8,7 @@ use super::Project;
 use crate::base::error::Code;
 use crate::git::real_path;
 use crate::model::target::{Part, Target};
-use crate::model::{Anchor, Problem, ProblemCode};
+use crate::model::{Anchor, Problem, ProblemCode, stays_inside};
 
 impl Project {
     /// A path that a user typed, from the repository's root. The root itself is empty.
@@ -28,7 +28,7 @@ impl Project {
             .and_then(|root| absolute.strip_prefix(root).ok())
             .map(slashed);
         let path = path.map(|path| self.in_true_case(path));
-        path.filter(|path| path.is_empty() || Anchor::stays_inside(path))
+        path.filter(|path| path.is_empty() || stays_inside(path))
             .ok_or_else(|| {
                 Code::Invalid.because(
                     format!("`{typed}` is outside the work tree"),
@@ -53,10 +53,7 @@ impl Project {
         let from_here = self.path_from_root(&typed)?;
         Ok(Some(typed)
             .filter(|at| {
-                !exists(&from_here)
-                    && Anchor::stays_inside(at)
-                    && !at.starts_with("./")
-                    && exists(at)
+                !exists(&from_here) && stays_inside(at) && !at.starts_with("./") && exists(at)
             })
             .unwrap_or(from_here))
     }
@@ -83,7 +80,7 @@ impl Project {
         let file = root.join(path);
         let mut folders = file.ancestors().take_while(|folder| *folder != root);
         match folders.find(|folder| folder.join(".git").is_file()) {
-            Some(folder) if self.repo.other_worktrees().contains(&real_path(folder)) => {
+            Some(folder) if self.repo.other_worktrees()?.contains(&real_path(folder)) => {
                 Err(Code::Invalid.because(
                     format!("`{path}` is in another worktree"),
                     format!(

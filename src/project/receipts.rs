@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::base::text::{one_line, short_hash};
 use crate::index::Filter;
-use crate::model::{Relation, Status, kind};
+use crate::model::{Kind, Relation, Status};
 use crate::project::{Project, View};
 use crate::store::Stored;
 
@@ -74,7 +74,7 @@ pub fn outcomes(project: &Project) -> Result<Outcomes> {
         let pattern = project
             .load_all(&project.index().with_id(subject)?)
             .pop()
-            .filter(|stored| stored.entry.kind == kind::PATTERN);
+            .filter(|stored| stored.entry.kind == Kind::Pattern);
         let score = (eligible + 1) as f64 / (eligible + failed + 2) as f64;
         patterns.extend(pattern.map(|pattern| Score {
             entry: project.view(&pattern),
@@ -91,7 +91,7 @@ pub fn outcomes(project: &Project) -> Result<Outcomes> {
 pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<Receipt>> {
     let mut all = project.load_all(&project.index().list(&Filter {
         all: true,
-        kinds: vec![kind::OUTCOME.to_owned()],
+        kinds: vec![Kind::Outcome.into()],
         ..Filter::own()
     })?);
     all.retain(|receipt| receipt.entry.status != Status::Archived);
@@ -123,9 +123,11 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
             .load_all(&project.index().with_id(subject)?)
             .pop()
             .map(|stored| text_hash(&stored));
-        let code = scopes
-            .entry(list(receipt, "scope"))
-            .or_insert_with_key(|scope| project.tracker().content_hash(scope));
+        let scope = list(receipt, "scope");
+        if !scopes.contains_key(&scope) {
+            scopes.insert(scope.clone(), project.tracker().content_hash(&scope)?);
+        }
+        let code = &scopes[&scope];
         let lapses = [
             (Lapse::Superseded, !entry.status.in_force()),
             (Lapse::Contradicted, disputed.contains(entry.id.as_str())),

@@ -1,11 +1,12 @@
 //! An entry as every command shows it: with how far it has travelled, and what became of its code.
 
+use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
 use crate::anchor::{State, Verdict};
 use crate::git::Oid;
-use crate::model::{Status, date};
+use crate::model::{EntryId, Kind, Status, date};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -15,14 +16,16 @@ pub enum Standing {
     Uncommitted,
     Branch,
     Merged,
+    /// Git could not be read, and a warning says why.
+    Unknown,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct View {
-    pub id: String,
+    pub id: EntryId,
     pub label: Option<String>,
     #[serde(rename = "type")]
-    pub kind: String,
+    pub kind: Kind,
     pub title: String,
     pub status: Status,
     pub tags: Vec<String>,
@@ -70,7 +73,7 @@ impl Project {
     /// What a person would type to name an entry. Two clones can make one label, and its id then tells them apart.
     pub fn name(&self, stored: &Stored) -> String {
         let (entry, Some(label)) = (&stored.entry, &stored.entry.label) else {
-            return stored.entry.id.clone();
+            return stored.entry.id.to_string();
         };
         let holders = if self.at.is_none() {
             self.index().labelled(label).unwrap_or_default()
@@ -93,30 +96,36 @@ impl Project {
     }
 
     pub fn standing(&self, stored: &Stored) -> Standing {
+        let standing = self.read_standing(stored);
+        self.or_unknown("whether entries are committed or merged", standing)
+            .unwrap_or(Standing::Unknown)
+    }
+
+    fn read_standing(&self, stored: &Stored) -> Result<Standing> {
         if stored.scope != Scope::Project {
-            return Standing::Uncommitted;
+            return Ok(Standing::Uncommitted);
         }
         let bytes = stored.document.to_bytes();
-        let holds = |commit: Option<Oid>| self.holds(commit, &stored.path, &bytes);
-        if holds(self.repo.default_branch().map(|branch| branch.tip)) {
+        let is_in = |commit: Option<Oid>| self.holds(commit, &stored.path, &bytes);
+        let default = self.repo.default_branch()?.map(|branch| branch.tip);
+        Ok(if is_in(default)? {
             Standing::Merged
-        } else if !holds(self.head()) {
+        } else if !is_in(self.head())? {
             Standing::Uncommitted
-        } else if holds(self.fork_point()) {
+        } else if is_in(self.fork_point()?)? {
             Standing::Merged
         } else {
             Standing::Branch
-        }
+        })
     }
 
     /// Makes the standing of many entries cheaper to tell. In a large store, reading its folders is most of that cost.
     pub fn prepare_standing<'a>(&self, entries: impl IntoIterator<Item = &'a Stored>) {
-        if let Some(commit) = self
-            .repo
-            .default_branch()
-            .map(|branch| branch.tip)
-            .or(self.head())
-        {
+        // `standing` meets the same failure, and reports it.
+        let Ok(default) = self.repo.default_branch() else {
+            return;
+        };
+        if let Some(commit) = default.map(|branch| branch.tip).or(self.head()) {
             let shared = entries
                 .into_iter()
                 .filter(|stored| stored.scope == Scope::Project);
@@ -126,27 +135,29 @@ impl Project {
     }
 
     /// Whether a commit holds an entry's present text.
-    pub fn is_committed_in(&self, commit: Oid, stored: &Stored) -> bool {
+    pub fn is_committed_in(&self, commit: Oid, stored: &Stored) -> Result<bool> {
         self.holds(Some(commit), &stored.path, &stored.document.to_bytes())
     }
 
     /// Whether a commit holds these bytes at a path. Git may store CRLF as LF, or the output of a filter.
-    pub(super) fn holds(&self, commit: Option<Oid>, path: &str, bytes: &[u8]) -> bool {
+    pub(super) fn holds(&self, commit: Option<Oid>, path: &str, bytes: &[u8]) -> Result<bool> {
         let repo = &self.repo;
-        let Some(file) = commit.and_then(|commit| repo.find(commit, path).ok()?) else {
-            return false;
+        let Some(commit) = commit else {
+            return Ok(false);
         };
-        let is_blob = |bytes: &[u8]| repo.blob_id(bytes) == Some(file.id);
-        let is_blob_with_lf = || {
-            str::from_utf8(bytes).is_ok_and(|text| {
-                text.contains('\r') && is_blob(text.replace("\r\n", "\n").as_bytes())
-            })
+        let Some(file) = repo.find(commit, path)? else {
+            return Ok(false);
         };
-        let is_filtered_blob = || {
-            repo.is_filtered(path).unwrap_or(false)
-                && repo.smudged(path, file.id).is_ok_and(|text| text == bytes)
-        };
-        is_blob(bytes) || is_blob_with_lf() || is_filtered_blob()
+        if repo.blob_id(bytes) == Some(file.id) {
+            return Ok(true);
+        }
+        if let Ok(text) = str::from_utf8(bytes)
+            && text.contains('\r')
+            && repo.blob_id(text.replace("\r\n", "\n").as_bytes()) == Some(file.id)
+        {
+            return Ok(true);
+        }
+        Ok(repo.is_filtered(path)? && repo.smudged(path, file.id)? == bytes)
     }
 }
 
@@ -177,6 +188,7 @@ impl View {
             (Scope::Project, Standing::Uncommitted) => "uncommitted",
             (Scope::Project, Standing::Branch) => "unmerged",
             (Scope::Project, Standing::Merged) => "merged",
+            (Scope::Project, Standing::Unknown) => "standing unknown",
             (scope, _) => scope.name(),
         };
         if self.status == Status::initial(&self.kind) {

@@ -3,7 +3,7 @@
 use super::Store;
 use crate::base::text::one_line;
 use crate::model::yaml::{self, Node, Value};
-use crate::model::{Anchor, Problem, ProblemCode, encoding, kind, secret};
+use crate::model::{Kind, Problem, ProblemCode, encoding, secret, stays_inside};
 
 pub const CONFIG: &str = "config.yaml";
 const FORMAT: u32 = 1;
@@ -20,7 +20,7 @@ pub struct Config {
 
 #[derive(Clone, Debug)]
 pub struct CustomType {
-    pub name: String,
+    pub kind: Kind,
     pub description: String,
     pub template: Option<String>,
 }
@@ -81,7 +81,7 @@ impl Config {
             ));
         }
         let plan = fields.get("plan").and_then(Node::text);
-        if plan.is_some_and(|plan| !Anchor::stays_inside(plan) || plan.starts_with('~')) {
+        if plan.is_some_and(|plan| !stays_inside(plan) || plan.starts_with('~')) {
             return Err(invalid(
                 "plan",
                 "points outside the repository",
@@ -111,18 +111,17 @@ impl Config {
         })
     }
 
-    pub fn knows(&self, name: &str) -> bool {
-        kind::BUILT_IN.iter().any(|built_in| built_in.0 == name)
-            || self.types.iter().any(|custom| custom.name == name)
+    pub fn knows(&self, kind: &Kind) -> bool {
+        !kind.is_custom() || self.types.iter().any(|custom| custom.kind == *kind)
     }
 }
 
 /// Types are a list of names or of maps with a `name`, or a map from name to description or to such a map.
 fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
     let custom = |name: Option<&str>, details: &Node, description: Option<&str>| {
-        let name = name
-            .map(|name| kind::canonical(name).0)
-            .filter(|name| kind::is_valid(name))
+        let kind = name
+            .and_then(Kind::parse)
+            .map(|named| named.kind)
             .ok_or_else(|| {
                 Problem::error(
                     ProblemCode::Config,
@@ -137,7 +136,7 @@ fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
             .map(secret::redact)
             .unwrap_or_default();
         Ok(CustomType {
-            name,
+            kind,
             description,
             template: text("template").map(str::to_owned),
         })

@@ -407,7 +407,7 @@ impl Stored {
     pub fn names(&self) -> Vec<String> {
         let label = self.entry.label.as_ref().map(|label| label.to_lowercase());
         [
-            self.entry.id.clone(),
+            self.entry.id.to_string(),
             self.slug(),
             name::stem(&self.name).to_lowercase(),
         ]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::{CONFIG, Config, Place, Scope, Store, Stored};
 use crate::base::error::Code;
 use crate::base::files::{scratch_folder, write_through};
-use crate::model::{Document, Problem, encoding, yaml};
+use crate::model::{Document, Kind, Problem, encoding, yaml};
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
 const SCRATCH: &str = ".tmp";
@@ -192,7 +192,7 @@ impl Writer<'_> {
     }
 
     /// Adds types to the config. Where its layout does not allow that, `check` names those that are missing.
-    pub fn add_types(&self, types: &BTreeMap<String, String>) -> Result<()> {
+    pub fn add_types(&self, types: &BTreeMap<Kind, String>) -> Result<()> {
         self.create()?;
         let bytes = self
             .store
@@ -200,10 +200,10 @@ impl Writer<'_> {
             .map_err(Problem::into_error)?
             .unwrap_or_default();
         let (text, encoding) = encoding::decode(&bytes).map_err(Problem::into_error)?;
-        let item = |(name, description): (&String, &String)| {
+        let item = |(kind, description): (&Kind, &String)| {
             format!(
                 "  - name: {}\n    description: {}\n",
-                yaml::scalar(name),
+                yaml::scalar(kind.name()),
                 yaml::quoted(description)
             )
         };

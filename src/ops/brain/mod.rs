@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::base::error::Code;
 use crate::base::settings::Settings;
 use crate::git::{self, real_path};
-use crate::model::{Problem, encoding, yaml};
+use crate::model::{Problem, encoding};
 use crate::project::brain::{IDENTITY, Reason, identity};
 use crate::project::{BRAIN_SETTING, Brain};
 use crate::store::CONFIG;

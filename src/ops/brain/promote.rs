@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::base::error::Code;
 use crate::base::files::write_atomically;
 use crate::index::alike::{self, Likeness};
-use crate::model::{Anchor, Document, Entry, Header, Problem, Status, kind, name};
+use crate::model::{Document, Entry, EntryId, Header, Problem, Status, name, stays_inside};
 use crate::project::Project;
 use crate::store::{FOLDER, Scope, Store, Stored};
 
@@ -24,7 +24,7 @@ impl Promotion {
         // A credential is refused below, which is better than a copy with a hole in it.
         let entry = &original.as_written();
         let store = super::existing(&project.settings)?.store();
-        if original.scope == Scope::Brain || !kind::is_knowledge(&entry.kind) {
+        if original.scope == Scope::Brain || !entry.kind.is_knowledge() {
             return Err(Code::Invalid.because(
                 format!(
                     "a {} {} cannot be promoted",
@@ -42,7 +42,7 @@ impl Promotion {
         let name = match to {
             Some(to)
                 if (name::is_entry(to) || store.is_foreign() && name::is_markdown(to))
-                    && Anchor::stays_inside(to) =>
+                    && stays_inside(to) =>
             {
                 to.to_owned()
             }
@@ -75,7 +75,7 @@ impl Promotion {
                 &entry.title,
                 &entry.body,
             )?;
-            document.set_or_remove("type", to.map(|_| entry.kind.as_str()))?;
+            document.set_or_remove("type", to.map(|_| entry.kind.name()))?;
             document.set_list("tags", &entry.tags)?;
             document.set("source", &origin).map(|()| document)
         };
@@ -124,8 +124,8 @@ impl Promotion {
     }
 }
 
-fn copy_id(entry: &Entry) -> String {
-    name::derived_id(&format!("brain\0{}", entry.id))
+fn copy_id(entry: &Entry) -> EntryId {
+    EntryId::derived_from(&format!("brain\0{}", entry.id))
 }
 
 /// The positions of the entries that another registered project has too and the brain lacks, with that project's name.
@@ -160,8 +160,8 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Vec<(usize, String)> {
             .collect();
         let holds = |Stored { entry, .. }: &Stored| {
             entry.status.in_force()
-                && kind::is_knowledge(&entry.kind)
-                && !superseded.contains(&entry.id)
+                && entry.kind.is_knowledge()
+                && !superseded.contains(entry.id.as_str())
         };
         others.extend(
             entries

@@ -40,7 +40,7 @@ fn try_commit(
     if changed.is_empty() {
         return Ok(None);
     }
-    if let Some(operation) = repo.unfinished_operation() {
+    if let Some(operation) = repo.unfinished_operation()? {
         return Err(Code::Conflict.because(
             format!("a {operation} is in progress, and the next commit belongs to it"),
             format!("to include the entry in that commit, run `git add :/{FOLDER}`"),

@@ -9,7 +9,7 @@ use crate::base::text::{clip, some_of};
 use crate::git::{Change, Commit, Oid};
 use crate::model::handoff::{Body, Section};
 use crate::model::markdown::{code_span, quoted};
-use crate::model::{Document, Problem, Relation, Status, kind, name};
+use crate::model::{Document, Kind, Problem, Relation, Status, name};
 use crate::project::Project;
 use crate::project::handoffs::coverage::{self, MAX_KEYS, Uncovered};
 use crate::project::plan::Plan;
@@ -65,7 +65,7 @@ impl Facts {
             .filter(|change| change.old != change.new)
             .collect();
         facts.base = match facts.commits.first() {
-            _ if !project.is_default(repo.branch().as_deref()) => project.fork_point(),
+            _ if !project.is_default(repo.branch().as_deref())? => project.fork_point()?,
             Some(oldest) => repo.parent(&oldest.work.commit),
             None => project.head(),
         };
@@ -131,7 +131,7 @@ impl Facts {
         };
         let decision = |stored: &Stored| {
             let entry = &stored.entry;
-            let kind = if entry.kind == kind::DECISION {
+            let kind = if entry.kind == Kind::Decision {
                 String::new()
             } else {
                 format!(" ({})", entry.kind)
@@ -197,7 +197,7 @@ fn tells(handoff: &Stored, verb: &str, task: &Stored) -> bool {
         .body
         .lines()
         .any(|line| line.starts_with(&opening) && line.contains(&link))
-        && handoff.entry.dated() >= task.entry.time("closed")
+        && handoff.entry.dated() >= task.entry.closed
 }
 
 fn capped(mut lines: Vec<String>) -> Vec<String> {
@@ -250,10 +250,10 @@ fn new_knowledge(
         .flatten()
         .collect();
     entries.retain(|Stored { entry, .. }| {
-        kind::is_knowledge(&entry.kind)
+        entry.kind.is_knowledge()
             && entry.status.in_force()
             && !reported.contains(entry.id.as_str())
     });
-    entries.sort_by_key(|stored| (stored.entry.kind != kind::DECISION, stored.entry.created));
+    entries.sort_by_key(|stored| (stored.entry.kind != Kind::Decision, stored.entry.created));
     entries
 }

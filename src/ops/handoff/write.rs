@@ -6,9 +6,10 @@ use serde::Serialize;
 use super::facts::Facts;
 use super::typed::{add_typed, carried_over};
 use crate::base::text::count;
+use crate::git::Oid;
 use crate::model::handoff::{Body, Section};
 use crate::model::markdown::{code_span, quoted};
-use crate::model::{Document, Problem, Relation, date, kind, name};
+use crate::model::{Document, Kind, Problem, Relation, date, name};
 use crate::ops::remember;
 use crate::project::handoffs::{coverage, published};
 use crate::project::{Project, View};
@@ -74,13 +75,15 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
     let topic = request
         .topic
         .as_deref()
-        .map(remember::clean_title)
+        .map(name::clean_title)
         .transpose()?;
     let line = Line {
         project,
         scope,
         branch: branch.as_deref(),
         topic: topic.as_deref(),
+        default_tip: project.repo.default_branch()?.map(|default| default.tip),
+        is_default: project.is_default(branch.as_deref())?,
     };
     let existing = handoffs.iter().find(|handoff| line.updates(handoff));
     let previous = line.previous(&handoffs).filter(|_| existing.is_none());
@@ -125,7 +128,7 @@ pub fn write(project: &Project, request: &Request) -> Result<Written> {
 
     let mut handoff = match existing {
         Some(handoff) => handoff.clone(),
-        None => remember::draft(project, store, kind::HANDOFF, &line.title(), "")?,
+        None => remember::draft(project, store, &Kind::Handoff, &line.title(), "")?,
     };
     let fill = |document: &mut Document| -> Result<(), Problem> {
         line.record(document, previous)?;
@@ -201,6 +204,8 @@ struct Line<'a> {
     scope: Scope,
     branch: Option<&'a str>,
     topic: Option<&'a str>,
+    default_tip: Option<Oid>,
+    is_default: bool,
 }
 
 impl Line<'_> {
@@ -247,8 +252,8 @@ impl Line<'_> {
     fn updates(&self, handoff: &Stored) -> bool {
         let repo = &self.project.repo;
         let is_merged = || {
-            repo.default_branch().is_some_and(|default| {
-                repo.find(default.tip, &handoff.path)
+            self.default_tip.is_some_and(|tip| {
+                repo.find(tip, &handoff.path)
                     .is_ok_and(|found| found.is_some())
             })
         };
@@ -265,9 +270,8 @@ impl Line<'_> {
                 .filter(|handoff| self.is_live_on_topic(handoff))
         };
         // On the default branch everyone has a line of their own. Elsewhere a branch is handed from one to the next.
-        let takes_over = |handoff: &&Stored| {
-            !self.project.is_default(self.branch) && handoff.entry.field("branch") == self.branch
-        };
+        let takes_over =
+            |handoff: &&Stored| !self.is_default && handoff.entry.field("branch") == self.branch;
         live()
             .find(takes_over)
             .or_else(|| live().find(|handoff| self.is_mine(handoff)))

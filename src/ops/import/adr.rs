@@ -8,7 +8,7 @@ use super::source::File;
 use super::{Harvest, Item};
 use crate::base::text::{clip, one_line};
 use crate::model::yaml::{self, Node};
-use crate::model::{Relation, Status, encoding, kind, markdown, name};
+use crate::model::{Kind, Relation, Status, encoding, markdown, name};
 
 const FOLDERS: [&str; 6] = [
     "adr",
@@ -117,7 +117,7 @@ fn reason_to_skip(file: &File) -> Option<&'static str> {
 /// The record, and its status as it was written, which may name other records.
 fn decision(file: &File, harvest: &mut Harvest) -> (Item, String) {
     let note = Note::of(file);
-    let mut item = note.whole(kind::DECISION, harvest);
+    let mut item = note.whole(&Kind::Decision, harvest);
     let first_heading = markdown::headings(&item.body)
         .first()
         .map(|heading| heading.range.start);
@@ -141,7 +141,7 @@ fn decision(file: &File, harvest: &mut Harvest) -> (Item, String) {
     }
     let statuses = stated
         .lines()
-        .filter_map(|line| note::status(line, kind::DECISION));
+        .filter_map(|line| note::status(line, &Kind::Decision));
     item.status = statuses.max_by_key(|status| !status.in_force());
     if item.status.is_none() && !stated.is_empty() {
         let shown = clip(&one_line(&stated), 60).into_owned();

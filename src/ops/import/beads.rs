@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::source::File;
 use super::{Harvest, Item};
-use crate::model::{Relation, Status, date, kind};
+use crate::model::{Kind, Relation, Status, date};
 
 const TEXTS: [(&str, &str); 5] = [
     ("description", ""),
@@ -79,10 +79,10 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             harvest.items.push(Item {
                 key: format!("beads {id}"),
                 path: file.path.clone(),
-                kind: kind::TASK.to_owned(),
+                kind: Kind::Task,
                 title: title.to_owned(),
                 body: paragraphs.collect::<Vec<_>>().join("\n\n"),
-                status: Status::parse(&status, kind::TASK),
+                status: Status::parse(&status, &Kind::Task),
                 reason: text("close_reason").map(str::to_owned),
                 created: text("created_at").and_then(|time| date::parse(time).ok()),
                 closed: text("closed_at").and_then(|time| date::parse(time).ok()),

@@ -3,7 +3,7 @@
 use super::note::Note;
 use super::source::File;
 use super::{Harvest, Item};
-use crate::model::{kind, name};
+use crate::model::{Kind, name};
 
 pub fn claims(path: &str) -> bool {
     (path.contains("/.claude/memory/")
@@ -38,16 +38,16 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             continue;
         }
         let kind = if ["user", "feedback"].contains(&theirs(file).as_str()) {
-            kind::PREFERENCE
+            Kind::Preference
         } else {
-            kind::CONTEXT
+            Kind::Context
         };
         // An index sums up the personal notes too.
         let is_private = theirs(file) == "user"
             || is_index
                 && (note.text.contains("](user")
                     || files.iter().any(|other| theirs(other) == "user"));
-        let item = note.whole(kind, harvest);
+        let item = note.whole(&kind, harvest);
         harvest.items.push(Item { is_private, ..item });
     }
 }

@@ -9,7 +9,8 @@ use crate::base::error::Code;
 use crate::base::text::{is_hidden, one_line};
 use crate::git::{Commit, FileKind, without_address};
 use crate::model::{
-    Anchor, Document, Header, Problem, Relation, Status, date, kind, markdown, name,
+    Anchor, Document, EntryId, Header, Kind, Location, Problem, Relation, Status, date, markdown,
+    name, stays_inside,
 };
 use crate::project::Project;
 use crate::store::{Scope, Stored, name_in_store};
@@ -25,8 +26,8 @@ pub struct Converter<'a> {
     allow_secret: bool,
 }
 
-fn id_of(key: &str) -> String {
-    name::derived_id(&format!("import\0{key}"))
+fn id_of(key: &str) -> EntryId {
+    EntryId::derived_from(&format!("import\0{key}"))
 }
 
 impl<'a> Converter<'a> {
@@ -199,7 +200,7 @@ impl<'a> Converter<'a> {
 
     /// The committed files and folders that the text names. A bare word is too often just a word.
     fn anchors(&self, item: &Item) -> Vec<Anchor> {
-        let Some(head) = self.project.head().filter(|_| item.kind != kind::HANDOFF) else {
+        let Some(head) = self.project.head().filter(|_| item.kind != Kind::Handoff) else {
             return Vec::new();
         };
         let mut seen = HashSet::new();
@@ -216,12 +217,12 @@ impl<'a> Converter<'a> {
                 ""
             };
             Some(Anchor {
-                at: format!("{path}{slash}"),
+                at: Location::parse(&format!("{path}{slash}"))?,
                 hash: None,
             })
         };
         let candidates = paths.map(|path| path.trim_end_matches('/')).filter(|path| {
-            Anchor::stays_inside(path)
+            stays_inside(path)
                 && !path.contains("//")
                 && *path != item.path
                 && name_in_store(path).is_none()

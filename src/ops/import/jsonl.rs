@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::source::File;
 use super::{Harvest, Item, note};
 use crate::index::Filter;
-use crate::model::{Anchor, ProblemCode, date, kind, name};
+use crate::model::{Kind, NamedKind, ProblemCode, date, name, stays_inside};
 use crate::project::{Project, View};
 use crate::store::Scope;
 
@@ -39,12 +39,12 @@ pub fn export(project: &Project, with_local: bool) -> Result<Vec<Exported>> {
             .iter()
             .rev(),
     );
-    let custom = |kind: &str| {
+    let custom = |kind: &Kind| {
         project
             .config()
             .types
             .iter()
-            .find(|custom| custom.name == kind)
+            .find(|custom| custom.kind == *kind)
             .map(|custom| custom.description.clone())
     };
     // An export passes for a backup, so it says where it is not whole.
@@ -71,20 +71,22 @@ pub(super) fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
         for (place, record) in file.records(harvest) {
             let text = |key: &str| record[key].as_str().map(str::to_owned);
-            let (kind, tag) =
-                kind::canonical(&text("type").unwrap_or_else(|| kind::CONTEXT.to_owned()));
+            let named = match text("type") {
+                Some(name) => Kind::parse(&name),
+                None => Some(Kind::Context.into()),
+            };
             let whole = text("name")
-                .filter(|name| name::is_entry(name) && Anchor::stays_inside(name))
+                .filter(|name| name::is_entry(name) && stays_inside(name))
                 .zip(text("text"));
             let body = text("body")
                 .or(text("text"))
                 .or(text("content"))
                 .unwrap_or_default();
             let title = text("title").unwrap_or_else(|| note::titled(&body).0);
-            if title.trim().is_empty() || !kind::is_valid(&kind) {
+            let Some(NamedKind { kind, tag }) = named.filter(|_| !title.trim().is_empty()) else {
                 harvest.skip(place, "the record has no title or text, or no usable type");
                 continue;
-            }
+            };
             let tags = record["tags"]
                 .as_array()
                 .into_iter()

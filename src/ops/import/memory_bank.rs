@@ -3,7 +3,7 @@
 use super::note::{self, Note};
 use super::source::File;
 use super::{Harvest, sections};
-use crate::model::{date, kind, name};
+use crate::model::{Kind, date, name};
 
 pub fn claims(path: &str) -> bool {
     (path.contains("/memory-bank/") || path.contains("/memory_bank/")) && name::is_markdown(path)
@@ -12,11 +12,11 @@ pub fn claims(path: &str) -> bool {
 pub fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
         match note::kind_by_name(&file.stem()) {
-            kind::DECISION => {
-                sections::cut(&Note::of(&with_headings(file)), kind::DECISION, harvest)
+            Kind::Decision => {
+                sections::cut(&Note::of(&with_headings(file)), &Kind::Decision, harvest)
             }
             kind => {
-                let item = Note::of(file).whole(kind, harvest);
+                let item = Note::of(file).whole(&kind, harvest);
                 harvest.items.push(item);
             }
         }

@@ -3,7 +3,7 @@
 use super::note::Note;
 use super::source::File;
 use super::{Harvest, Item};
-use crate::model::{Relation, kind, name};
+use crate::model::{Kind, NamedKind, Relation, name};
 
 pub fn claims(path: &str) -> bool {
     path.contains("/.mnemonics/") && name::is_markdown(path)
@@ -20,10 +20,11 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                 .unwrap_or_default();
             for custom in config["memoryTypes"].as_array().into_iter().flatten() {
                 let text = |key: &str| custom[key].as_str().unwrap_or_default();
-                harvest.types.insert(
-                    kind::canonical(text("name")).0,
-                    text("description").to_owned(),
-                );
+                if let Some(named) = Kind::parse(text("name")) {
+                    harvest
+                        .types
+                        .insert(named.kind, text("description").to_owned());
+                }
             }
             continue;
         } else if file.folder() == ".mnemonics"
@@ -34,10 +35,10 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             continue;
         }
         let note = Note::of(file);
-        let named = kind::canonical(&note.key("memory_type").unwrap_or_else(|| file.folder()));
-        let (kind, tag) = Some(named)
-            .filter(|named| kind::is_valid(&named.0) && kind::is_knowledge(&named.0))
-            .unwrap_or((kind::CONTEXT.to_owned(), None));
+        let named = Kind::parse(&note.key("memory_type").unwrap_or_else(|| file.folder()));
+        let NamedKind { kind, tag } = named
+            .filter(|named| named.kind.is_knowledge())
+            .unwrap_or(Kind::Context.into());
         let mut item = note.whole(&kind, harvest);
         item.tags.extend(tag.map(str::to_owned));
         // Its links are absolute paths on the writer's machine.

@@ -22,7 +22,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::base::error::{Code, Failure};
-use crate::model::{Relation, Status, markdown};
+use crate::model::{EntryId, Kind, Relation, Status, markdown};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
 use source::File;
@@ -89,7 +89,7 @@ struct Item {
     key: String,
     /// The source file, whose history stands in for a missing date or author.
     path: String,
-    kind: String,
+    kind: Kind,
     title: String,
     body: String,
     status: Option<Status>,
@@ -114,7 +114,7 @@ struct Harvest {
     skipped: Vec<Skipped>,
     doubts: Vec<Skipped>,
     /// Descriptions of the source's own types.
-    types: BTreeMap<String, String>,
+    types: BTreeMap<Kind, String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -131,7 +131,7 @@ pub struct Import {
     /// How many were imported before, and are left as they are now.
     pub existing: usize,
     /// The ids of those whose text is no longer the source's, because either was edited.
-    pub differing: Vec<String>,
+    pub differing: Vec<EntryId>,
     pub skipped: Vec<Skipped>,
     /// Dates and statuses that were not understood. Their entries are imported without them.
     pub doubts: Vec<Skipped>,
@@ -139,7 +139,7 @@ pub struct Import {
     #[serde(skip)]
     new: Vec<Stored>,
     #[serde(skip)]
-    types: BTreeMap<String, String>,
+    types: BTreeMap<Kind, String>,
 }
 
 impl Harvest {

@@ -9,7 +9,7 @@ use super::source::File;
 use super::{Harvest, Item};
 use crate::base::text::{clip, one_line};
 use crate::model::yaml::{self, Node};
-use crate::model::{Status, date, kind, markdown, name};
+use crate::model::{Kind, Status, date, markdown, name};
 
 pub struct Note<'a> {
     pub file: &'a File,
@@ -47,7 +47,7 @@ impl<'a> Note<'a> {
     }
 
     /// The whole file as one entry.
-    pub fn whole(&self, kind: &str, harvest: &mut Harvest) -> Item {
+    pub fn whole(&self, kind: &Kind, harvest: &mut Harvest) -> Item {
         let heading = markdown::title(self.text).filter(|heading| {
             markdown::without_comments(&self.text[..heading.range.start])
                 .trim()
@@ -166,7 +166,7 @@ pub fn take_date(
 }
 
 /// A status in prose is told by how it begins. "Completed" decisions are still in force.
-pub fn status(text: &str, kind: &str) -> Option<Status> {
+pub fn status(text: &str, kind: &Kind) -> Option<Status> {
     let lower = text
         .split("~~")
         .step_by(2)
@@ -181,29 +181,29 @@ pub fn status(text: &str, kind: &str) -> Option<Status> {
         }
         "replaced" => Status::parse("superseded", kind),
         "on" if lower.contains("hold") => Status::parse("proposed", kind),
-        "fixed" | "resolved" | "closed" if kind != kind::ISSUE && kind::is_knowledge(kind) => None,
+        "fixed" | "resolved" | "closed" if *kind != Kind::Issue && kind.is_knowledge() => None,
         _ => Status::parse(first, kind),
     }
 }
 
 /// The type that a file's name suggests.
-pub fn kind_by_name(stem: &str) -> &'static str {
+pub fn kind_by_name(stem: &str) -> Kind {
     let cues = [
-        ("decision", kind::DECISION),
-        ("lesson", kind::LESSON),
-        ("mistake", kind::LESSON),
-        ("learning", kind::LESSON),
-        ("pattern", kind::PATTERN),
-        ("convention", kind::CONVENTION),
-        ("style", kind::CONVENTION),
-        ("completion", kind::CONVENTION),
-        ("preference", kind::PREFERENCE),
-        ("blocker", kind::ISSUE),
-        ("issue", kind::ISSUE),
+        ("decision", Kind::Decision),
+        ("lesson", Kind::Lesson),
+        ("mistake", Kind::Lesson),
+        ("learning", Kind::Lesson),
+        ("pattern", Kind::Pattern),
+        ("convention", Kind::Convention),
+        ("style", Kind::Convention),
+        ("completion", Kind::Convention),
+        ("preference", Kind::Preference),
+        ("blocker", Kind::Issue),
+        ("issue", Kind::Issue),
     ];
-    cues.iter()
+    cues.into_iter()
         .find(|cue| stem.contains(cue.0))
-        .map_or(kind::CONTEXT, |cue| cue.1)
+        .map_or(Kind::Context, |cue| cue.1)
 }
 
 /// A title and a text for a record that is one run of prose. The text is left out if the title holds it all.

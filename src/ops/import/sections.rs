@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use super::note::{self, Note};
 use super::source::File;
 use super::{Harvest, Item};
-use crate::model::{Status, kind, markdown};
+use crate::model::{Kind, Status, markdown};
 
 /// Headings that name a part of an entry.
 const PARTS: [&str; 17] = [
@@ -45,12 +45,12 @@ struct Group {
 
 /// One entry's title and text, as its piece gives them.
 struct Record<'a> {
-    kind: &'a str,
+    kind: &'a Kind,
     title: String,
     body: String,
 }
 
-pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
+pub fn cut(note: &Note<'_>, kind: &Kind, harvest: &mut Harvest) {
     let file = note.file;
     let pieces = pieces(note.text);
     let first = harvest.items.len();
@@ -101,7 +101,7 @@ pub fn cut(note: &Note<'_>, kind: &str, harvest: &mut Harvest) {
         harvest.items.push(Item {
             key: format!("{}#samples", file.key()),
             path: file.path.clone(),
-            kind: kind::CONTEXT.to_owned(),
+            kind: Kind::Context,
             title: format!("The template in {}", file.path),
             body: tidy(&samples),
             status: Some(Status::Archived),
@@ -155,7 +155,7 @@ impl Piece {
     /// One record a bullet, under a heading that names no entry: the file's own, a bare date or a one-word topic.
     fn listed_records<'a>(
         &self,
-        kind: &'a str,
+        kind: &'a Kind,
         title: &str,
         is_dated: bool,
     ) -> Option<Vec<Record<'a>>> {
@@ -186,13 +186,13 @@ impl Piece {
             if title.is_empty() { &file.path } else { title }
         );
         Record {
-            kind: kind::CONTEXT,
+            kind: &Kind::Context,
             title,
             body: tidy(&self.body),
         }
     }
 
-    fn record<'a>(&self, kind: &'a str, title: &str) -> Record<'a> {
+    fn record<'a>(&self, kind: &'a Kind, title: &str) -> Record<'a> {
         if self.is_roo() {
             return Record {
                 kind,

@@ -11,7 +11,7 @@ pub fn claims(path: &str) -> bool {
 
 pub fn read(files: &[File], harvest: &mut Harvest) {
     for file in files {
-        let item = Note::of(file).whole(note::kind_by_name(&file.stem()), harvest);
+        let item = Note::of(file).whole(&note::kind_by_name(&file.stem()), harvest);
         harvest.items.push(item);
     }
 }

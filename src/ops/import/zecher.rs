@@ -3,7 +3,7 @@
 use super::note::{self, Note};
 use super::source::File;
 use super::{Harvest, Item, sections};
-use crate::model::{date, kind, markdown, name};
+use crate::model::{Kind, date, markdown, name};
 
 const MANY_ENTRIES: [&str; 6] = [
     "decisions",
@@ -29,11 +29,11 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
         if !name::is_markdown(&file.path) {
             journal(file, harvest);
         } else if holds_many(&file.key()) {
-            sections::cut(&note, note::kind_by_name(&stem), harvest);
+            sections::cut(&note, &note::kind_by_name(&stem), harvest);
         } else {
             let item = note.whole(
-                if file.folder() == "sessions" {
-                    kind::HANDOFF
+                &if file.folder() == "sessions" {
+                    Kind::Handoff
                 } else {
                     note::kind_by_name(&stem)
                 },
@@ -59,7 +59,7 @@ fn journal(file: &File, harvest: &mut Harvest) {
                 text("task")
             ),
             path: file.path.clone(),
-            kind: kind::CONTEXT.to_owned(),
+            kind: Kind::Context,
             title,
             body: markdown::code_block("json", &format!("{event:#}")),
             created: date::parse(text("ts")).ok(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::note::{take_date, titled};
 use super::source::File;
 use super::{Harvest, Item};
-use crate::model::{Relation, Status, kind, markdown, name};
+use crate::model::{Kind, Relation, Status, markdown, name};
 
 pub fn claims(path: &str) -> bool {
     path.contains("/.zerochat/") && name::is_markdown(path)
@@ -33,7 +33,7 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
                 .or_else(|| decision(line, file, harvest));
             match (found, open.as_ref().and_then(|key| records.get_mut(key))) {
                 (Some(mut item), _) => {
-                    if is_archive && item.kind != kind::TASK {
+                    if is_archive && item.kind != Kind::Task {
                         item.status = Some(Status::forgotten(&item.kind));
                     }
                     if let Some(archived) = records.get(&item.key).filter(|_| item.body.is_empty())
@@ -53,7 +53,7 @@ pub fn read(files: &[File], harvest: &mut Harvest) {
             harvest.items.push(Item {
                 key: file.key(),
                 path: file.path.clone(),
-                kind: kind::CONTEXT.to_owned(),
+                kind: Kind::Context,
                 title,
                 body: rest,
                 ..Item::default()
@@ -80,7 +80,7 @@ fn label(word: &str) -> Option<(String, char)> {
         .then(|| (word.clone(), letter))
 }
 
-fn record(text: &str, (letter, kind): (char, &str), file: &File) -> Option<Item> {
+fn record(text: &str, (letter, kind): (char, Kind), file: &File) -> Option<Item> {
     let (word, text) = text.trim().split_once(' ')?;
     let (label, _) = label(word).filter(|label| label.1 == letter)?;
     let (title, body) = titled(text);
@@ -92,7 +92,7 @@ fn record(text: &str, (letter, kind): (char, &str), file: &File) -> Option<Item>
     Some(Item {
         key: format!("zerochat {label}"),
         path: file.path.clone(),
-        kind: kind.to_owned(),
+        kind,
         label: Some(label),
         title,
         body,
@@ -110,7 +110,7 @@ fn milestone(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
         closed,
         ..record(
             &text[..at.unwrap_or(text.len())],
-            ('M', kind::MILESTONE),
+            ('M', Kind::Milestone),
             file,
         )?
     })
@@ -123,7 +123,7 @@ fn task(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
         .trim_start()
         .strip_prefix('[')?
         .split_once(']')?;
-    let task = |text| record(text, ('T', kind::TASK), file);
+    let task = |text| record(text, ('T', Kind::Task), file);
     if mark.trim().is_empty() {
         return task(text);
     } else if let Some(at) = text.to_ascii_lowercase().rfind("(dropped:") {
@@ -160,7 +160,7 @@ fn decision(line: &str, file: &File, harvest: &mut Harvest) -> Option<Item> {
         })?;
     let mut item = Item {
         created: take_date(&text[..at], file, harvest).0,
-        ..record(&text[at..], ('D', kind::DECISION), file)?
+        ..record(&text[at..], ('D', Kind::Decision), file)?
     };
     let words: Vec<&str> = text[at..].split_whitespace().collect();
     for (index, word) in words.iter().enumerate().skip(1) {

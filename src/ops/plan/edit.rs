@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::labels::Labels;
 use crate::base::error::Code;
 use crate::base::text::{one_line, some_of};
-use crate::model::{Document, Problem, Relation, Status, date, kind, label};
-use crate::ops::remember::{self, change, change_with, clean_title};
+use crate::model::name::clean_title;
+use crate::model::{Document, Kind, Problem, Relation, Status, date, label};
+use crate::ops::remember::{self, change, change_with};
 use crate::project::Project;
 use crate::project::plan::{Naming, Plan};
 use crate::store::Stored;
@@ -43,7 +44,7 @@ pub fn add_milestone(
     let new = remember::draft(
         project,
         project.shared(),
-        kind::MILESTONE,
+        &Kind::Milestone,
         &clean_title(title)?,
         &paragraphs.collect::<Vec<_>>().join("\n\n"),
     )?;
@@ -55,7 +56,7 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
         .index()
         .labelled(&task.title.to_uppercase())?
         .iter()
-        .any(|row| row.kind == kind::MILESTONE)
+        .any(|row| row.kind == Kind::Milestone)
     {
         let hint = format!(
             "put the title after it: git memory task add {} TITLE",
@@ -69,7 +70,7 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     let milestone = task
         .milestone
         .as_deref()
-        .map(|typed| project.find_kind(kind::MILESTONE, typed))
+        .map(|typed| project.find_kind(Kind::Milestone, typed))
         .transpose()?;
     if let Some(milestone) = &milestone {
         must_be_open(milestone)?;
@@ -77,7 +78,7 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     let after = task
         .after
         .iter()
-        .map(|typed| project.find_kind(kind::TASK, typed))
+        .map(|typed| project.find_kind(Kind::Task, typed))
         .collect::<Result<Vec<_>>>()?;
     let anchors = task
         .anchors
@@ -87,7 +88,7 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
     let mut new = remember::draft(
         project,
         project.shared(),
-        kind::TASK,
+        &Kind::Task,
         &clean_title(&task.title)?,
         &task.body,
     )?;
@@ -122,7 +123,7 @@ pub fn add_task(project: &Project, task: &NewTask) -> Result<Stored> {
 
 /// The other open tasks with this one's title.
 pub fn namesakes(project: &Project, task: &Stored) -> Result<Vec<Stored>> {
-    let rows = project.index().titled(kind::TASK, &task.entry.title)?;
+    let rows = project.index().titled(&Kind::Task, &task.entry.title)?;
     Ok(project.load_all(
         rows.iter()
             .filter(|row| row.id != task.entry.id && row.status.in_force()),
@@ -132,7 +133,7 @@ pub fn namesakes(project: &Project, task: &Stored) -> Result<Vec<Stored>> {
 /// The decision is written first, and found again by its link. So a run that was killed can simply be repeated.
 pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)> {
     let labels = Labels::lock(project);
-    let task = project.find_kind(kind::TASK, &done.task)?;
+    let task = project.find_kind(Kind::Task, &done.task)?;
     let plan = Plan::load(project)?;
     let status = if done.dropped.is_some() {
         Status::Dropped
@@ -145,7 +146,7 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
     let next = done
         .next
         .as_deref()
-        .map(|typed| project.find_kind(kind::TASK, typed))
+        .map(|typed| project.find_kind(Kind::Task, typed))
         .transpose()?;
     if let Some(next) = &next {
         must_be_open(next)?;
@@ -165,10 +166,7 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
     });
     let day = typed_day
         .transpose()?
-        .or(task
-            .entry
-            .time("closed")
-            .filter(|_| !task.entry.status.in_force()))
+        .or(task.entry.closed.filter(|_| !task.entry.status.in_force()))
         .unwrap_or(project.now());
     let close = |document: &mut Document| -> Result<(), Problem> {
         document.set("status", status.name())?;
@@ -208,17 +206,15 @@ fn decide(
 ) -> Result<Stored> {
     let (title, body) = text.trim().split_once('\n').unwrap_or((text, ""));
     let title = clean_title(title)?;
-    let linked = project
-        .index()
-        .linking_to(std::slice::from_ref(&task.entry.id))?;
+    let linked = project.index().linking_to(&[task.entry.id.to_string()])?;
     if let Some(recorded) = linked
         .iter()
-        .find(|row| row.kind == kind::DECISION && row.title == title)
+        .find(|row| row.kind == Kind::Decision && row.title == title)
         .and_then(|row| project.load(row))
     {
         return Ok(recorded);
     }
-    let mut new = remember::draft(project, project.shared(), kind::DECISION, &title, body)?;
+    let mut new = remember::draft(project, project.shared(), &Kind::Decision, &title, body)?;
     for (relation, target) in [
         (Relation::Milestone, milestone),
         (Relation::Task, Some(task)),
@@ -234,7 +230,7 @@ fn decide(
 }
 
 pub fn start(project: &Project, typed: &str) -> Result<Stored> {
-    let task = project.find_kind(kind::TASK, typed)?;
+    let task = project.find_kind(Kind::Task, typed)?;
     must_be_open(&task)?;
     change(project, &task, |document| {
         document.set("status", Status::Doing.name())
@@ -242,7 +238,7 @@ pub fn start(project: &Project, typed: &str) -> Result<Stored> {
 }
 
 pub fn name_next(project: &Project, typed: &str) -> Result<Stored> {
-    let task = project.find_kind(kind::TASK, typed)?;
+    let task = project.find_kind(Kind::Task, typed)?;
     must_be_open(&task)?;
     let naming = Naming::text(project, &Plan::load(project)?, &task);
     change(project, &task, |document| {
@@ -250,7 +246,7 @@ pub fn name_next(project: &Project, typed: &str) -> Result<Stored> {
     })
 }
 
-pub fn reopen(project: &Project, kind: &str, typed: &str) -> Result<Stored> {
+pub fn reopen(project: &Project, kind: Kind, typed: &str) -> Result<Stored> {
     let stored = project.find_kind(kind, typed)?;
     if let Some(milestone) = Plan::load(project)?.milestone_of(&stored) {
         must_be_open(milestone)?;
@@ -271,11 +267,11 @@ pub fn set_after(
     remove: bool,
 ) -> Result<Stored> {
     let writer = project.shared().lock()?;
-    let task = project.find_kind(kind::TASK, typed)?;
+    let task = project.find_kind(Kind::Task, typed)?;
     let plan = Plan::load(project)?;
     let others = others
         .iter()
-        .map(|typed| project.find_kind(kind::TASK, typed))
+        .map(|typed| project.find_kind(Kind::Task, typed))
         .collect::<Result<Vec<_>>>()?;
     if let Some(other) = others.iter().find(|other| {
         !remove && (other.entry.id == task.entry.id || plan.comes_after(other, &task.entry.id))
@@ -299,7 +295,7 @@ pub fn set_after(
          }| {
             let kept: Vec<&str> = entry
                 .linked(Relation::After)
-                .filter(|id| !others.iter().any(|other| other.entry.id == *id))
+                .filter(|id| !others.iter().any(|other| other.entry.id == **id))
                 .collect();
             let added = others.iter().map(|other| other.entry.id.as_str());
             if remove {
@@ -313,7 +309,7 @@ pub fn set_after(
 }
 
 pub fn close_milestone(project: &Project, typed: &str) -> Result<Stored> {
-    let milestone = project.find_kind(kind::MILESTONE, typed)?;
+    let milestone = project.find_kind(Kind::Milestone, typed)?;
     let plan = Plan::load(project)?;
     let open: Vec<String> = plan
         .tasks_of(&milestone)
@@ -388,7 +384,7 @@ fn must_be_open(stored: &Stored) -> Result<()> {
     let entry = &stored.entry;
     let message = format!(
         "{} is {}",
-        entry.label.as_ref().unwrap_or(&entry.id),
+        entry.label.as_deref().unwrap_or(&entry.id),
         entry.status.name()
     );
     if entry.status.in_force() {

@@ -68,12 +68,12 @@ impl<'a> Labels<'a> {
         let mut known: HashSet<String> = rows.iter().map(|row| row.name.clone()).collect();
         let mut labels: Vec<String> = rows.into_iter().filter_map(|row| row.label).collect();
         let mut stores: Vec<Store> = repo
-            .other_worktrees()
+            .other_worktrees()?
             .into_iter()
             .map(|root| Store::in_folder(Scope::Project, root.join(FOLDER), String::new()))
             .collect();
         let mut folders = HashSet::new();
-        for tip in repo.branch_tips() {
+        for tip in repo.branch_tips()? {
             if repo
                 .find(tip, FOLDER)
                 .ok()

@@ -72,7 +72,7 @@ pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
         .iter()
         .filter(|milestone| !all && is_over(milestone))
         .collect();
-    folded.sort_by_key(|milestone| milestone.entry.time("closed"));
+    folded.sort_by_key(|milestone| milestone.entry.closed);
     folded.truncate(folded.len().saturating_sub(RECENTLY_CLOSED));
     let (folded, shown): (Vec<&Stored>, Vec<&Stored>) = plan
         .milestones

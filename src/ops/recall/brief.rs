@@ -10,7 +10,7 @@ use crate::base::text::{clip, count, one_line, some_of};
 use crate::git::Commit;
 use crate::index::{Filter, Query, Row, snippet};
 use crate::model::handoff::{Body, Section};
-use crate::model::{Relation, date, kind, secret};
+use crate::model::{EntryId, Kind, Relation, date, secret};
 use crate::project::handoffs::{self, Chosen, Whose, Work};
 use crate::project::plan::Plan;
 use crate::project::{CommitView, Project, View, stack};
@@ -46,9 +46,9 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         scale: budget.div_ceil(DEFAULT_BUDGET),
     };
     let whole = |rows: Vec<Row>| (rows.len(), rows);
-    let newest = |kind| {
+    let newest = |kind: Kind| {
         index
-            .newest(kind, 20 * entries.scale)
+            .newest(&kind, 20 * entries.scale)
             .map(|(rows, total)| (total, rows))
     };
     let [
@@ -59,18 +59,18 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
         conventions,
         preferences,
     ] = [
-        kind::CONTEXT,
-        kind::ISSUE,
-        kind::LESSON,
-        kind::DECISION,
-        kind::CONVENTION,
-        kind::PREFERENCE,
+        Kind::Context,
+        Kind::Issue,
+        Kind::Lesson,
+        Kind::Decision,
+        Kind::Convention,
+        Kind::Preference,
     ]
     .map(newest);
     let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::own())?;
-    anchored.retain(|row| row.kind != kind::HANDOFF);
+    anchored.retain(|row| row.kind != Kind::Handoff);
     let plan = Plan::load(project)?;
-    let listed = |kind: &str| format!("git memory list -t {kind}");
+    let listed = |kind: Kind| format!("git memory list -t {kind}");
 
     let blocks = vec![
         chosen
@@ -94,7 +94,7 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             context?,
             (1, 3),
             "context entry",
-            listed(kind::CONTEXT),
+            listed(Kind::Context),
         ),
         entries.block(
             "About the files in flight",
@@ -103,34 +103,34 @@ pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
             "anchored entry",
             "git memory recall -n 50".into(),
         ),
-        entries.block("Open issues", issues?, (2, 5), "issue", listed(kind::ISSUE)),
+        entries.block("Open issues", issues?, (2, 5), "issue", listed(Kind::Issue)),
         entries.block(
             "Recent lessons",
             lessons?,
             (2, 4),
             "lesson",
-            listed(kind::LESSON),
+            listed(Kind::Lesson),
         ),
         entries.block(
             "Recent decisions",
             decisions?,
             (1, 4),
             "decision",
-            listed(kind::DECISION),
+            listed(Kind::Decision),
         ),
         entries.block(
             "Conventions",
             conventions?,
             (1, 4),
             "convention",
-            listed(kind::CONVENTION),
+            listed(Kind::Convention),
         ),
         entries.block(
             "Preferences",
             preferences?,
             (0, 3),
             "preference",
-            listed(kind::PREFERENCE),
+            listed(Kind::Preference),
         ),
         other_handoffs(chosen.as_ref().map_or(&[], |chosen| &chosen.others)),
         last_commits(project, &since)?,
@@ -446,7 +446,7 @@ fn about(project: &Project) -> Vec<String> {
 /// Makes blocks of entries, each entry once.
 struct Entries<'a> {
     project: &'a Project,
-    seen: HashSet<String>,
+    seen: HashSet<EntryId>,
     /// A larger budget takes more of each.
     scale: usize,
 }

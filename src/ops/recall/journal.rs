@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::error::Code;
 use crate::git::Oid;
-use crate::model::{Status, date};
+use crate::model::{EntryId, Kind, Status, date};
 use crate::project::{Action, Project};
 use crate::store::{FOLDER, Scope, Stored};
 
@@ -23,9 +23,9 @@ pub struct Event {
     pub date: String,
     pub author: String,
     pub action: Action,
-    pub id: String,
+    pub id: EntryId,
     #[serde(rename = "type")]
-    pub kind: String,
+    pub kind: Kind,
     pub title: String,
     pub status: Status,
     pub path: String,

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::index::meaning::install;
 use crate::index::{CommitIndex, Filter};
-use crate::model::kind;
+use crate::model::Kind;
 use crate::project::{Project, View};
 
 pub use brief::{Brief, DEFAULT_BUDGET, brief};
@@ -66,7 +66,7 @@ pub struct Types {
 
 #[derive(Serialize)]
 pub struct Type {
-    pub name: String,
+    pub name: Kind,
     pub description: String,
     pub custom: bool,
     /// Project and local entries in force.
@@ -75,26 +75,26 @@ pub struct Type {
 
 pub fn types(project: &Project) -> Result<Types> {
     let rows = project.index().list(&Filter::own())?;
-    let custom = project
-        .config()
-        .types
-        .iter()
-        .map(|custom| (custom.name.as_str(), custom.description.as_str(), true));
+    let built_in = Kind::BUILT_IN;
+    let configured = &project.config().types;
     let mut types: Vec<Type> = Vec::new();
-    for (name, description, custom) in kind::BUILT_IN
+    for kind in built_in
         .iter()
-        .map(|&(name, description)| (name, description, false))
-        .chain(custom)
+        .chain(configured.iter().map(|custom| &custom.kind))
     {
-        if !types.iter().any(|known| known.name == name) {
-            let count = rows.iter().filter(|row| row.kind == name).count();
-            types.push(Type {
-                name: name.to_owned(),
-                description: description.to_owned(),
-                custom,
-                count,
-            });
+        if types.iter().any(|listed| listed.name == *kind) {
+            continue;
         }
+        let custom = configured.iter().find(|custom| custom.kind == *kind);
+        let description = kind
+            .description()
+            .or(custom.map(|custom| custom.description.as_str()));
+        types.push(Type {
+            name: kind.clone(),
+            description: description.unwrap_or_default().to_owned(),
+            custom: kind.is_custom(),
+            count: rows.iter().filter(|row| row.kind == *kind).count(),
+        });
     }
     Ok(Types { types })
 }

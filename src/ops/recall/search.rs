@@ -11,7 +11,7 @@ use crate::git::Commit;
 use crate::index::meaning::install;
 use crate::index::{CommitIndex, Filter, Hit, Part, Query, snippet};
 use crate::model::target::Reach;
-use crate::model::{Entry, kind};
+use crate::model::{Entry, Kind};
 use crate::project::{CommitView, Project, View, receipts};
 use crate::store::{Scope, Stored};
 
@@ -216,14 +216,14 @@ fn ranked(
     let is_candidate = |id: &str| {
         candidates
             .iter()
-            .any(|candidate| candidate.stored.entry.id == id)
+            .any(|candidate| candidate.stored.entry.id == *id)
     };
     let receipts = if request.evidence {
         receipts::receipts(project, is_candidate)?
     } else {
         Vec::new()
     };
-    let is_echo = |entry: &Entry| [kind::HANDOFF, kind::OUTCOME].contains(&entry.kind.as_str());
+    let is_echo = |entry: &Entry| [Kind::Handoff, Kind::Outcome].contains(&entry.kind);
     let leaders: Vec<_> = candidates
         .iter()
         .take(3)
@@ -239,12 +239,13 @@ fn ranked(
             !is_echo(from)
                 && !is_echo(to)
                 && from.id != to.id
-                && from.links.iter().any(|link| link.target == to.id)
+                && from.links.iter().any(|link| to.id == *link.target)
         };
         let is_in_flight = entry.anchors.iter().take(10).any(|anchor| {
-            Reach::of(&anchor.at)
-                .path()
-                .is_some_and(|path| project.is_in_flight(path))
+            Reach::of(&anchor.at).path().is_some_and(|path| {
+                project.or_unknown("which files are in flight", project.is_in_flight(path))
+                    == Some(true)
+            })
         });
         let boosts = [
             (
@@ -269,7 +270,7 @@ fn ranked(
                 EVIDENCE_BOOST,
                 receipts
                     .iter()
-                    .any(|receipt| receipt.eligible && receipt.subject == entry.id),
+                    .any(|receipt| receipt.eligible && entry.id == *receipt.subject),
             ),
             ("a handoff or a receipt", ECHO_WEIGHT, is_echo(entry)),
         ];

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::index::Row;
-use crate::model::{Relation, Status, kind};
+use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
 
@@ -32,7 +32,7 @@ pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
     let (entry, index) = (&stored.entry, project.index());
     let linked = |relation: Relation, row: &Row| Linked {
         relation: relation.key(),
-        id: row.id.clone(),
+        id: row.id.to_string(),
         title: Some(row.title.clone()),
         status: Some(row.status),
     };
@@ -80,7 +80,7 @@ pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
         .transpose()?
         .flatten();
     let mut view = project.full_view(stored);
-    if entry.kind == kind::HANDOFF {
+    if entry.kind == Kind::Handoff {
         view.body = Some(
             handoffs::refreshed(project, stored)
                 .text()
@@ -88,7 +88,7 @@ pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
                 .to_owned(),
         );
     }
-    let reason = entry.field("reason").map(str::to_owned);
+    let reason = entry.reason.clone();
     Ok(Shown {
         entry: view,
         reason,

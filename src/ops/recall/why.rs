@@ -7,7 +7,7 @@ use crate::anchor::Verdict;
 use crate::git::{Commit, FileKind};
 use crate::index::{Filter, Row};
 use crate::model::target::{Part, Reach, Target};
-use crate::model::{kind, secret};
+use crate::model::{Kind, secret};
 use crate::project::{Action, CommitView, Project, Revision, View};
 use crate::store::Stored;
 
@@ -190,7 +190,7 @@ fn written_in(project: &Project, commit: &Commit) -> Result<Vec<Stored>> {
         ..
     } in revisions
     {
-        if matches!(action, Action::Added | Action::Changed) && entry.kind != kind::HANDOFF {
+        if matches!(action, Action::Added | Action::Changed) && entry.kind != Kind::Handoff {
             rows.extend(
                 project
                     .index()

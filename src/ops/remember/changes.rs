@@ -6,8 +6,9 @@ use super::change_with;
 use crate::anchor::State;
 use crate::base::error::Code;
 use crate::base::text::{one_line, some_of};
+use crate::model::name::clean_title;
 use crate::model::{
-    Anchor, Document, MAX_ANCHORS, Problem, REJECTED, Relation, Status, kind, markdown,
+    Anchor, Document, MAX_ANCHORS, NamedKind, Problem, REJECTED, Relation, Status, markdown,
 };
 use crate::project::Project;
 use crate::store::{Scope, Stored, Writer};
@@ -84,17 +85,6 @@ pub fn replace(
     })
 }
 
-pub fn clean_title(typed: &str) -> Result<String> {
-    Some(one_line(typed))
-        .filter(|title| !title.is_empty())
-        .ok_or_else(|| {
-            Code::Invalid.because(
-                "the title is empty",
-                "say in one line what should be remembered",
-            )
-        })
-}
-
 impl Changes {
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
         let superseded = project.find_all(&self.supersedes)?;
@@ -166,11 +156,14 @@ impl Resolved<'_> {
 
     pub fn apply(&self, project: &Project, stored: &mut Stored) -> Result<()> {
         let (changes, entry) = (self.changes, &stored.entry);
-        let (kind, implied_tag) = match &changes.kind {
+        let NamedKind {
+            kind,
+            tag: implied_tag,
+        } = match &changes.kind {
             Some(typed) => knowledge_kind(project, typed)?,
-            None => (entry.kind.clone(), None),
+            None => entry.kind.clone().into(),
         };
-        if kind != entry.kind && !kind::is_knowledge(&entry.kind) {
+        if kind != entry.kind && !entry.kind.is_knowledge() {
             return Err(Code::Invalid.because(
                 format!("a {} cannot change its type", entry.kind),
                 "`git memory remember` it afresh",
@@ -218,7 +211,7 @@ impl Resolved<'_> {
                 document.set("status", status.name())?;
             }
             if let Some(kind) = &kind {
-                document.set("type", kind)?;
+                document.set("type", kind.name())?;
             }
             if let Some(tags) = &tags {
                 document.set_list("tags", tags)?;
@@ -297,11 +290,11 @@ impl Resolved<'_> {
 }
 
 /// A type that `remember` and `edit` may write.
-pub fn knowledge_kind(project: &Project, typed: &str) -> Result<(String, Option<&'static str>)> {
+pub fn knowledge_kind(project: &Project, typed: &str) -> Result<NamedKind> {
     let found = project.kind(typed)?;
-    match kind::own_command(&found.0) {
+    match found.kind.own_command() {
         Some(command) => Err(Code::Invalid.because(
-            format!("the type {} has a command of its own", found.0),
+            format!("the type {} has a command of its own", found.kind),
             format!("use `git memory {command}`"),
         )),
         None => Ok(found),

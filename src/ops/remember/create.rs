@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::changes::{Changes, clean_title, knowledge_kind, with_rejected};
+use super::changes::{Changes, knowledge_kind, with_rejected};
 use super::{change_with, draft, guess, similar};
-use crate::model::{kind, markdown};
+use crate::model::name::clean_title;
+use crate::model::{Kind, markdown};
 use crate::project::{Project, View};
 use crate::store::Scope;
 
@@ -32,9 +33,9 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         &changes.rejected,
     );
     let kind = match &changes.kind {
-        Some(typed) => knowledge_kind(project, typed)?.0,
-        None if !changes.rejected.is_empty() => kind::DECISION.to_owned(),
-        None => guess::kind(&title, &body).to_owned(),
+        Some(typed) => knowledge_kind(project, typed)?.kind,
+        None if !changes.rejected.is_empty() => Kind::Decision,
+        None => guess::kind(&title, &body),
     };
     let rest = Changes {
         title: None,
@@ -52,7 +53,12 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     let writer = store.lock()?;
     project.index().expire();
     let namesakes = project.index().titled(&kind, &new.entry.title)?;
-    let is_replaced = |id: &str| resolved.superseded.iter().any(|older| older.entry.id == id);
+    let is_replaced = |id: &str| {
+        resolved
+            .superseded
+            .iter()
+            .any(|older| older.entry.id == *id)
+    };
     let live = namesakes
         .iter()
         .filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
@@ -90,24 +96,24 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
 }
 
 /// The text that an editor starts from for a type.
-pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(String, String)> {
+pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(Kind, String)> {
     let kind = typed
         .map(|typed| knowledge_kind(project, typed))
         .transpose()?;
-    let kind = kind.map_or_else(|| guess::kind(title, "").to_owned(), |found| found.0);
+    let kind = kind.map_or_else(|| guess::kind(title, ""), |found| found.kind);
     let custom = project
         .config()
         .types
         .iter()
-        .find(|custom| custom.name == kind)
+        .find(|custom| custom.kind == kind)
         .and_then(|custom| custom.template.as_deref());
-    let text = custom.unwrap_or(match kind.as_str() {
-        kind::DECISION => include_str!("../../../templates/types/decision.md"),
-        kind::LESSON => include_str!("../../../templates/types/lesson.md"),
-        kind::PATTERN => include_str!("../../../templates/types/pattern.md"),
-        kind::CONVENTION => include_str!("../../../templates/types/convention.md"),
-        kind::PREFERENCE => include_str!("../../../templates/types/preference.md"),
-        kind::ISSUE => include_str!("../../../templates/types/issue.md"),
+    let text = custom.unwrap_or(match kind {
+        Kind::Decision => include_str!("../../../templates/types/decision.md"),
+        Kind::Lesson => include_str!("../../../templates/types/lesson.md"),
+        Kind::Pattern => include_str!("../../../templates/types/pattern.md"),
+        Kind::Convention => include_str!("../../../templates/types/convention.md"),
+        Kind::Preference => include_str!("../../../templates/types/preference.md"),
+        Kind::Issue => include_str!("../../../templates/types/issue.md"),
         _ => include_str!("../../../templates/types/context.md"),
     });
     Ok((kind, text.to_owned()))

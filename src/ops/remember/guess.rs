@@ -1,11 +1,11 @@
 //! Picks a type from the plain cues in a text.
 
-use crate::model::kind;
+use crate::model::Kind;
 
 /// In order of precedence: "we decided never to…" is a decision.
-const CUES: [(&str, &[&str]); 6] = [
+const CUES: [(Kind, &[&str]); 6] = [
     (
-        kind::DECISION,
+        Kind::Decision,
         &[
             "decided",
             "decision",
@@ -19,7 +19,7 @@ const CUES: [(&str, &[&str]); 6] = [
         ],
     ),
     (
-        kind::PREFERENCE,
+        Kind::Preference,
         &[
             "prefer",
             "prefers",
@@ -30,7 +30,7 @@ const CUES: [(&str, &[&str]); 6] = [
         ],
     ),
     (
-        kind::LESSON,
+        Kind::Lesson,
         &[
             "learned",
             "learnt",
@@ -44,11 +44,11 @@ const CUES: [(&str, &[&str]); 6] = [
         ],
     ),
     (
-        kind::CONVENTION,
+        Kind::Convention,
         &["never", "always", "must", "convention", "do not", "don't"],
     ),
     (
-        kind::ISSUE,
+        Kind::Issue,
         &[
             "bug",
             "broken",
@@ -60,11 +60,11 @@ const CUES: [(&str, &[&str]); 6] = [
             "workaround",
         ],
     ),
-    (kind::PATTERN, &["pattern", "recipe", "whenever"]),
+    (Kind::Pattern, &["pattern", "recipe", "whenever"]),
 ];
 
 /// The title's cues count before the body's.
-pub fn kind(title: &str, body: &str) -> &'static str {
+pub fn kind(title: &str, body: &str) -> Kind {
     let cued = |text: &str| {
         let lower = text.to_lowercase().replace('’', "'");
         let words: Vec<&str> = lower
@@ -74,9 +74,9 @@ pub fn kind(title: &str, body: &str) -> &'static str {
         let text = format!(" {} ", words.join(" "));
         CUES.iter()
             .find(|(_, cues)| cues.iter().any(|cue| text.contains(&format!(" {cue} "))))
-            .map(|(kind, _)| *kind)
+            .map(|(kind, _)| kind.clone())
     };
     cued(title)
         .or_else(|| cued(body.split("\n\n").next().unwrap_or_default()))
-        .unwrap_or(kind::CONTEXT)
+        .unwrap_or(Kind::Context)
 }

@@ -8,11 +8,11 @@ mod similar;
 
 use anyhow::{Context, Result};
 
-use crate::model::{Document, Header, Problem, Status, date, kind, name};
+use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
 use crate::project::Project;
 use crate::store::{Store, Stored};
 
-pub use changes::{Changes, clean_title, edit, replace};
+pub use changes::{Changes, edit, replace};
 pub use create::{Remembered, remember, template, without_unused};
 pub use retire::{forget, purge, restore};
 
@@ -28,7 +28,7 @@ pub fn init(project: &Project) -> Result<bool> {
 pub fn draft(
     project: &Project,
     store: &Store,
-    kind: &str,
+    kind: &Kind,
     title: &str,
     body: &str,
 ) -> Result<Stored> {
@@ -36,7 +36,7 @@ pub fn draft(
     getrandom::fill(&mut random)
         .map_err(std::io::Error::other)
         .context("cannot make an id")?;
-    let id = name::id_from(random);
+    let id = EntryId::from_random(random);
     let author = project.repo.user_name();
     let header = Header {
         id: &id,
@@ -46,7 +46,7 @@ pub fn draft(
     };
     let document = Document::new(&header, title, body).map_err(Problem::into_error)?;
     let name = match kind {
-        kind::HANDOFF => name::file_name(
+        Kind::Handoff => name::file_name(
             kind,
             &format!(
                 "{} {}",

@@ -53,7 +53,7 @@ pub fn restore(project: &Project, entry: &Stored) -> Result<Vec<Stored>> {
                     let others: Vec<&str> = successor
                         .entry
                         .linked(relation)
-                        .filter(|target| target != id)
+                        .filter(|target| id != *target)
                         .collect();
                     document.set_list(relation.key(), &others)
                 })

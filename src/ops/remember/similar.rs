@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::index::alike::overlap;
 use crate::index::terms;
-use crate::model::{Entry, kind};
+use crate::model::Entry;
 use crate::project::Project;
 use crate::store::Stored;
 
@@ -25,7 +25,7 @@ pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
     let mut rows = project.index().sharing_words(&text, CANDIDATES)?;
     rows.extend(project.index().sharing_words(&title, CANDIDATES)?);
     let mut seen = BTreeSet::from([new.id.clone()]);
-    rows.retain(|row| kind::is_knowledge(&row.kind) && seen.insert(row.id.clone()));
+    rows.retain(|row| row.kind.is_knowledge() && seen.insert(row.id.clone()));
     let is_alike = |other: &Stored| {
         let other = words(&other.entry);
         overlap(&title, &other.0) >= ALIKE_TITLE || overlap(&text, &other.1) >= ALIKE_TEXT

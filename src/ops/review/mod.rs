@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::base::error::Code;
 use crate::git::{Change, Oid};
 use crate::model::target::Reach;
-use crate::model::{Anchor, Document, Entry, Hide, Problem, Relation, Status, diff, kind};
+use crate::model::{Anchor, Document, Entry, EntryId, Hide, Kind, Problem, Relation, Status, diff};
 use crate::ops::upkeep;
 use crate::project::plan::Task;
 use crate::project::{Action, Project, Revision, View, handoffs};
@@ -54,7 +54,7 @@ pub struct Retired {
     #[serde(flatten)]
     pub entry: View,
     pub reason: Option<String>,
-    pub superseded_by: Vec<String>,
+    pub superseded_by: Vec<EntryId>,
     /// What else changed in its text, if anything did.
     pub diff: Option<String>,
 }
@@ -98,7 +98,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         hide_secrets(project, stored, audience)?;
     }
     let planned = revisions.iter().filter(|revision| {
-        revision.action != Action::Deleted && kind::is_plan(&revision.entry.entry.kind)
+        revision.action != Action::Deleted && revision.entry.entry.kind.is_plan()
     });
     let mut plan: Vec<Task> = planned
         .map(|revision| Task::of(&after, &revision.entry, &[]))
@@ -127,8 +127,8 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     review.weigh_code_changes(&after, &changes, &revisions, &all);
     review.added.sort_by_key(|view| {
         (
-            view.kind == kind::HANDOFF,
-            view.kind != kind::DECISION,
+            view.kind == Kind::Handoff,
+            view.kind != Kind::Decision,
             view.created.clone(),
         )
     });
@@ -142,15 +142,15 @@ impl Review {
         (
             self.added
                 .iter()
-                .filter(|view| !kind::is_plan(&view.kind))
+                .filter(|view| !view.kind.is_plan())
                 .collect(),
             self.changed
                 .iter()
-                .filter(|changed| !kind::is_plan(&changed.entry.kind) || changed.is_reworded)
+                .filter(|changed| !changed.entry.kind.is_plan() || changed.is_reworded)
                 .collect(),
             self.retired
                 .iter()
-                .filter(|retired| !kind::is_plan(&retired.entry.kind) || retired.diff.is_some())
+                .filter(|retired| !retired.entry.kind.is_plan() || retired.diff.is_some())
                 .collect(),
         )
     }
@@ -204,7 +204,7 @@ impl Review {
                 })
             };
             let is_on_touched_file = |anchor: &Anchor| {
-                [Some(anchor.at.clone()), tracker.check(anchor).now]
+                [Some(anchor.at.to_string()), tracker.check(anchor).now]
                     .iter()
                     .flatten()
                     .map(|at| Reach::of(at))
@@ -226,7 +226,7 @@ impl Review {
         let stored = &revision.entry;
         let before = revision.before.as_ref();
         match revision.action {
-            Action::Added if stored.entry.kind == kind::HANDOFF => {
+            Action::Added if stored.entry.kind == Kind::Handoff => {
                 let body = Entry {
                     body: handoffs::refreshed(after, stored).text().to_owned(),
                     ..stored.entry.clone()
@@ -270,23 +270,13 @@ fn touches(changes: &[Change], path: &str) -> bool {
 fn hide_secrets(project: &Project, stored: &mut Stored, audience: Audience) -> Result<()> {
     stored.entry.hide_credentials(&stored.document, Hide::All);
     if audience == Audience::Forge && project.repo.encrypting_filter(&stored.path)?.is_some() {
-        let Entry {
-            id,
-            kind,
-            status,
-            links,
-            anchors,
-            ..
-        } = std::mem::take(&mut stored.entry);
-        let title = "An encrypted entry".to_owned();
+        let entry = stored.entry.clone();
         stored.entry = Entry {
-            id,
-            kind,
-            status,
-            links,
-            anchors,
-            title,
-            ..Entry::default()
+            title: "An encrypted entry".to_owned(),
+            status: entry.status,
+            links: entry.links,
+            anchors: entry.anchors,
+            ..Entry::blank(entry.id, entry.kind)
         };
         stored.document = Document::read(b"").map_err(Problem::into_error)?;
     }
@@ -304,7 +294,7 @@ fn retirement(
         other
             .entry
             .linked(Relation::Supersedes)
-            .any(|id| id == entry.id)
+            .any(|id| entry.id == *id)
     });
     let text = |stored: &Stored| format!("{}\n{}", stored.entry.title, stored.entry.body);
     Retired {
@@ -316,7 +306,7 @@ fn retirement(
             },
             ..after.view(stored)
         },
-        reason: entry.field("reason").map(str::to_owned),
+        reason: entry.reason.clone(),
         superseded_by: successors.map(|other| other.entry.id.clone()).collect(),
         diff: before
             .map(|before| diff::words(&text(before), &text(stored)))
@@ -355,11 +345,11 @@ fn ends(project: &Project, range: &str) -> Result<(Oid, Oid)> {
         )
     };
     let tip = if base.is_empty() {
-        repo.default_branch().ok_or_else(no_default)?.tip
+        repo.default_branch()?.ok_or_else(no_default)?.tip
     } else {
         repo.resolve(base)?
     };
-    let base = repo.merge_base(tip, head).ok_or_else(|| {
+    let base = repo.merge_base(tip, head)?.ok_or_else(|| {
         let hint = if repo.shallow_boundary().is_empty() {
             "name another base"
         } else {

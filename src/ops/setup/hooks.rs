@@ -82,7 +82,7 @@ impl<'a> Hooks<'a> {
         };
         match self
             .repo
-            .other_worktrees()
+            .other_worktrees()?
             .into_iter()
             .find(|root| folder.starts_with(root))
         {

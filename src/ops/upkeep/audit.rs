@@ -12,7 +12,7 @@ use crate::anchor::State;
 use crate::base::text::clip;
 use crate::index::Filter;
 use crate::index::alike::{self, Claims, Conflict, Likeness, Pair};
-use crate::model::{Relation, Status, kind};
+use crate::model::{Kind, Relation, Status};
 use crate::ops::brain;
 use crate::project::{Project, receipts};
 use crate::store::Stored;
@@ -45,7 +45,7 @@ pub struct Unmerged<'a> {
 impl Audit {
     pub fn of(project: &Project) -> Result<Audit> {
         let mut rows = project.index().list(&Filter::own())?;
-        rows.retain(|row| kind::is_knowledge(&row.kind));
+        rows.retain(|row| row.kind.is_knowledge());
         let entries = project.load_all(&rows);
         let mut pairs = alike::pairs(
             &entries
@@ -165,7 +165,7 @@ impl Audit {
             } else if let Some(id) = entry
                 .linked(Relation::Milestone)
                 .next()
-                .filter(|_| entry.kind == kind::DECISION && !entry.pinned)
+                .filter(|_| entry.kind == Kind::Decision && !entry.pinned)
             {
                 by_milestone.entry(id).or_default().push(stored);
             }
@@ -301,13 +301,13 @@ fn of_closed_milestone(
     let long_ago = project
         .now()
         .checked_sub_signed(TimeDelta::days(project.config().review_after_days.into()));
-    decisions.retain(|decision| decision.entry.time("confirmed") < long_ago);
+    decisions.retain(|decision| decision.entry.confirmed < long_ago);
     let Some(milestone) = project.load_all(&project.index().with_id(id)?).pop() else {
         return Ok(None);
     };
     let closed = milestone
         .entry
-        .time("closed")
+        .closed
         .filter(|_| !milestone.entry.status.in_force());
     let reason = format!(
         "Decided for {}, which closed long ago",
@@ -321,7 +321,7 @@ fn of_closed_milestone(
 
 fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
     let handoffs = project.index().list(&Filter {
-        kinds: vec![kind::HANDOFF.to_owned()],
+        kinds: vec![Kind::Handoff.into()],
         ..Filter::own()
     })?;
     let old = handoffs.iter().skip(1).filter(|row| {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::conflicts;
 use crate::git::{File, FileKind, Oid};
 use crate::model::target::{Part, Target};
-use crate::model::{Anchor, Problem, ProblemCode, Relation, encoding, name, secret};
+use crate::model::{Anchor, Location, Problem, ProblemCode, Relation, encoding, name, secret};
 use crate::ops::remember;
 use crate::project::{Project, ignored_warning};
 use crate::store::{CONFIG, FOLDER, Scope, Store, Stored, name_in_store};
@@ -310,7 +310,7 @@ fn mend(project: &Project, store: &Store, stored: &Stored) -> Result<Option<Stor
         .anchors
         .iter()
         .filter(|anchor| lacks_hash(anchor) && stored.entry.status.in_force());
-    let anchors: Vec<(String, Anchor)> = typed
+    let anchors: Vec<(Location, Anchor)> = typed
         .filter_map(|anchor| {
             Some((
                 anchor.at.clone(),

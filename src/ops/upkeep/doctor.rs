@@ -13,7 +13,7 @@ use crate::base::remedy::Remedy;
 use crate::base::text::some_of;
 use crate::index::Filter;
 use crate::index::alike::Likeness;
-use crate::model::{Problem, ProblemCode, Relation, date, kind};
+use crate::model::{Kind, Problem, ProblemCode, Relation, date};
 use crate::ops::setup::hooks::Hooks;
 use crate::project::Project;
 use crate::project::plan::Plan;
@@ -63,7 +63,7 @@ pub fn doctor(project: &Project) -> Result<Health> {
     );
     let mut stats: BTreeMap<String, Stats> = BTreeMap::new();
     for Stored { entry, .. } in &all {
-        let own = stats.entry(entry.kind.clone()).or_default();
+        let own = stats.entry(entry.kind.to_string()).or_default();
         *(if entry.status.in_force() {
             &mut own.in_force
         } else {
@@ -144,8 +144,8 @@ fn unreviewed(project: &Project, audit: &Audit) -> Result<Vec<Problem>> {
         return Ok(Vec::new());
     };
     let is_old = |stored: &&Stored| {
-        stored.entry.kind == kind::DECISION
-            && stored.entry.created.max(stored.entry.time("confirmed")) < Some(since)
+        stored.entry.kind == Kind::Decision
+            && stored.entry.created.max(stored.entry.confirmed) < Some(since)
     };
     let repo = &project.repo;
     let mut old = audit.entries.iter().filter(is_old).collect::<Vec<_>>();
@@ -233,7 +233,7 @@ fn recurring_lessons(project: &Project, audit: &Audit) -> Vec<Problem> {
         .flat_map(|pair| [pair.lower, pair.higher])
         .collect();
     let is_settled_lesson = |index: usize| {
-        audit.entries[index].entry.kind == kind::LESSON && !disputed.contains(&index)
+        audit.entries[index].entry.kind == Kind::Lesson && !disputed.contains(&index)
     };
     for pair in audit
         .pairs

@@ -6,7 +6,7 @@ use crate::base::error::Code;
 use crate::base::text::clip;
 use crate::model::markdown::code_block;
 use crate::model::target::Part;
-use crate::model::{Document, Problem, Relation, Status, kind};
+use crate::model::{Document, Kind, Location, Problem, Relation, Status};
 use crate::ops::remember::{self, Changes};
 use crate::project::Project;
 use crate::project::receipts::text_hash;
@@ -30,7 +30,7 @@ impl Observation {
         let task = self
             .task
             .as_deref()
-            .map(|typed| project.find_kind(kind::TASK, typed))
+            .map(|typed| project.find_kind(Kind::Task, typed))
             .transpose()?;
         if let Some(task) = task
             .as_ref()
@@ -48,11 +48,17 @@ impl Observation {
                 "a scope is a file, a folder or a glob",
             )),
         };
-        let scope: Vec<String> = self.scope.iter().map(path).collect::<Result<_>>()?;
+        let scope: Vec<Location> = self.scope.iter().map(path).collect::<Result<_>>()?;
         let receipts = |typed: &[String]| {
             typed
                 .iter()
-                .map(|typed| Ok(project.find_kind(kind::OUTCOME, typed)?.entry.id))
+                .map(|typed| {
+                    Ok(project
+                        .find_kind(Kind::Outcome, typed)?
+                        .entry
+                        .id
+                        .to_string())
+                })
                 .collect::<Result<Vec<_>>>()
         };
         let superseded = receipts(&self.supersedes)?;
@@ -71,10 +77,11 @@ impl Observation {
         let mut receipt = remember::draft(
             project,
             store,
-            kind::OUTCOME,
+            &Kind::Outcome,
             &format!("Checked: {}", clip(&subject.entry.title, 100)),
             &body,
         )?;
+        let scope_hash = project.tracker().content_hash(&scope)?;
         let fill = |document: &mut Document| -> Result<(), Problem> {
             document.set_or_remove(
                 Relation::Task.key(),
@@ -85,7 +92,7 @@ impl Observation {
             document.set_list("contradicts", &contradicted)?;
             document.set("text_hash", &text_hash(&subject))?;
             document.set_list("scope", &scope)?;
-            document.set("scope_hash", &project.tracker().content_hash(&scope))
+            document.set("scope_hash", &scope_hash)
         };
         fill(&mut receipt.document).map_err(Problem::into_error)?;
         store.check(&receipt.name, &receipt.document, None)

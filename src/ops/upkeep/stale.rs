@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::anchor::{State, Verdict};
 use crate::base::error::Code;
 use crate::model::target::Target;
-use crate::model::{Anchor, Problem, date, diff};
+use crate::model::{Anchor, Location, Problem, date, diff};
 use crate::ops::remember;
 use crate::project::{CommitView, Project, View};
 use crate::store::Stored;
@@ -108,7 +108,7 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
 fn follow(project: &Project, stored: &Stored) -> Result<Option<Stored>> {
     let moved = |anchor: &Anchor| {
         let verdict = project.tracker().check(anchor);
-        let at = verdict.now.filter(|_| !verdict.state.is_stale())?;
+        let at = Location::parse(&verdict.now.filter(|_| !verdict.state.is_stale())?)?;
         Some((
             anchor.at.clone(),
             Anchor {
@@ -117,7 +117,7 @@ fn follow(project: &Project, stored: &Stored) -> Result<Option<Stored>> {
             },
         ))
     };
-    let moves: Vec<(String, Anchor)> = stored.entry.anchors.iter().filter_map(moved).collect();
+    let moves: Vec<(Location, Anchor)> = stored.entry.anchors.iter().filter_map(moved).collect();
     (!moves.is_empty())
         .then(|| remember::change(project, stored, |document| document.replace_anchors(&moves)))
         .transpose()
@@ -140,8 +140,8 @@ pub struct Renewed {
 /// What `confirm` will write, worked out for every entry before any is changed.
 pub struct Confirmation {
     stored: Stored,
-    replaced: Vec<(String, Anchor)>,
-    dropped: Vec<String>,
+    replaced: Vec<(Location, Anchor)>,
+    dropped: Vec<Location>,
     added: Vec<Anchor>,
 }
 
@@ -165,7 +165,7 @@ impl Confirmation {
                 State::Changed if files.contains(&verdict.path()) => None,
                 State::Gone => None,
                 _ => tracker
-                    .create(verdict.now.as_ref().unwrap_or(&anchor.at))
+                    .create(verdict.now.as_deref().unwrap_or(&anchor.at))
                     .ok(),
             };
             match renewed {
@@ -216,7 +216,7 @@ impl Confirmation {
             }
         })?;
         let shown = |anchor: &&Anchor| Renewed {
-            at: anchor.at.clone(),
+            at: anchor.at.to_string(),
             code: project.tracker().code(&project.tracker().check(anchor)),
         };
         Ok(Confirmed {

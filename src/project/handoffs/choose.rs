@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::index::{Filter, Row};
-use crate::model::kind;
+use crate::model::Kind;
 use crate::project::{Project, Standing};
 use crate::store::{Scope, Stored};
 
@@ -28,7 +28,7 @@ pub struct Chosen {
 pub fn choose(project: &Project) -> Result<Option<Chosen>> {
     let mut rows = project.index().list(&Filter {
         scopes: vec![Scope::Project, Scope::Local],
-        ..Filter::kind(kind::HANDOFF)
+        ..Filter::kind(Kind::Handoff)
     })?;
     let branch = project.repo.branch();
     let me = Some(project.repo.user_name());
@@ -41,7 +41,7 @@ pub fn choose(project: &Project) -> Result<Option<Chosen>> {
             .load(row)
             .is_some_and(|stored| project.standing(&stored) == Standing::Branch)
     };
-    let (index, whose) = if project.is_default(branch.as_deref()) {
+    let (index, whose) = if project.is_default(branch.as_deref())? {
         // Every merged branch is now this one, so its handoff beats an older one that was written here.
         let index = mine(&rows[..here.map_or(rows.len(), |at| at + 1)]).unwrap_or(0);
         (index, (Some(index) == here).then_some(Whose::ThisBranch))

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::base::text::short_hash;
 use crate::git::{Change, Commit, Oid, Repo};
 use crate::index::Filter;
-use crate::model::kind;
+use crate::model::Kind;
 use crate::project::Project;
 use crate::store::{FOLDER, Scope, Store, Stored, name_in_store};
 
@@ -77,7 +77,7 @@ pub fn recorded(project: &Project, scopes: &[Scope]) -> Result<Vec<Stored>> {
     let rows = project.index().list(&Filter {
         all: true,
         scopes: scopes.to_vec(),
-        ..Filter::kind(kind::HANDOFF)
+        ..Filter::kind(Kind::Handoff)
     })?;
     let me = Some(project.repo.user_name());
     let branch = project.repo.branch();
@@ -95,7 +95,7 @@ pub fn committed(project: &Project, commit: Oid) -> Result<Vec<Stored>> {
         &project.repo,
         project
             .repo
-            .files(commit, &format!("{FOLDER}/{}", kind::HANDOFF))?,
+            .files(commit, &format!("{FOLDER}/{}", Kind::Handoff))?,
     );
     // Their names begin with the date.
     let names: Vec<String> = store
@@ -127,9 +127,8 @@ pub fn uncovered(
         .iter()
         .filter(|handoff| Some(handoff.entry.id.as_str()) != replaced)
         .collect();
-    if let Some(default) = repo
-        .default_branch()
-        .filter(|_| !project.is_default(branch))
+    if let Some(default) = repo.default_branch()?
+        && !project.is_default(branch)?
     {
         let range = repo.commits(tip, &[default.tip], MAX_KEYS)?;
         return Ok(Uncovered {
@@ -195,16 +194,16 @@ pub fn since(project: &Project, handoff: Option<&Stored>) -> Result<Vec<Work>> {
     let (repo, Some(head)) = (&project.repo, project.head()) else {
         return Ok(Vec::new());
     };
-    let default = repo.default_branch().map(|branch| branch.tip);
-    let own_branch = default.filter(|_| {
-        !project.is_default(repo.branch().as_deref()) && project.fork_point() != Some(head)
-    });
+    let default = repo.default_branch()?.map(|branch| branch.tip);
+    let is_on_own_branch =
+        !project.is_default(repo.branch().as_deref())? && project.fork_point()? != Some(head);
+    let own_branch = default.filter(|_| is_on_own_branch);
     let handoffs = recorded(project, &[Scope::Project, Scope::Local])?;
     let range = match (handoff, own_branch.or(default)) {
         (Some(handoff), _) if own_branch.is_none() => {
             let mut range = after_base(repo, head, handoff, MAX_SINCE)?;
             // A merged branch's handoff says nothing of what one did here before that branch began.
-            let name = repo.default_branch().map(|branch| branch.name.as_str());
+            let name = repo.default_branch()?.map(|branch| branch.name.as_str());
             if let Some(start) =
                 own_start(repo, &handoffs, name).filter(|start| start.path != handoff.path)
             {
@@ -229,11 +228,8 @@ pub fn since(project: &Project, handoff: Option<&Stored>) -> Result<Vec<Work>> {
 
 /// The commits above the place where a handoff's work began; if that is not in this history, those from its time on.
 fn after_base(repo: &Repo, tip: Oid, handoff: &Stored, limit: usize) -> Result<Vec<Commit>> {
-    if let Some(base) = handoff
-        .entry
-        .field("base")
-        .and_then(Oid::parse)
-        .filter(|&base| repo.reaches(tip, base))
+    if let Some(base) = handoff.entry.field("base").and_then(Oid::parse)
+        && repo.reaches(tip, base)?
     {
         return repo.commits(tip, &[base], limit);
     }

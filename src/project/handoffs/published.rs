@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use anyhow::Result;
+
 use super::coverage::{commit_key, keys};
 use crate::base::text::count;
 use crate::git::Oid;
@@ -12,6 +14,7 @@ use crate::store::Stored;
 
 /// How many other commits may lie above a handoff's own on a remote branch.
 const SEARCH_DEPTH: usize = 1000;
+const NOT_PUSHED: &str = "Not pushed yet.";
 
 /// A handoff's text, with *Published* as it stands now.
 pub fn refreshed(project: &Project, handoff: &Stored) -> Body {
@@ -22,76 +25,90 @@ pub fn refreshed(project: &Project, handoff: &Stored) -> Body {
     body
 }
 
+/// The line of the *Published* section.
 pub fn published(project: &Project, handoff: &Stored) -> String {
+    let line = project.or_unknown(
+        "whether the handoff is pushed",
+        read_published(project, handoff),
+    );
+    line.unwrap_or_else(|| "Cannot tell whether it is pushed.".to_owned())
+}
+
+fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
     let repo = &project.repo;
+    let branch = handoff.entry.field("branch");
+    if let Some(default) = repo.default_branch()?
+        && Some(default.name.as_str()) != branch
+        && repo.find(default.tip, &handoff.path)?.is_some()
+    {
+        return Ok(format!("Merged into {}.", code_span(&default.shown)));
+    }
     let own: HashSet<&str> = keys(handoff, "commits").collect();
+    if own.is_empty() {
+        return Ok("No commits to push.".to_owned());
+    }
+    if repo.remotes().is_empty() {
+        return Ok("Not pushed: the repository has no remote.".to_owned());
+    }
+    let Some(branch) = branch else {
+        return Ok(NOT_PUSHED.to_owned());
+    };
+
+    let (mut most, mut furthest) = (0, None);
+    let mut all_diverged = true;
+    for remote in repo.remote_branches(branch)? {
+        all_diverged &= has_diverged(project, branch, remote.tip)?;
+        let pushed = count_pushed(project, handoff, &own, remote.tip)?;
+        if pushed > 0 && pushed >= most {
+            (most, furthest) = (pushed, Some(remote));
+        }
+    }
+    let Some(remote) = furthest else {
+        return Ok(NOT_PUSHED.to_owned());
+    };
+    let mut place = code_span(&remote.shown);
+    if all_diverged {
+        place += ", from which the local branch has since diverged";
+    }
+    Ok(if most == own.len() {
+        format!("Pushed to {place}.")
+    } else {
+        format!(
+            "{most} of {} pushed to {place}.",
+            count(own.len(), "commit")
+        )
+    })
+}
+
+/// How many of the handoff's own commits a remote's branch has.
+fn count_pushed(
+    project: &Project,
+    handoff: &Stored,
+    own: &HashSet<&str>,
+    tip: Oid,
+) -> Result<usize> {
+    // A shallow clone lacks the commits, but a branch that holds this very text holds them.
+    if project.is_committed_in(tip, handoff)? {
+        return Ok(own.len());
+    }
+    let repo = &project.repo;
     let base = handoff
         .entry
         .field("base")
         .and_then(Oid::parse)
         .filter(|&base| repo.has(base));
-    let found_on = |tip: Oid| {
-        let commits = repo
-            .commits(tip, base.as_slice(), own.len() + SEARCH_DEPTH)
-            .unwrap_or_default();
-        commits
-            .iter()
-            .map(commit_key)
-            .filter(|key| own.contains(key.as_str()))
-            .collect::<HashSet<_>>()
-            .len()
-    };
-    let holds_handoff = |tip: Oid| {
-        repo.find(tip, &handoff.path)
-            .is_ok_and(|found| found.is_some())
-    };
-    let branch = handoff.entry.field("branch");
-    if let Some(default) = repo
-        .default_branch()
-        .filter(|default| Some(default.name.as_str()) != branch && holds_handoff(default.tip))
-    {
-        return format!("Merged into {}.", code_span(&default.shown));
+    let commits = repo.commits(tip, base.as_slice(), own.len() + SEARCH_DEPTH)?;
+    let there: HashSet<String> = commits.iter().map(commit_key).collect();
+    Ok(own.iter().filter(|key| there.contains(**key)).count())
+}
+
+fn has_diverged(project: &Project, branch: &str, remote: Oid) -> Result<bool> {
+    if project.at.is_some() {
+        return Ok(false);
     }
-    let remotes = branch
-        .map(|branch| repo.remote_branches(branch))
-        .unwrap_or_default();
-    // A shallow clone lacks the commits, but a branch that holds this very text holds them.
-    let has_this_text = |tip: Oid| project.is_committed_in(tip, handoff);
-    let pushed = |tip: Oid| {
-        if has_this_text(tip) {
-            own.len()
-        } else {
-            found_on(tip)
-        }
+    let Some(local) = project.repo.reference(&format!("refs/heads/{branch}"))? else {
+        return Ok(false);
     };
-    let local = branch
-        .filter(|_| project.at.is_none())
-        .and_then(|branch| repo.reference(&format!("refs/heads/{branch}")));
-    let has_diverged = |tip: Oid| {
-        local.is_some_and(|local| {
-            repo.merge_base(local, tip)
-                .is_some_and(|base| base != local && base != tip)
-        })
-    };
-    let note = if remotes.iter().all(|remote| has_diverged(remote.tip)) {
-        ", from which the local branch has since diverged"
-    } else {
-        ""
-    };
-    match remotes
-        .iter()
-        .map(|remote| (pushed(remote.tip), code_span(&remote.shown)))
-        .max_by_key(|found| found.0)
-    {
-        _ if own.is_empty() => "No commits to push.".to_owned(),
-        _ if repo.remotes().is_empty() => "Not pushed: the repository has no remote.".to_owned(),
-        None | Some((0, _)) => "Not pushed yet.".to_owned(),
-        Some((pushed, remote)) if pushed == own.len() => format!("Pushed to {remote}{note}."),
-        Some((pushed, remote)) => {
-            format!(
-                "{pushed} of {} pushed to {remote}{note}.",
-                count(own.len(), "commit")
-            )
-        }
-    }
+    let base = project.repo.merge_base(local, remote)?;
+    Ok(base.is_some_and(|base| base != local && base != remote))
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use crate::index::Filter;
-use crate::model::{Relation, Status, date, kind, label};
+use crate::model::{EntryId, Kind, Relation, Status, date, label};
 use crate::project::Project;
 use crate::store::{Scope, Stored};
 
@@ -19,7 +19,7 @@ pub struct Plan {
     pub milestones: Vec<Stored>,
     /// By milestone, and in the order of their labels.
     pub tasks: Vec<Stored>,
-    open: HashMap<String, usize>,
+    open: HashMap<EntryId, usize>,
 }
 
 impl Plan {
@@ -43,8 +43,8 @@ impl Plan {
             });
             Ok(entries)
         };
-        let milestones = all(kind::MILESTONE)?;
-        let mut tasks = all(kind::TASK)?;
+        let milestones = all(Kind::Milestone)?;
+        let mut tasks = all(Kind::Task)?;
         let places: HashMap<&str, usize> = milestones
             .iter()
             .map(|milestone| milestone.entry.id.as_str())

@@ -40,8 +40,8 @@ impl Task {
                 .iter()
                 .map(|blocker| project.name(blocker))
                 .collect(),
-            closed: task.entry.time("closed").map(date::day),
-            reason: task.entry.field("reason").map(str::to_owned),
+            closed: task.entry.closed.map(date::day),
+            reason: task.entry.reason.clone(),
         }
     }
 
@@ -82,7 +82,7 @@ impl Plan {
         };
         Milestone {
             entry: project.full_view(milestone),
-            closed: milestone.entry.time("closed").map(date::day),
+            closed: milestone.entry.closed.map(date::day),
             done: counted()
                 .filter(|task| task.entry.status == Status::Done)
                 .count(),

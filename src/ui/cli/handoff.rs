@@ -98,7 +98,7 @@ impl Handoff {
             }
         }
         // Tests and people take time, and may commit meanwhile.
-        project.repo.reread_references();
+        project.repo.reread_references()?;
         let mut written = handoff::write(project, &request)?;
         if let Some(view) = written.entry.as_mut().filter(|_| self.edit) {
             let edited = in_editor(project, ui, &project.find(&view.path)?, self.allow_secret)?;

@@ -85,7 +85,7 @@ impl Report for Everything {
     fn render(&self, page: &mut Page) {
         for Exported { entry, .. } in &self.entries {
             let facts = [
-                Some(entry.kind.as_str()),
+                Some(entry.kind.name()),
                 Some(entry.name()),
                 Some(entry.status.name()),
                 entry.day.as_deref(),

@@ -5,12 +5,11 @@ use clap::Args;
 use serde::Serialize;
 
 use super::terminal::Ui;
-use crate::model::kind;
+use crate::model::Kind;
 use crate::ops::import::{self, Import};
 use crate::ops::remember::{self, Changes};
-use crate::ops::setup::agents;
-use crate::ops::setup::hooks;
 use crate::ops::setup::hosts::Host;
+use crate::ops::setup::{agents, hooks};
 use crate::ops::{brain, plan};
 use crate::project::Project;
 use crate::store::{FOLDER, Scope};
@@ -76,7 +75,7 @@ fn ask_for_first_entries(project: &Project, ui: &Ui) -> Result<()> {
     if !purpose.is_empty() {
         let changes = Changes {
             title: Some(purpose),
-            kind: Some(kind::CONTEXT.into()),
+            kind: Some(Kind::Context.to_string()),
             pinned: Some(true),
             ..Changes::default()
         };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::commit::{Commit, Committed};
 use super::input::Text;
 use super::terminal::Ui;
-use crate::model::kind;
+use crate::model::Kind;
 use crate::ops::commit::Subject;
 use crate::ops::plan::{self, Done, NewTask};
 use crate::project::{Project, View, handoffs};
@@ -181,7 +181,7 @@ impl Milestone {
             }
             MilestoneAction::Reopen { milestone } => (
                 "Reopen",
-                plan::reopen(project, kind::MILESTONE, &milestone)?,
+                plan::reopen(project, Kind::Milestone, &milestone)?,
             ),
         };
         Commit {
@@ -258,7 +258,7 @@ impl Task {
             }
             TaskAction::Start(named) => ("Start", plan::start(project, &named.task)?),
             TaskAction::Reopen(named) => {
-                ("Reopen", plan::reopen(project, kind::TASK, &named.task)?)
+                ("Reopen", plan::reopen(project, Kind::Task, &named.task)?)
             }
             TaskAction::Next { task: Some(task) } => ("Next", plan::name_next(project, &task)?),
             TaskAction::Next { task: None } => {

@@ -173,7 +173,7 @@ fn through_editor(
         let kind = changes
             .kind
             .clone()
-            .or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.clone()));
+            .or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.to_string()));
         remember::remember(
             project,
             scope,

@@ -10,7 +10,7 @@ use super::payload::{Event, Payload};
 use crate::base::error::{Code, Failure};
 use crate::base::text::{clip, count, one_line};
 use crate::git::real_path;
-use crate::model::{Anchor, REJECTED, markdown};
+use crate::model::{REJECTED, markdown, stays_inside};
 use crate::ops::recall::{self, DEFAULT_BUDGET};
 use crate::ops::setup::hosts::Host;
 use crate::project::{Project, handoffs, slashed};
@@ -159,7 +159,7 @@ impl Session {
                 .strip_prefix(project.repo.root())
                 .map(slashed)
                 .unwrap_or_default();
-            if !Anchor::stays_inside(&path) {
+            if !stays_inside(&path) {
                 continue;
             }
             match groups

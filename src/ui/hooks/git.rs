@@ -222,16 +222,20 @@ fn remind_of_handoffs(project: &Project, refs: Vec<String>, page: &mut Page) -> 
         branch,
         tip,
         remote_tip,
-    } in pushed(project, refs)
+    } in pushed(project, refs)?
     {
-        let already_there =
-            |id: Oid| remote_tip.is_some_and(|remote| repo.has(remote) && repo.reaches(remote, id));
         let uncovered = |handoffs: &[Stored]| -> Result<usize> {
-            let work = handoffs::uncovered(project, tip, Some(&branch), handoffs, None)?.work;
-            Ok(work
-                .iter()
-                .take_while(|work| !already_there(work.commit.id))
-                .count())
+            let mut not_there_yet = 0;
+            for work in handoffs::uncovered(project, tip, Some(&branch), handoffs, None)?.work {
+                if let Some(remote) = remote_tip
+                    && repo.has(remote)
+                    && repo.reaches(remote, work.commit.id)?
+                {
+                    break;
+                }
+                not_there_yet += 1;
+            }
+            Ok(not_there_yet)
         };
         let commits = uncovered(&handoffs::committed(project, tip)?)?;
         if commits == 0 {
@@ -268,16 +272,21 @@ fn remind_of_handoffs(project: &Project, refs: Vec<String>, page: &mut Page) -> 
 }
 
 /// The branches that git names on stdin. The pre-commit framework reads that itself, and passes on one.
-fn pushed(project: &Project, mut lines: Vec<String>) -> Vec<Pushed> {
+fn pushed(project: &Project, mut lines: Vec<String>) -> Result<Vec<Pushed>> {
     let variable = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
     if let (true, Some(local), Some(remote)) = (
         lines.is_empty(),
         variable("LOCAL_BRANCH"),
         variable("REMOTE_BRANCH"),
     ) {
-        let tip = variable("TO_REF")
-            .or_else(|| Some(project.repo.reference(&local)?.to_string()))
-            .unwrap_or_default();
+        let tip = match variable("TO_REF") {
+            Some(tip) => tip,
+            None => project
+                .repo
+                .reference(&local)?
+                .map(|tip| tip.to_string())
+                .unwrap_or_default(),
+        };
         lines.push(format!(
             "{local} {tip} {remote} {}",
             variable("FROM_REF").unwrap_or_default()
@@ -300,7 +309,7 @@ fn pushed(project: &Project, mut lines: Vec<String>) -> Vec<Pushed> {
             remote_tip: Oid::parse(remote_tip),
         })
     };
-    lines.iter().filter_map(parse).collect()
+    Ok(lines.iter().filter_map(parse).collect())
 }
 
 /// The pre-commit framework runs a job with no stage at every stage that is wired up, and tells most apart by a variable.

@@ -13,7 +13,7 @@ use super::worktree::Worktree;
 use crate::base::error::Code;
 use crate::base::text::printable;
 use crate::index::Filter;
-use crate::model::kind;
+use crate::model::Kind;
 use crate::ops::remember::{self, Changes};
 use crate::ops::{handoff, plan, recall};
 use crate::project::Project;
@@ -334,7 +334,7 @@ impl Task {
             Action::Start => Some(plan::start(project, &named()?)?),
             Action::Done => Some(finish(text, None)?),
             Action::Drop => Some(finish(None, Some(needed(&text, "text")?))?),
-            Action::Reopen => Some(plan::reopen(project, kind::TASK, &named()?)?),
+            Action::Reopen => Some(plan::reopen(project, Kind::Task, &named()?)?),
         };
         if let Some(stored) = changed {
             page.entry(&project.view(&stored));

@@ -31,7 +31,7 @@ impl Worktree {
     pub fn of_call(arguments: &mut Map<String, Value>) -> Result<Worktree> {
         let own = environment::open_here()?;
         let own_root = own.repo.root().to_owned();
-        let mut roots = own.repo.other_worktrees();
+        let mut roots = own.repo.other_worktrees()?;
         // Git also lists a bare repository, and a worktree whose folder was deleted.
         roots.retain(|root| root.join(".git").exists());
         roots.push(own_root.clone());

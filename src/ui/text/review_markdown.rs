@@ -222,7 +222,7 @@ fn named(view: &View) -> String {
     format!(
         "**{}** ({} {})",
         escaped(&view.title),
-        escaped(&view.kind),
+        escaped(view.kind.name()),
         span(view.name())
     )
 }

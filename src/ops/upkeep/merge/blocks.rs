@@ -8,7 +8,7 @@ use crate::base::text::one_line;
 use crate::model::{REJECTED, markdown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum BlockKind {
     Heading {
         level: usize,
     },
@@ -27,7 +27,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub text: String,
     /// What parts it from the block before. `None` is for the writer to choose.
     pub gap: Option<String>,
@@ -41,7 +41,7 @@ pub fn parse(text: &str) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut end = 0;
     for (kind, range) in places(text) {
-        if let Kind::Heading { level } = kind {
+        if let BlockKind::Heading { level } = kind {
             let position = headings.partition_point(|heading| heading.range.end <= range.start);
             let name = headings
                 .get(position)
@@ -63,7 +63,7 @@ pub fn parse(text: &str) -> Vec<Block> {
 }
 
 /// Each block's whole lines, without the last line end.
-fn places(text: &str) -> Vec<(Kind, Range<usize>)> {
+fn places(text: &str) -> Vec<(BlockKind, Range<usize>)> {
     let mut starts = Vec::new();
     let mut depth = 0;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
@@ -76,7 +76,7 @@ fn places(text: &str) -> Vec<(Kind, Range<usize>)> {
                 depth += 1;
             }
             Event::End(_) => depth -= 1,
-            Event::Rule if depth == 0 => starts.push((Kind::Other, range)),
+            Event::Rule if depth == 0 => starts.push((BlockKind::Other, range)),
             _ => {}
         }
     }
@@ -96,8 +96,8 @@ fn places(text: &str) -> Vec<(Kind, Range<usize>)> {
 }
 
 /// The parser reports no event for definitions, so they are whatever stands between blocks.
-fn definitions(text: &str, between: Range<usize>) -> Vec<(Kind, Range<usize>)> {
-    let mut found: Vec<(Kind, Range<usize>)> = Vec::new();
+fn definitions(text: &str, between: Range<usize>) -> Vec<(BlockKind, Range<usize>)> {
+    let mut found: Vec<(BlockKind, Range<usize>)> = Vec::new();
     for (offset, line) in
         markdown::lines(&text[between.clone()]).filter(|(_, line)| !line.trim().is_empty())
     {
@@ -108,24 +108,24 @@ fn definitions(text: &str, between: Range<usize>) -> Vec<(Kind, Range<usize>)> {
             .filter(|_| !line.trim_start().starts_with('['))
         {
             Some((_, continued)) => continued.end = end,
-            None => found.push((Kind::Definition, start..end)),
+            None => found.push((BlockKind::Definition, start..end)),
         }
     }
     found
 }
 
-fn kind_of(tag: &Tag<'_>) -> Kind {
+fn kind_of(tag: &Tag<'_>) -> BlockKind {
     match tag {
-        Tag::Heading { level, .. } => Kind::Heading {
+        Tag::Heading { level, .. } => BlockKind::Heading {
             level: *level as usize,
         },
-        Tag::Paragraph => Kind::Paragraph,
-        Tag::Item => Kind::Item,
-        Tag::CodeBlock(kind) => Kind::Code {
+        Tag::Paragraph => BlockKind::Paragraph,
+        Tag::Item => BlockKind::Item,
+        Tag::CodeBlock(kind) => BlockKind::Code {
             is_fenced: matches!(kind, CodeBlockKind::Fenced(_)),
         },
-        Tag::BlockQuote(_) => Kind::Quotation,
-        _ => Kind::Other,
+        Tag::BlockQuote(_) => BlockKind::Quotation,
+        _ => BlockKind::Other,
     }
 }
 
@@ -149,9 +149,9 @@ pub fn write(blocks: &[Block]) -> String {
 fn gap_before(blocks: &[Block], position: usize) -> &'static str {
     let (previous, block) = (&blocks[position - 1], &blocks[position]);
     let is_tight = match (previous.kind, block.kind) {
-        (Kind::Definition, Kind::Definition) => true,
-        (Kind::Item, Kind::Item) if previous.is_numbered() == block.is_numbered() => {
-            let follows_an_item = position > 1 && blocks[position - 2].kind == Kind::Item;
+        (BlockKind::Definition, BlockKind::Definition) => true,
+        (BlockKind::Item, BlockKind::Item) if previous.is_numbered() == block.is_numbered() => {
+            let follows_an_item = position > 1 && blocks[position - 2].kind == BlockKind::Item;
             let is_spaced = follows_an_item
                 && previous
                     .gap
@@ -177,7 +177,7 @@ impl Block {
     }
 
     pub fn is_numbered(&self) -> bool {
-        self.kind == Kind::Item && self.marker().starts_with(|c: char| c.is_ascii_digit())
+        self.kind == BlockKind::Item && self.marker().starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// An item's text under another marker, and with `bullet` in the lists that it holds.
@@ -209,7 +209,7 @@ impl Block {
     /// The parts that another text may hold or lack one by one: a paragraph's sentences, or else the whole block.
     pub fn pieces(&self) -> Vec<&str> {
         // A comment may be a marker for the line that it stands on.
-        if self.kind == Kind::Paragraph && !self.text.contains("<!--") {
+        if self.kind == BlockKind::Paragraph && !self.text.contains("<!--") {
             sentences(&self.text)
         } else {
             vec![&self.text]
@@ -219,9 +219,9 @@ impl Block {
     /// What a piece of this block says, apart from its list marker and from where its lines are wrapped.
     pub fn content(&self, piece: &str) -> String {
         match self.kind {
-            Kind::Heading { .. } => "#".to_owned(),
-            Kind::Paragraph => one_line(piece).trim_end_matches('.').to_owned(),
-            Kind::Item => {
+            BlockKind::Heading { .. } => "#".to_owned(),
+            BlockKind::Paragraph => one_line(piece).trim_end_matches('.').to_owned(),
+            BlockKind::Item => {
                 let item = self.with_marker("-", '-');
                 let has_code = !markdown::code_ranges(&item, false).is_empty();
                 if has_code {

@@ -98,7 +98,7 @@ fn carry_anchors(document: &mut Document, kept: &Entry, retired: &Entry) -> Resu
             // Either fingerprint would vouch for text that was written about other code.
             Some(_) => {
                 return Err(Obstacle::Fingerprint {
-                    at: anchor.at.clone(),
+                    at: anchor.at.to_string(),
                 });
             }
         }

@@ -66,7 +66,7 @@ impl Vouched {
     }
 
     pub fn has(&self, stored: &Stored) -> bool {
-        self.0.contains(&stored.entry.id)
+        self.0.contains(stored.entry.id.as_str())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Obstacle;
-use super::blocks::{self, Block, Kind};
+use super::blocks::{self, Block, BlockKind};
 
 pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
     let (own, others) = (blocks::parse(kept), blocks::parse(other));
@@ -42,7 +42,7 @@ pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
 }
 
 fn first_bullet(block: &Block) -> Option<char> {
-    let lines = block.text.lines().filter(|_| block.kind == Kind::Item);
+    let lines = block.text.lines().filter(|_| block.kind == BlockKind::Item);
     lines
         .filter_map(|line| line.split_whitespace().next()?.parse().ok())
         .find(|mark| "-*+".contains(*mark))
@@ -52,9 +52,9 @@ fn first_bullet(block: &Block) -> Option<char> {
 fn has_clashes(blocks: &[Block]) -> bool {
     let mut names = HashSet::new();
     let repeats_a_name = blocks.iter().any(|block| match block.kind {
-        Kind::Heading { .. } => !names.insert(block.section.last().cloned()),
+        BlockKind::Heading { .. } => !names.insert(block.section.last().cloned()),
         // The parser takes a footnote for a paragraph.
-        Kind::Definition | Kind::Paragraph if block.text.starts_with('[') => block
+        BlockKind::Definition | BlockKind::Paragraph if block.text.starts_with('[') => block
             .text
             .split_once("]:")
             .is_some_and(|(label, _)| !names.insert(Some(label.to_lowercase()))),
@@ -63,12 +63,12 @@ fn has_clashes(blocks: &[Block]) -> bool {
     let has_code = |is_fenced| {
         blocks
             .iter()
-            .any(|block| block.kind == Kind::Code { is_fenced })
+            .any(|block| block.kind == BlockKind::Code { is_fenced })
     };
     repeats_a_name
         || blocks
             .windows(2)
-            .any(|pair| pair.iter().all(|block| block.kind == Kind::Quotation))
+            .any(|pair| pair.iter().all(|block| block.kind == BlockKind::Quotation))
         || has_code(true) && has_code(false)
 }
 
@@ -99,7 +99,7 @@ impl Contents {
 
     fn key(block: &Block, piece: &str) -> (Vec<String>, String) {
         // A definition holds for the whole text.
-        let section = if block.kind == Kind::Definition {
+        let section = if block.kind == BlockKind::Definition {
             Vec::new()
         } else {
             block.section.clone()
@@ -122,7 +122,9 @@ impl Merger {
         // After a new line that ends in a colon, what it introduces is needed even if it is there already.
         let mut is_introduced = false;
         let is_one_list = |a: &Block, b: &Block| {
-            a.kind == Kind::Item && b.kind == Kind::Item && a.is_numbered() == b.is_numbered()
+            a.kind == BlockKind::Item
+                && b.kind == BlockKind::Item
+                && a.is_numbered() == b.is_numbered()
         };
         for run in section.chunk_by(is_one_list) {
             let is_held = |block: &Block| self.held.missing(block).len() < block.pieces().len();
@@ -131,14 +133,16 @@ impl Merger {
                 .iter()
                 .filter_map(|block| self.new_part(block, is_introduced))
                 .collect();
-            if let Some(known) = known.filter(|known| !matches!(known.kind, Kind::Heading { .. })) {
+            if let Some(known) =
+                known.filter(|known| !matches!(known.kind, BlockKind::Heading { .. }))
+            {
                 place = self.after(known).unwrap_or(place);
             }
             is_introduced = new
                 .last()
-                .is_some_and(|last| last.kind == Kind::Paragraph && last.text.ends_with(':'));
+                .is_some_and(|last| last.kind == BlockKind::Paragraph && last.text.ends_with(':'));
             let Some(first) = new.first() else { continue };
-            if first.kind == Kind::Item {
+            if first.kind == BlockKind::Item {
                 place = self.past_items(place);
             }
             // Steps that only one text has cannot be fitted in among the other's.
@@ -213,7 +217,7 @@ impl Merger {
                 .get(position + 1)
                 .is_some_and(|next| next.section == known.section);
         let last = position + usize::from(introduces_next);
-        Some(if self.blocks[last].kind == Kind::Item {
+        Some(if self.blocks[last].kind == BlockKind::Item {
             self.past_items(last)
         } else {
             last + 1
@@ -224,12 +228,12 @@ impl Merger {
         place
             + self.blocks[place..]
                 .iter()
-                .take_while(|block| block.kind == Kind::Item)
+                .take_while(|block| block.kind == BlockKind::Item)
                 .count()
     }
 
     fn insert(&mut self, place: usize, mut block: Block) {
-        if block.kind == Kind::Item {
+        if block.kind == BlockKind::Item {
             block.text = block.with_marker(&self.marker_at(place, &block), self.bullet);
         }
         if let Some(next) = self.blocks.get_mut(place) {
@@ -243,7 +247,7 @@ impl Merger {
         let mut before = self.blocks[..place]
             .iter()
             .rev()
-            .take_while(|block| block.kind == Kind::Item);
+            .take_while(|block| block.kind == BlockKind::Item);
         match before.next() {
             _ if item.is_numbered() && !item.is_rejected() => item.marker().to_owned(),
             Some(last) if !last.is_numbered() => last.marker().to_owned(),

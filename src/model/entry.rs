@@ -1,0 +1,117 @@
+//! An entry as it was read from its file.
+
+use chrono::{DateTime, Utc};
+
+use super::{
+    Anchor, Document, EntryId, Kind, Link, Problem, Relation, Status, date, markdown, problem,
+    secret, yaml,
+};
+
+pub const MAX_BYTES: usize = 1 << 20;
+pub const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;
+pub const MAX_ANCHORS: usize = 200;
+/// What an empty section of a handoff says, and the heading of its last.
+pub const NONE_RECORDED: &str = "None recorded.";
+pub const RESTART_PROMPT: &str = "Restart prompt";
+/// The heading over the options that a decision turned down.
+pub const REJECTED: &str = "Rejected";
+
+/// The code that indexes, shows or redacts an entry takes it apart with no `..`, so a new field does
+/// not compile until each of them has dealt with it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: EntryId,
+    pub kind: Kind,
+    pub title: String,
+    pub status: Status,
+    pub label: Option<String>,
+    pub tags: Vec<String>,
+    pub pinned: bool,
+    pub created: Option<DateTime<Utc>>,
+    /// When someone last said that it still holds.
+    pub confirmed: Option<DateTime<Utc>>,
+    /// When a task or a milestone ended.
+    pub closed: Option<DateTime<Utc>>,
+    /// Why it was retired.
+    pub reason: Option<String>,
+    pub author: Option<String>,
+    pub links: Vec<Link>,
+    pub anchors: Vec<Anchor>,
+    /// The text without its title, with `\n` line ends.
+    pub body: String,
+    /// The whole front matter, for the keys that only one type has.
+    pub fields: yaml::Node,
+    /// Faults that did not keep the entry from being read.
+    pub flaws: Vec<Problem>,
+}
+
+impl Entry {
+    /// An entry that says nothing.
+    pub fn blank(id: EntryId, kind: Kind) -> Entry {
+        Entry {
+            id,
+            status: Status::initial(&kind),
+            kind,
+            title: String::new(),
+            label: None,
+            tags: Vec::new(),
+            pinned: false,
+            created: None,
+            confirmed: None,
+            closed: None,
+            reason: None,
+            author: None,
+            links: Vec::new(),
+            anchors: Vec::new(),
+            body: String::new(),
+            fields: yaml::Node::default(),
+            flaws: Vec::new(),
+        }
+    }
+
+    /// Everything that is wrong with this entry's file, judged on its own.
+    pub fn faults(&self, document: &Document) -> Vec<Problem> {
+        [
+            self.flaws.clone(),
+            secret::scan(document.source()),
+            problem::hidden_characters(document.source()),
+        ]
+        .concat()
+    }
+
+    /// The text that says something: without comments, and without a handoff's empty sections and prompt.
+    pub fn prose(&self) -> String {
+        let text = markdown::without_comments(&self.body);
+        if self.kind != Kind::Handoff {
+            return text;
+        }
+        markdown::without_sections(&text, |heading, text| {
+            heading == RESTART_PROMPT || ["", NONE_RECORDED].contains(&text)
+        })
+    }
+
+    /// What a message calls it.
+    pub fn label_or_id(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn linked(&self, relation: Relation) -> impl Iterator<Item = &str> {
+        self.links
+            .iter()
+            .filter(move |link| link.relation == relation)
+            .map(|link| link.target.as_str())
+    }
+
+    pub fn field(&self, key: &str) -> Option<&str> {
+        self.fields.get(key)?.text()
+    }
+
+    pub fn time(&self, key: &str) -> Option<DateTime<Utc>> {
+        date::parse(self.field(key)?).ok()
+    }
+
+    /// When the entry was written. A handoff that was updated in place counts from that update.
+    pub fn dated(&self) -> Option<DateTime<Utc>> {
+        self.time("as_of").or(self.created)
+    }
+}

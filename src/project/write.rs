@@ -1,0 +1,201 @@
+//! The one way to change a store: `project.write(scope, |transaction| …)`.
+//!
+//! It takes the store's lock, validates each entry before it is written, and makes the index look at
+//! the files again after each change. So whatever is read inside a transaction is what the files say
+//! then, and no caller has a cache to remember. Each file is replaced whole, but files that were
+//! written before a failure stay: write first what must not be lost.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Project;
+use super::plan::Plan;
+use crate::model::lifecycle::{Neighbours, StatusChange};
+use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
+use crate::store::{Scope, Stored, Writer};
+
+pub struct Transaction<'a> {
+    project: &'a Project,
+    writer: Writer<'a>,
+}
+
+impl Project {
+    pub fn write<T>(
+        &self,
+        scope: Scope,
+        work: impl FnOnce(&Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let store = self.store(scope)?;
+        // The lock would wait for this very process, for ever.
+        ensure!(
+            !self.locked.borrow().contains(&scope),
+            "the {} store is being written already",
+            scope.name()
+        );
+        let transaction = Transaction {
+            project: self,
+            writer: store.lock()?,
+        };
+        // Another process may have written while this one waited.
+        self.refresh();
+        self.locked.borrow_mut().insert(scope);
+        let result = work(&transaction);
+        self.locked.borrow_mut().remove(&scope);
+        result
+    }
+
+    /// An entry that is not on disk yet, for [`Transaction::put`].
+    pub fn draft(&self, scope: Scope, kind: &Kind, title: &str, body: &str) -> Result<Stored> {
+        let mut random = [0; EntryId::LENGTH];
+        getrandom::fill(&mut random)
+            .map_err(std::io::Error::other)
+            .context("cannot make an id")?;
+        let id = EntryId::from_random(random);
+        let header = Header {
+            id: &id,
+            status: Status::initial(kind),
+            created: self.now(),
+            author: &self.repo.user_name(),
+        };
+        let document = Document::new(&header, title, body).map_err(Problem::into_error)?;
+        let name = if *kind == Kind::Handoff {
+            let topic = title.trim_start_matches("Handoff: ");
+            name::file_name(kind, &format!("{} {topic}", date::day(self.now())), &id)
+        } else {
+            name::file_name(kind, title, &id)
+        };
+        self.store(scope)?
+            .parse(&name, &document.to_bytes())
+            .map_err(|problem| problem.at("").into_error())
+    }
+
+    /// The entry that [`Transaction::put`] would write, or its refusal. Nothing is locked or created.
+    pub fn validate(&self, draft: &Stored, replaces: Option<&Stored>) -> Result<Stored> {
+        self.store(draft.scope)?
+            .check(&draft.name, &draft.document, replaces)
+    }
+
+    /// Changes the status in an entry's document, if the rules allow it. Nothing is written.
+    pub fn apply_status(&self, stored: &mut Stored, change: &StatusChange) -> Result<()> {
+        let entry = stored.as_written();
+        let mut neighbours = Neighbours::default();
+        for successor in self.index().successors(&entry.id)? {
+            neighbours.successors.push(successor.id);
+        }
+        if entry.kind.is_plan() {
+            let plan = Plan::load(self)?;
+            neighbours.milestone = plan.milestone_of(stored).map(|found| found.entry.clone());
+            for task in plan.tasks_of(stored) {
+                if task.entry.status.in_force() {
+                    neighbours.open_tasks.push(self.name(task));
+                }
+            }
+        }
+        change.apply(&entry, &mut stored.document, &neighbours, self.now())
+    }
+
+    /// Makes the index look at the files again before its next answer.
+    pub(super) fn refresh(&self) {
+        if let Some(index) = self.index.get() {
+            index.expire();
+        }
+    }
+}
+
+impl Transaction<'_> {
+    /// Writes an entry's whole file, unless it has a fault or a credential that the old file lacks.
+    pub fn put(&self, stored: &Stored) -> Result<Stored> {
+        self.refreshed(self.writer.write(&stored.name, &stored.document))
+    }
+
+    /// Changes an entry as its file is now, which may be newer than what the caller read. The entry
+    /// that `change` gets still has its credentials, so that its text can be written back.
+    pub fn change(
+        &self,
+        stored: &Stored,
+        change: impl FnOnce(&mut Stored) -> Result<()>,
+    ) -> Result<Stored> {
+        let changed = self.writer.change(&stored.name, |current| {
+            let before = current.document.source().to_owned();
+            change(current)?;
+            if current.document.source() != before {
+                self.add_missing_keys(current)?;
+            }
+            Ok(())
+        });
+        self.refreshed(changed)
+    }
+
+    /// As `change`, for an edit that needs only the document.
+    pub fn edit(
+        &self,
+        stored: &Stored,
+        edit: impl FnOnce(&mut Document) -> Result<(), Problem>,
+    ) -> Result<Stored> {
+        self.change(stored, |current| {
+            edit(&mut current.document).map_err(|problem| problem.at(&current.path).into_error())
+        })
+    }
+
+    pub fn set_status(&self, stored: &Stored, change: &StatusChange) -> Result<Stored> {
+        self.change(stored, |current| self.project.apply_status(current, change))
+    }
+
+    pub fn delete(&self, stored: &Stored) -> Result<()> {
+        self.refreshed(self.writer.delete(&stored.name))
+    }
+
+    /// Creates the store, or adds what one of an earlier version lacks. Returns whether it was missing.
+    pub fn create_store(&self) -> Result<bool> {
+        let created = self.writer.create()?;
+        self.writer.shield_from_prettier()?;
+        Ok(created)
+    }
+
+    /// Adds types to the config, each with its description.
+    pub fn add_types(&self, types: &BTreeMap<Kind, String>) -> Result<()> {
+        self.writer.add_types(types)
+    }
+
+    /// Gives a hand-written entry the three keys that never change, and that keep the others apart in
+    /// a merge. They come from history where it has them, so that two branches which both do this agree.
+    pub fn add_missing_keys(&self, stored: &mut Stored) -> Result<()> {
+        let lacks = |key| stored.document.fields().get(key).is_none();
+        let (lacks_id, lacks_created, lacks_author) =
+            (lacks("id"), lacks("created"), lacks("author"));
+        let project = self.project;
+        let introduction = match project.head() {
+            Some(head) if stored.scope == Scope::Project && (lacks_created || lacks_author) => {
+                project.repo.introduction(head, &stored.path)?
+            }
+            _ => None,
+        };
+        let (created, author) = match introduction {
+            Some(commit) => (commit.authored, commit.author),
+            None => (project.now(), project.repo.user_name()),
+        };
+        let document = &mut stored.document;
+        if lacks_id {
+            document
+                .set("id", &stored.entry.id)
+                .map_err(Problem::into_error)?;
+        }
+        if lacks_created {
+            document
+                .set_yaml("created", &date::timestamp(created))
+                .map_err(Problem::into_error)?;
+        }
+        if lacks_author {
+            document
+                .set("author", &author)
+                .map_err(Problem::into_error)?;
+        }
+        Ok(())
+    }
+
+    fn refreshed<T>(&self, result: T) -> T {
+        self.project.refresh();
+        result
+    }
+}
