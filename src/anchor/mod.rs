@@ -2,11 +2,11 @@
 
 mod fingerprint;
 mod history;
+mod lang;
 mod lines;
 mod seek;
 mod snapshot;
 mod source;
-mod syntax;
 mod tracker;
 
 use serde::Serialize;

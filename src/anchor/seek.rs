@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::fingerprint::Fingerprint;
+use super::lang::{Language, short_name};
 use super::source::Source;
-use super::syntax::{Language, short_name};
 use super::tracker::Place;
 use super::{State, Tracker};
 use crate::model::target::{Part, Target};

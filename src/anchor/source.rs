@@ -9,8 +9,8 @@ use rusqlite::params;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::lang::{Language, Outline};
 use super::lines::Lines;
-use super::syntax::{Language, Outline};
 use crate::base::cache::{Cache, Folders};
 use crate::base::text::digest;
 use crate::model::{encoding, secret};

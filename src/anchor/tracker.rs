@@ -7,9 +7,9 @@ use std::rc::{Rc, Weak};
 use anyhow::Result;
 
 use super::fingerprint::Fingerprint;
+use super::lang::Language;
 use super::snapshot::Content;
 use super::source::{Memo, Source};
-use super::syntax::Language;
 use super::{Snapshot, State, Verdict};
 use crate::base::cache::Folders;
 use crate::base::error::Code;
@@ -279,7 +279,7 @@ impl Tracker {
         &self,
         path: &str,
         source: &Rc<Source>,
-        symbol: &super::syntax::Symbol,
+        symbol: &super::lang::Symbol,
     ) -> Place {
         let copies = self
             .memo
