@@ -214,3 +214,59 @@ fn a_promoted_entry_is_shown_once_and_can_be_promoted_again() {
         .stderr
         .has("identity.yaml:");
 }
+
+const BRAIN: &str = "../home/.local/share/git-memory/brain";
+
+#[test]
+fn what_is_written_while_the_user_is_asked_is_not_overwritten() {
+    let repo = Repo::new();
+    repo.write("_brain/README.md", "# Start here\n");
+    repo.memory(&["brain", "link"]);
+    let id = repo.remember("Disks fill", &[]);
+    let asking = repo
+        .on_terminal(&["memory", "promote", &id, "--to", "disks.md"])
+        .press("Promote it?", "");
+    repo.write("_brain/disks.md", "# Mine\n");
+    asking
+        .answer("", "y")
+        .finish()
+        .1
+        .has("changed in the meantime");
+    assert_eq!(repo.read("_brain/disks.md"), "# Mine\n");
+}
+
+#[test]
+fn an_entry_that_was_edited_after_it_was_shown_is_not_moved() {
+    let repo = Repo::new();
+    repo.memory(&["brain", "init"]);
+    let id = repo.remember("Disks fill", &[]);
+    let asking = repo
+        .on_terminal(&["memory", "promote", &id, "--move"])
+        .press("Promote it?", "");
+    repo.memory(&["edit", &id, "--append", "Logs do it."]);
+    asking.answer("", "y").finish().1.has("is not archived");
+    assert_eq!(repo.entry(&id)["status"], "active");
+}
+
+#[test]
+fn the_copy_of_a_superseded_entry_is_not_in_force() {
+    let repo = Repo::new();
+    repo.memory(&["brain", "init"]);
+    repo.write(".memory/lesson/old.md", "---\nid: old\n---\n# Old\n");
+    repo.write(
+        ".memory/lesson/new.md",
+        "---\nsupersedes: old\n---\n# New\n",
+    );
+    let copy = repo.json(&["promote", "old", "--yes"])["entry"].take();
+    assert_eq!(copy["status"], "superseded");
+}
+
+#[test]
+fn a_broken_card_is_named() {
+    let repo = Repo::new();
+    repo.memory(&["brain", "init"]);
+    repo.write(&format!("{BRAIN}/projects/broken.yaml"), "name: [oops\n");
+    for command in [&["brain", "projects"], &["consolidate", "--dry-run"]] {
+        repo.try_memory(command).ok().stderr.has("broken.yaml");
+    }
+}

@@ -277,9 +277,8 @@ fn a_receipt_outlives_history_and_lapses_with_text_or_code() {
     repo.memory(&["edit", &id, "--tag", "db"]);
     repo.commit("Squash");
     let score = |ranking| {
-        repo.json(&["recall", "deadlock", "-t", "pattern", "--ranking", ranking])["entries"][0]["score"]
-            .as_f64()
-            .unwrap()
+        let found = repo.json(&["recall", "deadlock", "-t", "pattern", "--ranking", ranking]);
+        found["entries"][0]["score"].as_f64().unwrap()
     };
     assert!((score("evidence") / score("relevance") - 1.25).abs() < 0.01);
     repo.write("src/new.rs", "");
@@ -355,4 +354,183 @@ fn only_the_tasks_on_a_cycle_are_blamed_for_it() {
         hints,
         ["one two", "two one"].map(|pair| format!("run `git memory task after {pair} --remove`"))
     );
+}
+
+/// An entry whose id is its file's name. `keys` are whole lines of front matter.
+fn write_entry(repo: &Repo, name: &str, keys: &str, title: &str) {
+    let (_, id) = name.split_once('/').unwrap();
+    let text = format!("---\nid: {id}\n{keys}---\n\n# {title}\n");
+    repo.write(&format!(".memory/{name}.md"), text);
+}
+
+/// With entries on code that has since changed, moved and gone.
+fn outdated() -> Repo {
+    let repo = Repo::new();
+    let fee = "def fee(amount):\n    return amount * 3 / 100 + 30\n";
+    let total = "def total(lines):\n    return sum(line.price * line.count for line in lines)\n";
+    repo.write("pay.py", format!("{fee}\n{total}"));
+    repo.write("fax.py", "");
+    write_entry(
+        &repo,
+        "decision/fee",
+        "anchors: [pay.py#fee]\n",
+        "Fees are three percent",
+    );
+    write_entry(
+        &repo,
+        "lesson/total",
+        "anchors: [pay.py#total]\n",
+        "Round once, at the end",
+    );
+    write_entry(&repo, "issue/fax", "anchors: [fax.py]\n", "The modem hangs");
+    repo.memory(&["check", "--fix"]);
+    repo.commit("Remember");
+    repo.git(&["rm", "-q", "fax.py"]);
+    repo.write("cart.py", total);
+    repo.commit_file("pay.py", &fee.replace("3 /", "4 /"), "Raise the fee");
+    repo
+}
+
+#[test]
+fn stale_reads_as_a_whole() {
+    let said = outdated().try_memory(&["stale", "--patch"]).ok().all();
+    let commits = regex::Regex::new("(?m)^      [0-9a-f]{8} ").unwrap();
+    insta::assert_snapshot!("stale", commits.replace_all(&said, "      COMMIT "));
+}
+
+#[test]
+fn doctor_reads_as_a_whole() {
+    let repo = outdated();
+    let created = |day: u8| format!("created: 2026-01-0{day}\n");
+    write_entry(
+        &repo,
+        "convention/always",
+        &created(1),
+        "Always squash feature branches",
+    );
+    write_entry(
+        &repo,
+        "convention/never",
+        &created(2),
+        "Never squash feature branches",
+    );
+    write_entry(
+        &repo,
+        "context/typo",
+        "pinned: maybe\nrelated: [gone]\n",
+        "Invoices are PDFs",
+    );
+    write_entry(&repo, "milestone/m", "status: closed\n", "Export");
+    write_entry(&repo, "task/csv", "milestone: m\n", "Write CSV");
+    repo.memory(&["hooks", "install"]);
+    insta::assert_snapshot!("doctor", repo.try_memory(&["doctor"]).exits(1).all());
+}
+
+#[test]
+fn entries_that_supersede_each_other_are_named_and_can_be_restored() {
+    let repo = Repo::new();
+    let [tabs, spaces] = ["Use tabs", "Use spaces"].map(|title| repo.remember(title, &[]));
+    repo.commit("Remember");
+    for (branch, newer, older) in [("one", &tabs, &spaces), ("two", &spaces, &tabs)] {
+        repo.git(&["switch", "-qc", branch, "main"]);
+        repo.memory(&["edit", newer, "--supersedes", older, "--commit"]);
+    }
+    repo.git(&["merge", "-q", "--no-commit", "one"]);
+    let hint_of = |command: &[&str]| {
+        let problems = repo.json(command)["problems"].take();
+        assert_eq!(each(&problems, "code")[..2], ["supersede_cycle"; 2]);
+        text(&problems[0]["message"]).has(&tabs).has(&spaces);
+        text(&problems[0]["hint"])
+    };
+    let hint = hint_of(&["check", "--staged"]);
+    repo.commit("Merge");
+    for command in ["check", "doctor", "review"] {
+        assert_eq!(hint_of(&[command]), hint);
+    }
+    repo.follow_hint(&hint);
+    assert_eq!(repo.titles(&["list"]), ["Use spaces"]);
+    assert!(each(&repo.json(&["check"])["problems"], "code").is_empty());
+}
+
+#[test]
+fn a_link_to_a_broken_file_is_not_called_dangling() {
+    let repo = Repo::new();
+    let target = repo.remember("Use tabs", &[]);
+    repo.remember("Configure the editor", &["--related", &target]);
+    repo.replace(&repo.path_of(&target), "status: active", "a: b: c");
+    repo.try_memory(&["check"])
+        .exits(1)
+        .stdout
+        .has("use-tabs")
+        .lacks("names no entry");
+}
+
+#[test]
+fn an_anchor_that_cannot_be_checked_keeps_its_entry() {
+    let repo = Repo::new();
+    write_entry(
+        &repo,
+        "issue/kept",
+        "anchors: [gone.rs, src/lib.rs#main]\n",
+        "It is slow",
+    );
+    write_entry(
+        &repo,
+        "issue/over",
+        "anchors: [gone.rs]\n",
+        "The modem hangs",
+    );
+    assert_eq!(
+        each(&repo.entry("kept")["anchors"], "state"),
+        ["gone", "unknown"]
+    );
+    repo.memory(&["consolidate", "--yes"]);
+    assert_eq!(repo.titles(&["list"]), ["It is slow"]);
+}
+
+#[test]
+fn an_entry_of_unknown_age_is_not_taken_for_the_newer() {
+    let repo = Repo::new();
+    write_entry(
+        &repo,
+        "convention/old",
+        "",
+        "Always squash feature branches",
+    );
+    repo.commit("Remember by hand");
+    let newer = repo.remember("Never squash feature branches", &["--commit"]);
+    repo.add_remote();
+    let shallow = repo.teammate("shallow", &["--depth=1"]);
+    let said = shallow.try_memory(&["consolidate", "--dry-run"]).ok();
+    said.stdout.has(&format!("edit {newer} --supersedes old"));
+    said.stderr
+        .has("cannot tell when")
+        .has("git fetch --unshallow");
+}
+
+#[test]
+fn decisions_are_not_archived_for_their_age_when_reviews_are_off() {
+    let repo = Repo::new();
+    write_entry(
+        &repo,
+        "milestone/m",
+        "status: closed\nclosed: 2025-01-01\n",
+        "Begin",
+    );
+    write_entry(&repo, "decision/d", "milestone: m\n", "Prototype in Python");
+    assert_eq!(proposal(&repo, "archive")["entries"][0]["id"], "d");
+    repo.write(".memory/config.yaml", "format: 1\nreview_after_days: 0\n");
+    repo.memory(&["consolidate", "--yes"]);
+    assert_eq!(repo.entry("d")["status"], "active");
+}
+
+#[test]
+fn a_shared_receipt_cannot_link_to_a_private_one() {
+    let repo = Repo::new();
+    let private = observe(&repo, &repo.remember("Mine", &["--local"]), &[], "true");
+    let shared = repo.remember("Ours", &[]);
+    let receipt = ["observe", &shared, "--scope", "src", "-m", "It holds"];
+    let dispute = ["--contradicts", &private, "--", "true"];
+    repo.error("invalid", &[&receipt[..], &dispute].concat())
+        .has("cannot link to the local entry");
 }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::harness::{BINARY, Repo, Text, each, text};
+use crate::harness::{BINARY, Repo, Text, each, made_up_key, text};
 
 fn add(repo: &Repo, args: &[&str]) -> String {
     text(&repo.json(&[&["task", "add"], args].concat())["entry"]["label"])
@@ -231,4 +231,152 @@ fn a_repeated_title_is_named_and_a_dropped_task_stays_dropped() {
         .has("is dropped")
         .has("task reopen");
     assert!(repo.titles(&["list", "-t", "decision"]).is_empty());
+}
+
+#[test]
+fn status_and_plan_read_as_a_whole() {
+    let repo = planned();
+    repo.memory(&[
+        "milestone",
+        "add",
+        "Import",
+        "--done-when",
+        "CSV reads back",
+    ]);
+    add(&repo, &["M1", "Fax"]);
+    add(&repo, &["M2", "Read CSV", "--after", "M1-T2"]);
+    add(&repo, &["Update the manual"]);
+    repo.memory(&["task", "done", "M1-T1", "-n", "M1-T3"]);
+    repo.memory(&[
+        "task",
+        "done",
+        "M1-T4",
+        "--drop",
+        "Nobody asked",
+        "--commit",
+    ]);
+    repo.work(&["Render pages"]);
+    repo.memory(&["task", "start", "M1-T2"]);
+    insta::assert_snapshot!("status", repo.memory(&["status"]));
+    insta::assert_snapshot!("plan", repo.memory(&["plan"]));
+}
+
+#[test]
+fn a_repeated_decision_keeps_the_text_that_is_new() {
+    let repo = planned();
+    for text in ["Commas occur.", "So do line breaks.", "Commas occur.", ""] {
+        let decision = format!("Quote every field\n{text}");
+        repo.memory(&["task", "done", "M1-T1", "-d", &decision]);
+    }
+    let decisions = repo.json(&["list", "-t", "decision", "--full"]);
+    assert_eq!(
+        each(&decisions["entries"], "body"),
+        ["Commas occur.\n\nSo do line breaks."]
+    );
+    repo.memory(&["forget", "M1-D1"]);
+    let again = repo.json(&["task", "done", "M1-T1", "-d", "Quote every field"]);
+    assert_eq!(again["decision"]["label"], "M1-D2");
+}
+
+#[test]
+fn a_milestone_never_closes_over_a_task_that_is_added_at_the_same_time() {
+    let repo = planned();
+    for number in 2..10 {
+        let milestone = format!("M{number}");
+        repo.memory(&["milestone", "add", "Goal"]);
+        let (added, closed) = std::thread::scope(|scope| {
+            let adding = scope.spawn(|| repo.try_memory(&["task", "add", &milestone, "Late"]));
+            let closed = repo.try_memory(&["milestone", "close", &milestone]);
+            (adding.join().unwrap(), closed)
+        });
+        let mut statuses = [added.status, closed.status];
+        statuses.sort();
+        assert_eq!(statuses, [0, 3], "{added:?} {closed:?}");
+    }
+}
+
+#[test]
+fn a_refused_command_creates_no_store() {
+    let repo = Repo::new();
+    repo.error("not_found", &["task", "add", "M1", "Step"]);
+    repo.error("not_found", &["task", "done", "T1"]);
+    repo.error(
+        "secret",
+        &["milestone", "add", "Goal", "--goal", &made_up_key()],
+    );
+    assert!(!repo.exists(".memory"));
+}
+
+/// A task on the branch `other`, of which only that branch tells. Returns the task's path.
+fn add_on_another_branch(repo: &Repo) -> String {
+    repo.git(&["switch", "-qc", "other"]);
+    let path = repo.path_of(&add(repo, &["M1", "Theirs", "--commit"]));
+    repo.git(&["switch", "-q", "main"]);
+    repo.write(".git/memory-labels.json", "damaged");
+    path
+}
+
+#[test]
+fn no_label_is_given_out_while_a_branch_cannot_be_read() {
+    let repo = planned();
+    let path = add_on_another_branch(&repo);
+    for lost in [".memory/task", &path] {
+        let id = repo.git(&["rev-parse", &format!("other:{lost}")]);
+        let object = format!(".git/objects/{}/{}", &id[..2], id[2..].trim());
+        repo.run("mv", &[&object, "../object"], b"").ok();
+        let refused = repo.try_memory(&["task", "add", "M1", "Ours"]).exits(3);
+        refused.stderr.has("cannot tell which labels are taken");
+        repo.run("mv", &["../object", &object], b"").ok();
+    }
+    assert_eq!(add(&repo, &["M1", "Ours"]), "M1-T5");
+}
+
+#[test]
+fn a_partial_clone_is_told_how_to_see_the_labels_of_a_branch() {
+    let repo = planned();
+    add_on_another_branch(&repo);
+    repo.add_remote();
+    repo.beside("origin.git")
+        .git(&["config", "uploadpack.allowFilter", "true"]);
+    let partial = repo.teammate("partial", &["--filter=blob:none"]);
+    partial.memory(&["milestone", "add", "Needs no task's file"]);
+    partial.follow_hint(&partial.error("git", &["task", "add", "M1", "Ours"]));
+    assert_eq!(add(&partial, &["M1", "Ours"]), "M1-T5");
+}
+
+#[test]
+fn no_label_is_given_out_while_a_worktree_cannot_be_read() {
+    let repo = planned();
+    repo.git(&["worktree", "add", "-q", "../other"]);
+    let user = repo.unprivileged(&["src"]);
+    repo.run("chmod", &["0", "../other/.memory/task"], b"").ok();
+    user.error("io", &["task", "add", "M1", "Ours"])
+        .has("other/.memory/task");
+    repo.run("chmod", &["777", "../other/.memory/task"], b"")
+        .ok();
+    std::fs::remove_dir_all(repo.beside("other").root).unwrap();
+    assert_eq!(add(&user, &["M1", "Ours"]), "M1-T4");
+}
+
+#[test]
+fn no_label_is_given_out_without_the_lock() {
+    let repo = planned();
+    let user = repo.unprivileged(&["src"]);
+    // The folder can then be neither opened, nor given a file to lock in its place.
+    repo.run("chmod", &["111", ".git"], b"").ok();
+    user.error("io", &["task", "add", "M1", "Ours"])
+        .has("cannot lock");
+    repo.run("chmod", &["555", ".git"], b"").ok();
+    assert_eq!(add(&user, &["M1", "Ours"]), "M1-T4");
+    repo.run("chmod", &["777", ".git"], b"").ok();
+}
+
+#[test]
+fn a_broken_file_keeps_its_label() {
+    let repo = planned();
+    repo.write(
+        ".memory/task/broken.md",
+        "---\nlabel: M1-T7\na: b: c\n---\n",
+    );
+    assert_eq!(add(&repo, &["M1", "Next"]), "M1-T8");
 }

@@ -110,3 +110,80 @@ fn entries_stay_text_in_a_comment_of_bounded_size() {
         }
     }
 }
+
+/// An entry whose id is its file's name. `keys` are whole lines of front matter.
+fn write_entry(repo: &Repo, name: &str, keys: &str, text: &str) {
+    let (_, id) = name.split_once('/').unwrap();
+    let front = format!("id: {id}\ncreated: 2026-01-01\nauthor: Test User\n{keys}");
+    repo.write(
+        &format!(".memory/{name}.md"),
+        format!("---\n{front}---\n\n# {text}\n"),
+    );
+}
+
+#[test]
+fn a_review_reads_as_a_whole() {
+    let repo = Repo::new();
+    repo.write("pay.py", "def fee(amount):\n    return amount * 3 / 100\n");
+    write_entry(
+        &repo,
+        "decision/fee",
+        "anchors: [pay.py#fee]\n",
+        "Fees are three percent",
+    );
+    write_entry(
+        &repo,
+        "convention/cents",
+        "anchors: [pay.py]\n",
+        "Money is in cents",
+    );
+    write_entry(&repo, "pattern/retry", "", "Retry\n\nThree times.");
+    write_entry(&repo, "decision/mongo", "", "Use MongoDB");
+    write_entry(&repo, "context/fax", "", "Orders come by fax");
+    write_entry(&repo, "task/raise", "label: T1\n", "Raise the fee");
+    repo.memory(&["check", "--fix"]);
+    repo.commit("Remember");
+    repo.git(&["switch", "-qc", "side"]);
+    repo.replace("pay.py", "3", "4");
+    repo.replace(".memory/pattern/retry.md", "Three", "Five");
+    let text = "Use SQLite\n\nOne file is enough. See [[backups]].";
+    write_entry(&repo, "decision/sqlite", "supersedes: [mongo]\n", text);
+    repo.git(&["rm", "-q", ".memory/context/fax.md"]);
+    repo.memory(&["task", "done", "T1"]);
+    repo.commit("Raise the fee");
+    for format in ["text", "markdown", "github"] {
+        let said = repo.try_memory(&["review", "--format", format]).ok().all();
+        insta::assert_snapshot!(format, said);
+    }
+}
+
+#[test]
+fn a_review_agrees_with_list_on_what_is_superseded() {
+    let repo = Repo::new();
+    let keys = "supersedes: [itself]\nanchors: [src/]\n";
+    write_entry(&repo, "lesson/itself", keys, "Links to itself");
+    repo.commit("Remember");
+    repo.git(&["switch", "-qc", "side"]);
+    write_entry(&repo, "lesson/first", "", "First");
+    write_entry(&repo, "lesson/second", "supersedes: [first]\n", "Second");
+    repo.work(&["Touch the source"]);
+    let review = repo.json(&["review"]);
+    assert_eq!(each(&review["applies"], "id"), ["itself"]);
+    assert_eq!(each(&review["added"], "status"), ["superseded", "active"]);
+}
+
+#[test]
+fn a_review_says_which_entries_it_could_not_weigh() {
+    let repo = Repo::new();
+    write_entry(
+        &repo,
+        "lesson/broken",
+        "anchors: [src/]\na: b: c\n",
+        "Broken",
+    );
+    repo.commit("Remember");
+    repo.git(&["switch", "-qc", "side"]);
+    repo.work(&["Touch the source"]);
+    let said = repo.try_memory(&["review"]).ok().stderr;
+    said.has("cannot tell what the change means for .memory/lesson/broken.md");
+}

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod error;
 pub mod files;
+pub mod lock;
 pub mod remedy;
 pub mod settings;
 pub mod text;

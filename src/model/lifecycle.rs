@@ -1,5 +1,11 @@
-//! How an entry's status changes. Every command that changes one comes through [`StatusChange::apply`],
-//! so `forget`, `edit --status`, `task done` and `consolidate` cannot disagree about what is allowed.
+//! How an entry's status changes. Every command that changes one comes through
+//! [`StatusChange::apply`], so `forget`, `edit --status`, `task done` and `consolidate` cannot
+//! disagree about what is allowed.
+//!
+//! - An entry that another supersedes cannot be put in force while that link stands.
+//! - A milestone closes only when it has no open task, and a task opens only in an open milestone.
+//! - A finished task must be reopened before it can get any other status.
+//! - A repeat changes nothing but the reason or the day that it brings.
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -9,10 +15,15 @@ use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{one_line, some_of};
 
+const STATUS: &str = "status";
+const REASON: &str = "reason";
+const CLOSED: &str = "closed";
+
 #[derive(Clone, Debug)]
 pub struct StatusChange {
     pub to: Status,
-    /// Why the entry is retired. With none, a reason that it already has for this status stays.
+    /// Why the entry is retired. With none, a reason that it already has stays, unless it is
+    /// left over from an earlier time that a task or a milestone ended.
     pub reason: Option<String>,
     /// When a task or a milestone ended, if that was not today.
     pub closed: Option<DateTime<Utc>>,
@@ -53,26 +64,20 @@ impl StatusChange {
         today: DateTime<Utc>,
     ) -> Result<()> {
         self.check(entry, neighbours)?;
-        self.write(entry, document, today)
-            .map_err(Problem::into_error)
+        // A refusal to edit one key must not leave the others changed.
+        let mut changed = document.clone();
+        self.write(entry, &mut changed, today)
+            .map_err(Problem::into_error)?;
+        *document = changed;
+        Ok(())
     }
 
     fn check(&self, entry: &Entry, neighbours: &Neighbours) -> Result<()> {
         if !Status::all_for(&entry.kind).contains(&self.to) {
             return Err(Status::unknown(self.to.name(), &entry.kind));
         }
-        if self.to.in_force() && !neighbours.successors.is_empty() {
-            let successors = some_of(&neighbours.successors, 5);
-            return Err(Code::Conflict.because(
-                format!(
-                    "{} is superseded by {successors}, whatever its own status says",
-                    entry.id
-                ),
-                remedy![
-                    "to take that link out, run ",
-                    Command::memory("restore").value(&entry.id)
-                ],
-            ));
+        if self.to.in_force() {
+            must_have_no_successors(entry, neighbours)?;
         }
         match entry.kind {
             Kind::Milestone if !self.to.in_force() => must_have_no_open_tasks(entry, neighbours),
@@ -92,24 +97,27 @@ impl StatusChange {
         document: &mut Document,
         today: DateTime<Utc>,
     ) -> Result<(), Problem> {
-        let is_new_status = self.to != entry.status;
-        let is_implied = entry.field("status").is_none() && !is_new_status;
-        if !is_implied {
-            document.set("status", self.to.name())?;
+        let is_repeat = self.to == entry.status;
+        // A file with no `status` key already says the first status of its type.
+        if !is_repeat || entry.field(STATUS).is_some() {
+            document.set(STATUS, self.to.name())?;
         }
         if self.to.in_force() {
             if !entry.status.in_force() {
-                document.remove("reason")?;
-                document.remove("closed")?;
+                document.remove(REASON)?;
+                document.remove(CLOSED)?;
             }
             return Ok(());
         }
-        if let Some(reason) = &self.reason {
-            document.set("reason", reason)?;
+        let ends_now = entry.kind.is_plan() && !is_repeat;
+        match &self.reason {
+            Some(reason) => document.set(REASON, reason)?,
+            None if ends_now => document.remove(REASON)?,
+            None => {}
         }
-        let closed = self.closed.or(is_new_status.then_some(today));
-        match closed {
-            Some(day) if entry.kind.is_plan() => document.set_yaml("closed", &date::day(day)),
+        match self.closed {
+            Some(day) if entry.kind.is_plan() => document.set_yaml(CLOSED, &date::day(day)),
+            None if ends_now => document.set_yaml(CLOSED, &date::day(today)),
             _ => Ok(()),
         }
     }
@@ -121,12 +129,27 @@ pub fn must_be_open(entry: &Entry) -> Result<()> {
         return Ok(());
     }
     let reopen = match entry.kind {
+        _ if entry.status == Status::Superseded => Command::memory("restore"),
         Kind::Milestone => Command::memory("milestone reopen"),
         _ => Command::memory("task reopen"),
     };
     Err(Code::Conflict.because(
         format!("{} is {}", entry.label_or_id(), entry.status.name()),
         remedy!["run ", reopen.value(&entry.id), " first"],
+    ))
+}
+
+fn must_have_no_successors(entry: &Entry, neighbours: &Neighbours) -> Result<()> {
+    if neighbours.successors.is_empty() {
+        return Ok(());
+    }
+    let (id, successors) = (&entry.id, some_of(&neighbours.successors, 5));
+    Err(Code::Conflict.because(
+        format!("{id} is superseded by {successors}, whatever its own status says"),
+        remedy![
+            "to take that link out, run ",
+            Command::memory("restore").value(id)
+        ],
     ))
 }
 
@@ -209,6 +232,42 @@ mod tests {
         let archived = changed("status: active", archive, Neighbours::default());
         assert_eq!(archived, "status: archived\nreason: no longer true");
         assert_eq!(alone(&archived, Status::Active), "status: active");
+    }
+
+    #[test]
+    fn a_finished_task_does_not_keep_why_it_was_once_dropped() {
+        let reopened_by_hand = "status: open\nreason: too hard\nclosed: 2025-01-01\ntype: task";
+        assert_eq!(
+            alone(reopened_by_hand, Status::Done),
+            "status: done\nclosed: 2026-03-04\ntype: task"
+        );
+    }
+
+    #[test]
+    fn a_task_opens_only_in_an_open_milestone() {
+        let mut milestone = Entry::blank(EntryId::parse("m").unwrap(), Kind::Milestone);
+        milestone.status = Status::Closed;
+        let neighbours = Neighbours {
+            milestone: Some(milestone),
+            ..Neighbours::default()
+        };
+        let reopen = StatusChange::to(Status::Open);
+        let refusal = changed("type: task\nstatus: done", reopen, neighbours);
+        assert_eq!(refusal, "m is closed");
+    }
+
+    #[test]
+    fn a_successor_keeps_an_entry_out_of_force() {
+        let superseded = || Neighbours {
+            successors: vec![EntryId::parse("b").unwrap()],
+            ..Neighbours::default()
+        };
+        assert_eq!(
+            changed("id: a", StatusChange::to(Status::Proposed), superseded()),
+            "a is superseded by b, whatever its own status says"
+        );
+        let archived = changed("id: a", StatusChange::to(Status::Archived), superseded());
+        assert!(archived.contains("status: archived"));
     }
 
     #[test]

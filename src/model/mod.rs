@@ -1,6 +1,7 @@
 //! Entries, their file format and their rules. Nothing here touches a file or git.
 
 mod anchor;
+mod cycles;
 pub mod date;
 pub mod diff;
 mod document;
@@ -13,15 +14,19 @@ pub mod label;
 pub mod lifecycle;
 mod link;
 pub mod markdown;
+pub mod merge;
 pub mod name;
 mod parse;
+pub mod plan;
 mod problem;
+pub mod receipt;
 mod redact;
 pub mod secret;
 mod splice;
 mod status;
 mod supersession;
 pub mod target;
+pub mod task;
 pub mod yaml;
 
 pub use anchor::{Anchor, Location, stays_inside};

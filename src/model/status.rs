@@ -75,14 +75,13 @@ impl Status {
         )
     }
 
+    /// The statuses of a type, as a list in a sentence.
     pub fn choices(kind: &Kind) -> String {
-        Self::all_for(kind)
-            .iter()
-            .map(|status| status.name())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let statuses = Self::all_for(kind).iter();
+        Vec::from_iter(statuses.map(|status| status.name())).join(", ")
     }
 
+    /// Whether an entry with this status still holds, or is still to be done.
     pub fn in_force(self) -> bool {
         matches!(
             self,
@@ -103,5 +102,28 @@ impl Status {
             Self::Dropped => "dropped",
             Self::Closed => "closed",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_status_reads_back_and_forgetting_retires() {
+        for kind in Kind::BUILT_IN {
+            for &status in Status::all_for(&kind) {
+                assert_eq!(Status::parse(status.name(), &kind), Some(status));
+            }
+            let forgotten = Status::forgotten(&kind);
+            assert!(Status::all_for(&kind).contains(&forgotten) && !forgotten.in_force());
+        }
+    }
+
+    #[test]
+    fn an_everyday_word_means_what_fits_the_type() {
+        assert_eq!(Status::parse("Fixed", &Kind::Task), Some(Status::Done));
+        assert_eq!(Status::parse("Fixed", &Kind::Issue), Some(Status::Archived));
+        assert_eq!(Status::parse("in-progress", &Kind::Lesson), None);
     }
 }

@@ -4,8 +4,10 @@
 //! that any other links to in this way is out of force, whatever its own file says, and even if the
 //! other has since been retired too.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use super::cycles::Cycles;
 use super::{Entry, EntryId, Status};
 
 impl Entry {
@@ -34,6 +36,8 @@ impl Status {
 pub struct Supersessions<'a> {
     /// By the id of the older entry.
     successors: BTreeMap<&'a str, Vec<&'a EntryId>>,
+    /// Worked out when it is first asked for.
+    cycles: OnceLock<Cycles<'a>>,
 }
 
 impl<'a> Supersessions<'a> {
@@ -41,10 +45,18 @@ impl<'a> Supersessions<'a> {
         let mut found = Supersessions::default();
         for entry in entries {
             for older in entry.retires() {
-                found.successors.entry(older).or_default().push(&entry.id);
+                let successors = found.successors.entry(older).or_default();
+                if successors.last() != Some(&&entry.id) {
+                    successors.push(&entry.id);
+                }
             }
         }
         found
+    }
+
+    /// The ids that have a successor, in order. They need not be those of entries.
+    pub fn superseded(&self) -> impl Iterator<Item = &'a str> {
+        self.successors.keys().copied()
     }
 
     pub fn successors(&self, id: &str) -> &[&'a EntryId] {
@@ -60,19 +72,18 @@ impl<'a> Supersessions<'a> {
     /// The successor through which an entry comes to supersede itself, if it does. Two branches can
     /// each add half of such a cycle, and then no entry on it is in force.
     pub fn cycle_through(&self, id: &str) -> Option<&'a EntryId> {
-        let mut seen = BTreeSet::new();
-        for &first in self.successors(id) {
-            let mut pending = vec![first];
-            while let Some(newer) = pending.pop() {
-                if newer == id {
-                    return Some(first);
-                }
-                if seen.insert(newer) {
-                    pending.extend(self.successors(newer));
-                }
-            }
+        let cycles = self.cycles.get_or_init(|| Cycles::among(self.links()));
+        let mut successors = self.successors(id).iter().copied();
+        successors.find(|newer| cycles.includes(newer, id))
+    }
+
+    /// Each from the newer entry to the older.
+    fn links(&self) -> Vec<(&'a str, &'a str)> {
+        let mut links = Vec::new();
+        for (&older, successors) in &self.successors {
+            links.extend(successors.iter().map(|&newer| (newer.as_str(), older)));
         }
-        None
+        links
     }
 }
 

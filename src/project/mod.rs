@@ -4,6 +4,8 @@ pub mod brain;
 mod branch;
 pub mod handoffs;
 mod ignored;
+pub mod judge;
+mod links;
 mod lookup;
 mod paths;
 pub mod plan;

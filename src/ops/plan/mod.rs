@@ -1,11 +1,12 @@
-//! The commands that show and change the plan.
+//! The commands that show and change the plan. Those that change it return what they wrote.
 
+mod add;
 mod edit;
+mod finish;
 mod labels;
 mod report;
 
-pub use edit::{
-    Done, NewTask, add_milestone, add_task, close_milestone, finish, name_next, namesakes, relabel,
-    reopen, set_after, start,
-};
-pub use report::{Checklists, Overview, Tasks, checklists, next, overview, tasks};
+pub use add::{NewTask, add_milestone, add_task, namesakes};
+pub use edit::{close_milestone, name_next, relabel, reopen, start, stop_waiting_for, wait_for};
+pub use finish::{Done, finish};
+pub use report::{Checklists, Overview, Tasks, WhichTasks, checklists, next, overview, tasks};

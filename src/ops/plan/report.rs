@@ -1,9 +1,11 @@
 //! `status`, `plan` and `task list`.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::project::plan::{Milestone, Plan, Task};
+use crate::project::plan::{MilestoneView, Plan, TaskView};
 use crate::project::{CommitView, Project, View};
 use crate::store::{FOLDER, Stored};
 
@@ -12,23 +14,23 @@ const RECENTLY_CLOSED: usize = 2;
 
 #[derive(Serialize)]
 pub struct Tasks {
-    pub entries: Vec<Task>,
+    pub entries: Vec<TaskView>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Checklists {
-    pub milestones: Vec<Milestone>,
+    pub milestones: Vec<MilestoneView>,
     /// The labels of the closed milestones that are left out.
     pub folded: Vec<String>,
     /// Those of no milestone.
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<TaskView>,
 }
 
 #[derive(Serialize)]
 pub struct Overview {
-    pub milestone: Option<Milestone>,
-    pub next: Option<Task>,
-    pub under_way: Vec<Task>,
+    pub milestone: Option<MilestoneView>,
+    pub next: Option<TaskView>,
+    pub under_way: Vec<TaskView>,
     pub open_tasks: usize,
     /// The labels of the other open milestones.
     pub other_milestones: Vec<String>,
@@ -42,98 +44,112 @@ pub struct Overview {
     pub stale: usize,
 }
 
-pub fn next(project: &Project) -> Result<Option<View>> {
-    Ok(Plan::load(project)?
-        .next(&project.repo.user_name())
-        .map(|task| project.full_view(task)))
+#[derive(Clone, Copy)]
+pub enum WhichTasks {
+    /// The open ones that nothing blocks.
+    Ready,
+    Open,
+    All,
 }
 
-pub fn tasks(project: &Project, ready: bool, all: bool) -> Result<Tasks> {
+pub fn next(project: &Project) -> Result<Option<View>> {
     let plan = Plan::load(project)?;
-    let wanted = plan.tasks.iter().filter(|task| {
-        (all || task.entry.status.in_force()) && (!ready || plan.blockers(task).is_empty())
+    let next = plan.next(&project.repo.user_name());
+    Ok(next.map(|task| project.full_view(task)))
+}
+
+pub fn tasks(project: &Project, which: WhichTasks) -> Result<Tasks> {
+    let plan = Plan::load(project)?;
+    let wanted = plan.tasks.iter().filter(|task| match which {
+        WhichTasks::Ready => plan.is_ready(task),
+        WhichTasks::Open => task.entry.status.in_force(),
+        WhichTasks::All => true,
     });
     Ok(Tasks {
         entries: wanted.map(|task| plan.task(project, task)).collect(),
     })
 }
 
+/// Without `all`, long-closed milestones are only named, and finished tasks of no milestone are
+/// left out.
 pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
     let plan = Plan::load(project)?;
-    // A merge can bring an open task into a closed milestone, and it must not vanish there.
-    let is_over = |milestone: &&Stored| {
-        !milestone.entry.status.in_force()
-            && plan
-                .tasks_of(milestone)
-                .all(|task| !task.entry.status.in_force())
+    let folded = if all {
+        HashSet::new()
+    } else {
+        long_closed(&plan)
     };
-    let mut folded: Vec<&Stored> = plan
-        .milestones
-        .iter()
-        .filter(|milestone| !all && is_over(milestone))
-        .collect();
-    folded.sort_by_key(|milestone| milestone.entry.closed);
-    folded.truncate(folded.len().saturating_sub(RECENTLY_CLOSED));
-    let (folded, shown): (Vec<&Stored>, Vec<&Stored>) = plan
-        .milestones
-        .iter()
-        .partition(|milestone| folded.iter().any(|other| other.path == milestone.path));
-    let checklist = |milestone: &Stored| Milestone {
-        tasks: Some(
-            plan.tasks_of(milestone)
-                .map(|task| plan.task(project, task))
-                .collect(),
-        ),
-        ..plan.progress(project, milestone)
-    };
-    let loose = plan
-        .tasks
-        .iter()
-        .filter(|task| plan.milestone_of(task).is_none() && (all || task.entry.status.in_force()));
-    Ok(Checklists {
-        milestones: shown.into_iter().map(checklist).collect(),
-        folded: folded
-            .into_iter()
-            .map(|milestone| project.name(milestone))
-            .collect(),
-        tasks: loose.map(|task| plan.task(project, task)).collect(),
-    })
+    let mut checklists = Checklists::default();
+    for milestone in &plan.milestones {
+        if folded.contains(milestone.path.as_str()) {
+            checklists.folded.push(project.name(milestone));
+            continue;
+        }
+        let tasks = plan.tasks_of(milestone);
+        checklists.milestones.push(MilestoneView {
+            tasks: Some(tasks.map(|task| plan.task(project, task)).collect()),
+            ..plan.progress(project, milestone)
+        });
+    }
+    for task in &plan.tasks {
+        if plan.milestone_of(task).is_none() && (all || task.entry.status.in_force()) {
+            checklists.tasks.push(plan.task(project, task));
+        }
+    }
+    Ok(checklists)
+}
+
+/// The paths of the milestones that are over, apart from those that closed last.
+fn long_closed(plan: &Plan) -> HashSet<&str> {
+    let mut over: Vec<&Stored> = plan.milestones.iter().collect();
+    over.retain(|milestone| plan.is_over(milestone));
+    over.sort_by_key(|milestone| milestone.entry.closed);
+    over.truncate(over.len().saturating_sub(RECENTLY_CLOSED));
+    over.iter()
+        .map(|milestone| milestone.path.as_str())
+        .collect()
 }
 
 /// The caller counts the commits since the last handoff, because handoffs build on the plan.
 pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overview> {
-    let (plan, repo) = (Plan::load(project)?, &project.repo);
-    let current = plan.current(&repo.user_name());
-    let others = plan.milestones.iter().filter(|other| {
-        other.entry.status.in_force() && current.is_none_or(|current| current.path != other.path)
-    });
-    let head = project
-        .head()
-        .filter(|&head| repo.find(head, FOLDER).is_ok_and(|found| found.is_some()));
-    let last = head
-        .map(|head| repo.path_history(head, &[FOLDER], Some(1)))
-        .transpose()?
-        .and_then(|mut ids| ids.pop());
+    let plan = Plan::load(project)?;
+    let me = project.repo.user_name();
+    let current = plan.current(&me);
+    let mut other_milestones = Vec::new();
+    for milestone in &plan.milestones {
+        let is_current = current.is_some_and(|current| current.path == milestone.path);
+        if milestone.entry.status.in_force() && !is_current {
+            other_milestones.push(project.name(milestone));
+        }
+    }
     let stale = project
         .anchored_where(|verdicts| verdicts.iter().any(|verdict| verdict.state.is_stale()))?;
+    let view = |task| plan.task(project, task);
     Ok(Overview {
         milestone: current.map(|milestone| plan.progress(project, milestone)),
-        next: plan
-            .next(&repo.user_name())
-            .map(|task| plan.task(project, task)),
-        under_way: plan
-            .under_way()
-            .map(|task| plan.task(project, task))
-            .collect(),
+        next: plan.next(&me).map(view),
+        under_way: plan.under_way().map(view).collect(),
         open_tasks: plan.open_tasks(),
-        other_milestones: others.map(|milestone| project.name(milestone)).collect(),
+        other_milestones,
         plan: project.config().plan.clone(),
-        last_update: last
-            .map(|id| repo.commit(id))
-            .transpose()?
-            .map(|commit| project.commit_view(&commit)),
-        uncommitted: repo.dirty(FOLDER)?.len(),
+        last_update: last_update(project)?,
+        uncommitted: project.repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
         stale: stale.len(),
     })
+}
+
+fn last_update(project: &Project) -> Result<Option<CommitView>> {
+    let repo = &project.repo;
+    let Some(head) = project.head() else {
+        return Ok(None);
+    };
+    // With no store, the search would go through the whole history.
+    if repo.find(head, FOLDER)?.is_none() {
+        return Ok(None);
+    }
+    match repo.path_history(head, &[FOLDER], Some(1))?.pop() {
+        Some(last) => Ok(Some(project.commit_view(&repo.commit(last)?))),
+        None => Ok(None),
+    }
 }

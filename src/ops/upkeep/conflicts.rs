@@ -1,7 +1,8 @@
 //! Merge conflicts inside an entry's code block.
 //!
-//! Elsewhere in an entry, a conflict's marker keeps the file from being read. In a code block it may be a quotation,
-//! as in a lesson about merging. Only git can tell the two apart, since it remembers what it could not merge.
+//! Elsewhere in an entry, a conflict's marker keeps the file from being read. In a code block it
+//! may be a quotation, as in a lesson about merging. Only git can tell the two apart, since it
+//! remembers what it could not merge.
 
 use anyhow::Result;
 
@@ -9,22 +10,26 @@ use crate::git::Repo;
 use crate::model::{Problem, ProblemCode, markdown};
 use crate::store::{Scope, Stored};
 
-/// The conflict that git left in this entry, if its file has more markers than the merged versions account for.
+/// The conflict that git left in this entry, if its file has more markers than the merged versions
+/// account for.
 pub fn left_by_git(repo: &Repo, stored: &Stored) -> Result<Option<Problem>> {
+    if stored.scope != Scope::Project {
+        return Ok(None);
+    }
     let source = stored.document.source();
-    let first = source.lines().position(markdown::is_conflict_marker);
-    let Some(first) = first.filter(|_| stored.scope == Scope::Project) else {
+    let Some(first) = source.lines().position(markdown::is_conflict_marker) else {
         return Ok(None);
     };
     let sides = repo.conflict_sides(&stored.path)?;
     let (mut in_branches, mut in_base) = (0, 0);
     for side in &sides {
-        let text = repo.smudged(&stored.path, side.id)?;
-        *(if side.is_base {
-            &mut in_base
+        let bytes = repo.smudged(&stored.path, side.id)?;
+        let found = markers(&String::from_utf8_lossy(&bytes));
+        if side.is_base {
+            in_base += found;
         } else {
-            &mut in_branches
-        }) += markers(&String::from_utf8_lossy(&text));
+            in_branches += found;
+        }
     }
     // A marker that both branches inherited is counted in each.
     let quoted = in_branches.saturating_sub(in_base);

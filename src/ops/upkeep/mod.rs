@@ -3,15 +3,18 @@
 mod audit;
 mod check;
 mod conflicts;
+mod consolidate;
 mod doctor;
 mod merge;
 mod observe;
 mod proposal;
+mod staged;
 mod stale;
 
-pub use audit::Audit;
-pub use check::{Checked, check, check_staged, judge};
+pub use check::{Checked, check, fix_and_check};
+pub use consolidate::proposals;
 pub use doctor::{Health, doctor};
 pub use observe::Observation;
-pub use proposal::{Action, Proposal, outdated};
+pub use proposal::{Action, Proposal, apply, outdated};
+pub use staged::check_staged;
 pub use stale::{Confirmation, Confirmed, Stale, stale};

@@ -1,16 +1,17 @@
-//! `observe`: the receipt of a check. The door runs the command, between `prepare` and `record`.
+//! `observe`: the receipt of a check. The caller runs the check's command, between
+//! [`Observation::prepare`] and [`Pending::record`].
 
 use anyhow::Result;
 
 use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::clip;
 use crate::model::markdown::code_block;
+use crate::model::receipt::{Exit, Receipt, text_hash};
 use crate::model::target::Part;
-use crate::model::{Document, Kind, Location, Problem, Relation, Status};
-use crate::ops::remember::{self, Changes};
+use crate::model::{Kind, Problem, Relation, Status};
 use crate::project::Project;
-use crate::project::receipts::text_hash;
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
 
 pub struct Observation {
     pub entry: String,
@@ -22,94 +23,100 @@ pub struct Observation {
     pub command: Vec<String>,
 }
 
+/// A receipt that lacks only the result of its check.
+pub struct Pending {
+    draft: Stored,
+    receipt: Receipt,
+}
+
 impl Observation {
-    /// The receipt without its result. It hashes the code that the command is about to see.
-    pub fn prepare(&self, project: &Project) -> Result<Stored> {
+    /// Hashes the code that the command is about to see. Whatever would keep the receipt from
+    /// being written is refused here, before the command runs.
+    pub fn prepare(&self, project: &Project) -> Result<Pending> {
         let subject = project.find(&self.entry)?;
-        let store = project.store(subject.scope)?;
-        let task = self
-            .task
-            .as_deref()
-            .map(|typed| project.find_kind(Kind::Task, typed))
-            .transpose()?;
-        if let Some(task) = task
-            .as_ref()
-            .filter(|task| task.entry.status != Status::Done)
-        {
-            return Err(Code::Conflict.because(
-                format!("{} is not done", project.name(task)),
-                "finish it with `git memory task done`, or leave out --task",
-            ));
-        }
-        let path = |typed: &String| match project.anchor(typed)?.at {
-            at if project.tracker().target(&at).part == Part::Whole => Ok(at),
-            at => Err(Code::Invalid.because(
-                format!("`{at}` is a part of a file"),
-                "a scope is a file, a folder or a glob",
-            )),
+        let task = match &self.task {
+            Some(typed) => Some(find_done_task(project, typed)?.entry.id),
+            None => None,
         };
-        let scope: Vec<Location> = self.scope.iter().map(path).collect::<Result<_>>()?;
-        let receipts = |typed: &[String]| {
-            typed
-                .iter()
-                .map(|typed| {
-                    Ok(project
-                        .find_kind(Kind::Outcome, typed)?
-                        .entry
-                        .id
-                        .to_string())
-                })
-                .collect::<Result<Vec<_>>>()
+        let scope = self.paths_in_scope(project)?;
+        let superseded = receipt_ids(project, subject.scope, &self.supersedes)?;
+        let receipt = Receipt {
+            subject: subject.entry.id.to_string(),
+            text_hash: Some(text_hash(&subject.as_written())),
+            contradicts: receipt_ids(project, subject.scope, &self.contradicts)?,
+            scope_hash: Some(project.tracker().content_hash(&scope)?),
+            scope,
+            exit: None,
         };
-        let superseded = receipts(&self.supersedes)?;
-        let contradicted = receipts(&self.contradicts)?;
-        Changes {
-            related: [&superseded[..], &contradicted].concat(),
-            ..Changes::default()
-        }
-        .resolve(project, subject.scope)?;
 
-        let body = format!(
-            "{}\n\n{}",
-            self.text,
-            code_block("sh", &shell_words::join(&self.command))
-        );
-        let mut receipt = remember::draft(
-            project,
-            store,
-            &Kind::Outcome,
-            &format!("Checked: {}", clip(&subject.entry.title, 100)),
-            &body,
-        )?;
-        let scope_hash = project.tracker().content_hash(&scope)?;
-        let fill = |document: &mut Document| -> Result<(), Problem> {
-            document.set_or_remove(
-                Relation::Task.key(),
-                task.as_ref().map(|task| task.entry.id.as_str()),
-            )?;
-            document.set_list(Relation::Supersedes.key(), &superseded)?;
-            document.set_list(Relation::Related.key(), &[&subject.entry.id])?;
-            document.set_list("contradicts", &contradicted)?;
-            document.set("text_hash", &text_hash(&subject))?;
-            document.set_list("scope", &scope)?;
-            document.set("scope_hash", &scope_hash)
-        };
-        fill(&mut receipt.document).map_err(Problem::into_error)?;
-        store.check(&receipt.name, &receipt.document, None)
-    }
-
-    /// With no status, a signal ended the command.
-    pub fn record(project: &Project, mut receipt: Stored, status: Option<i32>) -> Result<Stored> {
-        receipt
-            .document
-            .set_yaml(
-                "exit",
-                &status.map_or_else(|| "killed".to_owned(), |status| status.to_string()),
-            )
+        let title = format!("Checked: {}", clip(&subject.entry.title, 100));
+        let command = code_block("sh", &shell_words::join(&self.command));
+        let body = format!("{}\n\n{command}", self.text);
+        let mut draft = project.draft(subject.scope, &Kind::Outcome, &title, &body)?;
+        let document = &mut draft.document;
+        document
+            .set_or_remove(Relation::Task.key(), task.as_deref())
+            .and_then(|()| document.set_list(Relation::Supersedes.key(), &superseded))
+            .and_then(|()| receipt.write(document))
             .map_err(Problem::into_error)?;
-        project
-            .store(receipt.scope)?
-            .lock()?
-            .write(&receipt.name, &receipt.document)
+        let draft = project.validate(&draft, None)?;
+        Ok(Pending { draft, receipt })
     }
+
+    fn paths_in_scope(&self, project: &Project) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for typed in &self.scope {
+            let at = project.anchor(typed)?.at;
+            if project.tracker().target(&at).part != Part::Whole {
+                return Err(Code::Invalid.because(
+                    format!("`{at}` is a part of a file"),
+                    "a scope is a file, a folder or a glob",
+                ));
+            }
+            paths.push(at.to_string());
+        }
+        Ok(paths)
+    }
+}
+
+impl Pending {
+    pub fn record(self, project: &Project, exit: Exit) -> Result<Stored> {
+        let Pending {
+            mut draft,
+            mut receipt,
+        } = self;
+        receipt.exit = Some(exit);
+        receipt
+            .write(&mut draft.document)
+            .map_err(Problem::into_error)?;
+        project.write(draft.scope, |transaction| transaction.put(&draft))
+    }
+}
+
+fn find_done_task(project: &Project, typed: &str) -> Result<Stored> {
+    let task = project.find_kind(Kind::Task, typed)?;
+    if task.entry.status != Status::Done {
+        return Err(Code::Conflict.because(
+            format!("{} is not done", project.name(&task)),
+            remedy![
+                "finish it with ",
+                Command::memory("task done"),
+                ", or leave out --task"
+            ],
+        ));
+    }
+    Ok(task)
+}
+
+/// The ids of other receipts, for a new one in `scope` to link to.
+fn receipt_ids(project: &Project, scope: Scope, typed: &[String]) -> Result<Vec<String>> {
+    let mut receipts = Vec::new();
+    for typed in typed {
+        receipts.push(project.find_kind(Kind::Outcome, typed)?);
+    }
+    project.must_be_linkable(scope, &receipts)?;
+    Ok(receipts
+        .iter()
+        .map(|receipt| receipt.entry.id.to_string())
+        .collect())
 }

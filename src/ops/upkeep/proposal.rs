@@ -5,12 +5,16 @@ use serde::Serialize;
 
 use super::merge::Merge;
 use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, short_hash};
+use crate::model::lifecycle::StatusChange;
 use crate::model::{Document, Problem, Status};
-use crate::ops::brain::Promotion;
-use crate::ops::remember::change_with;
+use crate::project::brain::Promotion;
 use crate::project::{Project, View};
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
+
+/// How much of an entry's text a proposal shows.
+const SHOWN_BYTES: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,7 +25,7 @@ pub enum Action {
     Validate,
     /// To the brain.
     Promote,
-    /// The newer entry comes first. Only a person can say which is right, so this is never applied.
+    /// The newer entry comes first. Only a person can say which is right, so it is never applied.
     Contradiction,
 }
 
@@ -44,31 +48,18 @@ impl Proposal {
         project: &Project,
         action: Action,
         reason: &str,
-        stored: Vec<&Stored>,
+        stored: &[&Stored],
     ) -> Proposal {
-        let mut files: Vec<String> = stored
-            .iter()
-            .map(|stored| {
-                format!(
-                    "{}\0{}",
-                    stored.name,
-                    stored.document.source().replace('\r', "")
-                )
-            })
-            .collect();
-        files.sort();
+        let view = |stored: &&Stored| View {
+            body: Some(clip(&stored.entry.prose(), SHOWN_BYTES).into_owned()),
+            ..project.view(stored)
+        };
         Proposal {
-            id: short_hash(format!("{action:?}\0{}", files.join("\0")), 8),
+            id: id_of(action, stored),
             action,
             reason: reason.to_owned(),
-            entries: stored
-                .iter()
-                .map(|stored| View {
-                    body: Some(clip(&stored.entry.prose(), 400).into_owned()),
-                    ..project.view(stored)
-                })
-                .collect(),
-            stored: stored.into_iter().cloned().collect(),
+            entries: stored.iter().map(view).collect(),
+            stored: stored.iter().copied().cloned().collect(),
             merged: None,
         }
     }
@@ -77,74 +68,134 @@ impl Proposal {
         let reason = "They say the same, and the first gains whatever only the others have";
         Proposal {
             merged: Some(merge.document),
-            ..Proposal::new(project, Action::Merge, reason, merge.members)
+            ..Proposal::new(project, Action::Merge, reason, &merge.members)
         }
     }
 
     /// The command that settles it.
-    pub fn command(&self) -> String {
+    pub fn settled_by(&self) -> Command {
         match (self.action, &self.entries[..]) {
-            (Action::Contradiction, [newer, older]) => {
-                format!("git memory edit {} --supersedes {}", newer.id, older.id)
-            }
-            _ => format!("git memory consolidate --apply {}", self.id),
+            (Action::Contradiction, [newer, older]) => supersede(&newer.id, &older.id),
+            _ => Command::memory("consolidate --apply").value(&self.id),
         }
     }
 
-    pub fn apply(&self, project: &Project) -> Result<()> {
-        let Some((first, rest)) = self.stored.split_first() else {
-            return Ok(());
+    /// Its entries in one store, with their documents as they are to be written, in that order.
+    fn edits(&self, project: &Project, scope: Scope) -> Result<Vec<Stored>> {
+        let change = match self.action {
+            Action::Merge => StatusChange::to(Status::Superseded),
+            Action::Archive => StatusChange::to(Status::Archived).because(Some(&self.reason)),
+            Action::Validate => StatusChange::to(Status::Validated),
+            Action::Promote | Action::Contradiction => return Ok(Vec::new()),
         };
-        let store = project.store(first.scope)?;
-        let writer = store.lock()?;
-        let is_as_seen = |seen: &Stored| {
-            store.load(&seen.name).is_ok_and(|now| {
-                now.is_some_and(|now| now.document.source() == seen.document.source())
-            })
+        let mut edits = Vec::new();
+        for (position, seen) in self.stored.iter().enumerate() {
+            if seen.scope != scope {
+                continue;
+            }
+            self.must_be_as_seen(project, seen)?;
+            let mut edited = seen.clone();
+            match &self.merged {
+                // The kept entry comes first, so that nothing is retired before its text is safe.
+                Some(merged) if position == 0 => edited.document = merged.clone(),
+                _ => project.apply_status(&mut edited, &change)?,
+            }
+            project.validate(&edited, Some(seen))?;
+            edits.push(edited);
+        }
+        Ok(edits)
+    }
+
+    fn changes(&self, scope: Scope) -> bool {
+        self.action != Action::Promote && self.stored.iter().any(|stored| stored.scope == scope)
+    }
+
+    /// Its file is the same, and no link from another entry has retired it in the meantime.
+    fn must_be_as_seen(&self, project: &Project, seen: &Stored) -> Result<()> {
+        let now = project.store(seen.scope)?.load(&seen.name);
+        let Some(now) = now.map_err(Problem::into_error)? else {
+            return Err(outdated(&self.id));
         };
-        if !self.stored.iter().all(is_as_seen) {
+        let now = project.with_true_status(now)?;
+        if now.document.source() != seen.document.source() || now.entry.status != seen.entry.status
+        {
             return Err(outdated(&self.id));
         }
-        let edit = |stored: &Stored, change: &dyn Fn(&mut Document) -> Result<(), Problem>| {
-            change_with(project, &writer, &stored.name, |stored| {
-                change(&mut stored.document).map_err(Problem::into_error)
-            })
-            .map(drop)
-        };
-        let set_status = |stored: &Stored, status: Status| {
-            edit(stored, &|document| document.set("status", status.name()))
-        };
-        match self.action {
-            Action::Contradiction => Err(Code::Conflict.because(
-                "only you can settle a contradiction",
-                format!("if the newer is right: {}", self.command()),
-            )),
-            Action::Promote => Promotion::of(project, first, None)?.apply(),
-            Action::Validate => set_status(first, Status::Validated),
-            Action::Archive => self.stored.iter().try_for_each(|stored| {
-                edit(stored, &|document| {
-                    document
-                        .set("status", Status::Archived.name())
-                        .and_then(|()| document.set("reason", &self.reason))
-                })
-            }),
-            Action::Merge => {
-                let merged = self.merged.as_ref().ok_or_else(|| outdated(&self.id))?;
-                // The kept entry comes first, so that nothing is retired before its text is safe.
-                edit(first, &|document| {
-                    document.clone_from(merged);
-                    Ok(())
-                })?;
-                rest.iter()
-                    .try_for_each(|other| set_status(other, Status::Superseded))
+        Ok(())
+    }
+}
+
+/// Makes the changes that were approved.
+///
+/// In each store, every edit is worked out before the first is written. So one that is refused
+/// leaves that store as it was, and the index, which looks at all files again after a write, is
+/// brought up to date once and not for each entry.
+pub fn apply(project: &Project, approved: &[Proposal]) -> Result<()> {
+    let mut promotions = Vec::new();
+    for proposal in approved {
+        match proposal.action {
+            Action::Contradiction => {
+                return Err(Code::Conflict.because(
+                    "only you can settle a contradiction",
+                    remedy!["if the newer is right: ", proposal.settled_by()],
+                ));
             }
+            Action::Promote => {
+                for original in &proposal.stored {
+                    proposal.must_be_as_seen(project, original)?;
+                    promotions.push(Promotion::of(project, original, None)?);
+                }
+            }
+            Action::Merge | Action::Archive | Action::Validate => {}
         }
     }
+    for scope in Scope::ALL {
+        if approved.iter().any(|proposal| proposal.changes(scope)) {
+            apply_in(project, scope, approved)?;
+        }
+    }
+    for promotion in promotions {
+        promotion.apply(project)?;
+    }
+    Ok(())
+}
+
+fn apply_in(project: &Project, scope: Scope, approved: &[Proposal]) -> Result<()> {
+    project.write(scope, |transaction| {
+        let mut edits = Vec::new();
+        for proposal in approved {
+            edits.extend(proposal.edits(project, scope)?);
+        }
+        for edited in &edits {
+            transaction.change(edited, |current| {
+                current.document = edited.document.clone();
+                Ok(())
+            })?;
+        }
+        Ok(())
+    })
+}
+
+/// It follows from the files, in any order and with any line ends.
+fn id_of(action: Action, stored: &[&Stored]) -> String {
+    let mut files = Vec::new();
+    for Stored { name, document, .. } in stored {
+        files.push(format!("{name}\0{}", document.source().replace('\r', "")));
+    }
+    files.sort();
+    short_hash(format!("{action:?}\0{}", files.join("\0")), 8)
+}
+
+pub(super) fn supersede(newer: &str, older: &str) -> Command {
+    Command::memory("edit")
+        .value(newer)
+        .words("--supersedes")
+        .value(older)
 }
 
 pub fn outdated(id: &str) -> anyhow::Error {
     Code::Conflict.because(
         format!("there is no proposal {id}, or its entries have changed since it was made"),
-        "run `git memory consolidate` again",
+        remedy!["run ", Command::memory("consolidate"), " again"],
     )
 }

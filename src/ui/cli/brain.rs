@@ -8,11 +8,13 @@ use clap::{Args, Subcommand};
 use super::commit::Commit;
 use super::terminal::Ui;
 use crate::base::error::Code;
-use crate::ops::brain::{self, Card, Promotion};
-use crate::ops::remember;
+use crate::base::settings::Settings;
+use crate::ops::{brain, remember};
 use crate::project::Project;
+use crate::project::brain::Promotion;
+use crate::project::brain::cards::Card;
 use crate::ui::environment;
-use crate::ui::text::Page;
+use crate::ui::text::{Page, card_line};
 
 /// Copy an entry to the brain, so that every project recalls it
 #[derive(Args)]
@@ -56,18 +58,21 @@ enum Action {
     /// Commit, pull and push the brain
     Sync,
     /// Find projects, and register those that you confirm
-    Scan {
-        /// The folder that holds them
-        dir: PathBuf,
-        /// How many folders deep to look
-        #[arg(long, value_name = "N", default_value_t = 4)]
-        depth: usize,
-        /// Confirm them all
-        #[arg(short, long)]
-        yes: bool,
-    },
+    Scan(Scan),
     /// List the registered projects
     Projects,
+}
+
+#[derive(Args)]
+struct Scan {
+    /// The folder that holds them
+    dir: PathBuf,
+    /// How many folders deep to look
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    depth: usize,
+    /// Confirm them all
+    #[arg(short, long)]
+    yes: bool,
 }
 
 impl Promote {
@@ -75,25 +80,21 @@ impl Promote {
         let original = project.find(&self.entry)?;
         let promotion = Promotion::of(project, &original, self.to.as_deref())?;
         let view = project.full_view(&original);
-        ui.approve(
-            self.yes,
-            Page::default().entry(&view).body(&view).line(format!(
-                "This {} {}",
-                if promotion.replaces {
-                    "replaces its earlier copy,"
-                } else {
-                    "copies it to"
-                },
-                promotion.copy.path
-            )),
-            "Promote it?",
-        )?;
-        promotion.apply()?;
-        let archived = self
-            .archive
-            .then(|| remember::forget(project, &original, Some("Moved to the brain")))
-            .transpose()?;
-        let written: Vec<_> = [promotion.copy].into_iter().chain(archived).collect();
+        let effect = if promotion.replaces() {
+            "replaces its earlier copy,"
+        } else {
+            "copies it to"
+        };
+        let mut proposal = Page::default();
+        proposal.entry(&view).body(&view);
+        proposal.line(format!("This {effect} {}", promotion.copy.path));
+        ui.approve(self.yes, &proposal, "Promote it?")?;
+
+        promotion.apply(project)?;
+        let mut written = vec![promotion.copy];
+        if self.archive {
+            written.push(brain::archive_original(project, &original)?);
+        }
         Commit { commit: false }.report(project, ui, "Promote", &written)
     }
 }
@@ -112,85 +113,78 @@ impl Brain {
             }
             Some(Action::Init { remote }) => brain::init(settings, remote.as_deref())?,
             Some(Action::Link { path, global }) => {
-                let path = path
-                    .or_else(|| brain::detect(settings, &here))
-                    .ok_or_else(|| {
-                        Code::NotFound.because("no other brain was found", "name its folder")
-                    })?;
+                let Some(path) = path.or_else(|| brain::detect(settings, &here)) else {
+                    let message = "no other brain was found";
+                    return Err(Code::NotFound.because(message, "name its folder"));
+                };
                 brain::link(&path, global)?;
             }
             Some(Action::Sync) => return ui.print(&brain::sync(settings)?),
-            Some(Action::Projects) => {
-                return ui.page(&brain::projects(
-                    &brain::existing(settings)?.store(),
-                    settings.now,
-                ));
-            }
-            Some(Action::Scan { dir, depth, yes }) => return scan(ui, &dir, depth, yes),
+            Some(Action::Projects) => return ui.page(&brain::projects(settings)?),
+            Some(Action::Scan(scan)) => return scan.run(settings, ui),
         }
         ui.print(&brain::status(settings, &here)?)
     }
 }
 
-fn scan(ui: &mut Ui, folder: &Path, depth: usize, yes: bool) -> Result<()> {
-    let settings = &environment::settings()?;
-    let store = brain::existing(settings)?.store();
-    // A brain that cannot be written to should say so before the questions.
-    drop(store.lock()?);
-    let mut found = brain::scan(
-        folder,
-        depth,
-        settings,
-        ui.progress("Scanning", "{pos}/{len}"),
-    )?;
-    if !yes {
-        if !found.projects.is_empty() && !ui.can_ask() {
-            return ui.propose(&found, "to register them all, run it again with --yes");
+impl Scan {
+    fn run(self, settings: &Settings, ui: &mut Ui) -> Result<()> {
+        let brain = brain::existing(settings)?;
+        // A brain that cannot be written to should say so before the questions.
+        brain.must_be_writable()?;
+        let progress = ui.progress("Scanning", "{pos}/{len}");
+        let mut found = brain::scan(&brain, &self.dir, self.depth, settings.now, progress)?;
+        if !self.yes {
+            if !found.projects.is_empty() && !ui.can_ask() {
+                return ui.propose(&found, "to register them all, run it again with --yes");
+            }
+            let mut confirmed = Vec::new();
+            for card in found.projects {
+                confirmed.extend(ask_about(ui, card)?);
+            }
+            found.projects = confirmed;
         }
-        let confirmed = found
-            .projects
-            .into_iter()
-            .filter_map(|card| review(ui, card).transpose());
-        found.projects = confirmed.collect::<Result<_>>()?;
+        brain::register(&brain, &found.projects, settings.now, card_line)?;
+        ui.print(&found)
     }
-    brain::register(&store, &found.projects, settings.now)?;
-    ui.print(&found)
 }
 
-fn review(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
-    match ui
-        .ask(&format!(
-            "{}\n[c]onfirm, [e]dit, [i]nit its memory, or [S]kip?",
-            card.line()
-        ))?
-        .to_lowercase()
-        .chars()
-        .next()
-    {
+/// The card as the user wants it, or `None` if they skip it.
+fn ask_about(ui: &Ui, mut card: Card) -> Result<Option<Card>> {
+    let choices = "[c]onfirm, [e]dit, [i]nit its memory, or [S]kip?";
+    let answer = ui.ask(&format!("{}\n{choices}", card_line(&card)))?;
+    match answer.to_lowercase().chars().next() {
         Some('c' | 'y') => {}
-        Some('e') => {
-            let name = ui.ask(&format!("Name [{}]:", card.name))?;
-            let stack = ui.ask(&format!("Stack [{}]:", card.stack.join(", ")))?;
-            card.name = if name.is_empty() { card.name } else { name };
-            card.stack = if stack.is_empty() {
-                card.stack
-            } else {
-                stack
-                    .split(',')
-                    .map(|part| part.trim().to_owned())
-                    .collect()
-            };
-        }
+        Some('e') => edit(ui, &mut card)?,
         Some('i') => {
-            let created = card
-                .path
-                .iter()
-                .try_for_each(|path| remember::init(&environment::open(path)?).map(drop));
-            card.has_store = created
-                .map_err(|error| ui.note(format!("{error:#}")))
-                .is_ok();
+            // A failure in one project should not lose the answers about the others.
+            if let Some(path) = &card.path {
+                match init_memory(path) {
+                    Ok(()) => card.has_store = true,
+                    Err(error) => ui.note(format!("{error:#}")),
+                }
+            }
         }
         _ => return Ok(None),
     }
     Ok(Some(card))
+}
+
+/// An empty answer keeps what is there.
+fn edit(ui: &Ui, card: &mut Card) -> Result<()> {
+    let name = ui.ask(&format!("Name [{}]:", card.name))?;
+    if !name.is_empty() {
+        card.name = name;
+    }
+    let stack = ui.ask(&format!("Stack [{}]:", card.stack.join(", ")))?;
+    if !stack.is_empty() {
+        let parts = stack.split(',').map(str::trim);
+        card.stack = parts.map(str::to_owned).collect();
+    }
+    Ok(())
+}
+
+fn init_memory(root: &Path) -> Result<()> {
+    remember::init(&environment::open(root)?)?;
+    Ok(())
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::terminal::Ui;
 use crate::base::text::count;
-use crate::ops::upkeep::{self, Action, Audit, Proposal};
+use crate::ops::upkeep::{self, Action, Proposal};
 use crate::project::Project;
 use crate::ui::text::{Page, Report};
 
@@ -24,7 +24,7 @@ pub struct Consolidate {
     dry_run: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Consolidated {
     applied: Vec<Proposal>,
     /// Those that are left.
@@ -33,66 +33,70 @@ struct Consolidated {
 
 impl Consolidate {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let all = Audit::of(project)?.proposals(project)?;
-        if let Some(unknown) = self
-            .apply
-            .iter()
-            .find(|id| !all.iter().any(|proposal| proposal.id == **id))
-        {
-            return Err(upkeep::outdated(unknown));
+        let all = upkeep::proposals(project)?;
+        for id in &self.apply {
+            if !all.iter().any(|proposal| proposal.id == *id) {
+                return Err(upkeep::outdated(id));
+            }
         }
         let is_undecided = self.apply.is_empty() && !self.yes && !self.dry_run;
-        let mut result = Consolidated {
-            applied: Vec::new(),
-            proposals: Vec::new(),
-        };
-        for proposal in all {
-            let is_approved = match proposal.action {
-                _ if !self.apply.is_empty() => self.apply.contains(&proposal.id),
-                Action::Contradiction => false,
-                _ if is_undecided && ui.can_ask() => ui.confirm(&format!(
-                    "{}Apply it?",
-                    Page::default().proposal(&proposal).plain()
-                ))?,
-                _ => self.yes,
-            };
-            if is_approved {
-                proposal.apply(project)?;
-            }
-            if is_approved {
-                &mut result.applied
-            } else {
-                &mut result.proposals
-            }
-            .push(proposal);
+        if is_undecided && ui.can_ask() {
+            let result = ask_one_by_one(project, ui, all)?;
+            return ui.print(&result);
         }
-        let is_waiting = is_undecided
-            && !ui.can_ask()
-            && result
-                .proposals
-                .iter()
-                .any(|proposal| proposal.action != Action::Contradiction);
-        if is_waiting {
+        let (applied, proposals): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|proposal| self.approves(proposal));
+        upkeep::apply(project, &applied)?;
+        let result = Consolidated { applied, proposals };
+        if is_undecided && result.proposals.iter().any(can_be_applied) {
             ui.propose(&result, "approve one with --apply ID, or all with --yes")
         } else {
             ui.print(&result)
         }
     }
+
+    fn approves(&self, proposal: &Proposal) -> bool {
+        if self.apply.is_empty() {
+            self.yes && can_be_applied(proposal)
+        } else {
+            self.apply.contains(&proposal.id)
+        }
+    }
+}
+
+fn can_be_applied(proposal: &Proposal) -> bool {
+    proposal.action != Action::Contradiction
+}
+
+/// Each is applied as soon as it is approved, so that leaving early loses no answer.
+fn ask_one_by_one(project: &Project, ui: &Ui, all: Vec<Proposal>) -> Result<Consolidated> {
+    let mut result = Consolidated::default();
+    for proposal in all {
+        let shown = Page::default().proposal(&proposal).plain();
+        if can_be_applied(&proposal) && ui.confirm(&format!("{shown}Apply it?"))? {
+            upkeep::apply(project, std::slice::from_ref(&proposal))?;
+            result.applied.push(proposal);
+        } else {
+            result.proposals.push(proposal);
+        }
+    }
+    Ok(result)
 }
 
 impl Report for Consolidated {
     fn render(&self, page: &mut Page) {
         for proposal in &self.proposals {
-            page.proposal(proposal)
-                .line(format!("  {}", proposal.command()));
+            page.proposal(proposal);
+            page.line(format!("  {}", proposal.settled_by()));
         }
-        match (self.applied.len(), self.proposals.len()) {
-            (0, 0) => page.note("Nothing to propose."),
-            (0, _) => page,
-            (applied, _) => page.gap().line(format!(
-                "Applied {}. Nothing was deleted, and `git diff` shows it all.",
-                count(applied, "proposal")
-            )),
-        };
+        if !self.applied.is_empty() {
+            let applied = count(self.applied.len(), "proposal");
+            page.gap().line(format!(
+                "Applied {applied}. Nothing was deleted, and `git diff` shows it all."
+            ));
+        } else if self.proposals.is_empty() {
+            page.note("Nothing to propose.");
+        }
     }
 }

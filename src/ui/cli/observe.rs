@@ -1,12 +1,13 @@
 //! `observe`.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use super::commit::Commit;
 use super::terminal::Ui;
+use crate::model::receipt::Exit;
 use crate::ops::upkeep::Observation;
 use crate::project::Project;
 
@@ -39,44 +40,36 @@ pub struct Observe {
 
 impl Observe {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let Observe {
-            entry,
-            scope,
-            message: text,
-            task,
-            supersedes,
-            contradicts,
-            commit,
-            command,
-        } = self;
         let observation = Observation {
-            entry,
-            scope,
-            text,
-            task,
-            supersedes,
-            contradicts,
-            command,
+            entry: self.entry,
+            scope: self.scope,
+            text: self.message,
+            task: self.task,
+            supersedes: self.supersedes,
+            contradicts: self.contradicts,
+            command: self.command,
         };
-        let receipt = observation.prepare(project)?;
-        let command = &observation.command;
-        let status = Command::new(&command[0])
-            .args(&command[1..])
-            .stdin(Stdio::null())
-            .stdout(std::io::stderr())
-            .status();
-        let status = status.with_context(|| format!("cannot start {}", command[0]))?;
+        let pending = observation.prepare(project)?;
+        let status = run_check(&observation.command)?;
         if !status.success() {
             ui.note(format!(
                 "The check failed ({status}), and the receipt says so."
             ));
         }
         ui.fail_if(!status.success());
-        commit.report(
-            project,
-            ui,
-            "Observe",
-            &[Observation::record(project, receipt, status.code())?],
-        )
+        let exit = status.code().map_or(Exit::Killed, Exit::Status);
+        let receipt = pending.record(project, exit)?;
+        self.commit.report(project, ui, "Observe", &[receipt])
     }
+}
+
+/// All its output goes to stderr, so that stdout holds only our result.
+fn run_check(words: &[String]) -> Result<ExitStatus> {
+    let (program, arguments) = words.split_first().context("no command was given")?;
+    Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(std::io::stderr())
+        .status()
+        .with_context(|| format!("cannot start {program}"))
 }

@@ -9,8 +9,9 @@ use super::input::Text;
 use super::terminal::Ui;
 use crate::model::Kind;
 use crate::ops::commit::Subject;
-use crate::ops::plan::{self, Done, NewTask};
+use crate::ops::plan::{self, Done, NewTask, WhichTasks};
 use crate::project::{Project, View, handoffs};
+use crate::store::Stored;
 use crate::ui::text::{Page, Report};
 
 /// Show the milestones as checklists
@@ -167,27 +168,30 @@ impl Plan {
 
 impl Milestone {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let commit = Commit {
+            commit: self.commit,
+        };
         let (verb, written) = match self.action {
             MilestoneAction::Add {
                 title,
                 goal,
                 done_when,
-            } => (
-                "Plan",
-                plan::add_milestone(project, &title, goal.as_deref(), done_when.as_deref())?,
-            ),
+            } => {
+                let (goal, done_when) = (goal.as_deref(), done_when.as_deref());
+                (
+                    "Plan",
+                    plan::add_milestone(project, &title, goal, done_when)?,
+                )
+            }
             MilestoneAction::Close { milestone } => {
                 ("Close", plan::close_milestone(project, &milestone)?)
             }
-            MilestoneAction::Reopen { milestone } => (
-                "Reopen",
-                plan::reopen(project, Kind::Milestone, &milestone)?,
-            ),
+            MilestoneAction::Reopen { milestone } => {
+                let reopened = plan::reopen(project, Kind::Milestone, &milestone)?;
+                ("Reopen", reopened)
+            }
         };
-        Commit {
-            commit: self.commit,
-        }
-        .report(project, ui, verb, &[written])
+        commit.report(project, ui, verb, &[written])
     }
 }
 
@@ -214,14 +218,7 @@ impl Task {
                     anchors: anchor,
                     allow_secret,
                 };
-                let task = plan::add_task(project, &new)?;
-                if let Some(other) = plan::namesakes(project, &task)?.first() {
-                    let (other, own) = (project.name(other), project.name(&task));
-                    ui.note(format!(
-                        "{other} has this title too. If it is a repeat: git memory forget {own}"
-                    ));
-                }
-                ("Plan", task)
+                ("Plan", add_task(project, ui, &new)?)
             }
             TaskAction::Done {
                 named,
@@ -230,31 +227,14 @@ impl Task {
                 drop,
                 date,
             } => {
-                let (task, decision) = plan::finish(
-                    project,
-                    &Done {
-                        task: named.task,
-                        decision,
-                        next,
-                        dropped: drop,
-                        date,
-                    },
-                )?;
-                let mut finished = Finished {
-                    entry: project.view(&task),
-                    decision: decision.map(|stored| project.view(&stored)),
-                    next: plan::next(project)?,
+                let done = Done {
+                    task: named.task,
+                    decision,
+                    next,
+                    dropped: drop,
+                    date,
                 };
-                let subject = Subject::about("Finish", &task.entry.title);
-                let commit = commit.run(
-                    project,
-                    ui,
-                    &subject,
-                    [&mut finished.entry]
-                        .into_iter()
-                        .chain(&mut finished.decision),
-                )?;
-                return ui.print(&Committed::new(finished, commit));
+                return finish(project, ui, &commit, &done);
             }
             TaskAction::Start(named) => ("Start", plan::start(project, &named.task)?),
             TaskAction::Reopen(named) => {
@@ -262,23 +242,60 @@ impl Task {
             }
             TaskAction::Next { task: Some(task) } => ("Next", plan::name_next(project, &task)?),
             TaskAction::Next { task: None } => {
-                return ui.print(&Next {
-                    entry: plan::next(project)?,
-                });
+                let entry = plan::next(project)?;
+                return ui.print(&Next { entry });
             }
             TaskAction::After {
                 named,
                 others,
                 remove,
-            } => (
-                "Reorder",
-                plan::set_after(project, &named.task, &others, remove)?,
-            ),
+            } => {
+                let written = if remove {
+                    plan::stop_waiting_for(project, &named.task, &others)?
+                } else {
+                    plan::wait_for(project, &named.task, &others)?
+                };
+                ("Reorder", written)
+            }
             TaskAction::Relabel(named) => ("Relabel", plan::relabel(project, &named.task)?),
-            TaskAction::List { ready, all } => return ui.page(&plan::tasks(project, ready, all)?),
+            TaskAction::List { ready, all } => {
+                let which = match (ready, all) {
+                    (true, _) => WhichTasks::Ready,
+                    (_, true) => WhichTasks::All,
+                    _ => WhichTasks::Open,
+                };
+                return ui.page(&plan::tasks(project, which)?);
+            }
         };
         commit.report(project, ui, verb, &[written])
     }
+}
+
+fn add_task(project: &Project, ui: &Ui, new: &NewTask) -> Result<Stored> {
+    let task = plan::add_task(project, new)?;
+    // The task is written, so a failure here must not read as if it were not.
+    let namesakes = plan::namesakes(project, &task);
+    let namesakes = project.or_unknown("whether another task has this title", namesakes);
+    if let Some([other, ..]) = namesakes.as_deref() {
+        let (other, own) = (project.name(other), project.name(&task));
+        ui.note(format!(
+            "{other} has this title too. If it is a repeat: git memory forget {own}"
+        ));
+    }
+    Ok(task)
+}
+
+fn finish(project: &Project, ui: &mut Ui, commit: &Commit, done: &Done) -> Result<()> {
+    let (task, decision) = plan::finish(project, done)?;
+    let mut finished = Finished {
+        entry: project.view(&task),
+        decision: decision.map(|stored| project.view(&stored)),
+        next: plan::next(project)?,
+    };
+    let subject = Subject::about("Finish", &task.entry.title);
+    let written = std::iter::once(&mut finished.entry).chain(&mut finished.decision);
+    let commit = commit.run(project, ui, &subject, written)?;
+    ui.print(&Committed::new(finished, commit))
 }
 
 impl Report for Finished {

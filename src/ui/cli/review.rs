@@ -40,10 +40,9 @@ enum Finding {
 
 impl Review {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let audience = if matches!(self.format, Format::Text) {
-            Audience::User
-        } else {
-            Audience::Forge
+        let audience = match self.format {
+            Format::Text => Audience::User,
+            Format::Markdown | Format::Github => Audience::Forge,
         };
         let review = review(project, self.range.as_deref(), audience)?;
         ui.fail_if(self.fail_on.iter().any(|finding| match finding {

@@ -35,8 +35,10 @@ impl Check {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let checked = if self.staged {
             upkeep::check_staged(project)?
+        } else if self.fix {
+            upkeep::fix_and_check(project)?
         } else {
-            upkeep::check(project, self.fix)?
+            upkeep::check(project)?
         };
         match self.format {
             Format::Text => ui.print(&checked),
@@ -62,7 +64,8 @@ pub struct Stale {
 impl Stale {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let stale = upkeep::stale(project, self.fix, self.patch)?;
-        ui.fail_if(self.check && stale.entries.iter().any(|doubted| doubted.entry.is_stale()));
+        let is_any_stale = stale.entries.iter().any(|listed| listed.entry.is_stale());
+        ui.fail_if(self.check && is_any_stale);
         ui.page(&stale)
     }
 }
@@ -73,7 +76,8 @@ pub struct Confirm {
     /// Ids, prefixes, labels, slugs or paths
     #[arg(required = true, value_name = "ENTRY")]
     entries: Vec<String>,
-    /// Where the code is now, in place of an anchor that is gone or stale in the same file (repeatable)
+    /// Where the code is now, in place of an anchor that is gone or stale in the same file
+    /// (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
     #[command(flatten)]
@@ -88,32 +92,21 @@ struct AllConfirmed {
 
 impl Confirm {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let planned = project
-            .find_all(&self.entries)?
-            .into_iter()
-            .map(|stored| Confirmation::of(project, stored, &self.anchor));
-        let planned = planned.collect::<Result<Vec<_>>>()?;
-        let mut entries = planned
-            .into_iter()
-            .map(|confirmation| confirmation.apply(project))
-            .collect::<Result<Vec<_>>>()?;
-        let subject = Subject::new(format!(
-            "Confirm {} against the code",
-            count(entries.len(), "entry")
-        ));
-        let commit = self.commit.run(
-            project,
-            ui,
-            &subject,
-            entries.iter_mut().map(|confirmed| &mut confirmed.entry),
-        )?;
-        ui.print(&Committed::new(
-            AllConfirmed {
-                entry: entries.first().map(|first| first.entry.clone()),
-                entries,
-            },
-            commit,
-        ))
+        // Nothing is written until every entry is known to be confirmable.
+        let mut planned = Vec::new();
+        for stored in project.find_all(&self.entries)? {
+            planned.push(Confirmation::of(project, stored, &self.anchor)?);
+        }
+        let mut entries = Vec::new();
+        for confirmation in planned {
+            entries.push(confirmation.apply(project)?);
+        }
+        let how_many = count(entries.len(), "entry");
+        let subject = Subject::new(format!("Confirm {how_many} against the code"));
+        let views = entries.iter_mut().map(|confirmed| &mut confirmed.entry);
+        let commit = self.commit.run(project, ui, &subject, views)?;
+        let entry = entries.first().map(|first| first.entry.clone());
+        ui.print(&Committed::new(AllConfirmed { entry, entries }, commit))
     }
 }
 
@@ -122,9 +115,9 @@ impl Report for AllConfirmed {
         for confirmed in &self.entries {
             page.entry(&confirmed.entry);
             for renewed in &confirmed.renewed {
-                page.put(FAINT, format!("  now holds for {}:", renewed.at))
-                    .end()
-                    .indented(&clip(renewed.code.as_deref().unwrap_or_default(), 4000));
+                page.put(FAINT, format!("  now holds for {}:", renewed.at));
+                let code = renewed.code.as_deref().unwrap_or_default();
+                page.end().indented(&clip(code, 4000));
             }
         }
     }

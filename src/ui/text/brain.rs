@@ -1,11 +1,23 @@
 //! The brain.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::{Page, Report};
 use crate::base::text::count;
-use crate::ops::brain::{Projects, Status, Synced};
+use crate::ops::brain::{Status, Synced};
 use crate::project::brain::Reason;
+use crate::project::brain::cards::{Card, Projects};
+
+/// A project as one row of a table.
+pub fn card_line(card: &Card) -> String {
+    let (name, activity) = (&card.name, card.status.name());
+    let day = card.last_change.as_deref().unwrap_or_default();
+    let store = if card.has_store { "memory" } else { "-" };
+    let stack = card.stack.join(", ");
+    let path = card.path.as_deref().unwrap_or(Path::new("")).display();
+    format!("{name:<24} {activity:<8} {day:<10} {store:<8} {stack:<20} {path}")
+}
 
 impl Report for Status {
     fn render(&self, page: &mut Page) {
@@ -47,7 +59,7 @@ impl Report for Projects {
     fn render(&self, page: &mut Page) {
         let mut names = HashMap::new();
         for card in &self.projects {
-            page.line(card.line().trim_end());
+            page.line(card_line(card).trim_end());
             if let Some(earlier) = names.insert(&card.hash, &card.name) {
                 page.note(format!(
                     "{earlier} and {0} are clones of one project, which is listed as {0}.",
@@ -55,8 +67,8 @@ impl Report for Projects {
                 ));
             }
         }
-        for folder in &self.unreadable {
-            page.note(format!("Could not read {}.", folder.display()));
+        for path in &self.unreadable {
+            page.note(format!("Could not read {}.", path.display()));
         }
         if self.projects.is_empty() {
             page.note("No projects. `git memory brain scan DIR` looks for them.");

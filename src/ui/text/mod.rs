@@ -16,6 +16,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::base::text::printable;
 
+pub use brain::card_line;
 pub use review_markdown::markdown as review_markdown;
 
 pub const ID: Style = AnsiColor::Yellow.on_default();

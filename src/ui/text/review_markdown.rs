@@ -1,177 +1,118 @@
 //! A review as a pull request's comment: short, most important first, details folded.
 //!
-//! Entries' words appear only escaped or inside code, so they cannot mention anyone or bring in HTML.
+//! Entries' words appear only escaped or inside code, so they cannot mention anyone or bring in
+//! HTML.
 
-use super::review::why_retired;
-use crate::anchor::Verdict;
+use super::plan::checkbox;
+use super::review::{BesidePlan, why_retired};
+use crate::base::remedy::Command;
 use crate::base::text::{clip, one_line, printable};
+use crate::model::Problem;
 use crate::model::markdown::{code_block, code_span, without_comments};
-use crate::ops::review::Review;
+use crate::ops::review::{Changed, MadeStale, Retired, Review};
 use crate::project::View;
 
 /// GitHub takes 65,536 characters. The rest is room for whoever posts it.
 const MAX_BYTES: usize = 60_000;
 
+/// Tried in this order until the comment fits. Details give way first, and then the ends of long
+/// lists.
+const ATTEMPTS: [Limits; 5] = [
+    Limits::new(4000, 200),
+    Limits::new(1000, 100),
+    Limits::new(300, 50),
+    Limits::new(0, 50),
+    Limits::new(0, 10),
+];
+
+#[derive(Clone, Copy)]
+struct Limits {
+    bytes_per_detail: usize,
+    items_per_section: usize,
+}
+
+impl Limits {
+    const fn new(bytes_per_detail: usize, items_per_section: usize) -> Limits {
+        Limits {
+            bytes_per_detail,
+            items_per_section,
+        }
+    }
+}
+
 struct Section {
     heading: &'static str,
     /// What its items are called in the opening line.
     counted_as: &'static str,
-    folded: bool,
+    is_folded: bool,
     items: Vec<Item>,
 }
 
 struct Item {
     line: String,
-    /// Each is a label, a language and a text.
-    details: Vec<(&'static str, &'static str, String)>,
+    details: Vec<Detail>,
+}
+
+/// A code block that is folded away under an item.
+struct Detail {
+    summary: &'static str,
+    language: &'static str,
+    text: String,
 }
 
 pub fn markdown(review: &Review) -> String {
-    let sections: Vec<Section> = sections(review)
-        .into_iter()
-        .filter(|section| !section.items.is_empty())
-        .collect();
-    // Details give way first, and then the ends of long lists.
-    let attempts = [
-        (4000, 200),
-        (1000, 100),
-        (300, 50),
-        (0, 50),
-        (0, 10),
-        (0, 0),
-    ];
-    let mut layouts = attempts
-        .into_iter()
-        .map(|(detail_bytes, items)| layout(&sections, detail_bytes, items));
-    layouts
-        .find(|text| text.len() <= MAX_BYTES)
-        .unwrap_or_default()
+    let mut sections = sections(review);
+    sections.retain(|section| !section.items.is_empty());
+    for limits in ATTEMPTS {
+        let text = layout(&sections, limits);
+        if text.len() <= MAX_BYTES {
+            return text;
+        }
+    }
+    layout(&sections, Limits::new(0, 0))
 }
 
 fn sections(review: &Review) -> Vec<Section> {
-    let section = |heading, counted_as, folded, items| Section {
-        heading,
-        counted_as,
-        folded,
-        items,
-    };
-    let with_text = |view: &View| Item {
-        line: named(view),
-        details: Vec::from_iter(
-            view.body
-                .as_deref()
-                .map(|body| ("Text", "markdown", without_comments(body))),
-        ),
-    };
-    let problems = review.problems.iter().map(|problem| Item {
-        line: format!(
-            "{} {}: {}",
-            if problem.is_error() {
-                "**Error** in"
-            } else {
-                "Warning in"
-            },
-            span(&format!("{}:{}", problem.path, problem.line)),
-            escaped(&problem.message)
-        ),
-        details: Vec::new(),
-    });
-    let (added, changed, retired) = review.beside_plan();
-    let plan = review.plan.iter().map(|task| Item {
-        line: task.checkbox(escaped),
-        details: Vec::new(),
-    });
-    let changed = changed.iter().map(|changed| Item {
-        line: named(&changed.entry),
-        details: vec![("Diff", "diff", changed.patch.clone())],
-    });
-    let retired = retired.iter().map(|retired| Item {
-        line: format!(
-            "{} is {}. {}",
-            named(&retired.entry),
-            retired.entry.status.name(),
-            escaped(&why_retired(retired))
-        ),
-        details: Vec::from_iter(
-            retired
-                .diff
-                .clone()
-                .map(|diff| ("Its text changed too", "text", diff)),
-        ),
-    });
-    let made_stale = review.made_stale.iter().map(|stale| {
-        let what: Vec<String> = stale
-            .changes
-            .iter()
-            .take(3)
-            .map(|change| verdict(&change.verdict))
-            .collect();
-        let diff: String = stale
-            .changes
-            .iter()
-            .filter_map(|change| change.diff.as_deref())
-            .collect();
-        let mut item = with_text(&stale.entry);
-        item.line += &format!(
-            ": {}. If it still holds, run {}.",
-            what.join("; "),
-            span(&format!("git memory confirm {}", stale.entry.id))
-        );
-        item.details.push(("The code's change", "diff", diff));
-        item
-    });
-    let applies = review.applies.iter().map(|view| {
-        let mut item = with_text(view);
-        item.line.extend(
-            view.warnings()
-                .first()
-                .map(|warning| format!(": {}", verdict(warning))),
-        );
-        item
-    });
+    let entries = BesidePlan::of(review);
+    let problems = review.problems.iter().map(Item::problem);
+    let made_stale = review.made_stale.iter().map(Item::made_stale);
+    let added = entries.added.into_iter().map(Item::with_text);
+    let changed = entries.changed.into_iter().map(Item::changed);
+    let retired = entries.retired.into_iter().map(Item::retired);
+    let plan = review
+        .plan
+        .iter()
+        .map(|task| Item::new(checkbox(task, escaped)));
+    let deleted = review.deleted.iter().map(Item::with_text);
+    let confirmed = review.confirmed.iter().map(Item::with_text);
+    let mut applies = Section::new(
+        "In force for the touched files",
+        "in force for these files",
+        review.applies.iter().map(Item::applying),
+    );
+    applies.is_folded = applies.items.len() > 5;
     vec![
-        section("Problems", "to mend", false, problems.collect()),
-        section(
-            "Made stale by this change",
-            "made stale",
-            false,
-            made_stale.collect(),
-        ),
-        section(
-            "Added",
-            "added",
-            false,
-            added.into_iter().map(with_text).collect(),
-        ),
-        section("Changed", "changed", false, changed.collect()),
-        section("Retired", "retired", false, retired.collect()),
-        section("Plan", "in the plan", false, plan.collect()),
-        section(
-            "Deleted",
-            "deleted",
-            false,
-            review.deleted.iter().map(with_text).collect(),
-        ),
-        section(
+        Section::new("Problems", "to mend", problems),
+        Section::new("Made stale by this change", "made stale", made_stale),
+        Section::new("Added", "added", added),
+        Section::new("Changed", "changed", changed),
+        Section::new("Retired", "retired", retired),
+        Section::new("Plan", "in the plan", plan),
+        Section::new("Deleted", "deleted", deleted),
+        Section::new(
             "Confirmed against the code, text untouched",
             "confirmed",
-            false,
-            review.confirmed.iter().map(with_text).collect(),
+            confirmed,
         ),
-        section(
-            "In force for the touched files",
-            "in force for these files",
-            review.applies.len() > 5,
-            applies.collect(),
-        ),
+        applies,
     ]
 }
 
-fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
-    let counts: Vec<String> = sections
-        .iter()
-        .map(|section| format!("{} {}", section.items.len(), section.counted_as))
-        .collect();
+fn layout(sections: &[Section], limits: Limits) -> String {
+    let mut counts = Vec::new();
+    for section in sections {
+        counts.push(format!("{} {}", section.items.len(), section.counted_as));
+    }
     let opening = if counts.is_empty() {
         "No memory changes, and none applies to these files".to_owned()
     } else {
@@ -179,94 +120,199 @@ fn layout(sections: &[Section], detail_bytes: usize, most: usize) -> String {
     };
     let mut text = format!("## Project memory\n\n{opening}\n");
     for section in sections {
-        text += &if section.folded {
-            format!("\n<details><summary>{}</summary>\n\n", section.heading)
-        } else {
-            format!("\n### {}\n\n", section.heading)
-        };
-        for item in section.items.iter().take(most) {
-            text += &format!("- {}\n", item.line.trim_end());
-            for (label, language, detail) in item
-                .details
-                .iter()
-                .filter(|detail| detail_bytes > 0 && !detail.2.trim().is_empty())
-            {
-                let block = code_block(language, &clip(&safe(detail), detail_bytes));
-                let folded =
-                    format!("<details><summary>{label}</summary>\n\n{block}\n</details>\n");
-                text.extend(folded.lines().map(|line| {
-                    if line.is_empty() {
-                        "\n".to_owned()
-                    } else {
-                        format!("  {line}\n")
-                    }
-                }));
-            }
-        }
-        if section.items.len() > most {
-            text += &format!(
-                "- and {} more, which `git memory review` lists\n",
-                section.items.len() - most
-            );
-        }
-        text += if section.folded { "\n</details>\n" } else { "" };
+        text += &section.layout(limits);
     }
     text
 }
 
-fn verdict(verdict: &Verdict) -> String {
-    verdict.describe(span)
+impl Section {
+    fn new(
+        heading: &'static str,
+        counted_as: &'static str,
+        items: impl Iterator<Item = Item>,
+    ) -> Section {
+        Section {
+            heading,
+            counted_as,
+            is_folded: false,
+            items: items.collect(),
+        }
+    }
+
+    fn layout(&self, limits: Limits) -> String {
+        let mut list = String::new();
+        for item in self.items.iter().take(limits.items_per_section) {
+            list += &format!("- {}\n", item.line.trim_end());
+            for detail in &item.details {
+                list += &detail.layout(limits.bytes_per_detail);
+            }
+        }
+        if let more @ 1.. = self.items.len().saturating_sub(limits.items_per_section) {
+            list += &format!("- and {more} more, which `git memory review` lists\n");
+        }
+        let heading = self.heading;
+        if self.is_folded {
+            format!("\n<details><summary>{heading}</summary>\n\n{list}\n</details>\n")
+        } else {
+            format!("\n### {heading}\n\n{list}")
+        }
+    }
+}
+
+impl Item {
+    fn new(line: String) -> Item {
+        Item {
+            line,
+            details: Vec::new(),
+        }
+    }
+
+    fn with_detail(mut self, summary: &'static str, language: &'static str, text: &str) -> Item {
+        let text = text.to_owned();
+        self.details.push(Detail {
+            summary,
+            language,
+            text,
+        });
+        self
+    }
+
+    fn with_text(view: &View) -> Item {
+        let text = without_comments(view.body.as_deref().unwrap_or_default());
+        Item::new(named(view)).with_detail("Text", "markdown", &text)
+    }
+
+    fn problem(problem: &Problem) -> Item {
+        let severity = if problem.is_error() {
+            "**Error**"
+        } else {
+            "Warning"
+        };
+        let place = span(&format!("{}:{}", problem.path, problem.line));
+        Item::new(format!(
+            "{severity} in {place}: {}",
+            escaped(&problem.message)
+        ))
+    }
+
+    fn made_stale(stale: &MadeStale) -> Item {
+        let first_changes = stale.changes.iter().take(3);
+        let what = Vec::from_iter(first_changes.map(|change| change.verdict.describe(span)));
+        let confirm = Command::memory("confirm").value(&stale.entry.id);
+        let (what, confirm) = (what.join("; "), span(&confirm.to_string()));
+        let mut item = Item::with_text(&stale.entry);
+        item.line += &format!(": {what}. If it still holds, run {confirm}.");
+        let changes = stale.changes.iter();
+        let diff: String = changes
+            .filter_map(|change| change.diff.as_deref())
+            .collect();
+        item.with_detail("The code's change", "diff", &diff)
+    }
+
+    fn changed(changed: &Changed) -> Item {
+        Item::new(named(&changed.entry)).with_detail("Diff", "diff", &changed.patch)
+    }
+
+    fn retired(retired: &Retired) -> Item {
+        let (name, status) = (named(&retired.entry), retired.entry.status.name());
+        let line = format!("{name} is {status}. {}", escaped(&why_retired(retired)));
+        let diff = retired.diff.as_deref().unwrap_or_default();
+        Item::new(line).with_detail("Its text changed too", "text", diff)
+    }
+
+    fn applying(view: &View) -> Item {
+        let mut item = Item::with_text(view);
+        if let Some(worst) = view.warnings().first() {
+            item.line += &format!(": {}", worst.describe(span));
+        }
+        item
+    }
+}
+
+impl Detail {
+    /// Indented, so that it belongs to its item. It is nothing if it has no text or no room.
+    fn layout(&self, bytes: usize) -> String {
+        if bytes == 0 || self.text.trim().is_empty() {
+            return String::new();
+        }
+        let block = code_block(self.language, &clip(&safe_in_logs(&self.text), bytes));
+        let summary = self.summary;
+        let folded = format!("<details><summary>{summary}</summary>\n\n{block}\n</details>");
+        let mut indented = String::new();
+        for line in folded.lines() {
+            let indent = if line.is_empty() { "" } else { "  " };
+            indented += &format!("{indent}{line}\n");
+        }
+        indented
+    }
 }
 
 fn named(view: &View) -> String {
-    format!(
-        "**{}** ({} {})",
-        escaped(&view.title),
-        escaped(view.kind.name()),
-        span(view.name())
-    )
+    let (title, kind) = (escaped(&view.title), escaped(view.kind.name()));
+    format!("**{title}** ({kind} {})", span(view.name()))
 }
 
-/// The text may be printed to a job's log, where a line that begins with `::` is a command.
-fn safe(text: &str) -> String {
-    let line = |line: &str| {
+/// The text may be printed to a job's log, where a line that begins with `::` is a command, and so
+/// is `##[` anywhere.
+fn safe_in_logs(text: &str) -> String {
+    let mut lines = Vec::new();
+    for line in text.lines() {
         let line = printable(line).replace("##[", "## [");
         if line.trim_start().starts_with("::") {
-            line.replacen("::", ": :", 1)
+            lines.push(line.replacen("::", ": :", 1));
         } else {
-            line
+            lines.push(line);
         }
-    };
-    text.lines().map(line).collect::<Vec<_>>().join("\n")
+    }
+    lines.join("\n")
 }
 
 fn span(text: &str) -> String {
-    code_span(&clip(&safe(text), 200))
+    code_span(&clip(&safe_in_logs(text), 200))
 }
 
 fn escaped(text: &str) -> String {
-    let word = |word: &str| {
-        // A forge links these whatever is escaped, but never inside code.
-        let is_reference = word.contains(['@', '#'])
-            || word.contains("://")
-            || word.contains("www.")
-            || word.starts_with(['!', '%', '~', '/']);
-        let escape = |c: char| {
-            if "\\`*_[]<>|~&!$:".contains(c) {
-                format!("\\{c}")
-            } else {
-                c.to_string()
-            }
-        };
-        if is_reference {
-            code_span(word)
-        } else {
-            word.chars().map(escape).collect()
+    let line = one_line(&safe_in_logs(text));
+    let words: Vec<String> = clip(&line, 300).split(' ').map(escaped_word).collect();
+    words.join(" ")
+}
+
+fn escaped_word(word: &str) -> String {
+    // A forge links these whatever is escaped, but never inside code.
+    let is_reference = word.contains(['@', '#'])
+        || word.contains("://")
+        || word.contains("www.")
+        || word.starts_with(['!', '%', '~', '/']);
+    if is_reference {
+        return code_span(word);
+    }
+    let mut escaped = String::new();
+    for c in word.chars() {
+        if "\\`*_[]<>|~&!$:".contains(c) {
+            escaped.push('\\');
         }
-    };
-    clip(&one_line(&safe(text)), 300)
-        .split(' ')
-        .map(word)
-        .collect::<Vec<_>>()
-        .join(" ")
+        escaped.push(c);
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_escaped_and_references_become_code() {
+        assert_eq!(
+            escaped("ask @all\nabout <b> #1"),
+            r"ask `@all` about \<b\> `#1`"
+        );
+    }
+
+    #[test]
+    fn no_line_is_a_command_to_a_job() {
+        assert_eq!(
+            safe_in_logs(" ::error::x\na::b ##[c]"),
+            " : :error::x\na::b ## [c]"
+        );
+    }
 }

@@ -5,8 +5,10 @@ use crate::anchor::State;
 use crate::base::text::count;
 use crate::model::Problem;
 use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale};
-use crate::project::receipts::Outcomes;
+use crate::project::receipts::{Outcomes, Score};
 
+/// How many findings in a row `doctor` shows of one sort.
+const FINDINGS_PER_CODE: usize = 20;
 pub(super) const WHAT_TO_DO: &str =
     "Reread each. If it still holds: git memory confirm ENTRY. If not, edit or forget it.";
 
@@ -35,9 +37,9 @@ impl Page {
             } else {
                 (WARNING, "warning")
             };
-            self.text(format!("{}:{}: ", problem.path, problem.line))
-                .put(style, severity)
-                .line(format!(": {}", problem.message));
+            self.text(format!("{}:{}: ", problem.path, problem.line));
+            self.put(style, severity);
+            self.line(format!(": {}", problem.message));
             self.put(FAINT, format!("    {}", problem.remedy)).end();
         }
         self
@@ -72,15 +74,13 @@ impl Report for Stale {
         for path in &self.fixed {
             page.line(format!("Fixed {path}"));
         }
-        for doubted in &self.entries {
-            page.entry(&doubted.entry);
-            for (verdict, cause) in doubted
-                .entry
-                .anchors
-                .iter()
-                .filter(|verdict| verdict.state != State::Fresh)
-                .zip(&doubted.causes)
-            {
+        let mut states = Vec::new();
+        for listed in &self.entries {
+            page.entry(&listed.entry);
+            let verdicts = listed.entry.anchors.iter();
+            let not_fresh = verdicts.filter(|verdict| verdict.state != State::Fresh);
+            for (verdict, cause) in not_fresh.zip(&listed.causes) {
+                states.push(verdict.state);
                 page.put(WARNING, format!("    ! {verdict}")).end();
                 if cause.uncommitted {
                     page.line("      by uncommitted changes");
@@ -91,19 +91,13 @@ impl Report for Stale {
                 page.patch(cause.diff.as_deref().unwrap_or_default());
             }
         }
-        let any = |state| {
-            self.entries
-                .iter()
-                .flat_map(|doubted| &doubted.entry.anchors)
-                .any(|anchor| anchor.state == state)
-        };
-        if any(State::Changed) || any(State::Gone) {
+        if states.iter().any(|state| state.is_stale()) {
             page.note(WHAT_TO_DO);
         }
-        if any(State::Moved) {
+        if states.contains(&State::Moved) {
             page.note("To follow the code that only moved: git memory stale --fix");
         }
-        if any(State::Unknown) {
+        if states.contains(&State::Unknown) {
             page.note(
                 "An anchor cannot be checked if it has no fingerprint (`git memory check --fix`), \
                  if its file does not parse, or if this clone lacks the file or its history.",
@@ -120,29 +114,22 @@ impl Report for Stale {
 
 impl Report for Health {
     fn render(&self, page: &mut Page) {
-        const PER_KIND: usize = 20;
-        for run in self.problems.chunk_by(|a, b| a.code == b.code) {
-            page.problems(&run[..run.len().min(PER_KIND)]);
-            if run.len() > PER_KIND {
-                page.line(format!(
-                    "and {} more like these, which --json lists",
-                    run.len() - PER_KIND
-                ));
+        for alike in self.problems.chunk_by(|a, b| a.code == b.code) {
+            let (shown, rest) = alike.split_at(alike.len().min(FINDINGS_PER_CODE));
+            page.problems(shown);
+            if !rest.is_empty() {
+                let more = rest.len();
+                page.line(format!("and {more} more like these, which --json lists"));
             }
         }
-        page.gap()
-            .put(FAINT, "type         in force  retired  last change")
+        page.gap();
+        page.put(FAINT, "type         in force  retired  last change")
             .end();
         for (kind, stats) in &self.stats {
-            let day = stats
-                .last_change
-                .as_deref()
-                .and_then(|time| time.split('T').next())
-                .unwrap_or_default();
-            page.line(format!(
-                "{kind:<12} {:>8} {:>8}  {day}",
-                stats.in_force, stats.retired
-            ));
+            let (in_force, retired) = (stats.in_force, stats.retired);
+            let time = stats.last_change.as_deref().unwrap_or_default();
+            let day = time.split('T').next().unwrap_or_default();
+            page.line(format!("{kind:<12} {in_force:>8} {retired:>8}  {day}"));
         }
         page.note(format!("{}.", count(self.problems.len(), "finding")));
     }
@@ -155,24 +142,24 @@ impl Report for Health {
 impl Report for Outcomes {
     fn render(&self, page: &mut Page) {
         for receipt in &self.entries {
-            let (style, word) = receipt
-                .reason
-                .map_or((GOOD, "eligible".to_owned()), |lapse| {
-                    (WARNING, format!("{lapse:?}").to_lowercase())
-                });
+            let (style, word) = match receipt.reason {
+                Some(reason) => (WARNING, reason.name()),
+                None => (GOOD, "eligible"),
+            };
             page.put(style, format!("{word:<13}")).entry(&receipt.entry);
         }
-        for (index, pattern) in self.patterns.iter().enumerate() {
-            let page = if index == 0 {
-                page.heading("Patterns")
-            } else {
-                &mut *page
-            };
-            page.text(format!(
-                "{:.2} ({} passed, {} failed)  ",
-                pattern.score, pattern.eligible, pattern.failed
-            ))
-            .entry(&pattern.entry);
+        if !self.patterns.is_empty() {
+            page.heading("Patterns");
+        }
+        for Score {
+            entry,
+            tally,
+            score,
+        } in &self.patterns
+        {
+            let (passed, failed) = (tally.eligible, tally.failed);
+            page.text(format!("{score:.2} ({passed} passed, {failed} failed)  "));
+            page.entry(entry);
         }
         if self.entries.is_empty() {
             page.note("No receipts. `git memory observe` writes one.");

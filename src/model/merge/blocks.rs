@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::base::text::one_line;
 use crate::model::{REJECTED, markdown};
@@ -35,12 +35,24 @@ pub struct Block {
     pub section: Vec<String>,
 }
 
+/// Where a block stands in its text.
+struct Place {
+    kind: BlockKind,
+    range: Range<usize>,
+}
+
+/// A heading whose section has not ended yet.
+struct OpenSection {
+    level: usize,
+    name: String,
+}
+
 pub fn parse(text: &str) -> Vec<Block> {
     let headings = markdown::headings(text);
-    let mut open: Vec<(usize, String)> = Vec::new();
+    let mut open: Vec<OpenSection> = Vec::new();
     let mut blocks = Vec::new();
     let mut end = 0;
-    for (kind, range) in places(text) {
+    for Place { kind, range } in places(text) {
         if let BlockKind::Heading { level } = kind {
             let position = headings.partition_point(|heading| heading.range.end <= range.start);
             let name = headings
@@ -48,14 +60,14 @@ pub fn parse(text: &str) -> Vec<Block> {
                 .map(|heading| heading.text.to_lowercase())
                 .unwrap_or_default();
             // The rejected options are one section, wherever an entry keeps them.
-            open.retain(|(above, _)| *above < level && !name.eq_ignore_ascii_case(REJECTED));
-            open.push((level, name));
+            open.retain(|above| above.level < level && !name.eq_ignore_ascii_case(REJECTED));
+            open.push(OpenSection { level, name });
         }
         blocks.push(Block {
             kind,
             text: text[range.clone()].to_owned(),
             gap: Some(text[end..range.start].to_owned()),
-            section: open.iter().map(|(_, name)| name.clone()).collect(),
+            section: open.iter().map(|section| section.name.clone()).collect(),
         });
         end = range.end;
     }
@@ -63,52 +75,63 @@ pub fn parse(text: &str) -> Vec<Block> {
 }
 
 /// Each block's whole lines, without the last line end.
-fn places(text: &str) -> Vec<(BlockKind, Range<usize>)> {
-    let mut starts = Vec::new();
-    let mut depth = 0;
-    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
-        match event {
-            Event::Start(Tag::List(_)) | Event::End(pulldown_cmark::TagEnd::List(_)) => {}
-            Event::Start(tag) => {
-                if depth == 0 {
-                    starts.push((kind_of(&tag), range));
-                }
-                depth += 1;
-            }
-            Event::End(_) => depth -= 1,
-            Event::Rule if depth == 0 => starts.push((BlockKind::Other, range)),
-            _ => {}
-        }
-    }
+fn places(text: &str) -> Vec<Place> {
     let mut places = Vec::new();
     let mut end = 0;
-    for (kind, range) in starts {
-        let start = text[..range.start]
-            .rfind('\n')
-            .map_or(0, |line_end| line_end + 1)
-            .max(end);
+    for Place { kind, range } in outermost_blocks(text) {
+        let line_start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
+        let start = line_start.max(end);
         places.extend(definitions(text, end..start));
         end = start + text[start..range.end.max(start)].trim_end().len();
-        places.push((kind, start..end));
+        places.push(Place {
+            kind,
+            range: start..end,
+        });
     }
     places.extend(definitions(text, end..text.len()));
     places
 }
 
+/// As the parser reports them. A list is not a block, but each of its items is.
+fn outermost_blocks(text: &str) -> Vec<Place> {
+    let mut found = Vec::new();
+    let mut depth = 0;
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
+        match event {
+            Event::Start(Tag::List(_)) | Event::End(TagEnd::List(_)) => {}
+            Event::Start(tag) => {
+                if depth == 0 {
+                    let kind = kind_of(&tag);
+                    found.push(Place { kind, range });
+                }
+                depth += 1;
+            }
+            Event::End(_) => depth -= 1,
+            Event::Rule if depth == 0 => {
+                let kind = BlockKind::Other;
+                found.push(Place { kind, range });
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
 /// The parser reports no event for definitions, so they are whatever stands between blocks.
-fn definitions(text: &str, between: Range<usize>) -> Vec<(BlockKind, Range<usize>)> {
-    let mut found: Vec<(BlockKind, Range<usize>)> = Vec::new();
-    for (offset, line) in
-        markdown::lines(&text[between.clone()]).filter(|(_, line)| !line.trim().is_empty())
-    {
+fn definitions(text: &str, between: Range<usize>) -> Vec<Place> {
+    let mut found: Vec<Place> = Vec::new();
+    for (offset, line) in markdown::lines(&text[between.clone()]) {
+        if line.trim().is_empty() {
+            continue;
+        }
         let start = between.start + offset;
         let end = start + line.trim_end().len();
-        match found
-            .last_mut()
-            .filter(|_| !line.trim_start().starts_with('['))
-        {
-            Some((_, continued)) => continued.end = end,
-            None => found.push((BlockKind::Definition, start..end)),
+        match found.last_mut() {
+            Some(continued) if !line.trim_start().starts_with('[') => continued.range.end = end,
+            _ => found.push(Place {
+                kind: BlockKind::Definition,
+                range: start..end,
+            }),
         }
     }
     found
@@ -133,12 +156,10 @@ pub fn write(blocks: &[Block]) -> String {
     let mut text = String::new();
     for (position, block) in blocks.iter().enumerate() {
         if position > 0 {
-            text.push_str(
-                block
-                    .gap
-                    .as_deref()
-                    .unwrap_or_else(|| gap_before(blocks, position)),
-            );
+            text.push_str(match &block.gap {
+                Some(gap) => gap,
+                None => gap_before(blocks, position),
+            });
         }
         text.push_str(&block.text);
     }
@@ -206,7 +227,8 @@ impl Block {
         item
     }
 
-    /// The parts that another text may hold or lack one by one: a paragraph's sentences, or else the whole block.
+    /// The parts that another text may hold or lack one by one: a paragraph's sentences, or else
+    /// the whole block.
     pub fn pieces(&self) -> Vec<&str> {
         // A comment may be a marker for the line that it stands on.
         if self.kind == BlockKind::Paragraph && !self.text.contains("<!--") {
@@ -216,7 +238,8 @@ impl Block {
         }
     }
 
-    /// What a piece of this block says, apart from its list marker and from where its lines are wrapped.
+    /// What a piece of this block says, apart from its list marker and from where its lines are
+    /// wrapped.
     pub fn content(&self, piece: &str) -> String {
         match self.kind {
             BlockKind::Heading { .. } => "#".to_owned(),
@@ -235,7 +258,8 @@ impl Block {
     }
 }
 
-/// Cuts only outside emphasis, links and code, and only before a capital, so that each part can stand alone.
+/// Cuts only outside emphasis, links and code, and only before a capital, so that each part can
+/// stand alone.
 fn sentences(paragraph: &str) -> Vec<&str> {
     let mut inline = Vec::new();
     for (event, range) in Parser::new(paragraph).into_offset_iter() {

@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use super::Obstacle;
 use super::blocks::{self, Block, BlockKind};
 
+/// Both texts are cut into blocks, and paragraphs into sentences. Section by section, the pieces of
+/// `other` that `kept` lacks are put in beside the pieces that they followed. The result is then
+/// read again, and refused unless it still holds every piece of both.
 pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
     let (own, others) = (blocks::parse(kept), blocks::parse(other));
     let held = Contents::of(&own);
@@ -42,69 +45,87 @@ pub fn merge(kept: &str, other: &str) -> Result<String, Obstacle> {
 }
 
 fn first_bullet(block: &Block) -> Option<char> {
-    let lines = block.text.lines().filter(|_| block.kind == BlockKind::Item);
-    lines
-        .filter_map(|line| line.split_whitespace().next()?.parse().ok())
-        .find(|mark| "-*+".contains(*mark))
+    if block.kind != BlockKind::Item {
+        return None;
+    }
+    block
+        .text
+        .lines()
+        .find_map(|line| match line.split_whitespace().next()? {
+            mark @ ("-" | "*" | "+") => mark.chars().next(),
+            _ => None,
+        })
 }
 
-/// Whether a heading or a reference's name occurs twice, two quotations touch, or code is set off in two ways.
+/// Whether a heading or a reference's name occurs twice, two quotations touch, or code is set off
+/// in two ways.
 fn has_clashes(blocks: &[Block]) -> bool {
     let mut names = HashSet::new();
-    let repeats_a_name = blocks.iter().any(|block| match block.kind {
-        BlockKind::Heading { .. } => !names.insert(block.section.last().cloned()),
+    let repeats_a_name = blocks
+        .iter()
+        .filter_map(defined_name)
+        .any(|name| !names.insert(name));
+    let is_quotation = |block: &Block| block.kind == BlockKind::Quotation;
+    let joins_quotations = blocks.windows(2).any(|pair| pair.iter().all(is_quotation));
+    let has = |kind| blocks.iter().any(|block| block.kind == kind);
+    let mixes_code =
+        has(BlockKind::Code { is_fenced: true }) && has(BlockKind::Code { is_fenced: false });
+    repeats_a_name || joins_quotations || mixes_code
+}
+
+/// The name by which a link can lead to a heading, a reference or a footnote.
+fn defined_name(block: &Block) -> Option<String> {
+    match block.kind {
+        BlockKind::Heading { .. } => block.section.last().cloned(),
         // The parser takes a footnote for a paragraph.
-        BlockKind::Definition | BlockKind::Paragraph if block.text.starts_with('[') => block
-            .text
-            .split_once("]:")
-            .is_some_and(|(label, _)| !names.insert(Some(label.to_lowercase()))),
-        _ => false,
-    });
-    let has_code = |is_fenced| {
-        blocks
-            .iter()
-            .any(|block| block.kind == BlockKind::Code { is_fenced })
-    };
-    repeats_a_name
-        || blocks
-            .windows(2)
-            .any(|pair| pair.iter().all(|block| block.kind == BlockKind::Quotation))
-        || has_code(true) && has_code(false)
+        BlockKind::Definition | BlockKind::Paragraph if block.text.starts_with('[') => {
+            let (name, _) = block.text.split_once("]:")?;
+            Some(name.to_lowercase())
+        }
+        _ => None,
+    }
 }
 
 /// What a text says in each of its sections.
-struct Contents(HashSet<(Vec<String>, String)>);
+struct Contents(HashSet<Statement>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Statement {
+    section: Vec<String>,
+    content: String,
+}
 
 impl Contents {
     fn of(blocks: &[Block]) -> Contents {
         let mut contents = HashSet::new();
         for block in blocks {
-            contents.extend(
-                block
-                    .pieces()
-                    .into_iter()
-                    .map(|piece| Self::key(block, piece)),
-            );
+            for piece in block.pieces() {
+                contents.insert(Self::statement(block, piece));
+            }
         }
         Contents(contents)
     }
 
+    /// The pieces of a block that this text lacks.
     fn missing<'a>(&self, block: &'a Block) -> Vec<&'a str> {
         block
             .pieces()
             .into_iter()
-            .filter(|piece| !self.0.contains(&Self::key(block, piece)))
+            .filter(|piece| !self.0.contains(&Self::statement(block, piece)))
             .collect()
     }
 
-    fn key(block: &Block, piece: &str) -> (Vec<String>, String) {
+    fn statement(block: &Block, piece: &str) -> Statement {
         // A definition holds for the whole text.
         let section = if block.kind == BlockKind::Definition {
             Vec::new()
         } else {
             block.section.clone()
         };
-        (section, block.content(piece))
+        Statement {
+            section,
+            content: block.content(piece),
+        }
     }
 }
 
@@ -112,14 +133,17 @@ struct Merger {
     blocks: Vec<Block>,
     /// What the kept text said to begin with.
     held: Contents,
+    /// The list marker that the result uses.
     bullet: char,
 }
 
 impl Merger {
-    /// Each new block goes after the one that it followed in its own text, or else to the end of its section.
+    /// Each new block goes after the one that it followed in its own text, or else to the end of
+    /// its section.
     fn take_section(&mut self, section: &[Block]) -> Result<(), Obstacle> {
         let mut place = self.end_of_section(&section[0]);
-        // After a new line that ends in a colon, what it introduces is needed even if it is there already.
+        // After a new line that ends in a colon, what it introduces is needed even if it is there
+        // already.
         let mut is_introduced = false;
         let is_one_list = |a: &Block, b: &Block| {
             a.kind == BlockKind::Item
@@ -133,8 +157,8 @@ impl Merger {
                 .iter()
                 .filter_map(|block| self.new_part(block, is_introduced))
                 .collect();
-            if let Some(known) =
-                known.filter(|known| !matches!(known.kind, BlockKind::Heading { .. }))
+            if let Some(known) = known
+                && !matches!(known.kind, BlockKind::Heading { .. })
             {
                 place = self.after(known).unwrap_or(place);
             }
@@ -160,6 +184,7 @@ impl Merger {
         Ok(())
     }
 
+    /// What is to be added of a block, if anything.
     fn new_part(&self, block: &Block, is_needed_whole: bool) -> Option<Block> {
         let missing = self.held.missing(block);
         let text = if is_needed_whole || missing.len() == block.pieces().len() {
@@ -174,7 +199,8 @@ impl Merger {
         })
     }
 
-    /// Where the section that `first` opens ends, or where it should begin if the kept text lacks it.
+    /// Where the section that `first` opens ends, or where it should begin if the kept text lacks
+    /// it.
     fn end_of_section(&self, first: &Block) -> usize {
         let end_of = |is_inside: &dyn Fn(&Block) -> bool| {
             self.blocks.iter().rposition(is_inside).map(|last| last + 1)
@@ -199,18 +225,16 @@ impl Merger {
 
     /// The place after the block that says what `known` says, and after whatever belongs with that.
     fn after(&self, known: &Block) -> Option<usize> {
-        let said: HashSet<String> = known
-            .pieces()
-            .into_iter()
-            .map(|piece| known.content(piece))
-            .collect();
-        let position = self.blocks.iter().rposition(|block| {
-            block.section == known.section
-                && block
-                    .pieces()
-                    .iter()
-                    .any(|piece| said.contains(&block.content(piece)))
-        })?;
+        let pieces = known.pieces().into_iter();
+        let said: HashSet<String> = pieces.map(|piece| known.content(piece)).collect();
+        let says_it_too = |block: &Block| {
+            let mut pieces = block.pieces().into_iter();
+            pieces.any(|piece| said.contains(&block.content(piece)))
+        };
+        let position = self
+            .blocks
+            .iter()
+            .rposition(|block| block.section == known.section && says_it_too(block))?;
         let introduces_next = self.blocks[position].text.ends_with(':')
             && self
                 .blocks
@@ -224,10 +248,11 @@ impl Merger {
         })
     }
 
+    /// The end of the list that goes on at this place, if one does.
     fn past_items(&self, place: usize) -> usize {
+        let following = self.blocks[place..].iter();
         place
-            + self.blocks[place..]
-                .iter()
+            + following
                 .take_while(|block| block.kind == BlockKind::Item)
                 .count()
     }
@@ -242,7 +267,8 @@ impl Merger {
         self.blocks.insert(place, block);
     }
 
-    /// A rejected option joins the list before it, whatever its own list was like. A step keeps its number.
+    /// A rejected option joins the list before it, whatever its own list was like. A step keeps its
+    /// number.
     fn marker_at(&self, place: usize, item: &Block) -> String {
         let mut before = self.blocks[..place]
             .iter()
@@ -274,7 +300,8 @@ mod tests {
             "## Rejected\n* Locks: slow\n* Queue:\n  loses order\n  + even sharded\n\n1) Polling";
         assert_eq!(
             merge("Why.\n\n## Rejected\n\n- Locks: slow", other).unwrap(),
-            "Why.\n\n## Rejected\n\n- Locks: slow\n- Queue:\n  loses order\n  - even sharded\n- Polling"
+            "Why.\n\n## Rejected\n\n- Locks: slow\n- Queue:\n  loses order\n  - even sharded\n\
+             - Polling"
         );
         assert_eq!(
             merge(
@@ -323,7 +350,10 @@ mod tests {
     }
 
     /// Words among the marks that mean something in Markdown.
-    const SCRAPS: &str = r"(Äb|Cd|ef|gh|\n|\n\n|\n|  |\t|\u{a0}|- |\* |1\. |\. |:|## |## Rejected\n|```|> |\[|\]: |<!--|-->|\||---){0,14}";
+    const SCRAPS: &str = concat!(
+        r"(Äb|Cd|ef|gh|\n|\n\n|\n|  |\t|\u{a0}|- |\* |1\. |\. |:|",
+        r"## |## Rejected\n|```|> |\[|\]: |<!--|-->|\||---){0,14}"
+    );
 
     #[test]
     fn texts_that_would_change_each_other_are_not_merged() {

@@ -1,0 +1,118 @@
+//! The keys that a task has.
+
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+
+use super::{Document, Entry, EntryId, Problem, Relation, date};
+
+const NEXT: &str = "next";
+
+/// An entry, read as a task.
+#[derive(Clone, Copy)]
+pub struct Task<'a>(&'a Entry);
+
+/// That someone named a task as their next: `next: TASK TIME AUTHOR`.
+///
+/// Any task's file can hold one. `task done` writes it on the task that it closes, so that two
+/// branches which name the same next task do not meet in one file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Naming<'a> {
+    /// The id of the task that is named.
+    pub task: &'a str,
+    pub time: DateTime<Utc>,
+    pub author: &'a str,
+}
+
+impl<'a> Task<'a> {
+    pub fn of(entry: &'a Entry) -> Task<'a> {
+        Task(entry)
+    }
+
+    /// The id of its milestone.
+    pub fn milestone(self) -> Option<&'a str> {
+        self.0.linked(Relation::Milestone).next()
+    }
+
+    /// The ids of the tasks that must come first.
+    pub fn after(self) -> impl Iterator<Item = &'a str> {
+        self.0.linked(Relation::After)
+    }
+
+    /// A `next` key in any other form is someone's own note, and names nothing.
+    pub fn naming(self) -> Option<Naming<'a>> {
+        let mut parts = self.0.field(NEXT)?.splitn(3, ' ');
+        Some(Naming {
+            task: parts.next()?,
+            time: date::parse(parts.next()?).ok()?,
+            author: parts.next()?,
+        })
+    }
+}
+
+impl Naming<'_> {
+    pub fn write(&self, document: &mut Document) -> Result<(), Problem> {
+        document.set(NEXT, &self.to_string())
+    }
+}
+
+impl fmt::Display for Naming<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let time = date::timestamp(self.time);
+        write!(f, "{} {time} {}", self.task, self.author)
+    }
+}
+
+/// Puts a task, or a decision that was made for one, into a milestone or into none.
+pub fn set_milestone(document: &mut Document, milestone: Option<&Entry>) -> Result<(), Problem> {
+    let id = milestone.map(|milestone| milestone.id.as_str());
+    document.set_or_remove(Relation::Milestone.key(), id)
+}
+
+/// Makes a task wait for these too.
+pub fn add_after(document: &mut Document, others: &[EntryId]) -> Result<(), Problem> {
+    document.extend_list(Relation::After.key(), others.iter().map(EntryId::as_str))
+}
+
+/// Makes a task no longer wait for these. `task` is what `document` says now.
+pub fn remove_after(
+    document: &mut Document,
+    task: Task<'_>,
+    others: &[EntryId],
+) -> Result<(), Problem> {
+    let is_kept = |id: &&str| !others.iter().any(|other| other == *id);
+    let kept: Vec<&str> = task.after().filter(is_kept).collect();
+    document.set_list(Relation::After.key(), &kept)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(document: &Document) -> Entry {
+        Entry::parse("task/a.md", document).unwrap()
+    }
+
+    #[test]
+    fn a_naming_reads_back_and_a_note_is_none() {
+        let mut document = Document::read(b"---\nnext: ask the team\n---\n# T\n").unwrap();
+        assert_eq!(Task::of(&parse(&document)).naming(), None);
+        let naming = Naming {
+            task: "b",
+            time: date::parse("2026-03-04T05:06:07Z").unwrap(),
+            author: "Test User",
+        };
+        naming.write(&mut document).unwrap();
+        assert_eq!(Task::of(&parse(&document)).naming(), Some(naming));
+    }
+
+    #[test]
+    fn dependencies_are_added_once_and_removed() {
+        let ids = |ids: [&str; 2]| ids.map(|id| EntryId::parse(id).unwrap());
+        let mut document = Document::read(b"---\nafter: [a, b]\n---\n# T\n").unwrap();
+        add_after(&mut document, &ids(["b", "c"])).unwrap();
+        let entry = parse(&document);
+        remove_after(&mut document, Task::of(&entry), &ids(["a", "x"])).unwrap();
+        assert_eq!(document.source(), "---\nafter: [b, c]\n---\n# T\n");
+    }
+}

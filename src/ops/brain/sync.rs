@@ -1,0 +1,83 @@
+//! The brain's own repository: `brain init` and `brain sync`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::link::{current, existing};
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use crate::base::settings::Settings;
+use crate::git::{Own, real_path};
+use crate::model::Problem;
+use crate::project::brain::{IDENTITY, cards, identity};
+use crate::store::{CONFIG, Store, Stored};
+
+const IGNORE_FILE: &str = ".gitignore";
+
+#[derive(Serialize)]
+pub struct Synced {
+    pub committed: bool,
+    /// Null if there is none, and the changes were only committed.
+    pub remote: Option<String>,
+}
+
+/// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
+pub fn init(settings: &Settings, remote: Option<&str>) -> Result<()> {
+    let brain = current(settings)?;
+    let remote = remote.map(from_anywhere);
+    brain.write(|files| {
+        files.create_store()?;
+        files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
+        files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
+        Own::at(&brain.path)
+            .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote.as_deref())
+            .context("the brain is there, but git could not be set up in it")
+    })
+}
+
+/// Git would look for a remote with a relative path from the brain's folder.
+fn from_anywhere(url: &str) -> String {
+    let path = Path::new(url);
+    if path.exists() {
+        real_path(path).to_string_lossy().into_owned()
+    } else {
+        url.to_owned()
+    }
+}
+
+pub fn sync(settings: &Settings) -> Result<Synced> {
+    let brain = existing(settings)?;
+    let repository = Own::at(&brain.path);
+    if !repository.is_root() {
+        let path = brain.path.display();
+        return Err(Code::Invalid.because(
+            format!("{path} is not the root of a repository of its own"),
+            remedy![
+                "run ",
+                Command::memory("brain init"),
+                ", or sync it with git yourself"
+            ],
+        ));
+    }
+    brain.write(|files| {
+        must_have_no_errors(files.store)?;
+        Ok(Synced {
+            committed: repository.commit_all("Update the brain")?,
+            // Cards are worked out from the projects, so in a conflict either machine's will do.
+            remote: repository.exchange(cards::FOLDER)?,
+        })
+    })
+}
+
+/// A credential is an error too, and must not leave this machine.
+fn must_have_no_errors(brain: &Store) -> Result<()> {
+    identity(brain).map_err(Problem::into_error)?;
+    let (entries, mut faults) = brain.load_all();
+    faults.extend(entries.iter().flat_map(Stored::faults));
+    match faults.into_iter().find(Problem::is_error) {
+        Some(error) => Err(error.into_error()),
+        None => Ok(()),
+    }
+}

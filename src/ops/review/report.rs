@@ -1,0 +1,70 @@
+//! The result of a review.
+
+use serde::Serialize;
+
+use super::staleness::MadeStale;
+use crate::git::Oid;
+use crate::model::{EntryId, Problem};
+use crate::project::View;
+use crate::project::plan::TaskView;
+
+#[derive(Serialize)]
+pub struct Review {
+    /// Where the change left its base.
+    pub base: Oid,
+    pub head: Oid,
+    pub added: Vec<View>,
+    pub changed: Vec<Changed>,
+    pub retired: Vec<Retired>,
+    pub deleted: Vec<View>,
+    pub confirmed: Vec<View>,
+    /// The change altered the code under them.
+    pub made_stale: Vec<MadeStale>,
+    /// Other entries in force that are anchored to the touched files.
+    pub applies: Vec<View>,
+    /// The tasks and milestones among those added, changed and retired.
+    pub plan: Vec<TaskView>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+pub struct Changed {
+    #[serde(flatten)]
+    pub entry: View,
+    /// As `git diff --word-diff` writes it.
+    pub diff: String,
+    /// The same as a unified diff.
+    #[serde(skip)]
+    pub patch: String,
+    /// Its title or its text changed, and not only its keys.
+    #[serde(skip)]
+    pub is_reworded: bool,
+}
+
+#[derive(Serialize)]
+pub struct Retired {
+    #[serde(flatten)]
+    pub entry: View,
+    pub reason: Option<String>,
+    pub superseded_by: Vec<EntryId>,
+    /// What else changed in its text, if anything did.
+    pub diff: Option<String>,
+}
+
+impl Review {
+    pub(super) fn empty(base: Oid, head: Oid) -> Review {
+        Review {
+            base,
+            head,
+            added: Vec::new(),
+            changed: Vec::new(),
+            retired: Vec::new(),
+            deleted: Vec::new(),
+            confirmed: Vec::new(),
+            made_stale: Vec::new(),
+            applies: Vec::new(),
+            plan: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+}

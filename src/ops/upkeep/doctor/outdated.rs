@@ -1,0 +1,82 @@
+//! Entries that may no longer be true.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use crate::anchor::State;
+use crate::base::remedy::{Command, remedy};
+use crate::model::{Kind, Problem, ProblemCode};
+use crate::ops::upkeep::audit::review_cutoff;
+use crate::project::Project;
+use crate::store::{FOLDER, Stored};
+
+pub fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
+    let in_force = all.iter().filter(|stored| stored.entry.status.in_force());
+    in_force
+        .filter_map(|stored| worst_anchor(project, stored))
+        .collect()
+}
+
+fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
+    let anchors = stored.entry.anchors.iter();
+    let verdicts = anchors.map(|anchor| project.tracker().check(anchor));
+    let worst = verdicts.max_by_key(|verdict| verdict.state)?;
+    let confirm = Command::memory("confirm").value(&stored.entry.id);
+    let forget = Command::memory("forget").value(&stored.entry.id);
+    let (code, remedy) = match worst.state {
+        // `stale` lists the anchors that cannot be checked.
+        State::Fresh | State::Unknown => return None,
+        State::Moved => (
+            ProblemCode::Moved,
+            remedy!["run ", Command::memory("stale --fix")],
+        ),
+        State::Changed => (
+            ProblemCode::Stale,
+            remedy!["reread it, and run ", confirm, " or ", forget],
+        ),
+        State::Gone => (
+            ProblemCode::Stale,
+            remedy!["run ", forget, ", or ", confirm.words("--anchor PLACE")],
+        ),
+    };
+    Some(Problem::warning(code, 1, worst.to_string(), remedy).at(&stored.path))
+}
+
+/// The decisions that nobody has written, confirmed or edited for a long time.
+pub fn unreviewed(project: &Project, all: &[Stored]) -> Result<Vec<Problem>> {
+    let Some(cutoff) = review_cutoff(project) else {
+        return Ok(Vec::new());
+    };
+    let is_old = |Stored { entry, .. }: &&Stored| {
+        let last = entry.created.max(entry.confirmed);
+        entry.kind == Kind::Decision
+            && entry.status.in_force()
+            && last.is_none_or(|last| last < cutoff)
+    };
+    let old: Vec<&Stored> = all.iter().filter(is_old).collect();
+    if old.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut edited: HashSet<String> = project.repo.dirty(FOLDER)?.into_iter().collect();
+    if let Some(head) = project.head() {
+        edited.extend(project.repo.changed_since(head, FOLDER, cutoff)?);
+    }
+    let days = project.config().review_after_days;
+    let mut problems = Vec::new();
+    for stored in old {
+        if edited.contains(&stored.path) {
+            continue;
+        }
+        let message = format!("nobody has touched this decision for {days} days");
+        let remedy = remedy![
+            "if it still holds, run ",
+            Command::memory("confirm").value(&stored.entry.id),
+            "; if not, ",
+            Command::memory("forget").value(&stored.entry.id)
+        ];
+        let problem = Problem::warning(ProblemCode::Unreviewed, 1, message, remedy);
+        problems.push(problem.at(&stored.path));
+    }
+    Ok(problems)
+}

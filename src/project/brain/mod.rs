@@ -1,0 +1,12 @@
+//! The brain: a store that spans projects, in a git repository of its own.
+
+pub mod cards;
+mod folder;
+mod identity;
+mod promotion;
+mod recurring;
+
+pub use folder::{BRAIN_SETTING, Brain, Reason, no_brain_yet, no_place_for_a_brain};
+pub use identity::{IDENTITY, identity};
+pub use promotion::Promotion;
+pub use recurring::{Recurring, recurring};
