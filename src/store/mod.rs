@@ -1,142 +1,91 @@
 //! A folder of entries: on disk, or as a commit or git's index holds it.
 
+mod blobs;
 mod config;
+mod folder;
 mod scan;
+mod scope;
+mod stored;
 mod writer;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use serde::Serialize;
 
-use crate::base::files;
-use crate::git::{File, FileKind, Oid, Repo, StandIn};
-use crate::model::{
-    Document, Entry, Hide, MAX_BYTES, Problem, ProblemCode, encoding, markdown, name,
-};
+use crate::git::{File, FileKind, Oid, Repo};
+use crate::model::Problem;
+use blobs::Blobs;
+use folder::{Content, Folder};
 
 pub use config::{CONFIG, Config};
 pub use scan::Stamp;
+pub use scope::{FOLDER, Scope, name_in_store};
+pub use stored::Stored;
 pub use writer::{PRETTIER_SETTINGS, Writer};
 
-/// The project's store, from the repository's root.
-pub const FOLDER: &str = ".memory";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    Project,
-    Local,
-    Brain,
-}
-
-impl Scope {
-    pub const ALL: [Scope; 3] = [Scope::Project, Scope::Local, Scope::Brain];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Scope::Project => "project",
-            Scope::Local => "local",
-            Scope::Brain => "brain",
-        }
-    }
-}
-
-/// An entry with the file that it was read from.
-#[derive(Clone, Debug)]
-pub struct Stored {
-    pub scope: Scope,
-    /// From the store's root.
-    pub name: String,
-    /// From the repository's root, or absolute if it lies outside.
-    pub path: String,
-    /// Without its credentials, so that any part of it can be shown. Text to be written back is in `as_written`.
-    pub entry: Entry,
-    pub document: Document,
-}
+/// Fewer files than this are not worth starting threads for.
+const PARALLEL_FROM: usize = 16;
+/// How many blobs are held in memory at once.
+const BATCH: usize = 1024;
 
 #[derive(Clone)]
 pub struct Store {
-    place: Place,
-    /// Files that only git holds: all of a revision's, or those that a sparse checkout keeps off the disk.
+    folder: Folder,
     in_git: Option<Rc<Blobs>>,
     /// The names of the entries that this command has added.
     created: Rc<RefCell<Vec<String>>>,
 }
 
-/// The part of a store that threads can share.
-#[derive(Clone)]
-struct Place {
-    scope: Scope,
-    root: Option<PathBuf>,
-    shown: String,
-    /// It is a folder of someone's own Markdown, which is read as plain text and never written to.
-    is_foreign: bool,
-    /// The links that a scan would not notice: the store's own folder, whose name is empty, and those that git
-    /// wrote as text files because the disk has no links.
-    links: BTreeSet<String>,
-}
-
-struct Blobs {
-    repo: Rc<Repo>,
-    ids: BTreeMap<String, Oid>,
-}
-
 impl Store {
-    pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
-        let place = Place {
-            scope,
-            root: Some(root),
-            shown,
-            is_foreign: false,
-            links: BTreeSet::new(),
-        };
+    fn new(folder: Folder, in_git: Option<Blobs>) -> Store {
         Store {
-            place,
-            in_git: None,
+            folder,
+            in_git: in_git.map(Rc::new),
             created: Rc::default(),
         }
     }
 
-    pub fn brain(root: PathBuf, shown: String) -> Store {
-        let mut store = Store::in_folder(Scope::Brain, root.clone(), shown);
-        let is_ours = store
-            .read(CONFIG)
-            .ok()
-            .flatten()
-            .is_some_and(|config| config.windows(7).any(|word| word == b"format:"));
-        let is_visible =
-            |item: std::fs::DirEntry| !item.file_name().as_encoded_bytes().starts_with(b".");
-        store.place.is_foreign = !is_ours
-            && root
-                .read_dir()
-                .is_ok_and(|listing| listing.flatten().any(is_visible));
-        store
+    /// `shown` is how messages name the root.
+    pub fn in_folder(scope: Scope, root: PathBuf, shown: String) -> Store {
+        Store::new(Folder::new(scope, Some(root), shown), None)
     }
 
-    pub fn is_foreign(&self) -> bool {
-        self.place.is_foreign
+    /// A folder that has files but not our config is someone's own, and is foreign.
+    pub fn brain(root: PathBuf, shown: String) -> Store {
+        let mut store = Store::in_folder(Scope::Brain, root.clone(), shown);
+        let is_ours = match store.read(CONFIG) {
+            Ok(Some(config)) => String::from_utf8_lossy(&config).contains("format:"),
+            Ok(None) => false,
+            // As one of ours it refuses every write, and names this fault.
+            Err(_) => true,
+        };
+        store.folder.is_foreign = !is_ours && has_visible_files(&root);
+        store
     }
 
     pub fn in_work_tree(repo: &Rc<Repo>) -> Result<Store> {
         let root = repo.root().join(FOLDER);
-        let mut links = BTreeSet::from_iter(root.is_symlink().then(String::new));
-        if !repo.has_symlinks() {
-            links.extend(root.is_file().then(String::new));
-            let recorded = repo
-                .staged(FOLDER)?
-                .into_iter()
-                .filter(|file| file.kind == FileKind::Symlink);
-            links.extend(recorded.filter_map(|file| name_in_store(&file.path).map(str::to_owned)));
+        let is_link = root.is_symlink() || !repo.has_symlinks() && root.is_file();
+        let mut folder = Folder::new(Scope::Project, Some(root), FOLDER.to_owned());
+        if is_link {
+            folder.links.insert(String::new());
         }
-        let mut store = Store::in_folder(Scope::Project, root, FOLDER.to_owned());
-        store.place.links = links;
-        store.in_git = Store::of_files(repo, repo.off_disk(FOLDER)?).in_git;
-        Ok(store)
+        if !repo.has_symlinks() {
+            for file in repo.staged(FOLDER)? {
+                if file.kind == FileKind::Symlink {
+                    folder
+                        .links
+                        .extend(name_in_store(&file.path).map(str::to_owned));
+                }
+            }
+        }
+        Ok(Store::new(
+            folder,
+            Some(Blobs::of(repo, repo.off_disk(FOLDER)?)),
+        ))
     }
 
     pub fn at(repo: &Rc<Repo>, commit: Oid) -> Result<Store> {
@@ -144,42 +93,30 @@ impl Store {
     }
 
     pub fn of_files(repo: &Rc<Repo>, files: Vec<File>) -> Store {
-        let files = files.into_iter().filter(|file| file.kind == FileKind::File);
-        let ids = files
-            .filter_map(|file| Some((name_in_store(&file.path)?.to_owned(), file.id)))
-            .collect();
-        let place = Place {
-            scope: Scope::Project,
-            root: None,
-            shown: FOLDER.to_owned(),
-            is_foreign: false,
-            links: BTreeSet::new(),
-        };
-        Store {
-            place,
-            in_git: Some(Rc::new(Blobs {
-                repo: Rc::clone(repo),
-                ids,
-            })),
-            created: Rc::default(),
-        }
+        let folder = Folder::new(Scope::Project, None, FOLDER.to_owned());
+        Store::new(folder, Some(Blobs::of(repo, files)))
     }
 
     pub fn scope(&self) -> Scope {
-        self.place.scope
+        self.folder.scope
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        self.folder.is_foreign
     }
 
     pub fn root(&self) -> Option<&Path> {
-        self.place.root.as_deref()
+        self.folder.root.as_deref()
     }
 
+    /// A file's path as messages give it.
     pub fn path(&self, name: &str) -> String {
-        self.place.path(name)
+        self.folder.path(name)
     }
 
     /// The problem with a symbolic link of this name.
     pub fn link(&self, name: &str) -> Problem {
-        self.place.link(name)
+        self.folder.link(name)
     }
 
     pub fn created(&self) -> Vec<String> {
@@ -187,33 +124,29 @@ impl Store {
     }
 
     pub fn exists(&self) -> bool {
-        self.root().is_some_and(Path::is_dir)
-            || self
-                .in_git
-                .as_ref()
-                .is_some_and(|blobs| !blobs.ids.is_empty())
+        let is_in_git = self
+            .in_git
+            .as_ref()
+            .is_some_and(|blobs| !blobs.ids.is_empty());
+        is_in_git || self.root().is_some_and(Path::is_dir)
     }
 
-    /// The names of all entries, in order.
+    /// The names of all entries that can be seen, in order.
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.scan().0.into_iter().map(|stamp| stamp.name).collect();
-        names.sort();
-        names
+        sorted_names(self.scan().0)
     }
 
     /// A file's bytes, or `None` if there is no such file.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
-        self.place.read(name, self.blob(name))
+        self.folder.read(name, self.blob(name))
     }
 
     pub fn load(&self, name: &str) -> Result<Option<Stored>, Problem> {
-        self.read(name)?
-            .map(|bytes| self.parse(name, &bytes))
-            .transpose()
+        self.folder.load(name, self.blob(name))
     }
 
     pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
-        self.place.parse(name, bytes)
+        self.folder.parse(name, bytes)
     }
 
     /// Reads files on all cores, and passes each through `then`. The results are in the order of the names.
@@ -222,23 +155,17 @@ impl Store {
         names: &[impl AsRef<str> + Sync],
         then: impl Fn(Result<Option<Stored>, Problem>) -> T + Sync,
     ) -> Vec<T> {
-        let place = &self.place;
-        let load = |(name, blob): (&str, _)| {
-            then(
-                place
-                    .read(name, blob)
-                    .and_then(|bytes| bytes.map(|bytes| place.parse(name, &bytes)).transpose()),
-            )
-        };
+        let folder = &self.folder;
+        let load = |(name, blob): (&str, Content)| then(folder.load(name, blob));
         let mut results = Vec::with_capacity(names.len());
-        for chunk in names.chunks(1024) {
-            let files: Vec<_> = chunk
-                .iter()
-                .map(|name| (name.as_ref(), self.blob(name.as_ref())))
-                .collect();
-            match files.len() {
-                ..16 => results.extend(files.into_iter().map(load)),
-                _ => results.par_extend(files.into_par_iter().map(load)),
+        for batch in names.chunks(BATCH) {
+            // The repository cannot be shared between threads, so its blobs are read first.
+            let names = batch.iter().map(AsRef::as_ref);
+            let files: Vec<_> = names.map(|name| (name, self.blob(name))).collect();
+            if files.len() < PARALLEL_FROM {
+                results.extend(files.into_iter().map(load));
+            } else {
+                results.par_extend(files.into_par_iter().map(load));
             }
         }
         results
@@ -247,177 +174,36 @@ impl Store {
     /// Every entry, and the files that could not be read as one.
     pub fn load_all(&self) -> (Vec<Stored>, Vec<Problem>) {
         let (stamps, mut problems) = self.scan();
-        let mut names: Vec<String> = stamps.into_iter().map(|stamp| stamp.name).collect();
-        names.sort();
-        let loaded = self.load_each(&names, |loaded| loaded).into_iter();
-        let entries = loaded
-            .filter_map(|loaded| loaded.map_err(|problem| problems.push(problem)).ok()?)
-            .collect();
+        let mut entries = Vec::new();
+        for loaded in self.load_each(&sorted_names(stamps), |loaded| loaded) {
+            match loaded {
+                Ok(found) => entries.extend(found),
+                Err(problem) => problems.push(problem),
+            }
+        }
         (entries, problems)
     }
 
-    fn blob(&self, name: &str) -> Option<Result<Vec<u8>, Problem>> {
-        let Blobs { repo, ids } = &**self.in_git.as_ref()?;
-        let id = *ids.get(name)?;
-        if repo
-            .blob_size(id)
-            .is_some_and(|size| size > MAX_BYTES as u64)
-        {
-            return Some(Err(Document::too_large()));
+    fn blob(&self, name: &str) -> Content {
+        match &self.in_git {
+            Some(blobs) => blobs.read(name),
+            None => Ok(None),
         }
-        let Some(stored) = repo.blob(id) else {
-            let hint = format!("fetch it with `git cat-file -t {id}`");
-            return Some(Err(Problem::error(
-                ProblemCode::Unreadable,
-                1,
-                "this clone lacks the file's content",
-                hint,
-            )));
-        };
-        let path = self.path(name);
-        let text = repo.is_filtered(&path).and_then(|is_filtered| {
-            if is_filtered {
-                repo.smudged(&path, id)
-            } else {
-                Ok(stored)
-            }
-        });
-        Some(text.map_err(|error| {
-            let hint = format!(
-                "at the repository's root, `git check-attr filter {}` names the filter to mend",
-                shell_words::quote(&path)
-            );
-            Problem::error(
-                ProblemCode::Unreadable,
-                1,
-                format!("git's filter cannot restore its text: {error:#}"),
-                hint,
-            )
-        }))
     }
 }
 
-impl Place {
-    fn path(&self, name: &str) -> String {
-        if name.is_empty() {
-            self.shown.clone()
-        } else {
-            format!("{}/{name}", self.shown)
-        }
-    }
-
-    fn is_link(&self, name: &str) -> bool {
-        self.links.contains("") || self.links.contains(name)
-    }
-
-    fn read(
-        &self,
-        name: &str,
-        blob: Option<Result<Vec<u8>, Problem>>,
-    ) -> Result<Option<Vec<u8>>, Problem> {
-        let on_disk = match &self.root {
-            // One byte more than an entry may have, so that a huge file is refused quickly.
-            Some(root) if !self.is_link(name) => {
-                files::read_plain(&root.join(name), MAX_BYTES as u64 + 1)
-                    .map_err(|error| self.unreadable(name, &error))?
-            }
-            _ => None,
-        };
-        let bytes = on_disk
-            .map(Ok)
-            .or(blob)
-            .transpose()
-            .map_err(|problem| problem.at(self.path(name)))?;
-        match bytes.as_deref().and_then(StandIn::of) {
-            // The file may well be right. This clone cannot tell.
-            Some(stand_in) => {
-                let message = format!("cannot be read: {}", stand_in.cause());
-                Err(
-                    Problem::warning(ProblemCode::Filtered, 1, message, stand_in.remedy())
-                        .at(self.path(name)),
-                )
-            }
-            None => Ok(bytes),
-        }
-    }
-
-    fn parse(&self, name: &str, bytes: &[u8]) -> Result<Stored, Problem> {
-        let path = self.path(name);
-        let plain = || -> Result<Document, Problem> {
-            let text = encoding::plain_text(bytes)?;
-            let is_entry_point = !name.contains('/')
-                && ["readme", "index", "memory"]
-                    .contains(&name::stem(name).to_lowercase().as_str());
-            Document::read(
-                format!(
-                    "---\ntype: context\npinned: {is_entry_point}\n---\n{}",
-                    markdown::split_front_matter(&text).1
-                )
-                .as_bytes(),
-            )
-        };
-        let document = if self.is_foreign {
-            plain()
-        } else {
-            Document::read(bytes)
-        }
-        .map_err(|problem| problem.at(&path))?;
-        let mut entry = Entry::parse(name, &document).map_err(|problem| problem.at(&path))?;
-        entry.hide_credentials(&document, Hide::Unmarked);
-        Ok(Stored {
-            scope: self.scope,
-            name: name.to_owned(),
-            path,
-            entry,
-            document,
-        })
-    }
-
-    fn unreadable(&self, name: &str, error: &std::io::Error) -> Problem {
-        Problem::error(
-            ProblemCode::Unreadable,
-            1,
-            format!("cannot be read: {error}"),
-            "check its permissions",
-        )
-        .at(self.path(name))
-    }
+fn sorted_names(stamps: Vec<Stamp>) -> Vec<String> {
+    let mut names: Vec<String> = stamps.into_iter().map(|stamp| stamp.name).collect();
+    names.sort();
+    names
 }
 
-impl Stored {
-    /// The entry with any credentials that its file holds, for changing or hashing its text. It is never shown.
-    pub fn as_written(&self) -> Entry {
-        // It parsed when it was loaded, and every edit of a document checks that it still does.
-        Entry::parse(&self.name, &self.document).unwrap_or_else(|_| self.entry.clone())
-    }
-
-    pub fn faults(&self) -> Vec<Problem> {
-        self.entry
-            .faults(&self.document)
-            .into_iter()
-            .map(|problem| problem.at(&self.path))
-            .collect()
-    }
-
-    pub fn slug(&self) -> String {
-        name::slug_of(&self.name, &self.entry.id)
-    }
-
-    /// What a `[[link]]` may call it, in lower case.
-    pub fn names(&self) -> Vec<String> {
-        let label = self.entry.label.as_ref().map(|label| label.to_lowercase());
-        [
-            self.entry.id.to_string(),
-            self.slug(),
-            name::stem(&self.name).to_lowercase(),
-        ]
-        .into_iter()
-        .chain(label)
-        .collect()
-    }
-}
-
-/// The name in the project's store of a path from the repository's root.
-pub fn name_in_store(path: &str) -> Option<&str> {
-    path.strip_prefix(FOLDER)?.strip_prefix('/')
+/// A folder that cannot be listed shows none here, and the scan then reports it.
+fn has_visible_files(folder: &Path) -> bool {
+    let Ok(listing) = folder.read_dir() else {
+        return false;
+    };
+    listing
+        .flatten()
+        .any(|item| !item.file_name().as_encoded_bytes().starts_with(b"."))
 }

@@ -1,12 +1,14 @@
 //! The pass over every file's metadata that each read begins with, as `git status` does.
 
 use std::fs::{DirEntry, Metadata};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 
-use super::{Place, Store};
+use super::Store;
+use super::folder::Folder;
 use crate::base::text::digest;
 use crate::model::{Problem, ProblemCode, name};
 
@@ -24,104 +26,140 @@ pub struct Stamp {
     pub racy: bool,
 }
 
-type Found = (Vec<Stamp>, Vec<Problem>);
+#[derive(Default)]
+struct Scan {
+    stamps: Vec<Stamp>,
+    problems: Vec<Problem>,
+}
+
+/// What one folder holds that is of interest, each with its name in the store.
+#[derive(Default)]
+struct Listing {
+    files: Vec<(String, DirEntry)>,
+    folders: Vec<(String, DirEntry)>,
+    problems: Vec<Problem>,
+}
 
 impl Store {
     /// A stamp for each entry's file, in no order, and what kept files from being seen.
-    pub fn scan(&self) -> Found {
-        let (mut stamps, problems) = match self.root() {
-            Some(_) if self.place.is_link("") => (Vec::new(), vec![self.place.link("")]),
-            Some(root) if root.is_dir() => {
-                self.place.scan(root, "", SystemTime::now() - CLOCK_TICK)
+    pub fn scan(&self) -> (Vec<Stamp>, Vec<Problem>) {
+        let mut scan = Scan::default();
+        match self.root() {
+            Some(_) if self.folder.is_link("") => scan.problems.push(self.folder.link("")),
+            Some(root) => scan = self.folder.scan(root, "", SystemTime::now() - CLOCK_TICK),
+            None => {}
+        }
+        let is_on_disk = |name: &str| self.root().is_some_and(|root| root.join(name).exists());
+        for (name, id) in self.in_git.iter().flat_map(|blobs| &blobs.ids) {
+            if name::is_entry(name) && !is_on_disk(name) {
+                scan.stamps.push(Stamp {
+                    name: name.clone(),
+                    value: digest((name, id)),
+                    racy: false,
+                });
             }
-            _ => Found::default(),
-        };
-        let on_disk = |name: &str| self.root().is_some_and(|root| root.join(name).exists());
-        let in_git = self.in_git.iter().flat_map(|blobs| &blobs.ids);
-        let in_git = in_git.filter(|(name, _)| name::is_entry(name) && !on_disk(name));
-        stamps.extend(in_git.map(|(name, id)| Stamp {
-            name: name.clone(),
-            value: digest((name, id)),
-            racy: false,
-        }));
-        (stamps, problems)
+        }
+        (scan.stamps, scan.problems)
     }
 }
 
-impl Place {
-    fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Found {
-        let mut files = Vec::new();
-        let mut folders = Vec::new();
-        let mut problems = Vec::new();
-        let listing = match folder.read_dir() {
+impl Folder {
+    /// `prefix` is the folder's name in the store, with its slash. A file that changed after `settled` is racy.
+    fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Scan {
+        let mut scan = Scan::default();
+        let listing = match self.list(folder, prefix) {
             Ok(listing) => listing,
             Err(error) => {
-                return (
-                    Vec::new(),
-                    vec![self.unreadable(prefix.trim_end_matches('/'), &error)],
-                );
+                scan.problems
+                    .extend(self.unless_absent(prefix.trim_end_matches('/'), &error));
+                return scan;
             }
         };
-        for item in listing.flatten() {
-            let (file, Ok(kind)) = (item.file_name(), item.file_type()) else {
-                continue;
-            };
-            let name = [prefix, &file.to_string_lossy()].concat();
-            if name[prefix.len()..].starts_with('.') {
-                continue;
-            } else if file.to_str().is_none() {
-                problems.push(
-                    Problem::error(
-                        ProblemCode::Unreadable,
-                        1,
-                        "the name is not UTF-8",
-                        "rename it",
-                    )
-                    .at(self.path(&name)),
-                );
-            } else if kind.is_symlink() || self.is_link(&name) {
-                if !self.is_foreign {
-                    problems.push(self.link(&name));
-                }
-            } else if kind.is_dir() && name.matches('/').count() < MAX_DEPTH {
-                folders.push((item.path(), name + "/"));
-            } else if kind.is_file()
-                && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
-            {
-                files.push((name, item));
-            }
-        }
-        let stamp = |(name, item): (String, DirEntry)| {
-            Some(Stamp::of(name, &item.metadata().ok()?, settled))
+        scan.problems = listing.problems;
+
+        let stamp = |(name, item): (String, DirEntry)| match item.metadata() {
+            Ok(metadata) => Some(Ok(Stamp::of(name, &metadata, settled))),
+            Err(error) => self
+                .unless_absent(&name, &error)
+                .map(|problem| Err(Box::new(problem))),
         };
-        let mut stamps: Vec<Stamp> = match files.len() {
-            ..PARALLEL_FROM => files.into_iter().filter_map(stamp).collect(),
-            _ => files
+        let stamped: Vec<_> = if listing.files.len() < PARALLEL_FROM {
+            listing.files.into_iter().filter_map(stamp).collect()
+        } else {
+            listing
+                .files
                 .into_par_iter()
                 .with_min_len(PARALLEL_FROM / 2)
                 .filter_map(stamp)
-                .collect(),
+                .collect()
         };
-        let below: Vec<Found> = folders
-            .par_iter()
-            .map(|(path, prefix)| self.scan(path, prefix, settled))
-            .collect();
-        for found in below {
-            stamps.extend(found.0);
-            problems.extend(found.1);
+        scan.stamps.reserve(stamped.len());
+        for stamp in stamped {
+            match stamp {
+                Ok(stamp) => scan.stamps.push(stamp),
+                Err(problem) => scan.problems.push(*problem),
+            }
         }
-        (stamps, problems)
+
+        let scan_below = |(name, item): &(String, DirEntry)| {
+            self.scan(&item.path(), &format!("{name}/"), settled)
+        };
+        let below: Vec<Scan> = listing.folders.par_iter().map(scan_below).collect();
+        for found in below {
+            scan.stamps.extend(found.stamps);
+            scan.problems.extend(found.problems);
+        }
+        scan
     }
 
-    pub(super) fn link(&self, name: &str) -> Problem {
-        let message = "this is a symbolic link, and links in the store are not followed";
-        Problem::warning(
-            ProblemCode::Symlink,
-            1,
-            message,
-            "replace it with the file or folder itself",
-        )
-        .at(self.path(name))
+    fn list(&self, folder: &Path, prefix: &str) -> io::Result<Listing> {
+        let mut listing = Listing::default();
+        for item in folder.read_dir()? {
+            let item = item?;
+            let file = item.file_name();
+            if file.as_encoded_bytes().starts_with(b".") {
+                continue;
+            }
+            let name = [prefix, &file.to_string_lossy()].concat();
+            let kind = match item.file_type() {
+                Ok(kind) => kind,
+                Err(error) => {
+                    listing.problems.extend(self.unless_absent(&name, &error));
+                    continue;
+                }
+            };
+            if file.to_str().is_none() {
+                let problem = Problem::error(
+                    ProblemCode::Unreadable,
+                    1,
+                    "the name is not UTF-8",
+                    "rename it",
+                );
+                listing.problems.push(problem.at(self.path(&name)));
+            } else if kind.is_symlink() || self.is_link(&name) {
+                if !self.is_foreign {
+                    listing.problems.push(self.link(&name));
+                }
+            } else if kind.is_dir() && name.matches('/').count() >= MAX_DEPTH {
+                let message = format!("folders more than {MAX_DEPTH} deep are not read");
+                let problem =
+                    Problem::warning(ProblemCode::Limit, 1, message, "move its entries up");
+                listing.problems.push(problem.at(self.path(&name)));
+            } else if kind.is_dir() {
+                listing.folders.push((name, item));
+            } else if kind.is_file()
+                && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
+            {
+                listing.files.push((name, item));
+            }
+        }
+        Ok(listing)
+    }
+
+    /// A store need not exist yet, and a checkout may remove a file while we look. Those are no faults.
+    fn unless_absent(&self, name: &str, error: &io::Error) -> Option<Problem> {
+        let is_absent = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        (!is_absent).then(|| self.unreadable(name, error))
     }
 }
 

@@ -1,15 +1,19 @@
-//! The one way into a store: locking, validation and the credential check are all here.
+//! Locking, validation and the credential check. Operations get here through `Project::write`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{CONFIG, Config, Place, Scope, Store, Stored};
+use super::config::{self, CONFIG, Config};
+use super::folder::Folder;
+use super::{Scope, Store, Stored};
 use crate::base::error::Code;
 use crate::base::files::{scratch_folder, write_through};
-use crate::model::{Document, Kind, Problem, encoding, yaml};
+use crate::base::remedy::{Command, remedy};
+use crate::model::{Document, Kind, Problem};
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
 const SCRATCH: &str = ".tmp";
@@ -31,7 +35,7 @@ impl Store {
         let root = self.root().ok_or_else(|| {
             Code::Usage.because("memory at a revision cannot be changed", "leave out --at")
         })?;
-        if self.place.is_link("") {
+        if self.folder.is_link("") {
             return Err(self.link("").into_error());
         }
         if self.is_foreign() {
@@ -40,32 +44,29 @@ impl Store {
                     "{} has a layout of its own, and is only read",
                     self.path("")
                 ),
-                "edit its files yourself, or use `git memory promote --to PATH`",
+                remedy![
+                    "edit its files yourself, or use ",
+                    Command::memory("promote --to").words("PATH")
+                ],
             ));
         }
         self.config().map_err(Problem::into_error)?;
         fs::create_dir_all(root).with_context(|| format!("cannot create {}", self.path("")))?;
-        let locked = |file: File| file.lock().map(|()| file);
-        // Windows and NFS cannot lock a folder.
-        let on_folder = File::open(root).and_then(locked);
-        let locks_folder = on_folder.is_ok();
-        let on_file = |_| {
-            let file = scratch_folder(root.join(SCRATCH))?.join("lock");
-            File::options()
-                .create(true)
-                .append(true)
-                .read(true)
-                .open(file)
-                .and_then(locked)
+        // Windows and NFS cannot lock a folder, so there a file in it is locked.
+        let (lock, locks_folder) = match lock_folder(root) {
+            Ok(lock) => (lock, true),
+            Err(error) => {
+                log::debug!("cannot lock {} itself: {error}", root.display());
+                let lock =
+                    lock_file_in(root).with_context(|| format!("cannot lock {}", self.path("")))?;
+                (lock, false)
+            }
         };
-        let _lock = on_folder
-            .or_else(on_file)
-            .with_context(|| format!("cannot lock {}", self.path("")))?;
         Ok(Writer {
             store: self,
             root,
             locks_folder,
-            _lock,
+            _lock: lock,
         })
     }
 
@@ -78,58 +79,68 @@ impl Store {
                 .into_error()
                 .context("the entry was not written")
         };
-        let new = Place {
+        let as_ours = Folder {
             is_foreign: false,
-            ..self.place.clone()
-        }
-        .parse(name, &document.to_bytes())
-        .map_err(refuse)?;
-        let identity = |stored: &Stored, fault: &Problem| {
-            (
-                stored
-                    .document
-                    .source()
-                    .lines()
-                    .nth(fault.line.saturating_sub(1))
-                    .map(str::to_owned),
-                fault.message.clone(),
-            )
+            ..self.folder.clone()
         };
-        let known: Vec<_> = old
-            .map(|old| {
-                old.faults()
-                    .iter()
-                    .map(|fault| identity(old, fault))
-                    .collect()
-            })
-            .unwrap_or_default();
-        let fault = new
-            .faults()
-            .into_iter()
-            .find(|fault| fault.is_error() && !known.contains(&identity(&new, fault)));
-        fault.map_or(Ok(new), |fault| Err(refuse(fault)))
+        let new = as_ours.parse(name, &document.to_bytes()).map_err(refuse)?;
+        let known: Vec<Fault<'_>> = old.into_iter().flat_map(Fault::all_of).collect();
+        for fault in Fault::all_of(&new) {
+            if fault.problem.is_error() && !known.iter().any(|old| old.is_same(&fault)) {
+                return Err(refuse(fault.problem));
+            }
+        }
+        Ok(new)
     }
+}
+
+/// A problem with the text of its line, by which it is known again after lines have moved.
+struct Fault<'a> {
+    problem: Problem,
+    line: Option<&'a str>,
+}
+
+impl Fault<'_> {
+    fn all_of(stored: &Stored) -> Vec<Fault<'_>> {
+        let lines: Vec<&str> = stored.document.source().lines().collect();
+        let with_line = |problem: Problem| Fault {
+            line: lines.get(problem.line.saturating_sub(1)).copied(),
+            problem,
+        };
+        stored.faults().into_iter().map(with_line).collect()
+    }
+
+    fn is_same(&self, other: &Fault<'_>) -> bool {
+        self.line == other.line && self.problem.message == other.problem.message
+    }
+}
+
+fn lock_folder(folder: &Path) -> io::Result<File> {
+    let opened = File::open(folder)?;
+    opened.lock()?;
+    Ok(opened)
+}
+
+fn lock_file_in(folder: &Path) -> io::Result<File> {
+    let path = scratch_folder(folder.join(SCRATCH))?.join("lock");
+    let opened = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(path)?;
+    opened.lock()?;
+    Ok(opened)
 }
 
 impl Writer<'_> {
     /// Writes the files that make a folder a store, where they are missing. Returns whether it did.
     pub fn create(&self) -> Result<bool> {
-        if self
-            .store
-            .read(CONFIG)
-            .map_err(Problem::into_error)?
-            .is_some()
-        {
+        if !self.lacks(CONFIG) {
             return Ok(false);
         }
         // First, because it is what tells a brain of ours from someone's own folder.
         self.write_file(CONFIG, include_bytes!("../../templates/config.yaml"))?;
-        if self.store.scope() == Scope::Project
-            && self
-                .store
-                .read("README.md")
-                .is_ok_and(|found| found.is_none())
-        {
+        if self.store.scope() == Scope::Project && self.lacks("README.md") {
             self.write_file(
                 "README.md",
                 include_bytes!("../../templates/store-readme.md"),
@@ -141,9 +152,7 @@ impl Writer<'_> {
 
     /// Writes the settings that keep Prettier out of the project's store, unless it has some.
     pub fn shield_from_prettier(&self) -> Result<()> {
-        if self.store.scope() == Scope::Project
-            && matches!(self.store.read(PRETTIER_SETTINGS), Ok(None))
-        {
+        if self.store.scope() == Scope::Project && self.lacks(PRETTIER_SETTINGS) {
             self.write_file(
                 PRETTIER_SETTINGS,
                 include_bytes!("../../templates/prettierrc.yaml"),
@@ -155,7 +164,8 @@ impl Writer<'_> {
     /// Writes an entry, if `Store::check` lets it pass.
     pub fn write(&self, name: &str, document: &Document) -> Result<Stored> {
         let bytes = document.to_bytes();
-        let old = self.store.load(name).ok().flatten();
+        // A file that cannot be read is never written over.
+        let old = self.store.load(name).map_err(Problem::into_error)?;
         let new = self.store.check(name, document, old.as_ref())?;
         if old
             .as_ref()
@@ -170,22 +180,22 @@ impl Writer<'_> {
         Ok(new)
     }
 
+    /// An entry as its file is now, which nobody else can change while the lock is held.
+    pub fn current(&self, name: &str) -> Result<Stored> {
+        let stored = self.store.load(name).map_err(Problem::into_error)?;
+        stored.ok_or_else(|| {
+            let message = format!("{} is gone", self.store.path(name));
+            Code::NotFound.because(message, remedy!["see ", Command::memory("list")])
+        })
+    }
+
     /// Changes an entry as its file is now, which may be newer than what the caller read.
     pub fn change(
         &self,
         name: &str,
         change: impl FnOnce(&mut Stored) -> Result<()>,
     ) -> Result<Stored> {
-        let mut stored = self
-            .store
-            .load(name)
-            .map_err(Problem::into_error)?
-            .ok_or_else(|| {
-                Code::NotFound.because(
-                    format!("{} is gone", self.store.path(name)),
-                    "see `git memory list`",
-                )
-            })?;
+        let mut stored = self.current(name)?;
         stored.entry = stored.as_written();
         change(&mut stored)?;
         self.write(name, &stored.document)
@@ -194,34 +204,18 @@ impl Writer<'_> {
     /// Adds types to the config. Where its layout does not allow that, `check` names those that are missing.
     pub fn add_types(&self, types: &BTreeMap<Kind, String>) -> Result<()> {
         self.create()?;
-        let bytes = self
-            .store
-            .read(CONFIG)
-            .map_err(Problem::into_error)?
-            .unwrap_or_default();
-        let (text, encoding) = encoding::decode(&bytes).map_err(Problem::into_error)?;
-        let item = |(kind, description): (&Kind, &String)| {
-            format!(
-                "  - name: {}\n    description: {}\n",
-                yaml::scalar(kind.name()),
-                yaml::quoted(description)
-            )
-        };
-        let items = types
-            .iter()
-            .map(item)
-            .collect::<String>()
-            .replace('\n', encoding::line_end(&text));
-        let key = format!("\ntypes:{}", encoding::line_end(&text));
-        let new = encoding.encode(&if text.contains(&key) {
-            text.replacen(&key, &format!("{key}{items}"), 1)
-        } else {
-            format!("{text}{key}{items}")
-        });
-        if !types.is_empty() && Config::parse(&new).is_ok() {
-            self.write_file(CONFIG, &new)
-        } else {
-            Ok(())
+        if types.is_empty() {
+            return Ok(());
+        }
+        let old = self.store.read(CONFIG).map_err(Problem::into_error)?;
+        let new =
+            config::with_types(&old.unwrap_or_default(), types).map_err(Problem::into_error)?;
+        match Config::parse(&new) {
+            Ok(_) => self.write_file(CONFIG, &new),
+            Err(problem) => {
+                log::warn!("the new types do not fit into the config: {problem}");
+                Ok(())
+            }
         }
     }
 
@@ -245,24 +239,27 @@ impl Writer<'_> {
         write().with_context(|| format!("cannot write {}", self.store.path(name)))
     }
 
+    /// A file that is there but cannot be read is not lacking, and is left alone.
+    fn lacks(&self, name: &str) -> bool {
+        matches!(self.store.read(name), Ok(None))
+    }
+
+    /// Where a file goes, unless the way there or to the scratch folder passes through a link.
     fn target(&self, name: &str) -> Result<PathBuf> {
-        let parts = name
-            .match_indices('/')
-            .map(|(at, _)| &name[..at])
-            .chain([name, SCRATCH]);
-        match parts
-            .into_iter()
-            .find(|part| self.root.join(part).is_symlink() || self.store.place.is_link(part))
-        {
-            Some(link) => Err(self.store.link(link).into_error()),
-            None => Ok(self.root.join(name)),
+        let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
+        for part in folders.chain([name, SCRATCH]) {
+            if self.root.join(part).is_symlink() || self.store.folder.is_link(part) {
+                return Err(self.store.link(part).into_error());
+            }
         }
+        Ok(self.root.join(name))
     }
 }
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
         if self.locks_folder {
+            // If this fails, the folder still ignores itself, and the next writer tries again.
             let _ = fs::remove_dir_all(self.root.join(SCRATCH));
         }
     }
