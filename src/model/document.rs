@@ -1,5 +1,7 @@
-//! An entry's file as it was written, and edits to its text that leave every other byte alone.
+//! An entry's file as it was written. `splice` edits its front matter and `document_text` its Markdown,
+//! and both leave every other byte alone.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use chrono::{DateTime, Utc};
@@ -7,7 +9,8 @@ use chrono::{DateTime, Utc};
 use super::encoding::{self, Encoding};
 use super::yaml::{self, Node, Value};
 use super::{
-    EntryId, MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, REJECTED, Status, date, markdown, secret,
+    Entry, EntryId, Kind, MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, Status, date, markdown,
+    secret,
 };
 use crate::model::ProblemCode;
 
@@ -18,7 +21,7 @@ pub struct Document {
     /// The lines between the two `---`.
     pub(super) front: Option<Range<usize>>,
     /// Where the Markdown begins.
-    text_start: usize,
+    pub(super) text_start: usize,
     fields: Node,
 }
 
@@ -131,75 +134,12 @@ impl Document {
         Ok(())
     }
 
-    pub fn set_title(&mut self, title: &str) -> Result<(), Problem> {
-        let line = markdown::title_line(title) + "\n";
-        match self.title_range() {
-            Some(range) => self.splice(range, &line),
-            None if self.fields.get("title").is_some() => self.set("title", title),
-            None => {
-                let start = self.first_text_offset();
-                let gap = if start == self.source.len() { "" } else { "\n" };
-                self.splice(start..start, &(line + gap))
-            }
+    /// Changes the type. A status that the new type lacks becomes its first.
+    pub fn set_kind(&mut self, entry: &Entry, kind: &Kind) -> Result<(), Problem> {
+        if !Status::all_for(kind).contains(&entry.status) {
+            self.set("status", Status::initial(kind).name())?;
         }
-    }
-
-    /// Replaces everything below the title.
-    pub fn set_body(&mut self, body: &str) -> Result<(), Problem> {
-        let end = self.source.len();
-        match self.title_range() {
-            Some(title) => {
-                self.splice(title.end..end, "")?;
-                self.splice(self.first_text_offset()..title.start, "")?;
-            }
-            None => self.splice(self.first_text_offset()..end, "")?,
-        }
-        self.append(body)
-    }
-
-    /// Adds a paragraph at the end, or before rejected options that stand there, lest it read as one of them.
-    pub fn add_paragraph(&mut self, text: &str) -> Result<(), Problem> {
-        let text = encoding::unix_lines(text);
-        let text = markdown::trim_blank_lines(&text);
-        let last = markdown::headings(&self.source[self.text_start..]).pop();
-        let start = last
-            .filter(|heading| heading.text.eq_ignore_ascii_case(REJECTED))
-            .map(|heading| self.text_start + heading.range.start);
-        match start.filter(|&start| {
-            !text.is_empty() && self.title_range().is_none_or(|title| title.start != start)
-        }) {
-            Some(start) => {
-                let has_gap = self.source[..start]
-                    .lines()
-                    .next_back()
-                    .is_none_or(|line| line.trim().is_empty());
-                self.splice(
-                    start..start,
-                    &format!("{}{text}\n\n", if has_gap { "" } else { "\n" }),
-                )
-            }
-            None => self.append(text),
-        }
-    }
-
-    pub fn append(&mut self, text: &str) -> Result<(), Problem> {
-        let text = encoding::unix_lines(text);
-        let text = markdown::trim_blank_lines(&text);
-        if text.is_empty() {
-            return Ok(());
-        }
-        let before = self.text_part();
-        let gap = if !self.source.is_empty() && !self.source.ends_with('\n') {
-            "\n\n"
-        } else if before.trim().is_empty() || before.ends_with("\n\n") {
-            ""
-        } else {
-            "\n"
-        };
-        self.splice(
-            self.source.len()..self.source.len(),
-            &format!("{gap}{text}\n"),
-        )
+        self.set("type", kind.name())
     }
 
     /// Marks every line that holds a credential as allowed.
@@ -209,18 +149,16 @@ impl Document {
 
     /// Marks the lines whose credentials were all allowed in the file that their text was taken from.
     pub fn allow_secrets_as_in(&mut self, earlier: &Document) -> Result<(), Problem> {
-        let allowed = secret::find(&earlier.source)
-            .into_iter()
-            .filter(|credential| credential.allowed);
-        let allowed: Vec<&str> = allowed
-            .map(|credential| &earlier.source[credential.range])
-            .collect();
+        let mut allowed = HashSet::new();
+        for credential in secret::find(&earlier.source) {
+            if credential.allowed {
+                allowed.insert(&earlier.source[credential.range]);
+            }
+        }
         self.allow_lines(|line| {
-            let found = secret::find(line);
-            !found.is_empty()
-                && found
-                    .into_iter()
-                    .all(|credential| allowed.contains(&&line[credential.range]))
+            let mut found = secret::find(line).into_iter().peekable();
+            found.peek().is_some()
+                && found.all(|credential| allowed.contains(&line[credential.range]))
         })
     }
 
@@ -241,18 +179,6 @@ impl Document {
             self.splice(end..end, &format!(" {marker}"))?;
         }
         Ok(())
-    }
-
-    /// Where the Markdown begins, past the blank line that may follow the front matter.
-    fn first_text_offset(&self) -> usize {
-        let blank = markdown::lines(&self.source[self.text_start..])
-            .take_while(|(_, line)| line.trim().is_empty());
-        self.text_start + blank.map(|(_, line)| line.len()).sum::<usize>()
-    }
-
-    fn title_range(&self) -> Option<Range<usize>> {
-        let range = markdown::title(&self.source[self.text_start..])?.range;
-        Some(self.text_start + range.start..self.text_start + range.end)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
+use super::handoff::Body;
 use super::{
     Anchor, Document, EntryId, Kind, Link, Problem, Relation, Status, date, markdown, problem,
     secret, yaml,
@@ -10,12 +11,6 @@ use super::{
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;
 pub const MAX_ANCHORS: usize = 200;
-/// What an empty section of a handoff says, and the heading of its last.
-pub const NONE_RECORDED: &str = "None recorded.";
-pub const RESTART_PROMPT: &str = "Restart prompt";
-/// The heading over the options that a decision turned down.
-pub const REJECTED: &str = "Rejected";
-
 /// The code that indexes, shows or redacts an entry takes it apart with no `..`, so a new field does
 /// not compile until each of them has dealt with it.
 #[derive(Clone, Debug)]
@@ -79,15 +74,12 @@ impl Entry {
         .concat()
     }
 
-    /// The text that says something: without comments, and without a handoff's empty sections and prompt.
+    /// The text that says something: without our markers, and without a handoff's empty sections and prompt.
     pub fn prose(&self) -> String {
-        let text = markdown::without_comments(&self.body);
-        if self.kind != Kind::Handoff {
-            return text;
+        match self.kind {
+            Kind::Handoff => Body::new(&self.body).prose(),
+            _ => markdown::without_markers(&self.body),
         }
-        markdown::without_sections(&text, |heading, text| {
-            heading == RESTART_PROMPT || ["", NONE_RECORDED].contains(&text)
-        })
     }
 
     /// What a message calls it.

@@ -4,6 +4,7 @@ mod anchor;
 pub mod date;
 pub mod diff;
 mod document;
+mod document_text;
 pub mod encoding;
 mod entry;
 pub mod handoff;
@@ -17,6 +18,7 @@ pub mod name;
 mod parse;
 mod problem;
 mod redact;
+pub mod rejected;
 pub mod secret;
 mod splice;
 mod status;
@@ -26,13 +28,12 @@ pub mod yaml;
 
 pub use anchor::{Anchor, Location, stays_inside};
 pub use document::{Document, Header};
-pub use entry::{
-    Entry, MAX_ANCHORS, MAX_BYTES, MAX_FRONT_MATTER_BYTES, NONE_RECORDED, REJECTED, RESTART_PROMPT,
-};
+pub use entry::{Entry, MAX_ANCHORS, MAX_BYTES, MAX_FRONT_MATTER_BYTES};
 pub use id::EntryId;
 pub use kind::{Kind, NamedKind};
 pub use link::{Link, Relation};
 pub use problem::{Problem, ProblemCode, Severity};
 pub use redact::Hide;
+pub use rejected::REJECTED;
 pub use status::Status;
 pub use supersession::Supersessions;

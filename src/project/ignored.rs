@@ -1,29 +1,37 @@
-//! Entries that git ignores, and that would so never reach anyone else.
+//! Entries that would not reach others as they should: git ignores them, or would not encrypt them.
 
 use anyhow::Result;
 
 use super::Project;
-use crate::git::Ignored;
+use crate::base::remedy::{Command, remedy};
+use crate::git::{Ignored, StandIn};
 use crate::model::{Problem, ProblemCode, name};
 use crate::store::{CONFIG, FOLDER, name_in_store};
 
 impl Project {
     /// The rule that hides the whole store from git, if there is one.
     pub fn store_ignored_by(&self) -> Result<Option<Ignored>> {
-        Ok(self
-            .repo
-            .ignored(&[format!("{FOLDER}/")])?
-            .pop()
-            .filter(|_| !self.is_store_tracked()))
+        let Some(ignored) = self.repo.ignored(&[format!("{FOLDER}/")])?.pop() else {
+            return Ok(None);
+        };
+        let is_tracked = self.committed_file(&self.shared().path(CONFIG))?.is_some();
+        Ok((!is_tracked).then_some(ignored))
     }
 
-    fn is_store_tracked(&self) -> bool {
-        let config = self.shared().path(CONFIG);
-        self.head().is_some_and(|head| {
-            self.repo
-                .find(head, &config)
-                .is_ok_and(|found| found.is_some())
-        })
+    /// The fault of a file that is meant to be encrypted, in a clone that would commit it as it is.
+    pub fn left_unencrypted(&self, path: &str) -> Result<Option<Problem>> {
+        match self.repo.encrypting_filter(path)? {
+            Some(filter) if !self.repo.has_filter(&filter) => {
+                let message = format!(
+                    "this would be committed in the clear, because this clone lacks the filter `{filter}`"
+                );
+                let remedy = StandIn::Encrypted.remedy();
+                Ok(Some(
+                    Problem::error(ProblemCode::Filtered, 1, message, remedy).at(path),
+                ))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The entries that a rule meant for other files keeps out of git, as `*credentials*` or `task/` would.
@@ -39,19 +47,15 @@ impl Project {
 
     /// A warning for each entry that this command created, and that git ignores by accident.
     pub(super) fn newly_ignored(&self) -> Result<Vec<Problem>> {
-        let paths: Vec<String> = self
-            .shared()
+        let store = self.shared();
+        let paths: Vec<String> = store
             .created()
             .iter()
-            .map(|name| self.shared().path(name))
+            .map(|name| store.path(name))
             .collect();
-        Ok(self
-            .repo
-            .ignored(&paths)?
-            .iter()
-            .filter(|ignored| is_accident(ignored))
-            .map(ignored_warning)
-            .collect())
+        let mut ignored = self.repo.ignored(&paths)?;
+        ignored.retain(is_accident);
+        Ok(ignored.iter().map(ignored_warning).collect())
     }
 }
 
@@ -70,9 +74,7 @@ pub fn ignored_warning(ignored: &Ignored) -> Problem {
         "git ignores this file because of {}, so nobody else gets it",
         ignored.rule()
     );
-    let hint = format!(
-        "run `git add --force {}`",
-        shell_words::quote(&format!(":/{}", ignored.path))
-    );
+    let add = Command::git("add --force").value(format!(":/{}", ignored.path));
+    let hint = remedy!["run ", add];
     Problem::warning(ProblemCode::Ignored, 1, message, hint).at(&ignored.path)
 }

@@ -1,14 +1,18 @@
 //! Finds the entry that a user means.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Project, slashed};
 use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, near_matches};
 use crate::index::{Filter, Row};
-use crate::model::{Kind, Problem, ProblemCode, Status, name};
-use crate::store::{FOLDER, Scope, Stored};
+use crate::model::{Kind, Problem, ProblemCode, name};
+use crate::store::{FOLDER, Scope, Store, Stored};
 
 impl Project {
     /// Takes an id, a unique prefix of one, a label, a slug or a path.
@@ -28,44 +32,40 @@ impl Project {
         }
         match &rows[..] {
             [] => Err(self.not_found(typed, &wanted)?),
-            [row] => self
-                .load(row)
-                .map_or_else(|| Err(self.not_found(typed, &wanted)?), Ok),
-            rows => Err(self.ambiguous(typed, rows)),
+            [row] => match self.load(row) {
+                Some(stored) => Ok(stored),
+                None => Err(self.not_found(typed, &wanted)?),
+            },
+            rows => Err(self.ambiguous(typed, rows)?),
         }
     }
 
-    /// An entry that another supersedes is superseded, whatever its own file says.
+    /// An entry that was read from its file, with the status that is in effect.
     pub fn with_true_status(&self, mut stored: Stored) -> Result<Stored> {
-        if stored.entry.status.in_force() && !self.index().successors(&stored.entry.id)?.is_empty()
-        {
-            stored.entry.status = Status::Superseded;
-        }
+        let has_successor = !self.index().successors(&stored.entry.id)?.is_empty();
+        stored.entry.status = stored.entry.status.in_effect(has_successor);
         Ok(stored)
     }
 
     /// As `find`, for an entry of one type.
     pub fn find_kind(&self, kind: Kind, typed: &str) -> Result<Stored> {
         let found = self.find(typed)?;
-        let wrong = || {
-            Code::Invalid.because(
+        if found.entry.kind != kind {
+            return Err(Code::Invalid.because(
                 format!("`{typed}` has the type {}, not {kind}", found.entry.kind),
-                format!("see `git memory list -t {kind}`"),
-            )
-        };
-        if found.entry.kind == kind {
-            Ok(found)
-        } else {
-            Err(wrong())
+                remedy!["see ", Command::memory("list -t").value(kind)],
+            ));
         }
+        Ok(found)
     }
 
     /// Each entry once, in the order given.
     pub fn find_all(&self, typed: &[String]) -> Result<Vec<Stored>> {
-        let mut found: Vec<Stored> = Vec::new();
-        for stored in typed.iter().map(|typed| self.find(typed)) {
-            let stored = stored?;
-            if !found.iter().any(|known| known.path == stored.path) {
+        let mut found = Vec::new();
+        let mut paths = HashSet::new();
+        for name in typed {
+            let stored = self.find(name)?;
+            if paths.insert(stored.path.clone()) {
                 found.push(stored);
             }
         }
@@ -77,27 +77,10 @@ impl Project {
             return Ok(None);
         }
         // A path that we printed is from the root, wherever the user stands.
-        for path in [
-            self.absolute(typed),
-            self.absolute(&slashed(&self.repo.root().join(typed))),
-        ] {
+        let from_root = self.absolute(&slashed(&self.repo.root().join(typed)));
+        for path in [self.absolute(typed), from_root] {
             for store in self.stores() {
-                let root = store
-                    .root()
-                    .map_or_else(|| self.repo.root().join(FOLDER), ToOwned::to_owned);
-                let Some(name) = path
-                    .strip_prefix(&root)
-                    .ok()
-                    .map(slashed)
-                    .filter(|name| name::is_entry(name))
-                else {
-                    continue;
-                };
-                let through_link = path
-                    .ancestors()
-                    .take_while(|folder| *folder != root)
-                    .any(|part| part.is_symlink());
-                if !through_link
+                if let Some(name) = self.name_in(store, &path)
                     && let Some(stored) = store.load(&name).map_err(Problem::into_error)?
                 {
                     return Ok(Some(stored));
@@ -107,52 +90,59 @@ impl Project {
         Ok(None)
     }
 
-    fn not_found(&self, typed: &str, wanted: &str) -> Result<anyhow::Error> {
-        let is_meant = |problem: &Problem| {
-            let id = name::id_in(&problem.path).unwrap_or_default();
-            (problem.is_error() || problem.code == ProblemCode::Filtered)
-                && (wanted.len() >= 4 && id.starts_with(wanted)
-                    || name::slug_of(&problem.path, id) == wanted)
+    /// The name in a store of an entry at this path, unless the way there passes through a link.
+    fn name_in(&self, store: &Store, path: &Path) -> Option<String> {
+        let root = match store.root() {
+            Some(root) => root.to_owned(),
+            None => self.repo.root().join(FOLDER),
         };
-        if let Some(problem) = self.index().problems()?.into_iter().find(is_meant) {
-            return Ok(problem.into_error());
-        }
-        let rows = self.index().list(&Filter {
-            all: true,
-            ..Filter::default()
-        })?;
-        let names: Vec<String> = rows
-            .iter()
-            .flat_map(|row| [row.id.to_string(), name::slug_of(&row.name, &row.id)])
-            .collect();
-        let hint = match &near_matches(&clip(wanted, 100), names.iter().map(String::as_str))[..] {
-            [] => "find it with `git memory recall` or `git memory list --all`".to_owned(),
-            near => format!("did you mean {}?", near.join(", ")),
-        };
-        Ok(Code::NotFound.because(format!("no entry is called `{}`", clip(typed, 100)), hint))
+        let name = slashed(path.strip_prefix(&root).ok()?);
+        let mut way = path.ancestors().take_while(|part| *part != root);
+        (name::is_entry(&name) && !way.any(Path::is_symlink)).then_some(name)
     }
 
-    fn ambiguous(&self, typed: &str, rows: &[Row]) -> anyhow::Error {
-        let shares_id = |row: &Row| rows.iter().filter(|other| other.id == row.id).count() > 1;
-        let line = |row: &Row| {
-            let path = self
-                .store(row.scope)
-                .map(|store| store.path(&row.name))
-                .unwrap_or_default();
-            format!(
-                "\n  {}  {}",
-                if shares_id(row) {
-                    &path
-                } else {
-                    row.id.as_str()
-                },
-                clip(&row.title, 100)
-            )
+    /// If the entry that is meant has a file that cannot be read, that is the error.
+    fn not_found(&self, typed: &str, wanted: &str) -> Result<anyhow::Error> {
+        for problem in self.index().problems()? {
+            let id = name::id_in(&problem.path).unwrap_or_default();
+            let is_meant = wanted.len() >= 4 && id.starts_with(wanted)
+                || name::slug_of(&problem.path, id) == wanted;
+            if is_meant && (problem.is_error() || problem.code == ProblemCode::Filtered) {
+                return Ok(problem.into_error());
+            }
+        }
+        let mut names = Vec::new();
+        for row in self.index().list(&Filter {
+            all: true,
+            ..Filter::default()
+        })? {
+            names.extend([row.id.to_string(), name::slug_of(&row.name, &row.id)]);
+        }
+        let near = near_matches(&clip(wanted, 100), names.iter().map(String::as_str));
+        let remedy = if near.is_empty() {
+            remedy![
+                "find it with ",
+                Command::memory("recall"),
+                " or ",
+                Command::memory("list --all")
+            ]
+        } else {
+            remedy![format!("did you mean {}?", near.join(", "))]
         };
-        let listed: String = rows.iter().take(20).map(line).collect();
-        Code::Ambiguous.because(
-            format!("`{typed}` could mean {} entries:{listed}", rows.len()),
-            "name one as it is listed",
-        )
+        Ok(Code::NotFound.because(format!("no entry is called `{}`", clip(typed, 100)), remedy))
+    }
+
+    fn ambiguous(&self, typed: &str, rows: &[Row]) -> Result<anyhow::Error> {
+        let mut message = format!("`{typed}` could mean {} entries:", rows.len());
+        for row in rows.iter().take(20) {
+            let shares_id = rows.iter().filter(|other| other.id == row.id).count() > 1;
+            let name = if shares_id {
+                self.store(row.scope)?.path(&row.name)
+            } else {
+                row.id.to_string()
+            };
+            message += &format!("\n  {name}  {}", clip(&row.title, 100));
+        }
+        Ok(Code::Ambiguous.because(message, "name one as it is listed"))
     }
 }

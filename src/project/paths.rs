@@ -1,61 +1,73 @@
 //! Paths as users type them, from where they stand.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 
 use super::Project;
 use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
 use crate::git::real_path;
 use crate::model::target::{Part, Target};
-use crate::model::{Anchor, Problem, ProblemCode, stays_inside};
+use crate::model::{Anchor, MAX_ANCHORS, Problem, ProblemCode, stays_inside};
 
 impl Project {
     /// A path that a user typed, from the repository's root. The root itself is empty.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
         let absolute = self.absolute(typed);
         // The user's own spelling of the root may pass through a link.
-        let root = absolute
-            .ancestors()
-            .find(|folder| *folder == self.repo.root());
-        let root = root.or_else(|| {
+        let root = self.repo.root();
+        let spelled_root = if absolute.starts_with(root) {
+            Some(root)
+        } else {
             absolute
                 .ancestors()
-                .filter(|folder| real_path(folder) == self.repo.root())
+                .filter(|folder| real_path(folder) == root)
                 .last()
-        });
-        let path = root
-            .and_then(|root| absolute.strip_prefix(root).ok())
-            .map(slashed);
-        let path = path.map(|path| self.in_true_case(path));
-        path.filter(|path| path.is_empty() || stays_inside(path))
-            .ok_or_else(|| {
-                Code::Invalid.because(
-                    format!("`{typed}` is outside the work tree"),
-                    "name a file of this repository",
-                )
-            })
+        };
+        if let Some(root) = spelled_root
+            && let Ok(inside) = absolute.strip_prefix(root)
+        {
+            let path = self.in_true_case(slashed(inside));
+            if path.is_empty() || stays_inside(&path) {
+                return Ok(path);
+            }
+        }
+        Err(Code::Invalid.because(
+            format!("`{typed}` is outside the work tree"),
+            "name a file of this repository",
+        ))
     }
 
     /// As `path_from_root`, for code that must exist. A path from the root will do where the other reading names
     /// nothing, and so will `#L10-L20` and `::Name`, which other tools print.
     pub fn place_from_root(&self, typed: &str) -> Result<String> {
-        let exists = |at: &String| self.tracker().exists(&self.tracker().target(at).path);
-        let lines = typed
-            .rsplit_once("#L")
-            .map(|(path, range)| format!("{path}:{}", range.replace('L', "")))
-            .filter(|at| matches!(Target::parse(at).part, Part::Lines(..)));
-        let symbol = typed
-            .split_once("::")
-            .filter(|_| !typed.contains('#'))
-            .map(|(path, name)| format!("{path}#{name}"));
-        let typed = lines.or(symbol).unwrap_or_else(|| typed.to_owned());
+        let exists = |at: &str| self.tracker().exists(&self.tracker().target(at).path);
+        let typed = in_our_spelling(typed);
         let from_here = self.path_from_root(&typed)?;
-        Ok(Some(typed)
-            .filter(|at| {
-                !exists(&from_here) && stays_inside(at) && !at.starts_with("./") && exists(at)
-            })
-            .unwrap_or(from_here))
+        let could_be_from_root = stays_inside(&typed) && !typed.starts_with("./");
+        if could_be_from_root && !exists(&from_here) && exists(&typed) {
+            Ok(typed)
+        } else {
+            Ok(from_here)
+        }
+    }
+
+    /// As `anchor` for each. Too many are refused before any code is read.
+    pub fn anchors(&self, typed: &[String]) -> Result<Vec<Anchor>> {
+        let mut seen = HashSet::new();
+        let distinct: Vec<&String> = typed.iter().filter(|at| seen.insert(*at)).collect();
+        if distinct.len() > MAX_ANCHORS {
+            return Err(Code::Limit.because(
+                format!(
+                    "{} anchors are over the limit of {MAX_ANCHORS}",
+                    distinct.len()
+                ),
+                "anchor a folder or a glob instead",
+            ));
+        }
+        distinct.into_iter().map(|at| self.anchor(at)).collect()
     }
 
     /// An anchor on the code that a user named.
@@ -70,7 +82,10 @@ impl Project {
         let path = self.tracker().target(&at).path;
         self.refuse_other_worktree(&path)?;
         let anchor = self.tracker().create(&at)?;
-        self.warn_if_ignored(&path);
+        self.or_unknown(
+            "whether git ignores the anchored file",
+            self.warn_if_ignored(&path),
+        );
         Ok(anchor)
     }
 
@@ -79,45 +94,41 @@ impl Project {
         let root = self.repo.root();
         let file = root.join(path);
         let mut folders = file.ancestors().take_while(|folder| *folder != root);
-        match folders.find(|folder| folder.join(".git").is_file()) {
-            Some(folder) if self.repo.other_worktrees()?.contains(&real_path(folder)) => {
-                Err(Code::Invalid.because(
-                    format!("`{path}` is in another worktree"),
-                    format!(
-                        "run the command there: `cd {}`",
-                        shell_words::quote(&slashed(folder))
-                    ),
-                ))
-            }
-            _ => Ok(()),
+        if let Some(folder) = folders.find(|folder| folder.join(".git").is_file())
+            && self.repo.other_worktrees()?.contains(&real_path(folder))
+        {
+            return Err(Code::Invalid.because(
+                format!("`{path}` is in another worktree"),
+                remedy![
+                    "run the command there: ",
+                    Command::other("cd").value(slashed(folder))
+                ],
+            ));
         }
+        Ok(())
     }
 
-    fn warn_if_ignored(&self, path: &str) {
-        let is_committed = |head| {
-            self.repo
-                .find(head, path)
-                .is_ok_and(|found| found.is_some())
-        };
-        if self.head().is_some_and(is_committed) {
-            return;
-        }
+    fn warn_if_ignored(&self, path: &str) -> Result<()> {
         // Git refuses the question for a path in a submodule or behind a link, and no rule of ours hides those.
-        for ignored in self.repo.ignored(&[path.to_owned()]).unwrap_or_default() {
+        let root = self.repo.root();
+        let file = root.join(path);
+        let mut way = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != root);
+        let is_elsewhere = way.any(|folder| folder.is_symlink() || folder.join(".git").exists());
+        if is_elsewhere || self.committed_file(path)?.is_some() {
+            return Ok(());
+        }
+        for ignored in self.repo.ignored(&[path.to_owned()])? {
             let message = format!(
                 "git ignores this because of {}, so in other clones the anchor is gone",
                 ignored.rule()
             );
-            self.report(
-                Problem::warning(
-                    ProblemCode::Ignored,
-                    1,
-                    message,
-                    "anchor the tracked file that it comes from",
-                )
-                .at(path),
-            );
+            let remedy = "anchor the tracked file that it comes from";
+            self.report(Problem::warning(ProblemCode::Ignored, 1, message, remedy).at(path));
         }
+        Ok(())
     }
 
     /// On a disk that ignores letter case any spelling opens a file, but only its own does on a teammate's.
@@ -128,24 +139,27 @@ impl Project {
         let Target { path, .. } = Target::parse(&at);
         let mut spelled = PathBuf::new();
         for part in path.split('/') {
-            let listing = self
-                .repo
-                .root()
-                .join(&spelled)
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten();
-            let mut names: Vec<String> = listing
-                .map(|item| slashed(&self.repo.precomposed(item.file_name().into())))
-                .collect();
-            names.retain(|name| name.to_lowercase() == part.to_lowercase());
-            match &names[..] {
-                [name] => spelled.push(name),
-                _ => spelled.push(part),
-            }
+            let on_disk = self.only_spelling(&spelled, part);
+            spelled.push(on_disk.as_deref().unwrap_or(part));
         }
         slashed(&spelled) + &at[path.len()..]
+    }
+
+    /// How a folder spells a name, if it has exactly one that differs at most in letter case. Where the
+    /// folder cannot be listed, what the user typed stands, and opening it will say what is wrong.
+    fn only_spelling(&self, folder: &Path, name: &str) -> Option<String> {
+        let mut spellings = Vec::new();
+        for item in self.repo.root().join(folder).read_dir().ok()? {
+            let spelling = slashed(&self.repo.precomposed(item.ok()?.file_name().into()));
+            if spelling.to_lowercase() == name.to_lowercase() {
+                spellings.push(spelling);
+            }
+        }
+        if spellings.len() == 1 {
+            spellings.pop()
+        } else {
+            None
+        }
     }
 
     pub fn absolute(&self, typed: &str) -> PathBuf {
@@ -158,6 +172,20 @@ impl Project {
             }
         }
         self.repo.precomposed(absolute)
+    }
+}
+
+/// Rewrites `path#L10-L20` and `path::Name`.
+fn in_our_spelling(typed: &str) -> String {
+    if let Some((path, range)) = typed.rsplit_once("#L") {
+        let lines = format!("{path}:{}", range.replace('L', ""));
+        if matches!(Target::parse(&lines).part, Part::Lines(..)) {
+            return lines;
+        }
+    }
+    match typed.split_once("::") {
+        Some((path, name)) if !typed.contains('#') => format!("{path}#{name}"),
+        _ => typed.to_owned(),
     }
 }
 

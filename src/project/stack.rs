@@ -30,23 +30,32 @@ const MARKERS: [(&str, &str); 24] = [
     ("Dockerfile", "Docker"),
 ];
 
+/// A folder that cannot be listed shows no markers, and so nothing is claimed of it.
 pub fn stack(folder: &Path) -> Vec<&'static str> {
-    let listing = folder.read_dir().into_iter().flatten().flatten();
-    let names: Vec<String> = listing
-        .map(|item| item.file_name().to_string_lossy().into_owned())
-        .collect();
-    let is_there = |marker: &str| {
-        names.iter().any(|name| {
-            marker
-                .strip_prefix('*')
-                .map_or(name == marker, |end| name.ends_with(end))
-        })
+    let names = match file_names(folder) {
+        Ok(names) => names,
+        Err(error) => {
+            log::warn!("cannot list {}: {error}", folder.display());
+            return Vec::new();
+        }
     };
-    let mut found: Vec<&str> = MARKERS
-        .iter()
-        .filter(|marker| is_there(marker.0))
-        .map(|marker| marker.1)
-        .collect();
-    found.dedup();
+    let mut found = Vec::new();
+    for (marker, built_with) in MARKERS {
+        let is_marker = |name: &String| match marker.strip_prefix('*') {
+            Some(ending) => name.ends_with(ending),
+            None => name == marker,
+        };
+        if names.iter().any(is_marker) && !found.contains(&built_with) {
+            found.push(built_with);
+        }
+    }
     found
+}
+
+fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for item in folder.read_dir()? {
+        names.push(item?.file_name().to_string_lossy().into_owned());
+    }
+    Ok(names)
 }

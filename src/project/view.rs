@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Project;
 use crate::anchor::{State, Verdict};
 use crate::git::Oid;
-use crate::model::{EntryId, Kind, Status, date};
+use crate::model::{Entry, EntryId, Kind, Status, date};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -45,46 +45,73 @@ pub struct View {
 
 impl Project {
     pub fn view(&self, stored: &Stored) -> View {
-        let entry = &stored.entry;
+        // With no `..` here, a new field does not compile until it is in the JSON or left out on purpose.
+        let Entry {
+            id,
+            kind,
+            title,
+            status,
+            label,
+            tags,
+            pinned,
+            created,
+            author,
+            anchors,
+            // `full_view` has it.
+            body: _,
+            // `show` has these two.
+            links: _,
+            reason: _,
+            // The views of tasks and milestones have it.
+            closed: _,
+            // Only `doctor` and `consolidate` go by it.
+            confirmed: _,
+            // `check` reports them.
+            flaws: _,
+            // Keys that only one type has are in that type's view.
+            fields: _,
+        } = &stored.entry;
         // A brain's anchors are about other projects' code.
-        let anchors = entry
-            .anchors
-            .iter()
-            .filter(|_| stored.scope != Scope::Brain);
+        let anchors = if stored.scope == Scope::Brain {
+            &[]
+        } else {
+            &anchors[..]
+        };
         View {
-            id: entry.id.clone(),
-            label: entry.label.as_ref().map(|_| self.name(stored)),
-            kind: entry.kind.clone(),
-            title: entry.title.clone(),
-            status: entry.status,
-            tags: entry.tags.clone(),
-            pinned: entry.pinned,
-            created: entry.created.map(date::timestamp),
-            author: entry.author.clone(),
+            id: id.clone(),
+            label: label.is_some().then(|| self.name(stored)),
+            kind: kind.clone(),
+            title: title.clone(),
+            status: *status,
+            tags: tags.clone(),
+            pinned: *pinned,
+            created: created.map(date::timestamp),
+            author: author.clone(),
             path: stored.path.clone(),
             store: stored.scope,
             standing: self.standing(stored),
-            anchors: anchors.map(|anchor| self.tracker().check(anchor)).collect(),
+            anchors: anchors
+                .iter()
+                .map(|anchor| self.tracker().check(anchor))
+                .collect(),
             body: None,
-            day: entry.dated().map(date::day),
+            day: stored.entry.dated().map(date::day),
         }
     }
 
-    /// What a person would type to name an entry. Two clones can make one label, and its id then tells them apart.
+    /// What a person would type to name an entry. Two clones can make one label, and the start of its id
+    /// then tells them apart.
     pub fn name(&self, stored: &Stored) -> String {
-        let (entry, Some(label)) = (&stored.entry, &stored.entry.label) else {
-            return stored.entry.id.to_string();
+        let Entry { id, label, .. } = &stored.entry;
+        let Some(label) = label else {
+            return id.to_string();
         };
-        let holders = if self.at.is_none() {
-            self.index().labelled(label).unwrap_or_default()
-        } else {
-            Vec::new()
-        };
-        let is_shared = holders.iter().any(|other| other.id != entry.id);
-        if is_shared {
-            format!("{label}.{}", &entry.id[..entry.id.len().min(4)])
-        } else {
-            label.clone()
+        if self.at.is_some() {
+            return label.clone();
+        }
+        match self.or_unknown("whether labels are shared", self.index().labelled(label)) {
+            Some(holders) if holders.iter().all(|holder| holder.id == *id) => label.clone(),
+            _ => format!("{label}.{}", &id[..id.len().min(4)]),
         }
     }
 

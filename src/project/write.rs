@@ -78,21 +78,63 @@ impl Project {
 
     /// Changes the status in an entry's document, if the rules allow it. Nothing is written.
     pub fn apply_status(&self, stored: &mut Stored, change: &StatusChange) -> Result<()> {
-        let entry = stored.as_written();
-        let mut neighbours = Neighbours::default();
-        for successor in self.index().successors(&entry.id)? {
-            neighbours.successors.push(successor.id);
+        let neighbours = self.neighbours(stored, change, &[])?;
+        change.apply(
+            &stored.as_written(),
+            &mut stored.document,
+            &neighbours,
+            self.now(),
+        )
+    }
+
+    /// Fails if the rules would refuse any of these changes, were they all made together.
+    pub fn check_statuses(
+        &self,
+        entries: &[Stored],
+        change_of: impl Fn(&Stored) -> StatusChange,
+    ) -> Result<()> {
+        for stored in entries {
+            let change = change_of(stored);
+            let neighbours = self.neighbours(stored, &change, entries)?;
+            change.apply(
+                &stored.as_written(),
+                &mut stored.document.clone(),
+                &neighbours,
+                self.now(),
+            )?;
         }
-        if entry.kind.is_plan() {
-            let plan = Plan::load(self)?;
-            neighbours.milestone = plan.milestone_of(stored).map(|found| found.entry.clone());
-            for task in plan.tasks_of(stored) {
-                if task.entry.status.in_force() {
-                    neighbours.open_tasks.push(self.name(task));
+        Ok(())
+    }
+
+    /// What the rules need for this change. The index is asked for no more, since each question after
+    /// a write looks at every file again. Tasks among `ending_too` do not count as open.
+    fn neighbours(
+        &self,
+        stored: &Stored,
+        change: &StatusChange,
+        ending_too: &[Stored],
+    ) -> Result<Neighbours> {
+        let mut neighbours = Neighbours::default();
+        if change.to.in_force() {
+            let successors = self.index().successors(&stored.entry.id)?;
+            neighbours.successors = successors.into_iter().map(|row| row.id).collect();
+        }
+        match stored.entry.kind {
+            Kind::Task if change.to.in_force() => {
+                let plan = Plan::load(self)?;
+                neighbours.milestone = plan.milestone_of(stored).map(|found| found.entry.clone());
+            }
+            Kind::Milestone => {
+                for task in Plan::load(self)?.tasks_of(stored) {
+                    let ends_too = ending_too.iter().any(|other| other.path == task.path);
+                    if task.entry.status.in_force() && !ends_too {
+                        neighbours.open_tasks.push(self.name(task));
+                    }
                 }
             }
+            _ => {}
         }
-        change.apply(&entry, &mut stored.document, &neighbours, self.now())
+        Ok(neighbours)
     }
 
     /// Makes the index look at the files again before its next answer.
@@ -107,6 +149,11 @@ impl Transaction<'_> {
     /// Writes an entry's whole file, unless it has a fault or a credential that the old file lacks.
     pub fn put(&self, stored: &Stored) -> Result<Stored> {
         self.refreshed(self.writer.write(&stored.name, &stored.document))
+    }
+
+    /// An entry as its file is now.
+    pub fn current(&self, stored: &Stored) -> Result<Stored> {
+        self.writer.current(&stored.name)
     }
 
     /// Changes an entry as its file is now, which may be newer than what the caller read. The entry

@@ -1,400 +1,300 @@
-//! A handoff's text. Generated lines stand between comments, so that a later run replaces them and nothing else.
+//! A handoff's text, cut once at our headings.
+//!
+//! People edit handoffs, so each part keeps its text as it was written, and a body that nobody changes
+//! gives back the same bytes. A change replaces the text of one part, and cannot move the cuts.
 
-use std::ops::Range;
-
-use crate::base::text::{one_line, short_hash};
-use crate::model::{NONE_RECORDED as NONE, RESTART_PROMPT, markdown};
-
-/// The opening comment lists a key for each generated line, which tells them from lines typed in between.
-const OPEN: &str = "<!-- generated ";
-const CLOSE: &str = "<!-- /generated -->";
-const EARLIER: &str = "Earlier:";
-const WHAT_CHANGED: &str = "What changed";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
-    Implemented,
-    Tested,
-    Published,
-    Pending,
-    Decisions,
-    Questions,
-    Next,
-    Files,
-    Restart,
-}
-
-impl Section {
-    const ALL: [Section; 9] = {
-        use Section::*;
-        [
-            Implemented,
-            Tested,
-            Published,
-            Pending,
-            Decisions,
-            Questions,
-            Next,
-            Files,
-            Restart,
-        ]
-    };
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Section::Implemented => "Implemented",
-            Section::Tested => "Tested",
-            Section::Published => "Published",
-            Section::Pending => "Pending",
-            Section::Decisions => "Decisions made",
-            Section::Questions => "Open questions",
-            Section::Next => "Next steps",
-            Section::Files => "Files modified",
-            Section::Restart => RESTART_PROMPT,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub number: Option<usize>,
-    pub text: String,
-    /// The line that it begins on.
-    line: String,
-}
+use super::generated::{self, Typed};
+use super::notes::{self, Summary};
+use super::questions::{self, Question};
+use super::section::{NONE_RECORDED, Section};
+use super::{list, steps};
+use crate::model::markdown;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Body(String);
+pub struct Body {
+    /// What stands above the first section: the summary, and those before it.
+    notes: String,
+    parts: Vec<Part>,
+}
+
+/// One of our headings, and what follows it up to the next. People's own headings stay inside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Part {
+    section: Section,
+    heading: String,
+    text: String,
+}
 
 impl Body {
     pub fn new(text: &str) -> Body {
-        Body(format!("{}\n", text.trim_end()))
+        let text = format!("{}\n", text.trim_end());
+        let mut cuts = Vec::new();
+        for heading in markdown::headings(&text) {
+            cuts.extend(Section::named(&heading.text).map(|section| (section, heading.range)));
+        }
+        // Of two headings with one name the last is ours. At the top, the other is part of a summary
+        // that was typed into the file.
+        let is_repeated_below =
+            |at: usize| cuts[at + 1..].iter().any(|later| later.0 == cuts[at].0);
+        let in_summary = (0..cuts.len())
+            .take_while(|&at| is_repeated_below(at))
+            .count();
+
+        let mut parts = Vec::new();
+        let mut end = text.len();
+        for (section, heading) in cuts.into_iter().skip(in_summary).rev() {
+            parts.push(Part {
+                section,
+                heading: text[heading.clone()].to_owned(),
+                text: text[heading.end..end].to_owned(),
+            });
+            end = heading.start;
+        }
+        parts.reverse();
+        Body {
+            notes: text[..end].to_owned(),
+            parts,
+        }
     }
 
+    /// Every section, with nothing in it.
     pub fn blank() -> Body {
-        let heading = |(index, section): (usize, &Section)| {
-            format!(
-                "\n{} {}\n\n{NONE}\n",
-                if index < 4 { "###" } else { "##" },
-                section.name()
-            )
-        };
-        Body(format!(
-            "## {WHAT_CHANGED}\n{}",
-            Section::ALL
-                .iter()
-                .enumerate()
-                .map(heading)
-                .collect::<String>()
-        ))
+        let mut text = String::new();
+        for section in Section::ALL {
+            let level = if section.is_subsection() { "###" } else { "##" };
+            text += &format!("{level} {}\n\n", section.name());
+            if section != Section::WhatChanged {
+                text += &format!("{NONE_RECORDED}\n\n");
+            }
+        }
+        Body::new(&text)
     }
 
-    pub fn text(&self) -> &str {
-        &self.0
+    pub fn text(&self) -> String {
+        let mut text = self.notes.clone();
+        for part in &self.parts {
+            text += &part.heading;
+            text += &part.text;
+        }
+        text
+    }
+
+    /// What says something: the text without markers, empty sections and the restart prompt.
+    pub fn prose(&self) -> String {
+        let mut prose = markdown::without_markers(&self.notes);
+        let says_something = |part: &Part| {
+            part.section != Section::Restart && !list::shown_lines(&part.text).is_empty()
+        };
+        let has_changes = self
+            .parts
+            .iter()
+            .any(|part| part.section.is_subsection() && says_something(part));
+        for part in &self.parts {
+            if says_something(part) || part.section == Section::WhatChanged && has_changes {
+                prose += &part.heading;
+                prose += &markdown::without_markers(&part.text);
+            }
+        }
+        prose
     }
 
     pub fn has(&self, section: Section) -> bool {
-        self.range(section).is_some()
-    }
-
-    /// What stands above the first section: the last note, and those before it.
-    pub fn summary(&self) -> (String, String) {
-        let end = self
-            .headings()
-            .first()
-            .map_or(self.0.len(), |heading| heading.range.start);
-        let text = markdown::without_comments(&self.0[..end]);
-        let mark = format!("\n{EARLIER}\n");
-        let (last, earlier) = text.split_once(&mark).unwrap_or((&text, ""));
-        (
-            last.trim().to_owned(),
-            earlier.replace(&mark, "\n").trim().to_owned(),
-        )
-    }
-
-    pub fn add_summary(&mut self, text: &str) {
-        let text = text.trim();
-        if !text.is_empty() && !format!("\n{}", self.0).contains(&format!("\n{text}\n")) {
-            let mark = if self.summary().0.is_empty() {
-                String::new()
-            } else {
-                format!("{EARLIER}\n\n")
-            };
-            self.0.insert_str(0, &format!("{text}\n\n{mark}"));
-        }
+        self.position(section).is_some()
     }
 
     /// A section's lines as a reader sees them.
     pub fn lines(&self, section: Section) -> Vec<String> {
-        let text = markdown::without_comments(self.raw(section));
-        text.lines()
-            .filter(|line| !["", NONE].contains(&line.trim()))
-            .map(str::to_owned)
-            .collect()
+        list::shown_lines(self.text_of(section))
     }
 
+    pub fn summary(&self) -> Summary {
+        notes::read(&self.notes)
+    }
+
+    /// Puts a summary on top. `summary` gives it back as it is, whatever it holds.
+    pub fn add_summary(&mut self, text: &str) {
+        self.notes = notes::with_summary(&self.notes, text);
+    }
+
+    /// Replaces the lines that an earlier run generated in a section, and nothing that people typed.
     pub fn set_generated(&mut self, section: Section, lines: &[String]) {
-        let keys: String = lines.iter().map(|line| line_key(line)).collect();
-        // Formatters want a blank line around each list and paragraph.
-        let is_item = |line: &String| item_text(line).is_some();
-        let runs: Vec<String> = lines
-            .chunk_by(|a, b| is_item(a) && is_item(b))
-            .map(|run| run.join("\n"))
-            .collect();
-        let block = format!("{OPEN}{keys} -->\n\n{}\n\n{CLOSE}", runs.join("\n\n"));
-        let (before, after) = self.typed(section);
-        self.set(
-            section,
-            &[&before, if lines.is_empty() { "" } else { &block }, &after],
-        );
+        let Typed { above, below } = Typed::around_generated(self.text_of(section));
+        self.set(section, &[&above, &generated::block(lines), &below]);
     }
 
-    /// Adds a list item, in place of the one that begins with `replaces`.
-    pub fn add_item(&mut self, section: Section, item: &str, replaces: &str) {
-        let kept = self
-            .raw(section)
-            .lines()
-            .filter(|line| *line != NONE && !line.starts_with(&format!("- {replaces}")));
-        let kept = kept.collect::<Vec<_>>().join("\n");
-        let text = match markdown::last_bullet(&kept) {
-            Some(bullet) => format!("{}\n{bullet} {item}", kept.trim()),
-            None => format!("{}\n\n- {item}", kept.trim()),
-        };
+    /// Adds a list item, in place of those whose text `is_replaced` accepts.
+    pub fn add_item(&mut self, section: Section, item: &str, is_replaced: impl Fn(&str) -> bool) {
+        let text = list::with_item(self.text_of(section), item, is_replaced);
         self.set(section, &[&text]);
     }
 
     /// The steps that were named last.
     pub fn next_steps(&self) -> Vec<String> {
-        let lines = self.lines(Section::Next);
-        let current = lines.iter().take_while(|line| *line != EARLIER);
-        items(current.map(String::as_str))
-            .into_iter()
-            .map(|(_, text)| text)
-            .collect()
+        steps::read(self.text_of(Section::Next)).next
     }
 
     /// The steps that were named before those, and may be done.
     pub fn earlier_steps(&self) -> Vec<String> {
-        let lines = self.lines(Section::Next);
-        items(
-            lines
-                .iter()
-                .skip_while(|line| *line != EARLIER)
-                .skip(1)
-                .map(String::as_str),
-        )
-        .into_iter()
-        .map(|(_, text)| text)
-        .collect()
+        steps::read(self.text_of(Section::Next)).earlier
     }
 
     /// Puts new steps on top. Those that were there move below them, since every typed word is kept.
-    pub fn set_next_steps(&mut self, steps: &[String]) {
-        if steps.is_empty() || steps == self.next_steps() {
-            return;
+    pub fn set_next_steps(&mut self, new: &[String]) {
+        if !new.is_empty() && new != self.next_steps() {
+            let text = steps::with_next(self.text_of(Section::Next), new);
+            self.set(Section::Next, &[&text]);
         }
-        let is_repeated = |line: &str| steps.iter().any(|step| item_text(line) == Some(step));
-        let old = self
-            .raw(Section::Next)
-            .lines()
-            .filter(|line| ![EARLIER, NONE, ""].contains(line) && !is_repeated(line));
-        let old = old.map(|line| {
-            item_text(line).map_or_else(|| line.to_owned(), |text| format!("- {text}"))
-        });
-        let old = old.collect::<Vec<_>>().join("\n");
-        let new: Vec<String> = steps
-            .iter()
-            .enumerate()
-            .map(|(index, step)| format!("{}. {step}", index + 1))
-            .collect();
-        self.set(
-            Section::Next,
-            &[
-                &new.join("\n"),
-                if old.is_empty() { "" } else { EARLIER },
-                &old,
-            ],
-        );
     }
 
     pub fn open_questions(&self) -> Vec<Question> {
-        let lines = self.lines(Section::Questions);
-        let open = items(lines.iter().map(String::as_str))
-            .into_iter()
-            .filter(|(_, text)| !text.starts_with("~~"));
-        let question = |(line, text): (&str, String)| {
-            let numbered = text
-                .strip_prefix('Q')
-                .and_then(|rest| rest.split_once(". "));
-            let numbered =
-                numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest.to_owned())));
-            Question {
-                number: numbered.as_ref().map(|found| found.0),
-                text: numbered.map_or(text, |found| found.1),
-                line: line.to_owned(),
-            }
-        };
-        open.map(question).collect()
+        questions::open(self.text_of(Section::Questions))
     }
 
     /// The highest number that a question has had here, answered or not.
     pub fn last_question(&self) -> usize {
-        let number = |line: &str| {
-            item_text(line)?
-                .trim_start_matches('~')
-                .strip_prefix('Q')?
-                .split('.')
-                .next()?
-                .parse::<u32>()
-                .ok()
-        };
-        self.raw(Section::Questions)
-            .lines()
-            .filter_map(number)
-            .max()
-            .unwrap_or(0) as usize
+        questions::highest_number(self.text_of(Section::Questions))
     }
 
     pub fn add_question(&mut self, number: usize, text: &str) {
-        self.add_item(
-            Section::Questions,
-            &format!("Q{number}. {text}"),
-            &format!("Q{number}. {text}"),
-        );
+        let item = format!("Q{number}. {text}");
+        self.add_item(Section::Questions, &item, |old| old == item);
     }
 
     /// Gives a question that was typed in by hand its number.
     pub fn number_question(&mut self, question: &Question, number: usize) {
-        self.rewrite(question, |text| format!("Q{number}. {text}"));
+        self.rewrite_question(question, |text| format!("Q{number}. {text}"));
     }
 
     pub fn answer(&mut self, question: &Question, note: &str) {
-        self.rewrite(question, |text| format!("~~{text}~~ {note}"));
+        self.rewrite_question(question, |text| format!("~~{text}~~ {note}"));
     }
 
-    fn rewrite(&mut self, question: &Question, rewrite: impl Fn(&str) -> String) {
-        let new = format!(
-            "- {}",
-            rewrite(item_text(&question.line).unwrap_or(&question.line))
-        );
-        let lines: Vec<&str> = self
-            .raw(Section::Questions)
-            .lines()
-            .map(|line| {
-                if markdown::without_comments(line) == question.line {
-                    &new
-                } else {
-                    line
-                }
-            })
-            .collect();
-        self.set(Section::Questions, &[&lines.join("\n")]);
+    fn rewrite_question(&mut self, question: &Question, rewrite: impl Fn(&str) -> String) {
+        let text = questions::rewritten(self.text_of(Section::Questions), question, rewrite);
+        self.set(Section::Questions, &[&text]);
     }
 
-    /// What people typed above the generated block, and what they typed in or below it.
-    fn typed(&self, section: Section) -> (String, String) {
-        let mut before = String::new();
-        let mut after = String::new();
-        let mut keys = None;
-        let mut passed = false;
-        for line in self.raw(section).lines().filter(|line| *line != NONE) {
-            if let Some(rest) = line.strip_prefix(OPEN) {
-                (keys, passed) = (Some(rest.as_bytes()), true);
-            } else if line.trim() == CLOSE {
-                keys = None;
-            } else if !keys
-                .is_some_and(|keys| keys.chunks(3).any(|key| key == line_key(line).as_bytes()))
-            {
-                let typed = if passed { &mut after } else { &mut before };
-                // The blank lines around generated ones would pile up.
-                if !(keys.is_some() && line.trim().is_empty() && typed.ends_with("\n\n")) {
-                    *typed += &format!("{line}\n");
-                }
-            }
-        }
-        (before, after)
+    fn position(&self, section: Section) -> Option<usize> {
+        self.parts.iter().rposition(|part| part.section == section)
     }
 
+    fn text_of(&self, section: Section) -> &str {
+        self.position(section).map_or("", |at| &self.parts[at].text)
+    }
+
+    /// Makes a section hold these paragraphs. A section that someone deleted comes back at the end.
     fn set(&mut self, section: Section, paragraphs: &[&str]) {
-        let filled: Vec<&str> = paragraphs
-            .iter()
-            .map(|text| markdown::trim_blank_lines(text))
-            .filter(|text| !text.is_empty())
-            .collect();
-        let text = if filled.is_empty() {
-            NONE.to_owned()
-        } else {
-            filled.join("\n\n")
-        };
-        match self.range(section) {
-            Some(range) if range.end == self.0.len() => {
-                self.0.replace_range(range, &format!("\n{text}\n"))
+        let mut filled = Vec::new();
+        for paragraph in paragraphs {
+            let paragraph = markdown::trim_blank_lines(paragraph);
+            if !paragraph.is_empty() {
+                filled.push(markdown::closed(paragraph));
             }
-            Some(range) => self.0.replace_range(range, &format!("\n{text}\n\n")),
-            None => self.0 += &format!("\n## {}\n\n{text}\n", section.name()),
+        }
+        if filled.is_empty() {
+            filled.push(NONE_RECORDED.to_owned());
+        }
+        let at = self
+            .position(section)
+            .unwrap_or_else(|| self.add_part(section));
+        let gap = if at + 1 < self.parts.len() { "\n" } else { "" };
+        self.parts[at].text = format!("\n{}\n{gap}", filled.join("\n\n"));
+    }
+
+    fn add_part(&mut self, section: Section) -> usize {
+        let above = match self.parts.last_mut() {
+            Some(last) => &mut last.text,
+            None => &mut self.notes,
+        };
+        *above = markdown::closed(above) + "\n\n";
+        self.parts.push(Part {
+            section,
+            heading: format!("## {}\n", section.name()),
+            text: String::new(),
+        });
+        self.parts.len() - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::text::one_line;
+    use crate::model::markdown::awkward_text;
+
+    /// The body as the next command finds it.
+    fn reread(body: &Body) -> Body {
+        Body::new(&body.text())
+    }
+
+    #[test]
+    fn generated_lines_are_replaced_and_typed_ones_stay() {
+        let mut body = Body::blank();
+        body.set_generated(Section::Files, &["- a.py".to_owned()]);
+        let mut body = Body::new(&body.text().replace("- a.py\n", "- a.py\n- by hand\n"));
+        body.set_generated(Section::Files, &["- b.py".to_owned()]);
+        assert_eq!(reread(&body).lines(Section::Files), ["- b.py", "- by hand"]);
+    }
+
+    #[test]
+    fn a_summary_typed_with_one_of_our_headings_is_still_the_summary() {
+        let typed = "Did it.\n\n## Next steps\n1. Deploy";
+        let body = Body::new(&format!("{typed}\n\n{}", Body::blank().text()));
+        assert_eq!(body.summary().latest, typed);
+        assert!(body.next_steps().is_empty());
+    }
+
+    #[test]
+    fn a_section_added_below_an_open_fence_can_be_read() {
+        let mut body = Body::new("Log:\n```\nboom");
+        body.set_next_steps(&["Mend it".to_owned()]);
+        assert_eq!(reread(&body).next_steps(), ["Mend it"]);
+    }
+
+    #[test]
+    fn an_answered_question_is_closed_and_keeps_its_number() {
+        let mut body = Body::blank();
+        body.add_question(7, "Which currency?");
+        body.answer(&body.open_questions()[0], "Euro");
+        assert!(body.open_questions().is_empty());
+        assert_eq!(body.last_question(), 7);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(500))]
+
+        #[test]
+        fn a_text_that_nobody_changes_keeps_its_bytes(text in awkward_text()) {
+            prop_assert_eq!(Body::new(&text).text(), format!("{}\n", text.trim_end()));
+        }
+
+        #[test]
+        fn whatever_is_given_comes_back_and_disturbs_nothing(
+            [first, second, step, question] in [awkward_text(), awkward_text(), awkward_text(), awkward_text()]
+        ) {
+            let (step, question) = (one_line(&step), one_line(&question));
+            prop_assume!([&first, &second, &step, &question].iter().all(|text| !text.trim().is_empty()));
+            prop_assume!(first.trim() != second.trim());
+            let mut body = Body::blank();
+            body.add_summary(&first);
+            body.set_next_steps(std::slice::from_ref(&step));
+            body.add_question(1, &question);
+
+            let mut body = reread(&body);
+            body.add_summary(&second);
+            body.set_next_steps(&["Then this".to_owned()]);
+            body.set_generated(Section::Files, &["- a.py".to_owned()]);
+
+            let body = reread(&body);
+            prop_assert_eq!(body.parts.len(), Section::ALL.len());
+            prop_assert_eq!(body.summary().latest, second.trim());
+            prop_assert_eq!(body.summary().earlier, first.trim());
+            prop_assert_eq!(body.next_steps(), ["Then this"]);
+            prop_assert_eq!(body.earlier_steps(), [step]);
+            prop_assert_eq!(&body.open_questions()[0].text, &question);
+            prop_assert_eq!(body.lines(Section::Files), ["- a.py"]);
         }
     }
-
-    fn raw(&self, section: Section) -> &str {
-        self.range(section).map_or("", |range| &self.0[range])
-    }
-
-    /// A section runs to the next heading of ours, so that people's own headings stay inside it. Of two with
-    /// one name the last is ours, because a summary stands above them all.
-    fn range(&self, section: Section) -> Option<Range<usize>> {
-        let headings = self.headings();
-        let at = headings
-            .iter()
-            .rposition(|heading| heading.text.eq_ignore_ascii_case(section.name()))?;
-        Some(
-            headings[at].range.end
-                ..headings
-                    .get(at + 1)
-                    .map_or(self.0.len(), |next| next.range.start),
-        )
-    }
-
-    fn headings(&self) -> Vec<markdown::Heading> {
-        let names = || {
-            Section::ALL
-                .into_iter()
-                .map(Section::name)
-                .chain([WHAT_CHANGED])
-        };
-        let mut headings = markdown::headings(&self.0);
-        headings.retain(|heading| names().any(|name| name.eq_ignore_ascii_case(&heading.text)));
-        headings
-    }
-}
-
-/// Layout does not count, so that a Markdown formatter does not turn generated lines into typed ones.
-fn line_key(line: &str) -> String {
-    short_hash(
-        line.chars()
-            .filter(|c| c.is_alphanumeric())
-            .collect::<String>(),
-        3,
-    )
-}
-
-fn item_text(line: &str) -> Option<&str> {
-    let (marker, text) = line.split_once(' ')?;
-    let is_number = marker
-        .strip_suffix(['.', ')'])
-        .is_some_and(|number| number.parse::<u32>().is_ok());
-    (is_number || ["-", "*", "+"].contains(&marker)).then_some(text.trim())
-}
-
-/// Each list item or loose line, with its first line and its whole text.
-fn items<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, String)> {
-    let mut items: Vec<(&str, String)> = Vec::new();
-    for line in lines.filter(|line| !line.starts_with('#')) {
-        match items.last_mut() {
-            Some((_, text)) if line.starts_with(char::is_whitespace) => {
-                *text = one_line(&format!("{text} {line}"));
-            }
-            _ => items.push((line, item_text(line).unwrap_or(line.trim_end()).to_owned())),
-        }
-    }
-    items
 }

@@ -1,5 +1,16 @@
-//! What a handoff says.
+//! What a handoff says: the keys of its front matter, and its text.
 
 mod body;
+mod generated;
+mod keys;
+mod list;
+mod notes;
+mod questions;
+mod section;
+mod steps;
 
-pub use body::{Body, Question, Section};
+pub use body::Body;
+pub use keys::{Coverage, Handoff};
+pub use notes::Summary;
+pub use questions::Question;
+pub use section::Section;

@@ -1,254 +1,219 @@
-//! The part of a handoff that git knows.
+//! The part of a handoff that git and the plan know.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::summary::{self, Done};
+use super::areas::Done;
+use super::summary;
 use crate::base::text::{clip, some_of};
 use crate::git::{Change, Commit, Oid};
-use crate::model::handoff::{Body, Section};
+use crate::model::handoff::{Body, Coverage, Section};
 use crate::model::markdown::{code_span, quoted};
-use crate::model::{Document, Kind, Problem, Relation, Status, name};
+use crate::model::{Kind, Relation, Status, name};
 use crate::project::Project;
-use crate::project::handoffs::coverage::{self, MAX_KEYS, Uncovered};
+use crate::project::handoffs::Uncovered;
+use crate::project::handoffs::coverage::{self, MAX_KEYS};
 use crate::project::plan::Plan;
 use crate::store::{FOLDER, Stored, name_in_store};
 
 const LISTED_ENTRIES: usize = 15;
+const TITLE_BYTES: usize = 160;
 
-#[derive(Default)]
 pub struct Facts {
     /// Oldest first.
     pub commits: Vec<Done>,
+    /// What the commits changed, taken together.
     files: Vec<Change>,
     base: Option<Oid>,
     uncommitted: Vec<String>,
-    decisions: Vec<Stored>,
-    /// Lines for tasks.
+    new_entries: Vec<Stored>,
+    pub tasks: Tasks,
+}
+
+/// The lines that a handoff has for tasks.
+pub struct Tasks {
     finished: Vec<String>,
     dropped: Vec<String>,
     under_way: Vec<String>,
-    pub next_task: Option<String>,
+    /// Only its name.
+    pub next: Option<String>,
+}
+
+/// The store's files that some commits or the work tree changed.
+#[derive(Default)]
+struct StoreChanges {
+    added: BTreeSet<String>,
+    /// With those that were added.
+    touched: BTreeSet<String>,
 }
 
 impl Facts {
-    pub fn gather(
-        project: &Project,
-        uncovered: Option<Uncovered>,
-        others: &[&Stored],
-    ) -> Result<Facts> {
+    /// What one of the `others` has reported is not reported again.
+    pub fn gather(project: &Project, uncovered: Uncovered, others: &[&Stored]) -> Result<Facts> {
         let repo = &project.repo;
-        let Uncovered { work, range } = uncovered.unwrap_or(Uncovered {
-            work: Vec::new(),
-            range: Vec::new(),
-        });
-        let mut facts = Facts {
-            uncommitted: project.uncommitted()?,
-            ..Facts::default()
-        };
-        let mut files: BTreeMap<String, Change> = BTreeMap::new();
-        for work in work.into_iter().rev() {
+        let mut commits = Vec::new();
+        for work in uncovered.work.into_iter().rev() {
             let changes = repo.diff(repo.parent(&work.commit), Some(work.commit.id), |top| {
                 top != FOLDER
             })?;
-            for change in &changes {
-                files
-                    .entry(change.path.clone())
-                    .or_insert_with(|| change.clone())
-                    .new = change.new;
-            }
-            facts.commits.push(Done { work, changes });
+            commits.push(Done { work, changes });
         }
-        facts.files = files
-            .into_values()
-            .filter(|change| change.old != change.new)
-            .collect();
-        facts.base = match facts.commits.first() {
-            _ if !project.is_default(repo.branch().as_deref())? => project.fork_point()?,
-            Some(oldest) => repo.parent(&oldest.work.commit),
-            None => project.head(),
+        let base = if !project.is_default(repo.branch().as_deref())? {
+            project.fork_point()?
+        } else if let Some(oldest) = commits.first() {
+            repo.parent(&oldest.work.commit)
+        } else {
+            project.head()
         };
-        let reported = others
-            .iter()
-            .flat_map(|handoff| handoff.entry.linked(Relation::Mention))
-            .collect();
-        let (added, touched) = store_changes(project, &range)?;
-        facts.decisions = new_knowledge(project, &added, &reported);
-        let plan = Plan::load(project)?;
-        let named = |task: &Stored| {
-            format!(
-                "{} {}",
-                quoted(&project.name(task)),
-                clip(&quoted(&task.entry.title), 160)
-            )
-        };
-        let closed = |status: Status, verb: &str| {
-            let is_news = |task: &&Stored| {
-                task.entry.status == status
-                    && touched.contains(&task.path)
-                    && !others.iter().any(|handoff| tells(handoff, verb, task))
-            };
-            let tasks = plan.tasks.iter().filter(is_news);
-            capped(
-                tasks
-                    .map(|task| format!("- {verb} {} [[{}]]", named(task), task.entry.id))
-                    .collect(),
-            )
-        };
-        facts.finished = closed(Status::Done, "Finished");
-        facts.dropped = closed(Status::Dropped, "Dropped");
-        facts.under_way = capped(
-            plan.under_way()
-                .map(|task| format!("- Under way: {}", named(task)))
-                .collect(),
-        );
-        facts.next_task = plan.next(&repo.user_name()).map(named);
-        Ok(facts)
+        let in_store = StoreChanges::of(project, &uncovered.range)?;
+        Ok(Facts {
+            files: taken_together(&commits),
+            commits,
+            base,
+            uncommitted: project.uncommitted()?,
+            new_entries: new_knowledge(project, &in_store.added, others),
+            tasks: Tasks::of(project, &in_store.touched, others)?,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
         self.commits.is_empty()
             && self.uncommitted.is_empty()
-            && self.decisions.is_empty()
-            && self.finished.is_empty()
-            && self.dropped.is_empty()
+            && self.new_entries.is_empty()
+            && self.tasks.finished.is_empty()
+            && self.tasks.dropped.is_empty()
     }
 
+    /// Writes the generated lines of each section.
     pub fn describe(&self, body: &mut Body) {
-        let uncommitted: Vec<String> = self
+        let mut implemented = self.tasks.finished.clone();
+        implemented.extend(summary::implemented(&self.commits));
+        body.set_generated(Section::Implemented, &implemented);
+
+        let mut pending = vec![self.uncommitted_line()];
+        pending.extend_from_slice(&self.tasks.under_way);
+        body.set_generated(Section::Pending, &pending);
+
+        let mut decisions = capped(self.new_entries.iter().map(entry_line).collect());
+        decisions.extend_from_slice(&self.tasks.dropped);
+        body.set_generated(Section::Decisions, &decisions);
+
+        body.set_generated(Section::Files, &summary::files(&self.files));
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        let commit_key = |done: &Done| coverage::commit_key(&done.work.commit);
+        let file_key = |change: &Change| coverage::file_key(&change.path, change.new);
+        Coverage {
+            base: self.base.map(|base| base.to_string()),
+            head: self
+                .commits
+                .last()
+                .map(|done| done.work.commit.id.to_string()),
+            commits: self.commits.iter().map(commit_key).collect(),
+            files: self.files.iter().take(MAX_KEYS).map(file_key).collect(),
+        }
+    }
+
+    fn uncommitted_line(&self) -> String {
+        let paths: Vec<String> = self
             .uncommitted
             .iter()
             .map(|path| code_span(&quoted(path)))
             .collect();
-        let pending = match uncommitted.len() {
-            0 if self.under_way.is_empty() => "Nothing uncommitted.".to_owned(),
-            0 => "- Nothing uncommitted".to_owned(),
-            _ => format!(
-                "- Uncommitted, so only in the writer's work tree: {}",
-                some_of(&uncommitted, 10)
-            ),
-        };
-        let decision = |stored: &Stored| {
-            let entry = &stored.entry;
-            let kind = if entry.kind == Kind::Decision {
-                String::new()
-            } else {
-                format!(" ({})", entry.kind)
-            };
+        if !paths.is_empty() {
             format!(
-                "- {}{kind} [[{}]]",
-                clip(&quoted(&entry.title), 160),
-                entry.id
+                "- Uncommitted, so only in the writer's work tree: {}",
+                some_of(&paths, 10)
+            )
+        } else if self.tasks.under_way.is_empty() {
+            "Nothing uncommitted.".to_owned()
+        } else {
+            "- Nothing uncommitted".to_owned()
+        }
+    }
+}
+
+impl Tasks {
+    fn of(project: &Project, touched: &BTreeSet<String>, others: &[&Stored]) -> Result<Tasks> {
+        let plan = Plan::load(project)?;
+        let named = |task: &Stored| {
+            let title = quoted(&task.entry.title);
+            format!(
+                "{} {}",
+                quoted(&project.name(task)),
+                clip(&title, TITLE_BYTES)
             )
         };
-        body.set_generated(
-            Section::Implemented,
-            &[&self.finished[..], &summary::implemented(&self.commits)].concat(),
-        );
-        body.set_generated(
-            Section::Pending,
-            &[&[pending], &self.under_way[..]].concat(),
-        );
-        let decisions = capped(self.decisions.iter().map(decision).collect());
-        body.set_generated(
-            Section::Decisions,
-            &[&decisions[..], &self.dropped].concat(),
-        );
-        body.set_generated(Section::Files, &summary::files(&self.files));
-    }
-
-    pub fn record(&self, document: &mut Document) -> Result<(), Problem> {
-        let commits = self
-            .commits
-            .iter()
-            .map(|done| coverage::commit_key(&done.work.commit));
-        let files = self
-            .files
-            .iter()
-            .take(MAX_KEYS)
-            .map(|change| coverage::file_key(&change.path, change.new));
-        let values = [
-            (
-                "base",
-                self.base.map(|base| base.to_string()).unwrap_or_default(),
-            ),
-            (
-                "head",
-                self.commits
-                    .last()
-                    .map(|done| done.work.commit.id.to_string())
-                    .unwrap_or_default(),
-            ),
-            ("commits", commits.collect::<Vec<_>>().join(" ")),
-            ("files", files.collect::<Vec<_>>().join(" ")),
-        ];
-        values.iter().try_for_each(|(key, value)| {
-            document.set_or_remove(key, Some(value.as_str()).filter(|value| !value.is_empty()))
+        let ended = |status: Status, verb: &str| {
+            let mut lines = Vec::new();
+            for task in plan.tasks.iter().filter(|task| task.entry.status == status) {
+                if touched.contains(&task.path)
+                    && !others.iter().any(|other| tells(other, verb, task))
+                {
+                    lines.push(format!("- {verb} {} [[{}]]", named(task), task.entry.id));
+                }
+            }
+            capped(lines)
+        };
+        let under_way = plan
+            .under_way()
+            .map(|task| format!("- Under way: {}", named(task)));
+        Ok(Tasks {
+            finished: ended(Status::Done, "Finished"),
+            dropped: ended(Status::Dropped, "Dropped"),
+            under_way: capped(under_way.collect()),
+            next: plan.next(&project.repo.user_name()).map(named),
         })
     }
 }
 
-/// Whether a handoff has a line that says this of the task, and is no older than its closing.
-fn tells(handoff: &Stored, verb: &str, task: &Stored) -> bool {
-    let (opening, link) = (format!("- {verb} "), format!("[[{}]]", task.entry.id));
-    handoff
-        .entry
-        .body
-        .lines()
-        .any(|line| line.starts_with(&opening) && line.contains(&link))
-        && handoff.entry.dated() >= task.entry.closed
-}
-
-fn capped(mut lines: Vec<String>) -> Vec<String> {
-    let more = lines.split_off(lines.len().min(LISTED_ENTRIES)).len();
-    if more > 0 {
-        lines.push(format!("- and {more} more"));
-    }
-    lines
-}
-
-/// The store's files that these commits or the work tree added, and all that they touched.
-fn store_changes(
-    project: &Project,
-    range: &[Commit],
-) -> Result<(BTreeSet<String>, BTreeSet<String>)> {
-    let repo = &project.repo;
-    let is_new = |path: &&String| {
-        project
-            .head()
-            .is_none_or(|head| repo.find(head, path).is_ok_and(|found| found.is_none()))
-    };
-    let mut touched = BTreeSet::from_iter(repo.dirty(FOLDER)?);
-    let mut added: BTreeSet<String> = touched.iter().filter(is_new).cloned().collect();
-    for commit in range.iter().filter(|commit| !commit.is_merge()) {
-        for change in repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)? {
-            if change.old.is_none() {
-                added.insert(change.path.clone());
+impl StoreChanges {
+    fn of(project: &Project, range: &[Commit]) -> Result<StoreChanges> {
+        let repo = &project.repo;
+        let mut found = StoreChanges::default();
+        for path in repo.dirty(FOLDER)? {
+            if project.committed_file(&path)?.is_none() {
+                found.added.insert(path.clone());
             }
-            touched.insert(change.path);
+            found.touched.insert(path);
         }
+        for commit in range.iter().filter(|commit| !commit.is_merge()) {
+            for change in repo.diff(repo.parent(commit), Some(commit.id), |top| top == FOLDER)? {
+                if change.old.is_none() {
+                    found.added.insert(change.path.clone());
+                }
+                found.touched.insert(change.path);
+            }
+        }
+        Ok(found)
     }
-    Ok((added, touched))
 }
 
-/// The entries among these files that no other handoff has reported.
-fn new_knowledge(
-    project: &Project,
-    paths: &BTreeSet<String>,
-    reported: &BTreeSet<&str>,
-) -> Vec<Stored> {
-    let names: Vec<&str> = paths
+/// Each file from its first content to its last. One that ends as it began is left out.
+fn taken_together(commits: &[Done]) -> Vec<Change> {
+    let mut files: BTreeMap<&str, Change> = BTreeMap::new();
+    for change in commits.iter().flat_map(|done| &done.changes) {
+        let so_far = files.entry(&change.path).or_insert_with(|| change.clone());
+        so_far.new = change.new;
+    }
+    files
+        .into_values()
+        .filter(|change| change.old != change.new)
+        .collect()
+}
+
+/// The entries among these files that no other handoff links to, decisions first.
+fn new_knowledge(project: &Project, paths: &BTreeSet<String>, others: &[&Stored]) -> Vec<Stored> {
+    let links = others
         .iter()
-        .filter_map(|path| name_in_store(path))
-        .filter(|name| name::is_entry(name))
-        .collect();
-    let mut entries: Vec<Stored> = project
-        .shared()
-        .load_each(&names, |loaded| loaded.ok()?)
-        .into_iter()
-        .flatten()
-        .collect();
+        .flat_map(|handoff| handoff.entry.linked(Relation::Mention));
+    let reported: BTreeSet<&str> = links.collect();
+    let in_store = paths.iter().filter_map(|path| name_in_store(path));
+    let names: Vec<&str> = in_store.filter(|name| name::is_entry(name)).collect();
+
+    let mut entries = project.load_named(project.shared(), &names);
     entries.retain(|Stored { entry, .. }| {
         entry.kind.is_knowledge()
             && entry.status.in_force()
@@ -256,4 +221,41 @@ fn new_knowledge(
     });
     entries.sort_by_key(|stored| (stored.entry.kind != Kind::Decision, stored.entry.created));
     entries
+}
+
+fn entry_line(Stored { entry, .. }: &Stored) -> String {
+    let mut line = format!("- {}", clip(&quoted(&entry.title), TITLE_BYTES));
+    if entry.kind != Kind::Decision {
+        line += &format!(" ({})", entry.kind);
+    }
+    format!("{line} [[{}]]", entry.id)
+}
+
+/// Whether a handoff has a line that says this of the task, and is no older than its closing. What
+/// stands in its summary does not count.
+fn tells(handoff: &Stored, verb: &str, task: &Stored) -> bool {
+    if handoff.entry.dated() < task.entry.closed
+        || !handoff
+            .entry
+            .linked(Relation::Mention)
+            .any(|id| task.entry.id == *id)
+    {
+        return false;
+    }
+    let (opening, link) = (format!("- {verb} "), format!("[[{}]]", task.entry.id));
+    let body = Body::new(&handoff.entry.body);
+    let mut lines = body.lines(Section::Implemented);
+    lines.extend(body.lines(Section::Decisions));
+    lines
+        .iter()
+        .any(|line| line.starts_with(&opening) && line.contains(&link))
+}
+
+fn capped(mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > LISTED_ENTRIES {
+        let more = lines.len() - LISTED_ENTRIES;
+        lines.truncate(LISTED_ENTRIES);
+        lines.push(format!("- and {more} more"));
+    }
+    lines
 }

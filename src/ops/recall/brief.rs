@@ -282,7 +282,10 @@ fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
             Some(number) => format!("- Q{number}. {}", open.text),
             None => format!("- {}", open.text),
         });
-    let (summary, earlier_notes) = body.summary();
+    let crate::model::handoff::Summary {
+        latest: summary,
+        earlier: earlier_notes,
+    } = body.summary();
     if !summary.is_empty() {
         items.push(clip(&summary, budget / 8).into_owned());
     }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::changes::{Changes, knowledge_kind, with_rejected};
-use super::{change_with, draft, guess, similar};
+use super::changes::{Changes, Resolved, knowledge_kind};
+use super::{guess, similar};
 use crate::model::name::clean_title;
 use crate::model::{Kind, markdown};
 use crate::project::{Project, View};
-use crate::store::Scope;
+use crate::store::{Scope, Stored};
 
 #[derive(Serialize)]
 pub struct Remembered {
@@ -26,114 +26,70 @@ pub struct Remembered {
     pub inherited: bool,
 }
 
+/// What came of the write.
+struct Saved {
+    entry: Stored,
+    /// The entry as it was, if it said the same already.
+    repeated: Option<Stored>,
+}
+
 pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
     let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
-    let body = with_rejected(
-        changes.body.as_deref().unwrap_or_default(),
-        &changes.rejected,
-    );
+    let body = changes.body_from("");
     let kind = match &changes.kind {
         Some(typed) => knowledge_kind(project, typed)?.kind,
         None if !changes.rejected.is_empty() => Kind::Decision,
         None => guess::kind(&title, &body),
     };
-    let rest = Changes {
-        title: None,
-        body: None,
-        rejected: Vec::new(),
-        ..changes.clone()
-    };
-    let store = project.store(scope)?;
-    let mut resolved = rest.resolve(project, scope)?;
-    let inherited = resolved.inherit(project, false);
-    let mut new = draft(project, store, &kind, &title, &body)?;
-    resolved.apply(project, &mut new)?;
-    let new = store.check(&new.name, &new.document, None)?;
+    let mut resolved = changes.resolve(project, scope)?;
+    let inherited = resolved.inherit(project, &[]);
 
-    let writer = store.lock()?;
-    project.index().expire();
-    let namesakes = project.index().titled(&kind, &new.entry.title)?;
-    let is_replaced = |id: &str| {
-        resolved
-            .superseded
-            .iter()
-            .any(|older| older.entry.id == *id)
-    };
-    let live = namesakes
-        .iter()
-        .filter(|row| row.scope == scope && row.status.in_force() && !is_replaced(&row.id));
-    let repeated = project
-        .load_all(live)
-        .into_iter()
-        .find(|old| markdown::have_same_lines(&old.as_written().body, &new.entry.body));
-    let written = match &repeated {
-        // A repeat may bring tags, anchors or links of its own.
-        Some(old) => change_with(project, &writer, &old.name, |old| {
-            resolved.apply(project, old)
-        })?,
-        None => writer.write(&new.name, &new.document)?,
-    };
-    resolved.mark_superseded(project, &writer, scope)?;
-    drop(writer);
+    // An entry that is refused must not leave a new, empty store behind, so it is judged first.
+    let mut draft = project.draft(scope, &kind, &title, &body)?;
+    resolved.apply_keys(project, &mut draft)?;
+    let draft = project.validate(&draft, None)?;
 
-    let similar = if repeated.is_some() {
-        Vec::new()
-    } else {
-        similar::similar(project, &written.entry)?
+    let Saved { entry, repeated } = project.write(scope, |transaction| {
+        let repeated = find_repeated(project, &draft, &resolved)?;
+        let entry = match &repeated {
+            // A repeat may bring tags, anchors or links of its own.
+            Some(old) => {
+                transaction.change(old, |current| resolved.apply_keys(project, current))?
+            }
+            None => transaction.put(&draft)?,
+        };
+        resolved.mark_superseded(transaction, scope)?;
+        Ok(Saved { entry, repeated })
+    })?;
+
+    let mut similar = match repeated {
+        Some(_) => Vec::new(),
+        None => similar::similar(project, &entry.entry)?,
     };
+    similar.retain(|other| !resolved.supersedes(&other.entry.id));
     Ok(Remembered {
-        entry: project.view(&written),
+        entry: project.view(&entry),
         created: repeated.is_none(),
-        updated: repeated.is_some_and(|old| old.document.source() != written.document.source()),
-        similar: similar
-            .iter()
-            .filter(|other| !is_replaced(&other.entry.id))
-            .map(|other| project.view(other))
-            .collect(),
+        updated: repeated.is_some_and(|old| old.document.source() != entry.document.source()),
+        similar: similar.iter().map(|other| project.view(other)).collect(),
         guessed: changes.kind.is_none(),
         inherited,
     })
 }
 
-/// The text that an editor starts from for a type.
-pub fn template(project: &Project, typed: Option<&str>, title: &str) -> Result<(Kind, String)> {
-    let kind = typed
-        .map(|typed| knowledge_kind(project, typed))
-        .transpose()?;
-    let kind = kind.map_or_else(|| guess::kind(title, ""), |found| found.kind);
-    let custom = project
-        .config()
-        .types
-        .iter()
-        .find(|custom| custom.kind == kind)
-        .and_then(|custom| custom.template.as_deref());
-    let text = custom.unwrap_or(match kind {
-        Kind::Decision => include_str!("../../../templates/types/decision.md"),
-        Kind::Lesson => include_str!("../../../templates/types/lesson.md"),
-        Kind::Pattern => include_str!("../../../templates/types/pattern.md"),
-        Kind::Convention => include_str!("../../../templates/types/convention.md"),
-        Kind::Preference => include_str!("../../../templates/types/preference.md"),
-        Kind::Issue => include_str!("../../../templates/types/issue.md"),
-        _ => include_str!("../../../templates/types/context.md"),
+/// The entry in force that has the draft's type, its title and all of its text.
+fn find_repeated(
+    project: &Project,
+    draft: &Stored,
+    resolved: &Resolved<'_>,
+) -> Result<Option<Stored>> {
+    let mut namesakes = project
+        .index()
+        .titled(&draft.entry.kind, &draft.entry.title)?;
+    namesakes.retain(|row| {
+        row.scope == draft.scope && row.status.in_force() && !resolved.supersedes(&row.id)
     });
-    Ok((kind, text.to_owned()))
-}
-
-/// An edited text without the template's advice, and without those of its headings that were left empty.
-pub fn without_unused(text: &str, template: &str) -> String {
-    let is_from_template = |line: &str| template.lines().any(|own| own.trim() == line.trim());
-    let mut kept = String::new();
-    let mut follows_advice = false;
-    for line in text.split_inclusive('\n') {
-        let is_advice = line.starts_with("<!--") && is_from_template(line);
-        let is_second_gap = follows_advice && line.trim().is_empty() && kept.ends_with("\n\n");
-        if !is_advice && !is_second_gap {
-            kept += line;
-        }
-        follows_advice = is_advice;
-    }
-    let own = markdown::headings(template);
-    markdown::without_sections(&kept, |heading, text| {
-        text.is_empty() && own.iter().any(|own| own.text == heading)
-    })
+    let body = draft.document.body();
+    let says_the_same = |old: &Stored| markdown::have_same_lines(&old.document.body(), &body);
+    Ok(project.load_all(&namesakes).into_iter().find(says_the_same))
 }

@@ -63,20 +63,41 @@ const CUES: [(Kind, &[&str]); 6] = [
     (Kind::Pattern, &["pattern", "recipe", "whenever"]),
 ];
 
-/// The title's cues count before the body's.
+/// The title's cues count before those of the first paragraph.
 pub fn kind(title: &str, body: &str) -> Kind {
-    let cued = |text: &str| {
-        let lower = text.to_lowercase().replace('’', "'");
-        let words: Vec<&str> = lower
-            .split(|c: char| !c.is_alphanumeric() && c != '\'')
-            .filter(|word| !word.is_empty())
-            .collect();
-        let text = format!(" {} ", words.join(" "));
-        CUES.iter()
-            .find(|(_, cues)| cues.iter().any(|cue| text.contains(&format!(" {cue} "))))
-            .map(|(kind, _)| kind.clone())
-    };
+    let first_paragraph = body.split("\n\n").next().unwrap_or_default();
     cued(title)
-        .or_else(|| cued(body.split("\n\n").next().unwrap_or_default()))
+        .or_else(|| cued(first_paragraph))
         .unwrap_or(Kind::Context)
+}
+
+fn cued(text: &str) -> Option<Kind> {
+    let lower = text.to_lowercase().replace('’', "'");
+    let words: Vec<&str> = lower
+        .split(|c: char| !c.is_alphanumeric() && c != '\'')
+        .filter(|word| !word.is_empty())
+        .collect();
+    // With a space around every word, a cue matches only whole words.
+    let text = format!(" {} ", words.join(" "));
+    for (kind, cues) in CUES {
+        if cues.iter().any(|cue| text.contains(&format!(" {cue} "))) {
+            return Some(kind);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_cue_in_order_of_precedence_picks_the_type() {
+        assert_eq!(kind("We decided never to retry", ""), Kind::Decision);
+        assert_eq!(
+            kind("Retries", "Don’t add them.\n\nWe decided that."),
+            Kind::Convention
+        );
+        assert_eq!(kind("The debugger's port", ""), Kind::Context);
+    }
 }

@@ -2,28 +2,34 @@
 
 mod changes;
 mod create;
+mod edit;
 mod guess;
 mod retire;
 mod similar;
+mod tags;
+mod template;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
 use crate::project::Project;
-use crate::store::{Store, Stored};
+use crate::store::Scope;
 
-pub use changes::{Changes, edit, replace};
-pub use create::{Remembered, remember, template, without_unused};
-pub use retire::{forget, purge, restore};
+pub use changes::Changes;
+pub use create::{Remembered, remember};
+pub use edit::{edit, replace};
+pub use retire::{forget, forget_all, purge, restore};
+pub use template::Template;
 
-/// Creates the project's store, or adds what one of an earlier version lacks. Returns whether it was missing.
+/// Creates the project's store, or adds what one of an earlier version lacks. Returns whether it
+/// was missing.
 pub fn init(project: &Project) -> Result<bool> {
-    let writer = project.shared().lock()?;
-    let created = writer.create()?;
-    writer.shield_from_prettier()?;
-    Ok(created)
+    project.write(Scope::Project, |transaction| transaction.create_store())
 }
 
+// LEFTOVERS
+use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
+use crate::store::{Store, Stored};
+use anyhow::Context;
 /// An entry that is not on disk yet.
 pub fn draft(
     project: &Project,

@@ -2,71 +2,89 @@
 
 use anyhow::Result;
 
-use super::change;
 use crate::base::error::Code;
-use crate::base::text::one_line;
-use crate::model::{Relation, Status};
+use crate::base::remedy::{Command, remedy};
+use crate::model::lifecycle::StatusChange;
+use crate::model::{Kind, Relation, Status};
 use crate::project::Project;
 use crate::store::Stored;
 
-pub fn forget(project: &Project, entry: &Stored, reason: Option<&str>) -> Result<Stored> {
-    change(project, entry, |document| {
-        document.set("status", Status::forgotten(&entry.entry.kind).name())?;
-        if let Some(reason) = reason {
-            document.set("reason", &one_line(reason))?;
-        }
-        Ok(())
+pub fn forget(project: &Project, stored: &Stored, reason: Option<&str>) -> Result<Stored> {
+    let change = retirement(stored, reason);
+    project.write(stored.scope, |transaction| {
+        transaction.set_status(stored, &change)
     })
 }
 
-pub fn purge(project: &Project, entry: &Stored) -> Result<()> {
-    project.store(entry.scope)?.lock()?.delete(&entry.name)
+/// Retires entries, and returns them in the order given. Milestones go last, so that one can be
+/// forgotten together with its tasks.
+pub fn forget_all(
+    project: &Project,
+    entries: &[Stored],
+    reason: Option<&str>,
+) -> Result<Vec<Stored>> {
+    // One entry's refusal should not come after others have gone.
+    project.check_statuses(entries, |stored| retirement(stored, reason))?;
+
+    let mut forgotten = entries.to_vec();
+    let mut in_order: Vec<&mut Stored> = forgotten.iter_mut().collect();
+    in_order.sort_by_key(|stored| stored.entry.kind == Kind::Milestone);
+    for stored in in_order {
+        *stored = forget(project, stored, reason)?;
+    }
+    Ok(forgotten)
+}
+
+fn retirement(stored: &Stored, reason: Option<&str>) -> StatusChange {
+    StatusChange::to(Status::forgotten(&stored.entry.kind)).because(reason)
+}
+
+pub fn purge(project: &Project, stored: &Stored) -> Result<()> {
+    project.write(stored.scope, |transaction| transaction.delete(stored))
 }
 
 /// Brings an entry back into force. Those that superseded it no longer do, and follow it in the result.
-pub fn restore(project: &Project, entry: &Stored) -> Result<Vec<Stored>> {
-    let id = &entry.entry.id;
-    let successors = project.load_all(&project.index().successors(id)?);
-    if let Some(other) = successors
-        .iter()
-        .find(|successor| successor.scope < entry.scope)
-    {
-        let message = format!(
-            "{} supersedes it from the {} store",
-            other.entry.id,
-            other.scope.name()
-        );
+pub fn restore(project: &Project, stored: &Stored) -> Result<Vec<Stored>> {
+    let successors = project.load_all(&project.index().successors(&stored.entry.id)?);
+    // Restoring something private must not change what the team shares.
+    if let Some(shared) = successors.iter().find(|other| other.scope < stored.scope) {
+        let (id, scope) = (&shared.entry.id, shared.scope.name());
         return Err(Code::Conflict.because(
-            message,
-            format!(
-                "take the link out with `git memory edit {}`",
-                other.entry.id
-            ),
+            format!("{id} supersedes it from the {scope} store"),
+            remedy!["take the link out with ", Command::memory("edit").value(id)],
         ));
     }
     let mut changed = Vec::new();
     for successor in &successors {
-        changed.push(change(project, successor, |document| {
-            [Relation::Supersedes, Relation::Previous]
-                .into_iter()
-                .try_for_each(|relation| {
-                    let others: Vec<&str> = successor
-                        .entry
-                        .linked(relation)
-                        .filter(|target| id != *target)
-                        .collect();
-                    document.set_list(relation.key(), &others)
-                })
-        })?);
+        changed.push(unlink(project, successor, stored)?);
     }
-    let restored = change(project, entry, |document| {
-        if !entry.entry.status.in_force() && document.fields().get("status").is_some() {
-            document.set("status", Status::initial(&entry.entry.kind).name())?;
-        }
-        ["reason", "closed"]
-            .into_iter()
-            .try_for_each(|key| document.remove(key))
+    let restored = project.write(stored.scope, |transaction| {
+        transaction.change(stored, |current| {
+            if current.entry.status.in_force() {
+                return Ok(());
+            }
+            let initial = Status::initial(&current.entry.kind);
+            project.apply_status(current, &StatusChange::to(initial))
+        })
     })?;
     changed.insert(0, restored);
     Ok(changed)
+}
+
+/// Takes out the links by which one entry retires another.
+fn unlink(project: &Project, successor: &Stored, older: &Stored) -> Result<Stored> {
+    project.write(successor.scope, |transaction| {
+        transaction.change(successor, |current| {
+            for relation in Relation::KEYED
+                .into_iter()
+                .filter(|relation| relation.retires())
+            {
+                let mut targets: Vec<&str> = current.entry.linked(relation).collect();
+                targets.retain(|target| older.entry.id != **target);
+                let unlinked = current.document.set_list(relation.key(), &targets);
+                unlinked.map_err(|problem| problem.at(&current.path).into_error())?;
+            }
+            Ok(())
+        })
+    })
 }

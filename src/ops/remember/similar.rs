@@ -10,30 +10,42 @@ use crate::model::Entry;
 use crate::project::Project;
 use crate::store::Stored;
 
+/// How many entries the index offers for the title, and again for the whole text.
 const CANDIDATES: usize = 8;
+const MOST_SHOWN: usize = 5;
+/// The shares of words in common from which two entries count as alike.
 const ALIKE_TEXT: f64 = 0.5;
 const ALIKE_TITLE: f64 = 0.7;
 
+struct Words {
+    title: BTreeSet<String>,
+    /// With the title's.
+    text: BTreeSet<String>,
+}
+
+impl Words {
+    fn of(entry: &Entry) -> Words {
+        Words {
+            title: terms::vocabulary(&entry.title),
+            text: terms::vocabulary(&format!("{}\n{}", entry.title, entry.body)),
+        }
+    }
+
+    fn are_like(&self, other: &Words) -> bool {
+        overlap(&self.title, &other.title) >= ALIKE_TITLE
+            || overlap(&self.text, &other.text) >= ALIKE_TEXT
+    }
+}
+
 pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
-    let words = |entry: &Entry| {
-        (
-            terms::vocabulary(&entry.title),
-            terms::vocabulary(&format!("{}\n{}", entry.title, entry.body)),
-        )
-    };
-    let (title, text) = words(new);
-    let mut rows = project.index().sharing_words(&text, CANDIDATES)?;
-    rows.extend(project.index().sharing_words(&title, CANDIDATES)?);
+    let words = Words::of(new);
+    let mut rows = project.index().sharing_words(&words.text, CANDIDATES)?;
+    rows.extend(project.index().sharing_words(&words.title, CANDIDATES)?);
     let mut seen = BTreeSet::from([new.id.clone()]);
     rows.retain(|row| row.kind.is_knowledge() && seen.insert(row.id.clone()));
-    let is_alike = |other: &Stored| {
-        let other = words(&other.entry);
-        overlap(&title, &other.0) >= ALIKE_TITLE || overlap(&text, &other.1) >= ALIKE_TEXT
-    };
-    Ok(project
-        .load_all(&rows)
-        .into_iter()
-        .filter(is_alike)
-        .take(5)
-        .collect())
+
+    let mut similar = project.load_all(&rows);
+    similar.retain(|other| words.are_like(&Words::of(&other.entry)));
+    similar.truncate(MOST_SHOWN);
+    Ok(similar)
 }

@@ -8,6 +8,9 @@ use crate::model::Kind;
 use crate::project::{Project, Standing};
 use crate::store::{Scope, Stored};
 
+/// How many of the newest handoffs are read to find that of a branch below this one.
+const SEARCHED_FOR_UNMERGED: usize = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Whose {
@@ -30,39 +33,48 @@ pub fn choose(project: &Project) -> Result<Option<Chosen>> {
         scopes: vec![Scope::Project, Scope::Local],
         ..Filter::kind(Kind::Handoff)
     })?;
-    let branch = project.repo.branch();
-    let me = Some(project.repo.user_name());
-    let here = rows
-        .iter()
-        .position(|row| row.branch == branch && branch.is_some());
-    let mine = |rows: &[Row]| rows.iter().position(|row| row.author == me);
-    let is_unmerged = |row: &Row| {
-        project
-            .load(row)
-            .is_some_and(|stored| project.standing(&stored) == Standing::Branch)
-    };
-    let (index, whose) = if project.is_default(branch.as_deref())? {
-        // Every merged branch is now this one, so its handoff beats an older one that was written here.
-        let index = mine(&rows[..here.map_or(rows.len(), |at| at + 1)]).unwrap_or(0);
-        (index, (Some(index) == here).then_some(Whose::ThisBranch))
-    } else if let Some(index) = here {
-        (index, Some(Whose::ThisBranch))
-    } else if let Some(index) = rows.iter().take(20).position(is_unmerged) {
-        (index, Some(Whose::Below))
-    } else {
-        (mine(&rows).unwrap_or(0), None)
-    };
-    let Some(row) = (index < rows.len()).then(|| rows.remove(index)) else {
+    if rows.is_empty() {
         return Ok(None);
-    };
-    let whose = whose.unwrap_or(if row.author == me {
-        Whose::Mine
-    } else {
-        Whose::Another
-    });
+    }
+    let (position, whose) = pick(project, &rows)?;
+    let row = rows.remove(position);
     Ok(project.load(&row).map(|handoff| Chosen {
         handoff,
         whose,
         others: rows,
     }))
+}
+
+/// The position of the handoff to read among those in force, which are newest first.
+fn pick(project: &Project, rows: &[Row]) -> Result<(usize, Whose)> {
+    let branch = project.repo.branch();
+    let me = Some(project.repo.user_name());
+    let here = rows
+        .iter()
+        .position(|row| branch.is_some() && row.branch == branch);
+    let mine_or_newest = |rows: &[Row]| match rows.iter().position(|row| row.author == me) {
+        Some(position) => (position, Whose::Mine),
+        None => (0, Whose::Another),
+    };
+
+    if project.is_default(branch.as_deref())? {
+        // Every merged branch is now this one, so its handoff beats an older one that was written here.
+        let candidates = here.map_or(rows, |position| &rows[..=position]);
+        return Ok(match mine_or_newest(candidates) {
+            (position, _) if Some(position) == here => (position, Whose::ThisBranch),
+            picked => picked,
+        });
+    }
+    if let Some(position) = here {
+        return Ok((position, Whose::ThisBranch));
+    }
+    for (position, row) in rows.iter().enumerate().take(SEARCHED_FOR_UNMERGED) {
+        if project
+            .load(row)
+            .is_some_and(|stored| project.standing(&stored) == Standing::Branch)
+        {
+            return Ok((position, Whose::Below));
+        }
+    }
+    Ok(mine_or_newest(rows))
 }

@@ -2,8 +2,12 @@
 
 mod choose;
 pub mod coverage;
+mod list;
 mod published;
+mod range;
 
 pub use choose::{Chosen, Whose, choose};
-pub use coverage::{Work, committed, owed, recorded, since, uncovered};
+pub use coverage::Work;
+pub use list::{committed, recorded};
 pub use published::{published, refreshed};
+pub use range::{Uncovered, owed, since, uncovered};

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::coverage::{commit_key, keys};
+use super::coverage::commit_key;
 use crate::base::text::count;
-use crate::git::Oid;
-use crate::model::handoff::{Body, Section};
+use crate::git::{Oid, Repo};
+use crate::model::handoff::{Body, Coverage, Handoff, Section};
 use crate::model::markdown::code_span;
 use crate::project::Project;
 use crate::store::Stored;
@@ -36,14 +36,15 @@ pub fn published(project: &Project, handoff: &Stored) -> String {
 
 fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
     let repo = &project.repo;
-    let branch = handoff.entry.field("branch");
+    let branch = handoff.entry.branch();
     if let Some(default) = repo.default_branch()?
         && Some(default.name.as_str()) != branch
         && repo.find(default.tip, &handoff.path)?.is_some()
     {
         return Ok(format!("Merged into {}.", code_span(&default.shown)));
     }
-    let own: HashSet<&str> = keys(handoff, "commits").collect();
+    let coverage = Handoff::of(&handoff.entry).coverage;
+    let own: HashSet<&String> = coverage.commits.iter().collect();
     if own.is_empty() {
         return Ok("No commits to push.".to_owned());
     }
@@ -58,7 +59,12 @@ fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
     let mut all_diverged = true;
     for remote in repo.remote_branches(branch)? {
         all_diverged &= has_diverged(project, branch, remote.tip)?;
-        let pushed = count_pushed(project, handoff, &own, remote.tip)?;
+        let pushed = if project.is_committed_in(remote.tip, handoff)? {
+            // A shallow clone lacks the commits, but a branch that holds this very text holds them.
+            own.len()
+        } else {
+            count_pushed(&project.repo, &coverage, remote.tip)?
+        };
         if pushed > 0 && pushed >= most {
             (most, furthest) = (pushed, Some(remote));
         }
@@ -81,25 +87,19 @@ fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
 }
 
 /// How many of the handoff's own commits a remote's branch has.
-fn count_pushed(
-    project: &Project,
-    handoff: &Stored,
-    own: &HashSet<&str>,
-    tip: Oid,
-) -> Result<usize> {
-    // A shallow clone lacks the commits, but a branch that holds this very text holds them.
-    if project.is_committed_in(tip, handoff)? {
-        return Ok(own.len());
-    }
-    let repo = &project.repo;
-    let base = handoff
-        .entry
-        .field("base")
+fn count_pushed(repo: &Repo, coverage: &Coverage, tip: Oid) -> Result<usize> {
+    let base = coverage
+        .base
+        .as_deref()
         .and_then(Oid::parse)
         .filter(|&base| repo.has(base));
-    let commits = repo.commits(tip, base.as_slice(), own.len() + SEARCH_DEPTH)?;
-    let there: HashSet<String> = commits.iter().map(commit_key).collect();
-    Ok(own.iter().filter(|key| there.contains(**key)).count())
+    let commits = repo.commits(tip, base.as_slice(), coverage.commits.len() + SEARCH_DEPTH)?;
+    let mut there: HashSet<String> = commits.iter().map(commit_key).collect();
+    Ok(coverage
+        .commits
+        .iter()
+        .filter(|key| there.remove(*key))
+        .count())
 }
 
 fn has_diverged(project: &Project, branch: &str, remote: Oid) -> Result<bool> {

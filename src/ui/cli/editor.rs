@@ -17,17 +17,7 @@ pub fn edit<T>(
     text: &[u8],
     mut store: impl FnMut(&[u8]) -> Result<T>,
 ) -> Result<T> {
-    // Without a terminal only an editor that was named for this run is started: vi would wait for ever.
-    let editor = project
-        .repo
-        .program("GIT_EDITOR")
-        .filter(|_| ui.can_ask() || std::env::var_os("GIT_EDITOR").is_some());
-    let editor = editor.ok_or_else(|| {
-        Code::Usage.because(
-            "there is no editor or terminal here",
-            "give the change as flags, such as -m or -F, or set GIT_EDITOR",
-        )
-    })?;
+    let editor = choose_editor(project, ui)?;
     let draft = new_draft(project, text).context("cannot write a draft")?;
     loop {
         let status = shell(&format!("{editor} \"$@\""))
@@ -36,34 +26,41 @@ pub fn edit<T>(
             .context("cannot start the editor")?;
         let edited =
             std::fs::read(&draft).with_context(|| format!("cannot read {}", draft.display()))?;
-        let aborted =
-            || Code::Invalid.because(format!("the editor `{editor}` failed"), "check core.editor");
-        let failure = match if status.success() {
+        let result = if status.success() {
             store(&edited)
         } else {
-            Err(aborted())
-        } {
-            Err(error) if edited != text && !edited.trim_ascii().is_empty() => Failure::of(&error),
-            done => {
-                let _ = std::fs::remove_file(&draft);
-                return done;
+            Err(Code::Invalid.because(format!("the editor `{editor}` failed"), "check core.editor"))
+        };
+        let holds_new_text = edited != text && !edited.trim_ascii().is_empty();
+        let Failure {
+            code,
+            message,
+            remedy,
+        } = match result {
+            Err(error) if holds_new_text => Failure::of(&error),
+            result => {
+                if let Err(error) = std::fs::remove_file(&draft) {
+                    log::warn!("cannot remove {}: {error}", draft.display());
+                }
+                return result;
             }
         };
-        if !(ui.can_ask()
-            && ui.confirm(&format!(
-                "{}\n{}\nEdit it again?",
-                failure.message, failure.remedy
-            ))?)
-        {
-            return Err(failure.code.because(
-                failure.message,
-                format!(
-                    "{}. Your text is kept in {}",
-                    failure.remedy,
-                    draft.display()
-                ),
-            ));
+        if !ui.confirm(&format!("{message}\n{remedy}\nEdit it again?"))? {
+            let kept = format!(". Your text is kept in {}", draft.display());
+            return Err(code.because(message, remedy.then(kept)));
         }
+    }
+}
+
+/// Without a terminal only an editor that was named for this run is started: vi would wait for ever.
+fn choose_editor(project: &Project, ui: &Ui) -> Result<String> {
+    let may_start = ui.can_ask() || std::env::var_os("GIT_EDITOR").is_some();
+    match project.repo.program("GIT_EDITOR") {
+        Some(editor) if may_start => Ok(editor),
+        _ => Err(Code::Usage.because(
+            "there is no editor or terminal here",
+            "give the change as flags, such as -m or -F, or set GIT_EDITOR",
+        )),
     }
 }
 

@@ -10,8 +10,9 @@ use super::input::{Text, shell};
 use super::remember::in_editor;
 use super::terminal::Ui;
 use crate::model::handoff::Body;
+use crate::model::secret;
 use crate::ops::commit::Subject;
-use crate::ops::handoff::{self, Outcome, Request, Run};
+use crate::ops::handoff::{self, Outcome, Request, Run, Written};
 use crate::project::{Project, Standing};
 
 /// Say where the work stands, for whoever comes next; run it before you push
@@ -67,58 +68,41 @@ impl Handoff {
             allow_secret: self.allow_secret,
             always: self.edit,
         };
-        let asks = ui.can_ask() && !self.dry_run;
         // A mistake in the arguments should show before a long test run, or before someone types their steps.
-        let preview = (asks || !self.run.is_empty())
-            .then(|| {
-                handoff::write(
-                    project,
-                    &Request {
-                        dry_run: true,
-                        ..request.clone()
-                    },
-                )
-            })
-            .transpose()?;
-        request.runs = self
-            .run
-            .into_iter()
-            .map(|command| run(ui, command))
-            .collect::<Result<_>>()?;
-        if let Some(preview) = preview.filter(|preview| {
-            asks && request.next.is_empty() && !self.edit && preview.outcome != Outcome::Nothing
-        }) {
-            for step in &preview.next_steps {
-                ui.note(format!("Next so far: {step}"));
+        let is_interactive = ui.can_ask() && !self.dry_run;
+        if is_interactive || !self.run.is_empty() {
+            let preview = handoff::write(
+                project,
+                &Request {
+                    dry_run: true,
+                    ..request.clone()
+                },
+            )?;
+            for command in self.run {
+                request.runs.push(run(ui, command)?);
             }
-            while let Some(step) =
-                Some(ui.ask("Next step (Enter to finish):")?).filter(|step| !step.is_empty())
-            {
-                request.next.push(step);
+            let lacks_steps = request.next.is_empty() && !self.edit;
+            if is_interactive && lacks_steps && preview.outcome != Outcome::Nothing {
+                request.next = ask_for_steps(ui, &preview.next_steps)?;
             }
+            // Tests and people take time, and may have committed meanwhile.
+            project.repo.reread_references()?;
         }
-        // Tests and people take time, and may commit meanwhile.
-        project.repo.reread_references()?;
+
         let mut written = handoff::write(project, &request)?;
-        if let Some(view) = written.entry.as_mut().filter(|_| self.edit) {
-            let edited = in_editor(project, ui, &project.find(&view.path)?, self.allow_secret)?;
-            *view = project.view(&edited);
-            written.next_steps = Body::new(&edited.entry.body).next_steps();
-            written.text = Some(edited.document.shown());
+        if self.edit {
+            edit(project, ui, &mut written, self.allow_secret)?;
         }
-        let is_uncommitted = !self.local
-            && !self.dry_run
-            && written
-                .entry
-                .as_ref()
-                .is_some_and(|view| view.standing == Standing::Uncommitted);
+        let is_shared = !self.local && !self.dry_run;
+        let standing = written.entry.as_ref().map(|view| view.standing);
+        let is_uncommitted = is_shared && standing == Some(Standing::Uncommitted);
         let wanted = Commit {
             commit: self.commit.commit || is_uncommitted && ui.confirm("Commit it?")?,
         };
-        let subject = written.entry.as_ref().map_or_else(
-            || Subject::new("Update the project's memory"),
-            |handoff| Subject::handoff(&handoff.title),
-        );
+        let subject = match &written.entry {
+            Some(handoff) => Subject::handoff(&handoff.title),
+            None => Subject::new("Update the project's memory"),
+        };
         let commit = wanted.run(project, ui, &subject, &mut written.entry)?;
         ui.print(&Committed::new(written, commit))?;
         if is_uncommitted && !wanted.commit && !ui.json {
@@ -128,12 +112,34 @@ impl Handoff {
     }
 }
 
+fn ask_for_steps(ui: &Ui, so_far: &[String]) -> Result<Vec<String>> {
+    for step in so_far {
+        ui.note(format!("Next so far: {step}"));
+    }
+    let mut steps = Vec::new();
+    loop {
+        let step = ui.ask("Next step (Enter to finish):")?;
+        if step.is_empty() {
+            return Ok(steps);
+        }
+        steps.push(step);
+    }
+}
+
+/// Opens the handoff in the editor, and makes the result tell of what was saved there.
+fn edit(project: &Project, ui: &Ui, written: &mut Written, allow_secret: bool) -> Result<()> {
+    if let Some(view) = &mut written.entry {
+        let edited = in_editor(project, ui, &project.find(&view.path)?, allow_secret)?;
+        *view = project.view(&edited);
+        written.next_steps = Body::new(&edited.entry.body).next_steps();
+        written.text = Some(edited.document.shown());
+    }
+    Ok(())
+}
+
 /// The command's output is not our result, so it goes to stderr.
 fn run(ui: &Ui, command: String) -> Result<Run> {
-    ui.note(format!(
-        "Running {}",
-        crate::model::secret::redact(&command)
-    ));
+    ui.note(format!("Running {}", secret::redact(&command)));
     let status = shell(&command)
         .stdin(Stdio::null())
         .stdout(std::io::stderr())

@@ -7,10 +7,8 @@ use super::commit::{Commit, Committed};
 use super::editor;
 use super::input::Text;
 use super::terminal::Ui;
-use crate::base::error::Code;
-use crate::model::{Problem, encoding, markdown};
 use crate::ops::commit::Subject;
-use crate::ops::remember::{self, Changes};
+use crate::ops::remember::{self, Changes, Remembered, Template};
 use crate::project::Project;
 use crate::store::{Scope, Stored};
 use crate::ui::text::Page;
@@ -151,66 +149,33 @@ fn through_editor(
     ui: &Ui,
     scope: Scope,
     changes: &Changes,
-) -> Result<remember::Remembered> {
-    changes.resolve(project, scope)?;
-    let title = changes.title.clone().unwrap_or_default();
-    let (kind, template) = remember::template(project, changes.kind.as_deref(), &title)?;
-    let draft = format!(
-        "# {title}\n\n{}\n",
-        changes.body.as_deref().unwrap_or(template.trim_end())
-    );
-    editor::edit(project, ui, draft.as_bytes(), |edited| {
-        let text = encoding::plain_text(edited).map_err(Problem::into_error)?;
-        let heading = markdown::title(&text).ok_or_else(|| {
-            Code::Invalid.because("the entry has no title", "begin with a line `# Title`")
-        })?;
-        let body = remember::without_unused(
-            [&text[..heading.range.start], &text[heading.range.end..]]
-                .concat()
-                .as_str(),
-            &template,
-        );
-        let kind = changes
-            .kind
-            .clone()
-            .or((!title.is_empty() && changes.rejected.is_empty()).then(|| kind.to_string()));
-        remember::remember(
-            project,
-            scope,
-            &Changes {
-                title: Some(heading.text),
-                body: Some(body),
-                kind,
-                ..changes.clone()
-            },
-        )
+) -> Result<Remembered> {
+    let template = Template::of(project, scope, changes)?;
+    editor::edit(project, ui, template.draft().as_bytes(), |edited| {
+        remember::remember(project, scope, &template.filled_in(edited)?)
     })
 }
 
 impl Edit {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let mut changes = self.parts.changes()?;
-        changes.pinned = changes.pinned.or(self.unpin.then_some(false));
-        let changes = Changes {
+        let mut changes = Changes {
             title: self.title,
             append: self.append,
             status: self.status,
             untags: self.untag,
             unanchors: self.unanchor,
-            ..changes
+            ..self.parts.changes()?
         };
+        if self.unpin {
+            changes.pinned = Some(false);
+        }
         let entry = project.find(&self.entry)?;
-        let edited = if changes
-            == (Changes {
-                allow_secret: changes.allow_secret,
-                ..Changes::default()
-            }) {
+        let edited = if changes.are_empty() {
             in_editor(project, ui, &entry, changes.allow_secret)?
         } else {
             remember::edit(project, &entry, &changes)?
         };
-        self.commit
-            .report(project, ui, "Edit", &[project.with_true_status(edited)?])
+        self.commit.report(project, ui, "Edit", &[edited])
     }
 }
 
@@ -241,15 +206,8 @@ impl Forget {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let entries = project.find_all(&self.entries)?;
         if !self.purge {
-            let archived = entries
-                .iter()
-                .map(|entry| remember::forget(project, entry, self.reason.as_deref()));
-            return self.commit.report(
-                project,
-                ui,
-                "Forget",
-                &archived.collect::<Result<Vec<_>>>()?,
-            );
+            let archived = remember::forget_all(project, &entries, self.reason.as_deref())?;
+            return self.commit.report(project, ui, "Forget", &archived);
         }
         let mut proposal = Page::default();
         proposal.line("This deletes:");
@@ -260,18 +218,17 @@ impl Forget {
         for entry in &entries {
             remember::purge(project, entry)?;
         }
-        ui.note("Deleted. Whatever was committed is still in git's history, so revoke any credential that it held.");
+        ui.note(
+            "Deleted. Whatever was committed is still in git's history, \
+             so revoke any credential that it held.",
+        );
         self.commit.report(project, ui, "Delete", &entries)
     }
 }
 
 impl Restore {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        self.commit.report(
-            project,
-            ui,
-            "Restore",
-            &remember::restore(project, &project.find(&self.entry)?)?,
-        )
+        let changed = remember::restore(project, &project.find(&self.entry)?)?;
+        self.commit.report(project, ui, "Restore", &changed)
     }
 }

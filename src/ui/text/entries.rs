@@ -45,7 +45,7 @@ impl Page {
 
     /// The text, if the view has it.
     pub fn body(&mut self, view: &View) -> &mut Page {
-        self.indented(markdown::trim_blank_lines(&markdown::without_comments(
+        self.indented(markdown::trim_blank_lines(&markdown::without_markers(
             view.body.as_deref().unwrap_or_default(),
         )))
     }
@@ -221,7 +221,7 @@ impl Report for Shown {
                 ),
             );
         }
-        let body = markdown::without_comments(view.body.as_deref().unwrap_or_default());
+        let body = markdown::without_markers(view.body.as_deref().unwrap_or_default());
         if !body.trim().is_empty() {
             page.gap().line(body.trim_end());
         }

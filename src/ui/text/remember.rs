@@ -9,15 +9,10 @@ impl Report for Remembered {
     fn render(&self, page: &mut Page) {
         let entry = &self.entry;
         page.put(ID, &entry.id).line(format!("  {}", entry.path));
-        if !self.created {
-            page.note(format!(
-                "That was remembered already{}.",
-                if self.updated {
-                    "; what the flags add to it is now saved"
-                } else {
-                    ""
-                }
-            ));
+        if self.updated {
+            page.note("That was remembered already; what the flags add to it is now saved.");
+        } else if !self.created {
+            page.note("That was remembered already.");
         } else if self.guessed {
             page.note(format!(
                 "Picked the type {}. To change it: git memory edit {} -t TYPE",
@@ -25,20 +20,18 @@ impl Report for Remembered {
             ));
         }
         if self.inherited {
+            let mut traits = Vec::new();
+            if entry.pinned {
+                traits.push("pinned".to_owned());
+            }
             let places: Vec<&str> = entry
                 .anchors
                 .iter()
                 .map(|anchor| anchor.at.as_str())
                 .collect();
-            let anchored =
-                (!places.is_empty()).then(|| format!("anchored to {}", some_of(&places, 5)));
-            let traits = Vec::from_iter(
-                entry
-                    .pinned
-                    .then(|| "pinned".to_owned())
-                    .into_iter()
-                    .chain(anchored),
-            );
+            if !places.is_empty() {
+                traits.push(format!("anchored to {}", some_of(&places, 5)));
+            }
             page.note(format!(
                 "It takes the older entry's place, and is {}.",
                 traits.join(" and ")
@@ -59,7 +52,10 @@ impl Report for Remembered {
 impl Report for Written {
     fn render(&self, page: &mut Page) {
         let Some(entry) = &self.entry else {
-            page.note("Nothing to hand off: no new commits, changes or entries. To leave a word anyway, give -m or --next.");
+            page.note(
+                "Nothing to hand off: no new commits, changes or entries. \
+                 To leave a word anyway, give -m or --next.",
+            );
             return;
         };
         if self.dry_run {

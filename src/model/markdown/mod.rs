@@ -1,0 +1,22 @@
+//! An entry's text as Markdown.
+
+mod comments;
+mod containment;
+mod escape;
+mod lines;
+mod structure;
+
+pub use comments::{Marker, without_allow_mark, without_comments, without_markers};
+pub use containment::{closed, from_quotations, missing_end, quotation};
+pub use escape::{code_block, code_span, literal, quoted};
+pub use lines::{
+    have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
+    trim_blank_lines,
+};
+pub use structure::{
+    Heading, code_ranges, conflict_line, headings, mentions, section, title, title_line, within,
+    without_sections,
+};
+
+#[cfg(test)]
+pub use containment::tests::awkward_text;

@@ -1,0 +1,34 @@
+//! What the writer of a handoff asks for.
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub topic: Option<String>,
+    pub summary: Option<String>,
+    pub next: Vec<String>,
+    pub questions: Vec<String>,
+    pub answered: Vec<String>,
+    pub tested: Vec<String>,
+    pub runs: Vec<Run>,
+    pub local: bool,
+    pub dry_run: bool,
+    pub allow_secret: bool,
+    /// Write one even with nothing to say, because an editor is about to open on it.
+    pub always: bool,
+}
+
+/// A command that the front end ran. With no status, a signal ended it.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub command: String,
+    pub status: Option<i32>,
+}
+
+impl Request {
+    pub(super) fn says_anything(&self) -> bool {
+        let lists = [&self.next, &self.questions, &self.answered, &self.tested];
+        self.always
+            || self.summary.is_some()
+            || !self.runs.is_empty()
+            || lists.iter().any(|list| !list.is_empty())
+    }
+}

@@ -1,0 +1,63 @@
+//! Which links between entries may be made.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::Project;
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use crate::model::Entry;
+use crate::store::{Scope, Stored};
+
+impl Project {
+    /// An entry of this store may link only to those that all of its readers have.
+    pub fn must_be_linkable(&self, scope: Scope, targets: &[Stored]) -> Result<()> {
+        for target in targets {
+            if scope != Scope::Local && target.scope != scope {
+                let (own, other) = (scope.name(), target.scope.name());
+                return Err(Code::Invalid.because(
+                    format!(
+                        "a {own} entry cannot link to the {other} entry {}",
+                        target.entry.id
+                    ),
+                    "others would not have it; leave the link out, or add --local",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a link that would close a cycle, on which no entry would be in force.
+    pub fn must_be_able_to_supersede(&self, newer: &Entry, older: &Stored) -> Result<()> {
+        let older = &older.entry.id;
+        if *older == newer.id {
+            return Err(
+                Code::Invalid.because("an entry cannot supersede itself", "name the older entry")
+            );
+        }
+        let mut pending = vec![newer.id.clone()];
+        let mut seen = HashSet::new();
+        while let Some(id) = pending.pop() {
+            for successor in self.index().successors(&id)? {
+                if successor.id == *older {
+                    return Err(Code::Conflict.because(
+                        format!(
+                            "{older} supersedes {}, so neither would be in force",
+                            newer.id
+                        ),
+                        remedy![
+                            "run ",
+                            Command::memory("restore").value(&newer.id),
+                            " first"
+                        ],
+                    ));
+                }
+                if seen.insert(successor.id.clone()) {
+                    pending.push(successor.id);
+                }
+            }
+        }
+        Ok(())
+    }
+}
