@@ -380,3 +380,19 @@ fn a_broken_file_keeps_its_label() {
     );
     assert_eq!(add(&repo, &["M1", "Next"]), "M1-T8");
 }
+
+#[test]
+fn a_block_that_a_goal_leaves_open_does_not_swallow_the_rest() {
+    let repo = Repo::new();
+    let goal = "Run\n```sh\nmake";
+    repo.memory(&[
+        "milestone",
+        "add",
+        "Build",
+        "--goal",
+        goal,
+        "--done-when",
+        "It passes",
+    ]);
+    text(&repo.entry("M1")["body"]).has("make\n```\n\nDone when: It passes");
+}

@@ -8,7 +8,7 @@ use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::model::label::Series;
 use crate::model::name::clean_title;
-use crate::model::{Kind, Problem, task};
+use crate::model::{Kind, Problem, markdown, task};
 use crate::project::Project;
 use crate::store::{Scope, Stored};
 
@@ -36,7 +36,8 @@ pub fn add_milestone(
 ) -> Result<Stored> {
     let title = clean_title(title)?;
     let mut paragraphs = Vec::new();
-    paragraphs.extend(goal.map(|text| format!("Goal: {text}")));
+    // A code block or a comment that the goal leaves open must not swallow what follows.
+    paragraphs.extend(goal.map(|text| markdown::closed(&format!("Goal: {text}"))));
     paragraphs.extend(done_when.map(|text| format!("Done when: {text}")));
     let body = paragraphs.join("\n\n");
     add(project, || {

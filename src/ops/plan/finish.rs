@@ -8,7 +8,7 @@ use crate::base::error::Code;
 use crate::model::label::Series;
 use crate::model::lifecycle::StatusChange;
 use crate::model::name::clean_title;
-use crate::model::{Kind, Problem, Relation, Status, date, task};
+use crate::model::{Kind, Problem, Relation, Status, date, rejected, task};
 use crate::project::plan::Plan;
 use crate::project::{Project, Transaction};
 use crate::store::Stored;
@@ -120,8 +120,11 @@ impl<'a> Decision<'a> {
             if has_passage(&current.entry.body, text) {
                 return Ok(());
             }
-            let added = current.document.add_paragraph(text);
-            added.map_err(Problem::into_error)
+            let body = rejected::with_paragraph(&current.document.body(), text);
+            current
+                .document
+                .set_body(&current.entry.title, &body)
+                .map_err(Problem::into_error)
         })
     }
 

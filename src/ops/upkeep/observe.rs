@@ -6,7 +6,7 @@ use anyhow::Result;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::clip;
-use crate::model::markdown::code_block;
+use crate::model::markdown::{closed, code_block};
 use crate::model::receipt::{Exit, Receipt, text_hash};
 use crate::model::target::Part;
 use crate::model::{Kind, Problem, Relation, Status};
@@ -51,7 +51,7 @@ impl Observation {
 
         let title = format!("Checked: {}", clip(&subject.entry.title, 100));
         let command = code_block("sh", &shell_words::join(&self.command));
-        let body = format!("{}\n\n{command}", self.text);
+        let body = format!("{}\n\n{command}", closed(&self.text));
         let mut draft = project.draft(subject.scope, &Kind::Outcome, &title, &body)?;
         let document = &mut draft.document;
         document
