@@ -27,11 +27,8 @@ pub fn unified(old: &str, new: &str) -> String {
                 (_, Some(index)) => shown_new.get(index),
                 (index, None) => index.and_then(|index| shown_old.get(index)),
             };
-            patch += &format!(
-                "{}{}\n",
-                change.tag(),
-                line.unwrap_or(&"").trim_end_matches('\n')
-            );
+            let line = line.map_or("", |line| line.trim_end_matches('\n'));
+            patch += &format!("{}{line}\n", change.tag());
         }
     }
     patch
@@ -43,67 +40,93 @@ fn lines_of(text: &str) -> Vec<&str> {
 
 /// The changed lines in the notation of `git diff --word-diff`: `[-old-]{+new+}`.
 pub fn words(old: &str, new: &str) -> String {
-    let (old, new) = (
-        secret::redact(&unix_lines(old)),
-        secret::redact(&unix_lines(new)),
-    );
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-    let lines = TextDiff::configure()
+    let old = secret::redact(&unix_lines(old));
+    let new = secret::redact(&unix_lines(new));
+    let old: Vec<&str> = old.lines().collect();
+    let new: Vec<&str> = new.lines().collect();
+    let mut changed = Vec::new();
+    for group in TextDiff::configure()
         .timeout(PATIENCE)
-        .diff_slices(&old, &new);
-    let changed = lines.grouped_ops(0).into_iter().filter_map(|group| {
-        let (first, last) = (group.first()?, group.last()?);
-        let old = old[first.old_range().start..last.old_range().end].join("\n");
-        Some(marked(
-            &old,
-            &new[first.new_range().start..last.new_range().end].join("\n"),
-        ))
-    });
-    changed
-        .filter(|text| !text.trim().is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
+        .diff_slices(&old, &new)
+        .grouped_ops(0)
+    {
+        if let (Some(first), Some(last)) = (group.first(), group.last()) {
+            let old = old[first.old_range().start..last.old_range().end].join("\n");
+            let new = new[first.new_range().start..last.new_range().end].join("\n");
+            changed.push(with_changes_marked(&old, &new));
+        }
+    }
+    changed.retain(|text| !text.trim().is_empty());
+    changed.join("\n")
 }
 
-fn marked(old: &str, new: &str) -> String {
-    let mut text = String::new();
-    let mut removed = String::new();
-    let mut added = String::new();
-    let flush = |text: &mut String, removed: &mut String, added: &mut String| {
-        for (run, open, close) in [(removed, "[-", "-]"), (added, "{+", "+}")] {
-            let lines = run.split('\n').map(|line| {
-                if line.trim().is_empty() {
-                    line.to_owned()
-                } else {
-                    format!("{open}{line}{close}")
-                }
-            });
-            *text += &lines.collect::<Vec<_>>().join("\n");
-            run.clear();
-        }
-    };
+/// Changed words that follow each other, and are marked as one.
+#[derive(Default)]
+struct Run {
+    removed: String,
+    added: String,
+}
+
+fn with_changes_marked(old: &str, new: &str) -> String {
     let diff = TextDiff::configure().timeout(PATIENCE).diff_words(old, new);
     let mut changes = diff.iter_all_changes().peekable();
+    let mut text = String::new();
+    let mut run = Run::default();
     while let Some(change) = changes.next() {
         let goes_on = changes
             .peek()
             .is_some_and(|next| next.tag() != ChangeTag::Equal);
+        let is_replacement = !run.removed.is_empty() && !run.added.is_empty();
         match change.tag() {
-            ChangeTag::Delete => removed += change.value(),
-            ChangeTag::Insert => added += change.value(),
+            ChangeTag::Delete => run.removed += change.value(),
+            ChangeTag::Insert => run.added += change.value(),
             // A space between two changed words belongs to the change.
-            ChangeTag::Equal
-                if change.value() == " " && goes_on && !removed.is_empty() && !added.is_empty() =>
-            {
-                removed.push(' ');
-                added.push(' ');
+            ChangeTag::Equal if change.value() == " " && goes_on && is_replacement => {
+                run.removed.push(' ');
+                run.added.push(' ');
             }
             ChangeTag::Equal => {
-                flush(&mut text, &mut removed, &mut added);
+                text += &std::mem::take(&mut run).marked();
                 text += change.value();
             }
         }
     }
-    flush(&mut text, &mut removed, &mut added);
-    text
+    text + &run.marked()
+}
+
+impl Run {
+    fn marked(&self) -> String {
+        each_line_between("[-", &self.removed, "-]") + &each_line_between("{+", &self.added, "+}")
+    }
+}
+
+fn each_line_between(open: &str, text: &str, close: &str) -> String {
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        if line.trim().is_empty() {
+            lines.push(line.to_owned());
+        } else {
+            lines.push(format!("{open}{line}{close}"));
+        }
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_changed_lines_are_shown_with_neighbouring_words_as_one_change() {
+        let diff = words(
+            "Same.\nUse row locks here.\n",
+            "Same.\r\nUse table latches here.\r\n",
+        );
+        assert_eq!(diff, "Use [-row locks-]{+table latches+} here.");
+    }
+
+    #[test]
+    fn a_patch_has_hunks_and_no_file_names() {
+        assert_eq!(unified("a\nb\n", "a\nc\n"), "@@ -1,2 +1,2 @@\n a\n-b\n+c\n");
+    }
 }

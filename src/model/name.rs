@@ -12,20 +12,15 @@ const MAX_SLUG_BYTES: usize = 59;
 /// Latin letters lose their accents; other scripts stay as they are.
 pub fn slug(title: &str) -> String {
     let mut slug = String::new();
-    for c in title
-        .nfkc()
-        .flat_map(char::to_lowercase)
-        .filter(|c| !matches!(c, '\'' | '’'))
-    {
-        let base = std::iter::once(c)
-            .nfd()
-            .next()
-            .filter(char::is_ascii_alphabetic)
-            .unwrap_or(c);
-        if base.is_alphanumeric()
-            || is_combining_mark(base) && slug.ends_with(|c: char| !c.is_ascii())
-        {
-            slug.push(base);
+    for c in title.nfkc().flat_map(char::to_lowercase) {
+        if matches!(c, '\'' | '’') {
+            continue;
+        }
+        let c = without_latin_accent(c);
+        let belongs_to_last_letter =
+            is_combining_mark(c) && slug.ends_with(|last: char| !last.is_ascii());
+        if c.is_alphanumeric() || belongs_to_last_letter {
+            slug.push(c);
         } else if !slug.is_empty() && !slug.ends_with('-') {
             slug.push('-');
         }
@@ -38,6 +33,13 @@ pub fn slug(title: &str) -> String {
     match slug.trim_end_matches('-') {
         "" => "entry".to_owned(),
         slug => slug.to_owned(),
+    }
+}
+
+fn without_latin_accent(c: char) -> char {
+    match std::iter::once(c).nfd().next() {
+        Some(base) if base.is_ascii_alphabetic() => base,
+        _ => c,
     }
 }
 
@@ -108,4 +110,29 @@ pub fn clean_title(typed: &str) -> anyhow::Result<String> {
         ));
     }
     Ok(title)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slug_is_short_and_keeps_other_scripts() {
+        assert_eq!(
+            slug("Don’t cache the café's menu!"),
+            "dont-cache-the-cafes-menu"
+        );
+        assert_eq!(slug("हिन्दी 日本語"), "हिन्दी-日本語");
+        assert_eq!(slug("?!"), "entry");
+        assert!(slug(&"word ".repeat(50)).ends_with("-word"));
+    }
+
+    #[test]
+    fn a_files_name_gives_back_its_slug_and_its_id() {
+        let id = EntryId::derived_from("key");
+        let name = file_name(&Kind::Lesson, "Retry later", &id);
+        assert_eq!(id_in(&name), Some(id.as_str()));
+        assert_eq!(slug_of(&name, &id), "retry-later");
+        assert_eq!(id_in("lesson/by-hand.md"), None);
+    }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Code;
 use crate::base::remedy::Remedy;
+use crate::base::text::is_unprintable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -136,34 +137,31 @@ impl fmt::Display for Problem {
 
 /// The place of the first character on each line that could hide text from a reviewer.
 pub(super) fn hidden_characters(text: &str) -> Vec<Problem> {
-    // These come with text that was pasted from a page, and hide nothing themselves.
-    let is_harmless = |c: char| {
-        c.is_control()
-            || matches!(
-                c,
-                '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{feff}'
-            )
-    };
-    let on_line = |(index, line): (usize, &str)| {
-        let found = line
-            .chars()
-            .filter(|&c| crate::base::text::is_unprintable(c))
-            .min_by_key(|&c| is_harmless(c))?;
-        let make = if is_harmless(found) {
-            Problem::warning
-        } else {
-            Problem::error
+    let mut problems = Vec::new();
+    for (index, line) in text.lines().enumerate() {
+        let hidden = line.chars().filter(|&c| is_unprintable(c));
+        let Some(worst) = hidden.min_by_key(|&c| is_harmless(c)) else {
+            continue;
         };
         let message = format!(
             "this line holds the invisible character U+{:04X}",
-            u32::from(found)
+            u32::from(worst)
         );
-        Some(make(
-            ProblemCode::HiddenUnicode,
-            index + 1,
-            message,
-            "retype the line without it",
-        ))
-    };
-    text.lines().enumerate().filter_map(on_line).collect()
+        let remedy = "retype the line without it";
+        let mut problem = Problem::error(ProblemCode::HiddenUnicode, index + 1, message, remedy);
+        if is_harmless(worst) {
+            problem.severity = Severity::Warning;
+        }
+        problems.push(problem);
+    }
+    problems
+}
+
+/// These come with text that was pasted from a page, and hide nothing themselves.
+fn is_harmless(c: char) -> bool {
+    c.is_control()
+        || matches!(
+            c,
+            '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{feff}'
+        )
 }

@@ -28,30 +28,35 @@ impl Target {
 
     /// Reads an anchor by its syntax alone. Callers first try it as a literal path.
     pub fn parse(at: &str) -> Target {
-        let lines = || {
-            let (path, range) = at.rsplit_once(':')?;
-            let (first, last) = range.split_once(['-', ',']).unwrap_or((range, range));
-            Some((path, Part::Lines(first.parse().ok()?, last.parse().ok()?)))
-        };
-        // A symbol may hold a `#` itself, and a folder's name may too.
-        let symbol = || {
-            let follows_file = |&at_sign: &usize| {
-                !at[at_sign + 1..].contains('/') || at[at_sign..].contains("operator")
-            };
-            let at_sign = at
-                .match_indices('#')
-                .map(|(index, _)| index)
-                .find(follows_file)?;
-            Some((&at[..at_sign], Part::Symbol(at[at_sign + 1..].to_owned())))
-        };
-        let found = lines().or_else(symbol).filter(|(path, _)| !path.is_empty());
-        found.map_or_else(
-            || Target::whole(at),
-            |(path, part)| Target {
-                path: path.to_owned(),
-                part,
-            },
-        )
+        match Target::of_lines(at).or_else(|| Target::of_symbol(at)) {
+            Some(target) if !target.path.is_empty() => target,
+            _ => Target::whole(at),
+        }
+    }
+
+    /// `path:10`, `path:10-24` or `path:10,24`.
+    fn of_lines(at: &str) -> Option<Target> {
+        let (path, range) = at.rsplit_once(':')?;
+        let (first, last) = range.split_once(['-', ',']).unwrap_or((range, range));
+        Some(Target {
+            path: path.to_owned(),
+            part: Part::Lines(first.parse().ok()?, last.parse().ok()?),
+        })
+    }
+
+    /// `path#name`. A folder's name may hold a `#`, and so may a symbol's. The one that parts the two
+    /// is the first with no slash after it, unless that slash is C++'s `operator/`.
+    fn of_symbol(at: &str) -> Option<Target> {
+        for (sign, _) in at.match_indices('#') {
+            let name = &at[sign + 1..];
+            if !name.contains('/') || name.contains("operator") {
+                return Some(Target {
+                    path: at[..sign].to_owned(),
+                    part: Part::Symbol(name.to_owned()),
+                });
+            }
+        }
+        None
     }
 }
 
@@ -77,16 +82,13 @@ pub struct Reach {
 impl Reach {
     pub fn of(at: &str) -> Reach {
         let literal = at.trim_end_matches('/').to_owned();
-        let build = || {
-            GlobBuilder::new(&literal)
-                .literal_separator(true)
-                .build()
-                .ok()
+        // What only looks like a glob, such as `a[.py`, is still a path.
+        let glob = if is_glob(at) {
+            let built = GlobBuilder::new(&literal).literal_separator(true).build();
+            built.ok().map(|glob| glob.compile_matcher())
+        } else {
+            None
         };
-        let glob = is_glob(at)
-            .then(build)
-            .flatten()
-            .map(|glob| glob.compile_matcher());
         Reach {
             path: Target::parse(&literal).path,
             literal,
