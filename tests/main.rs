@@ -24,6 +24,7 @@ mod hook_status;
 mod hooks;
 mod import;
 mod languages;
+mod layers;
 mod lfs;
 mod manual;
 mod mcp;
