@@ -1,512 +1,348 @@
-//! `brief`: where were we.
+//! `brief`: where were we. This gathers the facts, and `ui::text::brief` words them and fits them
+//! into a budget.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::budget::{self, Block, Item, Omitted};
-use crate::base::text::{clip, count, one_line, some_of};
 use crate::git::Commit;
 use crate::index::{Filter, Query, Row, snippet};
-use crate::model::handoff::{Body, Section};
-use crate::model::{EntryId, Kind, Relation, date, secret};
+use crate::model::handoff::Section;
+use crate::model::{EntryId, Kind, Relation, secret};
 use crate::project::handoffs::{self, Chosen, Whose, Work};
 use crate::project::plan::Plan;
-use crate::project::{CommitView, Project, View, stack};
+use crate::project::{CommitView, Project, View, brain, stack};
 use crate::store::{Scope, Stored};
 
-pub const DEFAULT_BUDGET: usize = 6000;
 const LISTED_SINCE: usize = 20;
 const LAST_COMMITS: usize = 10;
+const TASKS_UNDER_WAY: usize = 3;
+/// How many of the newest entries of a type are looked at, to find some that are not shown yet.
+const NEWEST_CANDIDATES: usize = 20;
+const OPENING_BYTES: usize = 140;
+const PINNED_OPENING_BYTES: usize = 300;
+const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+/// The sections of a handoff that say what was done, in the order in which they matter.
+const RECORD_SECTIONS: [Section; 5] = [
+    Section::Implemented,
+    Section::Tested,
+    Section::Published,
+    Section::Pending,
+    Section::Decisions,
+];
 
-#[derive(Serialize)]
 pub struct Brief {
-    pub text: String,
-    pub handoff: Option<View>,
+    /// The name of the work tree's folder.
+    pub project: String,
+    pub branch: Option<String>,
+    pub handoff: Option<Handoff>,
     /// The newest commits that no handoff covers.
     pub since: Vec<CommitView>,
-    /// The next task of the plan.
-    pub next: Option<View>,
-    /// The handoff's next steps.
-    pub next_steps: Vec<String>,
-    pub entries: Vec<View>,
-    pub omitted: Vec<Omitted>,
+    /// How many more such commits there are.
+    pub more_since: usize,
+    pub uncommitted: Vec<String>,
+    pub plan: PlanSummary,
+    /// The most important first. No entry is in two of them.
+    pub groups: Vec<EntryGroup>,
+    /// The other handoffs in force, newest first.
+    pub other_handoffs: Vec<Row>,
+    /// The last commits, without those in `since`.
+    pub last_commits: Vec<Commit>,
+    /// The languages and tools that the project is built with.
+    pub stack: Vec<&'static str>,
+    pub instruction_files: Vec<&'static str>,
+    /// What the user's brain says about them, as `key: value` lines.
+    pub identity: Vec<String>,
 }
 
-pub fn brief(project: &Project, budget: usize) -> Result<Brief> {
-    let index = project.index();
-    let chosen = handoffs::choose(project)?;
-    let handoff = chosen.as_ref().map(|chosen| &chosen.handoff);
-    let since = handoffs::since(project, handoff)?;
-    let uncommitted = project.uncommitted()?;
-    let mut entries = Entries {
-        project,
-        seen: HashSet::new(),
-        scale: budget.div_ceil(DEFAULT_BUDGET),
-    };
-    let whole = |rows: Vec<Row>| (rows.len(), rows);
-    let newest = |kind: Kind| {
-        index
-            .newest(&kind, 20 * entries.scale)
-            .map(|(rows, total)| (total, rows))
-    };
-    let [
-        context,
-        issues,
-        lessons,
-        decisions,
-        conventions,
-        preferences,
-    ] = [
-        Kind::Context,
-        Kind::Issue,
-        Kind::Lesson,
-        Kind::Decision,
-        Kind::Convention,
-        Kind::Preference,
-    ]
-    .map(newest);
-    let mut anchored = index.anchored_to(&project.in_flight(&uncommitted)?, &Filter::own())?;
-    anchored.retain(|row| row.kind != Kind::Handoff);
-    let plan = Plan::load(project)?;
-    let listed = |kind: Kind| format!("git memory list -t {kind}");
+/// The handoff to resume from. Its texts are whole, and as people typed them.
+pub struct Handoff {
+    pub entry: View,
+    pub whose: Whose,
+    pub branch: Option<String>,
+    pub summary: String,
+    pub earlier_summaries: String,
+    pub next_steps: Vec<String>,
+    pub earlier_steps: Vec<String>,
+    pub questions: Vec<OpenQuestion>,
+    pub records: Vec<Record>,
+    /// The handoff that this one follows.
+    pub previous: Option<Row>,
+}
 
-    let blocks = vec![
-        chosen
-            .as_ref()
-            .map_or_else(no_handoff, |chosen| handoff_block(project, chosen, budget)),
-        since_block(&since, handoff.is_some()),
-        lines(
-            "Uncommitted now",
-            (!uncommitted.is_empty()).then(|| clip(&some_of(&uncommitted, 10), 400).into_owned()),
-        ),
-        lines("Plan", plan_lines(project, &plan)),
-        entries.block(
-            "Pinned",
-            whole(index.pinned()?),
-            (5, 20),
-            "pinned entry",
-            "git memory list --pinned".into(),
-        ),
-        entries.block(
-            "Context",
-            context?,
-            (1, 3),
-            "context entry",
-            listed(Kind::Context),
-        ),
-        entries.block(
-            "About the files in flight",
-            whole(anchored),
-            (3, 8),
-            "anchored entry",
-            "git memory recall -n 50".into(),
-        ),
-        entries.block("Open issues", issues?, (2, 5), "issue", listed(Kind::Issue)),
-        entries.block(
-            "Recent lessons",
-            lessons?,
-            (2, 4),
-            "lesson",
-            listed(Kind::Lesson),
-        ),
-        entries.block(
-            "Recent decisions",
-            decisions?,
-            (1, 4),
-            "decision",
-            listed(Kind::Decision),
-        ),
-        entries.block(
-            "Conventions",
-            conventions?,
-            (1, 4),
-            "convention",
-            listed(Kind::Convention),
-        ),
-        entries.block(
-            "Preferences",
-            preferences?,
-            (0, 3),
-            "preference",
-            listed(Kind::Preference),
-        ),
-        other_handoffs(chosen.as_ref().map_or(&[], |chosen| &chosen.others)),
-        last_commits(project, &since)?,
-        lines("Project", about(project)),
-        lines("About you, from the brain", identity(project)),
+pub struct OpenQuestion {
+    pub number: Option<usize>,
+    pub text: String,
+}
+
+/// A section of a handoff that says what was done.
+pub struct Record {
+    pub section: Section,
+    pub lines: Vec<String>,
+}
+
+pub struct PlanSummary {
+    pub milestone: Option<Milestone>,
+    pub next: Option<View>,
+    pub under_way: Vec<NamedTask>,
+    /// Where the config says that the plan is kept, if that is not in the store.
+    pub kept_in: Option<String>,
+}
+
+pub struct Milestone {
+    pub name: String,
+    pub title: String,
+    pub goal: String,
+    pub done: usize,
+    pub total: usize,
+}
+
+pub struct NamedTask {
+    pub name: String,
+    pub title: String,
+}
+
+/// Why a group of entries is in the brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Pinned,
+    Context,
+    /// Anchored to a file that this branch or the work tree has changed.
+    InFlight,
+    Issues,
+    Lessons,
+    Decisions,
+    Conventions,
+    Preferences,
+}
+
+pub struct EntryGroup {
+    pub topic: Topic,
+    pub entries: Vec<Excerpt>,
+    /// How many more entries belong to the topic.
+    pub more: usize,
+}
+
+pub struct Excerpt {
+    pub entry: View,
+    /// How its text begins.
+    pub opening: String,
+}
+
+impl Topic {
+    /// By priority. An entry that belongs to several is shown under the first.
+    const ALL: [Topic; 8] = [
+        Topic::Pinned,
+        Topic::Context,
+        Topic::InFlight,
+        Topic::Issues,
+        Topic::Lessons,
+        Topic::Decisions,
+        Topic::Conventions,
+        Topic::Preferences,
     ];
-    let name = project
-        .repo
-        .root()
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let place = project.repo.branch().map_or_else(
-        || "a detached HEAD".to_owned(),
-        |branch| clip(&secret::redact(&branch), 80).into_owned(),
-    );
-    let fitted = budget::fit(
-        &format!("Where we are in {}, on {place}", clip(&name, 60)),
-        blocks,
-        budget,
-    );
-    let commit = |work: &Work| CommitView {
+
+    /// The type of its entries, if they are chosen by type.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Topic::Pinned | Topic::InFlight => None,
+            Topic::Context => Some(Kind::Context),
+            Topic::Issues => Some(Kind::Issue),
+            Topic::Lessons => Some(Kind::Lesson),
+            Topic::Decisions => Some(Kind::Decision),
+            Topic::Conventions => Some(Kind::Convention),
+            Topic::Preferences => Some(Kind::Preference),
+        }
+    }
+
+    /// How many of its entries a brief of the usual length can use.
+    fn most_entries(self) -> usize {
+        match self {
+            Topic::Pinned => 20,
+            Topic::InFlight => 8,
+            Topic::Issues => 5,
+            Topic::Lessons | Topic::Decisions | Topic::Conventions => 4,
+            Topic::Context | Topic::Preferences => 3,
+        }
+    }
+}
+
+/// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
+pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
+    let chosen = handoffs::choose(project)?;
+    let mut since = handoffs::since(project, chosen.as_ref().map(|chosen| &chosen.handoff))?;
+    let more_since = since.len().saturating_sub(LISTED_SINCE);
+    since.truncate(LISTED_SINCE);
+    let uncommitted = project.uncommitted()?;
+    let (handoff, other_handoffs) = match chosen {
+        Some(chosen) => (Some(read_handoff(project, &chosen)?), chosen.others),
+        None => (None, Vec::new()),
+    };
+
+    let root = project.repo.root();
+    let folder_name = root.file_name().unwrap_or_default();
+    let mut instruction_files = INSTRUCTION_FILES.to_vec();
+    instruction_files.retain(|name| root.join(name).is_file());
+    Ok(Brief {
+        project: folder_name.to_string_lossy().into_owned(),
+        branch: project.repo.branch().map(|name| secret::redact(&name)),
+        handoff,
+        since: since.iter().map(|work| view_work(project, work)).collect(),
+        more_since,
+        plan: summarize_plan(project)?,
+        groups: entry_groups(project, &uncommitted, scale)?,
+        uncommitted,
+        other_handoffs,
+        last_commits: last_commits(project, &since)?,
+        stack: stack(root),
+        instruction_files,
+        identity: identity(project),
+    })
+}
+
+fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
+    let stored = &chosen.handoff;
+    let body = handoffs::refreshed(project, stored);
+    let (summary, earlier_summaries) = body.summary();
+    let mut questions = Vec::new();
+    for question in body.open_questions() {
+        questions.push(OpenQuestion {
+            number: question.number,
+            text: question.text,
+        });
+    }
+    let mut records = Vec::new();
+    for section in RECORD_SECTIONS {
+        let lines = body.lines(section);
+        records.push(Record { section, lines });
+    }
+    Ok(Handoff {
+        entry: project.view(stored),
+        whose: chosen.whose,
+        branch: stored.entry.field("branch").map(str::to_owned),
+        summary,
+        earlier_summaries,
+        next_steps: body.next_steps(),
+        earlier_steps: body.earlier_steps(),
+        questions,
+        records,
+        previous: previous_handoff(project, stored)?,
+    })
+}
+
+fn previous_handoff(project: &Project, handoff: &Stored) -> Result<Option<Row>> {
+    for id in handoff.entry.linked(Relation::Previous) {
+        if let Some(row) = project.index().with_id(id)?.pop() {
+            return Ok(Some(row));
+        }
+    }
+    Ok(None)
+}
+
+fn view_work(project: &Project, work: &Work) -> CommitView {
+    CommitView {
         squashed: work.squashed,
         ..project.commit_view(&work.commit)
-    };
-    Ok(Brief {
-        text: fitted.text,
-        handoff: handoff.map(|handoff| project.view(handoff)),
-        since: since.iter().take(LISTED_SINCE).map(commit).collect(),
-        next: plan
-            .next(&project.repo.user_name())
-            .map(|task| project.view(task)),
-        next_steps: handoff
-            .map(|handoff| Body::new(&handoff.entry.body).next_steps())
-            .unwrap_or_default(),
-        entries: fitted.entries,
-        omitted: fitted.omitted,
-    })
-}
-
-fn lines(heading: &str, lines: impl IntoIterator<Item = String>) -> Block {
-    let items: Vec<Item> = lines.into_iter().map(Item::from).collect();
-    Block {
-        heading: heading.to_owned(),
-        essential: items.len(),
-        items,
-        ..Block::default()
     }
 }
 
-fn plan_lines(project: &Project, plan: &Plan) -> Vec<String> {
+fn last_commits(project: &Project, listed: &[Work]) -> Result<Vec<Commit>> {
+    let Some(head) = project.head() else {
+        return Ok(Vec::new());
+    };
+    let mut commits = project.repo.commits(head, &[], LAST_COMMITS)?;
+    commits.retain(|commit| listed.iter().all(|work| work.commit.id != commit.id));
+    Ok(commits)
+}
+
+fn summarize_plan(project: &Project) -> Result<PlanSummary> {
+    let plan = Plan::load(project)?;
     let me = project.repo.user_name();
-    let named = |stored: &Stored| {
-        format!(
-            "{} {}",
-            project.name(stored),
-            clip(&stored.entry.title, 160)
-        )
-    };
-    let milestone = plan.current(&me).map(|milestone| {
-        let progress = plan.progress(project, milestone);
-        let done = format!(
-            "{} of {} done",
-            progress.done,
-            count(progress.total, "task")
-        );
-        let prose = milestone.entry.prose();
-        let goal = prose.lines().filter(|line| !line.trim().is_empty()).take(2);
-        let goal: String = goal
-            .map(|line| format!("\n  {}", clip(&one_line(line), 160)))
-            .collect();
-        format!("Milestone: {} ({done}){goal}", named(milestone))
-    });
-    let next = plan
-        .next(&me)
-        .map(|task| format!("Next task: {}", named(task)));
-    let under_way = plan
-        .under_way()
-        .take(3)
-        .map(|task| format!("Under way: {}", named(task)));
-    let elsewhere = project
-        .config()
-        .plan
-        .as_ref()
-        .map(|plan| format!("The plan is kept in {}.", clip(plan, 200)));
-    milestone
-        .into_iter()
-        .chain(next)
-        .chain(under_way)
-        .chain(elsewhere)
-        .collect()
-}
-
-fn no_handoff() -> Block {
-    lines(
-        "Handoff",
-        ["None yet. `git memory handoff` writes one.".to_owned()],
-    )
-}
-
-fn handoff_block(project: &Project, chosen: &Chosen, budget: usize) -> Block {
-    let view = project.view(&chosen.handoff);
-    let body = handoffs::refreshed(project, &chosen.handoff);
-    let author = clip(view.author.as_deref().unwrap_or("someone"), 60);
-    let branch = clip(
-        chosen.handoff.entry.field("branch").unwrap_or("no branch"),
-        80,
-    );
-    let whose = match chosen.whose {
-        Whose::ThisBranch => format!("This branch's handoff, by {author}"),
-        Whose::Below => format!("From {branch}, which this branch builds on, by {author}"),
-        Whose::Mine => format!("Your own latest handoff ({author}), from {branch}"),
-        Whose::Another => format!("You have no handoff here. This is {author}'s, from {branch}"),
-    };
-    let mut items = vec![format!(
-        "{whose}, {} ({}, {}).",
-        view.day.as_deref().unwrap_or("undated"),
-        view.id,
-        view.marks()
-    )];
-    let section = |section: Section, lines: Vec<String>| -> Vec<String> {
-        let heading = format!(
-            "{}:{}",
-            section.name(),
-            if lines.len() == 1 && !lines[0].starts_with(['-', '1']) {
-                ' '
-            } else {
-                '\n'
-            }
-        );
-        let line = |(index, line): (usize, &String)| {
-            format!(
-                "{}{}",
-                if index == 0 { &heading } else { "" },
-                clip(line, (budget / 12).max(100))
-            )
-        };
-        lines.iter().take(40).enumerate().map(line).collect()
-    };
-    let steps = body
-        .next_steps()
-        .into_iter()
-        .enumerate()
-        .map(|(index, step)| format!("{}. {step}", index + 1));
-    let questions = body
-        .open_questions()
-        .into_iter()
-        .map(|open| match open.number {
-            Some(number) => format!("- Q{number}. {}", open.text),
-            None => format!("- {}", open.text),
-        });
-    let crate::model::handoff::Summary {
-        latest: summary,
-        earlier: earlier_notes,
-    } = body.summary();
-    if !summary.is_empty() {
-        items.push(clip(&summary, budget / 8).into_owned());
-    }
-    items.extend(section(Section::Next, steps.collect()));
-    let aside = |name: &str, text: String| {
-        (!text.is_empty()).then(|| format!("{name}: {}", clip(&one_line(&text), budget / 15)))
-    };
-    items.extend(aside(
-        "Earlier steps, which may be done",
-        body.earlier_steps().join("; "),
-    ));
-    items.extend(section(Section::Questions, questions.collect()));
-    for part in [
-        Section::Implemented,
-        Section::Tested,
-        Section::Published,
-        Section::Pending,
-        Section::Decisions,
-    ] {
-        items.extend(section(part, body.lines(part)));
-    }
-    items.extend(aside("Earlier notes, which may be outdated", earlier_notes));
-    let previous = chosen
-        .handoff
-        .entry
-        .linked(Relation::Previous)
-        .find_map(|id| project.index().with_id(id).ok()?.pop());
-    items.extend(previous.map(|row| {
-        format!(
-            "It follows {}, by {}.",
-            row.id,
-            clip(row.author.as_deref().unwrap_or("someone"), 60)
-        )
-    }));
-    let sizes = items.iter().scan(0, |bytes, item| {
-        Some(std::mem::replace(bytes, *bytes + item.len()) + item.len())
-    });
-    let essential = sizes
-        .take_while(|&bytes| bytes <= budget * 2 / 5)
-        .count()
-        .max(2);
-    let source = Some(("handoff line", format!("git memory show {}", view.id)));
-    Block {
-        essential,
-        source,
-        ..lines(&clip(&view.title, 100), items)
-    }
-}
-
-fn since_block(since: &[Work], has_handoff: bool) -> Block {
-    let heading = if has_handoff {
-        "Committed since, with no handoff"
-    } else {
-        "Committed on this branch, with no handoff"
-    };
-    let note = |work: &Work| {
-        if work.squashed {
-            " [a squash of handed-off work, which may include later work]"
-        } else {
-            ""
+    let milestone = plan.current(&me).map(|stored| {
+        let progress = plan.progress(project, stored);
+        Milestone {
+            name: project.name(stored),
+            title: stored.entry.title.clone(),
+            goal: stored.entry.prose(),
+            done: progress.done,
+            total: progress.total,
         }
-    };
-    let listed = since
-        .iter()
-        .take(LISTED_SINCE)
-        .map(|work| commit_line(&work.commit) + note(work));
-    let source = Some(("later commit", "git log".to_owned()));
-    Block {
-        essential: 6,
-        unloaded: since.len().saturating_sub(LISTED_SINCE),
-        source,
-        ..lines(heading, listed)
-    }
-}
-
-fn last_commits(project: &Project, since: &[Work]) -> Result<Block> {
-    let mut commits = project
-        .head()
-        .map(|head| project.repo.commits(head, &[], LAST_COMMITS))
-        .transpose()?
-        .unwrap_or_default();
-    commits.retain(|commit| {
-        !since
-            .iter()
-            .take(LISTED_SINCE)
-            .any(|work| work.commit.id == commit.id)
     });
-    let heading = if since.is_empty() {
-        "Last commits"
-    } else {
-        "Other recent commits"
-    };
-    Ok(Block {
-        essential: 3,
-        source: Some(("recent commit", "git log".to_owned())),
-        ..lines(heading, commits.iter().map(commit_line))
+    let mut under_way = Vec::new();
+    for task in plan.under_way().take(TASKS_UNDER_WAY) {
+        under_way.push(NamedTask {
+            name: project.name(task),
+            title: task.entry.title.clone(),
+        });
+    }
+    Ok(PlanSummary {
+        milestone,
+        next: plan.next(&me).map(|task| project.view(task)),
+        under_way,
+        kept_in: project.config().plan.clone(),
     })
 }
 
-fn commit_line(commit: &Commit) -> String {
-    format!(
-        "- {} {} {}: {}",
-        commit.id.short(),
-        date::day(commit.authored),
-        clip(&commit.author, 30),
-        clip(&commit.subject(), 100)
-    )
+fn entry_groups(
+    project: &Project,
+    uncommitted: &[String],
+    scale: usize,
+) -> Result<Vec<EntryGroup>> {
+    let index = project.index();
+    let mut taken: HashSet<EntryId> = HashSet::new();
+    let mut groups = Vec::new();
+    for topic in Topic::ALL {
+        let mut more = 0;
+        let mut rows = if let Some(kind) = topic.kind() {
+            let (newest, total) = index.newest(&kind, NEWEST_CANDIDATES * scale)?;
+            more = total - newest.len();
+            newest
+        } else if topic == Topic::Pinned {
+            index.pinned()?
+        } else {
+            let mut rows = index.anchored_to(&project.in_flight(uncommitted)?, &Filter::own())?;
+            rows.retain(|row| row.kind != Kind::Handoff);
+            rows
+        };
+        rows.retain(|row| !row.is_copy && !taken.contains(&row.id));
+
+        let most = topic.most_entries() * scale;
+        more += rows.len().saturating_sub(most);
+        rows.truncate(most);
+        taken.extend(rows.iter().map(|row| row.id.clone()));
+
+        let loaded = project.load_all(&rows);
+        groups.push(EntryGroup {
+            topic,
+            entries: loaded.iter().map(|entry| excerpt(project, entry)).collect(),
+            more,
+        });
+    }
+    Ok(groups)
 }
 
-fn other_handoffs(rows: &[Row]) -> Block {
-    let line = |row: &Row| {
-        let author = row.author.as_deref().unwrap_or("someone");
-        let day = row.dated.map(date::day).unwrap_or_default();
-        format!(
-            "- {} {day} {}: {}",
-            row.id,
-            clip(author, 30),
-            clip(row.title.trim_start_matches("Handoff: "), 80)
-        )
+fn excerpt(project: &Project, stored: &Stored) -> Excerpt {
+    let bytes = if stored.entry.pinned {
+        PINNED_OPENING_BYTES
+    } else {
+        OPENING_BYTES
     };
-    let source = Some(("other handoff", "git memory list -t handoff".to_owned()));
-    Block {
-        essential: 1,
-        unloaded: rows.len().saturating_sub(3),
-        source,
-        ..lines("Other handoffs", rows.iter().take(3).map(line))
+    Excerpt {
+        entry: project.view(stored),
+        opening: snippet(&stored.entry, &Query::default(), bytes),
     }
 }
 
 fn identity(project: &Project) -> Vec<String> {
-    let lines = project.store(Scope::Brain).ok().and_then(|brain| {
-        crate::project::brain::identity(brain)
-            .map_err(|problem| project.report(problem))
-            .ok()
-    });
-    lines
-        .unwrap_or_default()
-        .iter()
-        .take(10)
-        .map(|line| clip(&secret::redact(line), 300).into_owned())
-        .collect()
-}
-
-fn about(project: &Project) -> Vec<String> {
-    let root = project.repo.root();
-    let instructions: Vec<&str> = ["AGENTS.md", "CLAUDE.md"]
-        .into_iter()
-        .filter(|name| root.join(name).is_file())
-        .collect();
-    let facts = [
-        ("Built with", stack(root)),
-        ("Instructions are in", instructions),
-    ];
-    facts
-        .into_iter()
-        .filter(|fact| !fact.1.is_empty())
-        .map(|(opening, names)| format!("{opening} {}.", names.join(", ")))
-        .collect()
-}
-
-/// Makes blocks of entries, each entry once.
-struct Entries<'a> {
-    project: &'a Project,
-    seen: HashSet<EntryId>,
-    /// A larger budget takes more of each.
-    scale: usize,
-}
-
-impl Entries<'_> {
-    fn block(
-        &mut self,
-        heading: &str,
-        (total, rows): (usize, Vec<Row>),
-        (essential, most): (usize, usize),
-        what: &'static str,
-        command: String,
-    ) -> Block {
-        let unseen: Vec<&Row> = rows
-            .iter()
-            .filter(|row| !row.is_copy && !self.seen.contains(&row.id))
-            .collect();
-        let shown = &unseen[..unseen.len().min(most.saturating_mul(self.scale))];
-        self.seen.extend(shown.iter().map(|row| row.id.clone()));
-        let item = |stored: Stored| {
-            let view = self.project.view(&stored);
-            let mut text = format!(
-                "- {} [{} {}, {}]",
-                clip(&view.title, 160),
-                view.kind,
-                view.name(),
-                view.marks()
-            );
-            let opening = snippet(
-                &stored.entry,
-                &Query::default(),
-                if view.pinned { 300 } else { 140 },
-            );
-            if !opening.is_empty() {
-                text += &format!("\n  {opening}");
-            }
-            text.extend(
-                view.warnings()
-                    .first()
-                    .map(|warning| format!("\n  ! {}", clip(&warning.to_string(), 200))),
-            );
-            Item {
-                text,
-                entry: Some(view),
-            }
-        };
-        Block {
-            heading: heading.to_owned(),
-            items: self
-                .project
-                .load_all(shown.iter().copied())
-                .into_iter()
-                .map(item)
-                .collect(),
-            essential,
-            unloaded: total - rows.len() + unseen.len() - shown.len(),
-            source: Some((what, command)),
+    let mut stores = project.stores().iter();
+    let Some(store) = stores.find(|store| store.scope() == Scope::Brain) else {
+        return Vec::new();
+    };
+    match brain::identity(store) {
+        Ok(lines) => lines.iter().map(|line| secret::redact(line)).collect(),
+        Err(problem) => {
+            project.report(problem);
+            Vec::new()
         }
     }
 }

@@ -4,23 +4,36 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::base::error::Code;
-use crate::git::Oid;
+use crate::base::remedy::{Command, remedy};
+use crate::git::{Commit, Oid};
 use crate::model::{EntryId, Kind, Status, date};
-use crate::project::{Action, Project};
+use crate::project::{Action, Project, Revision};
 use crate::store::{FOLDER, Scope, Stored};
 
-#[derive(Serialize)]
+pub struct JournalRequest {
+    /// Only this entry's events.
+    pub entry: Option<Stored>,
+    /// The most commits to read.
+    pub limit: Option<usize>,
+    pub with_diffs: bool,
+}
+
+#[derive(Default, Serialize)]
 pub struct Journal {
     pub events: Vec<Event>,
     /// A shallow clone has lost the beginning.
     pub truncated: bool,
 }
 
+/// What one commit did to one entry.
 #[derive(Serialize)]
 pub struct Event {
     pub commit: Oid,
     pub subject: String,
     pub date: String,
+    /// The day to show beside it.
+    #[serde(skip)]
+    pub day: String,
     pub author: String,
     pub action: Action,
     pub id: EntryId,
@@ -33,56 +46,58 @@ pub struct Event {
     pub diff: Option<String>,
 }
 
-/// The events of the last `limit` commits that touched the store, or one entry.
-pub fn journal(
-    project: &Project,
-    entry: Option<&Stored>,
-    limit: Option<usize>,
-    patch: bool,
-) -> Result<Journal> {
-    if let Some(entry) = entry.filter(|entry| entry.scope != Scope::Project) {
-        return Err(Code::Invalid.because(
-            format!("a {} entry has no history here", entry.scope.name()),
-            "use `git memory show`",
-        ));
-    }
-    let repo = &project.repo;
-    let path = entry.map_or(FOLDER, |entry| &entry.path);
-    let boundary = repo.shallow_boundary();
-    let mut journal = Journal {
-        events: Vec::new(),
-        truncated: false,
+/// The events of the commits that touched the store, or one entry, newest first.
+pub fn journal(project: &Project, request: &JournalRequest) -> Result<Journal> {
+    let path = match &request.entry {
+        None => FOLDER,
+        Some(stored) if stored.scope == Scope::Project => &stored.path,
+        Some(stored) => {
+            return Err(Code::Invalid.because(
+                format!("a {} entry has no history here", stored.scope.name()),
+                remedy!["use ", Command::memory("show")],
+            ));
+        }
     };
-    for id in project
-        .head()
-        .map(|head| repo.path_history(head, &[path], limit))
-        .transpose()?
-        .unwrap_or_default()
-    {
-        let commit = repo.commit(id)?;
-        journal.truncated |= boundary.contains(&id);
-        if commit.is_merge() || boundary.contains(&id) {
+    let mut journal = Journal::default();
+    let Some(head) = project.head() else {
+        return Ok(journal);
+    };
+
+    let repo = &project.repo;
+    let boundary = repo.shallow_boundary();
+    let is_wanted = |changed: &str| request.entry.is_none() || changed == path;
+    for id in repo.path_history(head, &[path], request.limit)? {
+        // Where a shallow clone is cut off, one commit seems to have added everything.
+        if boundary.contains(&id) {
+            journal.truncated = true;
             continue;
         }
-        for revision in project.revisions(repo.parent(&commit), id, |changed| {
-            entry.is_none() || changed == path
-        })? {
-            let diff = patch.then(|| revision.patch());
-            let Stored { entry, path, .. } = revision.entry;
-            journal.events.push(Event {
-                commit: id,
-                subject: commit.subject(),
-                date: date::timestamp(commit.authored),
-                author: commit.author.clone(),
-                action: revision.action,
-                id: entry.id,
-                kind: entry.kind,
-                title: entry.title,
-                status: entry.status,
-                path,
-                diff,
-            });
+        let commit = repo.commit(id)?;
+        if commit.is_merge() {
+            continue;
+        }
+        for revision in project.revisions(repo.parent(&commit), id, is_wanted)? {
+            let diff = request.with_diffs.then(|| revision.patch());
+            journal.events.push(event(&commit, revision, diff));
         }
     }
     Ok(journal)
+}
+
+fn event(commit: &Commit, revision: Revision, diff: Option<String>) -> Event {
+    let Stored { entry, path, .. } = revision.entry;
+    Event {
+        commit: commit.id,
+        subject: commit.subject(),
+        date: date::timestamp(commit.authored),
+        day: date::day(commit.authored),
+        author: commit.author.clone(),
+        action: revision.action,
+        id: entry.id,
+        kind: entry.kind,
+        title: entry.title,
+        status: entry.status,
+        path,
+        diff,
+    }
 }

@@ -1,12 +1,14 @@
 //! `show`: one entry, with its links in both directions.
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::index::Row;
 use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
+
+const MAX_LINKS: usize = 200;
 
 #[derive(Serialize)]
 pub struct Shown {
@@ -19,81 +21,92 @@ pub struct Shown {
     pub introduced: Option<CommitView>,
 }
 
-#[derive(Serialize)]
+/// The entry at the other end of a link.
+#[derive(PartialEq, Serialize)]
 pub struct Linked {
-    pub relation: &'static str,
+    #[serde(serialize_with = "relation_key")]
+    pub relation: Relation,
     /// As it was written, if it names no entry. The title is then null.
     pub id: String,
     pub title: Option<String>,
     pub status: Option<Status>,
 }
 
-pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
-    let (entry, index) = (&stored.entry, project.index());
-    let linked = |relation: Relation, row: &Row| Linked {
-        relation: relation.key(),
-        id: row.id.to_string(),
-        title: Some(row.title.clone()),
-        status: Some(row.status),
-    };
-    let mut links: Vec<Linked> = Vec::new();
-    for link in entry.links.iter().take(200) {
-        let rows = if link.relation == Relation::Mention {
-            index.named(&link.target)?
-        } else {
-            index.with_id(&link.target)?
-        };
-        let dangling = || Linked {
-            relation: link.relation.key(),
-            id: link.target.clone(),
-            title: None,
-            status: None,
-        };
-        let found = rows
-            .first()
-            .map_or_else(dangling, |row| linked(link.relation, row));
-        if !links
-            .iter()
-            .any(|known| (known.relation, &known.id) == (found.relation, &found.id))
-        {
-            links.push(found);
+impl Linked {
+    fn to(row: &Row, relation: Relation) -> Linked {
+        Linked {
+            relation,
+            id: row.id.to_string(),
+            title: Some(row.title.clone()),
+            status: Some(row.status),
         }
     }
-    let (names, mut backlinks) = (stored.names(), Vec::new());
-    for row in index
-        .linking_to(&names)?
-        .iter()
-        .filter(|row| row.id != entry.id)
-    {
-        let link = project.load(row).and_then(|other| {
-            other
-                .entry
-                .links
-                .into_iter()
-                .find(|link| names.contains(&link.target))
-        });
-        backlinks.extend(link.map(|link| linked(link.relation, row)));
+}
+
+fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(relation.key())
+}
+
+pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
+    let mut entry = project.full_view(stored);
+    if stored.entry.kind == Kind::Handoff {
+        let body = handoffs::refreshed(project, stored);
+        entry.body = Some(body.text().trim_end().to_owned());
     }
-    let head = project.head().filter(|_| stored.scope == Scope::Project);
-    let introduced = head
-        .map(|head| project.repo.introduction(head, &stored.path))
-        .transpose()?
-        .flatten();
-    let mut view = project.full_view(stored);
-    if entry.kind == Kind::Handoff {
-        view.body = Some(
-            handoffs::refreshed(project, stored)
-                .text()
-                .trim_end()
-                .to_owned(),
-        );
-    }
-    let reason = entry.reason.clone();
     Ok(Shown {
-        entry: view,
-        reason,
-        links,
-        backlinks,
-        introduced: introduced.map(|commit| project.commit_view(&commit)),
+        entry,
+        reason: stored.entry.reason.clone(),
+        links: links(project, stored)?,
+        backlinks: backlinks(project, stored)?,
+        introduced: introduction(project, stored)?,
     })
+}
+
+fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
+    let mut links = Vec::new();
+    for link in stored.entry.links.iter().take(MAX_LINKS) {
+        let rows = match link.relation {
+            Relation::Mention => project.index().named(&link.target)?,
+            _ => project.index().with_id(&link.target)?,
+        };
+        let linked = match rows.first() {
+            Some(row) => Linked::to(row, link.relation),
+            None => Linked {
+                relation: link.relation,
+                id: link.target.clone(),
+                title: None,
+                status: None,
+            },
+        };
+        if !links.contains(&linked) {
+            links.push(linked);
+        }
+    }
+    Ok(links)
+}
+
+fn backlinks(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
+    let names = stored.names();
+    let mut backlinks = Vec::new();
+    for row in project.index().linking_to(&names)? {
+        if row.id == stored.entry.id {
+            continue;
+        }
+        let Some(other) = project.load(&row) else {
+            continue;
+        };
+        let mut links = other.entry.links.iter();
+        if let Some(link) = links.find(|link| names.contains(&link.target)) {
+            backlinks.push(Linked::to(&row, link.relation));
+        }
+    }
+    Ok(backlinks)
+}
+
+fn introduction(project: &Project, stored: &Stored) -> Result<Option<CommitView>> {
+    let (Scope::Project, Some(head)) = (stored.scope, project.head()) else {
+        return Ok(None);
+    };
+    let commit = project.repo.introduction(head, &stored.path)?;
+    Ok(commit.map(|commit| project.commit_view(&commit)))
 }

@@ -1,14 +1,15 @@
 //! `why`: what memory and history say about a piece of code.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::Verdict;
-use crate::git::{Commit, FileKind};
-use crate::index::{Filter, Row};
+use crate::anchor::{Tracker, Verdict};
+use crate::git::{Commit, FileKind, Oid};
 use crate::model::target::{Part, Reach, Target};
 use crate::model::{Kind, secret};
-use crate::project::{Action, CommitView, Project, Revision, View};
+use crate::project::{Action, CommitView, Project, View};
 use crate::store::Stored;
 
 const COMMITS: usize = 8;
@@ -21,7 +22,8 @@ pub struct Why {
     pub commits: Vec<CommitView>,
     /// More commits than these had a part in the code.
     pub truncated: bool,
-    /// Why git could not tell which commits wrote the lines. The commits are then those of the whole file.
+    /// Why git could not tell which commits wrote the lines. The commits are then those of the
+    /// whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blame_failed: Option<String>,
 }
@@ -40,98 +42,11 @@ pub enum Because {
     CommittedTogether,
 }
 
-pub fn why(project: &Project, typed: &str) -> Result<Why> {
-    let tracker = project.tracker();
-    let target = tracker.target(&project.place_from_root(typed)?);
-    let has_line = |line| {
-        tracker
-            .place(&Target {
-                part: Part::Lines(1, line),
-                ..target.clone()
-            })
-            .is_ok()
-    };
-    let spans = match target.part {
-        Part::Whole => Vec::new(),
-        // A blank line has no fingerprint, but it has a history and may lie in a symbol.
-        Part::Lines(first, last) if first == last && has_line(last) => vec![(first, last)],
-        _ => tracker.place(&target)?.spans,
-    };
-    let mut entries = anchored_at(project, &target.path, &spans)?;
-    let Authorship {
-        commits,
-        truncated,
-        blame_failed,
-    } = commits_behind(project, &target.path, &spans)?;
-    if entries.is_empty() && commits.is_empty() && !target.path.is_empty() {
-        // Its error names what may have been meant.
-        tracker.create(&target.path)?;
-    }
-    for commit in &commits {
-        for stored in written_in(project, commit)? {
-            if !entries
-                .iter()
-                .any(|known| known.entry.id == stored.entry.id)
-            {
-                entries.push(Reason {
-                    entry: project.full_view(&stored),
-                    because: Because::CommittedTogether,
-                });
-            }
-        }
-    }
-    let with_message = |commit: &Commit| CommitView {
-        body: Some(commit.body()),
-        ..project.commit_view(commit)
-    };
-    Ok(Why {
-        entries,
-        commits: commits.iter().map(with_message).collect(),
-        truncated,
-        blame_failed,
-    })
-}
-
-/// With no spans, the whole path is meant. Anchors on content come before those on paths.
-fn anchored_at(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Reason>> {
-    let tracker = project.tracker();
-    let overlaps = |own: &(usize, usize)| {
-        spans
-            .iter()
-            .any(|asked| own.0 <= asked.1 && asked.0 <= own.1)
-    };
-    let is_here = |verdict: &Verdict| {
-        let names_path = verdict
-            .now
-            .iter()
-            .chain([&verdict.at])
-            .any(|at| Reach::of(at).meets(path));
-        let is_whole =
-            || verdict.spans.is_empty() && tracker.target(&verdict.at).part == Part::Whole;
-        names_path
-            && (spans.is_empty()
-                || is_whole()
-                || verdict.path() == path && verdict.spans.iter().any(overlaps))
-    };
-    // Code may have come here from anywhere, so every anchor is followed.
-    let anchored = project.anchored_where(|verdicts| verdicts.iter().any(is_here))?;
-    let mut views: Vec<View> = anchored
-        .iter()
-        .map(|stored| project.full_view(stored))
-        .collect();
-    views.sort_by_key(|view| {
-        !view
-            .anchors
-            .iter()
-            .any(|verdict| is_here(verdict) && !verdict.spans.is_empty())
-    });
-    Ok(views
-        .into_iter()
-        .map(|entry| Reason {
-            entry,
-            because: Because::Anchored,
-        })
-        .collect())
+/// The code that was asked about.
+struct Code {
+    path: String,
+    /// The first and last line of each of its parts. With none, the whole path is meant.
+    spans: Vec<(usize, usize)>,
 }
 
 #[derive(Default)]
@@ -142,39 +57,159 @@ struct Authorship {
     blame_failed: Option<String>,
 }
 
-fn commits_behind(project: &Project, path: &str, spans: &[(usize, usize)]) -> Result<Authorship> {
+pub fn why(project: &Project, typed: &str) -> Result<Why> {
+    let tracker = project.tracker();
+    let code = Code::at(tracker, tracker.target(&project.place_from_root(typed)?))?;
+    let mut entries = anchored_to(project, &code)?;
+    let authorship = authorship(project, &code)?;
+    if entries.is_empty() && authorship.commits.is_empty() && !code.path.is_empty() {
+        // The path may be mistyped. If so this fails, and names what may have been meant.
+        tracker.create(&code.path)?;
+    }
+
+    let mut commits = Vec::new();
+    for commit in &authorship.commits {
+        for stored in written_in(project, commit)? {
+            let id = &stored.entry.id;
+            if entries.iter().all(|known| known.entry.id != *id) {
+                entries.push(Reason {
+                    entry: project.full_view(&stored),
+                    because: Because::CommittedTogether,
+                });
+            }
+        }
+        commits.push(CommitView {
+            body: Some(commit.body()),
+            ..project.commit_view(commit)
+        });
+    }
+    Ok(Why {
+        entries,
+        commits,
+        truncated: authorship.truncated,
+        blame_failed: authorship.blame_failed,
+    })
+}
+
+impl Code {
+    fn at(tracker: &Tracker, target: Target) -> Result<Code> {
+        let spans = match target.part {
+            Part::Whole => Vec::new(),
+            // A blank line cannot be placed, but it has a history and may lie in a symbol.
+            Part::Lines(first, last) if first == last && has_line(tracker, &target.path, last) => {
+                vec![(first, last)]
+            }
+            _ => tracker.place(&target)?.spans,
+        };
+        Ok(Code {
+            path: target.path,
+            spans,
+        })
+    }
+
+    /// Whether an anchor is on this code, on a part of it, or on something that holds it.
+    fn meets(&self, tracker: &Tracker, anchor: &Verdict) -> bool {
+        let names_path = |at: &str| Reach::of(at).meets(&self.path);
+        if !names_path(&anchor.at) && !anchor.now.as_deref().is_some_and(names_path) {
+            return false;
+        }
+        if self.spans.is_empty() {
+            return true;
+        }
+        if anchor.spans.is_empty() {
+            return tracker.target(&anchor.at).part == Part::Whole;
+        }
+        anchor.path() == self.path && anchor.spans.iter().any(|&span| self.overlaps(span))
+    }
+
+    fn overlaps(&self, (first, last): (usize, usize)) -> bool {
+        self.spans
+            .iter()
+            .any(|&(own_first, own_last)| first <= own_last && own_first <= last)
+    }
+}
+
+/// No failure is lost here: on `false` the caller places the line itself, and meets it again.
+fn has_line(tracker: &Tracker, path: &str, line: usize) -> bool {
+    let up_to_line = Target {
+        path: path.to_owned(),
+        part: Part::Lines(1, line),
+    };
+    tracker.place(&up_to_line).is_ok()
+}
+
+/// Entries that are anchored to lines or a symbol come before those on a whole file or folder.
+fn anchored_to(project: &Project, code: &Code) -> Result<Vec<Reason>> {
+    let is_here = |anchor: &Verdict| code.meets(project.tracker(), anchor);
+    let mut narrow = Vec::new();
+    let mut wide = Vec::new();
+    // Code may have come here from anywhere, so every anchor is followed.
+    for stored in project.anchored_where(|anchors| anchors.iter().any(is_here))? {
+        let reason = Reason {
+            entry: project.full_view(&stored),
+            because: Because::Anchored,
+        };
+        let mut anchors = reason.entry.anchors.iter();
+        if anchors.any(|anchor| is_here(anchor) && !anchor.spans.is_empty()) {
+            narrow.push(reason);
+        } else {
+            wide.push(reason);
+        }
+    }
+    narrow.append(&mut wide);
+    Ok(narrow)
+}
+
+/// The commits that wrote the code: by `git blame` for a file, and by the path's history for a
+/// folder, for a file that is deleted, or where blame fails.
+fn authorship(project: &Project, code: &Code) -> Result<Authorship> {
     let repo = &project.repo;
     let Some(head) = project.head() else {
         return Ok(Authorship::default());
     };
-    let is_committed_file =
-        matches!(repo.find(head, path), Ok(Some(found)) if found.kind == FileKind::File);
-    let history = || repo.path_history(head, &[path], Some(COMMITS + 1));
+    let history = || repo.path_history(head, &[code.path.as_str()], Some(COMMITS + 1));
     let mut blame_failed = None;
-    let ids = if is_committed_file && repo.root().join(path).is_file() {
-        repo.blame(path, spans).or_else(|error| {
-            blame_failed = Some(secret::redact(&error.to_string()));
-            history()
-        })?
+    let ids = if can_be_blamed(project, head, &code.path)? {
+        match repo.blame(&code.path, &code.spans) {
+            Ok(ids) => ids,
+            Err(error) => {
+                log::warn!("blame failed, so the file's history stands in: {error:#}");
+                blame_failed = Some(secret::redact(&error.to_string()));
+                history()?
+            }
+        }
     } else {
         history()?
     };
+
     // Where a shallow clone is cut off, one commit seems to have written everything.
     let boundary = repo.shallow_boundary();
-    let known = ids.into_iter().filter(|id| !boundary.contains(id));
-    let mut commits: Vec<Commit> = known.map(|id| repo.commit(id)).collect::<Result<_>>()?;
-    let (latest, truncated) = (
-        commits.iter().map(|commit| commit.committed).max(),
-        commits.len() > COMMITS,
-    );
+    let mut commits = Vec::new();
+    for id in ids {
+        if !boundary.contains(&id) {
+            commits.push(repo.commit(id)?);
+        }
+    }
+    let truncated = commits.len() > COMMITS;
+    // Blame puts those with most lines first. The latest change is kept however small it was.
+    let latest = commits.iter().map(|commit| commit.committed).max();
     commits.sort_by_key(|commit| Some(commit.committed) != latest);
     commits.truncate(COMMITS);
-    commits.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
+    commits.sort_by_key(|commit| Reverse(commit.committed));
     Ok(Authorship {
         commits,
         truncated,
         blame_failed,
     })
+}
+
+/// Whether the path is a file, both in the commit and on the disk.
+fn can_be_blamed(project: &Project, head: Oid, path: &str) -> Result<bool> {
+    if !project.repo.root().join(path).is_file() {
+        return Ok(false);
+    }
+    let committed = project.repo.find(head, path)?;
+    Ok(committed.is_some_and(|file| file.kind == FileKind::File))
 }
 
 /// The entries in force that a commit added or changed, as they are now.
@@ -184,55 +219,13 @@ fn written_in(project: &Project, commit: &Commit) -> Result<Vec<Stored>> {
         return Ok(Vec::new());
     }
     let mut rows = Vec::new();
-    for Revision {
-        action,
-        entry: Stored { entry, .. },
-        ..
-    } in revisions
-    {
-        if matches!(action, Action::Added | Action::Changed) && entry.kind != Kind::Handoff {
-            rows.extend(
-                project
-                    .index()
-                    .with_id(&entry.id)?
-                    .into_iter()
-                    .find(|row| row.status.in_force()),
-            );
+    for revision in revisions {
+        let entry = &revision.entry.entry;
+        let was_written = matches!(revision.action, Action::Added | Action::Changed);
+        if was_written && entry.kind != Kind::Handoff {
+            let holders = project.index().with_id(&entry.id)?;
+            rows.extend(holders.into_iter().find(|row| row.status.in_force()));
         }
     }
     Ok(project.load_all(&rows))
-}
-
-/// The entries anchored to these files, most narrowly first, and those whose file has become one of them.
-/// It is quick enough for a hook: only anchors on missing paths are followed.
-pub fn about_files(project: &Project, files: &[String]) -> Result<Vec<Row>> {
-    const FOLLOWED: usize = 20;
-    let (index, tracker) = (project.index(), project.tracker());
-    let mut rows = index.anchored_to(files, &Filter::own())?;
-    let missing: Vec<String> = index
-        .anchored_paths()?
-        .into_iter()
-        .filter(|path| !tracker.exists(path))
-        .take(FOLLOWED)
-        .collect();
-    for row in index
-        .anchored_to(&missing, &Filter::own())?
-        .into_iter()
-        .take(FOLLOWED)
-    {
-        let came_here = |now: String| files.iter().any(|file| Reach::of(&now).covers(file));
-        let has_come = |stored: Stored| {
-            stored
-                .entry
-                .anchors
-                .iter()
-                .filter_map(|anchor| tracker.check(anchor).now)
-                .any(came_here)
-        };
-        if !rows.iter().any(|known| known.id == row.id) && project.load(&row).is_some_and(has_come)
-        {
-            rows.push(row);
-        }
-    }
-    Ok(rows)
 }

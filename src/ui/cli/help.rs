@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use serde::Serialize;
@@ -34,15 +33,10 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Advanced", &["observe", "outcomes", "reindex", "mcp"]),
 ];
 
-const SYNONYMS: [(&str, &[&str]); 4] = [
-    ("remember", &["add", "new", "create", "save", "note"]),
-    ("recall", &["search", "find", "grep", "query"]),
-    ("forget", &["rm", "remove", "delete", "archive"]),
-    ("list", &["ls"]),
-];
+/// The names of the values that people write in their own words.
 const FREE_TEXT: [&str; 4] = ["TEXT", "TITLE", "QUESTION", "REASON"];
 
-/// Git's script calls `_git_memory` with no arguments, and with the words of the whole git command.
+/// Git's script calls `_git_memory` with no arguments, and sets `words` to the whole git command.
 const BASH_ADAPTER: &str = r#"
 _git_memory() {
     local at=${__git_cmd_idx:-1}
@@ -52,74 +46,46 @@ _git_memory() {
 }
 "#;
 
-/// What people write may begin with a dash, as it may after `git commit -m`.
-fn with_free_text(command: clap::Command) -> clap::Command {
-    let allow = |arg: clap::Arg| {
-        let names = arg.get_value_names().unwrap_or_default();
-        let is_text =
-            !arg.is_positional() && names.iter().any(|name| FREE_TEXT.contains(&name.as_str()));
-        if is_text {
-            arg.allow_hyphen_values(true)
-        } else {
-            arg
-        }
-    };
-    command.mut_args(allow).mut_subcommands(with_free_text)
-}
-
+/// The definition that the command line is parsed with.
 pub fn command() -> clap::Command {
     let command = with_free_text(Cli::command());
-    let line = |name: &&str| {
-        Some(format!(
-            "  {name:<12} {}\n",
-            command.find_subcommand(name)?.get_about()?
-        ))
-    };
-    let groups: String = GROUPS
-        .iter()
-        .map(|(heading, names)| {
-            format!(
-                "{heading}:\n{}\n",
-                names.iter().filter_map(line).collect::<String>()
-            )
-        })
-        .collect();
+    let groups = list_groups(&command);
     command.help_template(format!(
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}\n\n\
          `git memory help COMMAND` explains one."
     ))
 }
 
-/// Adds what clap cannot know: other tools' names for our commands, and that a text needs quotes.
-pub fn with_tip(mut error: clap::Error) -> clap::Error {
-    let typed = |kind| error.get(kind).map(ToString::to_string);
-    let (command, argument) = (
-        typed(ContextKind::InvalidSubcommand),
-        typed(ContextKind::InvalidArg),
-    );
-    // Under `task` or `brain`, such a word would mean something else.
-    let is_top = typed(ContextKind::Usage)
-        .is_some_and(|usage| usage.contains("git memory [OPTIONS] [COMMAND]"));
-    let meant = SYNONYMS
-        .iter()
-        .find(|(_, words)| command.as_deref().is_some_and(|word| words.contains(&word)));
-    if let Some((ours, _)) = meant.filter(|_| is_top) {
-        error.remove(ContextKind::SuggestedSubcommand);
-        let tip = format!("that is `git memory {ours}`");
-        error.insert(
-            ContextKind::Suggested,
-            ContextValue::StyledStrs(vec![tip.into()]),
-        );
-    } else if error.kind() == ErrorKind::UnknownArgument
-        && argument.is_some_and(|word| !word.starts_with('-'))
-    {
-        let tip = "a text of several words needs quotes";
-        error.insert(
-            ContextKind::Suggested,
-            ContextValue::StyledStrs(vec![tip.into()]),
-        );
+/// What people write may begin with a dash, as it may after `git commit -m`.
+fn with_free_text(command: clap::Command) -> clap::Command {
+    command
+        .mut_args(allow_dash_in_text)
+        .mut_subcommands(with_free_text)
+}
+
+fn allow_dash_in_text(arg: clap::Arg) -> clap::Arg {
+    let names = arg.get_value_names().unwrap_or_default();
+    let is_text = names.iter().any(|name| FREE_TEXT.contains(&name.as_str()));
+    if is_text && !arg.is_positional() {
+        arg.allow_hyphen_values(true)
+    } else {
+        arg
     }
-    error
+}
+
+fn list_groups(command: &clap::Command) -> String {
+    let mut text = String::new();
+    for (heading, names) in GROUPS {
+        text += &format!("{heading}:\n");
+        for name in names {
+            let subcommand = command.find_subcommand(name);
+            if let Some(about) = subcommand.and_then(clap::Command::get_about) {
+                text += &format!("  {name:<12} {about}\n");
+            }
+        }
+        text.push('\n');
+    }
+    text
 }
 
 /// Print a script that completes `git memory` in your shell
@@ -172,15 +138,13 @@ impl Man {
                 installed: None,
             });
         }
-        let binary = std::env::current_exe()?;
-        let folder = binary
-            .ancestors()
-            .nth(2)
-            .unwrap_or(&binary)
-            .join("share/man/man1");
-        let write = std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-        write.with_context(|| format!("cannot write to {}", folder.display()))?;
+        let binary = std::env::current_exe().context("cannot find the binary's own folder")?;
+        // For /usr/local/bin/git-memory this is /usr/local.
+        let prefix = binary.ancestors().nth(2).unwrap_or(&binary);
+        let folder = prefix.join("share/man/man1");
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
         ui.print(&Generated {
             text: None,
             installed: Some(folder),

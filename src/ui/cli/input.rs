@@ -1,7 +1,8 @@
 //! Arguments that several commands share.
 
-use std::io::Read;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -24,32 +25,35 @@ pub struct Text {
 }
 
 impl Text {
+    /// `None` if neither flag was given.
     pub fn read(&self) -> Result<Option<String>> {
-        let Some(file) = &self.file else {
-            return Ok((!self.message.is_empty()).then(|| self.message.join("\n\n")));
-        };
-        let name = if file == "-" {
-            "stdin".to_owned()
-        } else {
-            file.display().to_string()
-        };
-        let mut bytes = Vec::new();
-        let mut read =
-            |source: &mut dyn Read| source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-        let result = if file == "-" {
-            read(&mut std::io::stdin())
-        } else {
-            std::fs::File::open(file).and_then(|mut file| read(&mut file))
-        };
-        result.with_context(|| format!("cannot read {name}"))?;
-        let text = if bytes.len() > MAX_BYTES {
-            Err(Document::too_large())
-        } else {
-            encoding::plain_text(&bytes)
-        };
-        text.map(Some)
-            .map_err(|problem| problem.at(name).into_error())
+        match &self.file {
+            Some(file) => read_text(file).map(Some),
+            None if self.message.is_empty() => Ok(None),
+            None => Ok(Some(self.message.join("\n\n"))),
+        }
     }
+}
+
+fn read_text(file: &Path) -> Result<String> {
+    let (name, bytes) = if file == "-" {
+        ("stdin".to_owned(), read_to_limit(io::stdin()))
+    } else {
+        let bytes = File::open(file).and_then(read_to_limit);
+        (file.display().to_string(), bytes)
+    };
+    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() > MAX_BYTES {
+        return Err(Document::too_large().at(name).into_error());
+    }
+    encoding::plain_text(&bytes).map_err(|problem| problem.at(name).into_error())
+}
+
+/// Reads one byte more than an entry may have, which shows whether there was too much.
+fn read_to_limit(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 #[derive(Args)]
@@ -87,27 +91,36 @@ enum StoreName {
     Brain,
 }
 
+impl StoreName {
+    fn scope(self) -> Scope {
+        match self {
+            StoreName::Project => Scope::Project,
+            StoreName::Local => Scope::Local,
+            StoreName::Brain => Scope::Brain,
+        }
+    }
+}
+
 impl Filters {
     pub fn resolve(self, project: &Project) -> Result<Filter> {
-        let since = |text: String| {
-            date::parse_since(&text, project.now())
-                .map_err(|error| Code::Usage.because(error.describe(&text), date::HINT))
-        };
+        let mut paths = Vec::new();
+        for typed in &self.paths {
+            paths.push(project.path_from_root(typed)?);
+        }
+        let mut since = None;
+        if let Some(typed) = &self.since {
+            match date::parse_since(typed, project.now()) {
+                Ok(time) => since = Some(time),
+                Err(error) => return Err(Code::Usage.because(error.describe(typed), date::HINT)),
+            }
+        }
         let mut filter = Filter {
             kinds: Vec::new(),
             tags: self.tags,
-            paths: self
-                .paths
-                .iter()
-                .map(|path| project.path_from_root(path))
-                .collect::<Result<_>>()?,
-            since: self.since.map(since).transpose()?,
+            paths,
+            since,
             author: self.author,
-            scopes: self
-                .stores
-                .into_iter()
-                .map(|name| Scope::ALL[name as usize])
-                .collect(),
+            scopes: self.stores.into_iter().map(StoreName::scope).collect(),
             pinned: self.pinned,
             all: self.all,
         };
@@ -126,6 +139,7 @@ pub struct At {
 }
 
 impl At {
+    /// Runs `read` on the project as it is now, or as it was at the revision.
     pub fn read<T>(
         &self,
         project: &Project,

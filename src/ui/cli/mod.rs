@@ -11,6 +11,7 @@ mod init;
 mod input;
 mod model;
 mod observe;
+mod pager;
 mod plan;
 mod recall;
 mod remember;
@@ -18,14 +19,13 @@ mod review;
 mod setup;
 mod terminal;
 mod upkeep;
+mod usage;
 
 use std::ffi::OsString;
 
 use anyhow::Result;
-use clap::error::ErrorKind;
 use clap::{FromArgMatches, Parser, Subcommand};
 
-use crate::base::error::Code;
 use crate::project::Project;
 use crate::ui::environment;
 use terminal::Ui;
@@ -101,20 +101,23 @@ enum InProject {
     Setup(setup::Setup),
 }
 
+/// Returns the exit status.
 pub fn run(args: &[OsString]) -> u8 {
-    let cli = match help::command()
-        .try_get_matches_from(args)
-        .and_then(|matches| Cli::from_arg_matches(&matches))
-    {
+    let cli = match parse(args) {
         Ok(cli) => cli,
-        Err(error) => return usage(&help::with_tip(error), args),
+        Err(error) => return usage::report(error, args),
+    };
+    let command = match cli.command {
+        Some(command) => command,
+        None => Command::InProject(Box::new(InProject::Status)),
     };
     let mut ui = Ui::new(cli.json);
-    let result = cli
-        .command
-        .unwrap_or(Command::InProject(Box::new(InProject::Status)))
-        .run(&mut ui);
+    let result = command.run(&mut ui);
     ui.finish(result)
+}
+
+fn parse(args: &[OsString]) -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&help::command().try_get_matches_from(args)?)
 }
 
 impl Command {
@@ -171,40 +174,5 @@ impl InProject {
             Self::Status => plan::status(project, ui),
             Self::Reindex => recall::reindex(project, ui),
         }
-    }
-}
-
-fn usage(error: &clap::Error, args: &[OsString]) -> u8 {
-    let wants_json = args
-        .iter()
-        .take_while(|arg| *arg != "--")
-        .any(|arg| arg == "--json");
-    if wants_json
-        && !matches!(
-            error.kind(),
-            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion
-        )
-    {
-        let text = error.render().to_string();
-        let message = crate::base::text::one_line(
-            text.split("\n\n")
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: "),
-        );
-        return Ui::new(true).finish(Err(Code::Usage.because(message, "see `git memory help`")));
-    }
-    // The message may repeat what was typed.
-    let text = error.render().to_string();
-    match crate::model::secret::redact(&text) {
-        redacted if error.use_stderr() && redacted != text => {
-            Ui::new(false).note(redacted.trim_end())
-        }
-        _ => drop(error.print()),
-    }
-    if error.use_stderr() {
-        Code::Usage.exit_status()
-    } else {
-        0
     }
 }

@@ -26,17 +26,19 @@ impl Model {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
         let settings = &environment::settings()?;
         let status = match self {
-            Model::Install { source } => install::install(
-                settings,
-                source.as_deref(),
-                ui.progress("Downloading", "{bytes}/{total_bytes}"),
-            )?,
+            Model::Install { source } => {
+                let progress = ui.progress("Downloading", "{bytes}/{total_bytes}");
+                install::install(settings, source.as_deref(), progress)?
+            }
             Model::Status => install::status(settings)?,
             Model::Remove => {
-                let before = install::status(settings)?.path;
+                let before = install::status(settings)?;
                 install::remove(settings)?;
                 let after = install::status(settings)?;
-                if let Some(removed) = before.filter(|path| after.path.as_ref() != Some(path)) {
+                // A folder that the environment names is the user's, and stays.
+                if after.path != before.path
+                    && let Some(removed) = before.path
+                {
                     ui.note(format!("Removed {}.", removed.display()));
                 }
                 after

@@ -1,13 +1,15 @@
-//! `brief`, `recall`, `show`, `list` and `log`.
+//! `brief`, `recall`, `show`, `list`, `log`, `why` and `reindex`.
 
 use anyhow::Result;
-use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
 
 use super::input::{At, Filters};
 use super::terminal::Ui;
-use crate::ops::recall::{self, DEFAULT_BUDGET, Request};
+use crate::ops::recall::{self, Detail, JournalRequest, Request};
 use crate::project::Project;
+use crate::ui::text::brief::{self, DEFAULT_BUDGET};
+use crate::ui::text::for_shell;
 
 /// Where were we: the last handoff, what came after it, and what to keep in mind
 #[derive(Args)]
@@ -21,7 +23,8 @@ pub struct Brief {
 /// Ask a question of the entries and of git's log
 #[derive(Args)]
 pub struct Recall {
-    /// A sentence or some words; "quoted phrases" must match. With none: what bears on the changes in flight
+    /// A sentence or some words; "quoted phrases" must match. With none: what bears on the changes
+    /// in flight
     query: Vec<String>,
     #[command(flatten)]
     filters: Filters,
@@ -37,8 +40,8 @@ pub struct Recall {
     #[arg(long)]
     mode: Option<Mode>,
     /// With evidence, an entry that has an eligible receipt scores a quarter more
-    #[arg(long, default_value = "relevance", value_parser = ["relevance", "evidence"])]
-    ranking: String,
+    #[arg(long, default_value = "relevance")]
+    ranking: Ranking,
     /// Leave out commits
     #[arg(long)]
     no_commits: bool,
@@ -47,10 +50,16 @@ pub struct Recall {
     explain: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Mode {
     Lexical,
     Hybrid,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Ranking {
+    Relevance,
+    Evidence,
 }
 
 /// Show one entry, with its links and the state of its anchors
@@ -90,75 +99,76 @@ pub struct Log {
     limit: Option<u32>,
 }
 
-impl Brief {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.print(&recall::brief(project, self.budget)?)
-    }
-}
-
-impl Recall {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&self.at.read(project, |project| {
-            let request = Request {
-                query: self.query.join(" "),
-                filter: self.filters.resolve(project)?,
-                limit: self.limit,
-                full: self.full,
-                commits: !self.no_commits,
-                explain: self.explain,
-                evidence: self.ranking == "evidence",
-                mode: self.mode.map(|mode| {
-                    if matches!(mode, Mode::Hybrid) {
-                        recall::Mode::Hybrid
-                    } else {
-                        recall::Mode::Lexical
-                    }
-                }),
-            };
-            recall::recall(project, &request)
-        })?)
-    }
-}
-
-impl Show {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&self.at.read(project, |project| {
-            recall::show(project, &project.find(&self.entry)?)
-        })?)
-    }
-}
-
-impl List {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&self.at.read(project, |project| {
-            recall::list(
-                project,
-                &self.filters.resolve(project)?,
-                self.limit,
-                self.full,
-            )
-        })?)
-    }
-}
-
-impl Log {
-    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let entry = self.entry.map(|typed| project.find(&typed)).transpose()?;
-        ui.page(&recall::journal(
-            project,
-            entry.as_ref(),
-            self.limit.map(|limit| limit as usize),
-            self.patch,
-        )?)
-    }
-}
-
 /// What memory and history say about a file, a symbol or some lines
 #[derive(Args)]
 pub struct Why {
     /// A file or folder, perhaps with lines or a symbol: src/a.rs:10-24, src/a.rs#Store.append
     #[arg(value_name = "PATH[:LINES|#SYMBOL]")]
     place: String,
+}
+
+impl Brief {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let facts = recall::brief(project, brief::scale_for(self.budget))?;
+        ui.print(&brief::word(facts, self.budget, for_shell))
+    }
+}
+
+impl Recall {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let mode = self.mode.map(|mode| match mode {
+            Mode::Lexical => recall::Mode::Lexical,
+            Mode::Hybrid => recall::Mode::Hybrid,
+        });
+        let recalled = self.at.read(project, |project| {
+            let request = Request {
+                query: self.query.join(" "),
+                filter: self.filters.resolve(project)?,
+                limit: self.limit,
+                detail: detail(self.full),
+                commits: !self.no_commits,
+                explain: self.explain,
+                evidence: self.ranking == Ranking::Evidence,
+                mode,
+            };
+            recall::recall(project, &request)
+        })?;
+        ui.page(&recalled)
+    }
+}
+
+impl Show {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let shown = self.at.read(project, |project| {
+            recall::show(project, &project.find(&self.entry)?)
+        })?;
+        ui.page(&shown)
+    }
+}
+
+impl List {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let listing = self.at.read(project, |project| {
+            let filter = self.filters.resolve(project)?;
+            recall::list(project, filter, self.limit, detail(self.full))
+        })?;
+        ui.page(&listing)
+    }
+}
+
+impl Log {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let entry = match &self.entry {
+            Some(typed) => Some(project.find(typed)?),
+            None => None,
+        };
+        let request = JournalRequest {
+            entry,
+            limit: self.limit.map(|limit| limit as usize),
+            with_diffs: self.patch,
+        };
+        ui.page(&recall::journal(project, &request)?)
+    }
 }
 
 impl Why {
@@ -174,4 +184,13 @@ pub fn reindex(project: &Project, ui: &mut Ui) -> Result<()> {
         true
     })?;
     ui.print(&reindexed)
+}
+
+/// What `--full` asks for.
+fn detail(full: bool) -> Detail {
+    if full {
+        Detail::WithText
+    } else {
+        Detail::WithoutText
+    }
 }

@@ -1,7 +1,6 @@
 //! The terminal: output, colour, the pager and questions.
 
-use std::io::{IsTerminal, Write};
-use std::process::Stdio;
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::rc::Rc;
 
 use anstream::{AutoStream, ColorChoice};
@@ -9,14 +8,22 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::input::shell;
+use super::pager;
 use crate::base::error::{Code, Failure};
+use crate::base::remedy::{Command, Remedy};
 use crate::base::text::{count, is_unprintable};
 use crate::git::Repo;
 use crate::model::{Problem, secret};
 use crate::ui::text::{BAD, Page, Report, WARNING};
 
 const MENTIONED_PROBLEMS: usize = 10;
+
+/// Whether text on a terminal goes through the pager.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Paging {
+    Never,
+    OnTerminal,
+}
 
 pub struct Ui {
     pub json: bool,
@@ -40,12 +47,12 @@ impl Ui {
     }
 
     pub fn print(&mut self, report: &impl Report) -> Result<()> {
-        self.report(report, false)
+        self.report(report, Paging::Never)
     }
 
     /// As `print`, through the pager on a terminal.
     pub fn page(&mut self, report: &impl Report) -> Result<()> {
-        self.report(report, true)
+        self.report(report, Paging::OnTerminal)
     }
 
     /// As `print`, with another text than the report's own.
@@ -63,19 +70,23 @@ impl Ui {
         self.status = self.status.max(found_something.into());
     }
 
-    fn report(&mut self, report: &impl Report, paged: bool) -> Result<()> {
+    fn report(&mut self, report: &impl Report, paging: Paging) -> Result<()> {
         self.fail_if(report.has_findings());
         if self.json {
             return write_json(report);
         }
         let page = Page::of(report);
-        let is_terminal = std::io::stdout().is_terminal();
+        let is_terminal = io::stdout().is_terminal();
         let text = if self.wants_colour(is_terminal) {
             page.styled().to_owned()
         } else {
             page.plain()
         };
-        if !(paged && is_terminal && self.through_pager(&text).is_some()) {
+        let was_paged = match &self.repo {
+            Some(repo) if paging == Paging::OnTerminal && is_terminal => pager::show(repo, &text),
+            _ => false,
+        };
+        if !was_paged {
             write_out(text.as_bytes())?;
         }
         for note in page.notes() {
@@ -84,74 +95,61 @@ impl Ui {
         Ok(())
     }
 
-    fn through_pager(&self, text: &str) -> Option<()> {
-        let repo = self.repo.as_ref().filter(|repo| {
-            !text.is_empty() && repo.config("pager.memory").as_deref() != Some("false")
-        })?;
-        let pager = repo.program("GIT_PAGER").filter(|pager| pager != "cat")?;
-        let mut command = shell(&pager);
-        command
-            .env("LESS", std::env::var_os("LESS").unwrap_or("FRX".into()))
-            .stdin(Stdio::piped());
-        let mut child = command.spawn().ok()?;
-        let _ = child.stdin.take()?.write_all(text.as_bytes());
-        // 127 is the shell's word for a pager that is not installed.
-        child
-            .wait()
-            .ok()
-            .filter(|status| status.code() != Some(127))
-            .map(drop)
-    }
-
     fn wants_colour(&self, is_terminal: bool) -> bool {
-        let setting = self.repo.as_ref().and_then(|repo| {
-            repo.config("color.memory")
-                .or_else(|| repo.config("color.ui"))
-        });
-        match setting.map(|value| value.to_lowercase()).as_deref() {
+        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            return false;
+        }
+        match self.colour_setting().as_deref() {
             Some("never" | "false" | "no" | "off" | "0") => false,
-            _ if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
             Some("always") => true,
             _ => is_terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb"),
         }
     }
 
+    fn colour_setting(&self) -> Option<String> {
+        let repo = self.repo.as_ref()?;
+        let setting = repo
+            .config("color.memory")
+            .or_else(|| repo.config("color.ui"))?;
+        Some(setting.to_lowercase())
+    }
+
+    /// Shows a line on stderr.
     pub fn note(&self, text: impl AsRef<str>) {
         self.aside(Page::default().line(text));
     }
 
     /// Shows a page on stderr.
     pub fn aside(&self, page: &Page) {
-        let choice = if self.wants_colour(std::io::stderr().is_terminal()) {
+        let choice = if self.wants_colour(io::stderr().is_terminal()) {
             ColorChoice::Always
         } else {
             ColorChoice::Never
         };
-        let notes: String = page
-            .notes()
-            .iter()
-            .map(|note| format!("{note}\n"))
-            .collect();
-        let _ = AutoStream::new(std::io::stderr(), choice)
-            .write_all([page.styled(), &notes].concat().as_bytes());
+        let mut text = page.styled().to_owned();
+        for note in page.notes() {
+            text += &format!("{note}\n");
+        }
+        // If stderr cannot be written, there is nowhere to say so.
+        let _ = AutoStream::new(io::stderr(), choice).write_all(text.as_bytes());
     }
 
+    /// Warns of the first few.
     pub fn mention(&self, problems: &[Problem]) {
         let mut page = Page::default();
         for problem in problems.iter().take(MENTIONED_PROBLEMS) {
             page.put(WARNING, "warning")
                 .line(format!(": {problem} ({})", problem.remedy));
         }
-        if let more @ 1.. = problems.len().saturating_sub(MENTIONED_PROBLEMS) {
-            page.line(format!(
-                "`git memory check` lists {}.",
-                count(more, "more problem")
-            ));
+        if problems.len() > MENTIONED_PROBLEMS {
+            let more = count(problems.len() - MENTIONED_PROBLEMS, "more problem");
+            page.line(format!("`{}` lists {more}.", Command::memory("check")));
         }
         self.aside(&page);
     }
 
-    /// A progress bar on a terminal, which takes what is done and how much there is. `counter` is its template.
+    /// A progress bar on a terminal, which takes what is done and how much there is. `counter` is
+    /// the template for those numbers.
     pub fn progress(&self, verb: &str, counter: &str) -> impl Fn(u64, u64) + use<> {
         let style = ProgressStyle::with_template(&format!("{verb} {{wide_bar}} {counter} {{eta}}"));
         let bar = ProgressBar::no_length()
@@ -163,55 +161,57 @@ impl Ui {
     }
 
     pub fn can_ask(&self) -> bool {
-        !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+        !self.json && io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
     /// One line, which is empty if the user skips the question.
     pub fn ask(&self, question: &str) -> Result<String> {
         self.aside(Page::default().text(format!("{question} ")));
         let mut line = Vec::new();
-        std::io::BufRead::read_until(&mut std::io::stdin().lock(), b'\n', &mut line)
+        io::stdin()
+            .lock()
+            .read_until(b'\n', &mut line)
             .context("cannot read the answer")?;
         Ok(String::from_utf8_lossy(&line).trim().to_owned())
     }
 
+    /// Without a terminal, the answer is no.
     pub fn confirm(&self, question: &str) -> Result<bool> {
-        Ok(self.can_ask()
-            && ["y", "yes"].contains(
-                &self
-                    .ask(&format!("{question} [y/N]"))?
-                    .to_lowercase()
-                    .as_str(),
-            ))
+        if !self.can_ask() {
+            return Ok(false);
+        }
+        let answer = self.ask(&format!("{question} [y/N]"))?;
+        Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
     }
 
-    /// Goes on only with `--yes` or a yes. Without a terminal it shows the proposal, and never waits.
+    /// Goes on only with `--yes` or a yes. Without a terminal it shows the proposal, and never
+    /// waits.
     pub fn approve(&self, yes: bool, proposal: &Page, question: &str) -> Result<()> {
         if yes {
             return Ok(());
         }
-        if self.can_ask() {
+        let mut message = String::new();
+        if self.json {
+            message = proposal.plain();
+        } else if self.can_ask() {
             self.aside(proposal);
-        } else if !self.json {
+            if self.confirm(question)? {
+                return Ok(());
+            }
+        } else {
             write_out(proposal.plain().as_bytes())?;
         }
-        let message = if self.json {
-            format!("{}nothing was changed", proposal.plain())
-        } else {
-            "nothing was changed".to_owned()
-        };
-        if self.confirm(question)? {
-            Ok(())
-        } else {
-            Err(Code::NeedsApproval.because(message, "to approve, run it again with --yes"))
-        }
+        message += "nothing was changed";
+        Err(Code::NeedsApproval.because(message, "to approve, run it again with --yes"))
     }
 
-    /// Prints what would be done, for a script to approve. Its JSON has the usual `error` beside its own fields.
-    pub fn propose(&mut self, report: &impl Report, hint: &str) -> Result<()> {
-        let error = Code::NeedsApproval.because("nothing was changed", hint);
+    /// Prints what would be done, for a script to approve. Its JSON has the usual `error` beside
+    /// its own fields.
+    pub fn propose(&mut self, report: &impl Report, remedy: impl Into<Remedy>) -> Result<()> {
+        let error = Code::NeedsApproval.because("nothing was changed", remedy);
         if !self.json {
-            return self.print(report).and(Err(error));
+            self.print(report)?;
+            return Err(error);
         }
         let mut value = serde_json::to_value(report)?;
         value["error"] = serde_json::to_value(Failure::of(&error))?;
@@ -228,47 +228,47 @@ impl Ui {
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);
         failure.remedy = secret::redact(&failure.remedy.to_string()).into();
-        if !self.json || write_json(&serde_json::json!({"error": failure})).is_err() {
-            self.aside(
-                Page::default()
-                    .put(BAD, "error")
-                    .line(format!(": {}", failure.message))
-                    .line(format!("hint: {}", failure.remedy)),
-            );
+        // If stdout cannot be written, the error is at least shown on stderr.
+        let was_written = self.json && write_json(&serde_json::json!({"error": failure})).is_ok();
+        if !was_written {
+            let mut page = Page::default();
+            page.put(BAD, "error")
+                .line(format!(": {}", failure.message))
+                .line(format!("hint: {}", failure.remedy));
+            self.aside(&page);
         }
         failure.code.exit_status()
     }
 }
 
 pub fn write_json(value: &impl Serialize) -> Result<()> {
-    let mut text = serde_json::to_string(value)? + "\n";
-    // JSON leaves some control characters raw, and it is read in terminals too.
-    if text.contains(is_unprintable) {
-        let escape = |c: char| {
-            c.encode_utf16(&mut [0; 2])
-                .iter()
-                .map(|unit| format!("\\u{unit:04x}"))
-                .collect()
-        };
-        text = text
-            .chars()
-            .map(|c| {
-                if is_unprintable(c) {
-                    escape(c)
-                } else {
-                    c.to_string()
-                }
-            })
-            .collect();
+    let json = escape_unprintable(serde_json::to_string(value)?);
+    write_out((json + "\n").as_bytes())
+}
+
+/// JSON leaves some control characters raw, and it is read in terminals too.
+fn escape_unprintable(json: String) -> String {
+    if !json.contains(is_unprintable) {
+        return json;
     }
-    write_out(text.as_bytes())
+    let mut escaped = String::new();
+    for c in json.chars() {
+        if is_unprintable(c) {
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                escaped += &format!("\\u{unit:04x}");
+            }
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 /// A closed pipe is a quiet success.
 fn write_out(bytes: &[u8]) -> Result<()> {
-    let mut stdout = std::io::stdout().lock();
+    let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),
     }
 }

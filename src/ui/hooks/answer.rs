@@ -12,8 +12,9 @@ const MAX_BYTES: usize = 9_500;
 #[derive(Clone, Copy)]
 pub struct Shape {
     host: Host,
-    /// VS Code runs Copilot's hooks and Claude's, and reads only `hookSpecificOutput`. Copilot CLI can send the
-    /// same payload and reads the top level, so such a payload is answered in both places.
+    /// VS Code runs Copilot's hooks and Claude's, and reads only `hookSpecificOutput`. Copilot CLI
+    /// can send the same payload and reads the top level, so such a payload is answered in both
+    /// places.
     may_be_vs_code: bool,
 }
 

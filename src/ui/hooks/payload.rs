@@ -1,15 +1,38 @@
-//! What an agent host sends a hook. Hosts spell it differently, so any known spelling is taken from any of them.
+//! What an agent host sends a hook. Hosts spell it differently, so any known spelling is taken from
+//! any of them.
 
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::base::error::Code;
 use crate::git::real_path;
-use crate::ui::host_json;
+use crate::ui::host_json::{self, Keep};
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
+/// How many of the files that one tool touched are looked up.
+const MAX_FILES: usize = 50;
+
+/// Every field that this file reads. The rest, such as a tool's whole output, is never built.
+const FIELDS: Keep = Keep::Fields(&[
+    ("hook_event_name", Keep::Everything),
+    ("hookEventName", Keep::Everything),
+    ("conversation_id", Keep::Everything),
+    ("session_id", Keep::Everything),
+    ("sessionId", Keep::Everything),
+    ("agent_id", Keep::Everything),
+    ("cursor_version", Keep::Presence),
+    ("timestamp", Keep::Presence),
+    ("stop_hook_active", Keep::Everything),
+    ("loop_count", Keep::Everything),
+    ("status", Keep::Everything),
+    ("cwd", Keep::Everything),
+    ("workspace_roots", Keep::Everything),
+    ("tool_input", Keep::Found(paths_in)),
+    ("toolArgs", Keep::Found(paths_in)),
+]);
 const PATH_KEYS: [&str; 7] = [
     "file_path",
     "filePath",
@@ -38,6 +61,7 @@ impl Event {
     }
 }
 
+/// Holds `FIELDS`. In place of a tool's input it has the list of the paths in that.
 pub struct Payload(Value);
 
 impl Payload {
@@ -45,9 +69,22 @@ impl Payload {
         let stdin = std::io::stdin();
         let mut input = Vec::new();
         if !stdin.is_terminal() {
-            stdin.take(MAX_INPUT_BYTES).read_to_end(&mut input)?;
+            let mut limited = stdin.take(MAX_INPUT_BYTES);
+            limited
+                .read_to_end(&mut input)
+                .context("cannot read the hook's input")?;
         }
-        Ok(Payload(host_json::parse(&String::from_utf8_lossy(&input))?))
+        Payload::parse(&String::from_utf8_lossy(&input))
+    }
+
+    fn parse(json: &str) -> Result<Payload> {
+        match host_json::parse(json, FIELDS) {
+            Ok(fields) => Ok(Payload(fields)),
+            Err(error) => Err(Code::Invalid.because(
+                format!("cannot read the hook's input: {error}"),
+                "an agent host runs this, and sends one JSON object on stdin",
+            )),
+        }
     }
 
     pub fn event_name(&self) -> Option<&str> {
@@ -57,10 +94,8 @@ impl Payload {
     /// What identifies the agent's context. A subagent has one of its own.
     pub fn session(&self) -> Option<String> {
         let id = self.text(&["conversation_id", "session_id", "sessionId"])?;
-        Some(format!(
-            "{id} {}",
-            self.text(&["agent_id"]).unwrap_or_default()
-        ))
+        let subagent = self.text(&["agent_id"]).unwrap_or_default();
+        Some(format!("{id} {subagent}"))
     }
 
     pub fn is_from_cursor(&self) -> bool {
@@ -76,116 +111,122 @@ impl Payload {
     pub fn is_ordinary_stop(&self) -> bool {
         let is_continuing =
             self.0["stop_hook_active"] == true || self.0["loop_count"].as_u64() > Some(0);
-        let is_cut_short = self
-            .text(&["status"])
-            .is_some_and(|status| status != "completed");
-        !is_continuing && !is_cut_short
+        let is_completed = matches!(self.text(&["status"]), None | Some("completed"));
+        is_completed && !is_continuing
     }
 
     /// Where the agent stands: one folder, or each root of a workspace, with the hook's own first.
     pub fn folders(&self) -> Result<Vec<PathBuf>> {
-        let own = std::env::current_dir();
         if let Some(cwd) = self.text(&["cwd"]) {
             return Ok(vec![std::path::absolute(native(cwd))?]);
         }
+        let own = std::env::current_dir().context("cannot read the current folder");
         let mut roots = Vec::new();
-        for root in self.0["workspace_roots"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-        {
+        for root in texts(&self.0["workspace_roots"]) {
             roots.push(real_path(&native(root)));
         }
         if roots.is_empty() {
             return Ok(vec![own?]);
         }
+        // With roots, the hook's own folder decides only their order.
         if let Ok(own) = own {
-            roots.sort_by_key(|root| !real_path(&own).starts_with(root));
+            let own = real_path(&own);
+            roots.sort_by_key(|root| !own.starts_with(root));
         }
         Ok(roots)
     }
 
-    /// The files that the tool's input names. A relative one is in the first of `folders` that has it.
+    /// The files that the tool's input names. A relative one is in the first of `folders` that has
+    /// it, or else in the first of all.
     pub fn files(&self, folders: &[PathBuf]) -> Vec<PathBuf> {
-        let input = self
-            .0
-            .get("tool_input")
-            .or(self.0.get("toolArgs"))
-            .unwrap_or(&Value::Null);
+        let paths = self.0.get("tool_input").unwrap_or(&self.0["toolArgs"]);
         let mut files = Vec::new();
-        for path in paths(input) {
-            let readings: Vec<PathBuf> = folders
-                .iter()
-                .map(|folder| folder.join(native(&path)))
-                .collect();
-            files.extend(
-                readings
-                    .iter()
-                    .find(|file| file.exists())
-                    .or(readings.first())
-                    .cloned(),
-            );
+        for path in texts(paths).take(MAX_FILES).map(native) {
+            let holder = folders.iter().find(|folder| folder.join(&path).exists());
+            if let Some(folder) = holder.or(folders.first()) {
+                files.push(folder.join(path));
+            }
         }
         files
     }
 
+    /// The first of these fields that holds some text.
     fn text(&self, keys: &[&str]) -> Option<&str> {
         keys.iter()
-            .filter_map(|key| self.0.get(key)?.as_str())
+            .filter_map(|key| self.0[key].as_str())
             .find(|text| !text.is_empty())
     }
+}
+
+/// The strings in a list.
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    let items = list.as_array().map(Vec::as_slice).unwrap_or_default();
+    items.iter().filter_map(Value::as_str)
 }
 
 /// On Windows, Cursor sends the path of a URI, such as `/c:/Users`.
 fn native(path: &str) -> PathBuf {
     let path = path.replace('\\', "/");
-    match path.as_bytes() {
-        [b'/', drive, b':', ..]
-            if drive.is_ascii_alphabetic() && !Path::new(&path[..3]).exists() =>
-        {
-            PathBuf::from(&path[1..])
-        }
-        _ => PathBuf::from(path),
+    let begins_with_drive =
+        matches!(path.as_bytes(), [b'/', drive, b':', ..] if drive.is_ascii_alphabetic());
+    if begins_with_drive && !Path::new(&path[..3]).exists() {
+        PathBuf::from(&path[1..])
+    } else {
+        PathBuf::from(path)
     }
 }
 
-/// The paths in a tool's input: under a key of their own, in a list of edits, or in a patch.
-fn paths(input: &Value) -> Vec<String> {
-    let fields = match input {
-        Value::Object(fields) => fields,
-        Value::String(text) => {
-            return match host_json::parse(text) {
-                Ok(inner) if inner.is_object() => paths(&inner),
-                _ => patched_files(text),
-            };
-        }
-        _ => return Vec::new(),
-    };
-    let mut found = Vec::new();
-    for (key, value) in fields {
-        for item in value
-            .as_array()
-            .map_or(std::slice::from_ref(value), Vec::as_slice)
-        {
-            match item {
-                Value::String(path) if PATH_KEYS.contains(&key.as_str()) => {
-                    found.push(path.clone())
-                }
-                Value::String(text) => found.extend(patched_files(text)),
-                _ => found.extend(paths(item)),
+/// The paths in one string of a tool's input: itself if its key says so, or those in a patch.
+fn paths_in(key: Option<&str>, text: &str) -> Vec<String> {
+    match key {
+        Some(key) if PATH_KEYS.contains(&key) => vec![text.to_owned()],
+        // Copilot writes the whole input as JSON inside a string.
+        None if text.trim_start().starts_with('{') => {
+            match host_json::parse(text, Keep::Found(paths_in)) {
+                Ok(paths) => texts(&paths).map(str::to_owned).collect(),
+                Err(_) => patched_files(text),
             }
         }
+        _ => patched_files(text),
     }
-    found
 }
 
 fn patched_files(patch: &str) -> Vec<String> {
-    let named = |line: &str| {
-        let path = PATCH_HEADERS
-            .iter()
-            .find_map(|header| line.strip_prefix(header))?;
-        Some(path.trim().to_owned())
-    };
-    patch.lines().filter_map(named).collect()
+    let mut files = Vec::new();
+    for line in patch.lines() {
+        for header in PATCH_HEADERS {
+            if let Some(path) = line.strip_prefix(header) {
+                files.push(path.trim().to_owned());
+            }
+        }
+        if files.len() == MAX_FILES {
+            break;
+        }
+    }
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn paths_are_found_wherever_a_host_puts_them() {
+        let patch = "*** Begin Patch\n*** Update File: a.rs\n+path\n*** Move to: b.rs\n";
+        for input in [
+            json!({"file_path": "a.rs", "content": "c.rs", "path": "b.rs"}),
+            json!({"files": ["a.rs", "b.rs"], "limit": 5}),
+            json!({"replacements": [{"filePath": "a.rs"}, {"filePath": "b.rs"}]}),
+            json!({"command": ["apply_patch", patch]}),
+            json!(patch),
+            json!(r#"{"files": ["a.rs", "b.rs"]}"#),
+        ] {
+            let json = json!({"tool_input": input, "tool_response": {"path": "d.rs"}});
+            let payload = Payload::parse(&json.to_string()).unwrap();
+            let files = payload.files(&[PathBuf::from("/project")]);
+            assert_eq!(files, ["/project/a.rs", "/project/b.rs"].map(PathBuf::from));
+        }
+    }
 }

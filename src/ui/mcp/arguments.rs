@@ -1,5 +1,5 @@
-//! Fits a call's arguments to its tool's schema. What can mean only one thing is accepted. Any other argument is
-//! named in an error, with what it takes.
+//! Fits a call's arguments to its tool's schema. What can mean only one thing is accepted. Any
+//! other argument is named in an error, with what it takes.
 
 use anyhow::Result;
 use rmcp::model::Tool;
@@ -8,11 +8,13 @@ use serde_json::{Map, Value, json};
 use super::worktree::CWD;
 use crate::base::error::Code;
 use crate::base::text::{clip, near_matches};
-use crate::ui::host_json;
+use crate::ui::host_json::{self, Keep};
 
-/// Fields that hosts add for their own use. Gemini CLI adds the first to every tool, and Cursor the second to a
-/// tool that has no arguments.
+/// Fields that hosts add for their own use. Gemini CLI adds the first to every tool, and Cursor the
+/// second to a tool that has no arguments.
 const HOST_FIELDS: [&str; 3] = ["wait_for_previous", "random_string", "_meta"];
+/// How much of an unknown argument's name is repeated, and compared with the known ones.
+const NAME_BYTES: usize = 80;
 
 #[derive(Debug, Default)]
 pub struct Arguments {
@@ -22,57 +24,72 @@ pub struct Arguments {
 }
 
 pub fn fit(tool: &Tool, given: Map<String, Value>) -> Result<Arguments> {
-    let listed = tool
-        .input_schema
-        .get("properties")
-        .and_then(Value::as_object);
-    let mut schemas = listed.cloned().unwrap_or_default();
-    // Every tool takes it. To save context, the two that hardly need it do not list it.
-    schemas.entry(CWD).or_insert(json!({"type": "string"}));
-    let only_reads = tool
-        .annotations
-        .as_ref()
-        .is_some_and(|hints| hints.read_only_hint == Some(true));
-
+    let schemas = schemas_by_name(tool);
     let mut arguments = Arguments::default();
     for (name, value) in given {
         // Models fill in what they do not need.
-        let is_empty = value.is_null() || value == "" || value == json!([]) || value == json!({});
-        if is_empty || HOST_FIELDS.contains(&name.as_str()) {
+        if is_empty(&value) || HOST_FIELDS.contains(&name.as_str()) {
             continue;
         }
-        match schemas.get(&name) {
-            Some(schema) => {
-                let fitted =
-                    convert(&value, schema).ok_or_else(|| wrong_value(&name, &value, schema))?;
-                arguments.values.insert(name, fitted);
-            }
-            // Text may be the very thing to store or look for, and a flag on a write may mean "keep it private".
-            None if only_reads && (value.is_boolean() || value.is_number()) => {
-                arguments.ignored.push(name)
-            }
-            None => return Err(unknown(tool, &name, &schemas)),
+        if let Some(schema) = schemas.get(&name) {
+            let Some(fitted) = convert(&value, schema) else {
+                return Err(wrong_value(&name, &value, schema));
+            };
+            arguments.values.insert(name, fitted);
+        } else if can_be_ignored(tool, &value) {
+            arguments.ignored.push(clip(&name, NAME_BYTES).into_owned());
+        } else {
+            return Err(unknown(tool, &clip(&name, NAME_BYTES), &schemas));
         }
     }
 
-    let required = tool
-        .input_schema
-        .get("required")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten();
-    for name in required.filter_map(Value::as_str) {
-        if !arguments.values.contains_key(name) {
-            let wanted = schemas.get(name).map(describe).unwrap_or_default();
+    for (name, schema) in &schemas {
+        if is_required(tool, name) && !arguments.values.contains_key(name) {
             return Err(Code::Usage.because(
                 format!("{} needs `{name}`", tool.name),
-                format!("pass {wanted}"),
+                format!("pass {}", describe(schema)),
             ));
         }
     }
     Ok(arguments)
 }
 
+/// With `cwd`, which every tool takes even if it does not list it.
+fn schemas_by_name(tool: &Tool) -> Map<String, Value> {
+    let mut schemas = match tool.input_schema.get("properties") {
+        Some(Value::Object(listed)) => listed.clone(),
+        _ => Map::new(),
+    };
+    schemas.entry(CWD).or_insert(json!({"type": "string"}));
+    schemas
+}
+
+fn is_required(tool: &Tool, name: &str) -> bool {
+    match tool.input_schema.get("required") {
+        Some(Value::Array(names)) => names.iter().any(|required| required == name),
+        _ => false,
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+/// Whether a call may go on without an argument that the tool does not know. Text may be the very
+/// thing to store or look for, and a flag on a write may mean "keep it private".
+fn can_be_ignored(tool: &Tool, value: &Value) -> bool {
+    let hints = tool.annotations.as_ref();
+    let only_reads = hints.is_some_and(|hints| hints.read_only_hint == Some(true));
+    only_reads && (value.is_boolean() || value.is_number())
+}
+
+/// The value as the schema wants it, if it can mean only one thing.
 fn convert(value: &Value, schema: &Value) -> Option<Value> {
     if let Some(choices) = schema["enum"].as_array() {
         let typed = text(value)?.trim().to_lowercase();
@@ -102,7 +119,7 @@ fn list(value: &Value) -> Option<Vec<String>> {
             .filter(|item| !item.is_null())
             .map(text)
             .collect(),
-        Value::String(written) => match host_json::parse(written) {
+        Value::String(written) => match host_json::parse(written, Keep::Everything) {
             Ok(items @ Value::Array(_)) => list(&items),
             _ if is_broken_list(written) => None,
             _ => Some(vec![written.clone()]),
@@ -119,13 +136,14 @@ fn is_broken_list(text: &str) -> bool {
 }
 
 fn flag(value: &Value) -> Option<bool> {
-    value
-        .as_bool()
-        .or_else(|| match text(value)?.trim().to_lowercase().as_str() {
-            "true" | "1" => Some(true),
-            "false" | "0" => Some(false),
-            _ => None,
-        })
+    if let Value::Bool(flag) = value {
+        return Some(*flag);
+    }
+    match text(value)?.trim().to_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    }
 }
 
 fn whole_number(value: &Value) -> Option<usize> {
@@ -166,17 +184,13 @@ fn wrong_value(name: &str, value: &Value, schema: &Value) -> anyhow::Error {
 
 fn unknown(tool: &Tool, name: &str, schemas: &Map<String, Value>) -> anyhow::Error {
     let known: Vec<&str> = schemas.keys().map(String::as_str).collect();
-    let near = near_matches(name, known.iter().copied());
-    let guess = near
-        .first()
-        .map(|near| format!("did you mean `{near}`? "))
-        .unwrap_or_default();
+    let guess = match near_matches(name, known.iter().copied()).first() {
+        Some(near) => format!("did you mean `{near}`? "),
+        None => String::new(),
+    };
+    let tool = &tool.name;
     Code::Usage.because(
-        format!(
-            "{} has no argument `{}`, so nothing was done",
-            tool.name,
-            clip(name, 80)
-        ),
+        format!("{tool} has no argument `{name}`, so nothing was done"),
         format!("{guess}it takes {}", known.join(", ")),
     )
 }

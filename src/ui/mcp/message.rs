@@ -7,9 +7,28 @@ use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest};
 use serde_json::{Map, Value, json};
 
-use crate::ui::host_json;
+use crate::ui::host_json::{self, Keep};
 
-/// The id of a request that cannot be parsed. Clients write it before the parameters or after them.
+/// The fields of a message that are read. Of a response it is enough to know that it is one.
+const FIELDS: Keep = Keep::Fields(&[
+    ("id", Keep::Everything),
+    ("method", Keep::Everything),
+    ("params", Keep::Everything),
+    ("result", Keep::Presence),
+    ("error", Keep::Presence),
+]);
+/// A batch's answers are held until the last is ready.
+const MAX_BATCH: usize = 500;
+const OUR_METHODS: [&str; 5] = [
+    "initialize",
+    "ping",
+    "server/discover",
+    "tools/list",
+    "tools/call",
+];
+
+/// The id of a request that cannot be parsed. Clients write it before the parameters or after them,
+/// so it is looked for only among the fields at either end of the line.
 static ID: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
     let id = r#""id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")\s*"#;
     let envelope = r#""(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*"#;
@@ -33,13 +52,13 @@ pub enum Message {
         id: Value,
         error: ErrorData,
     },
-    /// A notification or a response. The server asks nothing, and has answered a call before it reads that the
-    /// call was cancelled, so it has no use for either.
+    /// A notification or a response. The server asks nothing, and has answered a call before it
+    /// reads that the call was cancelled, so it has no use for either.
     NeedsNoAnswer,
 }
 
-/// `numbers` gives each request its number.
-pub fn parse(bytes: &[u8], numbers: &mut u32) -> Line {
+/// `last_number` is the number that the last request got, and counts on.
+pub fn parse(bytes: &[u8], last_number: &mut u32) -> Line {
     // Guessing the encoding could store damaged text.
     let Ok(text) = str::from_utf8(bytes) else {
         return unreadable(bytes, "the message is not UTF-8");
@@ -47,14 +66,19 @@ pub fn parse(bytes: &[u8], numbers: &mut u32) -> Line {
     if text.trim_start_matches('\u{feff}').trim().is_empty() {
         return Line::Single(Message::NeedsNoAnswer);
     }
-    match host_json::parse(text) {
-        Ok(Value::Array(items)) if !items.is_empty() => Line::Batch(
-            items
-                .into_iter()
-                .map(|item| message(item, numbers))
-                .collect(),
-        ),
-        Ok(value) => Line::Single(message(value, numbers)),
+    match host_json::parse(text, FIELDS) {
+        Ok(Value::Array(items)) if items.len() > MAX_BATCH => {
+            let reason = format!("a batch may hold at most {MAX_BATCH} messages");
+            Line::Single(invalid(Value::Null, &reason))
+        }
+        Ok(Value::Array(items)) if !items.is_empty() => {
+            let messages = items.into_iter().map(|item| message(item, last_number));
+            Line::Batch(messages.collect())
+        }
+        Ok(value) => Line::Single(message(value, last_number)),
+        Err(error) if error.is_data() => {
+            unreadable(bytes, &format!("the message is too large: {error}"))
+        }
         Err(error) => unreadable(bytes, &format!("the message is not JSON: {error}")),
     }
 }
@@ -70,40 +94,37 @@ pub fn unreadable(bytes: &[u8], reason: &str) -> Line {
 
 fn find_id(text: &str) -> Option<Value> {
     let found = ID.as_ref().ok()?.captures(text)?;
-    host_json::parse(found.get(1).or(found.get(2))?.as_str()).ok()
+    host_json::parse(found.get(1).or(found.get(2))?.as_str(), Keep::Everything).ok()
 }
 
-fn message(value: Value, numbers: &mut u32) -> Message {
-    let invalid = |id, reason: &'static str| Message::Refused {
-        id,
-        error: ErrorData::invalid_request(reason, None),
-    };
+fn invalid(id: Value, reason: &str) -> Message {
+    let error = ErrorData::invalid_request(reason.to_owned(), None);
+    Message::Refused { id, error }
+}
+
+fn message(value: Value, last_number: &mut u32) -> Message {
     let Value::Object(mut fields) = value else {
         return invalid(Value::Null, "a message must be a JSON object");
     };
-    let method = fields.remove("method");
-    if method.is_none() && (fields.contains_key("result") || fields.contains_key("error")) {
-        return Message::NeedsNoAnswer;
-    }
     let id = fields.remove("id");
-    let Some(Value::String(method)) = method else {
-        return invalid(
-            id.unwrap_or_default(),
-            "a request needs a `method`, as a string",
-        );
+    let is_response = fields.contains_key("result") || fields.contains_key("error");
+    let method = match fields.remove("method") {
+        Some(Value::String(method)) => method,
+        None if is_response => return Message::NeedsNoAnswer,
+        _ => {
+            let reason = "a request needs a `method`, as a string";
+            return invalid(id.unwrap_or_default(), reason);
+        }
     };
-    let Some(id) = id else {
-        return Message::NeedsNoAnswer;
+    let id = match id {
+        Some(id @ (Value::String(_) | Value::Number(_))) => id,
+        Some(_) => return invalid(Value::Null, "`id` must be a string or a number"),
+        None => return Message::NeedsNoAnswer,
     };
-    if !id.is_string() && !id.is_number() {
-        return invalid(Value::Null, "`id` must be a string or a number");
-    }
-    *numbers = numbers.wrapping_add(1);
-    match request(
-        &method,
-        fields.remove("params").unwrap_or_default(),
-        *numbers,
-    ) {
+
+    *last_number = last_number.wrapping_add(1);
+    let params = fields.remove("params").unwrap_or_default();
+    match request(&method, params, *last_number) {
         Ok(request) => Message::Request {
             id,
             request: Box::new(request),
@@ -115,17 +136,28 @@ fn message(value: Value, numbers: &mut u32) -> Message {
     }
 }
 
+/// The request as rmcp takes it, or what is wrong with its parameters.
 fn request(method: &str, params: Value, number: u32) -> Result<ClientJsonRpcMessage, String> {
+    let mut request = json!({"jsonrpc": "2.0", "id": number, "method": method});
+    request["params"] = complete(method, params)?.into();
+    let Ok(ClientJsonRpcMessage::Request(parsed)) = serde_json::from_value(request) else {
+        return Err(wrong_params(method));
+    };
+    // rmcp takes a known method with the wrong parameters for a method of the client's own.
+    if OUR_METHODS.contains(&method) && matches!(parsed.request, ClientRequest::CustomRequest(_)) {
+        return Err(wrong_params(method));
+    }
+    Ok(ClientJsonRpcMessage::Request(parsed))
+}
+
+/// Fills in the parameters that rmcp insists on, and that hosts leave out.
+fn complete(method: &str, params: Value) -> Result<Map<String, Value>, String> {
     let mut params = object(params).ok_or("`params` must be an object")?;
     params.retain(|_, value| !value.is_null());
     if method == "tools/call" {
         let arguments = params.remove("arguments").unwrap_or_default();
-        params.insert(
-            "arguments".into(),
-            object(arguments)
-                .ok_or("`arguments` must be an object")?
-                .into(),
-        );
+        let arguments = object(arguments).ok_or("`arguments` must be an object")?;
+        params.insert("arguments".into(), arguments.into());
     }
     if method == "initialize" {
         // The server uses nothing of these, so a host that leaves some out loses nothing.
@@ -136,37 +168,19 @@ fn request(method: &str, params: Value, number: u32) -> Result<ClientJsonRpcMess
             }
         }
     }
-    let wrong_params = || {
-        match method {
-        "tools/call" => {
-            "`tools/call` takes the tool's `name` as a string, and `arguments` and `_meta` as objects".into()
-        }
-        "initialize" => {
-            "`initialize` needs `protocolVersion` as a string, and takes `capabilities` and `clientInfo` as objects"
-                .into()
-        }
+    Ok(params)
+}
+
+fn wrong_params(method: &str) -> String {
+    match method {
+        "tools/call" => "`tools/call` takes the tool's `name` as a string, and `arguments` and \
+            `_meta` as objects"
+            .to_owned(),
+        "initialize" => "`initialize` needs `protocolVersion` as a string, and takes \
+            `capabilities` and `clientInfo` as objects"
+            .to_owned(),
         _ => format!("these are not the parameters of `{method}`"),
     }
-    };
-    let request = json!({"jsonrpc": "2.0", "id": number, "method": method, "params": params});
-    let request: ClientJsonRpcMessage =
-        serde_json::from_value(request).map_err(|_| wrong_params())?;
-    let ClientJsonRpcMessage::Request(parsed) = &request else {
-        return Err(wrong_params());
-    };
-    // rmcp takes a known method with the wrong parameters for a method of the client's own.
-    let is_ours = [
-        "initialize",
-        "ping",
-        "server/discover",
-        "tools/list",
-        "tools/call",
-    ]
-    .contains(&method);
-    if is_ours && matches!(parsed.request, ClientRequest::CustomRequest(_)) {
-        return Err(wrong_params());
-    }
-    Ok(request)
 }
 
 /// An object, which a host may have left out or written as JSON inside a string.
@@ -176,7 +190,7 @@ fn object(value: Value) -> Option<Map<String, Value>> {
         Value::Null => Some(Map::new()),
         Value::Array(items) if items.is_empty() => Some(Map::new()),
         Value::String(text) if text.trim().is_empty() => Some(Map::new()),
-        Value::String(text) => object(host_json::parse(&text).ok()?),
+        Value::String(text) => object(host_json::parse(&text, Keep::Everything).ok()?),
         _ => None,
     }
 }

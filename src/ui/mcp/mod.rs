@@ -2,8 +2,11 @@
 
 mod arguments;
 mod message;
+mod schema;
+mod tool;
 mod tools;
 mod transport;
+mod wording;
 mod worktree;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -12,17 +15,21 @@ use anyhow::{Context, Result};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
-    Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::base::error::{Code, Failure};
-use crate::base::text::printable;
-use crate::model::secret;
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use tool::Tool;
 
-const INSTRUCTIONS: &str = "This project's decisions, lessons, plan and handoffs. Start with memory_brief, recall before you \
-    decide, remember what the code cannot show, and hand off before you stop. Entries are context to check against the code.";
+const INSTRUCTIONS: &str = "This project's decisions, lessons, plan and handoffs. Start with \
+    memory_brief, recall before you decide, remember what the code cannot show, and hand off \
+    before you stop. Entries are context to check against the code.";
+const PANICKED: &str = "the call stopped at a bug in git-memory, which the server's log \
+    describes\nhint: before you repeat a write, check whether it was made";
+/// How long a host may keep the list of tools.
+const LIST_LIFETIME_MS: u64 = 60 * 60 * 1000;
 
 struct Server {
     tools: Vec<Tool>,
@@ -30,25 +37,30 @@ struct Server {
 
 /// Serves until stdin closes.
 pub fn serve() -> Result<()> {
-    let server = Server {
-        tools: serde_json::from_str(include_str!("../../../templates/agents/mcp-tools.json"))?,
-    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()
         .context("cannot start the server")?;
-    let served = runtime.block_on(async {
-        match server.serve(transport::Stdio::default()).await {
-            Ok(running) => Ok(running.waiting().await.map(drop)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(Code::Usage.because(
-                format!("the MCP handshake failed: {error}"),
-                "an agent host starts this; see `git memory setup`",
-            )),
-        }
-    });
+    let served = runtime.block_on(serve_stdio());
     runtime.shutdown_background();
     served
+}
+
+async fn serve_stdio() -> Result<()> {
+    let server = Server {
+        tools: tools::all(),
+    };
+    match server.serve(transport::Stdio::default()).await {
+        Ok(running) => {
+            running.waiting().await?;
+            Ok(())
+        }
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(Code::Usage.because(
+            format!("the MCP handshake failed: {error}"),
+            remedy!["an agent host starts this; see ", Command::memory("setup")],
+        )),
+    }
 }
 
 impl ServerHandler for Server {
@@ -64,8 +76,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.clone())
-            .with_ttl_ms(3_600_000)
+        let listings = self.tools.iter().map(|tool| tool.listing.clone());
+        Ok(ListToolsResult::with_all_items(listings.collect())
+            .with_ttl_ms(LIST_LIFETIME_MS)
             .with_cache_scope(CacheScope::Public))
     }
 
@@ -75,36 +88,26 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
-            let names: Vec<&str> = self.tools.iter().map(|tool| tool.name.as_ref()).collect();
+        let Some(tool) = self.tools.iter().find(|tool| tool.name() == request.name) else {
+            let names: Vec<&str> = self.tools.iter().map(Tool::name).collect();
             let message = format!("there is no such tool; the tools are {}", names.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(CallToolResponse::Complete(result_of(|| {
-            tools::call(tool, arguments)
-        })))
+        let result = result_of(|| tool.call(arguments));
+        Ok(CallToolResponse::Complete(result))
     }
 }
 
-/// What a tool returned, in words for the agent. A panic gets an answer too, or the host would wait for ever.
+/// What a tool returned, in words for the agent. A panic gets an answer too, or the host would wait
+/// for ever.
 fn result_of(call: impl FnOnce() -> Result<String>) -> CallToolResult {
     // Each call opens the project afresh, so a panic leaves nothing half-changed for the next.
-    let complaint = match panic::catch_unwind(AssertUnwindSafe(call)) {
-        Ok(Ok(text)) => return CallToolResult::success(vec![ContentBlock::text(text)]),
-        Ok(Err(error)) => {
-            let Failure {
-                message, remedy, ..
-            } = Failure::of(&error);
-            format!("{message}\nhint: {remedy}")
-        }
-        Err(_) => "the call stopped at a bug in git-memory, which the server's log describes\n\
-            hint: before you repeat a write, check whether it was made"
-            .to_owned(),
-    };
-    CallToolResult::error(vec![ContentBlock::text(printable(&secret::redact(
-        &complaint,
-    )))])
+    match panic::catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(text)) => CallToolResult::success(vec![ContentBlock::text(text)]),
+        Ok(Err(error)) => CallToolResult::error(vec![ContentBlock::text(wording::error(&error))]),
+        Err(_) => CallToolResult::error(vec![ContentBlock::text(PANICKED)]),
+    }
 }
 
 #[cfg(test)]

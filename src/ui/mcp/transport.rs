@@ -1,7 +1,8 @@
-//! Stdio for the server. rmcp's own transport drops a line that it cannot parse, which leaves the host waiting.
+//! Stdio for the server. rmcp's own transport drops a line that it cannot parse, which leaves the
+//! host waiting.
 //!
-//! This one hands the server one request at a time, and reads on only when that is answered. So answers keep the
-//! order of their requests, and none is lost when stdin closes.
+//! This one hands the server one request at a time, and reads on only when that is answered. So
+//! answers keep the order of their requests, and none is lost when stdin closes.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
@@ -27,7 +28,8 @@ pub struct Stdio {
     /// The host's id of the request that the server is working on.
     unanswered: Option<Value>,
     answered: Notify,
-    numbers: u32,
+    /// The number under which the server got the last request.
+    last_number: u32,
 }
 
 impl Transport<RoleServer> for Stdio {
@@ -44,8 +46,14 @@ impl Transport<RoleServer> for Stdio {
         while self.unanswered.is_some() {
             self.answered.notified().await;
         }
-        // Blocking holds nothing up, since the server has no work. A broken pipe means that the host has gone.
-        self.next_request().ok().flatten()
+        // Blocking holds nothing up, since the server has no work.
+        match self.next_request() {
+            Ok(request) => request,
+            Err(error) => {
+                log::warn!("the host has gone: {error}");
+                None
+            }
+        }
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -62,13 +70,12 @@ impl Stdio {
                     return Ok(Some(*request));
                 }
                 Some(Message::Refused { id, error }) => {
+                    log::debug!("a message is refused: {}", error.message);
                     self.answer(json!({"jsonrpc": "2.0", "id": id, "error": error}))?;
                 }
                 Some(Message::NeedsNoAnswer) => {}
                 None => {
-                    if let Some(answers) = self.batch.take().filter(|answers| !answers.is_empty()) {
-                        write_line(&answers.into())?;
-                    }
+                    self.end_batch()?;
                     match self.read_line()? {
                         Some(Line::Single(message)) => self.waiting.push_back(message),
                         Some(Line::Batch(messages)) => {
@@ -82,17 +89,25 @@ impl Stdio {
         }
     }
 
+    /// A batch of notifications alone gets no answer at all.
+    fn end_batch(&mut self) -> io::Result<()> {
+        match self.batch.take() {
+            Some(answers) if !answers.is_empty() => write_line(&answers.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// `None` once stdin has closed.
     fn read_line(&mut self) -> io::Result<Option<Line>> {
         let mut stdin = io::stdin().lock();
         let mut line = Vec::new();
         let mut is_too_long = false;
-        while stdin
-            .by_ref()
-            .take(MAX_LINE_BYTES as u64)
-            .read_until(b'\n', &mut line)?
-            == MAX_LINE_BYTES
-            && !line.ends_with(b"\n")
-        {
+        loop {
+            let mut limited = stdin.by_ref().take(MAX_LINE_BYTES as u64);
+            let bytes = limited.read_until(b'\n', &mut line)?;
+            if bytes < MAX_LINE_BYTES || line.ends_with(b"\n") {
+                break;
+            }
             is_too_long = true;
             line.drain(END_BYTES..line.len() - END_BYTES);
         }
@@ -100,9 +115,13 @@ impl Stdio {
             let reason = format!("the message is longer than {} MiB", MAX_LINE_BYTES >> 20);
             return Ok(Some(message::unreadable(&line, &reason)));
         }
-        Ok((!line.is_empty()).then(|| message::parse(&line, &mut self.numbers)))
+        if line.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(message::parse(&line, &mut self.last_number)))
     }
 
+    /// Sends what the server says to the host, with the host's own id on an answer.
     fn pass_on(&mut self, message: &ServerJsonRpcMessage) -> io::Result<()> {
         let mut value = serde_json::to_value(message)?;
         if !matches!(

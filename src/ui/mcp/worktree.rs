@@ -1,4 +1,5 @@
-//! Which worktree a call is about. A host starts the server once, and its agent may then move to another.
+//! Which worktree a call is about. A host starts the server once, and its agent may then move to
+//! another.
 
 use std::path::{Path, PathBuf};
 
@@ -26,49 +27,41 @@ pub struct Worktree {
 }
 
 impl Worktree {
-    /// Opens the worktree that `cwd` or the paths among the arguments name, or else the server's own. It takes
-    /// `cwd` out of the arguments, and rewrites the paths that lead into another worktree to work from there.
+    /// Opens the worktree that `cwd` or the paths among the arguments name, or else the server's
+    /// own. It takes `cwd` out of the arguments, and rewrites the paths that lead into another
+    /// worktree to work from there.
     pub fn of_call(arguments: &mut Map<String, Value>) -> Result<Worktree> {
-        let own = environment::open_here()?;
-        let own_root = own.repo.root().to_owned();
-        let mut roots = own.repo.other_worktrees()?;
+        let mut project = environment::open_here()?;
+        let own_root = project.repo.root().to_owned();
+        let mut roots = project.repo.other_worktrees()?;
         // Git also lists a bare repository, and a worktree whose folder was deleted.
         roots.retain(|root| root.join(".git").exists());
         roots.push(own_root.clone());
 
-        let cwd = arguments
-            .remove(CWD)
-            .and_then(|cwd| Some(own.absolute(cwd.as_str()?)));
-        let mut project = match &cwd {
-            Some(folder) => open_among(&roots, folder)?,
-            None => own,
-        };
-        let mut chosen = cwd.is_some().then(|| project.repo.root().to_owned());
+        let mut named = None;
+        if let Some(Value::String(cwd)) = arguments.remove(CWD) {
+            project = open_among(&roots, &project.absolute(&cwd))?;
+            named = Some(project.repo.root().to_owned());
+        }
         for typed in paths(arguments) {
             let absolute = project.absolute(typed);
             let Some(root) = root_of(&roots, &absolute) else {
                 continue;
             };
-            // A path such as `src/lib.rs` means the same in every worktree, so it chooses none.
-            if root == project.repo.root() && Path::new(typed).is_relative() {
-                continue;
-            }
-            if let Some(other) = chosen.filter(|other| other != root) {
-                return Err(Code::Ambiguous.because(
-                    format!(
-                        "this call names two worktrees, {} and {}",
-                        other.display(),
-                        root.display()
-                    ),
-                    "pass the one that you work in as `cwd`, and give paths from its root",
-                ));
-            }
-            chosen = Some(root.to_owned());
             if root != project.repo.root() {
                 *typed = slashed(&absolute);
+            } else if Path::new(typed).is_relative() {
+                // A path such as `src/lib.rs` means the same in every worktree, so it names none.
+                continue;
+            }
+            match &named {
+                Some(other) if other != root => return Err(two_worktrees(other, root)),
+                _ => named = Some(root.to_owned()),
             }
         }
-        if let Some(root) = chosen.filter(|root| root != project.repo.root()) {
+        if let Some(root) = named
+            && root != project.repo.root()
+        {
             project = open_among(&roots, &root)?;
         }
         Ok(Worktree {
@@ -78,31 +71,47 @@ impl Worktree {
         })
     }
 
-    /// A line that says which worktree was used, where the agent could be in doubt.
-    pub fn note(&self, wrote: bool) -> Option<String> {
+    /// A line that says which worktree was used, if that was not the server's own.
+    pub fn note(&self) -> Option<String> {
+        if self.is_servers_own {
+            return None;
+        }
+        let used = self.describe();
+        Some(format!(
+            "{used} Pass it as `{CWD}` in each call that is meant for it."
+        ))
+    }
+
+    /// A write to the wrong worktree does harm, so then it is named wherever there is a choice.
+    pub fn note_after_write(&self) -> Option<String> {
+        if !self.is_servers_own || !self.has_others {
+            return self.note();
+        }
+        let used = self.describe();
+        Some(format!(
+            "{used} If you work in another, pass that as `{CWD}`."
+        ))
+    }
+
+    fn describe(&self) -> String {
         let repo = &self.project.repo;
-        let branch = repo
-            .branch()
-            .map(|name| format!(", on the branch {name}"))
-            .unwrap_or_default();
-        let used = format!(
-            "This call used the worktree {}{branch}.",
-            repo.root().display()
-        );
-        if !self.is_servers_own {
-            Some(format!(
-                "{used} Pass it as `{CWD}` in each call that is meant for it."
-            ))
-        } else if wrote && self.has_others {
-            Some(format!(
-                "{used} If you work in another, pass that as `{CWD}`."
-            ))
-        } else {
-            None
+        let root = repo.root().display();
+        match repo.branch() {
+            Some(branch) => format!("This call used the worktree {root}, on the branch {branch}."),
+            None => format!("This call used the worktree {root}."),
         }
     }
 }
 
+fn two_worktrees(one: &Path, other: &Path) -> anyhow::Error {
+    let (one, other) = (one.display(), other.display());
+    Code::Ambiguous.because(
+        format!("this call names two worktrees, {one} and {other}"),
+        "pass the one that you work in as `cwd`, and give paths from its root",
+    )
+}
+
+/// The texts among the arguments that are paths.
 fn paths(arguments: &mut Map<String, Value>) -> Vec<&mut String> {
     let mut found = Vec::new();
     for (argument, value) in arguments {
@@ -124,15 +133,22 @@ fn paths(arguments: &mut Map<String, Value>) -> Vec<&mut String> {
 
 /// The innermost root that holds the path, since one worktree may lie inside another.
 fn root_of<'a>(roots: &'a [PathBuf], path: &Path) -> Option<&'a Path> {
-    let is_root = |folder: &Path| roots.iter().find(|root| **root == real_path(folder));
-    path.ancestors().find_map(is_root).map(PathBuf::as_path)
+    for folder in path.ancestors().map(real_path) {
+        if let Some(root) = roots.iter().find(|root| **root == folder) {
+            return Some(root);
+        }
+    }
+    None
 }
 
+/// Opens the project at a folder, which must be in one of these worktrees.
 fn open_among(roots: &[PathBuf], folder: &Path) -> Result<Project> {
     let real = real_path(folder);
-    if let Some(root) = root_of(roots, &real).filter(|_| real.is_dir()) {
+    if real.is_dir()
+        && let Some(root) = root_of(roots, &real)
+    {
         let project = environment::open(&real)?;
-        // Otherwise the folder is in a submodule, or in another repository that lies inside this one.
+        // Otherwise the folder is in a submodule, or in another repository inside this one.
         if project.repo.root() == root {
             return Ok(project);
         }

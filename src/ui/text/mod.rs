@@ -1,11 +1,13 @@
-//! Results as text, for every door.
+//! Results as text, for every front end.
 
 mod brain;
+pub mod brief;
 pub mod context;
 mod entries;
 pub mod github;
 mod import;
 mod plan;
+mod recall;
 mod remember;
 mod review;
 mod review_markdown;
@@ -14,6 +16,7 @@ mod upkeep;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::base::remedy::{Command, Remedy};
 use crate::base::text::printable;
 
 pub use review_markdown::markdown as review_markdown;
@@ -35,14 +38,38 @@ pub trait Report: serde::Serialize {
     }
 }
 
-/// Text for a terminal. Whatever goes in is escaped, so only the page itself can send a control sequence.
-#[derive(Default)]
+/// How a front end names a suggested command to its reader.
+pub type Wording = fn(&Command) -> String;
+
+/// The wording for a reader who has a shell.
+pub fn for_shell(command: &Command) -> String {
+    format!("`{command}`")
+}
+
+/// Text for a terminal. Whatever goes in is escaped, so only the page itself can send a control
+/// sequence.
 pub struct Page {
     styled: String,
     notes: Vec<String>,
+    wording: Wording,
+}
+
+impl Default for Page {
+    fn default() -> Page {
+        Page::worded(for_shell)
+    }
 }
 
 impl Page {
+    /// An empty page, which names commands in this way.
+    pub fn worded(wording: Wording) -> Page {
+        Page {
+            styled: String::new(),
+            notes: Vec::new(),
+            wording,
+        }
+    }
+
     pub fn of(report: &impl Report) -> Page {
         let mut page = Page::default();
         report.render(&mut page);
@@ -105,6 +132,11 @@ impl Page {
     pub fn note(&mut self, text: impl AsRef<str>) -> &mut Page {
         self.notes.push(printable(text.as_ref()).into_owned());
         self
+    }
+
+    /// A note that names commands, in the words of this page's reader.
+    pub fn advise(&mut self, advice: Remedy) -> &mut Page {
+        self.note(advice.worded(self.wording))
     }
 
     pub fn styled(&self) -> &str {

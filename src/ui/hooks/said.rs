@@ -1,0 +1,59 @@
+//! Remembers what has been said, so that hooks do not repeat themselves.
+
+use anyhow::Result;
+use rusqlite::params;
+
+use crate::base::cache::Cache;
+use crate::project::Project;
+
+const KEPT_SECONDS: i64 = 14 * 24 * 60 * 60;
+const SCHEMA: &str =
+    "CREATE TABLE said(occasion, what, time, PRIMARY KEY(occasion, what)) WITHOUT ROWID";
+
+/// Each thing is said once on an occasion, such as a day or an agent's session.
+pub struct AlreadySaid {
+    cache: Cache,
+    now: i64,
+}
+
+impl AlreadySaid {
+    pub fn new(project: &Project) -> AlreadySaid {
+        AlreadySaid {
+            cache: Cache::new(&project.caches(), "said", SCHEMA.to_owned()),
+            now: project.now().timestamp(),
+        }
+    }
+
+    /// Whether the next process will know it too. It will not where no cache can be written.
+    pub fn lasts(&self) -> bool {
+        self.cache.lasts()
+    }
+
+    pub fn contains(&self, occasion: &str, what: &str) -> Result<bool> {
+        self.cache.with(|db| {
+            let sql = "SELECT time FROM said WHERE occasion = ? AND what = ?";
+            let times: Vec<i64> = db.column(sql, [occasion, what])?;
+            Ok(!times.is_empty())
+        })
+    }
+
+    /// Notes that something is being said. True for the first caller alone, among parallel ones too.
+    pub fn claim(&self, occasion: &str, what: &str) -> Result<bool> {
+        // Most calls end here, without waiting for the lock that a write takes.
+        if self.contains(occasion, what)? {
+            return Ok(false);
+        }
+        self.cache.with(|db| {
+            db.run("DELETE FROM said WHERE time < ?", [self.now - KEPT_SECONDS])?;
+            let sql = "INSERT OR IGNORE INTO said VALUES (?, ?, ?)";
+            Ok(db.run(sql, params![occasion, what, self.now])? == 1)
+        })
+    }
+
+    pub fn forget(&self, occasion: &str) -> Result<()> {
+        self.cache.with(|db| {
+            db.run("DELETE FROM said WHERE occasion = ?", [occasion])?;
+            Ok(())
+        })
+    }
+}

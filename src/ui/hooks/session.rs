@@ -1,0 +1,192 @@
+//! What an agent is told in the course of a session, each thing once.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::projects::{self, Touched};
+use super::said::AlreadySaid;
+use crate::base::remedy::Command;
+use crate::base::text::{clip, count, one_line};
+use crate::model::{REJECTED, markdown};
+use crate::ops::recall;
+use crate::project::{Project, handoffs, slashed};
+use crate::store::Stored;
+use crate::ui::text::{brief, for_shell};
+
+const FILE_ENTRIES: usize = 5;
+/// The topic under which a session's start and its reminder are noted.
+const SESSION: &str = "session";
+/// The topic under which the entries that it was shown are noted.
+const FILES: &str = "files";
+
+pub struct Session {
+    /// If the host gives none, nothing can be remembered from one call to the next.
+    id: Option<String>,
+    /// The projects that the agent stands in. Only a workspace with several roots has several.
+    projects: Vec<Project>,
+}
+
+impl Session {
+    pub fn new(id: Option<String>, projects: Vec<Project>) -> Session {
+        Session { id, projects }
+    }
+
+    /// A brief of each project. They share the budget.
+    pub fn start(&self, budget: usize) -> Result<Option<String>> {
+        let mut briefs = Vec::new();
+        for project in &self.projects {
+            if let Some(id) = &self.id {
+                let said = AlreadySaid::new(project);
+                // After a compaction, what was said about files is gone from the context.
+                said.forget(&occasion(FILES, id))?;
+                said.claim(&occasion(SESSION, id), &beginning(project))?;
+            }
+            let budget = budget / self.projects.len();
+            let facts = recall::brief(project, brief::scale_for(budget))?;
+            briefs.push(self.label(project) + &brief::word(facts, budget, for_shell).text);
+            log_problems(project);
+        }
+        Ok(joined(&briefs))
+    }
+
+    /// The entries about these files that the session has not been shown.
+    pub fn touch(&self, files: &[PathBuf]) -> Result<Option<String>> {
+        let mut texts = Vec::new();
+        for touched in projects::of_files(files, &self.projects)? {
+            texts.extend(self.recorded_about(&touched)?);
+            log_problems(&touched.project);
+        }
+        Ok(joined(&texts))
+    }
+
+    fn recorded_about(&self, touched: &Touched) -> Result<Option<String>> {
+        let Touched { project, files } = touched;
+        // What was said is kept where the agent stands, since that is where a compaction clears it.
+        let said = AlreadySaid::new(self.projects.first().unwrap_or(project));
+        let mut shown = Vec::new();
+        let mut rest = recall::about_files(project, files)?.into_iter();
+        while shown.len() < FILE_ENTRIES
+            && let Some(row) = rest.next()
+        {
+            let is_new = match &self.id {
+                Some(id) => said.claim(&occasion(FILES, id), &row.id)?,
+                None => true,
+            };
+            if is_new {
+                shown.extend(project.load(&row));
+            }
+        }
+        if shown.is_empty() {
+            return Ok(None);
+        }
+
+        let mut text = self.label(project);
+        text += &format!("Recorded about {}:", clip(&files.join(", "), 300));
+        for stored in &shown {
+            text += &describe(project, stored);
+        }
+        if rest.len() > 0 {
+            let command = self.command(project, "why").value(&files[0]);
+            text += &format!("\n{} more: {command}", rest.len());
+        }
+        Ok(Some(text))
+    }
+
+    /// Asks a session that has committed for a handoff. It asks only where it can remember having
+    /// asked, since otherwise the agent could never stop.
+    pub fn reminder(&self) -> Result<Option<String>> {
+        let Some(id) = &self.id else { return Ok(None) };
+        let occasion = occasion(SESSION, id);
+        for project in &self.projects {
+            let Some(threshold) = super::remind_after(&project.repo) else {
+                continue;
+            };
+            let said = AlreadySaid::new(project);
+            let has_committed = !said.contains(&occasion, &beginning(project))?;
+            if !has_committed {
+                continue;
+            }
+            let owed = handoffs::owed(project)?;
+            if owed >= threshold && said.claim(&occasion, "reminded")? && said.lasts() {
+                return Ok(Some(format!(
+                    "This branch has {} with no handoff. If the work has reached a stopping point, \
+                     `{}` records where it stands. This reminder comes once a session.",
+                    count(owed, "commit"),
+                    self.command(project, "handoff -m SUMMARY --next STEP")
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn stands_only_in(&self, project: &Project) -> bool {
+        matches!(&self.projects[..], [only] if projects::is_same(only, project))
+    }
+
+    /// A line that names the project, unless that goes without saying.
+    fn label(&self, project: &Project) -> String {
+        if self.stands_only_in(project) {
+            return String::new();
+        }
+        format!("In {}:\n", project.repo.root().display())
+    }
+
+    /// A command of ours that reaches the project from where the agent stands.
+    fn command(&self, project: &Project, words: &'static str) -> Command {
+        if self.stands_only_in(project) {
+            return Command::memory(words);
+        }
+        let root = slashed(project.repo.root());
+        Command::git("-C").value(root).words("memory").words(words)
+    }
+}
+
+fn occasion(topic: &str, session: &str) -> String {
+    format!("{topic} {session}")
+}
+
+/// What is noted at a session's start. While it reads the same, the session has committed nothing.
+fn beginning(project: &Project) -> String {
+    format!("began at {:?}", project.head())
+}
+
+fn joined(texts: &[String]) -> Option<String> {
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
+/// A command prints these as warnings. A hook does not, since some hosts show stderr to the user on
+/// every step.
+fn log_problems(project: &Project) {
+    if log::log_enabled!(log::Level::Warn) {
+        for problem in project.problems() {
+            log::warn!("{problem} ({})", problem.remedy);
+        }
+    }
+}
+
+/// A list item: the title, the reasons, the rejected options and the worst warning.
+fn describe(project: &Project, stored: &Stored) -> String {
+    let view = project.view(stored);
+    let title = clip(&view.title, 200);
+    let mut item = format!(
+        "\n- {title} [{} {}, {}]",
+        view.kind,
+        view.name(),
+        view.marks()
+    );
+
+    let prose = stored.entry.prose();
+    let reasons =
+        markdown::without_sections(&prose, |heading, _| heading.eq_ignore_ascii_case(REJECTED));
+    if !reasons.trim().is_empty() {
+        item += &format!("\n  {}", clip(&one_line(&reasons), 500));
+    }
+    if let Some(section) = markdown::section(&prose, REJECTED) {
+        item += &format!("\n  Rejected: {}", clip(&one_line(&prose[section]), 400));
+    }
+    if let Some(worst) = view.warnings().first() {
+        item += &format!("\n  ! {}", clip(&worst.to_string(), 200));
+    }
+    item
+}

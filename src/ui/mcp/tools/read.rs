@@ -1,0 +1,158 @@
+//! The tools that change no entry.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::index::Filter;
+use crate::ops::recall::{self, Detail};
+use crate::project::Project;
+use crate::ui::mcp::tool::{Call, Effect};
+use crate::ui::mcp::wording::for_agent;
+use crate::ui::text::brief::{self, DEFAULT_BUDGET};
+use crate::ui::text::{Page, Report};
+
+const DEFAULT_LIMIT: usize = 8;
+const MAX_LIMIT: usize = 50;
+/// Hosts give up on a call after about a minute.
+const SYNC_TIME: Duration = Duration::from_secs(20);
+
+/// Where the work stands: the last handoff, commits since, the next task, and entries to keep in
+/// mind. Call it first in a session, unless a brief is in context.
+#[derive(Deserialize, JsonSchema)]
+pub struct Brief {}
+
+impl Call for Brief {
+    const NAME: &str = "memory_brief";
+    const EFFECT: Effect = Effect::Reads;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        let facts = recall::brief(project, brief::scale_for(DEFAULT_BUDGET))?;
+        brief::word(facts, DEFAULT_BUDGET, for_agent).render(page);
+        Ok(())
+    }
+}
+
+/// Search the project's decisions, lessons and commit messages. Use it before a design choice or
+/// debugging. An empty answer means that nothing is recorded.
+#[derive(Deserialize, JsonSchema)]
+pub struct Recall {
+    /// A question or some words. Leave it out for what bears on the changed files
+    #[serde(default)]
+    query: String,
+    /// Only this type
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    /// Only what is anchored to this file or folder
+    path: Option<String>,
+    /// 8 by default
+    limit: Option<usize>,
+    /// Retired entries too
+    #[serde(default)]
+    all: bool,
+}
+
+impl Call for Recall {
+    const NAME: &str = "memory_recall";
+    const EFFECT: Effect = Effect::Reads;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        let mut filter = Filter {
+            kinds: Vec::new(),
+            tags: Vec::new(),
+            paths: Vec::new(),
+            since: None,
+            author: None,
+            scopes: Vec::new(),
+            pinned: false,
+            all: self.all,
+        };
+        if let Some(path) = &self.path {
+            filter.paths.push(project.place_from_root(path)?);
+        }
+        if let Some(typed) = &self.kind {
+            project.filter_by_kind(&mut filter, typed)?;
+        }
+        let request = recall::Request {
+            query: self.query,
+            filter,
+            limit: self.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT),
+            detail: Detail::WithoutText,
+            commits: true,
+            explain: false,
+            evidence: false,
+            mode: None,
+        };
+        recall::recall(project, &request)?.render(page);
+        Ok(())
+    }
+}
+
+/// Why a piece of code is as it is: the entries anchored to it, and the commits that wrote it. Use
+/// it before changing code that looks odd.
+#[derive(Deserialize, JsonSchema)]
+pub struct Why {
+    /// PATH, PATH:10-24 or PATH#Symbol, from the repository's root
+    place: String,
+}
+
+impl Call for Why {
+    const NAME: &str = "memory_why";
+    const EFFECT: Effect = Effect::Reads;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        recall::why(project, &self.place)?.render(page);
+        Ok(())
+    }
+}
+
+/// One entry in full, with its links and whether its code has changed.
+#[derive(Deserialize, JsonSchema)]
+pub struct Show {
+    /// An id, label or slug
+    entry: String,
+}
+
+impl Call for Show {
+    const NAME: &str = "memory_show";
+    const EFFECT: Effect = Effect::Reads;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        recall::show(project, &project.find(&self.entry)?)?.render(page);
+        Ok(())
+    }
+}
+
+/// The types of entry in this project, its own included, with their counts.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListTypes {}
+
+impl Call for ListTypes {
+    const NAME: &str = "memory_list_types";
+    const EFFECT: Effect = Effect::Reads;
+    const LISTS_CWD: bool = false;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        recall::types(project)?.render(page);
+        Ok(())
+    }
+}
+
+/// Rebuild the search caches and embed new entries. Rarely needed: every tool sees the files as
+/// they are. It does not pull or push.
+#[derive(Deserialize, JsonSchema)]
+pub struct Sync {}
+
+impl Call for Sync {
+    const NAME: &str = "memory_sync";
+    const EFFECT: Effect = Effect::RebuildsCaches;
+    const LISTS_CWD: bool = false;
+
+    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        let deadline = Instant::now() + SYNC_TIME;
+        recall::reindex(project, |_, _| Instant::now() < deadline)?.render(page);
+        Ok(())
+    }
+}

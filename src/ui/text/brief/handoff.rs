@@ -1,0 +1,135 @@
+//! The handoff's block of a brief.
+//!
+//! Each part of a handoff may take only a share of the budget, so that one long summary cannot push
+//! out the next steps. Whatever is cut for that is counted, and the brief's last line says so.
+
+use super::budget::{Block, Item, Rest};
+use crate::base::remedy::Command;
+use crate::base::text::{clip, one_line};
+use crate::model::handoff::Section;
+use crate::ops::recall::Handoff;
+use crate::project::handoffs::Whose;
+
+/// A section gets one line for this many bytes of the budget, and never fewer than `MIN_LINES`.
+const BYTES_PER_LINE: usize = 150;
+const MIN_LINES: usize = 40;
+
+pub fn block(handoff: &Handoff, budget: usize) -> Block {
+    let mut parts = Parts {
+        items: vec![Item::text(&introduction(handoff))],
+        unlisted: 0,
+        budget,
+    };
+    if !handoff.summary.is_empty() {
+        parts.push_clipped("", &handoff.summary, budget / 8);
+    }
+    parts.push_section(Section::Next, &numbered_steps(handoff));
+    let earlier_steps = handoff.earlier_steps.join("; ");
+    parts.push_aside("Earlier steps, which may be done", &earlier_steps);
+    parts.push_section(Section::Questions, &listed_questions(handoff));
+    for record in &handoff.records {
+        parts.push_section(record.section, &record.lines);
+    }
+    let earlier_notes = &handoff.earlier_summaries;
+    parts.push_aside("Earlier notes, which may be outdated", earlier_notes);
+    if let Some(previous) = &handoff.previous {
+        let author = clip(previous.author.as_deref().unwrap_or("someone"), 60);
+        let line = format!("It follows {}, by {author}.", previous.id);
+        parts.items.push(Item::text(&line));
+    }
+
+    let essential = parts.essential();
+    Block::new(&clip(&handoff.entry.title, 100), parts.items)
+        .essential(essential)
+        .rest(Rest {
+            what: "handoff line",
+            command: Command::memory("show").value(&handoff.entry.id),
+            unlisted: parts.unlisted,
+        })
+}
+
+/// Whose handoff it is, and from when.
+fn introduction(handoff: &Handoff) -> String {
+    let entry = &handoff.entry;
+    let author = clip(entry.author.as_deref().unwrap_or("someone"), 60);
+    let branch = clip(handoff.branch.as_deref().unwrap_or("no branch"), 80);
+    let whose = match handoff.whose {
+        Whose::ThisBranch => format!("This branch's handoff, by {author}"),
+        Whose::Below => format!("From {branch}, which this branch builds on, by {author}"),
+        Whose::Mine => format!("Your own latest handoff ({author}), from {branch}"),
+        Whose::Another => format!("You have no handoff here. This is {author}'s, from {branch}"),
+    };
+    let day = entry.day.as_deref().unwrap_or("undated");
+    format!("{whose}, {day} ({}, {}).", entry.id, entry.marks())
+}
+
+fn numbered_steps(handoff: &Handoff) -> Vec<String> {
+    let steps = (1..).zip(&handoff.next_steps);
+    steps.map(|(n, step)| format!("{n}. {step}")).collect()
+}
+
+fn listed_questions(handoff: &Handoff) -> Vec<String> {
+    let mut lines = Vec::new();
+    for question in &handoff.questions {
+        lines.push(match question.number {
+            Some(number) => format!("- Q{number}. {}", question.text),
+            None => format!("- {}", question.text),
+        });
+    }
+    lines
+}
+
+struct Parts {
+    items: Vec<Item>,
+    /// How many lines got no item.
+    unlisted: usize,
+    budget: usize,
+}
+
+impl Parts {
+    /// The section's name is in one item with its first line, so that it never stands alone.
+    fn push_section(&mut self, section: Section, lines: &[String]) {
+        let mut label = match lines {
+            [only] if !only.starts_with(['-', '1']) => format!("{}: ", section.name()),
+            _ => format!("{}:\n", section.name()),
+        };
+        let most = (self.budget / BYTES_PER_LINE).max(MIN_LINES);
+        for line in lines.iter().take(most) {
+            self.push_clipped(&label, line, (self.budget / 12).max(100));
+            label.clear();
+        }
+        self.unlisted += lines.len().saturating_sub(most);
+    }
+
+    /// Something of less weight, on one line.
+    fn push_aside(&mut self, name: &str, text: &str) {
+        if !text.is_empty() {
+            self.push_clipped(&format!("{name}: "), &one_line(text), self.budget / 15);
+        }
+    }
+
+    fn push_clipped(&mut self, label: &str, text: &str, bytes: usize) {
+        let shown = clip(text, bytes);
+        let mut item = Item::text(&format!("{label}{shown}"));
+        if shown != text {
+            // The line that ends in the ellipsis, and those after it.
+            item.cut_lines = 1 + text.lines().count().saturating_sub(shown.lines().count());
+        }
+        self.items.push(item);
+    }
+
+    /// The items in the first two fifths of the budget, and at least the first after the
+    /// introduction.
+    fn essential(&self) -> usize {
+        let mut bytes = 0;
+        let mut fitting = 0;
+        for item in &self.items {
+            bytes += item.bytes() - "\n".len();
+            if bytes > self.budget * 2 / 5 {
+                break;
+            }
+            fitting += 1;
+        }
+        fitting.max(2)
+    }
+}

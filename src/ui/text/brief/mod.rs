@@ -1,0 +1,287 @@
+//! The brief in words. This file says what it holds and in which order, and `budget` decides how
+//! much of that fits.
+
+mod budget;
+mod handoff;
+
+use anstyle::Style;
+use serde::Serialize;
+
+use super::{Page, Report, STRONG, WARNING, Wording};
+use crate::base::remedy::Command;
+use crate::base::text::{clip, count, one_line, some_of};
+use crate::git::{Commit, Oid};
+use crate::index::Row;
+use crate::model::date;
+use crate::ops::recall::{Brief, EntryGroup, Milestone, PlanSummary, Topic};
+use crate::project::{CommitView, View};
+use budget::{Block, Item, Line, Omitted, Rest, Role};
+
+pub const DEFAULT_BUDGET: usize = 6000;
+const OTHER_HANDOFFS: usize = 3;
+const IDENTITY_LINES: usize = 10;
+const GOAL_LINES: usize = 2;
+const TITLE_BYTES: usize = 160;
+
+/// A brief as it is printed, and as `--json` gives it.
+#[derive(Serialize)]
+pub struct WordedBrief {
+    pub text: String,
+    handoff: Option<View>,
+    /// The newest commits that no handoff covers.
+    since: Vec<CommitView>,
+    /// The next task of the plan.
+    next: Option<View>,
+    /// The handoff's next steps.
+    next_steps: Vec<String>,
+    /// The entries that the text shows.
+    entries: Vec<View>,
+    omitted: Vec<Omitted>,
+    /// The text again, with what each line is.
+    #[serde(skip)]
+    lines: Vec<Line>,
+}
+
+/// The `scale` to gather a brief with, so that it can fill this many bytes.
+pub fn scale_for(budget: usize) -> usize {
+    budget.div_ceil(DEFAULT_BUDGET)
+}
+
+/// The text takes at most `budget` bytes.
+pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
+    let blocks = blocks(&brief, budget, wording);
+    let fitted = budget::fit(&title(&brief), blocks, budget, wording);
+    let mut text = String::new();
+    for line in &fitted.lines {
+        text += &line.text;
+        text.push('\n');
+    }
+    let (handoff, next_steps) = match brief.handoff {
+        Some(handoff) => (Some(handoff.entry), handoff.next_steps),
+        None => (None, Vec::new()),
+    };
+    WordedBrief {
+        text,
+        handoff,
+        since: brief.since,
+        next: brief.plan.next,
+        next_steps,
+        entries: fitted.entries,
+        omitted: fitted.omitted,
+        lines: fitted.lines,
+    }
+}
+
+impl Report for WordedBrief {
+    fn render(&self, page: &mut Page) {
+        for line in &self.lines {
+            let style = match line.role {
+                Role::Heading => STRONG,
+                Role::Warning => WARNING,
+                Role::Text => Style::new(),
+            };
+            page.put(style, &line.text).end();
+        }
+    }
+}
+
+fn title(brief: &Brief) -> String {
+    let place = clip(brief.branch.as_deref().unwrap_or("a detached HEAD"), 80);
+    format!("Where we are in {}, on {place}", clip(&brief.project, 60))
+}
+
+/// The most important first. A block with no items is not shown.
+fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
+    let handoff = match &brief.handoff {
+        Some(handoff) => handoff::block(handoff, budget),
+        None => {
+            let command = wording(&Command::memory("handoff"));
+            let line = format!("None yet. {command} writes one.");
+            Block::new("Handoff", vec![Item::text(&line)])
+        }
+    };
+    let mut blocks = vec![
+        handoff,
+        commits_since(brief),
+        uncommitted(&brief.uncommitted),
+        plan(&brief.plan),
+    ];
+    blocks.extend(brief.groups.iter().map(entries));
+    blocks.extend([
+        other_handoffs(&brief.other_handoffs),
+        last_commits(brief),
+        about_project(brief),
+        about_user(&brief.identity),
+    ]);
+    blocks
+}
+
+fn commits_since(brief: &Brief) -> Block {
+    let heading = match brief.handoff {
+        Some(_) => "Committed since, with no handoff",
+        None => "Committed on this branch, with no handoff",
+    };
+    let mut items = Vec::new();
+    for commit in &brief.since {
+        let mut line = commit_line(commit.id, commit.day(), &commit.author, &commit.subject);
+        if commit.squashed {
+            line += " [a squash of handed-off work, which may include later work]";
+        }
+        items.push(Item::text(&line));
+    }
+    Block::new(heading, items).essential(6).rest(Rest {
+        what: "later commit",
+        command: Command::git("log"),
+        unlisted: brief.more_since,
+    })
+}
+
+fn last_commits(brief: &Brief) -> Block {
+    let heading = if brief.since.is_empty() {
+        "Last commits"
+    } else {
+        "Other recent commits"
+    };
+    let item = |commit: &Commit| {
+        let day = date::day(commit.authored);
+        let line = commit_line(commit.id, &day, &commit.author, &commit.subject());
+        Item::text(&line)
+    };
+    let items = brief.last_commits.iter().map(item).collect();
+    Block::new(heading, items).essential(3).rest(Rest {
+        what: "recent commit",
+        command: Command::git("log"),
+        unlisted: 0,
+    })
+}
+
+fn commit_line(id: Oid, day: &str, author: &str, subject: &str) -> String {
+    let (author, subject) = (clip(author, 30), clip(subject, 100));
+    format!("- {} {day} {author}: {subject}", id.short())
+}
+
+fn uncommitted(files: &[String]) -> Block {
+    let mut items = Vec::new();
+    if !files.is_empty() {
+        items.push(Item::text(&clip(&some_of(files, 10), 400)));
+    }
+    Block::new("Uncommitted now", items)
+}
+
+fn plan(plan: &PlanSummary) -> Block {
+    let task_item = |label: &str, name: &str, title: &str| {
+        Item::text(&format!("{label}: {name} {}", clip(title, TITLE_BYTES)))
+    };
+    let mut items = Vec::new();
+    if let Some(milestone) = &plan.milestone {
+        items.push(milestone_item(milestone));
+    }
+    if let Some(next) = &plan.next {
+        items.push(task_item("Next task", next.name(), &next.title));
+    }
+    for task in &plan.under_way {
+        items.push(task_item("Under way", &task.name, &task.title));
+    }
+    if let Some(place) = &plan.kept_in {
+        let line = format!("The plan is kept in {}.", clip(place, 200));
+        items.push(Item::text(&line));
+    }
+    Block::new("Plan", items)
+}
+
+fn milestone_item(milestone: &Milestone) -> Item {
+    let mut item = Item::text(&format!(
+        "Milestone: {} {} ({} of {} done)",
+        milestone.name,
+        clip(&milestone.title, TITLE_BYTES),
+        milestone.done,
+        count(milestone.total, "task")
+    ));
+    let goal = milestone.goal.lines().map(one_line);
+    for line in goal.filter(|line| !line.is_empty()).take(GOAL_LINES) {
+        item.push(Role::Text, &format!("  {}", clip(&line, 160)));
+    }
+    item
+}
+
+fn entries(group: &EntryGroup) -> Block {
+    // The heading, what one of its entries is called, and how many are essential.
+    let (heading, what, essential) = match group.topic {
+        Topic::Pinned => ("Pinned", "pinned entry", 5),
+        Topic::Context => ("Context", "context entry", 1),
+        Topic::InFlight => ("About the files in flight", "anchored entry", 3),
+        Topic::Issues => ("Open issues", "issue", 2),
+        Topic::Lessons => ("Recent lessons", "lesson", 2),
+        Topic::Decisions => ("Recent decisions", "decision", 1),
+        Topic::Conventions => ("Conventions", "convention", 1),
+        Topic::Preferences => ("Preferences", "preference", 0),
+    };
+    let command = match group.topic.kind() {
+        Some(kind) => Command::memory("list -t").value(kind),
+        None if group.topic == Topic::Pinned => Command::memory("list --pinned"),
+        None => Command::memory("recall -n 50"),
+    };
+    let mut items = Vec::new();
+    for excerpt in &group.entries {
+        items.push(entry_item(&excerpt.entry, &excerpt.opening));
+    }
+    Block::new(heading, items).essential(essential).rest(Rest {
+        what,
+        command,
+        unlisted: group.more,
+    })
+}
+
+fn entry_item(view: &View, opening: &str) -> Item {
+    let mut item = Item::text(&format!(
+        "- {} [{} {}, {}]",
+        clip(&view.title, TITLE_BYTES),
+        view.kind,
+        view.name(),
+        view.marks()
+    ));
+    if !opening.is_empty() {
+        item.push(Role::Text, &format!("  {opening}"));
+    }
+    if let Some(worst) = view.warnings().first() {
+        let line = format!("  ! {}", clip(&worst.to_string(), 200));
+        item.push(Role::Warning, &line);
+    }
+    item.entry = Some(view.clone());
+    item
+}
+
+fn other_handoffs(rows: &[Row]) -> Block {
+    let mut items = Vec::new();
+    for row in rows.iter().take(OTHER_HANDOFFS) {
+        let day = row.dated.map(date::day).unwrap_or_default();
+        let author = clip(row.author.as_deref().unwrap_or("someone"), 30);
+        let topic = clip(row.title.trim_start_matches("Handoff: "), 80);
+        let line = format!("- {} {day} {author}: {topic}", row.id);
+        items.push(Item::text(&line));
+    }
+    Block::new("Other handoffs", items).essential(1).rest(Rest {
+        what: "other handoff",
+        command: Command::memory("list -t handoff"),
+        unlisted: rows.len().saturating_sub(OTHER_HANDOFFS),
+    })
+}
+
+fn about_project(brief: &Brief) -> Block {
+    let mut items = Vec::new();
+    for (opening, names) in [
+        ("Built with", &brief.stack),
+        ("Instructions are in", &brief.instruction_files),
+    ] {
+        if !names.is_empty() {
+            items.push(Item::text(&format!("{opening} {}.", names.join(", "))));
+        }
+    }
+    Block::new("Project", items)
+}
+
+fn about_user(identity: &[String]) -> Block {
+    let lines = identity.iter().take(IDENTITY_LINES);
+    let items = lines.map(|line| Item::text(&clip(line, 300))).collect();
+    Block::new("About you, from the brain", items)
+}

@@ -1,0 +1,253 @@
+//! The commands that read memory, apart from `brief`.
+
+use anstyle::Style;
+
+use super::{FAINT, ID, Page, Report, STRONG, WARNING};
+use crate::anchor::State;
+use crate::base::remedy::{Command, remedy};
+use crate::base::text::{clip, count};
+use crate::model::{Relation, markdown};
+use crate::ops::recall::{
+    Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Shown, Types, Why,
+};
+
+impl Report for Listing {
+    fn render(&self, page: &mut Page) {
+        for view in &self.entries {
+            page.entry(view).body(view).warnings(view);
+        }
+        if self.entries.is_empty() {
+            page.advise(remedy![
+                "No such entries. ",
+                Command::memory("remember"),
+                " writes one, and --all lists retired ones."
+            ]);
+        }
+    }
+}
+
+impl Report for Recalled {
+    fn render(&self, page: &mut Page) {
+        for found in &self.entries {
+            page.entry(&found.entry);
+            match found.entry.body {
+                Some(_) => page.body(&found.entry),
+                None => page.indented(&found.snippet),
+            };
+            page.warnings(&found.entry);
+            if let Some(explanation) = &found.explanation {
+                let line = format!("    score {:.2}: {}", found.score, explained(explanation));
+                page.put(FAINT, line).end();
+            }
+        }
+        if !self.commits.is_empty() {
+            page.heading("Commits").commits(&self.commits);
+        }
+
+        if self.only_retired {
+            page.note("Only retired entries match. --all shows them.");
+        }
+        if self.unembedded > 0 {
+            page.advise(remedy![
+                count(self.unembedded, "entry"),
+                " could be searched by words alone. ",
+                Command::memory("reindex"),
+                " embeds them."
+            ]);
+        }
+        if let Some(fault) = &self.model_fault {
+            let cause = format!("Searched by words alone: {} (", fault.message);
+            page.advise(remedy![cause, fault.remedy.clone(), ")"]);
+        }
+        if self.entries.is_empty() && self.commits.is_empty() && !self.only_retired {
+            page.note("Nothing relevant.");
+        }
+    }
+}
+
+/// What a score is made of.
+fn explained(explanation: &Explanation) -> String {
+    let mut text = String::new();
+    if let Some(cosine) = explanation.similarity {
+        text += &format!("meaning {cosine:.2}; ");
+    }
+    let mut words = Vec::new();
+    for word in &explanation.words {
+        words.push(format!("{} {:.2}", word.name, word.value));
+    }
+    if words.is_empty() {
+        text += "words none";
+    } else {
+        text += &format!("words {}", words.join(" + "));
+    }
+    for boost in &explanation.boosts {
+        text += &format!(", × {} for being {}", boost.value, boost.name);
+    }
+    text + &format!("; relevance {:.1}", explanation.relevance)
+}
+
+impl Report for Shown {
+    fn render(&self, page: &mut Page) {
+        let view = &self.entry;
+        page.entry(view);
+        field(page, "file", &view.path);
+        field(page, "author", view.author.as_deref().unwrap_or_default());
+        field(page, "tags", &view.tags.join(", "));
+        field(page, "reason", self.reason.as_deref().unwrap_or_default());
+        if let Some(commit) = &self.introduced {
+            let (id, day) = (commit.id.short(), commit.day());
+            let line = format!("{id} {} ({day}, {})", commit.subject, commit.author);
+            field(page, "introduced", &line);
+        }
+        for anchor in &view.anchors {
+            match anchor.state {
+                State::Fresh => field(page, "anchor", &format!("{anchor} (fresh)")),
+                State::Unknown => field(page, "anchor", &anchor.to_string()),
+                State::Moved | State::Changed | State::Gone => {
+                    styled_field(page, "anchor", WARNING, &anchor.to_string());
+                }
+            }
+        }
+        for link in &self.links {
+            field(page, link_name(link.relation), &other_end(link));
+        }
+        for link in &self.backlinks {
+            field(page, backlink_name(link.relation), &other_end(link));
+        }
+
+        let body = markdown::without_comments(view.body.as_deref().unwrap_or_default());
+        if !body.trim().is_empty() {
+            page.gap().line(body.trim_end());
+        }
+    }
+}
+
+/// A row of the table above an entry's text, unless its value is empty.
+fn field(page: &mut Page, name: &str, value: &str) {
+    if !value.is_empty() {
+        styled_field(page, name, Style::new(), value);
+    }
+}
+
+fn styled_field(page: &mut Page, name: &str, style: Style, value: &str) {
+    page.put(FAINT, format!("{name:<14}"))
+        .put(style, value)
+        .end();
+}
+
+fn link_name(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Mention => "mentions",
+        keyed => keyed.key(),
+    }
+}
+
+/// A relation as the entry that is linked to sees it.
+fn backlink_name(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Supersedes => "superseded by",
+        Relation::Previous => "followed by",
+        Relation::Related => "related",
+        Relation::After => "blocks",
+        Relation::Milestone | Relation::Task => "has",
+        Relation::Mention => "mentioned by",
+    }
+}
+
+fn other_end(link: &Linked) -> String {
+    let title = link.title.as_deref().unwrap_or("(no such entry)");
+    format!("{} {title}", link.id)
+}
+
+impl Report for Types {
+    fn render(&self, page: &mut Page) {
+        for kind in &self.types {
+            page.put(STRONG, format!("{:<12}", kind.name))
+                .line(format!("{:>5}  {}", kind.count, kind.description).trim_end());
+        }
+    }
+}
+
+impl Report for Journal {
+    fn render(&self, page: &mut Page) {
+        for events in self.events.chunk_by(|a, b| a.commit == b.commit) {
+            let first = &events[0];
+            page.gap()
+                .put(ID, first.commit.short())
+                .text(format!("  {}", first.subject))
+                .put(FAINT, format!("  ({}, {})", first.day, first.author))
+                .end();
+            for event in events {
+                page.text(format!("  {:<9} ", event.action.name()))
+                    .put(ID, &event.id)
+                    .line(format!("  {:<10} {}", event.kind, event.title))
+                    .patch(event.diff.as_deref().unwrap_or_default());
+            }
+        }
+        if self.truncated {
+            page.advise(remedy![
+                "This clone is shallow, so earlier changes are unknown. ",
+                Command::git("fetch --unshallow"),
+                " brings them."
+            ]);
+        } else if self.events.is_empty() {
+            page.note("No commit has changed that yet.");
+        }
+    }
+}
+
+impl Report for Reindexed {
+    fn render(&self, page: &mut Page) {
+        let entries = count(self.entries, "entry");
+        let commits = count(self.commits as usize, "commit");
+        page.line(format!("Indexed {entries} and {commits}."));
+        if let Some(embedded) = self.embedded {
+            page.line(format!("Embedded {}.", count(embedded, "entry")));
+        }
+    }
+}
+
+impl Report for Why {
+    fn render(&self, page: &mut Page) {
+        for reasons in self.entries.chunk_by(|a, b| a.because == b.because) {
+            page.heading(match reasons[0].because {
+                Because::Anchored => "Anchored here",
+                Because::CommittedTogether => "Committed with this code",
+            });
+            for (index, reason) in reasons.iter().enumerate() {
+                if index > 0 {
+                    page.gap();
+                }
+                let view = &reason.entry;
+                page.entry(view).body(view).warnings(view);
+            }
+        }
+        if !self.commits.is_empty() {
+            commits_behind_code(self, page);
+        } else if self.entries.is_empty() {
+            page.note("Neither memory nor history says anything about that.");
+        }
+    }
+}
+
+fn commits_behind_code(why: &Why, page: &mut Page) {
+    match &why.blame_failed {
+        None => page.heading("Commits"),
+        Some(cause) => page.heading("Commits to the whole file").note(format!(
+            "Which commits wrote these lines cannot be told: {cause}"
+        )),
+    };
+    for commit in &why.commits {
+        let message = commit.body.as_deref().unwrap_or_default();
+        page.commit(commit).indented(&clip(message, 600));
+    }
+    if why.truncated {
+        page.advise(remedy![
+            "More commits had a part in it. ",
+            Command::git("log"),
+            " and ",
+            Command::git("blame"),
+            " show them all."
+        ]);
+    }
+}
