@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::once::Once;
 use super::prompt::{PATIENCE, Terminal};
+use super::said::AlreadySaid;
 use crate::base::text::{clip, count, some_of};
 use crate::git::{Commit, Oid};
 use crate::index::Filter;
@@ -49,7 +49,7 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
         return Ok(false);
     };
     let commit = repo.commit(head)?;
-    let once = Once::new(project);
+    let once = AlreadySaid::new(project);
     let today = date::day(project.now());
     if project.is_memory_only(&commit) {
         return Ok(false);
