@@ -301,3 +301,17 @@ fn a_files_project_is_found_wherever_the_agent_stands() {
         ""
     );
 }
+
+#[test]
+fn a_large_payload_is_read_in_little_memory() {
+    let repo = with_an_entry();
+    let many = format!("[{}0]", "0,".repeat(2_500_000));
+    let payload = format!(
+        r#"{{"hook_event_name": "PostToolUse", "tool_response": {many},
+            "tool_input": {{"edits": {many}, "file_path": "src/lib.rs"}}}}"#
+    );
+    repo.run_within(150, "git memory hook claude", payload.as_bytes())
+        .ok()
+        .stdout
+        .has("Keep main empty");
+}

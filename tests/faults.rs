@@ -1,5 +1,6 @@
 //! Kills, full disks, crowds and interrupts, with nothing lost.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use crate::harness::{BINARY, Repo, Text, each};
@@ -11,7 +12,9 @@ fn five_hundred_killed_writers_leave_whole_files() {
     let started = std::time::Instant::now();
     repo.run(BINARY, &["edit", &id, "--append", "Begin."], b"")
         .ok();
-    let (whole_run, mut finished) = (started.elapsed(), Vec::new());
+    let whole_run = started.elapsed();
+
+    let mut finished = Vec::new();
     for n in 0..500u32 {
         let line = format!("Line {n}.");
         let args = if n % 2 == 0 {
@@ -19,30 +22,38 @@ fn five_hundred_killed_writers_leave_whole_files() {
         } else {
             ["remember", &line, "-m", "Whole."]
         };
-        let mut child = repo
-            .command(BINARY, &args)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(whole_run * (n * 37 % 100) / 70);
-        child.kill().unwrap();
-        finished.extend(child.wait().unwrap().success().then_some(line));
+        let mut command = repo.command(BINARY, &args);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        let mut child = command.spawn().unwrap();
+        // However slow the machine is, some writers of each kind are left to finish.
+        let is_spared = n % 25 == 24;
+        if !is_spared {
+            // The moments are spread evenly over a run, and a little past its end.
+            std::thread::sleep(whole_run * (n * 37 % 100) / 70);
+            child.kill().unwrap();
+        }
+        let status = child.wait().unwrap();
+        if status.success() {
+            finished.push(line);
+        } else {
+            assert_eq!(status.signal(), Some(libc::SIGKILL), "{args:?}: {status}");
+        }
     }
-    assert!(
-        repo.git(&["status", "--porcelain", "-uall"])
-            .lines()
-            .all(|line| line.ends_with(".md"))
-    );
+    assert!((20..500).contains(&finished.len()), "{}", finished.len());
+
+    for changed in repo.git(&["status", "--porcelain", "-uall"]).lines() {
+        assert!(changed.ends_with(".md"), "{changed}");
+    }
     assert_eq!(repo.json(&["check"])["problems"], serde_json::json!([]));
     let entries = repo.json(&["list", "--full"])["entries"].take();
-    assert!(
-        each(&entries, "body")
-            .iter()
-            .all(|body| body == "Whole." || body.starts_with("Begin.") && body.ends_with('.'))
-    );
-    let all = entries.to_string();
-    assert!(finished.iter().all(|line| all.contains(line)));
+    for body in each(&entries, "body") {
+        let is_shared = body.starts_with("Begin.") && body.ends_with('.');
+        assert!(is_shared || body == "Whole.", "{body}");
+    }
+    let everything = entries.to_string();
+    for line in finished {
+        everything.has(&line);
+    }
     repo.remember("No lock is left", &[]);
 }
 
@@ -50,32 +61,25 @@ fn five_hundred_killed_writers_leave_whole_files() {
 fn fifty_readers_and_writers_at_once() {
     let repo = Repo::new();
     let id = repo.remember("Shared ledger", &[]);
+    let run = |n: usize| {
+        let line = format!("Line {n}.");
+        let (args, expected): (&[&str], _) = match n % 5 {
+            0 => (&["remember", &line], format!("/line-{n}-")),
+            1 => (&["edit", &id, "--append", &line], id.clone()),
+            2 => (&["recall", "ledger"], "Shared ledger".to_owned()),
+            3 => (&["brief"], "Where we are".to_owned()),
+            _ => (&["reindex"], "Indexed".to_owned()),
+        };
+        let said = repo.try_memory(args).ok().all();
+        said.has(&expected).lacks("warning");
+    };
     std::thread::scope(|scope| {
         for n in 0..50 {
-            let (repo, id, line) = (&repo, &id, format!("Line {n}."));
-            scope.spawn(move || {
-                let commands = [
-                    &["remember", &line][..],
-                    &["edit", id, "--append", &line],
-                    &["recall", "ledger"],
-                    &["brief"],
-                    &["reindex"],
-                ];
-                repo.try_memory(commands[n % 5])
-                    .ok()
-                    .all()
-                    .lacks("warning")
-                    .has(["", "Shared", "Shared", "Where", "Indexed"][n % 5]);
-            });
+            scope.spawn(move || run(n));
         }
     });
-    assert_eq!(
-        (
-            repo.titles(&["list"]).len(),
-            repo.read(&repo.path_of(&id)).matches("Line").count()
-        ),
-        (11, 10)
-    );
+    assert_eq!(repo.titles(&["list"]).len(), 11);
+    assert_eq!(repo.read(&repo.path_of(&id)).matches("Line").count(), 10);
 }
 
 /// A limit on the size of files fails a write halfway, as a full disk does.
@@ -84,19 +88,8 @@ fn a_write_that_fails_halfway_keeps_the_old_file() {
     let repo = Repo::new();
     let id = repo.remember("Shared ledger", &["--commit"]);
     let cramped = |args: &[&str]| {
-        repo.run(
-            "sh",
-            &[
-                &[
-                    "-c",
-                    "trap '' XFSZ; ulimit -f 4; exec git memory \"$@\"",
-                    "sh",
-                ],
-                args,
-            ]
-            .concat(),
-            b"",
-        )
+        let script = "trap '' XFSZ; ulimit -f 4; exec git memory \"$@\"";
+        repo.run("sh", &[&["-c", script, "sh"], args].concat(), b"")
     };
     cramped(&["edit", &id, "--append", &"word ".repeat(2000)])
         .exits(3)
@@ -146,13 +139,9 @@ fn an_interrupt_at_any_prompt_changes_nothing() {
         (&["brain", "scan", "."], "[S]kip?"),
     ];
     for (args, prompt) in prompts {
-        assert!(
-            !repo
-                .on_terminal(&[&["memory"], args].concat())
-                .press(prompt, "\u{3}")
-                .finish()
-                .0
-        );
+        let terminal = repo.on_terminal(&[&["memory"], args].concat());
+        let (succeeded, screen) = terminal.press(prompt, "\u{3}").finish();
+        assert!(!succeeded, "{args:?}: {screen}");
         assert_eq!(state(), before, "{args:?}");
     }
 }
@@ -164,26 +153,17 @@ fn input_past_a_limit_is_refused_in_little_memory_and_time() {
         ".memory/lesson/deep.md",
         format!("---\na: {}\n---\n", "[".repeat(60_000)),
     );
-    repo.write(
-        ".memory/lesson/bomb.md",
-        format!(
-            "---\na0: &a0 [x]\n{}---\n",
-            (1..40)
-                .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))
-                .collect::<String>()
-        ),
-    );
+    // Each alias doubles the one before.
+    let mut aliases = "a0: &a0 [x]\n".to_owned();
+    for n in 1..40 {
+        aliases += &format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1);
+    }
+    repo.write(".memory/lesson/bomb.md", format!("---\n{aliases}---\n"));
     std::fs::File::create(repo.root.join(".memory/lesson/huge.md"))
         .unwrap()
         .set_len(8 << 30)
         .unwrap();
-    let capped = |line: &str| {
-        repo.with_env("RAYON_NUM_THREADS", "2").run(
-            "sh",
-            &["-c", &format!("ulimit -d 300000; ulimit -t 20; {line}")],
-            b"",
-        )
-    };
+    let capped = |line: &str| repo.run_within(300, line, b"");
     capped("git memory check")
         .exits(1)
         .stdout

@@ -346,3 +346,64 @@ fn a_host_need_not_describe_itself() {
     let answers = answers(&Repo::new(), &[hello, br#"{"id":2,"method":"tools/list"}"#]);
     assert_eq!(answers[1]["result"]["tools"][0]["name"], "memory_brief");
 }
+
+/// Every session of every agent pays for these bytes.
+#[test]
+fn the_list_of_tools_is_small_and_plain() {
+    let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
+    let tools = &answers(&Repo::empty(&[]), &lines)[1]["result"]["tools"];
+    assert!(tools.to_string().len() <= 6488);
+    insta::assert_snapshot!(format!("{tools:#}"));
+}
+
+#[test]
+fn a_suggested_command_is_named_as_a_tool_where_there_is_one() {
+    let repo = Repo::new();
+    call(&repo, "brief", json!({})).has("None yet. `memory_handoff` writes one.");
+    call(&repo, "remember", json!({"title": "x", "type": "nonsense"}))
+        .has("hint: `memory_list_types` lists them");
+    repo.error("invalid", &["remember", "x", "-t", "nonsense"])
+        .has("`git memory types` lists them");
+
+    let written = repo.json(&["handoff", "-m", &"Long. ".repeat(500)]);
+    let id = text(&written["entry"]["id"]);
+    call(&repo, "brief", json!({})).has(&format!(r#"(`memory_show {{"entry":"{id}"}}`)"#));
+}
+
+#[test]
+fn a_warning_comes_with_its_remedy() {
+    let repo = Repo::new();
+    for n in 0..12 {
+        repo.write(&format!(".memory/lesson/{n}.md"), "---\nnever: closed\n");
+    }
+    call(&repo, "recall", json!({"query": "anything"}))
+        .has("is never closed (add a line with `---` after its last key)")
+        .has("`git memory check` lists 2 more problems.");
+}
+
+#[test]
+fn a_large_message_is_answered_in_little_memory() {
+    let many = format!("[{}0]", "0,".repeat(2_500_000));
+    let long = "x".repeat(10 << 20);
+    let recall = |id: u32, arguments: Value| {
+        let params = json!({"name": "memory_recall", "arguments": arguments});
+        json!({"id": id, "method": "tools/call", "params": params}).to_string()
+    };
+    let lines = [
+        INITIALIZE.to_owned(),
+        format!(r#"{{"id":1,"method":"ping","extra":{many}}}"#),
+        format!(r#"{{"id":2,"method":"ping","params":{{"a":{many}}}}}"#),
+        recall(3, json!(format!(r#"{{"query":{many}}}"#))),
+        recall(4, json!({long: "text"})),
+        json!(vec![json!({"id": 5, "method": "tools/list"}); 10_000]).to_string(),
+    ];
+    let output = Repo::new().run_within(150, "git memory mcp", lines.join("\n").as_bytes());
+    let output = output.ok().stdout;
+    let answers: Vec<&str> = output.lines().skip(1).collect();
+    assert_eq!(answers.len(), 5, "{output}");
+    answers[0].has(r#""id":1,"result""#);
+    answers[1].has(r#""id":2,"#).has("more than 50000 values");
+    answers[2].has("`arguments` must be an object");
+    answers[3].has("has no argument `xxx");
+    answers[4].has("at most 500 messages");
+}

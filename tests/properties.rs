@@ -1,210 +1,137 @@
-//! What must hold for any input. The cases are seeded, so a run is the same everywhere.
+//! What must hold for any input, where that takes the binary or git. Each case starts many
+//! processes, so there are few. The file format's own properties are in src/model/properties.rs.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
+use serde_json::Value;
 
-use crate::harness::{Repo, for_any};
+use crate::harness::{Repo, for_any, text};
 
-const CASES: u32 = 24;
-const FILE: &str = "---\n# Comment\nstatus: active\nid: abcd1234\ntags: [one]\ncreated: 2026-01-01\nextra: {a: 1}\nauthor: Someone\n\
-                    anchors:\n  - at: src/\n\n---\n# Title\n\nText.\n";
-/// One edit of each group that may change by itself, and the line that it may replace.
-const EDITS: [(&[&str], &str); 7] = [
-    (&["--status", "proposed"], "status: active"),
-    (&["--tag", "two"], "tags: [one]"),
-    (&["--related", "other"], ""),
-    (&["--anchor", "src/lib.rs#main"], ""),
-    (&["--title", "New"], "# Title"),
-    (&["--append", "More."], ""),
-    (&["--pin"], ""),
+const CASES: u32 = 4;
+const FILE: &str = "---
+# Comment
+status: active
+id: abcd1234
+tags: [one]
+created: 2026-01-01
+extra: {a: 1}
+author: Someone
+anchors:
+  - at: src/
+
+---
+# Title
+
+Text.
+";
+/// The flags of `edit`, in the groups that two branches may change independently.
+const GROUPS: [&[&str]; 6] = [
+    &["--status", "proposed"],
+    &["--tag", "two", "--pin"],
+    &["--related", "other"],
+    &["--anchor", "src/lib.rs#main"],
+    &["--title", "New"],
+    &["--append", "More."],
+];
+/// Pieces of the formats that are read, split at `|`.
+const PIECES: &str = "---\n|\n|# |## |- |- [x] |M1-T1 |M1-D1 |: closed |(dropped:|[[|]]|```|<!--|\
+    -->|anchors:|id: |  - at: |hash: l1.a.3.b.cdef|2026-03-24|03/04/2026|\"|#|:|*|{|\r|é|İ|数|\
+    \u{301}|ß|src/lib.rs|{\"id\":\"a\",\"title\":\"b\"}";
+/// Where the importers look. `N` stands for a number.
+const SOURCES: [&str; 6] = [
+    ".zerochat/N.md",
+    ".agents/memory/N/decisions.md",
+    "docs/adr/N.md",
+    ".claude/memory/N.md",
+    ".mnemonics/x/N.md",
+    "N/.beads/issues.jsonl",
 ];
 
-fn word() -> impl Strategy<Value = String> {
-    let awkward = [
-        "null",
-        "~",
-        "no",
-        "1e3",
-        "0x1F",
-        "2026-01-01",
-        "#",
-        "---",
-        "a: b",
-        "'",
-        "\"",
-        "\\",
-        "[",
-        "*x",
-        "&y",
-        "|",
-        "`",
-        "<b>",
-    ];
-    prop_oneof![
-        prop::sample::select(awkward.to_vec()).prop_map(str::to_owned),
-        "[!-+.-~é数🙂]{1,8}"
-    ]
-}
-
 fn noise() -> impl Strategy<Value = String> {
-    let pieces = [
-        "---\n",
-        "\n",
-        "# ",
-        "## ",
-        "- ",
-        "- [x] ",
-        "M1-T1 ",
-        "M1-D1 ",
-        ": closed ",
-        "(dropped:",
-        "[[",
-        "]]",
-        "```",
-        "<!--",
-        "-->",
-        "anchors:",
-        "id: ",
-        "  - at: ",
-        "hash: l1.a.3.b.cdef",
-        "2026-03-24",
-        "03/04/2026",
-        "\"",
-        "#",
-        ":",
-        "*",
-        "{",
-        "\r",
-        "é",
-        "İ",
-        "数",
-        "\u{301}",
-        "ß",
-        "src/lib.rs",
-        "{\"id\":\"a\",\"title\":\"b\"}",
-    ];
-    vec(
-        prop_oneof![4 => prop::sample::select(pieces.to_vec()).prop_map(str::to_owned), 1 => "[^\\x00]{0,4}"],
-        0..40,
-    )
-    .prop_map(|parts| parts.concat())
+    let known = prop::sample::select(Vec::from_iter(PIECES.split('|'))).prop_map(str::to_owned);
+    let piece = prop_oneof![4 => known, 1 => "[^\\x00]{0,4}"];
+    vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
 
 #[test]
-fn any_title_tag_and_text_come_back() {
-    for_any(
-        CASES,
-        (vec(word(), 1..4), word(), vec(word(), 1..5)),
-        |(title, tag, lines)| {
-            let (repo, title, body) = (Repo::empty(&[]), title.join(" "), lines.join("\n"));
-            let entry = repo.json(&[
-                "remember",
-                &format!("--tag={tag}"),
-                &format!("--message={body}"),
-                "--",
-                &title,
-            ])["entry"]
-                .take();
-            let shown = repo.entry(entry["id"].as_str().unwrap());
-            assert_eq!(
-                [&shown["title"], &shown["tags"][0], &shown["body"]],
-                [&title, &tag, &body]
-            );
-            // Another YAML reader must agree.
-            let file = repo.read(entry["path"].as_str().unwrap());
-            let front: serde_yaml::Value =
-                serde_yaml::from_str(file[4..].split("\n---\n").next().unwrap()).unwrap();
-            assert_eq!(
-                (front["tags"][0].as_str(), front["id"].as_str()),
-                (Some(tag.as_str()), entry["id"].as_str())
-            );
-        },
-    );
+fn a_title_tag_and_text_come_back_through_the_command_line() {
+    let words = "[!-+.-~é数🙂]{1,8}";
+    for_any(CASES, [words; 3], |[title, tag, body]| {
+        let repo = Repo::empty(&[]);
+        let flags = [format!("--tag={tag}"), format!("--message={body}")];
+        let shown = repo.entry(&repo.remember(&title, &[&flags[0], &flags[1]]));
+        assert_eq!(
+            [&shown["title"], &shown["tags"][0], &shown["body"]],
+            [&title, &tag, &body]
+        );
+    });
 }
 
 #[test]
-fn edits_touch_their_own_lines_and_independent_ones_merge() {
-    for_any(
-        CASES,
-        (prop::array::uniform6(0..3usize), any::<bool>()),
-        |(sides, crlf)| {
-            let (repo, path) = (Repo::new(), ".memory/lesson/x.md");
-            repo.remember("Other", &[]);
-            repo.commit_file(
-                path,
-                &FILE.replace('\n', if crlf { "\r\n" } else { "\n" }),
-                "Add",
-            );
-            let original = repo.read(path);
-            // Pinning is in the tags' group, and so goes with them.
-            let of_side = |side: usize| {
-                EDITS
-                    .iter()
-                    .zip(sides.into_iter().chain([sides[1]]))
-                    .filter(move |edit| edit.1 == side)
-                    .map(|edit| edit.0)
-            };
-            for (side, branch) in ["a", "b"].into_iter().enumerate() {
-                repo.git(&["switch", "-qc", branch, "main"]);
-                for (flags, own_line) in of_side(side) {
-                    let before = repo.read(path);
-                    repo.memory(&[&["edit", "x"], *flags].concat());
-                    let after = repo.read(path);
-                    let mut kept = after.split_inclusive('\n');
-                    let mut others = before
-                        .split_inclusive('\n')
-                        .filter(|line| line.trim_end() != *own_line);
-                    assert!(others.all(|line| kept.any(|same| same == line)), "{after}");
+fn git_merges_independent_edits() {
+    let cases = (any::<[bool; GROUPS.len()]>(), any::<bool>());
+    for_any(CASES, cases, |(is_ours, crlf)| {
+        let repo = Repo::new();
+        repo.remember("Other", &[]);
+        let path = ".memory/lesson/x.md";
+        let original = FILE.replace('\n', if crlf { "\r\n" } else { "\n" });
+        repo.commit_file(path, &original, "Add");
+        let edit = |flags: &[&str]| repo.memory(&[&["edit", "x"], flags].concat());
+
+        for branch in ["theirs", "ours"] {
+            repo.git(&["switch", "-qc", branch, "main"]);
+            for (flags, is_ours) in GROUPS.into_iter().zip(is_ours) {
+                if is_ours == (branch == "ours") {
+                    edit(flags);
                 }
-                repo.commit(branch);
             }
-            repo.git(&["merge", "-q", "--no-edit", "a"]);
-            let merged = repo.read(path);
-            repo.write(path, original);
-            for (flags, _) in of_side(0).chain(of_side(1)) {
-                repo.memory(&[&["edit", "x"], *flags].concat());
-            }
-            assert_eq!(merged, repo.read(path));
-        },
-    );
+            repo.commit(branch);
+        }
+        repo.git(&["merge", "-q", "--no-edit", "theirs"]);
+        let merged = repo.read(path);
+
+        repo.write(path, original);
+        edit(&GROUPS.concat());
+        assert_eq!(merged, repo.read(path));
+    });
 }
 
 /// The harness fails on any panic.
 #[test]
-fn no_input_panics() {
-    for_any(CASES, vec(noise(), 30), |texts| {
+fn noise_is_read_or_refused_for_a_reason() {
+    for_any(CASES, vec(noise(), 60), |texts| {
         let repo = Repo::new();
-        let sources = [
-            ".zerochat/N.md",
-            ".agents/memory/N/decisions.md",
-            "docs/adr/N.md",
-            ".claude/memory/N.md",
-            ".mnemonics/x/N.md",
-            "N/.beads/issues.jsonl",
-        ];
-        for (n, text) in texts.iter().enumerate() {
-            repo.write(
-                &format!(".memory/lesson/{n}.md"),
-                if n % 2 == 0 {
-                    format!("---\n{text}\n---\n{text}")
-                } else {
-                    text.clone()
-                },
-            );
-            repo.write(&sources[n % 6].replace('N', &n.to_string()), text);
+        for (n, noise) in texts.iter().enumerate() {
+            let entry = match n % 2 {
+                0 => format!("---\n{noise}\n---\n{noise}"),
+                _ => noise.clone(),
+            };
+            repo.write(&format!(".memory/lesson/{n}.md"), entry);
+            let source = SOURCES[n % SOURCES.len()].replace('N', &n.to_string());
+            repo.write(&source, noise);
         }
         repo.write("a.py", &texts[2]);
-        let (query, anchor, symbol) = (&texts[0], format!("--anchor={}", texts[1]), "a.py#f");
-        for args in [
-            &["import", "--yes"][..],
-            &["check", "--fix"],
-            &["recall", "--", query],
-            &["remember", "x", &anchor],
-            &["why", symbol],
-            &["brief"],
-            &["doctor"],
-        ] {
-            assert!((0..=3).contains(&repo.try_memory(args).status));
+
+        assert_eq!(repo.json(&["import", "--yes"])["written"], true);
+        assert!(repo.json(&["recall", "--", &texts[0]])["entries"].is_array());
+        assert!(text(&repo.json(&["brief"])["text"]).starts_with("# Where we are"));
+        // Among so many files, some are broken past mending.
+        for command in ["check", "doctor"] {
+            let output = repo.try_memory(&["--json", command]).exits(1);
+            let found: Value = serde_json::from_str(&output.stdout).unwrap();
+            assert!(found["problems"][0].is_object(), "{command}: {found}");
         }
+        // It mends what it can and reports the rest, or stops at a layout that it cannot edit.
+        let fixed = repo.try_memory(&["check", "--fix"]);
+        if fixed.status != 1 {
+            fixed.exits(3).stderr.has("cannot be changed safely");
+        }
+        repo.error("not_found", &["why", "a.py#no_such_function"]);
+
+        let anchor = format!("--anchor=missing{}", texts[1]);
+        let output = repo.try_memory(&["--json", "remember", "x", &anchor]);
+        let refusal: Value = serde_json::from_str(&output.exits(3).stdout).unwrap();
+        let code = text(&refusal["error"]["code"]);
+        assert!(code == "not_found" || code == "invalid", "{refusal}");
     });
 }

@@ -218,3 +218,35 @@ fn a_damaged_cache_is_rebuilt_silently() {
     }
     assert_eq!(repo.json(&["reindex"])["entries"], 5);
 }
+
+#[test]
+fn any_filter_stands_in_for_a_question() {
+    let repo = Repo::new();
+    repo.remember("Plain", &[]);
+    repo.wait_days(30);
+    let flags = ["-t", "lesson", "--tag", "db", "--anchor", "src/lib.rs"];
+    repo.git(&["config", "user.name", "Other"]);
+    repo.remember("Wanted", &[&flags[..], &["--pin", "--local"]].concat());
+    assert!(repo.titles(&["recall"]).is_empty());
+    for filter in [
+        "--pinned",
+        "--store=local",
+        "--type=lesson",
+        "--tag=db",
+        "--path=src",
+        "--since=yesterday",
+        "--author=other",
+    ] {
+        assert_eq!(repo.titles(&["recall", filter]), ["Wanted"], "{filter}");
+    }
+}
+
+#[test]
+fn no_commit_is_pinned() {
+    let repo = stocked();
+    for args in [&["recall", "ledger"][..], &["recall", "--path", "db"]] {
+        repo.memory(args).has("Add a schema");
+        repo.memory(&[args, &["--pinned"]].concat())
+            .lacks("Add a schema");
+    }
+}

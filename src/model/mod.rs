@@ -17,6 +17,8 @@ pub mod markdown;
 pub mod name;
 mod parse;
 mod problem;
+#[cfg(test)]
+mod properties;
 mod redact;
 pub mod rejected;
 pub mod secret;

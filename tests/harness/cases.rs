@@ -10,6 +10,8 @@ pub fn for_any<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 200,
+        // In milliseconds. Each try starts the binary again.
+        max_shrink_time: 60_000,
         ..Config::default()
     };
     let outcome = TestRunner::new(contextualize_config(config)).run(&strategy, |case| {

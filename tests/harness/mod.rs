@@ -1,7 +1,11 @@
-//! Repositories in a temporary home, with nothing of the machine's settings and a clock that ticks once a command.
+//! Repositories in a temporary home, with nothing of the machine's settings and a clock that ticks
+//! once a command.
 
 mod cases;
+mod files;
 pub mod formatters;
+mod memory;
+mod output;
 pub mod server;
 pub mod terminal;
 
@@ -9,39 +13,47 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use serde_json::Value;
-
 pub use cases::for_any;
+pub use output::{Output, Text, each, text};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-memory");
 /// 2026-01-05T10:00:00Z.
 const START: i64 = 1_767_607_200;
+const NOBODY: u32 = 65534;
+const GIT_CONFIG: &str = r#"[user]
+name = Test User
+email = user@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[maintenance]
+auto = false
+[protocol "file"]
+allow = always
+[safe]
+directory = *
+"#;
 
+/// The folder and the clock that a test's repositories share.
 struct World {
     folder: tempfile::TempDir,
     clock: AtomicI64,
 }
 
+/// A folder to run commands in, with the environment and the user to run them as.
 #[derive(Clone)]
 pub struct Repo {
     world: Arc<World>,
     pub root: PathBuf,
     env: BTreeMap<String, OsString>,
     user: Option<u32>,
-}
-
-#[derive(Debug)]
-pub struct Output {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
 }
 
 impl Repo {
@@ -58,12 +70,10 @@ impl Repo {
             clock: AtomicI64::new(START),
         });
         let top = world.folder.path().canonicalize().unwrap();
-        let config = "[user]\nname = Test User\nemail = user@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
-                      [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n[safe]\ndirectory = *\n";
-        write(&top.join("home/.gitconfig"), config.as_bytes());
+        files::write(&top.join("home/.gitconfig"), GIT_CONFIG.as_bytes());
         let env = [
             ("HOME", top.join("home").into_os_string()),
-            ("PATH", search_path(true)),
+            ("PATH", path_with_binary()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             ("GIT_CEILING_DIRECTORIES", top.clone().into()),
             ("LANG", "C.UTF-8".into()),
@@ -101,18 +111,10 @@ impl Repo {
 
     /// A clone of `origin` that belongs to the user of this name.
     pub fn teammate(&self, name: &str, flags: &[&str]) -> Repo {
-        let (url, clone) = (
-            self.git(&["remote", "get-url", "origin"]),
-            self.beside(name),
-        );
-        self.git(
-            &[
-                &["clone", "-q"],
-                flags,
-                &[url.trim(), clone.root.to_str().unwrap()],
-            ]
-            .concat(),
-        );
+        let url = self.git(&["remote", "get-url", "origin"]);
+        let clone = self.beside(name);
+        let places = [url.trim(), clone.root.to_str().unwrap()];
+        self.git(&[&["clone", "-q"], flags, &places].concat());
         clone.git(&["config", "user.name", name]);
         clone.git(&["config", "user.email", &format!("{name}@example.com")]);
         clone.git(&["config", "push.default", "current"]);
@@ -154,18 +156,18 @@ impl Repo {
         self.with_env("PATH", std::env::join_paths(folders).unwrap())
     }
 
-    /// As a user who may write to everything but these folders. Root may write anywhere, so it becomes `nobody`.
+    /// As a user who may write to everything but these folders. Root may write anywhere, so it
+    /// becomes `nobody`.
     pub fn unprivileged(&self, read_only: &[&str]) -> Repo {
-        let (bin, user) = (
-            self.beside("bin").root,
-            rustix::process::geteuid().is_root().then_some(65534),
-        );
+        let user = rustix::process::geteuid().is_root().then_some(NOBODY);
+        // That user may not be able to reach the build's folder.
+        let bin = self.beside("bin").root;
         fs::create_dir_all(&bin).unwrap();
         self.run("cp", &[BINARY, bin.to_str().unwrap()], b"").ok();
         self.run("chmod", &["-R", "a+rwX", ".."], b"").ok();
         self.run("chmod", &[&["-R", "a-w"], read_only].concat(), b"")
             .ok();
-        let path = [bin.into_os_string(), search_path(false)].join(":".as_ref());
+        let path = [bin.into_os_string(), path_without_binary()].join(":".as_ref());
         Repo {
             user,
             ..self.with_env("PATH", path)
@@ -192,15 +194,14 @@ impl Repo {
         let stamp = chrono::DateTime::from_timestamp(now, 0)
             .unwrap()
             .to_rfc3339();
-        command
-            .envs(
-                ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_MEMORY_NOW"]
-                    .map(|name| (name, &stamp)),
-            )
-            .envs(&self.env);
+        for name in ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_MEMORY_NOW"] {
+            command.env(name, &stamp);
+        }
+        command.envs(&self.env);
         command
     }
 
+    /// Fails the test if the program panics.
     pub fn run(&self, program: &str, args: &[&str], stdin: &[u8]) -> Output {
         let mut command = self.command(program, args);
         let mut child = command
@@ -228,6 +229,14 @@ impl Repo {
         output
     }
 
+    /// Runs a line of shell that gets no more than this much memory, and a minute of CPU time.
+    pub fn run_within(&self, megabytes: usize, line: &str, stdin: &[u8]) -> Output {
+        let line = format!("ulimit -d {}; ulimit -t 60; {line}", megabytes * 1024);
+        // Each thread's stack counts, so their number must not depend on the machine.
+        self.with_env("RAYON_NUM_THREADS", "2")
+            .run("sh", &["-c", &line], stdin)
+    }
+
     pub fn try_git(&self, args: &[&str]) -> Output {
         self.run("git", args, b"")
     }
@@ -236,225 +245,17 @@ impl Repo {
     pub fn git(&self, args: &[&str]) -> String {
         self.try_git(args).ok().stdout
     }
-
-    pub fn try_memory(&self, args: &[&str]) -> Output {
-        self.try_git(&[&["memory"], args].concat())
-    }
-
-    #[track_caller]
-    pub fn memory(&self, args: &[&str]) -> String {
-        self.try_memory(args).ok().stdout
-    }
-
-    #[track_caller]
-    pub fn json(&self, args: &[&str]) -> Value {
-        serde_json::from_str(&self.memory(&[&["--json"], args].concat())).unwrap()
-    }
-
-    /// The error of a command that must fail with this code.
-    #[track_caller]
-    pub fn error(&self, code: &str, args: &[&str]) -> String {
-        let output = self.try_memory(&[&["--json"], args].concat());
-        let error = &serde_json::from_str::<Value>(&output.stdout).unwrap()["error"];
-        let status = [("usage", 2), ("needs_approval", 4)]
-            .iter()
-            .find(|known| known.0 == code)
-            .map_or(3, |known| known.1);
-        assert_eq!(
-            (error["code"].as_str(), output.status),
-            (Some(code), status),
-            "{args:?}: {output:?}"
-        );
-        assert!(!text(&error["hint"]).is_empty());
-        format!("{}\n{}", text(&error["message"]), text(&error["hint"]))
-    }
-
-    /// Pastes the last command that a message gives between backticks into a shell.
-    #[track_caller]
-    pub fn follow_hint(&self, message: &str) {
-        let command = message
-            .rsplit('`')
-            .nth(1)
-            .unwrap_or_else(|| panic!("no command in {message}"));
-        self.run("sh", &["-c", command], b"").ok();
-    }
-
-    /// Returns the new entry's id.
-    #[track_caller]
-    pub fn remember(&self, title: &str, flags: &[&str]) -> String {
-        text(&self.json(&[&["remember"], flags, &["--", title]].concat())["entry"]["id"])
-    }
-
-    #[track_caller]
-    pub fn entry(&self, name: &str) -> Value {
-        self.json(&["show", name])["entry"].take()
-    }
-
-    #[track_caller]
-    pub fn path_of(&self, name: &str) -> String {
-        text(&self.entry(name)["path"])
-    }
-
-    /// The state of an entry's first anchor, and where its code is now if that is elsewhere.
-    #[track_caller]
-    pub fn verdict(&self, name: &str) -> String {
-        let anchor = &self.entry(name)["anchors"][0];
-        format!(
-            "{} {}",
-            text(&anchor["state"]),
-            anchor["now"].as_str().unwrap_or_default()
-        )
-        .trim_end()
-        .to_owned()
-    }
-
-    /// The titles that a listing command gives.
-    #[track_caller]
-    pub fn titles(&self, args: &[&str]) -> Vec<String> {
-        each(&self.json(args)["entries"], "title")
-    }
-
-    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        write(&self.root.join(path), content.as_ref());
-    }
-
-    pub fn write_script(&self, path: &str, content: &str) {
-        self.write(path, content);
-        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
-    }
-
-    #[track_caller]
-    pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.root.join(path)).unwrap()
-    }
-
-    #[track_caller]
-    pub fn replace(&self, path: &str, old: &str, new: &str) {
-        self.write(path, self.read(path).has(old).replace(old, new));
-    }
-
-    pub fn exists(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok()
-    }
-
-    /// Commits everything, and returns what git and its hooks said.
-    #[track_caller]
-    pub fn commit(&self, message: &str) -> String {
-        self.git(&["add", "-A"]);
-        self.try_git(&["commit", "-q", "--allow-empty", "-m", message])
-            .ok()
-            .all()
-    }
-
-    #[track_caller]
-    pub fn commit_file(&self, path: &str, content: &str, message: &str) -> String {
-        self.write(path, content);
-        self.commit(message)
-    }
-
-    /// One commit a subject, each adding a file.
-    pub fn work(&self, subjects: &[&str]) -> String {
-        subjects
-            .iter()
-            .map(|subject| {
-                self.commit_file(
-                    &format!("src/{}.txt", subject.replace(' ', "-")),
-                    subject,
-                    subject,
-                )
-            })
-            .collect()
-    }
-
-    /// Every file under a folder but git's objects, with its bytes and mode.
-    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, (Vec<u8>, u32)> {
-        let (mut found, mut pending) = (BTreeMap::new(), vec![self.root.join(folder)]);
-        while let Some(folder) = pending.pop() {
-            for path in fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .map(|item| item.unwrap().path())
-            {
-                let metadata = path.symlink_metadata().unwrap();
-                if !metadata.is_dir() {
-                    found.insert(
-                        path.clone(),
-                        (
-                            fs::read(path).unwrap_or_default(),
-                            metadata.permissions().mode(),
-                        ),
-                    );
-                } else if !path.ends_with(".git") {
-                    pending.push(path);
-                }
-            }
-        }
-        found
-    }
 }
 
-impl Output {
-    #[track_caller]
-    pub fn ok(self) -> Output {
-        self.exits(0)
-    }
-
-    #[track_caller]
-    pub fn exits(self, status: i32) -> Output {
-        assert_eq!(self.status, status, "{}", self.all());
-        self
-    }
-
-    pub fn all(&self) -> String {
-        format!("{}{}", self.stdout, self.stderr)
-    }
-}
-
-/// Assertions on text that show the whole of it when they fail.
-pub trait Text {
-    fn has(&self, part: &str) -> &str;
-    fn lacks(&self, part: &str) -> &str;
-}
-
-impl Text for str {
-    #[track_caller]
-    fn has(&self, part: &str) -> &str {
-        assert!(self.contains(part), "expected {part:?} in:\n{self}");
-        self
-    }
-
-    #[track_caller]
-    fn lacks(&self, part: &str) -> &str {
-        assert!(!self.contains(part), "did not expect {part:?} in:\n{self}");
-        self
-    }
-}
-
-#[track_caller]
-pub fn text(value: &Value) -> String {
-    value
-        .as_str()
-        .unwrap_or_else(|| panic!("{value} is not text"))
-        .to_owned()
-}
-
-#[track_caller]
-pub fn each(list: &Value, field: &str) -> Vec<String> {
-    list.as_array()
-        .unwrap_or_else(|| panic!("{list} is not a list"))
-        .iter()
-        .map(|item| text(&item[field]))
-        .collect()
-}
-
-/// Shaped like a credential, and put together here so that no scanner takes this file for a leak.
+/// Shaped like a credential, and put together here so that no scanner takes this for a leak.
 pub fn made_up_key() -> String {
     ["ghp", "_", "x7Kq92LmZp4Rt8Vb", "N3cY6wHs1JdF5gA0eUiO"].concat()
 }
 
 /// Whether a program is on PATH. If not, the test says that it skips; in CI that is a failure.
 pub fn has_program(name: &str) -> bool {
-    let found = std::env::split_paths(&search_path(true)).any(|folder| folder.join(name).is_file());
+    let found =
+        std::env::split_paths(&path_with_binary()).any(|folder| folder.join(name).is_file());
     found || skip(&format!("{name} is not installed"))
 }
 
@@ -470,21 +271,29 @@ pub fn skip(reason: &str) -> bool {
     false
 }
 
-fn write(file: &Path, content: &[u8]) {
-    fs::create_dir_all(file.parent().unwrap()).unwrap();
-    fs::write(file, content).unwrap();
+/// The binary that was just built comes before any that is installed.
+fn path_with_binary() -> OsString {
+    let mut folders = vec![folder_of(Path::new(BINARY))];
+    folders.extend(inherited_path());
+    std::env::join_paths(folders).unwrap()
 }
 
-/// `TEST_GIT` names the git to test against. An installed `git-memory` is never the one that is tested.
-fn search_path(with_binary: bool) -> OsString {
-    let folder_of = |file: &Path| file.parent().unwrap().to_owned();
-    let ours = with_binary.then(|| folder_of(Path::new(BINARY)));
-    let git = std::env::var_os("TEST_GIT").map(|git| folder_of(Path::new(&git)));
-    let inherited: Vec<PathBuf> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
-    let others = git
-        .into_iter()
-        .chain(inherited)
-        .filter(|folder| with_binary || !folder.join("git-memory").exists());
-    std::env::join_paths(ours.into_iter().chain(others)).unwrap()
+fn path_without_binary() -> OsString {
+    let mut folders = inherited_path();
+    folders.retain(|folder| !folder.join("git-memory").exists());
+    std::env::join_paths(folders).unwrap()
+}
+
+/// `TEST_GIT` names the git to test against.
+fn inherited_path() -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    if let Some(git) = std::env::var_os("TEST_GIT") {
+        folders.push(folder_of(Path::new(&git)));
+    }
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    folders
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap().to_owned()
 }

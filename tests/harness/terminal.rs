@@ -1,12 +1,14 @@
 //! A command on a real pseudo-terminal.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::process::Child;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
+use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 
 use super::Repo;
@@ -25,47 +27,62 @@ pub struct Terminal {
 
 impl Repo {
     pub fn on_terminal(&self, git_args: &[&str]) -> Terminal {
-        let master =
-            pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-        pty::grantpt(&master)
-            .and_then(|()| pty::unlockpt(&master))
-            .unwrap();
-        let name = pty::ptsname(&master, Vec::new()).unwrap();
-        let flags =
-            rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
-        let device = File::from(rustix::fs::open(name, flags, rustix::fs::Mode::empty()).unwrap());
+        let (keyboard, device) = open_terminal();
         let mut command = self.command("git", git_args);
         command
             .env("TERM", "xterm")
             .stdin(device.try_clone().unwrap())
             .stdout(device.try_clone().unwrap())
             .stderr(device);
-        // SAFETY: two system calls, with no allocation or lock between fork and exec.
+        // SAFETY: it makes only system calls, with no allocation or lock between fork and exec.
         unsafe {
-            command.pre_exec(|| {
-                rustix::process::setsid()?;
-                Ok(rustix::process::ioctl_tiocsctty(
-                    std::os::fd::BorrowedFd::borrow_raw(0),
-                )?)
-            });
+            command.pre_exec(become_foreground);
         }
-        let (keyboard, (sender, screen)) = (File::from(master), channel());
-        let mut output = keyboard.try_clone().unwrap();
-        let child = command.spawn().unwrap();
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(length @ 1..) = output.read(&mut buffer) {
-                let _ = sender.send(buffer[..length].to_vec());
-            }
-        });
         Terminal {
-            child,
+            child: command.spawn().unwrap(),
+            screen: watch(keyboard.try_clone().unwrap()),
             keyboard,
-            screen,
             shown: String::new(),
             seen: 0,
         }
     }
+}
+
+/// The user's end of a new terminal, and the program's.
+fn open_terminal() -> (File, File) {
+    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    pty::grantpt(&ours).unwrap();
+    pty::unlockpt(&ours).unwrap();
+    let name = pty::ptsname(&ours, Vec::new()).unwrap();
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let theirs = rustix::fs::open(name, flags, Mode::empty()).unwrap();
+    (ours.into(), theirs.into())
+}
+
+/// Makes the child what a command typed at a shell is: in charge of the terminal on its stdin, and
+/// ended by Ctrl-C. A shell starts a background job with SIGINT ignored, and children inherit that.
+fn become_foreground() -> io::Result<()> {
+    rustix::process::setsid()?;
+    // SAFETY: stdin stays open until exec.
+    rustix::process::ioctl_tiocsctty(unsafe { BorrowedFd::borrow_raw(0) })?;
+    // SAFETY: the default action is no handler of ours.
+    if unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) } == libc::SIG_ERR {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
+}
+
+/// All that appears on the screen, until the program's end of the terminal closes.
+fn watch(mut terminal: File) -> Receiver<Vec<u8>> {
+    let (sender, screen) = channel();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 4096];
+        while let Ok(length @ 1..) = terminal.read(&mut buffer) {
+            // A test that has stopped listening has failed already.
+            let _ = sender.send(buffer[..length].to_vec());
+        }
+    });
+    screen
 }
 
 impl Terminal {
