@@ -74,28 +74,24 @@ fn a_large_store_gives_a_small_brief_that_leads_with_the_handoff() {
         ),
     );
     repo.memory(&["handoff", "--next", "Add refunds"]);
-    let places = ["/hookSpecificOutput/additionalContext"; 3]
-        .into_iter()
-        .chain(["/additional_context", "/additionalContext"]);
-    for (host, place) in HOSTS.into_iter().zip(places) {
-        let outputs = [
-            event("SessionStart", "s"),
-            read("s", json!({"file_path": "src/lib.rs"})),
-        ]
-        .map(|payload| hook(&repo, host, payload));
-        assert!(outputs.iter().all(|output| output.len() < 10_000));
-        let [brief, file] = outputs.map(|output| {
-            text(
-                serde_json::from_str::<Value>(&output)
-                    .unwrap()
-                    .pointer(place)
-                    .unwrap(),
-            )
-        });
-        assert_eq!(
-            brief.has("Add refunds").has("Left out: ").find("> ## "),
-            brief.find("> ## Handoff")
-        );
+    for (host, place) in [
+        ("claude", "/hookSpecificOutput/additionalContext"),
+        ("codex", "/hookSpecificOutput/additionalContext"),
+        ("gemini", "/hookSpecificOutput/additionalContext"),
+        ("cursor", "/additional_context"),
+        ("copilot", "/additionalContext"),
+    ] {
+        let context = |payload: Value| {
+            let output = hook(&repo, host, payload);
+            assert!(output.len() < 10_000, "{host}: {}", output.len());
+            let answer: Value = serde_json::from_str(&output).unwrap();
+            text(answer.pointer(place).unwrap())
+        };
+        let brief = context(event("SessionStart", "s"));
+        brief.has("Add refunds").has("Left out: ");
+        let first_section = brief.lines().find(|line| line.starts_with("> ## "));
+        first_section.unwrap().has("## Handoff");
+        let file = context(read("s", json!({"file_path": "src/lib.rs"})));
         assert!(file.has("- Huge").ends_with("\n</project-memory>"));
     }
 }
@@ -257,7 +253,8 @@ fn the_words_that_cmd_exe_passes_are_understood() {
 
 #[test]
 fn half_an_emoji_does_not_silence_a_hook() {
-    let payload = r#"{"hook_event_name": "PostToolUse", "tool_input": {"path": "src/lib.rs", "new": "\ud83d"}}"#;
+    let payload = r#"{"hook_event_name": "PostToolUse",
+        "tool_input": {"path": "src/lib.rs", "new": "\ud83d"}}"#;
     raw_hook(&with_an_entry(), &["claude"], payload).has("Keep main empty");
 }
 
@@ -274,7 +271,11 @@ fn every_root_of_a_workspace_is_briefed() {
         .has("Keep main empty")
         .has("c:/other:")
         .has("Charge in cents");
-    let touched = json!({"hook_event_name": "postToolUse", "workspace_roots": roots, "tool_input": {"path": "src/lib.rs"}});
+    let touched = json!({
+        "hook_event_name": "postToolUse",
+        "workspace_roots": roots,
+        "tool_input": {"path": "src/lib.rs"},
+    });
     raw_hook(&home, &["cursor"], touched).has("Keep main empty");
 }
 

@@ -66,7 +66,10 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
         server.stdin.take().unwrap(),
         BufReader::new(server.stdout.take().unwrap()).lines(),
     );
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
     let mut call = move |tool: &str, arguments: Value| {
         let params =
             json!({"name": format!("memory_{tool}"), "arguments": arguments, "_meta": meta});
@@ -117,7 +120,11 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
     assert!(server.wait().unwrap().success());
 }
 
-const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":"start","method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}"#;
+const INITIALIZE: &str = concat!(
+    r#"{"jsonrpc":"2.0","id":"start","method":"initialize","params":{"#,
+    r#""protocolVersion":"2025-03-26","capabilities":{},"#,
+    r#""clientInfo":{"name":"test","version":"1"}}}"#,
+);
 
 /// What one server answers to these lines.
 fn answers(repo: &Repo, lines: &[&[u8]]) -> Vec<Value> {
@@ -207,7 +214,10 @@ fn a_batch_gets_one_list_of_answers() {
         batch.as_bytes(),
     ];
     let error = json!({"code": -32600, "message": "a message must be a JSON object"});
-    let expected = json!([{"jsonrpc": "2.0", "id": 1, "result": {}}, {"jsonrpc": "2.0", "id": null, "error": error}]);
+    let expected = json!([
+        {"jsonrpc": "2.0", "id": 1, "result": {}},
+        {"jsonrpc": "2.0", "id": null, "error": error},
+    ]);
     assert_eq!(answers(&Repo::new(), &lines)[1..], [expected]);
 }
 
@@ -215,8 +225,8 @@ fn a_batch_gets_one_list_of_answers() {
 fn arguments_that_can_mean_one_thing_are_accepted() {
     let repo = Repo::new();
     let arguments = json!({
-        "title": "Retry three times", "text": 503, "tags": "[\"db\", \"retry\"]", "anchors": "src/lib.rs",
-        "local": "false", "wait_for_previous": true,
+        "title": "Retry three times", "text": 503, "tags": "[\"db\", \"retry\"]",
+        "anchors": "src/lib.rs", "local": "false", "wait_for_previous": true,
     });
     call(&repo, "remember", arguments.to_string().into()).has("retry-three-times");
     repo.read(&repo.path_of("retry-three-times"))

@@ -37,7 +37,7 @@ impl AlreadySaid {
         })
     }
 
-    /// Notes that something is being said. True for the first caller alone, among parallel ones too.
+    /// Notes that something is said. True for the first caller alone, among parallel ones too.
     pub fn claim(&self, occasion: &str, what: &str) -> Result<bool> {
         // Most calls end here, without waiting for the lock that a write takes.
         if self.contains(occasion, what)? {

@@ -43,7 +43,7 @@ pub enum Line {
 }
 
 pub enum Message {
-    /// `id` is the host's own. The request carries a number of ours, since rmcp takes only some ids.
+    /// `id` is the host's own. The request carries a number of ours, as rmcp takes only some ids.
     Request {
         id: Value,
         request: Box<ClientJsonRpcMessage>,

@@ -241,7 +241,7 @@ impl Choice<'_> {
         omitted
     }
 
-    /// The lines that say what is left out, if anything is. They take at most a sixth of the budget.
+    /// The lines that say what is left out. A list of more than a sixth of the budget is summed up.
     fn ending(&self) -> Vec<Line> {
         let omitted = self.omitted();
         if omitted.is_empty() {
