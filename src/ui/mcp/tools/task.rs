@@ -82,7 +82,6 @@ impl Call for Task {
         if let Some(stored) = changed {
             page.entry(&project.view(&stored));
         }
-        project.index().expire();
         page.next_task(plan::next(project)?.as_ref());
         Ok(())
     }
