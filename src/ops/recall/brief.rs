@@ -203,7 +203,7 @@ pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
 fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
     let stored = &chosen.handoff;
     let body = handoffs::refreshed(project, stored);
-    let (summary, earlier_summaries) = body.summary();
+    let summary = body.summary();
     let mut questions = Vec::new();
     for question in body.open_questions() {
         questions.push(OpenQuestion {
@@ -219,9 +219,9 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
     Ok(Handoff {
         entry: project.view(stored),
         whose: chosen.whose,
-        branch: stored.entry.field("branch").map(str::to_owned),
-        summary,
-        earlier_summaries,
+        branch: stored.entry.branch().map(str::to_owned),
+        summary: summary.latest,
+        earlier_summaries: summary.earlier,
         next_steps: body.next_steps(),
         earlier_steps: body.earlier_steps(),
         questions,

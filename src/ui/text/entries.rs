@@ -35,7 +35,7 @@ impl Page {
 
     /// The text, if the view has it.
     pub fn body(&mut self, view: &View) -> &mut Page {
-        let text = markdown::without_comments(view.body.as_deref().unwrap_or_default());
+        let text = markdown::without_markers(view.body.as_deref().unwrap_or_default());
         self.indented(markdown::trim_blank_lines(&text))
     }
 

@@ -115,7 +115,7 @@ impl Report for Shown {
             field(page, backlink_name(link.relation), &other_end(link));
         }
 
-        let body = markdown::without_comments(view.body.as_deref().unwrap_or_default());
+        let body = markdown::without_markers(view.body.as_deref().unwrap_or_default());
         if !body.trim().is_empty() {
             page.gap().line(body.trim_end());
         }
