@@ -1,0 +1,212 @@
+//! What a language has to say about itself.
+//!
+//! Fingerprints are stored in entries. Once a language is released, a rule that changes the tokens
+//! of any definition makes its anchors stale, and needs a new version in `fingerprint`.
+
+use tree_sitter::Node;
+
+use super::literals::{self, ContinuedLine};
+use super::names;
+
+/// The rules for one language, or for a family whose grammars share their kinds of nodes.
+///
+/// The first two methods are enough for anchors that survive new layout and comments. The others
+/// make them survive what the language's formatters do besides. A grammar's kinds of nodes and
+/// their fields are listed in `src/node-types.json` of its crate.
+pub trait Rules {
+    fn grammars(&self) -> &'static [Grammar];
+
+    /// What a node defines, if anything. The names of the definitions around it are added later.
+    fn defines(&self, candidate: &Candidate<'_>) -> Option<Defined>;
+
+    /// Files without an ending that the first grammar reads.
+    fn file_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    // Where a definition begins and ends.
+
+    /// Whether a node is a function without a name, whose variables are nevertheless local.
+    fn is_anonymous_function(&self, _node: Node<'_>) -> bool {
+        false
+    }
+
+    /// Whether the parent of a definition is part of it, as an `export` is. It is then asked of
+    /// that parent's parent, and so on.
+    fn extends_to(&self, _parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
+        false
+    }
+
+    /// Whether a node belongs to the definition that follows it, as a decorator does.
+    fn is_attribute(&self, _node: Node<'_>) -> bool {
+        false
+    }
+
+    // Which of its tokens count.
+
+    fn is_comment(&self, node: Node<'_>) -> bool {
+        is_comment(node)
+    }
+
+    /// Whether a node that is no comment counts for as little, as a docstring does.
+    fn is_ignored(&self, _at: &Visit<'_>) -> bool {
+        false
+    }
+
+    /// How to read a named node that is not simply the sum of its children.
+    fn literal(&self, _at: &Visit<'_>) -> Option<Literal> {
+        None
+    }
+
+    /// Whether a node only puts brackets around `inner`, its one named child.
+    fn only_wraps(&self, at: &Visit<'_>, _inner: Node<'_>) -> bool {
+        at.is_parenthesized()
+    }
+
+    /// Whether formatters add or remove this child of a node.
+    fn is_optional(&self, _at: &Visit<'_>, punctuation: &Punctuation<'_>) -> bool {
+        punctuation.is_trailing_comma()
+    }
+
+    fn grouping(&self, _node: Node<'_>) -> Grouping {
+        Grouping::IfSeveralParts
+    }
+
+    // What a string holds. `literal` is the whole of it, with its prefix and quotes.
+
+    /// What counts of the letters before the opening quote.
+    fn string_prefix(&self, literal: &str) -> String {
+        literals::split_prefix(literal).0.to_owned()
+    }
+
+    /// How many quotes stand at each end.
+    fn quote_count(&self, literal: &str) -> usize {
+        literals::quote_count(literal, &["\"\"\""])
+    }
+
+    /// One spelling for a stretch of the text between the quotes.
+    fn string_content(&self, _literal: &str, content: &str) -> String {
+        literals::unescaped(content, ContinuedLine::KeepsIndentation)
+    }
+
+    /// Whether a child of a string is code.
+    fn is_interpolation(&self, _node: Node<'_>) -> bool {
+        false
+    }
+}
+
+pub struct Grammar {
+    /// The language's name, for messages.
+    pub name: &'static str,
+    /// In lower case, without the dot.
+    pub endings: &'static [&'static str],
+    pub load: fn() -> tree_sitter::Language,
+}
+
+/// A node that may define something.
+pub struct Candidate<'a> {
+    pub node: Node<'a>,
+    pub parent: Option<Node<'a>>,
+    pub source: &'a str,
+    /// A variable here would be local.
+    pub in_function: bool,
+}
+
+pub struct Defined {
+    /// It may have several parts, joined by dots.
+    pub name: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Function,
+    /// It announces a function, and counts only in a file that lacks the function itself.
+    Prototype,
+    /// A type, a module or a value.
+    Other,
+    /// It is no symbol, but lends its name to those inside it, as a namespace does.
+    Scope,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn field(&self, field: &str) -> Option<Node<'a>> {
+        self.node.child_by_field_name(field)
+    }
+
+    pub fn field_is(&self, field: &str, kind: &str) -> bool {
+        self.field(field).is_some_and(|node| node.kind() == kind)
+    }
+
+    /// The definition whose name stands in this field.
+    pub fn named_by(&self, field: &str, role: Role) -> Option<Defined> {
+        let name = names::plain(text(self.field(field)?, self.source));
+        Some(Defined { name, role })
+    }
+}
+
+/// A node that is being turned into tokens.
+pub struct Visit<'a> {
+    pub node: Node<'a>,
+    pub kind: &'a str,
+    pub text: &'a str,
+    /// The kind of its parent, passing over those that only wrap it. Empty for the definition.
+    pub parent: &'a str,
+    pub source: &'a str,
+}
+
+impl Visit<'_> {
+    /// By the names that most grammars use.
+    pub fn is_parenthesized(&self) -> bool {
+        matches!(self.kind, "parenthesized_expression" | "parenthesized_type")
+    }
+}
+
+pub enum Literal {
+    /// It counts by what it holds, whatever its quotes.
+    String,
+    /// A string that counts as the same word without quotes would.
+    QuotedName,
+    /// Its children are strings, which count as one.
+    Concatenation,
+    Number,
+    /// It counts letter for letter.
+    Verbatim,
+    /// Code that the grammar does not parse, such as the body of a macro.
+    Unparsed,
+    /// Text whose words count, but not its line breaks.
+    Prose,
+}
+
+/// A keyword or a sign among the children of a node.
+pub struct Punctuation<'a> {
+    pub token: &'a str,
+    pub is_first: bool,
+    /// The kind of the next child that is no comment.
+    pub next: Option<&'a str>,
+    /// The named children, without comments.
+    pub items: &'a [Node<'a>],
+}
+
+impl Punctuation<'_> {
+    pub fn is_trailing_comma(&self) -> bool {
+        self.token == "," && matches!(self.next, None | Some(")" | "]" | "}" | ">" | "|"))
+    }
+}
+
+/// When the tokens of a node are bracketed, so that the shape of the tree counts.
+pub enum Grouping {
+    IfSeveralParts,
+    Never,
+    /// Even with one part or none, and with this token as the opening bracket.
+    Always(&'static str),
+}
+
+/// By the names that most grammars use.
+pub fn is_comment(node: Node<'_>) -> bool {
+    node.kind().ends_with("comment")
+}
+
+pub fn text<'a>(node: Node<'_>, source: &'a str) -> &'a str {
+    source.get(node.byte_range()).unwrap_or_default()
+}
