@@ -212,7 +212,7 @@ impl Tracker {
         };
         if Language::of(path).is_none() {
             return Err(Code::Invalid.because(
-                format!("symbols are known only in {}", Language::NAMES),
+                format!("symbols are known only in {}", Language::names()),
                 format!("name lines instead: {path}:10-24"),
             ));
         }
