@@ -6,36 +6,48 @@ use std::path::{Path, PathBuf};
 
 /// Holds a file outside the store while it is written.
 const SCRATCH: &str = ".git-memory-scratch";
+const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 
-/// At most `limit` bytes of a regular file. A link is not followed, since a clone can carry one that leads anywhere,
-/// and a pipe or a device is not opened, since reading it may never end. Those count as no file.
+/// At most `limit` bytes of a regular file. A link is not followed, since a clone can carry one
+/// that leads anywhere, and a pipe or a device is not opened, since reading it may never end. Those
+/// count as no file.
 pub fn read_plain(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     let size = match path.symlink_metadata() {
         Ok(metadata) if metadata.is_file() => metadata.len().min(limit),
-        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Err(error);
-        }
-        _ => return Ok(None),
+        Ok(_) => return Ok(None),
+        Err(error) if is_absent(&error) => return Ok(None),
+        Err(error) => return Err(error),
     };
     let mut bytes = Vec::with_capacity(size as usize + 1);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
 }
 
-/// Another tool's small settings file in a folder. It may be a link, as long as that stays inside the folder.
+/// Another tool's small settings file in a folder. It may be a link to a file inside the folder.
+/// Any other link counts as no file.
 pub fn read_settings(folder: &Path, name: &str) -> io::Result<Option<Vec<u8>>> {
-    match folder.join(name).canonicalize() {
-        Ok(real) if real.starts_with(folder.canonicalize()?) => read_plain(&real, 1 << 20),
-        _ => Ok(None),
+    let path = folder.join(name);
+    let real = match path.canonicalize() {
+        Ok(real) => real,
+        Err(error) if is_absent(&error) || path.is_symlink() => return Ok(None),
+        Err(error) => return Err(error),
+    };
+    if !real.starts_with(folder.canonicalize()?) {
+        return Ok(None);
     }
+    read_plain(&real, MAX_SETTINGS_BYTES)
 }
 
-/// Replaces a file so that a reader, or a crash, sees the old content or the new and nothing between.
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+/// Replaces a file so that a reader, or a crash, sees the old content or the new, and no mixture.
 pub fn write_atomically(target: &Path, bytes: &[u8]) -> io::Result<()> {
     write_beside(target, bytes, |_| Ok(()))
 }
 
-/// As `write_atomically`, for a script. There is no moment at which it is in place and cannot run.
+/// As `write_atomically`, for a script. At no moment is it in place and unable to run.
 pub fn write_executable(target: &Path, bytes: &[u8]) -> io::Result<()> {
     write_beside(target, bytes, make_executable)
 }
@@ -52,7 +64,7 @@ fn write_beside(
     written
 }
 
-/// Writes the bytes in a scratch folder, lets `prepare` adjust that file, and moves it over the target.
+/// Writes a file in a scratch folder, lets `prepare` adjust it, and moves it over the target.
 pub fn write_through(
     scratch: &Path,
     target: &Path,
@@ -61,16 +73,16 @@ pub fn write_through(
 ) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
-    if let Ok(old) = target.symlink_metadata()
-        && old.is_file()
-    {
-        file.as_file().set_permissions(old.permissions())?;
+    match target.symlink_metadata() {
+        Ok(old) if old.is_file() => file.as_file().set_permissions(old.permissions())?,
+        // The old file may be private, and the new one must not be less so.
+        Err(error) if !is_absent(&error) => return Err(error),
+        _ => {}
     }
     prepare(file.path())?;
     file.as_file().sync_data()?;
-    file.persist(target)
-        .map(drop)
-        .map_err(|failed| failed.error)
+    file.persist(target)?;
+    Ok(())
 }
 
 /// Creates a folder that ignores itself, so that git never shows what a killed writer left in it.
@@ -83,12 +95,14 @@ pub fn scratch_folder(folder: PathBuf) -> io::Result<PathBuf> {
     }
     let ignore = folder.join(".gitignore");
     fs::create_dir_all(&folder)?;
+    // A killed writer may have left it empty. If it cannot be looked at, writing it says why.
     if !ignore.symlink_metadata().is_ok_and(|file| file.len() > 0) {
         fs::write(ignore, "*\n")?;
     }
     Ok(folder)
 }
 
+/// Whoever may read the file may then run it.
 #[cfg(unix)]
 pub fn make_executable(file: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
@@ -96,6 +110,7 @@ pub fn make_executable(file: &Path) -> io::Result<()> {
     fs::set_permissions(file, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }
 
+/// A file that cannot be looked at cannot be run either.
 #[cfg(unix)]
 pub fn is_executable(file: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
@@ -111,4 +126,40 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn is_executable(file: &Path) -> bool {
     file.is_file()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn settings_are_read_through_a_link_only_inside_their_folder() {
+        let top = tempfile::tempdir().unwrap();
+        let folder = top.path().join("project");
+        fs::create_dir(&folder).unwrap();
+        fs::write(top.path().join("outside"), "theirs").unwrap();
+        fs::write(folder.join("real"), "ours").unwrap();
+        for (name, target) in [("in", "real"), ("out", "../outside"), ("loop", "loop")] {
+            symlink(target, folder.join(name)).unwrap();
+        }
+        assert_eq!(read_settings(&folder, "in").unwrap().unwrap(), b"ours");
+        for name in ["out", "loop", "missing", "real/below"] {
+            assert_eq!(read_settings(&folder, name).unwrap(), None, "{name}");
+        }
+        assert_eq!(read_plain(&folder.join("in"), 10).unwrap(), None);
+    }
+
+    #[test]
+    fn a_replaced_file_keeps_its_permissions_and_leaves_nothing_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("hook");
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        write_executable(&file, b"new").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
 }

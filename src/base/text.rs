@@ -1,21 +1,39 @@
 //! Small text helpers that every layer shares.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sha2::{Digest, Sha256};
 
 /// Lower-case Crockford base 32.
 pub const BASE32: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// In bytes. `clip` cuts inside a longer word.
+const LONGEST_DROPPED_WORD: usize = 20;
+const MIN_LIKENESS: f64 = 0.6;
+const MAX_NEAR_MATCHES: usize = 5;
 
 /// The first `length` base-32 characters (at most 51) of the SHA-256 of `data`.
 pub fn short_hash(data: impl AsRef<[u8]>, length: usize) -> String {
     let digest = Sha256::digest(data);
     let bit = |at: usize| usize::from(digest[at / 8] >> (7 - at % 8) & 1);
-    (0..length)
-        .map(|at| char::from(BASE32[(0..5).fold(0, |value, n| value << 1 | bit(at * 5 + n))]))
-        .collect()
+    let mut hash = String::with_capacity(length);
+    for letter in 0..length {
+        let bits = letter * 5..(letter + 1) * 5;
+        let value = bits.fold(0, |value, at| value << 1 | bit(at));
+        hash.push(char::from(BASE32[value]));
+    }
+    hash
+}
+
+/// A hash that is the same in every build, for caches that builds share.
+pub fn stable_digest(parts: &[&[u8]]) -> u64 {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    let digest = hasher.finalize();
+    u64::from_be_bytes(std::array::from_fn(|at| digest[at]))
 }
 
 /// A quick hash for caches. It may differ between builds, so it never goes into an entry.
@@ -25,11 +43,19 @@ pub fn digest(facts: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Characters that show as nothing, or reorder what is around them, and so can hide text from a reviewer.
-/// Joiners and the first variation selectors are left out: emoji and several scripts need them.
+/// Characters that show as nothing, or reorder what is around them, and so can hide text from a
+/// reviewer. Joiners and the first variation selectors are left out: emoji and several scripts
+/// need them.
 pub fn is_hidden(c: char) -> bool {
-    matches!(c, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2028}' | '\u{2029}' | '\u{2060}'..='\u{2069}'
-        | '\u{feff}' | '\u{e0000}'..='\u{e007f}' | '\u{e0100}'..='\u{e01ef}')
+    matches!(
+        c,
+        '\u{200b}' // zero-width space
+        | '\u{2028}'..='\u{202e}' // line separators and changes of direction
+        | '\u{2060}'..='\u{2069}' // invisible operators and isolates
+        | '\u{feff}' // byte order mark
+        | '\u{e0000}'..='\u{e007f}' // tags
+        | '\u{e0100}'..='\u{e01ef}' // later variation selectors
+    )
 }
 
 pub fn is_unprintable(c: char) -> bool {
@@ -44,7 +70,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let mut shown = String::new();
     for c in text.chars() {
         if is_unprintable(c) {
-            let _ = write!(shown, "{}", c.escape_unicode());
+            shown.extend(c.escape_unicode());
         } else {
             shown.push(c);
         }
@@ -56,16 +82,16 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// At most `bytes` of the text, cut at a word where one is near, with an ellipsis if anything is missing.
+/// At most `bytes` of the text, cut at a word where one is near, with an ellipsis if it is cut.
 pub fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= bytes {
         return text.into();
     }
     let kept = &text[..text.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))];
-    let end = kept
-        .rfind(char::is_whitespace)
-        .filter(|at| at + 20 > kept.len())
-        .unwrap_or(kept.len());
+    let end = match kept.rfind(char::is_whitespace) {
+        Some(space) if kept.len() - space < LONGEST_DROPPED_WORD => space,
+        _ => kept.len(),
+    };
     format!("{}…", kept[..end].trim_end()).into()
 }
 
@@ -80,12 +106,8 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// "a, b, c and 4 more".
 pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items
-        .iter()
-        .take(most)
-        .map(AsRef::as_ref)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    let shown = shown.join(", ");
     match items.len().saturating_sub(most) {
         0 => shown,
         more => format!("{shown} and {more} more"),
@@ -98,29 +120,28 @@ pub fn near_matches<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Vec<&'a str> {
     let wanted = wanted.to_lowercase();
-    let last = |name: &str| {
-        name.rsplit(['/', '#'])
-            .next()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    let mut scored: Vec<_> = candidates
-        .into_iter()
-        .map(|candidate| {
-            let lower = candidate.to_lowercase();
-            let whole = strsim::normalized_damerau_levenshtein(&wanted, &lower);
-            let end = strsim::normalized_damerau_levenshtein(&last(&wanted), &last(&lower));
-            (whole.max(end * 0.9), candidate)
-        })
-        .filter(|(score, _)| *score >= 0.6)
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    scored.dedup_by_key(|(_, candidate)| *candidate);
-    scored
-        .into_iter()
-        .take(5)
-        .map(|(_, candidate)| candidate)
-        .collect()
+    let mut scored: Vec<(f64, &str)> = Vec::new();
+    for candidate in candidates {
+        let score = likeness(&wanted, &candidate.to_lowercase());
+        if score >= MIN_LIKENESS {
+            scored.push((score, candidate));
+        }
+    }
+    scored.sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.cmp(b)));
+    let mut closest: Vec<&str> = scored.into_iter().map(|(_, name)| name).collect();
+    closest.dedup();
+    closest.truncate(MAX_NEAR_MATCHES);
+    closest
+}
+
+/// From 0 to 1. The right name in the wrong folder or file counts nearly as much as the whole.
+fn likeness(a: &str, b: &str) -> f64 {
+    fn last_part(name: &str) -> &str {
+        name.rsplit(['/', '#']).next().unwrap_or(name)
+    }
+    let whole = strsim::normalized_damerau_levenshtein(a, b);
+    let end = strsim::normalized_damerau_levenshtein(last_part(a), last_part(b));
+    whole.max(end * 0.9)
 }
 
 #[cfg(test)]
@@ -131,6 +152,25 @@ mod tests {
     fn short_hashes_are_pinned() {
         // SHA-256 of "abc" begins ba7816bf8f.
         assert_eq!(short_hash("abc", 8), "q9w1dfwf");
+    }
+
+    #[test]
+    fn a_stable_digest_tells_where_its_parts_end() {
+        assert_ne!(stable_digest(&[b"ab", b"c"]), stable_digest(&[b"a", b"bc"]));
+    }
+
+    #[test]
+    fn near_matches_come_closest_first_and_once() {
+        let paths = ["lib/pay.py", "README.md", "src/pay.py", "lib/pay.py"];
+        assert_eq!(
+            near_matches("SRC/pya.py", paths),
+            ["src/pay.py", "lib/pay.py"]
+        );
+    }
+
+    #[test]
+    fn what_could_drive_a_terminal_is_spelled_out() {
+        assert_eq!(printable("a\u{1b}\u{202e}\tb\n"), "a\\u{1b}\\u{202e}\tb\n");
     }
 
     #[test]
