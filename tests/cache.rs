@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 
-use crate::harness::{Repo, for_any};
+use crate::harness::{Repo, Text, for_any};
 
 const WORDS: [&str; 6] = ["ledger", "ledges", "refund", "kernel", "kennel", "socket"];
 
@@ -124,4 +124,70 @@ fn a_settled_file_that_is_rewritten_with_its_old_size_and_time_is_seen() {
         },
     );
     assert_eq!(repo.titles(&["recall", "refund"]), ["refund"]);
+}
+
+fn with_ledger() -> Repo {
+    let repo = Repo::new();
+    repo.remember("Keep the ledger", &["--local"]);
+    repo.remember("Lock the ledger", &[]);
+    repo.memory(&["list"]);
+    repo
+}
+
+fn alter_cache(repo: &Repo, sql: &str) {
+    let file = repo.root.join(".git/memory-cache/entries.db");
+    let db = rusqlite::Connection::open(file).unwrap();
+    db.execute_batch(sql).unwrap();
+}
+
+#[test]
+fn what_another_build_cached_is_not_used() {
+    let repo = with_ledger();
+    alter_cache(&repo, "UPDATE files SET status = 'archived'");
+    assert!(repo.titles(&["list"]).is_empty(), "the cache is not read");
+    alter_cache(&repo, "PRAGMA user_version = 7");
+    assert_eq!(repo.titles(&["list"]).len(), 2);
+}
+
+#[test]
+fn a_value_that_we_cannot_have_cached_rebuilds_the_cache() {
+    let repo = with_ledger();
+    repo.memory(&["forget", "lock-the-ledger"]);
+    let answers = || [repo.memory(&["list"]), repo.memory(&["list", "--all"])];
+    let expected = answers();
+    for damage in [
+        "UPDATE files SET status = 'x'",
+        "UPDATE files SET scope = 'x'",
+        "UPDATE files SET dated = 1 << 62",
+        "UPDATE buckets SET sums = x'00'",
+    ] {
+        alter_cache(&repo, damage);
+        let logged = repo.with_env("GIT_MEMORY_LOG", "debug");
+        logged.try_memory(&["list"]).ok().stderr.has("rebuilding");
+        assert_eq!(answers(), expected, "{damage}");
+    }
+}
+
+#[test]
+fn the_tag_that_a_type_implies_is_asked_only_of_that_type() {
+    let repo = Repo::new();
+    repo.remember("Ledger lesson", &["-t", "lesson"]);
+    repo.remember("Ledger layers", &["-t", "architectural-decision"]);
+    repo.remember("Ledger colour", &["-t", "decision"]);
+    repo.remember("Ledger history", &["--tag", "architecture"]);
+    for command in [&["list"][..], &["recall", "ledger"]] {
+        let titles = |types| {
+            let mut titles = repo.titles(&[command, &["-t", types]].concat());
+            titles.sort();
+            titles
+        };
+        assert_eq!(
+            titles("lesson,architectural-decision"),
+            ["Ledger layers", "Ledger lesson"]
+        );
+        assert_eq!(
+            titles("architectural-decision,decision"),
+            ["Ledger colour", "Ledger layers"]
+        );
+    }
 }

@@ -210,6 +210,7 @@ fn overloads_traits_and_nested_definitions_have_names() {
     );
     repo.write("a.rb", "def f; end\n");
     repo.error("invalid", &["remember", "x", "--anchor", "a.rb#f"])
+        .has("Rust, Python, JavaScript, TypeScript, Go, Java, C and C++")
         .has("name lines instead");
 
     repo.write("A.java", "class A {\n int f(int a) { return 1; }\n}\n");

@@ -16,6 +16,8 @@ use crate::base::text::{short_hash, stable_digest};
 
 /// Long enough for another process to index a large store.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+/// More than any loop uses in turn, or each would be prepared again in every round.
+const PREPARED_STATEMENTS: usize = 32;
 
 /// Where caches may go, best first. With none they are kept in memory.
 #[derive(Clone, Default)]
@@ -154,6 +156,7 @@ impl Db {
             None => Connection::open_in_memory()?,
         };
         connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
         // The journal guards against a killed process. What a power cut damages is found later,
         // and rebuilt.
         connection.execute_batch(

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use rusqlite::{Result, params};
 
 use super::terms;
-use crate::base::cache::Db;
+use crate::base::cache::{Db, damage};
 
+/// FTS5 only stores the terms. `terms` cuts them, and `rank` scores them.
 pub const SCHEMA: &str = "
-    CREATE VIRTUAL TABLE terms USING fts5(
-        title, tags, body, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '+#'\");
+    CREATE VIRTUAL TABLE terms USING fts5(title, tags, body,
+        content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '+#'\");
     INSERT INTO terms(terms, rank) VALUES ('hashsize', 16000000);
     CREATE VIRTUAL TABLE occurrences USING fts5vocab(terms, instance);
     CREATE TABLE words(word PRIMARY KEY) WITHOUT ROWID;
@@ -21,26 +22,30 @@ const MIN_STEM: usize = 5;
 /// How much longer a relative may be: `config`, `configur`.
 const MAX_ENDING: usize = 4;
 
-/// A serial number with the document's length in its low bits, so that ranking needs no second lookup.
+/// A serial number with the document's length in its low bits, which saves ranking a lookup.
 pub type Key = i64;
 const LENGTH_BITS: u32 = 16;
+const MAX_LENGTH: i64 = (1 << LENGTH_BITS) - 1;
 
+/// In words that carry meaning.
 pub fn length(key: Key) -> i64 {
-    key & ((1 << LENGTH_BITS) - 1)
+    key & MAX_LENGTH
 }
 
+/// A document that has been cut into terms.
 #[derive(Default)]
 pub struct Text {
-    columns: [String; 3],
-    length: usize,
+    title: terms::Indexed,
+    tags: terms::Indexed,
+    body: terms::Indexed,
 }
 
 impl Text {
     pub fn new(title: &str, tags: &str, body: &str) -> Text {
-        let columns = [title, tags, body].map(terms::indexed);
         Text {
-            length: columns.iter().map(|column| column.1).sum(),
-            columns: columns.map(|column| column.0),
+            title: terms::indexed(title),
+            tags: terms::indexed(tags),
+            body: terms::indexed(body),
         }
     }
 }
@@ -51,8 +56,10 @@ pub struct Corpus<'a> {
     pub documents: i64,
     pub length: i64,
     serial: i64,
-    /// The spellable words that were added. Words are never removed: one that nothing holds matches nothing.
-    words: HashSet<String>,
+    is_changed: bool,
+    /// For the table `words`, in which relatives and corrections are sought. No word ever leaves
+    /// it, since one that no document holds simply matches nothing.
+    new_words: HashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,139 +79,158 @@ pub enum Field {
 
 impl<'a> Corpus<'a> {
     pub fn open(db: &'a Db) -> Result<Corpus<'a>> {
-        let read = |row: &rusqlite::Row<'_>| {
+        db.query_row("SELECT documents, length, serial FROM totals", [], |row| {
             Ok(Corpus {
                 db,
-                documents: row.get(0)?,
-                length: row.get(1)?,
-                serial: row.get(2)?,
-                words: HashSet::new(),
+                documents: row.get("documents")?,
+                length: row.get("length")?,
+                serial: row.get("serial")?,
+                is_changed: false,
+                new_words: HashSet::new(),
             })
-        };
-        db.query_row("SELECT documents, length, serial FROM totals", [], read)
+        })
     }
 
     pub fn add(&mut self, text: &Text) -> Result<Key> {
+        let Text { title, tags, body } = text;
+        let length = MAX_LENGTH.min((title.length + tags.length + body.length) as i64);
         self.serial += 1;
-        let key = self.serial << LENGTH_BITS | text.length.min((1 << LENGTH_BITS) - 1) as i64;
-        let [title, tags, body] = &text.columns;
+        let key = self.serial << LENGTH_BITS | length;
         self.db.run(
             "INSERT INTO terms(rowid, title, tags, body) VALUES (?, ?, ?, ?)",
-            params![key, title, tags, body],
+            params![key, title.line, tags.line, body.line],
         )?;
-        for word in text
-            .columns
-            .iter()
-            .flat_map(|column| column.split(' '))
-            .filter(|word| is_spellable(word))
-        {
-            if !self.words.contains(word) {
-                self.words.insert(word.to_owned());
+        for field in [title, tags, body] {
+            for word in field.line.split(' ') {
+                if is_spellable(word) && !self.new_words.contains(word) {
+                    self.new_words.insert(word.to_owned());
+                }
             }
         }
         self.documents += 1;
-        self.length += length(key);
+        self.length += length;
+        self.is_changed = true;
         Ok(key)
     }
 
     pub fn remove(&mut self, key: Key) -> Result<()> {
+        self.db.run("DELETE FROM terms WHERE rowid = ?", [key])?;
         self.documents -= 1;
         self.length -= length(key);
-        self.db
-            .run("DELETE FROM terms WHERE rowid = ?", [key])
-            .map(drop)
+        self.is_changed = true;
+        Ok(())
     }
 
     pub fn save(self) -> Result<()> {
-        let mut words = Vec::from_iter(&self.words);
+        if !self.is_changed {
+            return Ok(());
+        }
+        // SQLite inserts fastest in order.
+        let mut words = Vec::from_iter(&self.new_words);
         words.sort_unstable();
         for word in words {
             self.db
-                .run("INSERT OR IGNORE INTO words VALUES (?)", [word])
-                .map(drop)?;
+                .run("INSERT OR IGNORE INTO words VALUES (?)", [word])?;
         }
-        let totals = [self.documents, self.length, self.serial];
+        let sql = "UPDATE totals SET documents = ?, length = ?, serial = ?";
         self.db
-            .run(
-                "UPDATE totals SET documents = ?, length = ?, serial = ?",
-                totals,
-            )
-            .map(drop)
+            .run(sql, [self.documents, self.length, self.serial])?;
+        Ok(())
     }
 
     /// Each place where a term stands, in order.
     pub fn occurrences(&self, term: &str) -> Result<Vec<Occurrence>> {
-        self.db.rows(
-            "SELECT doc, col, offset FROM occurrences WHERE term = ?",
-            [term],
-            |row| {
-                let field = match row.get_ref(1)?.as_bytes()? {
+        let sql = "SELECT doc, offset, col FROM occurrences WHERE term = ?";
+        // A common word has very many rows, so the columns go by position.
+        self.db.rows(sql, [term], |row| {
+            Ok(Occurrence {
+                key: row.get(0)?,
+                offset: row.get(1)?,
+                field: match row.get_ref(2)?.as_bytes()? {
                     b"title" => Field::Title,
                     b"tags" => Field::Tags,
-                    _ => Field::Body,
-                };
-                Ok(Occurrence {
-                    key: row.get(0)?,
-                    field,
-                    offset: row.get(2)?,
-                })
-            },
-        )
+                    b"body" => Field::Body,
+                    _ => return Err(damage("a term stands in an unknown field")),
+                },
+            })
+        })
     }
 
-    /// The terms that are this one with a short ending added or taken away, which a stemmer leaves apart.
+    /// This term with a short ending added or taken away, which a stemmer may leave apart from it.
     pub fn relatives(&self, term: &str) -> Result<Vec<String>> {
         if term.len() < MIN_STEM || !is_spellable(term) {
             return Ok(Vec::new());
         }
+        let mut relatives = Vec::new();
+        for length in MIN_STEM.max(term.len() - MAX_ENDING)..term.len() {
+            relatives.push(term[..length].to_owned());
+        }
+        // `{` follows `z`, so these are the words that begin with the term.
         let sql =
             "SELECT word FROM words WHERE word > ?1 AND word < ?1 || '{' AND length(word) <= ?2";
-        let longer: Vec<String> = self
-            .db
-            .column(sql, params![term, (term.len() + MAX_ENDING) as i64])?;
-        let shorter = (MIN_STEM.max(term.len() - MAX_ENDING)..term.len())
-            .map(|length| term[..length].to_owned());
-        Ok(shorter.chain(longer).collect())
+        let longest = (term.len() + MAX_ENDING) as i64;
+        relatives.extend(self.db.column::<String>(sql, params![term, longest])?);
+        Ok(relatives)
     }
 
-    /// The terms that are one typo away: a letter added, dropped, changed, or swapped with the next.
+    /// The known terms that are one typo away.
     pub fn corrections(&self, term: &str) -> Result<Vec<String>> {
         if term.len() < MIN_STEM || !is_spellable(term) {
             return Ok(Vec::new());
         }
-        let mut typos = Vec::new();
-        for (before, rest) in (0..=term.len()).map(|at| term.split_at(at)) {
-            let after = rest.get(1..).unwrap_or_default();
-            typos.push([before, after].concat());
-            typos.extend(
-                after
-                    .get(..1)
-                    .map(|next| [before, next, &rest[..1], &after[1..]].concat()),
-            );
-            typos.extend(('a'..='z').flat_map(|letter| {
-                [
-                    format!("{before}{letter}{rest}"),
-                    format!("{before}{letter}{after}"),
-                ]
-            }));
-        }
+        let candidates = serde_json::Value::from(one_typo_away(term)).to_string();
         let sql =
             "SELECT word FROM words WHERE word IN (SELECT value FROM json_each(?)) ORDER BY word";
-        self.db
-            .column(sql, [serde_json::Value::from(typos).to_string()])
+        self.db.column(sql, [candidates])
     }
 
-    /// At most `limit` of the documents that hold these terms in a row.
-    pub fn holding(&self, sequence: &str, limit: i64) -> Result<HashSet<Key>> {
+    /// The documents that hold these terms in a row.
+    pub fn holding(&self, sequence: &str, limit: Option<usize>) -> Result<HashSet<Key>> {
         let sql = "SELECT rowid FROM terms WHERE terms MATCH ? LIMIT ?";
-        Ok(self
-            .db
-            .column(sql, params![format!("\"{sequence}\""), limit])?
-            .into_iter()
-            .collect())
+        let phrase = format!("\"{sequence}\"");
+        let limit = limit.map_or(i64::MAX, |limit| limit as i64);
+        let keys = self.db.column(sql, params![phrase, limit])?;
+        Ok(keys.into_iter().collect())
     }
 }
 
+/// Whether it is plain letters, and long enough to be a stem or a stem with a letter dropped.
 fn is_spellable(word: &str) -> bool {
     word.len() >= MIN_STEM - 1 && word.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// An ASCII word with a letter added, dropped, changed, or swapped with the next.
+fn one_typo_away(word: &str) -> Vec<String> {
+    let mut typos = Vec::new();
+    for at in 0..=word.len() {
+        let (before, rest) = word.split_at(at);
+        typos.extend(('a'..='z').map(|added| format!("{before}{added}{rest}")));
+        let Some((letter, after)) = rest.split_at_checked(1) else {
+            break;
+        };
+        typos.push(format!("{before}{after}"));
+        typos.extend(('a'..='z').map(|other| format!("{before}{other}{after}")));
+        if let Some((next, after_next)) = after.split_at_checked(1) {
+            typos.push(format!("{before}{next}{letter}{after_next}"));
+        }
+    }
+    typos
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_typo_is_one_edit_at_any_place() {
+        let typos = one_typo_away("abc");
+        for typo in ["bc", "ab", "xabc", "abcx", "axc", "bac", "acb"] {
+            assert!(typos.iter().any(|each| each == typo), "{typo}");
+        }
+        assert!(
+            typos
+                .iter()
+                .all(|typo| strsim::osa_distance(typo, "abc") <= 1)
+        );
+    }
 }

@@ -1,7 +1,8 @@
-//! Turns text into search terms. No stock tokenizer splits identifiers or Chinese, so we do it ourselves.
+//! Turns text into search terms. No stock tokenizer splits identifiers or Chinese, so we do.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
@@ -12,18 +13,22 @@ const MAX_TERM_BYTES: usize = 48;
 const MAX_REMEMBERED_STEMS: usize = 100_000;
 
 /// English words that say nothing about a subject, in order.
-const STOP_WORDS: &str = "a about above after again against all also am an and any are aren as at be because been before \
-    being below between both but by can cannot could couldn d did didn do does doesn doing don down during each few for \
-    from further had hadn has hasn have haven having he her here hers herself him himself his how i if in into is isn it \
-    its itself just ll m me might more most must my myself no nor not now of off on once only or other our ours \
-    ourselves out over own re s same shall she should shouldn so some such t than that the their theirs them themselves \
-    then there these they this those through to too under until up us ve very was wasn we were weren what when where \
-    which while who whom whose why will with won would wouldn you your yours yourself yourselves";
+const STOP_WORDS: &str = "\
+    a about above after again against all also am an and any are aren as at be because been \
+    before being below between both but by can cannot could couldn d did didn do does doesn doing \
+    don down during each few for from further had hadn has hasn have haven having he her here \
+    hers herself him himself his how i if in into is isn it its itself just ll m me might more \
+    most must my myself no nor not now of off on once only or other our ours ourselves out over \
+    own re s same shall she should shouldn so some such t than that the their theirs them \
+    themselves then there these they this those through to too under until up us ve very was wasn \
+    we were weren what when where which while who whom whose why will with won would wouldn you \
+    your yours yourself yourselves";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// A word, a part of an identifier, or two neighbouring CJK characters. These follow the text's order.
+    /// A word, a part of an identifier, or two neighbouring CJK characters.
     Word,
+    /// One of the `STOP_WORDS`.
     Stop,
     /// An identifier's parts joined, so that `retry_count` and `retryCount` meet.
     Whole,
@@ -32,6 +37,7 @@ pub enum Form {
 }
 
 impl Form {
+    /// Whether such terms follow the text's order. The others say the same text again.
     pub fn is_in_sequence(self) -> bool {
         matches!(self, Form::Word | Form::Stop)
     }
@@ -58,23 +64,30 @@ pub fn each(text: &str, mut found: impl FnMut(&str, Form, usize)) {
     }
 }
 
-/// The terms as one line for the index, and how many of them carry meaning.
-/// Those out of sequence come last, so that they do not break up phrases.
-pub fn indexed(text: &str) -> (String, usize) {
-    let mut sequence = String::new();
-    let mut others = String::new();
-    let mut length = 0;
+/// A text as the index takes it.
+#[derive(Default)]
+pub struct Indexed {
+    /// Each term and a space. Those out of sequence come last, so as not to break up phrases.
+    pub line: String,
+    /// How many of the terms carry meaning.
+    pub length: usize,
+}
+
+pub fn indexed(text: &str) -> Indexed {
+    let mut indexed = Indexed::default();
+    let mut out_of_sequence = String::new();
     each(text, |term, form, _| {
-        let line = if form.is_in_sequence() {
-            &mut sequence
+        if form.is_in_sequence() {
+            indexed.line.extend([term, " "]);
         } else {
-            &mut others
-        };
-        line.push_str(term);
-        line.push(' ');
-        length += usize::from(form == Form::Word);
+            out_of_sequence.extend([term, " "]);
+        }
+        if form == Form::Word {
+            indexed.length += 1;
+        }
     });
-    (sequence + &others, length)
+    indexed.line += &out_of_sequence;
+    indexed
 }
 
 /// The terms that follow the text's order, as a phrase is matched.
@@ -99,12 +112,24 @@ pub fn vocabulary(text: &str) -> BTreeSet<String> {
     words
 }
 
-fn is_cjk(c: char) -> bool {
-    matches!(c, '\u{e01}'..='\u{e4e}' | '\u{1100}'..='\u{11ff}' | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}'
-        | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}'
-        | '\u{20000}'..='\u{3134f}')
+/// Whether it has only small ASCII letters after its first, and so is no identifier with parts.
+pub(super) fn is_plain_word(word: &str) -> bool {
+    word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }
 
+/// The scripts whose words cannot be told apart by spaces.
+fn is_cjk(c: char) -> bool {
+    matches!(
+        c,
+        '\u{e01}'..='\u{e4e}' // Thai
+        | '\u{1100}'..='\u{11ff}' | '\u{ac00}'..='\u{d7af}' // Hangul
+        | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}' // Kana
+        | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3134f}' // Han
+    )
+}
+
+/// Any two neighbouring characters may be a word, so each pair is a term. Single characters are
+/// indexed too, for a question that is only one.
 fn ideographs(run: &str, offset: usize, found: &mut impl FnMut(&str, Form, usize)) {
     let run: String = run.nfkc().collect();
     let bounds: Vec<usize> = run
@@ -128,23 +153,25 @@ fn ideographs(run: &str, offset: usize, found: &mut impl FnMut(&str, Form, usize
 /// A word runs through underscores, and keeps the signs of `c++` and `c#`.
 fn word_length(text: &str) -> usize {
     let continues = |c: char| {
-        c.is_ascii_alphanumeric()
-            || c == '_'
-            || !c.is_ascii() && !is_cjk(c) && (c.is_alphanumeric() || is_combining_mark(c))
+        if c.is_ascii() {
+            c.is_ascii_alphanumeric() || c == '_'
+        } else {
+            !is_cjk(c) && (c.is_alphanumeric() || is_combining_mark(c))
+        }
     };
     let length = text.find(|c| !continues(c)).unwrap_or(text.len());
-    let signs = ["++", "#"]
-        .into_iter()
-        .find(|signs| length == 1 && text[1..].starts_with(signs));
+    if length == 1 && text.starts_with(char::is_alphabetic) {
+        for signs in ["++", "#"] {
+            if text[length..].starts_with(signs) {
+                return length + signs.len();
+            }
+        }
+    }
     length
-        + signs
-            .filter(|_| text.starts_with(char::is_alphabetic))
-            .map_or(0, str::len)
 }
 
 fn word(word: &str, found: &mut impl FnMut(&str, Form)) {
-    let is_plain = word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    let parts = if is_plain {
+    let parts = if is_plain_word(word) {
         Vec::new()
     } else {
         identifier_parts(word)
@@ -164,16 +191,10 @@ fn identifier_parts(word: &str) -> Vec<&str> {
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {
         let (mut start, mut previous) = (0, ' ');
         for (at, c) in piece.char_indices() {
-            let lower_follows = || {
-                piece[at..]
-                    .chars()
-                    .skip(1)
-                    .take(2)
-                    .filter(|c| c.is_lowercase())
-                    .count()
-                    == 2
-            };
-            if at > 0 && c.is_uppercase() && (previous.is_lowercase() || lower_follows()) {
+            if at > 0
+                && c.is_uppercase()
+                && (previous.is_lowercase() || has_two_small_letters(&piece[at + c.len_utf8()..]))
+            {
                 parts.push(&piece[start..at]);
                 start = at;
             }
@@ -182,6 +203,11 @@ fn identifier_parts(word: &str) -> Vec<&str> {
         parts.push(&piece[start..]);
     }
     parts
+}
+
+/// Whether it begins with two. One alone is the plural of an abbreviation.
+fn has_two_small_letters(text: &str) -> bool {
+    text.chars().take(2).filter(|c| c.is_lowercase()).count() == 2
 }
 
 fn stem(word: &str, found: &mut impl FnMut(&str, Form)) {
@@ -210,11 +236,11 @@ fn stem(word: &str, found: &mut impl FnMut(&str, Form)) {
 }
 
 fn is_stop_word(word: &str) -> bool {
-    static SORTED: std::sync::LazyLock<Vec<&str>> =
-        std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static SORTED: LazyLock<Vec<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SORTED.binary_search(&word).is_ok()
 }
 
+/// In lower case, without accents, and with wide and joined letters spelled out.
 fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
@@ -240,24 +266,46 @@ mod tests {
     #[test]
     fn identifiers_match_whole_and_by_parts() {
         assert_eq!(
-            indexed("HTTPServer retries").0,
+            indexed("HTTPServer retries").line,
             "http server retri httpserver "
         );
-        assert_eq!(indexed("retry_count").0, indexed("retryCount").0);
-        assert_eq!(indexed("URLs in C++, C#").0, "url in c++ c# ");
+        assert_eq!(indexed("retry_count").line, indexed("retryCount").line);
+        assert_eq!(indexed("URLs in C++, C#").line, "url in c++ c# ");
     }
 
     #[test]
     fn accents_case_and_width_fold() {
         assert_eq!(
-            indexed("CAFÉ Straße ｄｂ").0,
-            indexed("cafe\u{301} strasse db").0
+            indexed("CAFÉ Straße ｄｂ").line,
+            indexed("cafe\u{301} strasse db").line
         );
     }
 
     #[test]
     fn cjk_is_found_inside_a_sentence() {
-        assert_eq!(indexed("用数据库v2").0, "用数 数据 据库 v2 用 数 据 库 ");
+        assert_eq!(indexed("用数据库v2").line, "用数 数据 据库 v2 用 数 据 库 ");
+    }
+
+    #[test]
+    fn stop_words_keep_their_place_in_a_phrase_but_add_no_length() {
+        assert_eq!(sequence("the retryCount"), ["the", "retri", "count"]);
+        assert_eq!(indexed("the retryCount").length, 2);
+    }
+
+    #[test]
+    fn each_term_is_placed_at_the_word_that_it_comes_from() {
+        let mut offsets = Vec::new();
+        each("é, max_count", |_, _, offset| offsets.push(offset));
+        assert_eq!(offsets, [0, 4, 4, 4]);
+    }
+
+    #[test]
+    fn a_very_long_word_is_known_by_its_beginning() {
+        let start = "ж".repeat(MAX_TERM_BYTES);
+        assert_eq!(
+            sequence(&format!("x{start}а")),
+            sequence(&format!("x{start}б"))
+        );
     }
 
     #[test]

@@ -45,64 +45,81 @@ pub struct Pair {
 }
 
 /// The entries that are alike, in the order of their positions.
+///
+/// Comparing all with all would be quadratic. So each entry names the few that share its rarest
+/// words, in the text or in the title, and only those pairs are judged.
 pub fn pairs(entries: &[&Entry]) -> Vec<Pair> {
-    let texts = Texts::of(
-        entries
-            .par_iter()
-            .map(|entry| terms::vocabulary(&format!("{}\n{}", entry.title, entry.prose())))
-            .collect(),
-    );
-    let titles = Texts::of(
-        entries
-            .par_iter()
-            .map(|entry| Statement::of(&entry.title).subject())
-            .collect(),
-    );
-    let candidates_of = |own: usize| {
-        let neighbours = texts
-            .neighbours(own)
-            .into_iter()
-            .chain(titles.neighbours(own));
-        neighbours.map(move |other| (own.min(other), own.max(other)))
-    };
+    let comparison = Comparison::of(entries);
     let candidates: BTreeSet<(usize, usize)> = (0..entries.len())
         .into_par_iter()
-        .flat_map_iter(candidates_of)
+        .flat_map_iter(|own| comparison.candidates(own))
         .collect();
-
-    // Most entries are like no other, and are never read sentence by sentence.
-    let read: Vec<OnceLock<Claims>> = entries.iter().map(|_| OnceLock::new()).collect();
-    let claims = |index: usize| read[index].get_or_init(|| Claims::of(entries[index]));
     let judge = |&(lower, higher): &(usize, usize)| {
-        let text = texts.compare(lower, higher);
-        let title = titles.compare(lower, higher).cosine;
-        let likeness = if share_most_words(&text, title) {
-            claims(lower)
-                .conflict(claims(higher))
-                .map_or(Likeness::Copy, Likeness::Contradiction)
-        } else if text.cosine >= KINDRED_COSINE {
-            let (a, b) = (claims(lower), claims(higher));
-            match (a.opposed_choice(b), a.opposed_statement(b)) {
-                (Some(conflict), _) => Likeness::Contradiction(conflict),
-                (None, None) => Likeness::Kindred,
-                (None, Some(conflict)) if title >= KINDRED_TITLE || text.cosine >= COPY_COSINE => {
-                    Likeness::Contradiction(conflict)
-                }
-                // "It does not load" and "it loads" may both be true, of two different things.
-                (None, Some(_)) => return None,
-            }
-        } else if title >= KINDRED_TITLE {
-            Likeness::Contradiction(claims::opposed_titles(entries[lower], entries[higher])?)
-        } else {
-            return None;
-        };
         Some(Pair {
             lower,
             higher,
-            likeness,
+            likeness: comparison.judge(lower, higher)?,
         })
     };
     candidates.par_iter().filter_map(judge).collect()
+}
+
+struct Comparison<'a> {
+    entries: &'a [&'a Entry],
+    texts: Texts,
+    titles: Texts,
+    /// Most entries are like no other, and are never read sentence by sentence.
+    claims: Vec<OnceLock<Claims>>,
+}
+
+impl<'a> Comparison<'a> {
+    fn of(entries: &'a [&'a Entry]) -> Comparison<'a> {
+        let words =
+            |entry: &&Entry| terms::vocabulary(&format!("{}\n{}", entry.title, entry.prose()));
+        let subject = |entry: &&Entry| Statement::of(&entry.title).subject();
+        Comparison {
+            entries,
+            texts: Texts::of(entries.par_iter().map(words).collect()),
+            titles: Texts::of(entries.par_iter().map(subject).collect()),
+            claims: entries.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The pairs of positions to judge for one entry, the lower first.
+    fn candidates(&self, own: usize) -> Vec<(usize, usize)> {
+        let neighbours = [self.texts.neighbours(own), self.titles.neighbours(own)].concat();
+        let pair = |other: usize| (own.min(other), own.max(other));
+        neighbours.into_iter().map(pair).collect()
+    }
+
+    fn judge(&self, a: usize, b: usize) -> Option<Likeness> {
+        let text = self.texts.compare(a, b);
+        let title = self.titles.compare(a, b).cosine;
+        if share_most_words(&text, title) {
+            let conflict = self.claims(a).conflict(self.claims(b));
+            return Some(conflict.map_or(Likeness::Copy, Likeness::Contradiction));
+        }
+        if text.cosine >= KINDRED_COSINE {
+            if let Some(conflict) = self.claims(a).opposed_choice(self.claims(b)) {
+                return Some(Likeness::Contradiction(conflict));
+            }
+            let Some(conflict) = self.claims(a).opposed_statement(self.claims(b)) else {
+                return Some(Likeness::Kindred);
+            };
+            // "It does not load" and "it loads" may both be true, of two different things.
+            let is_one_subject = title >= KINDRED_TITLE || text.cosine >= COPY_COSINE;
+            return is_one_subject.then_some(Likeness::Contradiction(conflict));
+        }
+        if title >= KINDRED_TITLE {
+            let conflict = claims::opposed_titles(self.entries[a], self.entries[b]);
+            return conflict.map(Likeness::Contradiction);
+        }
+        None
+    }
+
+    fn claims(&self, position: usize) -> &Claims {
+        self.claims[position].get_or_init(|| Claims::of(self.entries[position]))
+    }
 }
 
 /// Reports made from one template share most of their text, and differ in what their titles name.

@@ -114,31 +114,31 @@ impl Client {
 
 /// ureq passes over a proxy that it cannot read, and would then connect without it.
 fn check_proxy(proxy: Option<&Variable>) -> Result<()> {
-    match proxy {
-        // The value stays out of the message, since it may hold a password.
-        Some(Variable { name, value }) if value.to_str().is_none_or(|url| Proxy::new(url).is_err()) => {
-            Err(Code::Network.because(
-                format!("{name} does not name a proxy that can be used"),
-                "write it as SCHEME://HOST:PORT with http, https, socks4, socks4a, socks5 or socks5h, or unset it",
-            ))
-        }
-        _ => Ok(()),
+    let Some(Variable { name, value }) = proxy else {
+        return Ok(());
+    };
+    if value.to_str().is_some_and(|url| Proxy::new(url).is_ok()) {
+        return Ok(());
     }
+    // The value stays out of the message, since it may hold a password.
+    Err(Code::Network.because(
+        format!("{name} does not name a proxy that can be used"),
+        "write it as SCHEME://HOST:PORT with http, https, socks4, socks4a, socks5 or socks5h, \
+         or unset it",
+    ))
 }
 
-/// `Retry-After` holds seconds or a date.
+/// `Retry-After` holds seconds or a date. Without either, the pause doubles with each try.
 fn pause_after(tries: u32, retry_after: Option<&str>, now: DateTime<Utc>) -> Duration {
-    let asked = retry_after
-        .map(str::trim)
-        .and_then(|value| match value.parse() {
-            Ok(seconds) => Some(Duration::from_secs(seconds)),
-            Err(_) => Some(
-                (DateTime::parse_from_rfc2822(value).ok()?.to_utc() - now)
-                    .to_std()
-                    .unwrap_or_default(),
-            ),
-        });
-    asked.unwrap_or(Duration::from_secs(1 << (tries - 1)))
+    let asked = retry_after.unwrap_or("").trim();
+    if let Ok(seconds) = asked.parse() {
+        Duration::from_secs(seconds)
+    } else if let Ok(date) = DateTime::parse_from_rfc2822(asked) {
+        // A date that has passed asks for no pause.
+        (date.to_utc() - now).to_std().unwrap_or(Duration::ZERO)
+    } else {
+        Duration::from_secs(1 << (tries - 1))
+    }
 }
 
 #[cfg(test)]

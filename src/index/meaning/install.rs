@@ -17,19 +17,24 @@ const NAME: &str = "all-MiniLM-L6-v2";
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 /// The commit that the checksums belong to.
 const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
-/// Path, size and SHA-256.
-const DOWNLOADS: [(&str, u64, &str); 2] = [
-    (
-        "vocab.txt",
-        231_508,
-        "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
-    ),
-    (
-        "onnx/model_quantized.onnx",
-        22_972_370,
-        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    ),
+const DOWNLOADS: [Download; 2] = [
+    Download {
+        path: "vocab.txt",
+        size: 231_508,
+        sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+    },
+    Download {
+        path: "onnx/model_quantized.onnx",
+        size: 22_972_370,
+        sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    },
 ];
+
+struct Download {
+    path: &'static str,
+    size: u64,
+    sha256: &'static str,
+}
 
 #[derive(Serialize)]
 pub struct Status {
@@ -50,17 +55,21 @@ pub fn current(settings: &Settings) -> Result<Option<Files>> {
 }
 
 pub fn status(settings: &Settings) -> Result<Status> {
-    let files = current(settings)?;
+    let Some(files) = current(settings)? else {
+        return Ok(Status {
+            installed: false,
+            path: None,
+            bytes: 0,
+            from_environment: false,
+        });
+    };
+    let graph = (files.graph.metadata())
+        .with_context(|| format!("cannot read {}", files.graph.display()))?;
     Ok(Status {
-        installed: files.is_some(),
-        bytes: files
-            .as_ref()
-            .and_then(|files| files.graph.metadata().ok())
-            .map_or(0, |found| found.len()),
-        from_environment: files
-            .as_ref()
-            .is_some_and(|files| own_folder(settings).as_ref() != Some(&files.folder)),
-        path: files.map(|files| files.folder),
+        installed: true,
+        bytes: graph.len(),
+        from_environment: own_folder(settings).as_ref() != Some(&files.folder),
+        path: Some(files.folder),
     })
 }
 
@@ -75,41 +84,16 @@ pub fn install(
     let staging = fs::create_dir_all(parent)
         .and_then(|()| tempfile::tempdir_in(parent))
         .with_context(|| format!("cannot write to {}", parent.display()))?;
-    match source.unwrap_or(NAME) {
-        folder if Path::new(folder).is_dir() => {
-            let files = Files::in_folder(folder.as_ref())?;
-            for file in [files.graph, files.vocabulary] {
-                fs::copy(
-                    &file,
-                    staging.path().join(file.file_name().unwrap_or_default()),
-                )
-                .with_context(|| format!("cannot copy {}", file.display()))?;
-            }
-        }
-        name if [NAME, REPOSITORY]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name)) =>
-        {
-            let client = Client::new(settings.proxy.as_ref())?;
-            let mut done = 0;
-            let total = DOWNLOADS.iter().map(|download| download.1).sum();
-            for download in DOWNLOADS {
-                fetch(
-                    &client,
-                    &settings.model_hub,
-                    download,
-                    staging.path(),
-                    |bytes| progress(done + bytes, total),
-                )?;
-                done += download.1;
-            }
-        }
-        other => {
-            return Err(Code::NotFound.because(
-                format!("`{other}` is neither a folder nor a known model"),
-                format!("leave it out to get {NAME}"),
-            ));
-        }
+    let source = source.unwrap_or(NAME);
+    if Path::new(source).is_dir() {
+        copy_model(source.as_ref(), staging.path())?;
+    } else if source.eq_ignore_ascii_case(NAME) || source.eq_ignore_ascii_case(REPOSITORY) {
+        download_model(settings, staging.path(), progress)?;
+    } else {
+        return Err(Code::NotFound.because(
+            format!("`{source}` is neither a folder nor a known model"),
+            format!("leave it out to get {NAME}"),
+        ));
     }
     // The model that is there stays until the new one has proved that it runs.
     Model::load(&Files::in_folder(staging.path())?)?.embed("test")?;
@@ -142,10 +126,31 @@ fn home(settings: &Settings) -> Result<PathBuf> {
     })
 }
 
+fn copy_model(from: &Path, to: &Path) -> Result<()> {
+    let files = Files::in_folder(from)?;
+    for file in [files.graph, files.vocabulary] {
+        let copy = to.join(file.file_name().unwrap_or_default());
+        fs::copy(&file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(())
+}
+
+fn download_model(settings: &Settings, to: &Path, progress: impl Fn(u64, u64)) -> Result<()> {
+    let client = Client::new(settings.proxy.as_ref())?;
+    let total = DOWNLOADS.iter().map(|download| download.size).sum();
+    let mut done = 0;
+    for download in &DOWNLOADS {
+        let report = |bytes| progress(done + bytes, total);
+        fetch(&client, &settings.model_hub, download, to, report)?;
+        done += download.size;
+    }
+    Ok(())
+}
+
 fn fetch(
     client: &Client,
     hub: &str,
-    (path, size, checksum): (&str, u64, &str),
+    &Download { path, size, sha256 }: &Download,
     folder: &Path,
     progress: impl Fn(u64),
 ) -> Result<()> {
@@ -183,7 +188,7 @@ fn fetch(
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect();
-    if found == checksum {
+    if found == sha256 {
         Ok(())
     } else {
         Err(failed(&"its checksum is not the expected one"))

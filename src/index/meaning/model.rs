@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rten::{ModelOptions, op_registry};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 
 use super::wordpiece::WordPiece;
 use crate::base::error::Code;
-use crate::base::text::digest;
+use crate::base::remedy::{Command, remedy};
+use crate::base::text::stable_digest;
+use crate::model::encoding::plain_text;
 
 /// What the model was trained on, less its two special tokens.
 const MAX_TOKENS: usize = 254;
@@ -35,29 +37,44 @@ pub struct Model {
 
 impl Files {
     pub fn in_folder(folder: &Path) -> Result<Files> {
-        let find = |names: &[&str]| {
-            let missing = || unusable(folder, format!("it has no {}", names.join(" or ")));
-            names
-                .iter()
-                .flat_map(|name| [folder.join(name), folder.join("onnx").join(name)])
-                .find(|file| file.is_file())
-                .ok_or_else(missing)
-        };
         Ok(Files {
-            graph: find(&["model_quantized.onnx", "model.onnx"])?,
-            vocabulary: find(&["vocab.txt", "tokenizer.json"])?,
+            graph: find(folder, &["model_quantized.onnx", "model.onnx"])?,
+            vocabulary: find(folder, &["vocab.txt", "tokenizer.json"])?,
             folder: folder.to_owned(),
         })
     }
 
     /// Tells one model's vectors from another's, without reading all of it.
     pub fn identity(&self) -> Result<u64> {
-        let file = std::fs::File::open(&self.graph)?;
-        let mut start = Vec::new();
-        let size = file.metadata()?.len();
-        file.take(1 << 20).read_to_end(&mut start)?;
-        Ok(digest((size, start)))
+        let sample = |file: &Path| {
+            size_and_start(file).with_context(|| format!("cannot read {}", file.display()))
+        };
+        Ok(stable_digest(&[
+            &sample(&self.graph)?,
+            &sample(&self.vocabulary)?,
+        ]))
     }
+}
+
+fn find(folder: &Path, names: &[&str]) -> Result<PathBuf> {
+    for name in names {
+        for file in [folder.join(name), folder.join("onnx").join(name)] {
+            if file.is_file() {
+                return Ok(file);
+            }
+        }
+    }
+    Err(unusable(
+        folder,
+        format!("it has no {}", names.join(" or ")),
+    ))
+}
+
+fn size_and_start(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let mut sample = file.metadata()?.len().to_le_bytes().to_vec();
+    file.take(1 << 20).read_to_end(&mut sample)?;
+    Ok(sample)
 }
 
 impl Model {
@@ -97,12 +114,11 @@ impl Model {
         };
         let (graph, tokenizer) = rayon::join(
             || ModelOptions::with_ops(operators()).load_file(&files.graph),
-            || vocabulary(&files.vocabulary).and_then(WordPiece::new),
+            || read_tokenizer(files),
         );
         Ok(Model {
             graph: graph.map_err(|error| unusable(&files.folder, error))?,
-            tokenizer: tokenizer
-                .ok_or_else(|| unusable(&files.folder, "its vocabulary is not BERT's"))?,
+            tokenizer: tokenizer?,
             folder: files.folder.clone(),
         })
     }
@@ -116,77 +132,93 @@ impl Model {
         let title = self.tokenizer.encode(title, MAX_TITLE_TOKENS);
         let room = MAX_TOKENS - title.len();
         let body = self.tokenizer.encode(body, room * MAX_PASSAGES);
-        // The last stretch reaches back, since a few words alone mean little.
-        let starts = (0..body.len().max(1))
-            .step_by(room)
-            .map(|start| start.min(body.len().saturating_sub(room / 2)) * usize::from(start > 0));
-        starts
-            .map(|start| self.run(&[&title, &body[start..body.len().min(start + room)]].concat()))
-            .collect()
+        let mut vectors = Vec::new();
+        for stretch in stretches(&body, room) {
+            vectors.push(self.run(&[&title, stretch].concat())?);
+        }
+        Ok(vectors)
     }
 
     fn run(&self, tokens: &[i32]) -> Result<Vec<f32>> {
         let ids = [&[self.tokenizer.first], tokens, &[self.tokenizer.last]].concat();
-        let columns = [
-            ("input_ids", ids.clone()),
-            ("attention_mask", vec![1; ids.len()]),
-            ("token_type_ids", vec![0; ids.len()]),
-        ];
-        let input = |(name, values): (&str, Vec<i32>)| {
-            Some((
-                self.graph.find_node(name)?,
-                NdTensor::from_data([1, ids.len()], values).into(),
-            ))
+        let count = ids.len();
+        let mut inputs = Vec::new();
+        for (name, values) in [
+            ("input_ids", ids),
+            ("attention_mask", vec![1; count]),
+            ("token_type_ids", vec![0; count]),
+        ] {
+            // Not every model takes all three.
+            if let Some(input) = self.graph.find_node(name) {
+                inputs.push((input, NdTensor::from_data([1, count], values).into()));
+            }
+        }
+        let Some(&output) = self.graph.output_ids().first() else {
+            return Err(unusable(&self.folder, "it has no output"));
         };
-        let output = *self
-            .graph
-            .output_ids()
-            .first()
-            .ok_or_else(|| unusable(&self.folder, "it has no output"))?;
         let [states] = self
             .graph
-            .run_n(
-                columns.into_iter().filter_map(input).collect(),
-                [output],
-                None,
-            )
+            .run_n(inputs, [output], None)
             .map_err(|error| unusable(&self.folder, error))?;
         let states: NdTensor<f32, 3> = states
             .try_into()
             .map_err(|_| unusable(&self.folder, "it gives no vector for each token"))?;
-        let mut sum = vec![0.0; states.size(2)];
-        for (index, value) in states.iter().enumerate() {
-            sum[index % states.size(2)] += value;
-        }
-        let length = sum
-            .iter()
-            .map(|value| value * value)
-            .sum::<f32>()
-            .sqrt()
-            .max(f32::MIN_POSITIVE);
-        Ok(sum.into_iter().map(|value| value / length).collect())
+        Ok(mean_direction(&states))
     }
 }
 
-fn vocabulary(file: &Path) -> Option<HashMap<String, i32>> {
-    let text = crate::model::encoding::plain_text(&std::fs::read(file).ok()?).ok()?;
-    if file.extension().is_some_and(|ending| ending == "json") {
-        return serde_json::from_value(
-            serde_json::from_str::<serde_json::Value>(&text)
-                .ok()?
-                .pointer_mut("/model/vocab")?
-                .take(),
+/// At least one stretch, each of at most `room` tokens.
+fn stretches(tokens: &[i32], room: usize) -> Vec<&[i32]> {
+    // The last reaches back to fill half the room, since a few words alone mean little.
+    let latest_start = tokens.len().saturating_sub(room / 2);
+    let mut stretches = Vec::new();
+    for start in (0..tokens.len().max(1)).step_by(room) {
+        let start = start.min(latest_start);
+        stretches.push(&tokens[start..tokens.len().min(start + room)]);
+    }
+    stretches
+}
+
+/// The sum of the tokens' vectors, scaled to the length 1.
+fn mean_direction(states: &NdTensor<f32, 3>) -> Vec<f32> {
+    let dimensions = states.size(2);
+    let mut sum = vec![0.0; dimensions];
+    for (index, value) in states.iter().enumerate() {
+        sum[index % dimensions] += value;
+    }
+    let squares: f32 = sum.iter().map(|value| value * value).sum();
+    let length = squares.sqrt().max(f32::MIN_POSITIVE);
+    sum.into_iter().map(|value| value / length).collect()
+}
+
+fn read_tokenizer(files: &Files) -> Result<WordPiece> {
+    let file = &files.vocabulary;
+    let bytes = std::fs::read(file).map_err(|error| {
+        unusable(
+            &files.folder,
+            format!("cannot read its vocabulary: {error}"),
         )
-        .ok();
+    })?;
+    let ids = parse_vocabulary(file, &bytes);
+    ids.and_then(WordPiece::new)
+        .ok_or_else(|| unusable(&files.folder, "its vocabulary is not BERT's"))
+}
+
+/// The id of each token, from a `tokenizer.json` or from a file with one token a line.
+fn parse_vocabulary(file: &Path, bytes: &[u8]) -> Option<HashMap<String, i32>> {
+    let text = plain_text(bytes).ok()?;
+    if file.extension().is_some_and(|ending| ending == "json") {
+        let mut tokenizer: serde_json::Value = serde_json::from_str(&text).ok()?;
+        return serde_json::from_value(tokenizer.pointer_mut("/model/vocab")?.take()).ok();
     }
     Some(text.lines().map(str::to_owned).zip(0..).collect())
 }
 
 fn unusable(folder: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
-    let message = format!("the model in {} cannot be used: {cause}", folder.display());
+    let install = Command::memory("model install");
     Code::Invalid.because(
-        message,
-        "run `git memory model install`, or check GIT_MEMORY_MODEL",
+        format!("the model in {} cannot be used: {cause}", folder.display()),
+        remedy!["run ", install, ", or check GIT_MEMORY_MODEL"],
     )
 }
 
@@ -194,7 +226,15 @@ fn unusable(folder: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
 mod tests {
     use super::*;
 
-    /// contrib/bench/reference_vectors.py made the fixture with Hugging Face's tokenizer and ONNX Runtime.
+    #[test]
+    fn stretches_cover_the_text_and_the_last_is_not_tiny() {
+        let tokens = [1, 2, 3, 4, 5];
+        assert_eq!(stretches(&tokens, 4), [&tokens[..4], &tokens[3..]]);
+        assert_eq!(stretches(&[], 4), [&tokens[..0]]);
+    }
+
+    /// contrib/bench/reference_vectors.py made the fixture, with Hugging Face's tokenizer and ONNX
+    /// Runtime.
     #[test]
     fn ids_and_vectors_are_those_of_the_reference() {
         let Some(folder) = std::env::var_os("TEST_MODEL") else {

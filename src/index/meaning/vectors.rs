@@ -1,13 +1,17 @@
 //! Entries' vectors, cached by what they say. So a branch switch or a changed tag costs nothing.
+//!
+//! Vectors are costly, so this cache is kept from one build to the next, unless the model or the
+//! code that runs it has changed. `build.rs` lists that code.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rusqlite::params;
 
-use super::Files;
-use crate::base::cache::{Cache, Folders};
+use super::model::Files;
+use crate::base::cache::{Cache, Folders, damage};
 
+const SCHEMA: &str = "CREATE TABLE vectors(meaning INTEGER PRIMARY KEY, passages)";
 /// A stretch after the first is less likely to be what an entry is about.
 const LATER_PASSAGE: f32 = 0.95;
 /// Vectors that no entry here needs are kept for other branches, up to this many.
@@ -19,37 +23,27 @@ pub struct Vectors {
 
 impl Vectors {
     pub fn new(folders: &Folders, model: &Files) -> Result<Vectors> {
-        let schema = format!(
-            "CREATE TABLE vectors(meaning INTEGER PRIMARY KEY, passages) /* {} */",
-            model.identity()?
-        );
+        let inputs = format!("{} {}", env!("EMBEDDING_CODE_HASH"), model.identity()?);
         Ok(Vectors {
-            cache: Cache::new(folders, "vectors", schema),
+            cache: Cache::depending_on(folders, "vectors", SCHEMA.to_owned(), &inputs),
         })
     }
 
     pub fn known(&self) -> Result<HashSet<i64>> {
-        self.cache.with(|db| {
-            Ok(db
-                .column("SELECT meaning FROM vectors", [])?
-                .into_iter()
-                .collect())
-        })
+        let sql = "SELECT meaning FROM vectors";
+        let meanings = self.cache.with(|db| Ok(db.column(sql, [])?))?;
+        Ok(HashSet::from_iter(meanings))
     }
 
+    /// Stores, for each meaning, the vectors of its stretches.
     pub fn put(&self, entries: &[(i64, Vec<Vec<f32>>)]) -> Result<()> {
         self.cache.with(|db| {
             let transaction = db.write()?;
             for (meaning, passages) in entries {
+                let bytes: Vec<u8> = passages.iter().flat_map(|vector| packed(vector)).collect();
                 db.run(
                     "REPLACE INTO vectors VALUES (?, ?)",
-                    params![
-                        meaning,
-                        passages
-                            .iter()
-                            .flat_map(|vector| packed(vector))
-                            .collect::<Vec<u8>>()
-                    ],
+                    params![meaning, bytes],
                 )?;
             }
             Ok(transaction.commit()?)
@@ -58,64 +52,70 @@ impl Vectors {
 
     /// The cosine of a question with each text's closest stretch.
     pub fn similarities(&self, question: &[f32]) -> Result<HashMap<i64, f64>> {
-        let packed = packed(question);
-        let cosine = |(index, passage): (usize, &[u8])| {
-            let product: i32 = passage[4..]
-                .iter()
-                .zip(&packed[4..])
-                .map(|(&a, &b)| i32::from(a as i8) * i32::from(b as i8))
-                .sum();
-            product as f32
-                * scale(passage)
-                * scale(&packed)
-                * if index == 0 { 1.0 } else { LATER_PASSAGE }
+        let question = packed(question);
+        let compare = |row: &rusqlite::Row<'_>| {
+            let similarity = closest(&question, row.get_ref("passages")?.as_bytes()?)?;
+            Ok((row.get("meaning")?, f64::from(similarity)))
         };
-        let closest = |row: &rusqlite::Row<'_>| {
-            let passages = row.get_ref(1)?.as_bytes()?.chunks_exact(packed.len());
-            Ok((
-                row.get(0)?,
-                f64::from(passages.enumerate().map(cosine).fold(-1.0, f32::max)),
-            ))
-        };
-        self.cache.with(|db| {
-            Ok(db
-                .rows("SELECT meaning, passages FROM vectors", [], closest)?
-                .into_iter()
-                .collect())
-        })
+        let sql = "SELECT meaning, passages FROM vectors";
+        let similarities = self.cache.with(|db| Ok(db.rows(sql, [], compare)?))?;
+        Ok(HashMap::from_iter(similarities))
     }
 
     pub fn prune(&self, needed: &HashSet<i64>) -> Result<()> {
-        let unneeded: Vec<i64> = self
-            .known()?
-            .difference(needed)
-            .copied()
-            .skip(SPARE)
-            .collect();
+        let known = self.known()?;
+        let unneeded: Vec<&i64> = known.difference(needed).skip(SPARE).collect();
+        let unneeded = serde_json::to_string(&unneeded)?;
         let sql = "DELETE FROM vectors WHERE meaning IN (SELECT value FROM json_each(?))";
-        self.cache
-            .with(|db| Ok(db.run(sql, [serde_json::to_string(&unneeded)?]).map(drop)?))
+        self.cache.with(|db| Ok(db.run(sql, [&unneeded])?))?;
+        Ok(())
     }
 }
 
-/// A scale, and one signed byte for each value.
+/// A scale of four bytes, and one signed byte for each value.
 fn packed(vector: &[f32]) -> Vec<u8> {
-    let scale = vector
-        .iter()
-        .map(|value| value.abs())
-        .fold(f32::MIN_POSITIVE, f32::max)
-        / 127.0;
-    scale
-        .to_le_bytes()
-        .into_iter()
-        .chain(
-            vector
-                .iter()
-                .map(|value| (value / scale).round() as i8 as u8),
-        )
-        .collect()
+    let sizes = vector.iter().map(|value| value.abs());
+    let scale = sizes.fold(f32::MIN_POSITIVE, f32::max) / 127.0;
+    let mut bytes = scale.to_le_bytes().to_vec();
+    for value in vector {
+        bytes.push((value / scale).round() as i8 as u8);
+    }
+    bytes
 }
 
-fn scale(packed: &[u8]) -> f32 {
-    f32::from_le_bytes(packed.first_chunk().copied().unwrap_or_default())
+/// `passages` is packed vectors, one after the other.
+fn closest(question: &[u8], passages: &[u8]) -> rusqlite::Result<f32> {
+    let mut best: f32 = -1.0;
+    for (index, passage) in passages.chunks(question.len()).enumerate() {
+        let cosine = cosine(passage, question).ok_or_else(|| damage("a vector is cut short"))?;
+        let weight = if index == 0 { 1.0 } else { LATER_PASSAGE };
+        best = best.max(cosine * weight);
+    }
+    Ok(best)
+}
+
+/// Of two packed unit vectors. There is none if they differ in length.
+fn cosine(a: &[u8], b: &[u8]) -> Option<f32> {
+    let (a_scale, a) = a.split_first_chunk()?;
+    let (b_scale, b) = b.split_first_chunk()?;
+    if a.len() != b.len() {
+        return None;
+    }
+    let multiply = |(&a, &b): (&u8, &u8)| i32::from(a as i8) * i32::from(b as i8);
+    let product: i32 = a.iter().zip(b).map(multiply).sum();
+    Some(product as f32 * f32::from_le_bytes(*a_scale) * f32::from_le_bytes(*b_scale))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closest_stretch_counts_and_a_later_one_a_little_less() {
+        let (question, other) = (packed(&[0.6, -0.8]), packed(&[0.8, 0.6]));
+        let similarity = |passages: [&[u8]; 2]| closest(&question, &passages.concat()).unwrap();
+        assert!((similarity([&question, &other]) - 1.0).abs() < 0.01);
+        assert!((similarity([&other, &question]) - LATER_PASSAGE).abs() < 0.01);
+        assert!(closest(&question, &other[..5]).is_err());
+    }
 }

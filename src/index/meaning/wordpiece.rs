@@ -54,20 +54,18 @@ impl WordPiece {
         ids
     }
 
+    /// Cuts off the longest known piece, again and again. If that fails, the whole is unknown.
     fn pieces(&self, word: &str) -> Vec<i32> {
+        if word.chars().count() > MAX_WORD_CHARACTERS {
+            return vec![self.unknown];
+        }
         let (mut ids, mut rest) = (Vec::new(), word);
         while !rest.is_empty() {
-            let id = |end: usize| {
-                self.ids.get(&format!(
-                    "{}{}",
-                    if ids.is_empty() { "" } else { "##" },
-                    &rest[..end]
-                ))
-            };
+            // The vocabulary marks the pieces that go on with a word.
+            let mark = if ids.is_empty() { "" } else { "##" };
             let mut ends = rest.char_indices().rev().map(|(at, c)| at + c.len_utf8());
-            let longest = (word.chars().count() <= MAX_WORD_CHARACTERS)
-                .then(|| ends.find_map(|end| Some((*id(end)?, end))));
-            let Some((id, end)) = longest.flatten() else {
+            let known = |end| Some((*self.ids.get(&format!("{mark}{}", &rest[..end]))?, end));
+            let Some((id, end)) = ends.find_map(known) else {
                 return vec![self.unknown];
             };
             ids.push(id);
@@ -78,6 +76,9 @@ impl WordPiece {
 }
 
 fn is_ideograph(c: char) -> bool {
-    matches!(u32::from(c), 0x3400..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x2a6df | 0x2a700..=0x2b81f
-        | 0x2b920..=0x2ceaf | 0x2f800..=0x2fa1f)
+    matches!(
+        u32::from(c),
+        0x3400..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x2a6df
+        | 0x2a700..=0x2b81f | 0x2b920..=0x2ceaf | 0x2f800..=0x2fa1f
+    )
 }

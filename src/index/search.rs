@@ -1,0 +1,141 @@
+//! Finding entries by what they say.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+
+use super::corpus::{Corpus, Key};
+use super::entries::Index;
+use super::filter::Filter;
+use super::query::Query;
+use super::rank::{self, Match};
+use super::row::{Row, by_key, select};
+use crate::base::cache::Db;
+use crate::model::{Relation, Status};
+
+/// A word that this many entries hold says little about which of them are alike.
+const COMMON: usize = 200;
+/// How many of a text's words are looked up to find the entries that are like it.
+const TELLING_WORDS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub row: Row,
+    pub found: Match,
+}
+
+impl Index {
+    /// The best matches. `similarities` holds the question's cosine with each of the `meanings`.
+    pub fn search(
+        &self,
+        query: &Query,
+        similarities: Option<&HashMap<i64, f64>>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Hit>> {
+        self.read(|db| {
+            let corpus = Corpus::open(db)?;
+            let mut matches = rank::by_words(&corpus, query)?;
+            if let Some(similarities) = similarities {
+                rank::fuse(&mut matches, &by_entry(db, similarities)?);
+            }
+            hits(db, rank::ordered(&corpus, query, matches)?, filter, limit)
+        })
+    }
+
+    /// A hash for each distinct text, by which its vector is cached. Newest first.
+    pub fn meanings(&self) -> Result<Vec<i64>> {
+        let sql = "SELECT meaning FROM files WHERE meaning IS NOT NULL
+            GROUP BY meaning ORDER BY max(dated) DESC";
+        self.read(|db| Ok(db.column(sql, [])?))
+    }
+
+    pub fn with_meaning(&self, meaning: i64) -> Result<Option<Row>> {
+        Ok(self.rows_where("meaning = ? LIMIT 1", [meaning])?.pop())
+    }
+
+    /// The entries in force that share the most uncommon words with a text.
+    pub fn sharing_words(&self, words: &BTreeSet<String>, limit: usize) -> Result<Vec<Row>> {
+        // Long words are the rare ones, so they find a near copy for the fewest lookups.
+        let mut telling: Vec<&String> = words.iter().collect();
+        telling.sort_by_key(|word| Reverse(word.len()));
+        telling.truncate(TELLING_WORDS);
+        self.read(|db| {
+            let corpus = Corpus::open(db)?;
+            let mut matches: HashMap<Key, Match> = HashMap::new();
+            for word in &telling {
+                let holders = corpus.holding(word, Some(COMMON))?;
+                if holders.len() == COMMON {
+                    continue;
+                }
+                for &key in &holders {
+                    let found = matches.entry(key).or_default();
+                    found.score += 1.0 / (holders.len() as f64).sqrt();
+                    found.relevance = rank::RELEVANT;
+                }
+            }
+            let hits = hits(db, rank::best_first(matches), &Filter::default(), limit)?;
+            Ok(hits.into_iter().map(|hit| hit.row).collect())
+        })
+    }
+}
+
+/// The similarity of each entry whose text has one.
+fn by_entry(db: &Db, by_meaning: &HashMap<i64, f64>) -> Result<Vec<(Key, f64)>> {
+    let sql = "SELECT key, meaning FROM files WHERE meaning IS NOT NULL";
+    let mut similarities = Vec::new();
+    for (key, meaning) in db.rows(sql, [], |row| <(Key, i64)>::try_from(row))? {
+        if let Some(&similarity) = by_meaning.get(&meaning) {
+            similarities.push((key, similarity));
+        }
+    }
+    Ok(similarities)
+}
+
+fn hits(db: &Db, ranked: Vec<(Key, Match)>, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+    let mut seen = BTreeSet::new();
+    let best = rank::best(ranked, limit, |key| {
+        let rows = rows_for_match(db, key, filter, &mut seen)?;
+        Ok((!rows.is_empty()).then_some(rows))
+    })?;
+    let mut hits = Vec::new();
+    for (rows, found) in best {
+        for row in rows {
+            let found = found.clone();
+            hits.push(Hit { row, found });
+        }
+    }
+    hits.sort_by(|a, b| {
+        let by_score = b.found.score.total_cmp(&a.found.score);
+        by_score.then_with(|| a.row.order().cmp(&b.row.order()))
+    });
+    hits.truncate(limit);
+    Ok(hits)
+}
+
+/// What to show for an entry that matched, apart from those `seen` before. A question in the words
+/// of a superseded entry is answered by those that took its place, unless the filter takes all.
+fn rows_for_match(
+    db: &Db,
+    key: Key,
+    filter: &Filter,
+    seen: &mut BTreeSet<Key>,
+) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    let mut pending = Vec::from_iter(by_key(db, key)?);
+    while let Some(row) = pending.pop() {
+        if !seen.insert(row.key) {
+            continue;
+        }
+        if row.status == Status::Superseded && !filter.all {
+            // The next handoff retires one too, but need not be about the same thing.
+            let replacing = "key IN (SELECT key FROM links WHERE target = ? AND relation = ?)";
+            let link = [row.id.as_str(), Relation::Supersedes.key()];
+            pending.extend(select(db, replacing, link)?);
+        } else if filter.accepts(db, &row)? {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
+}
