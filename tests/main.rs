@@ -11,6 +11,7 @@ mod committing;
 mod consolidating;
 mod credentials;
 mod daily_loop;
+mod damaged_git;
 mod disguised_files;
 mod faults;
 mod forges;

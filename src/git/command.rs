@@ -1,24 +1,24 @@
-//! Starting git, and the writes that only git should make.
+//! Starting git. Every process begins in `start` and ends in `log_exit`, so the log shows them all.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::io::Write;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{Oid, Repo};
+use super::Repo;
 use crate::base::error::Code;
 use crate::base::remedy::{self, remedy};
 
 impl Repo {
+    /// Git at the root, with no reads over the network, no locks that could fail someone's commit,
+    /// and paths that are only paths.
     pub(super) fn git(&self) -> Command {
-        let mut command = Command::new("git");
-        command.current_dir(&self.root).stdin(Stdio::null());
-        // No reads over the network, no locks that could fail someone's commit, and paths that are only paths.
+        let mut command = git();
         command
+            .current_dir(&self.root)
             .env("GIT_NO_LAZY_FETCH", "1")
             .args(["--no-optional-locks", "--literal-pathspecs"]);
-        pin_environment(&mut command);
         command
     }
 
@@ -33,96 +33,33 @@ impl Repo {
     ) -> Result<Option<String>> {
         answer(self.git().args(args))
     }
-
-    /// Stages these files, even if a rule of `.gitignore` matches them or a folder above them.
-    pub fn stage(&self, files: &[String]) -> Result<()> {
-        // A command line has a limit, and git compares each path with each file.
-        for some in files.chunks(200) {
-            let mut command = self.git();
-            command
-                .args(["add", "--force"])
-                .args(self.is_sparse().then_some("--sparse"));
-            output(command.arg("--").args(some))?;
-        }
-        Ok(())
-    }
-
-    /// The operation that waits for a commit of its own, and whose state any other commit would use up.
-    pub fn unfinished_operation(&self) -> Result<Option<&'static str>> {
-        // With reftable the two picks are no files, so git is asked.
-        Ok(if self.merge_head().is_some() {
-            Some("merge")
-        } else if self.verify("CHERRY_PICK_HEAD")?.is_some() {
-            Some("cherry-pick")
-        } else if self.verify("REVERT_HEAD")?.is_some() {
-            Some("revert")
-        } else {
-            self.git_dir.join("SQUASH_MSG").exists().then_some("squash")
-        })
-    }
-
-    /// Makes the index hold what `HEAD` does under a folder.
-    pub fn unstage(&self, folder: &str) -> Result<()> {
-        self.run(["reset", "--quiet", "--", folder]).map(drop)
-    }
-
-    /// Commits these paths, and leaves whatever else is staged as it was.
-    pub fn commit_only(&self, paths: &[String], message: &str) -> Result<Option<Oid>> {
-        // The user's hooks run under this commit, and must not inherit the settings of `git()`.
-        let mut commit = Command::new("git");
-        pin_environment(commit.current_dir(&self.root));
-        output(
-            commit
-                .args(["commit", "--quiet", "--only", "-m", message, "--"])
-                .args(paths),
-        )?;
-        self.reread_references()?;
-        Ok(self.head())
-    }
-
-    /// Sets or removes a setting of this clone.
-    pub fn set_config(&self, key: &str, value: Option<&str>) -> Result<()> {
-        match value {
-            Some(value) => self.run(["config", "--local", "--", key, value]).map(drop),
-            None if self.run(["config", "--local", "--get", key]).is_err() => Ok(()),
-            None => self
-                .run(["config", "--local", "--unset-all", key])
-                .map(drop),
-        }
-    }
-
-    /// Where git looks for hooks, which gix does not know.
-    pub fn hooks_dir(&self) -> Result<PathBuf> {
-        Ok(self
-            .run(["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?
-            .trim_end_matches('\n')
-            .into())
-    }
-
-    /// The user's choice of a program, such as `GIT_EDITOR`, as a line for the shell.
-    pub fn program(&self, variable: &str) -> Option<String> {
-        self.run(["var", variable])
-            .ok()
-            .map(|line| line.trim().to_owned())
-            .filter(|line| !line.is_empty())
-    }
 }
 
-/// Git's variables may be relative to the folder that we were started in.
-pub(super) fn pin_environment(command: &mut Command) {
+/// Git with no input, and with its output captured.
+pub(super) fn git() -> Command {
+    let mut command = Command::new("git");
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    // These may be relative to the folder that we were started in, and git may run in another.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        if let Some(path) = std::env::var_os(name).and_then(|path| std::path::absolute(path).ok()) {
-            command.env(name, path);
+        if let Some(path) = std::env::var_os(name)
+            // An empty value has no absolute form, and is passed on as it is.
+            && let Ok(absolute) = std::path::absolute(path)
+        {
+            command.env(name, absolute);
         }
     }
+    command
 }
 
 pub(super) fn output(command: &mut Command) -> Result<String> {
-    Ok(String::from_utf8_lossy(&output_bytes(command)?).into_owned())
+    Ok(lossy(&output_bytes(command)?))
 }
 
 pub(super) fn output_bytes(command: &mut Command) -> Result<Vec<u8>> {
-    let done = finish(command)?;
+    let done = finish(command, None)?;
     if done.status.success() {
         Ok(done.stdout)
     } else {
@@ -132,43 +69,80 @@ pub(super) fn output_bytes(command: &mut Command) -> Result<Vec<u8>> {
 
 /// What git printed, or `None` for the exit status 1. Git fails with other statuses.
 pub(super) fn answer(command: &mut Command) -> Result<Option<String>> {
-    let done = finish(command)?;
+    let done = finish(command, None)?;
+    answer_in(command, &done)
+}
+
+/// As `answer`, for a question to which git may also say no by failing with these English words.
+pub(super) fn answer_unless(command: &mut Command, refusal: &str) -> Result<Option<String>> {
+    let done = finish(command.env("LC_ALL", "C"), None)?;
+    if !done.status.success() && lossy(&done.stderr).contains(refusal) {
+        return Ok(None);
+    }
+    answer_in(command, &done)
+}
+
+pub(super) fn answer_in(command: &Command, done: &Output) -> Result<Option<String>> {
     match done.status.code() {
-        Some(0) => Ok(Some(String::from_utf8_lossy(&done.stdout).into_owned())),
+        Some(0) => Ok(Some(lossy(&done.stdout))),
         Some(1) => Ok(None),
-        _ => Err(failure(command, &done)),
+        _ => Err(failure(command, done)),
     }
 }
 
-fn finish(command: &mut Command) -> Result<Output> {
-    let done = command.output().map_err(|error| {
-        Code::Io.because(
-            format!("could not start git: {error}"),
-            remedy![
-                "check that ",
-                remedy::Command::git("--version"),
-                " works here"
-            ],
-        )
-    })?;
-    let words = command.get_args().map(OsStr::to_string_lossy);
-    log::debug!("git {}: {}", shell_words::join(words), done.status);
+/// Runs git to its end, whatever its status.
+pub(super) fn finish(command: &mut Command, input: Option<&str>) -> Result<Output> {
+    if input.is_some() {
+        command.stdin(Stdio::piped());
+    }
+    let mut child = start(command)?;
+    let done = std::thread::scope(|scope| {
+        if let (Some(input), Some(mut pipe)) = (input, child.stdin.take()) {
+            // Git may answer while it reads, so a long input would fill both pipes. If it stops
+            // reading, its status says why.
+            scope.spawn(move || pipe.write_all(input.as_bytes()));
+        }
+        child.wait_with_output()
+    });
+    let done = done.context("cannot read git's output")?;
+    log_exit(command, done.status);
     Ok(done)
 }
 
+pub(super) fn start(command: &mut Command) -> Result<Child> {
+    command.spawn().map_err(|error| {
+        let check = remedy::Command::git("--version");
+        Code::Io.because(
+            format!("could not start git: {error}"),
+            remedy!["check that ", check, " works here"],
+        )
+    })
+}
+
+pub(super) fn log_exit(command: &Command, status: ExitStatus) {
+    let words = command.get_args().map(OsStr::to_string_lossy);
+    log::debug!("git {}: {status}", shell_words::join(words));
+}
+
 pub(super) fn failure(command: &Command, done: &Output) -> anyhow::Error {
-    let verb = command
-        .get_args()
-        .filter_map(OsStr::to_str)
-        .find(|arg| !arg.starts_with('-'))
-        .unwrap_or_default();
-    let said = String::from_utf8_lossy(if done.stderr.is_empty() {
+    let mut words = command.get_args().filter_map(OsStr::to_str);
+    let verb = words.find(|word| !word.starts_with('-')).unwrap_or("");
+    let said = if done.stderr.is_empty() {
         &done.stdout
     } else {
         &done.stderr
-    });
+    };
     Code::Git.because(
-        format!("`git {verb}` failed: {}", said.trim()),
+        format!("`git {verb}` failed: {}", lossy(said).trim()),
         "mend what git reports, and run it again",
     )
+}
+
+/// The fields of an answer that was asked for with `-z`.
+pub(super) fn fields(listed: &str) -> Vec<String> {
+    listed.split_terminator('\0').map(str::to_owned).collect()
+}
+
+pub(super) fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }

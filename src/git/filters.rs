@@ -1,14 +1,15 @@
-//! Files that git stores as something other than their text, as git-crypt and Git LFS make it do.
+//! Files that git stores as something other than their text, as with git-crypt and Git LFS.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use super::command::output_bytes;
-use super::{Oid, Repo};
+use super::command::{log_exit, lossy, output_bytes, start};
+use super::{Oid, Repo, damaged};
+use crate::base::remedy::{self, Remedy, remedy};
 
 /// What stands in a file's place while its filter has not run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,10 +37,13 @@ impl StandIn {
         }
     }
 
-    pub fn remedy(self) -> &'static str {
+    pub fn remedy(self) -> Remedy {
         match self {
-            StandIn::Encrypted => "unlock the clone, as with `git-crypt unlock`",
-            StandIn::LfsPointer => "run `git lfs pull`",
+            StandIn::Encrypted => {
+                let unlock = remedy::Command::other("git-crypt unlock");
+                remedy!["unlock the clone, as with ", unlock]
+            }
+            StandIn::LfsPointer => remedy!["run ", remedy::Command::git("lfs pull")],
         }
     }
 }
@@ -54,29 +58,24 @@ pub(super) struct Filters {
 impl Repo {
     /// Whether this clone passes a path through a filter on its way into git.
     pub fn is_filtered(&self, path: &str) -> Result<bool> {
-        let has_any_filter = self
-            .inner
-            .config_snapshot()
-            .sections_by_name("filter")
-            .is_some();
-        Ok(has_any_filter
-            && self
-                .filter_name(path)?
-                .is_some_and(|name| self.has_filter(&name)))
+        let config = self.inner.config_snapshot();
+        if config.sections_by_name("filter").is_none() {
+            return Ok(false);
+        }
+        let name = self.filter_name(path)?;
+        Ok(name.is_some_and(|name| self.has_filter(&name)))
     }
 
-    /// The name of the filter that is meant to encrypt a path, whether or not this clone has it. Git cannot know
-    /// what a filter does, but git-crypt and transcrypt say it in their names.
+    /// The name of the filter that is meant to encrypt a path, whether or not this clone has it.
+    /// Git cannot know what a filter does, but git-crypt and transcrypt say it in their names.
     pub fn encrypting_filter(&self, path: &str) -> Result<Option<String>> {
-        Ok(self
-            .filter_name(path)?
-            .filter(|name| name.contains("crypt")))
+        let name = self.filter_name(path)?;
+        Ok(name.filter(|name| name.contains("crypt")))
     }
 
     pub fn has_filter(&self, name: &str) -> bool {
-        ["clean", "process"]
-            .iter()
-            .any(|key| self.config(&format!("filter.{name}.{key}")).is_some())
+        let is_set = |key: &str| self.config(&format!("filter.{name}.{key}")).is_some();
+        is_set("clean") || is_set("process")
     }
 
     /// A blob as a checkout would write it to this path.
@@ -85,15 +84,15 @@ impl Repo {
             return Ok(known.clone());
         }
         let mut command = self.git();
-        // Git LFS would download what it lacks. With this it returns the pointer, even to what it has.
+        command
+            .args(["cat-file", "--filters"])
+            .arg(format!("--path={path}"))
+            .arg(id.to_string());
+        // Git LFS would download what it lacks. With this it returns the pointer, even to what it
+        // has.
         command.env("GIT_LFS_SKIP_SMUDGE", "1");
-        let bytes = output_bytes(command.args([
-            "cat-file",
-            "--filters",
-            &format!("--path={path}"),
-            &id.to_string(),
-        ]))?;
-        let bytes = self.local_lfs_object(&bytes).unwrap_or(bytes);
+        let bytes = output_bytes(&mut command)?;
+        let bytes = self.local_lfs_object(&bytes)?.unwrap_or(bytes);
         self.filters.smudged.borrow_mut().insert(id, bytes.clone());
         Ok(bytes)
     }
@@ -106,13 +105,17 @@ impl Repo {
         };
         let value = reader
             .ask(path)
-            .with_context(|| format!("cannot read git's attributes for {path}"))?;
-        Ok(Some(value).filter(|value| !["unspecified", "unset", "set"].contains(&value.as_str())))
+            .map_err(|error| damaged(format!("cannot read git's attributes for {path}"), error))?;
+        Ok(match value.as_str() {
+            "unspecified" | "unset" | "set" => None,
+            _ => Some(value),
+        })
     }
 }
 
 /// One `git check-attr` that answers for a whole command, which may ask about thousands of paths.
 struct AttributeReader {
+    command: Command,
     child: Child,
     answers: BufReader<ChildStdout>,
 }
@@ -122,36 +125,43 @@ impl AttributeReader {
         let mut command = repo.git();
         command
             .args(["check-attr", "-z", "--stdin", "filter"])
-            .env("GIT_FLUSH", "1");
-        command
+            .env("GIT_FLUSH", "1")
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
+            // Nothing would read its warnings while it runs, and a full pipe would block it.
             .stderr(Stdio::null());
-        let mut child = command.spawn().context("could not start git")?;
-        let answers = BufReader::new(child.stdout.take().context("could not start git")?);
-        Ok(AttributeReader { child, answers })
+        let mut child = start(&mut command)?;
+        let answers = BufReader::new(child.stdout.take().context("git has no output")?);
+        Ok(AttributeReader {
+            command,
+            child,
+            answers,
+        })
     }
 
     /// An answer has three fields: the path, the attribute and its value.
-    fn ask(&mut self, path: &str) -> Result<String> {
-        self.child
-            .stdin
-            .as_mut()
-            .context("git has gone")?
-            .write_all(format!("{path}\0").as_bytes())?;
+    fn ask(&mut self, path: &str) -> io::Result<String> {
+        let ended = || io::Error::other("`git check-attr` ended early");
+        let questions = self.child.stdin.as_mut().ok_or_else(ended)?;
+        let asked = questions.write_all(format!("{path}\0").as_bytes());
+        asked.map_err(|_| ended())?;
         let mut field = Vec::new();
         for _ in 0..3 {
             field.clear();
             self.answers.read_until(0, &mut field)?;
-            anyhow::ensure!(field.pop() == Some(0), "`git check-attr` ended early");
+            if field.pop() != Some(0) {
+                return Err(ended());
+            }
         }
-        Ok(String::from_utf8_lossy(&field).into_owned())
+        Ok(lossy(&field))
     }
 }
 
 impl Drop for AttributeReader {
+    /// Waiting closes its input, which ends it. A long-lived server must not collect dead children.
     fn drop(&mut self) {
-        // Waiting closes its input, which ends it. A long-lived MCP server must not collect dead children.
-        let _ = self.child.wait();
+        match self.child.wait() {
+            Ok(status) => log_exit(&self.command, status),
+            Err(error) => log::warn!("cannot wait for `git check-attr`: {error}"),
+        }
     }
 }

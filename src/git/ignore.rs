@@ -1,12 +1,9 @@
 //! What `.gitignore` keeps out of commits.
 
-use std::io::Write;
-use std::process::Stdio;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Repo;
-use super::command::failure;
+use super::command::{answer_in, fields, finish};
 
 /// An untracked path that `git add` passes over.
 #[derive(Clone, Debug)]
@@ -33,33 +30,20 @@ impl Repo {
             "--verbose",
             "--stdin",
         ]);
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().context("could not start git")?;
-        let mut input = child.stdin.take().context("could not start git")?;
-        let listed: String = paths.iter().map(|path| format!("./{path}\0")).collect();
-        // Git answers while it reads, so a long list would fill both pipes. If it stops reading, its status says why.
-        let done = std::thread::scope(|scope| {
-            scope.spawn(move || input.write_all(listed.as_bytes()));
-            child.wait_with_output()
-        })?;
-        // It exits 1 when nothing is ignored.
-        if !matches!(done.status.code(), Some(0 | 1)) {
-            return Err(failure(&command, &done));
-        }
-        let answer = String::from_utf8_lossy(&done.stdout);
-        let fields: Vec<&str> = answer.split('\0').collect();
+        let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
+        let done = finish(&mut command, Some(&input))?;
+        let Some(matches) = answer_in(&command, &done)? else {
+            return Ok(Vec::new());
+        };
         let mut ignored = Vec::new();
-        for &[source, line, pattern, path] in fields.as_chunks().0 {
+        for [source, line, pattern, path] in fields(&matches).as_chunks().0 {
+            // Git also reports the patterns that bring a path back.
             if !pattern.starts_with('!') {
-                let path = path.trim_start_matches("./").to_owned();
                 ignored.push(Ignored {
-                    path,
-                    pattern: pattern.into(),
-                    source: source.into(),
-                    line: line.into(),
+                    path: path.trim_start_matches("./").to_owned(),
+                    pattern: pattern.clone(),
+                    source: source.clone(),
+                    line: line.clone(),
                 });
             }
         }
@@ -77,7 +61,7 @@ impl Repo {
             "--",
             folder,
         ])?;
-        Ok(listed.split_terminator('\0').map(str::to_owned).collect())
+        Ok(fields(&listed))
     }
 }
 
