@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Project;
 use crate::anchor::Verdict;
-use crate::index::Row;
+use crate::index::{Anchored, Row};
 use crate::model::Problem;
 use crate::store::{Store, Stored};
 
@@ -54,7 +54,7 @@ impl Project {
         mut wanted: impl FnMut(&[Verdict]) -> bool,
     ) -> Result<Vec<Stored>> {
         let mut rows = Vec::new();
-        for (row, anchors) in self.index().anchored()? {
+        for Anchored { row, anchors } in self.index().anchored()? {
             let verdicts: Vec<Verdict> = anchors
                 .iter()
                 .map(|anchor| self.tracker().check(anchor))

@@ -46,7 +46,7 @@ pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
 }
 
 pub fn current(settings: &Settings) -> Result<Brain> {
-    Brain::locate(settings, git::path_setting(BRAIN_SETTING)).ok_or_else(|| {
+    Brain::locate(settings, git::path_setting(BRAIN_SETTING)?).ok_or_else(|| {
         Code::NotFound.because(
             "there is no home folder to keep a brain in",
             "set GIT_MEMORY_BRAIN",
@@ -147,7 +147,7 @@ pub struct Synced {
 pub fn sync(settings: &Settings) -> Result<Synced> {
     let brain = existing(settings)?;
     let (store, own) = (brain.store(), git::Own::at(&brain.path));
-    if !own.is_root() {
+    if !own.is_root()? {
         return Err(Code::Invalid.because(
             format!(
                 "{} is not the root of a repository of its own",

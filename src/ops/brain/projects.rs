@@ -109,8 +109,9 @@ impl Card {
         let (root, committed) = folder
             .join(".git")
             .exists()
-            .then(|| Own::at(folder).span())
+            .then(|| Own::at(folder).span().ok()?)
             .flatten()
+            .map(|span| (span.first_commit, span.last_committed))
             .unzip();
         let changed = committed.or_else(|| Some(folder.metadata().ok()?.modified().ok()?.into()));
         Card {

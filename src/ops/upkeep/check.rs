@@ -82,7 +82,7 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
     let repo = &project.repo;
     let staged = repo.staged(FOLDER)?;
     let mut committed: HashSet<(String, Oid)> = HashSet::new();
-    for parent in [repo.head(), repo.merge_head()].into_iter().flatten() {
+    for parent in [repo.head(), repo.merge_head()?].into_iter().flatten() {
         committed.extend(
             repo.files(parent, FOLDER)?
                 .into_iter()

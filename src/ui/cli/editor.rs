@@ -55,7 +55,7 @@ pub fn edit<T>(
 /// Without a terminal only an editor that was named for this run is started: vi would wait for ever.
 fn choose_editor(project: &Project, ui: &Ui) -> Result<String> {
     let may_start = ui.can_ask() || std::env::var_os("GIT_EDITOR").is_some();
-    match project.repo.program("GIT_EDITOR") {
+    match project.repo.program("GIT_EDITOR")? {
         Some(editor) if may_start => Ok(editor),
         _ => Err(Code::Usage.because(
             "there is no editor or terminal here",
