@@ -49,7 +49,8 @@ fn take(repo: &Repo, step: &Step) {
             repo.write(
                 &path(file),
                 format!(
-                    "---\nid: n{file}\nsupersedes: [n{supersedes}]\n---\n# {title}\n\n{first} {second}\n"
+                    "---\nid: n{file}\nsupersedes: [n{supersedes}]\n---\n\
+                     # {title}\n\n{first} {second}\n"
                 ),
             );
             if let Ok(time) = modified {

@@ -115,7 +115,8 @@ fn a_missing_model_stops_only_those_who_asked_for_it() {
     assert_eq!(broken.commit("Hooks never load it"), "");
 }
 
-/// A hub that gives these replies in turn, and then always the last. Reports the revision that each request names.
+/// A hub that gives these replies in turn, and then always the last. Reports the revision that each
+/// request names.
 fn hub_with(mut replies: Vec<Vec<u8>>) -> (Repo, Receiver<String>) {
     let (sender, asked) = channel();
     let hub = serve_bytes(move |request| {

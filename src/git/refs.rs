@@ -1,6 +1,7 @@
 //! Refs and revisions. gix cannot read reftable, so there git lists the refs for us.
 //!
-//! A ref that does not exist is `None`. One that cannot be read is an error, and never taken for that.
+//! A ref that does not exist is `None`. One that cannot be read is an error, and never taken for
+//! that.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -131,7 +132,8 @@ impl Repo {
         }))
     }
 
-    /// The commit that a revision typed by the user names. Git reads it, so all of its syntax works.
+    /// The commit that a revision typed by the user names. Git reads it, so all of its syntax
+    /// works.
     pub fn resolve(&self, revision: &str) -> Result<Oid> {
         let commit = match self.verify(revision)? {
             Some(object) => self.verify(&format!("{object}^{{commit}}"))?,

@@ -112,7 +112,8 @@ impl Claims {
         })
     }
 
-    /// Titles are compared however little they share, and each may not name a thing that the other entry lacks.
+    /// Titles are compared however little they share, and each may not name a thing that the other
+    /// entry lacks.
     fn other_title(&self, other: &Claims) -> Option<Conflict> {
         let names_more = |own: &Claims, other: &Claims| {
             let is_known = |stem: &str| other.all.iter().any(|claim| claim.statement.has(stem));
@@ -254,7 +255,8 @@ impl Claims {
         chosen
     }
 
-    /// The first rejected option that `is_chosen` picks, by its name and the words that only `other` speaks for.
+    /// The first rejected option that `is_chosen` picks, by its name and the words that only
+    /// `other` speaks for.
     fn rejected_option(
         &self,
         other: &Claims,
@@ -314,7 +316,8 @@ fn name_of(option: &Statement) -> impl Iterator<Item = &str> {
         .map(|word| word.stem.as_str())
 }
 
-/// The candidates that share most with a claim, if that is at least half of the shorter one's content.
+/// The candidates that share most with a claim, if that is at least half of the shorter one's
+/// content.
 fn closest<'a>(claim: &Claim, candidates: impl Iterator<Item = &'a Claim>) -> Vec<&'a Claim> {
     let own = &claim.statement;
     let is_comparable = |other: &&Claim| {

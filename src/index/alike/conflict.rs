@@ -1,5 +1,5 @@
-//! Whether two statements about one thing disagree. Words alone cannot prove that they agree, so every
-//! difference that could turn the claim round counts.
+//! Whether two statements about one thing disagree. Words alone cannot prove that they agree, so
+//! every difference that could turn the claim round counts.
 
 use std::collections::HashSet;
 
@@ -63,8 +63,9 @@ pub fn are_opposed(a: &Statement, b: &Statement) -> bool {
         && (negate_differently(a, b) || is_turned_round() || changed_roles(a, b) > 1)
 }
 
-/// Whether `statement` adds a word that may govern all the rest: "Remove Redis" beside "Redis", or "only on staging".
-/// No list holds every verb that ends something, so any new word at the very front counts.
+/// Whether `statement` adds a word that may govern all the rest: "Remove Redis" beside "Redis", or
+/// "only on staging". No list holds every verb that ends something, so any new word at the very
+/// front counts.
 fn qualifies(statement: &Statement, other: &Statement) -> bool {
     let opens_with_own_word = statement
         .claimed()
@@ -116,7 +117,8 @@ fn each_has_own(a: &Statement, b: &Statement, is_wanted: impl Fn(&Word) -> bool)
     own_words(a, b).any(&is_wanted) && own_words(b, a).any(&is_wanted)
 }
 
-/// Whether the words that both have stand in one order, once the two harmless ways to move them are undone.
+/// Whether the words that both have stand in one order, once the two harmless ways to move them are
+/// undone.
 fn have_same_order(a: &Statement, b: &Statement) -> bool {
     // "Writes are retried" says what "retry writes" says.
     let passives: HashSet<&str> = passive_verbs(a)
@@ -209,7 +211,8 @@ fn names_its_agent(statement: &Statement) -> bool {
     statement.words.windows(3).any(is_passive)
 }
 
-/// How many shared words follow a word such as "from" or "before" in one statement, and not in the other.
+/// How many shared words follow a word such as "from" or "before" in one statement, and not in the
+/// other.
 fn changed_roles(a: &Statement, b: &Statement) -> usize {
     let (own, others) = (roles(a, b), roles(b, a));
     own.symmetric_difference(&others).count()
@@ -236,7 +239,8 @@ fn roles<'a>(statement: &'a Statement, other: &Statement) -> HashSet<(&'a str, &
     roles
 }
 
-/// "Indent with tabs", "Indent with spaces": they are alike but for one spot, where each names something else.
+/// "Indent with tabs", "Indent with spaces": they are alike but for one spot, where each names
+/// something else.
 fn replace_a_word(a: &Statement, b: &Statement) -> bool {
     let own: Vec<&str> = a.claimed().map(|word| word.stem.as_str()).collect();
     let others: Vec<&str> = b.claimed().map(|word| word.stem.as_str()).collect();

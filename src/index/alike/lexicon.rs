@@ -1,38 +1,45 @@
-//! The small words on which a claim turns. They are listed as they are written, and looked up by their stems.
+//! The small words on which a claim turns. They are listed as they are written, and looked up by
+//! their stems.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use crate::index::terms;
 
-/// What follows "instead" and "rather" is what was not chosen. The last few are other languages' "not" and "never".
-const NEGATIONS: &str = "never not no non none nor neither nothing nobody cannot dont doesnt didnt cant wont \
-    shouldnt mustnt isnt arent avoid without stop disable forbid forbidden prohibit disallow ban deny refuse \
-    instead rather rarely seldom mistake harmful obsolete deprecated \
-    nicht kein keine nie niemals pas jamais nunca não niet не нет";
+/// What follows "instead" and "rather" is what was not chosen. The last few are other languages'
+/// "not" and "never".
+const NEGATIONS: &str = "\
+    never not no non none nor neither nothing nobody cannot dont doesnt didnt cant wont shouldnt \
+    mustnt isnt arent avoid without stop disable forbid forbidden prohibit disallow ban deny \
+    refuse instead rather rarely seldom mistake harmful obsolete deprecated nicht kein keine nie \
+    niemals pas jamais nunca não niet не нет";
 /// Each says, wherever it stands, that something no longer holds.
-const RETRACTIONS: &str = "revert reverse undo undone abandon withdraw withdrawn supersede overrule outdated \
-    formerly previously";
+const RETRACTIONS: &str = "\
+    revert reverse undo undone abandon withdraw withdrawn supersede overrule outdated formerly \
+    previously";
 /// Added to a statement, each narrows it or ends what it names.
 const LIMITS: &str = "only unless except or remove drop cancel replace retire reject wrong";
 const AFFIRMATIONS: &str = "always prefer use enable allow keep";
 const CHOICES: &str = "use prefer choose chose chosen pick adopt decide switch select go went";
-const DIRECTIONS: &str = "from to into onto over under above below before after until than then first last \
-    only unless except versus vs";
+const DIRECTIONS: &str = "\
+    from to into onto over under above below before after until than then first last only unless \
+    except versus vs";
 const CONJUNCTIONS: &str = "but so because since although though whereas while if when";
 const PREPOSITIONS: &str = "on in at for with during upon";
 const FORMS_OF_BE: &str = "is are was were be been";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 /// Each word on the left of a slash is the opposite of each on its right.
-const OPPOSITES: &str = "before/after, above over/below under, on/off, up/down, in inside/out outside, \
-    from/to into, first/last then, more most/less least fewer, min minimum/max maximum, true/false, yes/no, \
-    all every/some, must required mandatory/may optional, always/sometimes, include/exclude, import/export, \
-    increase raise/decrease reduce lower, add keep/remove drop delete, accept allow/reject block, start begin/end, \
-    open/close, public/private, internal/external, explicit/implicit, ascending/descending, \
-    high higher/low lower, fast faster/slow slower, large larger big/small smaller, long longer/short shorter, \
-    new newer newest/old older oldest, early earlier/late later, good better best/bad worse worst, \
-    right correct/wrong, pass succeed work/fail break, show/hide, eager eagerly/lazy lazily, \
-    upgrade/downgrade, upstream/downstream, encrypt/decrypt, encode/decode, stateful/stateless";
+const OPPOSITES: &str = "\
+    before/after, above over/below under, on/off, up/down, in inside/out outside, from/to into, \
+    first/last then, more most/less least fewer, min minimum/max maximum, true/false, yes/no, \
+    all every/some, must required mandatory/may optional, always/sometimes, include/exclude, \
+    import/export, increase raise/decrease reduce lower, add keep/remove drop delete, \
+    accept allow/reject block, start begin/end, open/close, public/private, internal/external, \
+    explicit/implicit, ascending/descending, high higher/low lower, fast faster/slow slower, \
+    large larger big/small smaller, long longer/short shorter, new newer newest/old older oldest, \
+    early earlier/late later, good better best/bad worse worst, right correct/wrong, \
+    pass succeed work/fail break, show/hide, eager eagerly/lazy lazily, upgrade/downgrade, \
+    upstream/downstream, encrypt/decrypt, encode/decode, stateful/stateless";
 const NEGATING_PREFIXES: [&str; 11] = [
     "un", "non", "in", "im", "ir", "il", "dis", "de", "anti", "mis", "a",
 ];

@@ -31,7 +31,8 @@ const KINDRED_TITLE: f32 = 0.6;
 pub enum Likeness {
     /// They share most words, and nothing suggests that they disagree.
     Copy,
-    /// They are about the same thing and say the opposite, or would be copies but for a difference that may matter.
+    /// They are about the same thing and say the opposite, or would be copies but for a difference
+    /// that may matter.
     Contradiction(Conflict),
     /// They are about the same thing.
     Kindred,

@@ -7,8 +7,8 @@ use crate::model::{Entry, REJECTED};
 
 pub struct Claim {
     pub statement: Statement,
-    /// The position of the heading, parent item or line with a colon that it stands under, or of the sentence that
-    /// its "it" refers to.
+    /// The position of the heading, parent item or line with a colon that it stands under, or of
+    /// the sentence that its "it" refers to.
     pub under: Option<usize>,
     pub is_rejected: bool,
     /// It is in a numbered list or in code, where order counts.
@@ -69,7 +69,7 @@ impl Reader {
                 self.text.push_str(&text);
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
-                self.text.push_str(&format!("({dest_url}) "))
+                self.text.push_str(&format!("({dest_url}) "));
             }
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),

@@ -1,4 +1,5 @@
-//! What stemming and folding hide, though a claim can turn on it: `-d` and `-D`, `$5` and `€5`, a question mark.
+//! What stemming and folding hide, though a claim can turn on it: `-d` and `-D`, `$5` and `€5`, a
+//! question mark.
 
 use std::collections::BTreeSet;
 

@@ -81,7 +81,8 @@ impl Statement {
         self.words.iter().any(|word| word.stem == stem)
     }
 
-    /// Whether it has no subject of its own, as "Avoid it" has none, and so is about what was said before.
+    /// Whether it has no subject of its own, as "Avoid it" has none, and so is about what was said
+    /// before.
     pub fn points_back(&self) -> bool {
         ["this", "that", "it", "them", "abov"]
             .iter()
@@ -214,8 +215,8 @@ fn sign_in(gap: &str, clause: usize) -> Option<Word> {
     })
 }
 
-/// A negation holds for the rest of its clause. One at the end, as in "squashing is not allowed", holds for what
-/// stands before it. Returns false if there is nothing for it to hold for.
+/// A negation holds for the rest of its clause. One at the end, as in "squashing is not allowed",
+/// holds for what stands before it. Returns false if there is nothing for it to hold for.
 fn apply_negations(clause: &mut [Word]) -> bool {
     let mut is_negating = false;
     let mut is_unused = false;

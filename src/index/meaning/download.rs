@@ -71,7 +71,8 @@ impl Client {
         Ok(Client(config.build().new_agent()))
     }
 
-    /// The body of the reply. A busy server is asked again, after the pause that it names or a growing one.
+    /// The body of the reply. A busy server is asked again, after the pause that it names or a
+    /// growing one.
     pub fn get(&self, url: &str) -> Result<impl Read + use<>, Refusal> {
         let mut tries = 1;
         loop {
