@@ -100,7 +100,7 @@ impl Record {
         let entry = stored.entry;
         let prose = entry.prose();
         let dated = entry.dated().map(|time| time.timestamp());
-        let branch = entry.field("branch").map(str::to_owned);
+        let branch = entry.branch().map(str::to_owned);
         let retires = entry.retires().map(str::to_owned).collect();
         let Entry {
             id,

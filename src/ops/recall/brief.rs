@@ -294,9 +294,9 @@ fn entry_groups(
     for topic in Topic::ALL {
         let mut more = 0;
         let mut rows = if let Some(kind) = topic.kind() {
-            let (newest, total) = index.newest(&kind, NEWEST_CANDIDATES * scale)?;
-            more = total - newest.len();
-            newest
+            let newest = index.newest(&kind, NEWEST_CANDIDATES * scale)?;
+            more = newest.total - newest.rows.len();
+            newest.rows
         } else if topic == Topic::Pinned {
             index.pinned()?
         } else {

@@ -15,8 +15,12 @@ pub fn show(repo: &Repo, text: &str) -> bool {
         return false;
     }
     let pager = match repo.program("GIT_PAGER") {
-        Some(pager) if pager != "cat" => pager,
-        _ => return false,
+        Ok(Some(pager)) if pager != "cat" => pager,
+        Ok(_) => return false,
+        Err(error) => {
+            log::warn!("cannot tell which pager to use: {error:#}");
+            return false;
+        }
     };
     match run(&pager, text) {
         Ok(()) => true,
