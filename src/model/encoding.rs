@@ -1,7 +1,6 @@
 //! The ways in which editors save text, read as one and written back as found.
 
-use super::Problem;
-use crate::model::ProblemCode;
+use super::{Problem, ProblemCode};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Charset {
@@ -71,6 +70,7 @@ pub fn line_end(text: &str) -> &'static str {
     }
 }
 
+/// The line, counted from 1, that holds the byte at this offset.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text[..offset].iter().filter(|&&byte| byte == b'\n').count()
 }
@@ -99,14 +99,43 @@ fn utf8(bytes: &[u8]) -> Result<String, Problem> {
     })
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Problem> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| unreadable(1, "the UTF-16 text is damaged"))
+fn utf16(bytes: &[u8], unit_of: fn([u8; 2]) -> u16) -> Result<String, Problem> {
+    let (pairs, odd_byte) = bytes.as_chunks::<2>();
+    let units: Vec<u16> = pairs.iter().copied().map(unit_of).collect();
+    match String::from_utf16(&units) {
+        Ok(text) if odd_byte.is_empty() => Ok(text),
+        _ => Err(unreadable(1, "the UTF-16 text is damaged")),
+    }
 }
 
 fn unreadable(line: usize, cause: &str) -> Problem {
     Problem::error(ProblemCode::Encoding, line, cause, "save the file as UTF-8")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_written_back_as_it_was_saved() {
+        let ways: [&[u8]; 5] = [
+            b"a\r\nb",
+            b"a\rb",
+            b"\xef\xbb\xbfa\nb",
+            b"\xff\xfea\0\n\0b\0",
+            b"\xfe\xff\0a\0\n\0b",
+        ];
+        for bytes in ways {
+            assert_eq!(plain_text(bytes).unwrap(), "a\nb");
+            let (text, encoding) = decode(bytes).unwrap();
+            assert_eq!(encoding.encode(&text), bytes);
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_refused_with_their_line() {
+        assert_eq!(decode(b"a\ncaf\xe9").unwrap_err().line, 2);
+        assert_eq!(decode(b"a\n\n\0").unwrap_err().line, 3);
+        assert_eq!(decode(b"\xff\xfea").unwrap_err().line, 1);
+    }
 }

@@ -11,6 +11,7 @@ pub mod handoff;
 mod id;
 mod kind;
 pub mod label;
+pub mod lenient;
 pub mod lifecycle;
 mod link;
 pub mod markdown;

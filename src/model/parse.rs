@@ -1,94 +1,93 @@
 //! Reads an entry from a document, generously.
+//!
+//! Our own key for a fact comes first, and a value that it cannot have is a flaw. Where the key is
+//! missing, as in a hand-written file, the other places that `lenient` knows are tried. Those may
+//! be meant for something else, so what cannot be read there is passed over without complaint.
+
+use chrono::{DateTime, Utc};
 
 use super::yaml::{Node, Value};
 use super::{
     Anchor, Document, Entry, EntryId, Kind, Link, Location, MAX_ANCHORS, NamedKind, Problem,
-    Relation, Status, date, markdown, name,
+    ProblemCode, Relation, Status, date, lenient, markdown, name,
 };
 use crate::base::remedy::{Command, Remedy, remedy};
 use crate::base::text::one_line;
-use crate::model::ProblemCode;
 
 impl Entry {
-    /// `file` is the path from the store's root. It gives the type, and stands in for a missing id or title.
+    /// `file` is the path from the store's root. It gives the type, and stands in for a missing id
+    /// or title.
     pub fn parse(file: &str, document: &Document) -> Result<Entry, Problem> {
         let text = document.text_part();
         let first_line = document.text_line();
         if let Some(line) = markdown::conflict_line(&text) {
             return Err(super::document::conflict(first_line + line));
         }
+        let (heading, body) = split_title(&text);
         let mut reader = Reader {
+            file,
             fields: document.fields(),
+            body,
             flaws: Vec::new(),
         };
-        let id = reader.id(file)?;
-        let NamedKind {
-            kind,
-            tag: implied_tag,
-        } = reader.kind(file)?;
-        let (heading, body) = split_title(&text);
-        let title = heading
-            .or_else(|| reader.text("title").map(one_line))
-            .unwrap_or_else(|| {
-                let stem = name::stem(file);
-                stem.strip_suffix(&format!("-{id}"))
-                    .unwrap_or(stem)
-                    .replace(['-', '_'], " ")
-            });
-        let mut tags: Vec<String> = Vec::new();
-        for tag in reader.list("tags").into_iter().chain(implied_tag) {
-            if !tags.iter().any(|known| known.eq_ignore_ascii_case(tag)) {
-                tags.push(tag.to_owned());
-            }
-        }
+        let id = reader.id()?;
+        let named = reader.kind()?;
+        let title = match heading {
+            Some(heading) => heading,
+            None => reader.title(&id),
+        };
+        let tags = reader.tags(named.tag);
         let mut links = reader.links();
-        links.extend(
-            markdown::mentions(&text)
-                .into_iter()
-                .map(|(target, line)| Link {
-                    relation: Relation::Mention,
-                    target,
-                    line: first_line + line,
-                }),
-        );
+        for (target, line) in markdown::mentions(&text) {
+            links.push(Link {
+                relation: Relation::Mention,
+                target,
+                line: first_line + line,
+            });
+        }
+        let reason = document.fields().get("reason").and_then(Node::text);
         Ok(Entry {
-            status: reader.status(&kind),
+            id,
+            title,
+            tags,
+            links,
+            status: reader.status(&named.kind),
+            kind: named.kind,
             label: reader.text("label").map(str::to_uppercase),
             pinned: reader.flag("pinned"),
-            created: reader.time("created"),
+            created: reader.created(),
             confirmed: reader.time("confirmed"),
             closed: reader.time("closed"),
-            reason: reader
-                .fields
-                .get("reason")
-                .and_then(Node::text)
-                .map(str::to_owned),
-            author: reader.text("author").map(one_line),
+            reason: reason.map(str::to_owned),
+            author: reader.author(),
             anchors: reader.anchors()?,
             body: markdown::trim_blank_lines(body).to_owned(),
             fields: document.fields().clone(),
             flaws: reader.flaws,
-            id,
-            kind,
-            title,
-            tags,
-            links,
         })
     }
 }
 
 /// The title, and the body. A title that does not open the text stays in the body too.
 fn split_title(text: &str) -> (Option<String>, &str) {
-    match markdown::title(text) {
-        Some(title) if text[..title.range.start].trim().is_empty() => {
-            (Some(title.text), &text[title.range.end..])
-        }
-        title => (title.map(|title| title.text), text),
+    let Some(title) = markdown::title(text) else {
+        return (None, text);
+    };
+    if text[..title.range.start].trim().is_empty() {
+        (Some(title.text), &text[title.range.end..])
+    } else {
+        (Some(title.text), text)
     }
 }
 
+fn is_list_or_map(node: &Node) -> bool {
+    matches!(node.value, Value::List(_) | Value::Map(_))
+}
+
 struct Reader<'a> {
+    file: &'a str,
     fields: &'a Node,
+    body: &'a str,
     flaws: Vec<Problem>,
 }
 
@@ -97,43 +96,37 @@ impl<'a> Reader<'a> {
         self.fields.field(key).map_or(1, |field| field.line)
     }
 
-    fn flaw(&mut self, key: &str, message: String, hint: impl Into<Remedy>) {
-        self.flaws.push(Problem::error(
-            ProblemCode::Field,
-            self.line(key),
-            message,
-            hint,
-        ));
+    fn flaw(&mut self, key: &str, message: String, remedy: impl Into<Remedy>) {
+        let flaw = Problem::error(ProblemCode::Field, self.line(key), message, remedy);
+        self.flaws.push(flaw);
     }
 
+    /// A single value, which may be written as a list of one.
     fn text(&mut self, key: &str) -> Option<&'a str> {
-        let node = self.fields.get(key)?;
-        if matches!(node.value, Value::List(_) | Value::Map(_)) {
-            self.flaw(
-                key,
-                format!("`{key}` must be a single value"),
-                "write it on one line, in double quotes",
-            );
+        match self.fields.get(key)?.items() {
+            [only] if !is_list_or_map(only) => only.text(),
+            _ => {
+                let message = format!("`{key}` must be a single value");
+                self.flaw(key, message, "write it on one line, in double quotes");
+                None
+            }
         }
-        node.text()
     }
 
     fn list(&mut self, key: &str) -> Vec<&'a str> {
         let Some(node) = self.fields.get(key) else {
             return Vec::new();
         };
-        if node
-            .items()
-            .iter()
-            .any(|item| matches!(item.value, Value::List(_) | Value::Map(_)))
-        {
-            self.flaw(
-                key,
-                format!("`{key}` must be a list of plain values"),
-                format!("write `{key}: [one, two]`"),
-            );
+        if node.items().iter().any(is_list_or_map) {
+            let message = format!("`{key}` must be a list of plain values");
+            self.flaw(key, message, format!("write `{key}: [one, two]`"));
         }
         node.texts()
+    }
+
+    /// The value of the first of these keys that the front matter has.
+    fn any_key(&self, keys: &[&str]) -> Option<String> {
+        keys.iter().find_map(|key| lenient::key(self.fields, key))
     }
 
     fn flag(&mut self, key: &str) -> bool {
@@ -151,16 +144,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn time(&mut self, key: &str) -> Option<chrono::DateTime<chrono::Utc>> {
+    fn time(&mut self, key: &str) -> Option<DateTime<Utc>> {
         let text = self.text(key)?;
-        date::parse(text)
-            .map_err(|error| self.flaw(key, error.describe(text), date::HINT))
-            .ok()
+        match date::parse_within(text) {
+            Ok(time) => Some(time),
+            Err(error) => {
+                self.flaw(key, error.describe(text), date::HINT);
+                None
+            }
+        }
     }
 
-    fn id(&mut self, file: &str) -> Result<EntryId, Problem> {
-        let Some(written) = self.text("id") else {
-            return Ok(EntryId::derived_from(file));
+    fn id(&mut self) -> Result<EntryId, Problem> {
+        // Reading `id: [a]` as `a` would change an id that links may hold.
+        if self.fields.get("id").is_some_and(is_list_or_map) {
+            let message = "`id` must be a single value".to_owned();
+            self.flaw("id", message, "write it on one line, in double quotes");
+        }
+        let Some(written) = self.fields.get("id").and_then(Node::text) else {
+            return Ok(EntryId::derived_from(self.file));
         };
         EntryId::parse(written).ok_or_else(|| {
             let message = format!("`{written}` is not an id");
@@ -172,12 +174,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn kind(&mut self, file: &str) -> Result<NamedKind, Problem> {
+    fn kind(&mut self) -> Result<NamedKind, Problem> {
         let Some(written) = self.text("type") else {
-            let from_folder = file
-                .split_once('/')
-                .and_then(|(folder, _)| Kind::parse(folder));
-            return Ok(from_folder.unwrap_or(Kind::Context.into()));
+            let mnemonics_type = self.any_key(&["memory_type"]);
+            if let Some(named) = mnemonics_type.as_deref().and_then(Kind::parse)
+                && named.kind.is_knowledge()
+            {
+                return Ok(named);
+            }
+            let folder = self.file.split_once('/').map(|(folder, _)| folder);
+            return Ok(folder.and_then(Kind::parse).unwrap_or(Kind::Context.into()));
         };
         Kind::parse(written).ok_or_else(|| {
             let message = format!("`{written}` is not a type");
@@ -186,51 +192,122 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// For a text with no heading.
+    fn title(&mut self, id: &EntryId) -> String {
+        if let Some(title) = self.text("title") {
+            return one_line(title);
+        }
+        let elsewhere = self
+            .any_key(&lenient::TITLE_KEYS)
+            .or_else(|| lenient::labelled_value(self.body, "title"));
+        if let Some(title) = elsewhere
+            && !title.is_empty()
+        {
+            return one_line(&title);
+        }
+        let stem = name::stem(self.file);
+        let slug = stem.strip_suffix(&format!("-{id}")).unwrap_or(stem);
+        slug.replace(['-', '_'], " ")
+    }
+
+    /// `implied` is the tag that comes with the name of the entry's type.
+    fn tags(&mut self, implied: Option<&str>) -> Vec<String> {
+        let written = self.list("tags").into_iter().chain(implied);
+        let mut tags: Vec<String> = Vec::new();
+        for tag in written.flat_map(lenient::tags) {
+            if !tags.iter().any(|known| known.eq_ignore_ascii_case(&tag)) {
+                tags.push(tag);
+            }
+        }
+        tags
+    }
+
     fn status(&mut self, kind: &Kind) -> Status {
         let Some(written) = self.text("status") else {
-            return Status::initial(kind);
+            return self.status_elsewhere(kind).unwrap_or(Status::initial(kind));
         };
-        Status::parse(written, kind).unwrap_or_else(|| {
-            let hint = format!("use one of: {}", Status::choices(kind));
-            self.flaw(
-                "status",
-                format!("`{written}` is not a status of the type {kind}"),
-                hint,
-            );
-            Status::initial(kind)
-        })
+        if let Some(status) =
+            Status::parse(written, kind).or_else(|| lenient::status(written, kind))
+        {
+            return status;
+        }
+        let message = format!("`{written}` is not a status of the type {kind}");
+        self.flaw(
+            "status",
+            message,
+            format!("use one of: {}", Status::choices(kind)),
+        );
+        Status::initial(kind)
+    }
+
+    fn status_elsewhere(&self, kind: &Kind) -> Option<Status> {
+        if self.fields.get("status").is_some() {
+            return None;
+        }
+        let stated = match self.any_key(&["status"]) {
+            Some(nested) => nested,
+            // Such a text describes other things, and a status in it is theirs.
+            None if matches!(kind, Kind::Context | Kind::Handoff) => return None,
+            None => lenient::stated_status(self.body)?,
+        };
+        lenient::status_of_lines(&stated, kind)
+    }
+
+    fn created(&mut self) -> Option<DateTime<Utc>> {
+        if self.fields.get("created").is_some() {
+            return self.time("created");
+        }
+        let stated = self
+            .any_key(&lenient::DATE_KEYS)
+            .or_else(|| lenient::labelled_value(lenient::above_first_heading(self.body), "date"));
+        match stated {
+            Some(stated) => date::parse_within(&stated).ok(),
+            None => date_that_opens(name::stem(self.file)),
+        }
+    }
+
+    fn author(&mut self) -> Option<String> {
+        let author = match self.fields.get("author") {
+            Some(node) if is_list_or_map(node) => self.list("author").join(", "),
+            Some(node) => node.text()?.to_owned(),
+            None => self.any_key(&lenient::AUTHOR_KEYS).or_else(|| {
+                let top = lenient::above_first_heading(self.body);
+                let mut labels = lenient::AUTHOR_KEYS.iter();
+                labels.find_map(|label| lenient::labelled_value(top, label))
+            })?,
+        };
+        (!author.is_empty()).then(|| one_line(&author))
     }
 
     fn links(&mut self) -> Vec<Link> {
         let mut links = Vec::new();
         for relation in Relation::KEYED {
-            let line = self.line(relation.key());
-            let targets = self.list(relation.key());
-            links.extend(targets.into_iter().map(|target| Link {
-                relation,
-                target: target.to_lowercase(),
-                line,
-            }));
+            for target in self.list(relation.key()) {
+                links.push(Link {
+                    relation,
+                    target: target.to_lowercase(),
+                    line: self.line(relation.key()),
+                });
+            }
         }
         links
     }
 
     fn anchors(&mut self) -> Result<Vec<Anchor>, Problem> {
-        let items = self.fields.get("anchors").map_or(&[][..], Node::items);
-        if items.len() > MAX_ANCHORS {
-            let message = format!(
-                "{} anchors are over the limit of {MAX_ANCHORS}",
-                items.len()
-            );
+        let Some(node) = self.fields.get("anchors") else {
+            return Ok(Vec::new());
+        };
+        let count = node.items().len();
+        if count > MAX_ANCHORS {
             return Err(Problem::error(
                 ProblemCode::Limit,
                 self.line("anchors"),
-                message,
+                format!("{count} anchors are over the limit of {MAX_ANCHORS}"),
                 "anchor a folder or a glob instead",
             ));
         }
         let mut anchors = Vec::new();
-        for item in items {
+        for item in node.items() {
             match Anchor::read(item) {
                 Ok(anchor) => anchors.push(anchor),
                 Err(flaw) => self.flaws.push(flaw),
@@ -238,6 +315,18 @@ impl<'a> Reader<'a> {
         }
         Ok(anchors)
     }
+}
+
+/// As in `2026-03-24-mail`. A date later in a name, as in `expires-2027-01-01`, is its subject.
+fn date_that_opens(stem: &str) -> Option<DateTime<Utc>> {
+    if !stem.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let found = date::find(stem)?;
+    if found.range.start > 0 {
+        return None;
+    }
+    date::parse(found.written).ok()
 }
 
 impl Anchor {
@@ -259,5 +348,47 @@ impl Anchor {
         };
         let hash = item.get("hash").and_then(Node::text).map(str::to_owned);
         Ok(Anchor { at, hash })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(file: &str, text: &str) -> Entry {
+        Entry::parse(file, &Document::read(text.as_bytes()).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn our_own_keys_come_before_every_other_place() {
+        let text = "---\nstatus: active\ncreated: 2026-01-01\ndate: 2020-01-01\nauthor: A\n\
+                    deciders: B\n---\n# T\n\nStatus: rejected\n";
+        let entry = entry("decision/2019-01-01-t.md", text);
+        assert_eq!(entry.status, Status::Active);
+        assert_eq!(entry.created.map(date::day).as_deref(), Some("2026-01-01"));
+        assert_eq!(entry.author.as_deref(), Some("A"));
+    }
+
+    #[test]
+    fn only_our_own_keys_can_have_flaws() {
+        let other = entry(
+            "decision/t.md",
+            "---\ndate: soon\n---\n# T\n\nStatus: hmm\n",
+        );
+        assert_eq!((other.flaws.len(), other.created), (0, None));
+        let own = entry(
+            "decision/t.md",
+            "---\ncreated: soon\nstatus: hmm\n---\n# T\n",
+        );
+        assert_eq!(own.flaws.len(), 2);
+    }
+
+    #[test]
+    fn what_a_text_is_about_is_not_taken_for_a_fact_of_the_entry() {
+        let entry = entry(
+            "context/expires-2027-01-01.md",
+            "# Old API\n\nStatus: deprecated\n",
+        );
+        assert_eq!((entry.status, entry.created), (Status::Active, None));
     }
 }
