@@ -79,7 +79,7 @@ impl Document {
         if let Some(line) = yaml.lines().position(markdown::is_conflict_marker) {
             return Err(conflict(first_line + line));
         }
-        document.fields = yaml::parse(yaml, first_line)?;
+        document.fields = super::lenient::parse_front_matter(yaml, first_line)?;
         if !matches!(document.fields.value, Value::Map(_) | Value::Null) {
             let message = "the front matter is not a list of `key: value` lines";
             return Err(Problem::error(

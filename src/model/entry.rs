@@ -68,6 +68,7 @@ impl Entry {
     pub fn faults(&self, document: &Document) -> Vec<Problem> {
         [
             self.flaws.clone(),
+            super::lenient::loose_lines(document.fields()),
             secret::scan(document.source()),
             problem::hidden_characters(document.source()),
         ]

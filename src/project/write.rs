@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Project;
 use super::plan::Plan;
+use crate::git::without_address;
 use crate::model::lifecycle::{Neighbours, StatusChange};
 use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
 use crate::store::{Scope, Stored, Writer};
@@ -222,6 +223,13 @@ impl Transaction<'_> {
             Some(commit) => (commit.authored, commit.author),
             None => (project.now(), project.repo.user_name()),
         };
+        // What the file states in other words, such as `date` or `deciders`, stays true.
+        let created = stored.entry.created.unwrap_or(created);
+        let author = stored
+            .entry
+            .author
+            .as_deref()
+            .map_or(author, without_address);
         let document = &mut stored.document;
         if lacks_id {
             document

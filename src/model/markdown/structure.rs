@@ -41,9 +41,10 @@ pub fn headings(text: &str) -> Vec<Heading> {
 
 /// The first `#` heading.
 pub fn title(text: &str) -> Option<Heading> {
-    // Nearly every entry opens with its title, which spares parsing the rest.
+    // Nearly every entry opens with its title, which spares parsing the rest. On many Mac
+    // keyboards `#` takes Option, which turns the next space into a no-break one.
     let (start, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
-    let heading = if line.starts_with("# ") {
+    let heading = if line.starts_with("# ") || line.starts_with("#\u{a0}") {
         Heading {
             level: 1,
             text: heading_text(line),

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::model::yaml::{self, Value};
-use crate::model::{Document, Problem, encoding, markdown};
+use crate::model::{Document, Problem, encoding, lenient, markdown};
+use crate::model::yaml::{Value, self};
 
 impl Document {
     /// A `#` begins a comment where the line means the same without it.
     pub(super) fn comment_on(&self, number: usize) -> &str {
         let line = self.line(number).trim_end();
-        let Ok(whole) = yaml::parse(line, 1) else {
+        let Ok(whole) = lenient::parse_front_matter(line, 1) else {
             return "";
         };
         let mut cuts = line
