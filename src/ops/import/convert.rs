@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Item;
-use crate::base::error::Code;
+use super::item::{Item, ItemLink};
+use crate::base::error::{Code, Failure};
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::{is_hidden, one_line};
 use crate::git::{Commit, FileKind, without_address};
 use crate::model::{
@@ -19,237 +20,246 @@ const MAX_ANCHORS: usize = 10;
 
 pub struct Converter<'a> {
     project: &'a Project,
-    /// The keys that a project entry may link to.
-    public: HashSet<&'a str>,
-    by_name: HashMap<String, &'a str>,
-    introductions: HashMap<String, Option<Commit>>,
+    /// The items that may be linked to: a project's entry never names a private one.
+    public_keys: HashSet<&'a str>,
+    /// The keys of those items, by the slug of each name that they have.
+    keys_by_name: HashMap<String, &'a str>,
+    /// The commit that added a source file, for the items that lack a date or an author.
+    introductions: HashMap<&'a str, Option<Commit>>,
     allow_secret: bool,
+}
+
+pub enum Converted {
+    Entry(Box<Stored>),
+    /// The store would not take it, for this reason.
+    Refused(String),
+}
+
+impl<'a> Converter<'a> {
+    pub fn new(project: &'a Project, items: &'a [Item], allow_secret: bool) -> Result<Self> {
+        let mut converter = Converter {
+            project,
+            public_keys: HashSet::new(),
+            keys_by_name: HashMap::new(),
+            introductions: HashMap::new(),
+            allow_secret,
+        };
+        for item in items {
+            if !item.is_private {
+                converter.public_keys.insert(&item.key);
+                for name in &item.names {
+                    converter.keys_by_name.insert(name::slug(name), &item.key);
+                }
+            }
+            let path = item.path.as_str();
+            if needs_history(item) && !converter.introductions.contains_key(path) {
+                let commit = introduction(project, path)?;
+                converter.introductions.insert(path, commit);
+            }
+        }
+        Ok(converter)
+    }
+
+    /// A repository that cannot be read is an error. An entry made without it would differ from a
+    /// teammate's, and a second run would not mend that.
+    pub fn convert(&self, item: &Item) -> Result<Converted> {
+        let anchors = self.anchors(item)?;
+        Ok(match self.entry(item, &anchors) {
+            Ok(stored) => Converted::Entry(Box::new(stored)),
+            Err(refusal) => Converted::Refused(Failure::of(&refusal).message),
+        })
+    }
+
+    fn entry(&self, item: &Item, anchors: &[Anchor]) -> Result<Stored> {
+        let (name, document) = match &item.exported {
+            Some(file) => (file.name.clone(), Document::read(file.text.as_bytes())),
+            None => (
+                name::file_name(&item.kind, &item.title, &id_of(&item.key)),
+                self.document(item, anchors),
+            ),
+        };
+        let mut document = document.map_err(Problem::into_error)?;
+        if self.allow_secret {
+            document.allow_secrets().map_err(Problem::into_error)?;
+        }
+        let scope = if item.is_private {
+            Scope::Local
+        } else {
+            Scope::Project
+        };
+        self.project.store(scope)?.check(&name, &document, None)
+    }
+
+    fn document(&self, item: &Item, anchors: &[Anchor]) -> Result<Document, Problem> {
+        let mut created = item.created;
+        let mut author = item.author.as_deref();
+        if let Some(Some(commit)) = self.introductions.get(item.path.as_str()) {
+            created = created.or(Some(commit.authored));
+            author = author.or(Some(&commit.author));
+        }
+        let header = Header {
+            id: &id_of(&item.key),
+            status: item.status.unwrap_or(Status::initial(&item.kind)),
+            created: created.unwrap_or_default(),
+            author: &without_address(author.unwrap_or_default()),
+        };
+        let title = visible(&one_line(&item.title));
+        let body = visible(&self.with_our_links(&item.body));
+        let mut document = Document::new(&header, &title, &body)?;
+        // Today's date would differ from a teammate's.
+        if created.is_none() {
+            document.remove("created")?;
+        }
+        if let Some(reason) = &item.reason {
+            document.set("reason", &one_line(reason))?;
+        }
+        if let Some(closed) = item.closed {
+            document.set_yaml("closed", &date::day(closed))?;
+        }
+        let tags = item.tags.iter().map(|tag| tag.trim());
+        document.extend_list("tags", tags.filter(|tag| !tag.is_empty()))?;
+        if let Some(label) = &item.label {
+            document.set("label", label)?;
+        }
+        self.add_links(item, &mut document)?;
+        document.set("source", &item.path)?;
+        for anchor in anchors {
+            document.put_anchor(anchor)?;
+        }
+        Ok(document)
+    }
+
+    fn add_links(&self, item: &Item, document: &mut Document) -> Result<(), Problem> {
+        for ItemLink { relation, key } in &item.links {
+            if *key == item.key || !self.public_keys.contains(key.as_str()) {
+                continue;
+            }
+            let id = id_of(key);
+            match relation {
+                Relation::Milestone | Relation::Task => document.set(relation.key(), &id)?,
+                _ => document.extend_list(relation.key(), [id.as_str()])?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The source's `[[names]]` become `[[id|names]]`.
+    fn with_our_links(&self, body: &str) -> String {
+        let mut outside_code = HashSet::new();
+        for (target, _line) in markdown::mentions(body) {
+            outside_code.insert(target);
+        }
+        let mut text = body.to_owned();
+        for after_opening in body.split("[[").skip(1) {
+            let Some((link, _)) = after_opening.split_once("]]") else {
+                continue;
+            };
+            let target = link_target(link);
+            if outside_code.contains(&target.to_lowercase())
+                && let Some(key) = self.keys_by_name.get(&name::slug(target))
+            {
+                let ours = format!("[[{}|{link}]]", id_of(key));
+                text = text.replace(&format!("[[{link}]]"), &ours);
+            }
+        }
+        text
+    }
+
+    /// The committed files and folders that the text names.
+    fn anchors(&self, item: &Item) -> Result<Vec<Anchor>> {
+        let mut anchors = Vec::new();
+        let Some(head) = self.project.head() else {
+            return Ok(anchors);
+        };
+        if item.kind == Kind::Handoff || item.exported.is_some() {
+            return Ok(anchors);
+        }
+        let mut seen = HashSet::from([item.path.as_str()]);
+        for path in paths_in(&item.title).chain(paths_in(&item.body)) {
+            if !seen.insert(path) {
+                continue;
+            }
+            let at = match self.project.repo.find(head, path)? {
+                Some(found) if found.kind == FileKind::Folder => format!("{path}/"),
+                Some(_) => path.to_owned(),
+                None => continue,
+            };
+            if let Some(at) = Location::parse(&at) {
+                anchors.push(Anchor { at, hash: None });
+            }
+            if anchors.len() == MAX_ANCHORS {
+                break;
+            }
+        }
+        Ok(anchors)
+    }
 }
 
 fn id_of(key: &str) -> EntryId {
     EntryId::derived_from(&format!("import\0{key}"))
 }
 
-impl<'a> Converter<'a> {
-    pub fn new(
-        project: &'a Project,
-        items: &'a [Item],
-        allow_secret: bool,
-    ) -> Result<Converter<'a>> {
-        let public = || items.iter().filter(|item| !item.is_private);
-        let is_committed = |item: &Item| {
-            project.head().is_some_and(|head| {
-                project
-                    .repo
-                    .find(head, &item.path)
-                    .is_ok_and(|found| found.is_some())
-            })
-        };
-        if !project.repo.shallow_boundary().is_empty()
-            && items
-                .iter()
-                .any(|item| item.needs_history() && is_committed(item))
-        {
-            return Err(Code::Git.because(
-                "dates and authors come from history, which this shallow clone lacks",
-                "run `git fetch --unshallow` first",
-            ));
-        }
-        let by_name = public()
-            .flat_map(|item| {
-                item.names
-                    .iter()
-                    .map(|own| (name::slug(own), item.key.as_str()))
-            })
-            .collect();
-        Ok(Converter {
-            project,
-            public: public().map(|item| item.key.as_str()).collect(),
-            by_name,
-            introductions: HashMap::new(),
-            allow_secret,
-        })
-    }
-
-    pub fn convert(&mut self, item: &Item) -> Result<Stored> {
-        let (name, mut document) = match &item.whole {
-            Some((name, text)) => (
-                name.clone(),
-                Document::read(text.as_bytes()).map_err(Problem::into_error)?,
-            ),
-            None => (
-                name::file_name(&item.kind, &item.title, &id_of(&item.key)),
-                self.document(item).map_err(Problem::into_error)?,
-            ),
-        };
-        if self.allow_secret {
-            document.allow_secrets().map_err(Problem::into_error)?;
-        }
-        self.project
-            .store(if item.is_private {
-                Scope::Local
-            } else {
-                Scope::Project
-            })?
-            .check(&name, &document, None)
-    }
-
-    fn document(&mut self, item: &Item) -> Result<Document, Problem> {
-        let project = self.project;
-        let introduction = || {
-            project
-                .head()
-                .and_then(|head| project.repo.introduction(head, &item.path).ok()?)
-        };
-        let first = item
-            .needs_history()
-            .then(|| {
-                self.introductions
-                    .entry(item.path.clone())
-                    .or_insert_with(introduction)
-                    .clone()
-            })
-            .flatten();
-        let created = item
-            .created
-            .or(first.as_ref().map(|commit| commit.authored));
-        let author = without_address(
-            &item
-                .author
-                .clone()
-                .or(first.map(|commit| commit.author))
-                .unwrap_or_default(),
-        );
-        let header = Header {
-            id: &id_of(&item.key),
-            status: item.status.unwrap_or(Status::initial(&item.kind)),
-            created: created.unwrap_or_default(),
-            author: &author,
-        };
-        let mut document = Document::new(
-            &header,
-            &visible(&one_line(&item.title)),
-            &visible(&self.relinked(&item.body)),
-        )?;
-        if created.is_none() {
-            document.remove("created")?;
-        }
-        document.set_or_remove("reason", item.reason.as_deref().map(one_line).as_deref())?;
-        if let Some(closed) = item.closed {
-            document.set_yaml("closed", &date::day(closed))?;
-        }
-        document.extend_list(
-            "tags",
-            item.tags
-                .iter()
-                .map(|tag| tag.trim())
-                .filter(|tag| !tag.is_empty()),
-        )?;
-        document.set_or_remove("label", item.label.as_deref())?;
-        for (relation, key) in item
-            .links
-            .iter()
-            .filter(|(_, key)| *key != item.key && self.public.contains(key.as_str()))
-        {
-            match relation {
-                Relation::Milestone | Relation::Task => {
-                    document.set(relation.key(), &id_of(key))?
-                }
-                _ => document.extend_list(relation.key(), [id_of(key).as_str()])?,
-            }
-        }
-        document.set("source", &item.path)?;
-        for anchor in &self.anchors(item) {
-            document.put_anchor(anchor)?;
-        }
-        Ok(document)
-    }
-
-    /// The source's `[[names]]` become our ids, and keep their words.
-    fn relinked(&self, body: &str) -> String {
-        let mut text = body.to_owned();
-        let targets: HashSet<String> = markdown::mentions(body)
-            .into_iter()
-            .map(|(target, _)| target)
-            .collect();
-        for inner in body
-            .split("[[")
-            .skip(1)
-            .filter_map(|rest| Some(rest.split_once("]]")?.0))
-        {
-            let target = inner
-                .split(['|', '#'])
-                .next()
-                .unwrap_or_default()
-                .rsplit('/')
-                .next()
-                .unwrap_or_default();
-            if let Some(key) = self
-                .by_name
-                .get(&name::slug(target))
-                .filter(|_| targets.contains(&target.to_lowercase()))
-            {
-                text = text.replace(
-                    &format!("[[{inner}]]"),
-                    &format!("[[{}|{inner}]]", id_of(key)),
-                );
-            }
-        }
-        text
-    }
-
-    /// The committed files and folders that the text names. A bare word is too often just a word.
-    fn anchors(&self, item: &Item) -> Vec<Anchor> {
-        let Some(head) = self.project.head().filter(|_| item.kind != Kind::Handoff) else {
-            return Vec::new();
-        };
-        let mut seen = HashSet::new();
-        let words = [&item.title, &item.body]
-            .into_iter()
-            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"/._-@+".contains(c)));
-        let paths = words
-            .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
-            .filter(|word| word.contains(['/', '.']));
-        let anchor = |path: &str| {
-            let slash = if self.project.repo.find(head, path).ok()??.kind == FileKind::Folder {
-                "/"
-            } else {
-                ""
-            };
-            Some(Anchor {
-                at: Location::parse(&format!("{path}{slash}"))?,
-                hash: None,
-            })
-        };
-        let candidates = paths.map(|path| path.trim_end_matches('/')).filter(|path| {
-            stays_inside(path)
-                && !path.contains("//")
-                && *path != item.path
-                && name_in_store(path).is_none()
-        });
-        candidates
-            .filter(|path| seen.insert(*path))
-            .filter_map(anchor)
-            .take(MAX_ANCHORS)
-            .collect()
-    }
+fn needs_history(item: &Item) -> bool {
+    item.exported.is_none() && (item.created.is_none() || item.author.is_none())
 }
 
-impl Item {
-    fn needs_history(&self) -> bool {
-        self.whole.is_none() && (self.created.is_none() || self.author.is_none())
+/// `None` for a file that was never committed.
+fn introduction(project: &Project, path: &str) -> Result<Option<Commit>> {
+    let repo = &project.repo;
+    let Some(head) = project.head() else {
+        return Ok(None);
+    };
+    if !repo.shallow_boundary().is_empty() && repo.find(head, path)?.is_some() {
+        return Err(Code::Git.because(
+            "dates and authors come from history, which this shallow clone lacks",
+            remedy!["run ", Command::git("fetch --unshallow"), " first"],
+        ));
     }
+    repo.introduction(head, path)
+        .with_context(|| format!("cannot tell who added {path}, and when"))
+}
+
+/// The `note` of `folder/note#heading|words`.
+fn link_target(link: &str) -> &str {
+    let path = link.split(['|', '#']).next().unwrap_or(link);
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The words that could be paths outside the store. One with no `/` or `.` is too often just a word.
+fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"/._-@+".contains(c))
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
+        .filter(|word| word.contains(['/', '.']))
+        .map(|path| path.trim_end_matches('/'))
+        .filter(|path| stays_inside(path) && !path.contains("//") && name_in_store(path).is_none())
 }
 
 /// Hidden characters are spelled out, so that they are neither lost nor hidden.
 fn visible(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if is_hidden(c) {
-                c.escape_unicode().to_string()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let mut visible = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            visible.extend(c.escape_unicode());
+        } else {
+            visible.push(c);
+        }
+    }
+    visible
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_pinned() {
+        assert_eq!(id_of("doc/adr/0001-use-files.md").as_str(), "eeeqyfsv");
+    }
+
+    #[test]
+    fn paths_are_picked_out_of_prose() {
+        let text =
+            "See `./src/lib.rs`, docs/ and build. Not ../x.rs, https://a.b/c or .memory/a.md.";
+        assert_eq!(paths_in(text).collect::<Vec<_>>(), ["src/lib.rs", "docs"]);
+    }
 }

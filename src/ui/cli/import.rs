@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::Ui;
-use crate::ops::import::jsonl::{self, Exported};
-use crate::ops::import::{self, FORMATS};
+use super::terminal::{Ui, write_json};
+use crate::ops::import::{self, Exported, Request, format_names};
 use crate::project::Project;
+use crate::store::Scope;
 use crate::ui::text::{Page, Report};
 
 /// Bring in ADRs, a memory bank, or another tool's notes; the source is never changed
@@ -16,7 +16,7 @@ pub struct Import {
     /// A file or folder; with none, whatever the project has
     path: Option<String>,
     /// The format, if it cannot be told from the path
-    #[arg(long, value_name = "FORMAT", value_parser = FORMATS.map(|format| format.name))]
+    #[arg(long, value_name = "FORMAT", value_parser = format_names())]
     from: Option<String>,
     /// Only list what would be imported
     #[arg(long, conflicts_with = "yes")]
@@ -47,18 +47,16 @@ struct Everything {
 
 impl Import {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let mut import = import::Import::plan(
-            project,
-            self.path.as_deref(),
-            self.from.as_deref(),
-            self.allow_secret,
-        )?;
+        let request = Request {
+            path: self.path.as_deref(),
+            format: self.from.as_deref(),
+            allow_secret: self.allow_secret,
+        };
+        let mut import = import::Import::plan(project, &request)?;
         if !self.dry_run {
-            ui.approve(
-                self.yes || import.entries.is_empty(),
-                &Page::of(&import),
-                "Import them?",
-            )?;
+            if !import.entries.is_empty() {
+                ui.approve(self.yes, &Page::of(&import), "Import them?")?;
+            }
             import.apply(project)?;
         }
         ui.print(&import)
@@ -67,35 +65,29 @@ impl Import {
 
 impl Export {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let everything = Everything {
-            entries: jsonl::export(project, self.local)?,
-        };
-        if ui.json || self.format == "markdown" {
-            ui.print(&everything)
-        } else {
-            everything
-                .entries
-                .iter()
-                .try_for_each(super::terminal::write_json)
+        let mut scopes = vec![Scope::Project];
+        if self.local {
+            scopes.push(Scope::Local);
         }
+        let entries = import::export(project, &scopes)?;
+        if ui.json || self.format == "markdown" {
+            return ui.print(&Everything { entries });
+        }
+        for entry in &entries {
+            write_json(entry)?;
+        }
+        Ok(())
     }
 }
 
 impl Report for Everything {
     fn render(&self, page: &mut Page) {
         for Exported { entry, .. } in &self.entries {
-            let facts = [
-                Some(entry.kind.name()),
-                Some(entry.name()),
-                Some(entry.status.name()),
-                entry.day.as_deref(),
-                entry.author.as_deref(),
-            ];
-            page.gap().line(format!(
-                "# {}\n\n{}",
-                entry.title,
-                facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-            ));
+            let mut facts = vec![entry.kind.name(), entry.name(), entry.status.name()];
+            facts.extend(entry.day.as_deref());
+            facts.extend(entry.author.as_deref());
+            page.gap()
+                .line(format!("# {}\n\n{}", entry.title, facts.join(" · ")));
             page.gap().line(entry.body.as_deref().unwrap_or_default());
         }
     }

@@ -101,7 +101,7 @@ impl Offers<'_> {
                 !self.yes,
             )?
         {
-            let mut import = Import::plan(self.project, None, None, false)?;
+            let mut import = Import::plan(self.project, &import::Request::default())?;
             import.apply(self.project)?;
             self.ui.aside(&Page::of(&import));
         }

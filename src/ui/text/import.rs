@@ -11,64 +11,54 @@ impl Report for Import {
     fn render(&self, page: &mut Page) {
         if self.formats.is_empty() {
             page.note("Found nothing to import. Name a folder, and its format with --from.");
-            return;
-        }
-        let formats: Vec<String> = self
-            .formats
-            .iter()
-            .map(|(name, &files)| format!("{name} ({})", count(files, "file")))
-            .collect();
-        let mut kinds: BTreeMap<String, usize> = BTreeMap::new();
-        for entry in &self.entries {
-            *kinds
-                .entry(format!(
-                    "{}{}",
-                    entry.kind,
-                    if entry.store == Scope::Local {
-                        ", private to this clone"
-                    } else {
-                        ""
-                    }
-                ))
-                .or_default() += 1;
-        }
-        let verb = if self.written {
-            "Imported"
         } else {
-            "Would import"
-        };
-        page.line(format!(
-            "{verb} {} from {}.",
-            count(self.entries.len(), "entry"),
-            formats.join(", ")
-        ));
-        for (kind, number) in &kinds {
-            page.line(format!("{number:>6}  {kind}"));
-        }
-        if self.existing > 0 {
-            page.line(format!(
-                "{} imported before, and left alone.",
-                count(self.existing, "entry")
-            ));
-        }
-        if !self.differing.is_empty() {
-            page.line(format!(
-                "Edited since, here or in the source: {}.",
-                some_of(&self.differing, 20)
-            ));
+            counts(self, page);
         }
         if !self.written {
             for view in &self.entries {
                 page.entry(view);
             }
         }
-        for doubt in &self.doubts {
-            page.put(FAINT, "note ")
-                .line(format!("{}: {}", doubt.path, doubt.reason));
+        for (opening, remarks) in [("note ", &self.doubts), ("skipped ", &self.skipped)] {
+            for remark in remarks {
+                page.put(FAINT, opening)
+                    .line(format!("{}: {}", remark.path, remark.reason));
+            }
         }
-        for skipped in &self.skipped {
-            page.put(FAINT, "skipped ")
-                .line(format!("{}: {}", skipped.path, skipped.reason));
-        }
+    }
+}
+
+fn counts(import: &Import, page: &mut Page) {
+    let mut formats = Vec::new();
+    for (name, &files) in &import.formats {
+        formats.push(format!("{name} ({})", count(files, "file")));
+    }
+    let verb = if import.written {
+        "Imported"
+    } else {
+        "Would import"
+    };
+    let entries = count(import.entries.len(), "entry");
+    page.line(format!("{verb} {entries} from {}.", formats.join(", ")));
+
+    let mut by_kind: BTreeMap<String, usize> = BTreeMap::new();
+    for entry in &import.entries {
+        let kind = match entry.store {
+            Scope::Local => format!("{}, private to this clone", entry.kind),
+            Scope::Project | Scope::Brain => entry.kind.to_string(),
+        };
+        *by_kind.entry(kind).or_default() += 1;
+    }
+    for (kind, number) in &by_kind {
+        page.line(format!("{number:>6}  {kind}"));
+    }
+
+    if import.existing > 0 {
+        let existing = count(import.existing, "entry");
+        page.line(format!("{existing} imported before, and left alone."));
+    }
+    if !import.differing.is_empty() {
+        let ids = some_of(&import.differing, 20);
+        page.line(format!("Edited since, here or in the source: {ids}."));
     }
 }

@@ -1,0 +1,55 @@
+//! `export`. Each entry carries its whole file, so a round trip through `import` loses nothing.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::index::Filter;
+use crate::model::{Problem, ProblemCode};
+use crate::project::{Project, View};
+use crate::store::{Scope, Stored};
+
+#[derive(Serialize)]
+pub struct Exported {
+    #[serde(flatten)]
+    pub entry: View,
+    /// From the store's root.
+    pub name: String,
+    pub text: String,
+    /// For a type of the project's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub type_description: Option<String>,
+}
+
+/// The entries of these stores, retired ones too, oldest first.
+pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
+    let newest_first = project.index().list(&Filter {
+        all: true,
+        scopes: scopes.to_vec(),
+        ..Filter::default()
+    })?;
+    let mut exported = Vec::new();
+    for stored in project.load_all(newest_first.iter().rev()) {
+        report_hidden_credentials(project, &stored);
+        let mut custom_types = project.config().types.iter();
+        let custom_type = custom_types.find(|custom| custom.kind == stored.entry.kind);
+        exported.push(Exported {
+            entry: project.full_view(&stored),
+            text: stored.document.shown(),
+            type_description: custom_type.map(|custom| custom.description.clone()),
+            name: stored.name,
+        });
+    }
+    Ok(exported)
+}
+
+/// An export passes for a backup, so it says where it is not whole.
+fn report_hidden_credentials(project: &Project, stored: &Stored) {
+    for fault in stored.faults() {
+        if fault.code == ProblemCode::Secret {
+            project.report(Problem {
+                message: format!("{}, which is not exported", fault.message),
+                ..fault
+            });
+        }
+    }
+}

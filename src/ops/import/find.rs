@@ -1,0 +1,207 @@
+//! Finds the files to import, and tells their formats. It never writes, and follows no link.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::format::{Format, PointedTo};
+use super::formats::FORMATS;
+use super::item::Output;
+use crate::base::error::Code;
+use crate::git::real_path;
+use crate::model::name;
+use crate::project::{Project, slashed};
+use crate::store::name_in_store;
+
+/// Each file's place on the disk, by the path that stands for it in reports and ids.
+type Files = BTreeMap<String, PathBuf>;
+
+pub struct FilesOfFormat {
+    pub format: &'static dyn Format,
+    pub files: Files,
+    configured_folders: Vec<String>,
+}
+
+/// The files at the `typed` path, or else all of the project's, by format. With `named_format` no
+/// other format is taken. Folders and settings that cannot be read are listed as skipped.
+pub fn find(
+    project: &Project,
+    typed: Option<&str>,
+    named_format: Option<&str>,
+    output: &mut Output,
+) -> Result<Vec<FilesOfFormat>> {
+    let mut groups = Vec::new();
+    for &format in FORMATS {
+        if named_format.is_none_or(|named| named == format.name()) {
+            groups.push(FilesOfFormat {
+                format,
+                files: Files::new(),
+                configured_folders: format.configured_folders(project.repo.root(), output),
+            });
+        }
+    }
+    let typed_place = typed.map(|typed| real_path(&project.absolute(typed)));
+    let files = match typed.zip(typed_place.as_deref()) {
+        Some((typed, place)) => files_at(project, typed, place, output)?,
+        None => files_of_project(project, &groups, output)?,
+    };
+
+    for (path, place) in files {
+        if name_in_store(&path).is_some() {
+            continue;
+        }
+        let lower = format!("/{}", path.to_lowercase());
+        let mut chosen = groups.iter().position(|group| group.owns(&path, &lower));
+        if chosen.is_none()
+            && let Some(typed_place) = &typed_place
+        {
+            let file = PointedTo {
+                path: &lower,
+                is_named: place == *typed_place,
+            };
+            chosen = groups.iter().position(|group| match named_format {
+                Some(_) => group.format.accepts(&file),
+                None => group.format.recognizes(&file),
+            });
+        }
+        // Git also lists the tracked files that have been deleted.
+        if let Some(index) = chosen
+            && !place
+                .symlink_metadata()
+                .is_err_and(|error| is_absence(&error))
+        {
+            groups[index].files.insert(path, place);
+        }
+    }
+    groups.retain(|group| !group.files.is_empty());
+    Ok(groups)
+}
+
+impl FilesOfFormat {
+    fn owns(&self, path: &str, lower: &str) -> bool {
+        let mut folders = self.configured_folders.iter();
+        self.format.owns(lower)
+            || (name::is_markdown(path) && folders.any(|folder| path.starts_with(folder)))
+    }
+}
+
+fn files_at(project: &Project, typed: &str, place: &Path, output: &mut Output) -> Result<Files> {
+    let cannot_read = || format!("cannot read {typed}");
+    match place.metadata() {
+        Ok(metadata) if metadata.is_dir() => {
+            place.read_dir().with_context(cannot_read)?;
+        }
+        Ok(_) => {}
+        Err(error) if is_absence(&error) => {
+            let message = format!("there is no {typed}");
+            return Err(Code::NotFound.because(message, "name a file or a folder"));
+        }
+        Err(error) => return Err(error).with_context(cannot_read),
+    }
+    let mut files = Files::new();
+    walk(
+        place,
+        &shown(project.repo.root(), place),
+        &mut files,
+        output,
+    );
+    Ok(files)
+}
+
+/// Outside the repository a path begins with the last name that the user typed, or with a tool's
+/// dot folder just above it, which still tells the format.
+fn shown(root: &Path, place: &Path) -> String {
+    if let Ok(inside) = place.strip_prefix(root) {
+        return slashed(inside);
+    }
+    let top = place
+        .ancestors()
+        .take(3)
+        .find(|folder| is_dot_folder(folder));
+    let base = top.unwrap_or(place).parent().unwrap_or(place);
+    slashed(place.strip_prefix(base).unwrap_or(place))
+}
+
+fn is_dot_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn files_of_project(
+    project: &Project,
+    groups: &[FilesOfFormat],
+    output: &mut Output,
+) -> Result<Files> {
+    let root = project.repo.root();
+    let mut files = Files::new();
+    for path in project.repo.worktree_files()? {
+        let place = root.join(&path);
+        files.insert(path, place);
+    }
+    for FilesOfFormat { format, .. } in groups {
+        for folder in format.folders() {
+            let place = root.join(folder);
+            // A link on the way could lead to anything on this machine.
+            if real_path(&place).starts_with(root) {
+                walk(&place, folder, &mut files, output);
+            }
+        }
+        if let Some(home) = &project.settings.home
+            && let Some(folder) = format.folder_in_home(home, root)
+        {
+            walk(&folder.place, &folder.shown, &mut files, output);
+        }
+    }
+    Ok(files)
+}
+
+/// Adds the file at `place`, or every file under it.
+fn walk(place: &Path, shown: &str, files: &mut Files, output: &mut Output) {
+    if let Err(error) = try_walk(place, shown, files, output)
+        && !is_absence(&error)
+    {
+        output.skip(shown, format!("it cannot be read: {error}"));
+    }
+}
+
+fn try_walk(place: &Path, shown: &str, files: &mut Files, output: &mut Output) -> io::Result<()> {
+    if !place.symlink_metadata()?.is_dir() {
+        files.insert(shown.to_owned(), place.to_owned());
+        return Ok(());
+    }
+    for item in place.read_dir()? {
+        let name = item?.file_name();
+        if name != ".git" && name != "node_modules" {
+            let path = format!("{shown}/{}", name.to_string_lossy());
+            walk(
+                &place.join(name),
+                path.trim_start_matches('/'),
+                files,
+                output,
+            );
+        }
+    }
+    Ok(())
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_does_not_depend_on_the_machine() {
+        for (place, path) in [
+            ("/project/doc/adr", "doc/adr"),
+            ("/elsewhere/my/notes", "notes"),
+            ("/elsewhere/.serena/memories/a.md", ".serena/memories/a.md"),
+        ] {
+            assert_eq!(shown(Path::new("/project"), Path::new(place)), path);
+        }
+    }
+}

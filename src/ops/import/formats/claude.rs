@@ -1,0 +1,73 @@
+//! Claude Code's memory. Notes about the user are personal, and go to the local store.
+
+use std::path::Path;
+
+use crate::model::{Kind, name};
+use crate::ops::import::file::File;
+use crate::ops::import::format::{Folder, Format};
+use crate::ops::import::item::Output;
+use crate::ops::import::note::Note;
+use crate::project::slashed;
+
+pub struct Claude;
+
+impl Format for Claude {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn owns(&self, path: &str) -> bool {
+        let is_in_home = path.contains("/.claude/projects/") && path.contains("/memory/");
+        (path.contains("/.claude/memory/") || is_in_home) && name::is_markdown(path)
+    }
+
+    fn folders(&self) -> &'static [&'static str] {
+        &[".claude/memory"]
+    }
+
+    fn folder_in_home(&self, home: &Path, root: &Path) -> Option<Folder> {
+        let project = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Some(Folder {
+            place: home.join(".claude/projects").join(project).join("memory"),
+            shown: "~/.claude/memory".to_owned(),
+        })
+    }
+
+    fn read(&self, files: &[File], output: &mut Output) {
+        let notes: Vec<Note<'_>> = files.iter().map(Note::of).collect();
+        let has_personal_notes = notes.iter().any(|note| type_of(note) == "user");
+        for note in &notes {
+            let is_index = note.file.stem() == "memory";
+            if is_index && has_only_links(note.text) {
+                output.skip(&note.file.path, "it is only an index of the other notes");
+                continue;
+            }
+            let their_type = type_of(note);
+            let kind = match their_type.as_str() {
+                "user" | "feedback" => Kind::Preference,
+                _ => Kind::Context,
+            };
+            // An index sums up the personal notes too.
+            let sums_up_user = is_index && (has_personal_notes || note.text.contains("](user"));
+            let mut item = note.to_item(kind, output);
+            item.is_private = their_type == "user" || sums_up_user;
+            output.items.push(item);
+        }
+    }
+}
+
+/// The type that Claude gave a note, which also begins the file's name.
+fn type_of(note: &Note<'_>) -> String {
+    if let Some(stated) = note.key("type") {
+        return stated.to_lowercase();
+    }
+    let stem = note.file.stem();
+    stem.split(['_', '-']).next().unwrap_or(&stem).to_owned()
+}
+
+fn has_only_links(text: &str) -> bool {
+    text.lines().all(|line| {
+        let is_link = line.starts_with(['-', '*']) && line.contains(".md)");
+        is_link || line.starts_with('#') || line.trim().is_empty()
+    })
+}

@@ -1,0 +1,30 @@
+//! One file for each format that can be imported.
+
+mod adr;
+mod beads;
+mod claude;
+mod jsonl;
+mod memory_bank;
+mod mnemonics;
+mod serena;
+mod zecher;
+mod zerochat;
+
+use super::format::Format;
+
+/// A file goes to the first that wants it, so a tool's own folder comes before `decisions/`.
+pub const FORMATS: &[&dyn Format] = &[
+    &zecher::Zecher,
+    &zerochat::ZeroChat,
+    &mnemonics::Mnemonics,
+    &memory_bank::MemoryBank,
+    &claude::Claude,
+    &serena::Serena,
+    &beads::Beads,
+    &adr::Adr,
+    &jsonl::JsonLines,
+];
+
+pub fn format_names() -> Vec<&'static str> {
+    FORMATS.iter().map(|format| format.name()).collect()
+}
