@@ -3,6 +3,7 @@
 pub mod brain;
 mod branch;
 pub mod handoffs;
+pub mod hooks;
 mod ignored;
 mod kinds;
 mod linking;

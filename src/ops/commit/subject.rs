@@ -1,6 +1,6 @@
 //! The subject of a commit that `--commit` makes, in the style of the repository.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::base::files;
 use crate::base::text::clip;
@@ -12,7 +12,8 @@ pub const PREFIX_SETTING: &str = "memory.commitPrefix";
 const MAX_BYTES: usize = 72;
 /// How many commits tell a repository's style.
 const RECENT: usize = 20;
-/// Those of the Conventional Commits presets. Other projects put an area before the colon, as in `net: fix a leak`.
+/// Those of the Conventional Commits presets. Other projects put an area before the colon, as in
+/// `net: fix a leak`.
 const TYPES: [&str; 11] = [
     "build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor", "revert", "style", "test",
 ];
@@ -60,26 +61,19 @@ impl Subject {
     }
 
     fn after(&self, prefix: &str) -> String {
-        if !prefix.ends_with(':') {
-            let title = self
-                .title
-                .as_ref()
-                .map(|title| format!(": {title}"))
-                .unwrap_or_default();
-            return clip(
-                format!("{prefix} {}{title}", self.action).trim_start(),
-                MAX_BYTES,
-            )
-            .into_owned();
+        if prefix.ends_with(':') {
+            return self.in_conventional_style(prefix);
         }
-        // commitlint wants lower case and no full stop, but lets anything stand between quotation marks.
-        let mut letters = self.action.chars();
-        let first: String = letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_lowercase)
-            .collect();
-        let opening = format!("{prefix} {first}{}", letters.as_str());
+        let line = match &self.title {
+            Some(title) => format!("{prefix} {}: {title}", self.action),
+            None => format!("{prefix} {}", self.action),
+        };
+        clip(line.trim_start(), MAX_BYTES).into_owned()
+    }
+
+    /// commitlint wants lower case and no full stop, but lets anything stand in quotation marks.
+    fn in_conventional_style(&self, prefix: &str) -> String {
+        let opening = format!("{prefix} {}", with_small_initial(&self.action));
         let Some(title) = &self.title else {
             return clip(opening.trim_end_matches('.'), MAX_BYTES).into_owned();
         };
@@ -88,36 +82,47 @@ impl Subject {
     }
 }
 
+fn with_small_initial(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(initial) => initial.to_lowercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}
+
 fn detected_prefix(project: &Project) -> Result<String> {
     let commits = match project.head() {
         Some(head) => project.repo.commits(head, &[], RECENT)?,
         None => Vec::new(),
     };
-    let own_words = commits.iter().filter(|commit| !commit.is_merge());
-    let subjects: Vec<&str> = own_words
+    // Git words the subject of a merge.
+    let subjects: Vec<&str> = commits
+        .iter()
+        .filter(|commit| !commit.is_merge())
         .map(|commit| commit.raw_subject.as_str())
         .collect();
-    Ok(conventional_prefix(&subjects, has_commitlint(project)?))
+    // A project that has only just adopted commitlint has no history to show it.
+    if are_mostly_conventional(&subjects) || has_commitlint(project)? {
+        Ok(conventional_prefix(&subjects))
+    } else {
+        Ok(String::new())
+    }
 }
 
-/// A project that has only just adopted commitlint has no history to show it.
 fn has_commitlint(project: &Project) -> Result<bool> {
-    let names = project
-        .repo
-        .root()
+    let root = project.repo.root();
+    for item in root
         .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|item| item.file_name());
-    let is_config =
-        |name: &str| name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
-    let package = files::read_settings(project.repo.root(), "package.json")?.unwrap_or_default();
-    let is_in_package = String::from_utf8_lossy(&package).contains("\"commitlint\":");
-    Ok(is_in_package
-        || names
-            .into_iter()
-            .any(|name| is_config(&name.to_string_lossy())))
+        .context("cannot list the repository's root")?
+    {
+        let name = item?.file_name();
+        let name = name.to_string_lossy();
+        if name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.") {
+            return Ok(true);
+        }
+    }
+    let package = files::read_settings(root, "package.json").context("cannot read package.json")?;
+    Ok(String::from_utf8_lossy(&package.unwrap_or_default()).contains("\"commitlint\":"))
 }
 
 /// The part of a Conventional Commit's subject before the colon.
@@ -137,16 +142,16 @@ impl Header<'_> {
     }
 }
 
-/// Empty unless most subjects are Conventional Commits, or a linter demands them.
-fn conventional_prefix(subjects: &[&str], is_demanded: bool) -> String {
-    let headers: Vec<Header<'_>> = subjects
-        .iter()
-        .filter_map(|subject| Header::of(subject))
-        .collect();
-    if headers.len() * 2 <= subjects.len() && !is_demanded {
-        return String::new();
-    }
-    // `chore` starts no release and stays out of changelogs, but Angular's preset does not allow it.
+fn are_mostly_conventional(subjects: &[&str]) -> bool {
+    let headers = subjects.iter().copied().filter_map(Header::of);
+    headers.count() * 2 > subjects.len()
+}
+
+/// The type, and perhaps the scope, that a project with these subjects will accept.
+fn conventional_prefix(subjects: &[&str]) -> String {
+    let headers: Vec<Header<'_>> = subjects.iter().copied().filter_map(Header::of).collect();
+    // `chore` starts no release and stays out of changelogs, but Angular's preset does not allow
+    // it.
     let uses = |kind: &str| headers.iter().any(|header| header.kind == kind);
     let lacks_chore = !uses("chore") && (uses("docs") || uses("build"));
     let kind = if lacks_chore { "docs" } else { "chore" };
@@ -196,9 +201,12 @@ mod tests {
             ),
         ];
         for (subjects, prefix) in cases {
-            assert_eq!(conventional_prefix(subjects, false), prefix, "{subjects:?}");
+            assert_eq!(are_mostly_conventional(subjects), !prefix.is_empty());
+            if !prefix.is_empty() {
+                assert_eq!(conventional_prefix(subjects), prefix, "{subjects:?}");
+            }
         }
-        assert_eq!(conventional_prefix(&["Initial commit"], true), "chore:");
+        assert_eq!(conventional_prefix(&["Initial commit"]), "chore:");
     }
 
     #[test]

@@ -225,7 +225,8 @@ fn link_target(link: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// The words that could be paths outside the store. One with no `/` or `.` is too often just a word.
+/// The words that could be paths outside the store. One with no `/` or `.` is too often just a
+/// word.
 fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !"/._-@+".contains(c))
         .map(|word| word.trim_end_matches('.').trim_start_matches("./"))

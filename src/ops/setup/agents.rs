@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::edit::Edit;
-use super::hosts::Host;
+use super::hosts::{Host, Parts};
 use super::part::Part;
 use super::target::Target;
 use crate::git::Repo;
@@ -17,7 +17,8 @@ pub struct Setup {
     pub hosts: Vec<Host>,
     pub edits: Vec<Edit>,
     pub removed: bool,
-    /// The files in which someone has changed what `setup` wrote. Their text is neither replaced nor removed.
+    /// The files in which someone has changed what `setup` wrote. Their text is neither replaced
+    /// nor removed.
     pub kept: Vec<String>,
     /// The edited files that git ignores, and that a commit would therefore leave out.
     pub ignored: Vec<String>,
@@ -27,92 +28,136 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// With no host named: those that the project uses, or for a removal all.
-    pub fn plan(repo: &Repo, named: &[Host], remove: bool) -> Result<Setup> {
-        let is_meant = |host: &Host| {
-            if named.is_empty() {
-                remove || host.is_used(repo)
-            } else {
-                named.contains(host)
-            }
-        };
-        let (hosts, mut staying): (Vec<Host>, Vec<Host>) =
-            Host::ALL.into_iter().partition(is_meant);
-        staying.retain(|host| remove && host.is_set_up(repo));
-
-        // What a host that stays still needs is not removed. Nor is a file edited twice, under the name of a link.
+    /// With no host named, those that the project uses.
+    pub fn plan(repo: &Repo, named: &[Host]) -> Result<Setup> {
+        let mut setup = Setup::for_hosts(repo, |host| match named {
+            [] => host.is_used(repo),
+            _ => named.contains(host),
+        });
+        // A file is edited once, though it may have several hosts, or a link as a second name.
         let mut seen = HashSet::new();
-        if !staying.is_empty() {
-            for (path, _) in parts_of(repo, &staying) {
-                // A file that cannot be reached is an error only if it is to be edited.
-                seen.extend(Target::find(repo, &repo.root().join(path)).map(|target| target.path));
-            }
-        }
-        let parts = parts_of(repo, &hosts);
-        let mut setup = Setup {
-            hosts,
-            edits: Vec::new(),
-            removed: remove,
-            kept: Vec::new(),
-            ignored: Vec::new(),
-            is_sparse: repo.is_sparse(),
-        };
-        for (path, part) in parts {
+        for (path, part) in parts_of(repo, &setup.hosts) {
             let file = repo.root().join(path);
             let real_path = Target::find(repo, &file)?.path;
             if seen.insert(real_path.clone()) {
-                setup.plan_file(repo, &file, real_path, &part)?;
+                setup.plan_adding(repo, &file, &real_path, &part)?;
+            }
+        }
+        Ok(setup)
+    }
+
+    /// With no host named, all of them.
+    pub fn plan_removal(repo: &Repo, named: &[Host]) -> Result<Setup> {
+        let mut setup = Setup::for_hosts(repo, |host| named.is_empty() || named.contains(host));
+        setup.removed = true;
+        let mut left_alone = files_of_other_hosts(repo, &setup.hosts)?;
+        for (path, part) in parts_of(repo, &setup.hosts) {
+            let file = repo.root().join(path);
+            let real_path = Target::find(repo, &file)?.path;
+            if left_alone.insert(real_path.clone()) {
+                setup.plan_removing(repo, &file, &real_path, &part)?;
             }
         }
         Ok(setup)
     }
 
     pub fn apply(&self, repo: &Repo) -> Result<()> {
-        // The user may have taken a while to approve. If any file has changed since, none is written.
+        // The user may have taken a while to approve. If any file has changed, none is written.
         for edit in &self.edits {
             edit.verify(repo)?;
         }
-        self.edits.iter().try_for_each(|edit| edit.apply(repo))
+        for edit in &self.edits {
+            edit.apply(repo)?;
+        }
+        Ok(())
     }
 
-    fn plan_file(
+    fn for_hosts(repo: &Repo, is_meant: impl Fn(&Host) -> bool) -> Setup {
+        Setup {
+            hosts: Host::ALL.into_iter().filter(is_meant).collect(),
+            edits: Vec::new(),
+            removed: false,
+            kept: Vec::new(),
+            ignored: Vec::new(),
+            is_sparse: repo.is_sparse(),
+        }
+    }
+
+    fn plan_adding(
         &mut self,
         repo: &Repo,
         file: &Path,
-        real_path: String,
+        real_path: &str,
         part: &Part,
     ) -> Result<()> {
-        let mut is_changed = false;
-        let change = |text: &str| {
-            is_changed = part.is_changed(text)?;
-            if self.removed {
-                part.remove(text)
-            } else {
-                part.add(text)
+        let edit = Edit::adding(repo, file, |text| {
+            self.note_if_changed(real_path, part, text)?;
+            part.add(text)
+        })?;
+        if let Some(edit) = edit {
+            if !repo.ignored(&[real_path.to_owned()])?.is_empty() {
+                self.ignored.push(real_path.to_owned());
             }
-        };
-        let edit = if self.removed {
-            Edit::removing(repo, file, change)?
-                .and_then(|edit| edit.back_to_committed(repo, |text| part.add(text)))
-        } else {
-            Edit::adding(repo, file, change)?
-        };
-        if edit.is_some()
-            && !self.removed
-            && !repo.ignored(std::slice::from_ref(&real_path))?.is_empty()
-        {
-            self.ignored.push(real_path.clone());
+            self.edits.push(edit);
         }
-        if is_changed {
-            self.kept.push(real_path);
+        Ok(())
+    }
+
+    fn plan_removing(
+        &mut self,
+        repo: &Repo,
+        file: &Path,
+        real_path: &str,
+        part: &Part,
+    ) -> Result<()> {
+        let edit = Edit::removing(repo, file, |text| {
+            self.note_if_changed(real_path, part, text)?;
+            part.remove(text)
+        })?;
+        if let Some(edit) = edit {
+            self.edits
+                .extend(edit.back_to_committed(repo, |text| part.add(text)));
         }
-        self.edits.extend(edit);
+        Ok(())
+    }
+
+    fn note_if_changed(&mut self, path: &str, part: &Part, text: &str) -> Result<()> {
+        if part.is_changed(text)? {
+            self.kept.push(path.to_owned());
+        }
         Ok(())
     }
 }
 
-fn parts_of(repo: &Repo, hosts: &[Host]) -> Vec<(&'static str, Part)> {
+fn parts_of(repo: &Repo, hosts: &[Host]) -> Parts {
     let mut parts = vec![("AGENTS.md", Part::Section)];
-    parts.extend(hosts.iter().flat_map(|host| host.parts(repo)));
+    for host in hosts {
+        parts.extend(host.parts(repo));
+    }
     parts
+}
+
+/// The files that the hosts which stay set up still need.
+fn files_of_other_hosts(repo: &Repo, leaving: &[Host]) -> Result<HashSet<String>> {
+    let mut staying = Vec::new();
+    for host in Host::ALL.into_iter().filter(|host| !leaving.contains(host)) {
+        let in_doubt = || format!("cannot tell whether {} needs the shared files", host.name());
+        if host.has_our_hooks(repo).with_context(in_doubt)? {
+            staying.push(host);
+        }
+    }
+    let mut files = HashSet::new();
+    if staying.is_empty() {
+        return Ok(files);
+    }
+    for (path, _) in parts_of(repo, &staying) {
+        match Target::find(repo, &repo.root().join(path)) {
+            Ok(target) => {
+                files.insert(target.path);
+            }
+            // If a leaving host has this file too, reaching it for that one fails in the same way.
+            Err(error) => log::warn!("{path} is passed over: {error:#}"),
+        }
+    }
+    Ok(files)
 }

@@ -1,18 +1,26 @@
-//! A change to one of the user's files. It is worked out first, so that it can be shown, and made later.
+//! A change to one of the user's files. It is worked out first, so that it can be shown, and made
+//! later.
+//!
+//! Adding our lines may also change a file's layout, as when a JSON object is spread over several
+//! lines. So that a removal gives back the very bytes, the original is saved in git's folder, under
+//! a name made from what we wrote: it is found only while the file is as we left it. These copies
+//! are a nicety. Without one a removal still works, so their failures are only logged.
 
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::recognize::mentions_us;
 use super::target::{Obstacle, Target};
 use crate::base::error::Code;
 use crate::base::files::write_atomically;
 use crate::base::text::short_hash;
 use crate::git::Repo;
-use crate::model::Problem;
-use crate::model::encoding::{self, Encoding};
+use crate::model::encoding::{self, Encoding, unix_lines};
+use crate::model::{Problem, diff};
 
 /// How many of a file's commits are searched for the version from before our lines.
 const SEARCHED_VERSIONS: usize = 20;
@@ -28,6 +36,11 @@ pub struct Edit {
     #[serde(skip)]
     old: Target,
     #[serde(skip)]
+    old_text: String,
+    #[serde(skip)]
+    encoding: Encoding,
+    /// `None` deletes the file.
+    #[serde(skip)]
     new: Option<Vec<u8>>,
     /// The file without anything of ours, which a later removal should give back.
     #[serde(skip)]
@@ -35,55 +48,60 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// `add` gets the text, which is empty for a missing file. With nothing to change there is no edit.
+    /// `add` gets the text, which is empty for a missing file. With nothing to change there is no
+    /// edit.
     pub fn adding(
         repo: &Repo,
         file: &Path,
         add: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Option<Edit>> {
-        let (mut edit, text, encoding) = Edit::open(repo, file)?;
-        let new = add(&text).with_context(|| edit.path.clone())?;
-        if let Some(obstacle) = &edit.old.obstacle
-            && (new != text || matches!(obstacle, Obstacle::DamagedLink(_)))
-        {
-            return Err(obstacle.error(repo));
+        let mut edit = Edit::open(repo, file)?;
+        let new_text = add(&edit.old_text).with_context(|| edit.path.clone())?;
+        if let Some(obstacle) = &edit.old.obstacle {
+            // Our lines in a link are no reason to think that all is well.
+            if new_text != edit.old_text || matches!(obstacle, Obstacle::DamagedLink(_)) {
+                return Err(obstacle.error(repo));
+            }
         }
-        edit.original = if mentions_us(&text) {
+        edit.original = if mentions_us(&edit.old_text) {
             edit.saved_original(repo)
         } else {
             edit.old.content.clone()
         };
-        Ok(edit.ending_as(Some(encoding.encode(&new))))
+        let new = edit.encoding.encode(&new_text);
+        Ok(edit.ending_as(Some(new)))
     }
 
-    /// If the file is as we left it, it gets back the very bytes that it had. One left empty is deleted.
+    /// If the file is as we left it, it gets back the very bytes that it had. One left empty is
+    /// deleted.
     pub fn removing(
         repo: &Repo,
         file: &Path,
         remove: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Option<Edit>> {
-        let (edit, text, encoding) = Edit::open(repo, file)?;
-        let mut new = remove(&text).with_context(|| edit.path.clone())?;
-        if new == text {
+        let edit = Edit::open(repo, file)?;
+        let mut new_text = remove(&edit.old_text).with_context(|| edit.path.clone())?;
+        if new_text == edit.old_text {
             return Ok(None);
         }
         // Version 0.1.0 wrote into submodules and links, so those do not stop a removal.
         match &edit.old.obstacle {
             Some(obstacle @ Obstacle::OffDisk(_)) => return Err(obstacle.error(repo)),
             // A line end would be part of the link's target.
-            Some(Obstacle::DamagedLink(_)) => new.truncate(new.trim_end().len()),
+            Some(Obstacle::DamagedLink(_)) => new_text.truncate(new_text.trim_end().len()),
             _ => {}
         }
-        let is_empty =
-            ["", "{}", "#!/bin/sh"].contains(&new.split_whitespace().collect::<String>().as_str());
-        let new = edit
-            .saved_original(repo)
-            .or_else(|| (!is_empty).then(|| encoding.encode(&new)));
+        let new = match edit.saved_original(repo) {
+            Some(original) => Some(original),
+            None if says_nothing(&new_text) => None,
+            None => Some(edit.encoding.encode(&new_text)),
+        };
         Ok(edit.ending_as(new))
     }
 
-    /// Makes a removal exact in a clone that did not do the adding, and so has no saved copy. If `add` turns the
-    /// last committed version without our lines into just the present text, the file gets that version back.
+    /// Makes a removal exact in a clone that did not do the adding, and so has no saved copy. If
+    /// `add` turns the last committed version without our lines into just the present text, the
+    /// file gets that version back.
     pub fn back_to_committed(
         self,
         repo: &Repo,
@@ -92,23 +110,21 @@ impl Edit {
         if self.saved_original(repo).is_some() {
             return Some(self);
         }
-        let restored = self
-            .committed_original(repo, add)
-            .or_else(|| self.new.clone());
-        self.ending_as(restored)
-    }
-
-    fn is_creation(&self) -> bool {
-        self.old.content.is_none()
+        match self.committed_original(repo, add) {
+            Ok(Some(original)) => self.ending_as(Some(original)),
+            Ok(None) => Some(self),
+            Err(error) => {
+                log::warn!("{} may not get its old layout back: {error:#}", self.path);
+                Some(self)
+            }
+        }
     }
 
     pub fn verb(&self) -> &'static str {
-        if self.is_creation() {
-            "Created"
-        } else if self.new.is_none() {
-            "Removed"
-        } else {
-            "Changed"
+        match (&self.old.content, &self.new) {
+            (None, _) => "Created",
+            (Some(_), None) => "Removed",
+            (Some(_), Some(_)) => "Changed",
         }
     }
 
@@ -131,90 +147,121 @@ impl Edit {
         let file = &self.old.file;
         if let Some(new) = &self.new {
             if let Some(original) = &self.original {
-                // Without this copy a removal still works, and only layout may differ.
-                let _ = write_atomically(&self.place_of_original(repo, new), original);
+                self.tolerate(write_atomically(
+                    &self.place_of_original(repo, new),
+                    original,
+                ));
             }
             write_atomically(file, new).with_context(|| format!("cannot write {}", self.path))?;
         } else {
             fs::remove_file(file).with_context(|| format!("cannot delete {}", self.path))?;
-            let mut folders = file
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != repo.root());
-            let _ = folders.try_for_each(fs::remove_dir);
+            remove_empty_folders_above(file, repo.root());
         }
         if let Some(old) = &self.old.content {
             let used_up = self.place_of_original(repo, old);
-            let _ = fs::remove_file(&used_up)
-                .and_then(|()| fs::remove_dir(used_up.parent().unwrap_or(&used_up)));
+            if self.tolerate(fs::remove_file(&used_up)).is_some() {
+                remove_empty_folders_above(&used_up, repo.git_dir());
+            }
         }
         Ok(())
     }
 
-    fn open(repo: &Repo, file: &Path) -> Result<(Edit, String, Encoding)> {
+    fn open(repo: &Repo, file: &Path) -> Result<Edit> {
         let old = Target::find(repo, file)?;
-        let (text, encoding) = encoding::decode(old.content.as_deref().unwrap_or_default())
-            .map_err(|problem: Problem| problem.at(&old.path).into_error())?;
-        let edit = Edit {
+        let (old_text, encoding) = encoding::decode(old.content.as_deref().unwrap_or_default())
+            .map_err(|problem| problem.at(&old.path).into_error())?;
+        Ok(Edit {
             path: old.path.clone(),
             diff: String::new(),
             named: file.to_owned(),
             old,
+            old_text,
+            encoding,
             new: None,
             original: None,
-        };
-        Ok((edit, text, encoding))
+        })
     }
 
+    /// `None` if that changes nothing.
     fn ending_as(self, new: Option<Vec<u8>>) -> Option<Edit> {
-        let text = |bytes: &Option<Vec<u8>>| {
-            encoding::plain_text(bytes.as_deref().unwrap_or_default()).unwrap_or_default()
-        };
-        let diff = crate::model::diff::unified(&text(&self.old.content), &text(&new));
-        let differs =
-            new.as_deref().unwrap_or_default() != self.old.content.as_deref().unwrap_or_default();
-        differs.then_some(Edit { diff, new, ..self })
+        let new_bytes = new.as_deref().unwrap_or_default();
+        if new_bytes == self.old.content.as_deref().unwrap_or_default() {
+            return None;
+        }
+        // This is only to be shown.
+        let new_text = encoding::plain_text(new_bytes)
+            .unwrap_or_else(|_| String::from_utf8_lossy(new_bytes).into_owned());
+        let diff = diff::unified(&unix_lines(&self.old_text), &new_text);
+        Some(Edit { diff, new, ..self })
     }
 
     fn saved_original(&self, repo: &Repo) -> Option<Vec<u8>> {
-        fs::read(self.place_of_original(repo, self.old.content.as_ref()?)).ok()
+        let present = self.old.content.as_ref()?;
+        self.tolerate(fs::read(self.place_of_original(repo, present)))
     }
 
-    /// The name holds a digest of what we wrote, so a copy is found only while the file is as we left it.
-    fn place_of_original(&self, repo: &Repo, ours: &[u8]) -> PathBuf {
-        repo.git_dir()
-            .join("memory-originals")
-            .join(short_hash([self.path.as_bytes(), ours].concat(), 20))
+    fn place_of_original(&self, repo: &Repo, with_our_lines: &[u8]) -> PathBuf {
+        let name = short_hash([self.path.as_bytes(), with_our_lines].concat(), 20);
+        repo.git_dir().join("memory-originals").join(name)
     }
 
-    /// History that cannot be read, as in a shallow clone, costs only the exact layout.
+    /// For work on a saved original.
+    fn tolerate<T>(&self, result: io::Result<T>) -> Option<T> {
+        if let Err(error) = &result
+            && error.kind() != ErrorKind::NotFound
+        {
+            log::warn!("the saved original of {}: {error}", self.path);
+        }
+        result.ok()
+    }
+
     fn committed_original(
         &self,
         repo: &Repo,
         add: impl Fn(&str) -> Result<String>,
-    ) -> Option<Vec<u8>> {
-        let (present, encoding) = encoding::decode(self.old.content.as_ref()?).ok()?;
-        for commit in repo
-            .path_history(repo.head()?, &[&self.path], Some(SEARCHED_VERSIONS))
-            .ok()?
-        {
-            let file = repo.find(commit, &self.path).ok()??;
-            let (mut earlier, _) = encoding::decode(&repo.blob(file.id)?).ok()?;
-            if mentions_us(&earlier) {
-                continue;
-            }
-            // Git may have converted the line ends when it checked the file out.
-            if !earlier.contains('\r') {
-                earlier = earlier.replace('\n', encoding::line_end(&present));
-            }
-            let is_exact =
-                encoding::unix_lines(&add(&earlier).ok()?) == encoding::unix_lines(&present);
-            return is_exact.then(|| encoding.encode(&earlier));
+    ) -> Result<Option<Vec<u8>>> {
+        let Some(mut earlier) = self.last_committed_without_us(repo)? else {
+            return Ok(None);
+        };
+        // Git may have converted the line ends when it checked the file out.
+        if !earlier.contains('\r') {
+            earlier = earlier.replace('\n', encoding::line_end(&self.old_text));
         }
-        None
+        let is_exact = unix_lines(&add(&earlier)?) == unix_lines(&self.old_text);
+        Ok(is_exact.then(|| self.encoding.encode(&earlier)))
+    }
+
+    fn last_committed_without_us(&self, repo: &Repo) -> Result<Option<String>> {
+        let Some(head) = repo.head() else {
+            return Ok(None);
+        };
+        for commit in repo.path_history(head, &[&self.path], Some(SEARCHED_VERSIONS))? {
+            let Some(file) = repo.find(commit, &self.path)? else {
+                break;
+            };
+            let bytes = repo
+                .blob(file.id)
+                .context("this clone lacks an earlier version")?;
+            let (text, _) = encoding::decode(&bytes).map_err(Problem::into_error)?;
+            if !mentions_us(&text) {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
     }
 }
 
-pub fn mentions_us(text: &str) -> bool {
-    text.contains("git-memory") || text.contains("git memory hook")
+/// Whether this is no more than we would have begun a new file with.
+fn says_nothing(text: &str) -> bool {
+    let without_space: String = text.split_whitespace().collect();
+    matches!(without_space.as_str(), "" | "{}" | "#!/bin/sh")
+}
+
+fn remove_empty_folders_above(file: &Path, top: &Path) {
+    for folder in file.ancestors().skip(1) {
+        // This fails at the first that holds something.
+        if folder == top || fs::remove_dir(folder).is_err() {
+            break;
+        }
+    }
 }

@@ -1,26 +1,24 @@
 //! What each agent host needs in the repository. All of it is harmless without the binary.
+//!
+//! A host is a variant of [`Host`] and a [`Profile`] below.
 
+use std::path::Path;
+
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::part::{HOOK_SIGN, Part, Setting};
+use super::part::{Part, Setting};
+use super::recognize::HOOK_SIGN;
 use super::target::Target;
+use super::templates::{
+    HookGroup, historian, historian_in_toml, hook_command, mcp_server, opencode_plugin, skill,
+    version_1,
+};
 use crate::git::Repo;
-use crate::model::{encoding, yaml};
+use crate::model::encoding;
 
-const HISTORIAN: &str = include_str!("../../../templates/agents/historian.md");
-const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the project's memory and history, \
-    and records decisions and lessons without duplicates.";
 const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
-const OPENCODE_PLUGIN: &str = include_str!("../../../templates/agents/opencode-plugin.js");
-const EARLIER_OPENCODE_PLUGIN: &str =
-    include_str!("../../../templates/agents/0.1.0/opencode-plugin.js");
-/// Gemini CLI shows a hook's stderr, where git complains if the binary is missing. No redirection works in both sh
-/// and PowerShell. But git tries an alias only when it finds no program of the name, and runs it in its own sh.
-const GEMINI_COMMAND: &str = r#"git -c "alias.memory=!true # git memory hook gemini is not installed" memory hook gemini; exit 0"#;
-const CODEX_SERVER: &str =
-    "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
-const COPILOT_POINTER: &str = "Follow the section \"Project memory\" in AGENTS.md.";
 const TIMEOUT_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,6 +32,22 @@ pub enum Host {
     Opencode,
 }
 
+/// Files, from the repository's root, each with what goes into it.
+pub(super) type Parts = Vec<(&'static str, Part)>;
+
+struct Profile {
+    /// As typed after `setup` and `hook`.
+    name: &'static str,
+    /// The files and folders that show that a project uses the host.
+    signs: &'static [&'static str],
+    /// The file that makes the host call us.
+    hook_file: &'static str,
+    /// What that file holds once the host is set up.
+    hook_sign: &'static str,
+    /// Gets the repository's root.
+    parts: fn(&Path) -> Parts,
+}
+
 impl Host {
     pub const ALL: [Host; 6] = [
         Host::Claude,
@@ -44,8 +58,19 @@ impl Host {
         Host::Opencode,
     ];
 
+    fn profile(self) -> &'static Profile {
+        match self {
+            Host::Claude => &CLAUDE,
+            Host::Codex => &CODEX,
+            Host::Gemini => &GEMINI,
+            Host::Cursor => &CURSOR,
+            Host::Copilot => &COPILOT,
+            Host::Opencode => &OPENCODE,
+        }
+    }
+
     pub fn name(self) -> &'static str {
-        ["claude", "codex", "gemini", "cursor", "copilot", "opencode"][self as usize]
+        self.profile().name
     }
 
     pub fn named(name: &str) -> Option<Host> {
@@ -54,204 +79,223 @@ impl Host {
 
     /// Whether the project has files of this host's.
     pub fn is_used(self, repo: &Repo) -> bool {
-        let signs: &[&str] = match self {
-            Host::Claude => &["CLAUDE.md", ".claude"],
-            Host::Codex => &[".codex"],
-            Host::Gemini => &["GEMINI.md", ".gemini"],
-            Host::Cursor => &[".cursor", ".cursorrules"],
-            Host::Copilot => &[
-                ".github/copilot-instructions.md",
-                ".github/hooks",
-                ".github/instructions",
-            ],
-            Host::Opencode => &["opencode.json", "opencode.jsonc", ".opencode"],
-        };
-        signs.iter().any(|sign| repo.root().join(sign).exists())
+        let mut signs = self.profile().signs.iter();
+        signs.any(|sign| repo.root().join(sign).exists())
     }
 
+    /// Whether the host will call us. It will not if its file cannot be read.
     pub fn is_set_up(self, repo: &Repo) -> bool {
-        let target = Target::find(repo, &repo.root().join(self.hook_file()));
-        let content = target
-            .ok()
-            .and_then(|target| target.content)
-            .unwrap_or_default();
-        let sign = if self == Host::Opencode {
-            "git-memory"
-        } else {
-            HOOK_SIGN
-        };
-        encoding::plain_text(&content).is_ok_and(|text| text.contains(sign))
-    }
-
-    fn hook_file(self) -> &'static str {
-        match self {
-            Host::Claude => ".claude/settings.json",
-            Host::Codex => ".codex/hooks.json",
-            Host::Gemini => ".gemini/settings.json",
-            Host::Cursor => ".cursor/hooks.json",
-            Host::Copilot => ".github/hooks/git-memory.json",
-            Host::Opencode => ".opencode/plugins/git-memory.js",
-        }
-    }
-
-    /// Each file, with what goes into it.
-    pub(super) fn parts(self, repo: &Repo) -> Vec<(&'static str, Part)> {
-        let hooks = (self.hook_file(), self.hooks());
-        match self {
-            Host::Claude => vec![
-                ("CLAUDE.md", Part::Pointer("@AGENTS.md")),
-                (".mcp.json", Part::Json(vec![server("mcpServers")])),
-                hooks,
-                (".claude/skills/git-memory/SKILL.md", skill()),
-                (".claude/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Codex => vec![
-                (".codex/config.toml", Part::Toml(CODEX_SERVER)),
-                hooks,
-                (SHARED_SKILL, skill()),
-                (".codex/agents/historian.toml", codex_historian()),
-            ],
-            Host::Gemini => vec![
-                ("GEMINI.md", Part::Pointer("@./AGENTS.md")),
-                hooks,
-                (SHARED_SKILL, skill()),
-                (".gemini/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Cursor => vec![
-                (".cursor/mcp.json", Part::Json(vec![server("mcpServers")])),
-                hooks,
-                (SHARED_SKILL, skill()),
-                (".cursor/agents/historian.md", historian("name: historian")),
-            ],
-            Host::Copilot => vec![
-                (
-                    ".github/copilot-instructions.md",
-                    Part::Pointer(COPILOT_POINTER),
-                ),
-                (".mcp.json", Part::Json(vec![server("mcpServers")])),
-                (".vscode/mcp.json", Part::Json(vec![server("servers")])),
-                hooks,
-                (SHARED_SKILL, skill()),
-                (
-                    ".github/agents/historian.agent.md",
-                    historian("name: historian"),
-                ),
-            ],
-            Host::Opencode => vec![
-                opencode_server(repo),
-                hooks,
-                (SHARED_SKILL, skill()),
-                (".opencode/agents/historian.md", historian("mode: subagent")),
-            ],
-        }
-    }
-
-    /// What goes into `hook_file`.
-    fn hooks(self) -> Part {
-        // Hosts tie trust to these strings, so they change only when they must. `exit 0` is for a teammate without the binary.
-        let command = |argument: &str| format!("git memory hook {}{argument}; exit 0", self.name());
-        let timeout = if self == Host::Gemini {
-            TIMEOUT_SECONDS * 1000
-        } else {
-            TIMEOUT_SECONDS
-        };
-        let usual = if self == Host::Gemini {
-            GEMINI_COMMAND.to_owned()
-        } else {
-            command("")
-        };
-        let hooks = json!([{"type": "command", "command": usual, "timeout": timeout}]);
-        let on = |event| Setting::Hook(event, json!({"hooks": hooks}));
-        let on_tools =
-            |event, tools: &str| Setting::Hook(event, json!({"matcher": tools, "hooks": hooks}));
-        let version = || Setting::Value(vec!["version"], json!(1));
-        Part::Json(match self {
-            Host::Claude => {
-                vec![
-                    on("SessionStart"),
-                    on_tools("PostToolUse", "Read|Edit|Write|NotebookEdit"),
-                    on("Stop"),
-                ]
-            }
-            Host::Codex => vec![on("SessionStart"), on("PostToolUse"), on("Stop")],
-            Host::Gemini => vec![
-                server("mcpServers"),
-                on("SessionStart"),
-                on_tools("AfterTool", "read_file|write_file|replace"),
-                on("AfterAgent"),
-                Setting::Renewed {
-                    earlier: command(""),
-                    command: usual.clone(),
-                },
-            ],
-            Host::Cursor => {
-                let on = |event| Setting::Hook(event, json!({"command": command("")}));
-                vec![version(), on("sessionStart"), on("postToolUse"), on("stop")]
-            }
-            Host::Copilot => {
-                // Its payloads do not name their event.
-                let on = |event| {
-                    let command = command(&format!(" {event}"));
-                    Setting::Hook(
-                        event,
-                        json!({"type": "command", "command": command, "timeoutSec": timeout}),
-                    )
-                };
-                vec![
-                    version(),
-                    on("sessionStart"),
-                    on("postToolUse"),
-                    on("agentStop"),
-                ]
-            }
-            Host::Opencode => {
-                return Part::Whole {
-                    text: OPENCODE_PLUGIN.into(),
-                    earlier: EARLIER_OPENCODE_PLUGIN.into(),
-                };
-            }
+        self.has_our_hooks(repo).unwrap_or_else(|error| {
+            log::warn!("cannot tell whether {} is set up: {error:#}", self.name());
+            false
         })
     }
+
+    pub(super) fn has_our_hooks(self, repo: &Repo) -> Result<bool> {
+        let Profile {
+            hook_file,
+            hook_sign,
+            ..
+        } = self.profile();
+        // We never write through a link that leads outside.
+        let Some(target) = Target::find_inside(repo, &repo.root().join(hook_file))? else {
+            return Ok(false);
+        };
+        let bytes = target.content.unwrap_or_default();
+        // The sign is ASCII, so it is found in an older encoding too.
+        let text = encoding::plain_text(&bytes)
+            .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+        Ok(text.contains(hook_sign))
+    }
+
+    pub(super) fn parts(self, repo: &Repo) -> Parts {
+        (self.profile().parts)(repo.root())
+    }
 }
 
-fn server(key: &'static str) -> Setting {
-    Setting::Value(
-        vec![key, "git-memory"],
-        json!({"command": "git", "args": ["memory", "mcp"]}),
-    )
+const CLAUDE: Profile = Profile {
+    name: "claude",
+    signs: &["CLAUDE.md", ".claude"],
+    hook_file: ".claude/settings.json",
+    hook_sign: HOOK_SIGN,
+    parts: claude_parts,
+};
+
+fn claude_parts(_root: &Path) -> Parts {
+    let hook = HookGroup::running(&hook_command("claude"), TIMEOUT_SECONDS);
+    let hooks = vec![
+        hook.on("SessionStart"),
+        hook.on_tools("PostToolUse", "Read|Edit|Write|NotebookEdit"),
+        hook.on("Stop"),
+    ];
+    vec![
+        ("CLAUDE.md", Part::Pointer("@AGENTS.md")),
+        (".mcp.json", Part::Json(vec![mcp_server("mcpServers")])),
+        (CLAUDE.hook_file, Part::Json(hooks)),
+        (".claude/skills/git-memory/SKILL.md", skill()),
+        (".claude/agents/historian.md", historian("name: historian")),
+    ]
 }
 
-fn opencode_server(repo: &Repo) -> (&'static str, Part) {
-    let server = json!({"type": "local", "command": ["git", "memory", "mcp"]});
-    let settings = vec![Setting::Value(vec!["mcp", "git-memory"], server)];
-    if repo.root().join("opencode.jsonc").exists() {
-        ("opencode.jsonc", Part::Jsonc(settings))
+const CODEX: Profile = Profile {
+    name: "codex",
+    signs: &[".codex"],
+    hook_file: ".codex/hooks.json",
+    hook_sign: HOOK_SIGN,
+    parts: codex_parts,
+};
+
+fn codex_parts(_root: &Path) -> Parts {
+    let server = "[mcp_servers.git-memory]\ncommand = \"git\"\nargs = [\"memory\", \"mcp\"]";
+    let hook = HookGroup::running(&hook_command("codex"), TIMEOUT_SECONDS);
+    let hooks = ["SessionStart", "PostToolUse", "Stop"].map(|event| hook.on(event));
+    vec![
+        (".codex/config.toml", Part::Toml(server)),
+        (CODEX.hook_file, Part::Json(hooks.into())),
+        (SHARED_SKILL, skill()),
+        (".codex/agents/historian.toml", historian_in_toml()),
+    ]
+}
+
+const GEMINI: Profile = Profile {
+    name: "gemini",
+    signs: &["GEMINI.md", ".gemini"],
+    hook_file: ".gemini/settings.json",
+    hook_sign: HOOK_SIGN,
+    parts: gemini_parts,
+};
+
+fn gemini_parts(_root: &Path) -> Parts {
+    // Gemini CLI shows a hook's stderr, where git complains if the binary is missing. No
+    // redirection works in both sh and PowerShell. But git tries an alias only when it finds no
+    // program of the name, and runs it in its own sh.
+    let command = concat!(
+        r#"git -c "alias.memory=!true # git memory hook gemini is not installed" "#,
+        "memory hook gemini; exit 0"
+    );
+    let timeout_milliseconds = TIMEOUT_SECONDS * 1000;
+    let hook = HookGroup::running(command, timeout_milliseconds);
+    let settings = vec![
+        mcp_server("mcpServers"),
+        hook.on("SessionStart"),
+        hook.on_tools("AfterTool", "read_file|write_file|replace"),
+        hook.on("AfterAgent"),
+        Setting::Renewed {
+            earlier: hook_command("gemini"),
+            command: command.to_owned(),
+        },
+    ];
+    vec![
+        ("GEMINI.md", Part::Pointer("@./AGENTS.md")),
+        (GEMINI.hook_file, Part::Json(settings)),
+        (SHARED_SKILL, skill()),
+        (".gemini/agents/historian.md", historian("name: historian")),
+    ]
+}
+
+const CURSOR: Profile = Profile {
+    name: "cursor",
+    signs: &[".cursor", ".cursorrules"],
+    hook_file: ".cursor/hooks.json",
+    hook_sign: HOOK_SIGN,
+    parts: cursor_parts,
+};
+
+fn cursor_parts(_root: &Path) -> Parts {
+    let mut hooks = vec![version_1()];
+    for event in ["sessionStart", "postToolUse", "stop"] {
+        let item = json!({"command": hook_command("cursor")});
+        hooks.push(Setting::Hook { event, item });
+    }
+    vec![
+        (
+            ".cursor/mcp.json",
+            Part::Json(vec![mcp_server("mcpServers")]),
+        ),
+        (CURSOR.hook_file, Part::Json(hooks)),
+        (SHARED_SKILL, skill()),
+        (".cursor/agents/historian.md", historian("name: historian")),
+    ]
+}
+
+const COPILOT: Profile = Profile {
+    name: "copilot",
+    signs: &[
+        ".github/copilot-instructions.md",
+        ".github/hooks",
+        ".github/instructions",
+    ],
+    hook_file: ".github/hooks/git-memory.json",
+    hook_sign: HOOK_SIGN,
+    parts: copilot_parts,
+};
+
+fn copilot_parts(_root: &Path) -> Parts {
+    let pointer = "Follow the section \"Project memory\" in AGENTS.md.";
+    let mut hooks = vec![version_1()];
+    for event in ["sessionStart", "postToolUse", "agentStop"] {
+        // Its payloads do not name their event.
+        let command = hook_command(&format!("copilot {event}"));
+        let item = json!({"type": "command", "command": command, "timeoutSec": TIMEOUT_SECONDS});
+        hooks.push(Setting::Hook { event, item });
+    }
+    vec![
+        (".github/copilot-instructions.md", Part::Pointer(pointer)),
+        (".mcp.json", Part::Json(vec![mcp_server("mcpServers")])),
+        (".vscode/mcp.json", Part::Json(vec![mcp_server("servers")])),
+        (COPILOT.hook_file, Part::Json(hooks)),
+        (SHARED_SKILL, skill()),
+        (
+            ".github/agents/historian.agent.md",
+            historian("name: historian"),
+        ),
+    ]
+}
+
+const OPENCODE: Profile = Profile {
+    name: "opencode",
+    signs: &["opencode.json", "opencode.jsonc", ".opencode"],
+    hook_file: ".opencode/plugins/git-memory.js",
+    hook_sign: "git-memory",
+    parts: opencode_parts,
+};
+
+fn opencode_parts(root: &Path) -> Parts {
+    let server = vec![Setting::Value {
+        path: vec!["mcp", "git-memory"],
+        value: json!({"type": "local", "command": ["git", "memory", "mcp"]}),
+    }];
+    let config = if root.join("opencode.jsonc").exists() {
+        ("opencode.jsonc", Part::Jsonc(server))
     } else {
-        ("opencode.json", Part::Json(settings))
-    }
+        ("opencode.json", Part::Json(server))
+    };
+    vec![
+        config,
+        (OPENCODE.hook_file, opencode_plugin()),
+        (SHARED_SKILL, skill()),
+        (".opencode/agents/historian.md", historian("mode: subagent")),
+    ]
 }
 
-fn skill() -> Part {
-    Part::Whole {
-        text: include_str!("../../../templates/agents/skill.md").to_owned(),
-        earlier: include_str!("../../../templates/agents/0.1.0/skill.md").to_owned(),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn historian(first_key: &str) -> Part {
-    let purpose = yaml::double_quoted(HISTORIAN_PURPOSE);
-    let front_matter = format!("---\n{first_key}\ndescription: {purpose}\n---\n");
-    Part::Whole {
-        text: format!("{front_matter}\n# Historian\n\n{HISTORIAN}"),
-        earlier: format!("{front_matter}{HISTORIAN}"),
-    }
-}
-
-fn codex_historian() -> Part {
-    let head = format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"");
-    let text = format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n");
-    Part::Whole {
-        earlier: text.clone(),
-        text,
+    #[test]
+    fn every_host_is_known_again_by_what_it_writes() {
+        for host in Host::ALL {
+            let profile = host.profile();
+            assert_eq!(json!(host), json!(profile.name));
+            let parts = (profile.parts)(Path::new("/nowhere"));
+            let (_, hooks) = parts
+                .iter()
+                .find(|(path, _)| *path == profile.hook_file)
+                .unwrap();
+            assert!(
+                hooks.add("").unwrap().contains(profile.hook_sign),
+                "{host:?}"
+            );
+        }
     }
 }

@@ -15,23 +15,15 @@ pub struct Json {
 }
 
 impl Json {
+    /// An empty text is an empty object.
     pub fn parse(text: &str) -> Result<Json> {
-        let root = CstRootNode::parse(
-            if text.trim().is_empty() { "{}\n" } else { text },
-            &ParseOptions::default(),
-        )
-        .map_err(|error| {
-            Code::Invalid.because(
-                format!("this is not JSON: {error}"),
-                "mend it, and run this again",
-            )
-        })?;
-        Ok(Json {
-            top: root
-                .object_value_or_create()
-                .ok_or_else(|| unexpected("the top level", "an object"))?,
-            root,
-        })
+        let text = if text.trim().is_empty() { "{}\n" } else { text };
+        let root = CstRootNode::parse(text, &ParseOptions::default())
+            .map_err(|error| invalid(format!("this is not JSON: {error}")))?;
+        let top = root
+            .object_value_or_create()
+            .ok_or_else(|| unexpected("the top level", "an object"))?;
+        Ok(Json { root, top })
     }
 
     /// Sets a value, unless the key has one: that may be the user's own version.
@@ -39,11 +31,8 @@ impl Json {
         let Some((key, parents)) = path.split_last() else {
             return Ok(());
         };
-        if self
-            .existing(parents)
-            .and_then(|parent| parent.get(key))
-            .is_none()
-        {
+        let present = self.object_at(parents).and_then(|parent| parent.get(key));
+        if present.is_none() {
             self.unfolded(parents)?.append(key, input(value));
         }
         Ok(())
@@ -54,14 +43,9 @@ impl Json {
         let Some((key, parents)) = path.split_last() else {
             return Ok(());
         };
-        let present = self
-            .existing(parents)
-            .and_then(|parent| parent.array_value(key));
-        if present.is_some_and(|list| {
-            list.elements()
-                .iter()
-                .any(|item| item.to_string().contains(sign))
-        }) {
+        if let Some(list) = self.list_at(path)
+            && list.elements().iter().any(|item| mentions(item, sign))
+        {
             return Ok(());
         }
         let list = self
@@ -75,10 +59,9 @@ impl Json {
 
     /// Removes the items that mention `sign`, and a list that this leaves empty.
     pub fn remove_items(&self, path: &[&str], sign: &str) {
-        let list = path
-            .split_last()
-            .and_then(|(key, parents)| self.existing(parents)?.array_value(key));
-        if list.is_some_and(|list| remove_from(&list, sign)) {
+        if let Some(list) = self.list_at(path)
+            && remove_from(&list, sign)
+        {
             self.remove(path);
         }
     }
@@ -96,7 +79,7 @@ impl Json {
         }
     }
 
-    pub fn keys(&self) -> usize {
+    pub fn count_top_keys(&self) -> usize {
         self.top.properties().len()
     }
 
@@ -105,7 +88,7 @@ impl Json {
         let Some((key, parents)) = path.split_last() else {
             return;
         };
-        let Some(parent) = self.existing(parents) else {
+        let Some(parent) = self.object_at(parents) else {
             return;
         };
         let Some(property) = parent.get(key) else {
@@ -128,13 +111,18 @@ impl Json {
         self.text()
     }
 
-    fn existing(&self, path: &[&str]) -> Option<CstObject> {
+    fn list_at(&self, path: &[&str]) -> Option<CstArray> {
+        let (key, parents) = path.split_last()?;
+        self.object_at(parents)?.array_value(key)
+    }
+
+    fn object_at(&self, path: &[&str]) -> Option<CstObject> {
         path.iter()
             .try_fold(self.top.clone(), |object, key| object.object_value(key))
     }
 
-    /// The object at a path, which is created if it is missing. Whatever stood on one line along the way is spread
-    /// over several, as a formatter would do once it holds our lines.
+    /// The object at a path, which is created if it is missing. Whatever stood on one line along
+    /// the way is spread over several, as a formatter would do once it holds our lines.
     fn unfolded(&self, path: &[&str]) -> Result<CstObject> {
         let mut object = self.top.clone();
         object.ensure_multiline();
@@ -150,28 +138,35 @@ impl Json {
 
 /// Returns whether that emptied the list. A group of hooks stays while it holds someone else's.
 fn remove_from(list: &CstArray, sign: &str) -> bool {
-    let before = list.elements().len();
-    for item in list
-        .elements()
-        .into_iter()
-        .filter(|item| item.to_string().contains(sign))
-    {
-        if item
+    let had_items = !list.elements().is_empty();
+    for item in list.elements() {
+        if !mentions(&item, sign) {
+            continue;
+        }
+        let is_all_ours = match item
             .as_object()
             .and_then(|group| group.array_value("hooks"))
-            .is_none_or(|inner| remove_from(&inner, sign))
         {
+            Some(hooks_of_group) => remove_from(&hooks_of_group, sign),
+            None => true,
+        };
+        if is_all_ours {
             item.remove();
         }
     }
-    before > 0 && list.elements().is_empty()
+    had_items && list.elements().is_empty()
+}
+
+fn mentions(node: &CstNode, sign: &str) -> bool {
+    node.to_string().contains(sign)
 }
 
 fn unexpected(place: &str, wanted: &str) -> anyhow::Error {
-    Code::Invalid.because(
-        format!("`{place}` is not {wanted}"),
-        "mend it, and run this again",
-    )
+    invalid(format!("`{place}` is not {wanted}"))
+}
+
+fn invalid(message: String) -> anyhow::Error {
+    Code::Invalid.because(message, "mend it, and run this again")
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -187,5 +182,29 @@ fn input(value: &Value) -> CstInputValue {
                 .map(|(key, value)| (key.clone(), input(value)))
                 .collect(),
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_value_that_is_there_is_the_users() {
+        let text = "{\n  // Mine\n  \"a\": { \"b\": 1 }\n}\n";
+        let json = Json::parse(text).unwrap();
+        json.add(&["a", "b"], &json!(2)).unwrap();
+        assert_eq!(json.text(), text);
+    }
+
+    #[test]
+    fn a_group_stays_for_someone_elses_hook() {
+        let groups = r#"{"on": [{"hooks": ["ours"]}, {"hooks": ["ours", "theirs"]}]}"#;
+        let json = Json::parse(groups).unwrap();
+        json.remove_items(&["on"], "ours");
+        let left: Value = serde_json::from_str(&json.text()).unwrap();
+        assert_eq!(left, json!({"on": [{"hooks": ["theirs"]}]}));
     }
 }

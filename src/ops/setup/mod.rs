@@ -1,17 +1,15 @@
-//! Putting our lines into other people's files, and taking them out again.
+//! Putting our lines into other people's files, and taking them out again: `hooks` for git's hooks,
+//! `agents` for the files of the `hosts` of coding agents, and `init`, which offers both.
 
 pub mod agents;
-mod block;
+mod config_file;
 mod edit;
-pub mod hook_status;
 pub mod hooks;
 pub mod hosts;
+pub mod init;
 mod json;
-mod lefthook;
-mod managers;
 mod part;
-pub mod pre_commit;
-mod scripts;
+mod recognize;
 mod section;
-mod shim;
 mod target;
+mod templates;

@@ -3,18 +3,17 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::block::{HASH, HTML};
-use super::edit::mentions_us;
+use super::config_file::add_toml_table;
 use super::json::Json;
-use super::managers::add_toml_table;
+use super::recognize::{HOOK_SIGN, mentions_us, same_words};
 use super::section;
 use crate::model::encoding;
+use crate::project::hooks::HASH_MARKERS;
 
 const SECTION: &str = include_str!("../../../templates/agents/section.md");
-/// Every version finds its hooks by these words, so each command must hold them.
-pub const HOOK_SIGN: &str = "git memory hook";
 
 pub enum Part {
+    /// Our instructions, in AGENTS.md.
     Section,
     /// A line that leads a host from its own instructions to AGENTS.md.
     Pointer(&'static str),
@@ -23,6 +22,7 @@ pub enum Part {
         text: String,
         earlier: String,
     },
+    /// A table.
     Toml(&'static str),
     Json(Vec<Setting>),
     /// The same in a `.jsonc` file, where Prettier wants trailing commas.
@@ -30,60 +30,29 @@ pub enum Part {
 }
 
 pub enum Setting {
-    Value(Vec<&'static str>, Value),
-    /// An item in the list of an event's hooks.
-    Hook(&'static str, Value),
-    /// A hook's command that version 0.1.0 wrote, and the one that replaces it.
-    Renewed {
-        earlier: String,
-        command: String,
+    /// A value under nested keys.
+    Value {
+        path: Vec<&'static str>,
+        value: Value,
     },
+    /// An item in the list of an event's hooks.
+    Hook { event: &'static str, item: Value },
+    /// A hook's command that version 0.1.0 wrote, and the one that replaces it.
+    Renewed { earlier: String, command: String },
 }
 
 impl Part {
     pub fn add(&self, text: &str) -> Result<String> {
         match self {
             Part::Section => section::add(text, SECTION),
-            Part::Pointer(line) => {
-                let has_its_own = text.contains("@AGENTS.md") || text.contains(line);
-                if has_its_own && !HTML.are_in(text) {
-                    Ok(text.to_owned())
-                } else {
-                    section::add(text, line)
-                }
-            }
+            Part::Pointer(line) => add_pointer(text, line),
             Part::Whole {
                 text: ours,
                 earlier,
-            } => {
-                // If only the layout has changed since then, a copy that a formatter has been over is as good.
-                let is_outdated = encoding::unix_lines(text) == *earlier
-                    || same_words(text, earlier) && !same_words(text, ours);
-                if text.is_empty() || is_outdated {
-                    return Ok(ours.replace('\n', encoding::line_end(text)));
-                }
-                Ok(text.to_owned())
-            }
-            Part::Toml(_) if text.contains("git-memory") => Ok(text.to_owned()),
-            Part::Toml(table) => {
-                let added = add_toml_table(text, table)?;
-                // Ending as the file did tells a removal to take away the line end that was added before the block.
-                Ok(if text.is_empty() || text.ends_with('\n') {
-                    added
-                } else {
-                    added.trim_end().to_owned()
-                })
-            }
+            } => Ok(add_whole(text, ours, earlier)),
+            Part::Toml(table) => add_table(text, table),
             Part::Json(settings) => add_settings(text, settings),
-            Part::Jsonc(settings) => {
-                let added = add_settings(text, settings)?;
-                let has_every_comma = Json::parse(text)?.with_trailing_commas() == text;
-                Ok(if has_every_comma {
-                    Json::parse(&added)?.with_trailing_commas()
-                } else {
-                    added
-                })
-            }
+            Part::Jsonc(settings) => add_settings_with_commas(text, settings),
         }
     }
 
@@ -91,11 +60,11 @@ impl Part {
         match self {
             Part::Section => section::remove(text, SECTION),
             Part::Pointer(line) => section::remove(text, line),
-            Part::Whole { .. } if self.is_ours(text) => Ok(String::new()),
+            Part::Whole { .. } if self.is_whole_of(text) => Ok(String::new()),
             Part::Whole { .. } => Ok(text.to_owned()),
             // Without our table's header, the user's keys would fall into the table above it.
             Part::Toml(_) if self.is_changed(text)? => Ok(text.to_owned()),
-            Part::Toml(_) => HASH.remove(text),
+            Part::Toml(_) => HASH_MARKERS.remove(text),
             Part::Json(_) | Part::Jsonc(_) if !mentions_us(text) => Ok(text.to_owned()),
             Part::Json(settings) | Part::Jsonc(settings) => remove_settings(text, settings),
         }
@@ -106,38 +75,76 @@ impl Part {
         match self {
             Part::Section => section::is_changed(text, SECTION),
             Part::Pointer(line) => section::is_changed(text, line),
-            Part::Whole { .. } => Ok(mentions_us(text) && !self.is_ours(text)),
-            Part::Toml(table) => Ok(HASH
-                .find(text)?
-                .iter()
-                .any(|block| !same_words(HASH.inside(text, block), table))),
+            Part::Whole { .. } => Ok(mentions_us(text) && !self.is_whole_of(text)),
+            Part::Toml(table) => {
+                let mut blocks = HASH_MARKERS.find(text)?.into_iter();
+                Ok(blocks.any(|block| !same_words(HASH_MARKERS.inside(text, &block), table)))
+            }
             Part::Json(_) | Part::Jsonc(_) => Ok(false),
         }
     }
 
-    fn is_ours(&self, file: &str) -> bool {
-        matches!(self, Part::Whole { text, earlier } if same_words(file, text) || same_words(file, earlier))
+    /// Whether a file holds just this part, as any version wrote it.
+    fn is_whole_of(&self, file: &str) -> bool {
+        match self {
+            Part::Whole { text, earlier } => same_words(file, text) || same_words(file, earlier),
+            _ => false,
+        }
     }
 }
 
-/// Whether two texts differ only in what formatters change: spacing, quotes, bullets and other punctuation.
-pub fn same_words(one: &str, other: &str) -> bool {
-    let matters = |c: &char| !c.is_whitespace() && !r#"-*_+=#|\;,'"()"#.contains(*c);
-    one.chars()
-        .filter(matters)
-        .eq(other.chars().filter(matters))
+fn add_pointer(text: &str, line: &str) -> Result<String> {
+    let points_already = text.contains("@AGENTS.md") || text.contains(line);
+    if points_already && !section::is_in(text) {
+        return Ok(text.to_owned());
+    }
+    section::add(text, line)
+}
+
+fn add_whole(text: &str, ours: &str, earlier: &str) -> String {
+    // Where only the layout has changed since then, a copy that a formatter has been over is as
+    // good as a new one.
+    let is_outdated = encoding::unix_lines(text) == earlier
+        || (same_words(text, earlier) && !same_words(text, ours));
+    if text.is_empty() || is_outdated {
+        ours.replace('\n', encoding::line_end(text))
+    } else {
+        text.to_owned()
+    }
+}
+
+fn add_table(text: &str, table: &str) -> Result<String> {
+    if text.contains("git-memory") {
+        return Ok(text.to_owned());
+    }
+    let added = add_toml_table(text, table)?;
+    if text.is_empty() || text.ends_with('\n') {
+        return Ok(added);
+    }
+    // Ending as the file did tells a removal to take away the line end before the block.
+    Ok(added.trim_end().to_owned())
 }
 
 fn add_settings(text: &str, settings: &[Setting]) -> Result<String> {
     let json = Json::parse(text)?;
     for setting in settings {
         match setting {
-            Setting::Value(path, value) => json.add(path, value)?,
-            Setting::Hook(event, item) => json.add_item(&["hooks", event], item, HOOK_SIGN)?,
+            Setting::Value { path, value } => json.add(path, value)?,
+            Setting::Hook { event, item } => json.add_item(&["hooks", event], item, HOOK_SIGN)?,
             Setting::Renewed { earlier, command } => json.replace_string(earlier, command),
         }
     }
     Ok(json.text())
+}
+
+/// Our lines get trailing commas if the file has them wherever it could.
+fn add_settings_with_commas(text: &str, settings: &[Setting]) -> Result<String> {
+    let added = add_settings(text, settings)?;
+    if Json::parse(text)?.with_trailing_commas() == text {
+        Ok(Json::parse(&added)?.with_trailing_commas())
+    } else {
+        Ok(added)
+    }
 }
 
 fn remove_settings(text: &str, settings: &[Setting]) -> Result<String> {
@@ -145,9 +152,10 @@ fn remove_settings(text: &str, settings: &[Setting]) -> Result<String> {
     for setting in settings.iter().rev() {
         match setting {
             // A key at the top, such as `version`, stays while anyone else's hooks need it.
-            Setting::Value(path, _) if path.len() > 1 || json.keys() == 1 => json.remove(path),
-            Setting::Hook(event, _) => json.remove_items(&["hooks", event], HOOK_SIGN),
-            Setting::Value(..) | Setting::Renewed { .. } => {}
+            Setting::Value { path, .. } if path.len() == 1 && json.count_top_keys() > 1 => {}
+            Setting::Value { path, .. } => json.remove(path),
+            Setting::Hook { event, .. } => json.remove_items(&["hooks", event], HOOK_SIGN),
+            Setting::Renewed { .. } => {}
         }
     }
     Ok(json.text())

@@ -1,23 +1,32 @@
-//! Our block in a Markdown file of instructions. It is laid out as Prettier and markdownlint want it, and a file
-//! that they accepted before is still accepted with it.
+//! Our block in a Markdown file of instructions. It is laid out as Prettier and markdownlint want
+//! it, and a file that they accepted before is still accepted with it.
 
 use std::ops::Range;
 
 use anyhow::Result;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::block::HTML;
-use super::part::same_words;
+use super::recognize::same_words;
 use crate::model::{encoding, markdown};
+use crate::project::hooks::Markers;
 
+const MARKERS: Markers = Markers {
+    open: "<!-- git-memory: begin -->",
+    close: "<!-- git-memory: end -->",
+};
 const LONGEST_INTRODUCTION: usize = 4000;
 /// For a file that holds nothing else, since linters want a title on the first line.
 const TITLE: &str = "# Instructions for agents";
 
-/// Adds the block. One that is there already stays where it stands, and keeps what someone has typed in it.
+pub fn is_in(text: &str) -> bool {
+    MARKERS.are_in(text)
+}
+
+/// Adds the block. One that is there already stays where it stands, and keeps what someone has
+/// typed in it.
 pub fn add(text: &str, lines: &str) -> Result<String> {
     let line_end = encoding::line_end(text);
-    let blocks = HTML.find(text)?;
+    let blocks = MARKERS.find(text)?;
     let Some(block) = blocks.first() else {
         return Ok(insert(text, place_for_block(text), lines, line_end));
     };
@@ -26,40 +35,28 @@ pub fn add(text: &str, lines: &str) -> Result<String> {
         return Ok(text.to_owned());
     }
     let rest = remove(text, lines)?;
-    Ok(insert(
-        &rest,
-        with_spacing(text, block).start.min(rest.len()),
-        lines,
-        line_end,
-    ))
+    let old_place = with_spacing(text, block).start.min(rest.len());
+    Ok(insert(&rest, old_place, lines, line_end))
 }
 
 /// Takes the block out. Lines that someone has typed in it stay.
 pub fn remove(text: &str, lines: &str) -> Result<String> {
     let mut rest = text.to_owned();
-    while let Some(block) = HTML.find(&rest)?.pop() {
-        let inside = HTML.inside(&rest, &block);
-        let typed = if is_ours(inside, lines) {
-            String::new()
+    while let Some(block) = MARKERS.find(&rest)?.pop() {
+        let typed = typed_lines(MARKERS.inside(&rest, &block), lines);
+        if typed.is_empty() {
+            rest.replace_range(with_spacing(&rest, &block), "");
         } else {
-            typed_lines(inside, lines)
-        };
-        let range = if typed.is_empty() {
-            with_spacing(&rest, &block)
-        } else {
-            block
-        };
-        rest.replace_range(range, &typed);
+            rest.replace_range(block, &typed);
+        }
     }
     Ok(rest)
 }
 
 /// Whether a block holds anything but `lines`.
 pub fn is_changed(text: &str, lines: &str) -> Result<bool> {
-    Ok(HTML
-        .find(text)?
-        .iter()
-        .any(|block| !is_ours(HTML.inside(text, block), lines)))
+    let mut blocks = MARKERS.find(text)?.into_iter();
+    Ok(blocks.any(|block| !is_ours(MARKERS.inside(text, &block), lines)))
 }
 
 fn is_ours(inside: &str, lines: &str) -> bool {
@@ -68,67 +65,67 @@ fn is_ours(inside: &str, lines: &str) -> bool {
         || same_words(inside, &format!("{TITLE}\n{lines}"))
 }
 
+/// The lines inside a block that are not ours, with one blank line between their paragraphs.
 fn typed_lines(inside: &str, lines: &str) -> String {
     let mut typed = String::new();
+    // A formatter may have wrapped our lines anew, so that only the whole is known again.
+    if is_ours(inside, lines) {
+        return typed;
+    }
     let mut follows_ours = false;
     for line in inside.split_inclusive('\n') {
         if line.trim().is_empty() {
-            if !typed.is_empty() && !follows_blank_line(&typed, typed.len()) {
+            if !typed.is_empty() && !ends_with_blank_line(&typed) {
                 typed += line;
             }
             continue;
         }
-        let is_underline = follows_ours && same_words(line, "");
+        let is_our_underline = follows_ours && same_words(line, "");
         let mut our_lines = lines.lines().chain([TITLE]).filter(|ours| !ours.is_empty());
-        follows_ours = is_underline || our_lines.any(|ours| same_words(ours, line));
-        if !follows_ours {
+        let is_our_line = is_our_underline || our_lines.any(|ours| same_words(ours, line));
+        if !is_our_line {
             typed += line;
         }
+        follows_ours = is_our_line;
     }
-    if follows_blank_line(&typed, typed.len()) {
+    if ends_with_blank_line(&typed) {
         typed.truncate(typed.len() - last_line(&typed).len());
     }
     typed
 }
 
-/// Hosts drop the end of a long file. The block goes below the title and a short introduction, which would
-/// otherwise fall under our heading.
+/// Hosts drop the end of a long file, so the block goes near the top: below the title and a short
+/// introduction, which would otherwise fall under our heading. Before a long introduction, it goes
+/// right below the title.
 fn place_for_block(text: &str) -> usize {
-    let body = end_of_front_matter(text);
-    let headings = markdown::headings(&text[body..]);
-    let (top, sections) = match headings.split_first() {
-        Some((title, sections)) if title.level == 1 => (body + title.range.end, sections),
-        _ => (body, &headings[..]),
+    let start = end_of_front_matter(text);
+    let mut headings = markdown::headings(&text[start..]).into_iter().peekable();
+    let below_title = match headings.next_if(|first| first.level == 1) {
+        Some(title) => start + title.range.end,
+        None => start,
     };
-    let first_section = sections
-        .first()
-        .map_or(text.len(), |heading| body + heading.range.start);
-    if first_section > LONGEST_INTRODUCTION {
-        return if top > LONGEST_INTRODUCTION {
-            body
-        } else {
-            top
-        };
-    }
-    // A heading may be indented.
-    if first_section == text.len() {
-        first_section
+    let first_section = headings.next().map(|heading| start + heading.range.start);
+
+    if below_title > LONGEST_INTRODUCTION {
+        start
+    } else if first_section.unwrap_or(text.len()) > LONGEST_INTRODUCTION {
+        below_title
+    } else if let Some(heading) = first_section {
+        // A heading may be indented.
+        text[..heading]
+            .rfind('\n')
+            .map_or(0, |line_end| line_end + 1)
     } else {
-        text[..first_section].rfind('\n').map_or(0, |at| at + 1)
+        text.len()
     }
 }
 
 fn end_of_front_matter(text: &str) -> usize {
-    let mut lines = markdown::lines(text);
-    if lines
-        .next()
-        .is_none_or(|(_, line)| line.trim_end() != "---")
-    {
-        return 0;
+    let mut rules = markdown::lines(text).filter(|(_, line)| line.trim_end() == "---");
+    match (rules.next(), rules.next()) {
+        (Some((0, _)), Some((closing, line))) => closing + line.len(),
+        _ => 0,
     }
-    lines
-        .find(|(_, line)| line.trim_end() == "---")
-        .map_or(0, |(at, line)| at + line.len())
 }
 
 /// Puts in the block and one blank line, which `with_spacing` finds again.
@@ -137,17 +134,23 @@ fn insert(text: &str, offset: usize, lines: &str, line_end: &str) -> String {
     let lines = if text.trim().is_empty() {
         format!("{TITLE}\n\n{lines}")
     } else {
-        in_style_of(text, lines)
+        Style::of(text).applied_to(lines)
     };
-    let block = format!("{}\n\n{}\n\n{}", HTML.open, lines.trim_end(), HTML.close);
+    let block = format!(
+        "{}\n\n{}\n\n{}",
+        MARKERS.open,
+        lines.trim_end(),
+        MARKERS.close
+    );
     let spaced = if text.is_empty() {
         format!("{block}\n")
-    } else if above.is_empty() || follows_blank_line(text, offset) && !below.is_empty() {
+    } else if above.is_empty() || (ends_with_blank_line(above) && !below.is_empty()) {
         format!("{block}\n\n")
     } else if above.ends_with('\n') {
         format!("\n{block}\n")
     } else {
-        // The file has no final line end. Leaving it so tells a removal to take away the one that is added here.
+        // The file has no final line end. Leaving it so tells a removal to take away the one that
+        // is added here.
         format!("\n\n{block}")
     };
     [above, &spaced.replace('\n', line_end), below].concat()
@@ -155,66 +158,87 @@ fn insert(text: &str, offset: usize, lines: &str, line_end: &str) -> String {
 
 /// The block, and the blank line that was added with it.
 fn with_spacing(text: &str, block: &Range<usize>) -> Range<usize> {
-    let next_line = text[block.end..]
-        .split_inclusive('\n')
-        .next()
-        .filter(|line| line.trim().is_empty());
-    let has_blank_above = follows_blank_line(text, block.start);
-    match next_line {
-        Some(blank) if has_blank_above || block.start == 0 => block.start..block.end + blank.len(),
-        _ if has_blank_above && is_spaced(text, block) => {
-            let start = block.start - last_line(&text[..block.start]).len();
-            HTML.with_line_end(text, start..block.end)
-        }
-        _ => block.clone(),
+    let above = &text[..block.start];
+    let has_blank_above = ends_with_blank_line(above);
+    if let Some(next_line) = text[block.end..].split_inclusive('\n').next()
+        && next_line.trim().is_empty()
+        && (has_blank_above || above.is_empty())
+    {
+        block.start..block.end + next_line.len()
+    } else if has_blank_above && is_spaced(text, block) {
+        MARKERS.with_line_end(text, block.start - last_line(above).len()..block.end)
+    } else {
+        block.clone()
     }
 }
 
 /// Version 0.1.0 put no blank lines in the block or around it.
 fn is_spaced(text: &str, block: &Range<usize>) -> bool {
-    let inside = HTML.inside(text, block);
-    !inside.trim().is_empty()
-        && inside
-            .lines()
-            .next()
-            .is_some_and(|line| line.trim().is_empty())
+    let inside = MARKERS.inside(text, block);
+    let first_line = inside.lines().next().unwrap_or_default();
+    first_line.trim().is_empty() && !inside.trim().is_empty()
 }
 
-fn follows_blank_line(text: &str, offset: usize) -> bool {
-    offset > 0 && last_line(&text[..offset]).trim().is_empty()
+fn ends_with_blank_line(text: &str) -> bool {
+    !text.is_empty() && last_line(text).trim().is_empty()
 }
 
 fn last_line(text: &str) -> &str {
     text.split_inclusive('\n').next_back().unwrap_or_default()
 }
 
-/// Linters want one way of writing headings, bullets and bold text throughout a file: the first that it uses.
-fn in_style_of(text: &str, lines: &str) -> String {
-    let body = &text[end_of_front_matter(text)..];
-    let (mut heading, mut bullet, mut bold) = (None, None, None);
-    for (event, range) in Parser::new(body).into_offset_iter() {
-        let source = body[range].trim();
-        match event {
-            Event::Start(Tag::Heading { .. }) => heading = heading.or(Some(source)),
-            Event::Start(Tag::List(None)) => bullet = bullet.or(source.get(..1)),
-            Event::Start(Tag::Strong) => bold = bold.or(source.get(..2)),
-            _ => {}
+/// Linters want one way of writing headings, bullets and bold text throughout a file: the first
+/// that it uses.
+#[derive(Default)]
+struct Style<'a> {
+    first_heading: Option<&'a str>,
+    bullet: Option<&'a str>,
+    bold: Option<&'a str>,
+}
+
+impl Style<'_> {
+    fn of(text: &str) -> Style<'_> {
+        let body = &text[end_of_front_matter(text)..];
+        let mut style = Style::default();
+        for (event, range) in Parser::new(body).into_offset_iter() {
+            let source = body[range].trim();
+            match event {
+                Event::Start(Tag::Heading { .. }) => {
+                    style.first_heading = style.first_heading.or(Some(source));
+                }
+                Event::Start(Tag::List(None)) => style.bullet = style.bullet.or(source.get(..1)),
+                Event::Start(Tag::Strong) => style.bold = style.bold.or(source.get(..2)),
+                _ => {}
+            }
+        }
+        style
+    }
+
+    fn applied_to(&self, lines: &str) -> String {
+        let mut styled = String::new();
+        for line in lines.replace("**", self.bold.unwrap_or("**")).lines() {
+            if let Some(name) = line.strip_prefix("## ") {
+                styled += &self.heading(name);
+            } else if let Some(item) = line.strip_prefix("- ") {
+                styled += &format!("{} {item}", self.bullet.unwrap_or("-"));
+            } else {
+                styled += line;
+            }
+            styled.push('\n');
+        }
+        styled
+    }
+
+    fn heading(&self, name: &str) -> String {
+        let model = self.first_heading.unwrap_or_default();
+        if model.contains('\n') {
+            format!("{name}\n{}", "-".repeat(name.len()))
+        } else if model.ends_with(" #") || model.ends_with("##") {
+            format!("## {name} ##")
+        } else {
+            format!("## {name}")
         }
     }
-    let mut styled = String::new();
-    for line in lines.replace("**", bold.unwrap_or("**")).lines() {
-        styled += &match (line.split_once(' '), heading) {
-            (Some(("##", name)), Some(first)) if first.contains('\n') => {
-                format!("{name}\n{}\n", "-".repeat(name.len()))
-            }
-            (Some(("##", name)), Some(first)) if first.ends_with(" #") || first.ends_with("##") => {
-                format!("## {name} ##\n")
-            }
-            (Some(("-", item)), _) => format!("{} {item}\n", bullet.unwrap_or("-")),
-            _ => format!("{line}\n"),
-        };
-    }
-    styled
 }
 
 #[cfg(test)]
@@ -224,14 +248,14 @@ mod tests {
     use super::*;
 
     const LINES: &str = "## Ours\n\n- **One** thing.\n";
+    const USERS_LINES: [&str; 11] = [
+        "", "", "# T", "## S", " ## S", "T", "===", "---", "* é", "__b__", " ",
+    ];
 
     proptest! {
         #[test]
         fn adding_twice_changes_nothing_and_removing_gives_back_every_byte(
-            lines in prop::collection::vec(
-                prop::sample::select(vec!["", "", "# T", "## S", " ## S", "T", "===", "---", "* é", "__b__", " "]),
-                0..8,
-            ),
+            lines in prop::collection::vec(prop::sample::select(USERS_LINES.to_vec()), 0..8),
             line_end in prop::sample::select(vec!["\n", "\r\n"]),
         ) {
             let text = lines.join(line_end);

@@ -1,16 +1,16 @@
 //! The file that a path in the work tree really stands for, and whether it may be written as text.
 //!
-//! What lies on the disk can mislead. Without `core.symlinks` a link is a small text file, a filter may have left a
-//! pointer or ciphertext in a file's place, and a sparse checkout leaves files out.
+//! What lies on the disk can mislead. Without `core.symlinks` a link is a small text file, a filter
+//! may have left a pointer or ciphertext in a file's place, and a sparse checkout leaves files out.
 
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use shell_words::quote;
 
 use crate::base::error::Code;
+use crate::base::remedy::{Command, Remedy, remedy};
 use crate::git::{FileKind, Repo, StandIn};
 use crate::project::slashed;
 
@@ -28,7 +28,8 @@ pub struct Target {
     pub obstacle: Option<Obstacle>,
 }
 
-/// Why a file cannot simply be written. Each holds the path at fault, which may be a folder on the way.
+/// Why a file cannot simply be written. Each holds the path at fault, which may be a folder on the
+/// way.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     NotAFile(String),
@@ -41,6 +42,15 @@ pub enum Obstacle {
 
 impl Target {
     pub fn find(repo: &Repo, file: &Path) -> Result<Target> {
+        // A clone can carry a link, and we would write wherever it points.
+        Target::find_inside(repo, file)?.ok_or_else(|| {
+            let message = format!("{} leads outside the work tree", shown(repo, file));
+            Code::Invalid.because(message, "replace the link with a file")
+        })
+    }
+
+    /// `None` if the path leads outside the work tree.
+    pub fn find_inside(repo: &Repo, file: &Path) -> Result<Option<Target>> {
         let mut walk = Walk {
             repo,
             reached: PathBuf::new(),
@@ -48,96 +58,98 @@ impl Target {
             obstacle: None,
         };
         walk.follow(file)?;
-        let Walk {
-            reached,
-            mut obstacle,
-            ..
-        } = walk;
-        // A clone can carry a link, and we would write wherever it points.
-        if !reached.starts_with(repo.root()) || reached.starts_with(repo.common_dir()) {
-            let message = format!("{} leads outside the work tree", shown(repo, file));
-            return Err(Code::Invalid.because(message, "replace the link with a file"));
+        if !walk.reached.starts_with(repo.root()) || walk.reached.starts_with(repo.common_dir()) {
+            return Ok(None);
         }
-        let path = shown(repo, &reached);
-        let content = match fs::metadata(&reached) {
+        let mut target = Target {
+            path: shown(repo, &walk.reached),
+            file: walk.reached,
+            content: None,
+            obstacle: walk.obstacle,
+        };
+        target.read(repo)?;
+        Ok(Some(target))
+    }
+
+    fn read(&mut self, repo: &Repo) -> Result<()> {
+        use ErrorKind::{NotADirectory, NotFound};
+        let cannot_read = || format!("cannot read {}", self.path);
+        match fs::metadata(&self.file) {
             Ok(metadata) if metadata.is_file() => {
-                let bytes = fs::read(&reached).with_context(|| format!("cannot read {path}"))?;
-                refuse_stand_in(&path, &bytes)?;
-                Some(bytes)
+                let bytes = fs::read(&self.file).with_context(cannot_read)?;
+                refuse_stand_in(&self.path, &bytes)?;
+                self.content = Some(bytes);
             }
             // Reading a pipe would wait for ever.
-            Ok(_) => {
-                obstacle = Some(Obstacle::NotAFile(path.clone()));
-                None
+            Ok(_) => self.obstacle = Some(Obstacle::NotAFile(self.path.clone())),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {
+                self.read_if_off_disk(repo)?;
             }
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                match repo.tracked(&path)?.filter(|tracked| tracked.is_skipped) {
-                    // Git's copy tells whether the file needs a change at all.
-                    Some(tracked) => {
-                        let off_disk = obstacle.insert(Obstacle::OffDisk(path.clone()));
-                        Some(repo.blob(tracked.id).ok_or_else(|| off_disk.error(repo))?)
-                    }
-                    None => None,
-                }
-            }
-            Err(error) => return Err(error).with_context(|| format!("cannot read {path}")),
-        };
-        Ok(Target {
-            file: reached,
-            path,
-            content,
-            obstacle,
-        })
+            Err(error) => return Err(error).with_context(cannot_read),
+        }
+        Ok(())
+    }
+
+    /// Git's copy of a file that is kept off the disk tells whether it needs a change at all.
+    fn read_if_off_disk(&mut self, repo: &Repo) -> Result<()> {
+        if let Some(tracked) = repo.tracked(&self.path)?
+            && tracked.is_skipped
+        {
+            let off_disk = Obstacle::OffDisk(self.path.clone());
+            self.content = Some(repo.blob(tracked.id).ok_or_else(|| off_disk.error(repo))?);
+            self.obstacle = Some(off_disk);
+        }
+        Ok(())
     }
 }
 
 impl Obstacle {
     pub fn error(&self, repo: &Repo) -> anyhow::Error {
-        let again = "and run this again";
-        let (message, hint) = match self {
-            Obstacle::NotAFile(path) => (
-                format!("{path} is not a regular file"),
-                format!("move it away, {again}"),
-            ),
-            Obstacle::NotAFolder(path) => (
-                format!("{path} is not a folder"),
-                format!("move it away, {again}"),
-            ),
+        match self {
+            Obstacle::NotAFile(path) => {
+                to_mend_first(format!("{path} is not a regular file"), "move it away")
+            }
+            Obstacle::NotAFolder(path) => {
+                to_mend_first(format!("{path} is not a folder"), "move it away")
+            }
             Obstacle::OffDisk(path) if repo.is_sparse() => {
                 // Cone mode takes only folders, and never leaves out a file at the root.
-                let pattern = path
-                    .rsplit_once('/')
-                    .map_or(format!("/{path}"), |(folder, _)| folder.to_owned());
-                (
+                let pattern = match path.rsplit_once('/') {
+                    Some((folder, _)) => folder.to_owned(),
+                    None => format!("/{path}"),
+                };
+                let add = Command::git("sparse-checkout add").value(pattern);
+                to_mend_first(
                     format!("{path} is tracked, but the sparse checkout keeps it off the disk"),
-                    format!(
-                        "run `git sparse-checkout add {}` at the repository's root, {again}",
-                        quote(&pattern)
-                    ),
+                    remedy!["run ", add, " at the repository's root"],
                 )
             }
-            Obstacle::OffDisk(path) => (
-                format!("{path} is tracked, but is marked skip-worktree and is not on the disk"),
+            Obstacle::OffDisk(path) => {
+                let restore = Command::git("restore --ignore-skip-worktree-bits --");
+                to_mend_first(
+                    format!(
+                        "{path} is tracked, but is marked skip-worktree and is not on the disk"
+                    ),
+                    remedy!["check it out with ", restore.value(format!(":/{path}"))],
+                )
+            }
+            Obstacle::Submodule(path) => Code::Invalid.because(
                 format!(
-                    "check it out with `git restore --ignore-skip-worktree-bits -- {}`, {again}",
-                    quote(&format!(":/{path}"))
+                    "{path} is another repository, so a change there would not be committed with \
+                     this one"
                 ),
+                "make the change in that repository, or move the file into this one",
             ),
-            Obstacle::Submodule(path) => (
-                format!(
-                    "{path} is another repository, so a change there would not be committed with this one"
-                ),
-                "make the change in that repository, or move the file into this one".to_owned(),
-            ),
-            Obstacle::DamagedLink(path) => (
+            Obstacle::DamagedLink(path) => to_mend_first(
                 format!("git records {path} as a link, but it holds text and not just a path"),
-                format!("leave only the link's target in it, with no line end, {again}"),
+                "leave only the link's target in it, with no line end",
             ),
-        };
-        Code::Invalid.because(message, hint)
+        }
     }
+}
+
+fn to_mend_first(message: String, step: impl Into<Remedy>) -> anyhow::Error {
+    Code::Invalid.because(message, remedy![step, ", and run this again"])
 }
 
 /// Goes along a path one name at a time, as the system would in a clone that has real links.
@@ -153,7 +165,9 @@ impl Walk<'_> {
         for part in path.components() {
             match part {
                 Component::CurDir => {}
-                Component::ParentDir => drop(self.reached.pop()),
+                Component::ParentDir => {
+                    self.reached.pop();
+                }
                 Component::Prefix(_) | Component::RootDir => self.reached.push(part),
                 Component::Normal(name) => {
                     self.check_folder()?;
@@ -181,6 +195,7 @@ impl Walk<'_> {
         self.follow(&target)
     }
 
+    /// Where the name that has been reached leads, if it is a link.
     fn link_target(&mut self) -> Result<Option<PathBuf>> {
         if self.reached.is_symlink() {
             return Ok(Some(fs::read_link(&self.reached)?));
@@ -188,27 +203,10 @@ impl Walk<'_> {
         let Some(path) = self.path_inside() else {
             return Ok(None);
         };
-        let Some(link) = self
-            .repo
-            .tracked(&path)?
-            .filter(|tracked| tracked.kind == FileKind::Symlink)
-        else {
+        let Some(bytes) = self.link_known_to_git(&path)? else {
             return Ok(None);
         };
-        let recorded = self.repo.blob(link.id);
-        let target = if self.reached.is_file() {
-            let on_disk = fs::read(&self.reached).with_context(|| format!("cannot read {path}"))?;
-            // Where git makes real links, other content means that the user has replaced the link with a file.
-            if self.repo.has_symlinks() && recorded.as_ref() != Some(&on_disk) {
-                return Ok(None);
-            }
-            on_disk
-        } else if link.is_skipped && !self.reached.exists() {
-            recorded.ok_or_else(|| Obstacle::OffDisk(path.clone()).error(self.repo))?
-        } else {
-            return Ok(None);
-        };
-        match String::from_utf8(target) {
+        match String::from_utf8(bytes) {
             Ok(target) if !target.is_empty() && !target.contains(['\n', '\0']) => {
                 Ok(Some(target.into()))
             }
@@ -216,6 +214,29 @@ impl Walk<'_> {
                 self.obstacle = Some(Obstacle::DamagedLink(path));
                 Ok(None)
             }
+        }
+    }
+
+    /// The target of a link that git records, and that is on the disk as text or not at all.
+    fn link_known_to_git(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let link = match self.repo.tracked(path)? {
+            Some(tracked) if tracked.kind == FileKind::Symlink => tracked,
+            _ => return Ok(None),
+        };
+        let recorded = self.repo.blob(link.id);
+        if self.reached.is_file() {
+            let on_disk = fs::read(&self.reached).with_context(|| format!("cannot read {path}"))?;
+            // Where git makes real links, other content means that the user has replaced the link
+            // with a file.
+            let is_replaced = self.repo.has_symlinks() && recorded.as_ref() != Some(&on_disk);
+            return Ok((!is_replaced).then_some(on_disk));
+        }
+        if !link.is_skipped || self.reached.exists() {
+            return Ok(None);
+        }
+        match recorded {
+            Some(target) => Ok(Some(target)),
+            None => Err(Obstacle::OffDisk(path.to_owned()).error(self.repo)),
         }
     }
 
@@ -245,9 +266,9 @@ impl Walk<'_> {
 /// Refuses what a filter has left in place of the file's content.
 fn refuse_stand_in(path: &str, bytes: &[u8]) -> Result<()> {
     match StandIn::of(bytes) {
-        Some(stand_in) => Err(Code::Invalid.because(
+        Some(stand_in) => Err(to_mend_first(
             format!("{path} cannot be changed: {}", stand_in.cause()),
-            format!("{}, and run this again", stand_in.remedy()),
+            stand_in.remedy(),
         )),
         None => Ok(()),
     }

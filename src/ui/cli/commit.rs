@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::terminal::Ui;
 use crate::base::text::count;
 use crate::git::Oid;
-use crate::ops::commit::{Subject, commit};
+use crate::ops::commit::{NewCommit, Subject, commit};
 use crate::project::{Project, View};
 use crate::store::Stored;
 use crate::ui::environment;
@@ -53,28 +53,20 @@ impl Commit {
         let Some(committed) = commit(project, subject, &written)? else {
             return Ok(None);
         };
-        if let Some(file) = committed.also {
-            ui.note(format!(
-                "Our lines in {file} were committed too: pre-commit allows no commit without them."
-            ));
-        }
-        if project.repo.is_rebasing() {
-            ui.note("A rebase is in progress. `git rebase --abort` would drop this commit, and the entry with it.");
-        }
-        for path in &committed.rewritten {
-            ui.note(format!(
-                "A hook rewrote {path} as it was committed. Check that it still says what you meant."
-            ));
-        }
+        mention_side_effects(project, ui, &committed);
+        // The open project has cached what it knew of history before this commit.
         let after = environment::open_here()?;
         for view in views {
-            view.standing = after
-                .find(&view.path)
-                .map_or(view.standing, |now| after.standing(&now));
+            match after.find(&view.path) {
+                Ok(stored) => view.standing = after.standing(&stored),
+                // The command may have deleted the entry. The commit is made in any case.
+                Err(error) => log::debug!("{} keeps its standing: {error:#}", view.path),
+            }
         }
         Ok(Some(committed.id))
     }
 
+    /// Ends a command that has changed these entries. `verb` begins the subject of its commit.
     pub fn report(
         &self,
         project: &Project,
@@ -88,13 +80,30 @@ impl Commit {
             views => Subject::new(format!("{verb} {}", count(views.len(), "entry"))),
         };
         let commit = self.run(project, ui, &subject, &mut views)?;
-        ui.print(&Committed::new(
-            Changed {
-                entry: views.first().cloned(),
-                entries: views,
-            },
-            commit,
-        ))
+        let changed = Changed {
+            entry: views.first().cloned(),
+            entries: views,
+        };
+        ui.print(&Committed::new(changed, commit))
+    }
+}
+
+fn mention_side_effects(project: &Project, ui: &Ui, committed: &NewCommit) {
+    if let Some(file) = committed.also {
+        ui.note(format!(
+            "Our lines in {file} were committed too: pre-commit allows no commit without them."
+        ));
+    }
+    if project.repo.is_rebasing() {
+        ui.note(
+            "A rebase is in progress. `git rebase --abort` would drop this commit, and the entry \
+             with it.",
+        );
+    }
+    for path in &committed.rewritten {
+        ui.note(format!(
+            "A hook rewrote {path} as it was committed. Check that it still says what you meant."
+        ));
     }
 }
 

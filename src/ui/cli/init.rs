@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 
 use super::terminal::Ui;
 use crate::model::Kind;
 use crate::ops::import::{self, Import};
 use crate::ops::remember::{self, Changes};
-use crate::ops::setup::hosts::Host;
-use crate::ops::setup::{agents, hooks};
+use crate::ops::setup::hooks;
+use crate::ops::setup::init::{self, Approval, Step, Suggestion};
 use crate::ops::{brain, plan};
 use crate::project::Project;
-use crate::store::{FOLDER, Scope};
-use crate::ui::text::{Page, Report};
+use crate::project::hooks::Hooks;
+use crate::store::Scope;
+use crate::ui::text::Page;
 
 /// Create the store, and offer to set up the rest
 #[derive(Args)]
@@ -21,20 +21,6 @@ pub struct Init {
     /// Install the hooks and set up the agents that the project uses, and ask nothing
     #[arg(short, long)]
     yes: bool,
-}
-
-#[derive(Serialize)]
-struct Initialized {
-    path: &'static str,
-    created: bool,
-    /// The commands that would do what was offered and not done.
-    suggestions: Vec<Suggestion>,
-}
-
-#[derive(Serialize)]
-struct Suggestion {
-    command: String,
-    reason: String,
 }
 
 /// The further steps: each is taken, or left as a suggestion.
@@ -47,8 +33,8 @@ struct Offers<'a> {
 
 impl Init {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let created = remember::init(project)?;
-        if created && ui.can_ask() && !self.yes {
+        let mut initialized = init::create_store(project)?;
+        if initialized.created && ui.can_ask() && !self.yes {
             ask_for_first_entries(project, ui)?;
         }
         let mut offers = Offers {
@@ -61,12 +47,8 @@ impl Init {
         offers.brain()?;
         offers.hooks()?;
         offers.agents()?;
-        let suggestions = offers.declined;
-        ui.print(&Initialized {
-            path: FOLDER,
-            created,
-            suggestions,
-        })
+        initialized.suggestions = offers.declined;
+        ui.print(&initialized)
     }
 }
 
@@ -91,16 +73,9 @@ fn ask_for_first_entries(project: &Project, ui: &Ui) -> Result<()> {
 }
 
 impl Offers<'_> {
-    /// Private notes may become committed ones, so `--yes` does not cover this.
     fn import(&mut self) -> Result<()> {
-        let formats = import::detect(self.project)?.join(", ");
-        if !formats.is_empty()
-            && self.offer(
-                "import",
-                &format!("bring in what was found ({formats})"),
-                !self.yes,
-            )?
-        {
+        let formats = import::detect(self.project)?;
+        if !formats.is_empty() && self.offer(&Step::Import { formats })? {
             let mut import = Import::plan(self.project, &import::Request::default())?;
             import.apply(self.project)?;
             self.ui.aside(&Page::of(&import));
@@ -108,76 +83,58 @@ impl Offers<'_> {
         Ok(())
     }
 
-    /// A clone can carry a brain, so `--yes` does not cover this.
     fn brain(&mut self) -> Result<()> {
-        if let Some(found) = brain::status(&self.project.settings, self.project.repo.root())
-            .ok()
-            .and_then(|status| status.detected)
-            && self.offer(
-                "brain link",
-                &format!("recall from the brain at {}", found.display()),
-                !self.yes,
-            )?
+        let project = self.project;
+        let status = brain::status(&project.settings, project.repo.root());
+        if let Some(status) = project.or_unknown("whether there is a brain to link", status)
+            && let Some(folder) = status.detected
         {
-            brain::link(&found, false)?;
+            let step = Step::LinkBrain {
+                folder: folder.clone(),
+            };
+            if self.offer(&step)? {
+                brain::link(&folder, false)?;
+            }
         }
         Ok(())
     }
 
     fn hooks(&mut self) -> Result<()> {
-        let hooks = hooks::Hooks::of(self.project)?;
-        let is_own_folder = hooks.shared_folder().is_none();
-        if hooks.status().hooks.iter().any(|hook| hook.via.is_none())
-            && self.offer(
-                "hooks install",
-                "check entries and get handoff reminders",
-                is_own_folder,
-            )?
+        let present = Hooks::of(self.project)?;
+        if let Some(step) = init::missing_hooks(&present)
+            && self.offer(&step)?
         {
-            self.ui.aside(&Page::of(&hooks.install(false)?));
+            let report = hooks::install(&present, &hooks::Options::default())?;
+            self.ui.aside(&Page::of(&report));
         }
         Ok(())
     }
 
     fn agents(&mut self) -> Result<()> {
-        let repo = &self.project.repo;
-        if !repo.root().join("AGENTS.md").exists()
-            && !Host::ALL.iter().any(|host| host.is_used(repo))
+        if let Some(setup) = init::missing_agent_setup(&self.project.repo)?
+            && self.offer(&Step::SetUpAgents)?
         {
-            return Ok(());
-        }
-        let setup = agents::Setup::plan(repo, &[], false)?;
-        if !setup.edits.is_empty() && self.offer("setup", "give coding agents the memory", true)? {
-            setup.apply(repo)?;
+            setup.apply(&self.project.repo)?;
             self.ui.aside(&Page::of(&setup));
         }
         Ok(())
     }
 
-    /// Returns whether to take the step. One that `init` may not take is only suggested.
-    fn offer(&mut self, command: &str, reason: &str, may_take: bool) -> Result<bool> {
-        let command = format!("git memory {command}");
-        let accepted =
-            may_take && (self.yes || self.ui.confirm(&format!("Run `{command}` to {reason}?"))?);
-        if !accepted {
-            self.declined.push(Suggestion {
-                command,
-                reason: reason.to_owned(),
-            });
+    /// Returns whether to take the step. With `--yes` nothing is asked.
+    fn offer(&mut self, step: &Step) -> Result<bool> {
+        let suggestion = step.suggestion();
+        let is_accepted = match step.approval() {
+            Approval::OwnCommand => false,
+            Approval::Personal if self.yes => false,
+            Approval::Blanket if self.yes => true,
+            Approval::Personal | Approval::Blanket => {
+                let Suggestion { command, reason } = &suggestion;
+                self.ui.confirm(&format!("Run `{command}` to {reason}?"))?
+            }
+        };
+        if !is_accepted {
+            self.declined.push(suggestion);
         }
-        Ok(accepted)
-    }
-}
-
-impl Report for Initialized {
-    fn render(&self, page: &mut Page) {
-        page.line(if self.created {
-            format!("Created {FOLDER}/. Commit it like any other folder.")
-        } else {
-            format!("{FOLDER}/ is already there.")
-        });
-        for suggestion in &self.suggestions {
-            page.note(format!("To {}: {}", suggestion.reason, suggestion.command));
-        }
+        Ok(is_accepted)
     }
 }

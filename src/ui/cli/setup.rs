@@ -1,13 +1,14 @@
 //! `hooks` and `setup`.
 
+use std::path::Path;
+
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::terminal::Ui;
-use crate::ops::setup::agents;
-use crate::ops::setup::hooks;
 use crate::ops::setup::hosts::Host;
-use crate::project::Project;
+use crate::ops::setup::{agents, hooks};
+use crate::project::{self, Project};
 use crate::ui::text::Page;
 
 /// Git hooks that check entries and remind of handoffs
@@ -34,35 +35,38 @@ pub enum Hooks {
 
 impl Hooks {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let hooks = hooks::Hooks::of(project)?;
-        let status = hooks.status();
-        let approve = |yes: bool, would_change: bool| match hooks
-            .shared_folder()
-            .filter(|_| would_change)
-        {
-            Some(folder) => {
-                let text = format!(
-                    "Git runs hooks from {}, which other repositories may share. This changes them all.",
-                    folder.display()
-                );
-                ui.approve(yes, Page::default().line(text), "Go on?")
-            }
-            None => Ok(()),
-        };
+        let present = project::hooks::Hooks::of(project)?;
+        let before = hooks::status(&present);
         let report = match self {
-            Hooks::Install { prompt, yes } => approve(
-                yes,
-                status.hooks.iter().any(|hook| !hook.runs) || !status.warnings.is_empty(),
-            )
-            .and_then(|()| hooks.install(prompt))?,
-            Hooks::Uninstall { yes } => {
-                approve(yes, status.hooks.iter().any(|hook| hook.via.is_some()))
-                    .and_then(|()| hooks.uninstall())?
+            Hooks::Install { prompt, yes } => {
+                if let Some(folder) = present.shared_folder()
+                    && before.needs_installing()
+                {
+                    ui.approve(yes, &warning_of_shared(folder), "Go on?")?;
+                }
+                hooks::install(&present, &hooks::Options { prompt })?
             }
-            Hooks::Status => status,
+            Hooks::Uninstall { yes } => {
+                if let Some(folder) = present.shared_folder()
+                    && before.is_any_installed()
+                {
+                    ui.approve(yes, &warning_of_shared(folder), "Go on?")?;
+                }
+                hooks::uninstall(&present)?
+            }
+            Hooks::Status => before,
         };
         ui.print(&report)
     }
+}
+
+fn warning_of_shared(folder: &Path) -> Page {
+    let mut page = Page::default();
+    page.line(format!(
+        "Git runs hooks from {}, which other repositories may share. This changes them all.",
+        folder.display()
+    ));
+    page
 }
 
 /// Give coding agents the memory: instructions, MCP, hooks, a skill and a subagent
@@ -86,16 +90,18 @@ impl Setup {
             .iter()
             .filter_map(|name| Host::named(name))
             .collect();
-        let setup = agents::Setup::plan(&project.repo, &hosts, self.remove)?;
-        let mut proposal = Page::default();
-        for edit in &setup.edits {
-            proposal.heading(&edit.path).patch(&edit.diff);
+        let setup = if self.remove {
+            agents::Setup::plan_removal(&project.repo, &hosts)?
+        } else {
+            agents::Setup::plan(&project.repo, &hosts)?
+        };
+        if !setup.edits.is_empty() {
+            let mut proposal = Page::default();
+            for edit in &setup.edits {
+                proposal.heading(&edit.path).patch(&edit.diff);
+            }
+            ui.approve(self.yes, &proposal, "Make these changes?")?;
         }
-        ui.approve(
-            self.yes || setup.edits.is_empty(),
-            &proposal,
-            "Make these changes?",
-        )?;
         setup.apply(&project.repo)?;
         ui.print(&setup)
     }

@@ -1,49 +1,75 @@
 //! The commands that install things.
 
 use super::{BAD, GOOD, Page, Report};
+use crate::base::remedy::Remedy;
 use crate::index::meaning::install as model;
 use crate::ops::setup::agents::Setup;
-use crate::ops::setup::hook_status;
+use crate::ops::setup::hooks;
 use crate::ops::setup::hosts::Host;
+use crate::ops::setup::init::Initialized;
+use crate::project::hooks::{HookStatus, Via};
 
-impl Report for hook_status::Report {
+impl Report for Initialized {
     fn render(&self, page: &mut Page) {
-        for hook in &self.hooks {
+        if self.created {
+            page.line(format!(
+                "Created {}/. Commit it like any other folder.",
+                self.path
+            ));
+        } else {
+            page.line(format!("{}/ is already there.", self.path));
+        }
+        for suggestion in &self.suggestions {
+            page.note(format!("To {}: {}", suggestion.reason, suggestion.command));
+        }
+    }
+}
+
+impl Report for hooks::Report {
+    fn render(&self, page: &mut Page) {
+        let mut remedies: Vec<&Remedy> = Vec::new();
+        for hook in &self.status.hooks {
             page.text(format!("{:<13}", hook.name));
-            match (&hook.obstacle, hook.via) {
-                (Some(_), _) if self.uninstalled => page.text("not installed"),
-                (Some(obstacle), _) => page.put(BAD, &obstacle.reason),
-                (None, None | Some("shim" | "script")) => page.put(GOOD, "runs"),
-                (None, Some(manager)) => page.put(GOOD, "runs").text(format!(" through {manager}")),
-            };
-            if let Some(earlier) = hook.earlier.as_ref().filter(|_| hook.runs) {
-                page.text(format!(", after {earlier}"));
+            match &hook.obstacle {
+                None => {
+                    running_hook(hook, page);
+                    if self.status.prompt && hook.name == "post-commit" {
+                        page.text(", and asks for a handoff");
+                    }
+                }
+                Some(_) if self.uninstalled => {
+                    page.text("not installed");
+                }
+                Some(obstacle) => {
+                    page.put(BAD, &obstacle.reason);
+                    remedies.push(&obstacle.hint);
+                }
             }
-            page.line(if self.prompt && hook.runs && hook.name == "post-commit" {
-                ", and asks for a handoff"
-            } else {
-                ""
-            });
+            page.line("");
         }
         if !self.changed.is_empty() {
             page.note(format!("Changed {}.", self.changed.join(", ")));
         }
-        let mut hints: Vec<&str> = self
-            .hooks
-            .iter()
-            .flat_map(|hook| &hook.obstacle)
-            .map(|found| &*found.hint)
-            .collect();
-        hints.dedup();
-        for hint in hints.iter().filter(|_| !self.uninstalled) {
-            page.note(format!("To turn them on, {hint}."));
+        remedies.dedup();
+        for remedy in remedies {
+            page.note(format!("To turn them on, {remedy}."));
         }
-        for warning in &self.warnings {
+        for warning in &self.status.warnings {
             page.note(format!("warning: {} ({})", warning.reason, warning.hint));
         }
-        if !self.on_path {
+        if !self.status.on_path {
             page.note("git-memory is not on PATH, so the hooks will do nothing.");
         }
+    }
+}
+
+fn running_hook(hook: &HookStatus, page: &mut Page) {
+    page.put(GOOD, "runs");
+    if let Some(manager @ (Via::Husky | Via::Lefthook | Via::PreCommit)) = hook.via {
+        page.text(format!(" through {}", manager.name()));
+    }
+    if let Some(earlier) = &hook.earlier {
+        page.text(format!(", after {earlier}"));
     }
 }
 
@@ -51,7 +77,8 @@ impl Report for model::Status {
     fn render(&self, page: &mut Page) {
         let Some(path) = &self.path else {
             page.line(
-                "No model, so recall searches by words. `git memory model install` adds search by meaning.",
+                "No model, so recall searches by words. `git memory model install` adds search by \
+                 meaning.",
             );
             return;
         };
@@ -66,7 +93,8 @@ impl Report for model::Status {
             self.bytes.div_ceil(1_000_000)
         ));
         page.note(
-            "Recall searches by meaning too. In a project with many entries, run `git memory reindex` once.",
+            "Recall searches by meaning too. In a project with many entries, run \
+             `git memory reindex` once.",
         );
     }
 }
@@ -76,37 +104,20 @@ impl Report for Setup {
         for edit in &self.edits {
             page.line(format!("{} {}", edit.verb(), edit.path));
         }
+        let advice = if self.removed {
+            "Delete what you no longer want."
+        } else {
+            "To renew that, delete it and run setup again."
+        };
         for path in &self.kept {
-            page.note(if self.removed {
-                format!("Kept your changes to what setup wrote in {path}. Delete what you no longer want.")
-            } else {
-                format!("Kept your changes to what setup wrote in {path}. To renew that, delete it and run setup again.")
-            });
+            page.note(format!(
+                "Kept your changes to what setup wrote in {path}. {advice}"
+            ));
         }
         if self.edits.is_empty() {
             page.note("Nothing to change.");
         } else if !self.removed {
-            if !self.ignored.is_empty() {
-                page.note(format!(
-                    "Git ignores {}, so teammates will not get that. To share it, run `git add --force {}` at the \
-                     repository's root.",
-                    self.ignored.join(", "),
-                    shell_words::join(&self.ignored)
-                ));
-            }
-            if self.ignored.len() < self.edits.len() {
-                let which = if self.ignored.is_empty() {
-                    "these"
-                } else {
-                    "the other"
-                };
-                let how = if self.is_sparse {
-                    ", adding them with `git add --sparse`"
-                } else {
-                    ""
-                };
-                page.note(format!("Commit {which} files{how}."));
-            }
+            how_to_share(self, page);
             page.note("A host may ask you to trust the project's hooks and MCP server.");
         }
         if self.hosts.is_empty() {
@@ -115,5 +126,26 @@ impl Report for Setup {
                 Host::ALL.map(Host::name).join(", ")
             ));
         }
+    }
+}
+
+fn how_to_share(setup: &Setup, page: &mut Page) {
+    let mut which = "these";
+    if !setup.ignored.is_empty() {
+        which = "the other";
+        page.note(format!(
+            "Git ignores {}, so teammates will not get that. To share it, run \
+             `git add --force {}` at the repository's root.",
+            setup.ignored.join(", "),
+            shell_words::join(&setup.ignored)
+        ));
+    }
+    if setup.ignored.len() < setup.edits.len() {
+        let how = if setup.is_sparse {
+            ", adding them with `git add --sparse`"
+        } else {
+            ""
+        };
+        page.note(format!("Commit {which} files{how}."));
     }
 }
