@@ -14,8 +14,8 @@ use crate::base::text::some_of;
 use crate::index::Filter;
 use crate::index::alike::Likeness;
 use crate::model::{Kind, Problem, ProblemCode, Relation, date};
-use crate::ops::setup::hooks::Hooks;
 use crate::project::Project;
+use crate::project::hooks::Hooks;
 use crate::project::plan::Plan;
 use crate::store::{FOLDER, PRETTIER_SETTINGS, Stored};
 
@@ -359,11 +359,15 @@ fn setup(project: &Project) -> Result<Vec<Problem>> {
                 names.join(", "),
                 obstacle.reason
             );
-            problems.push(warning(ProblemCode::Hooks, message, &obstacle.hint));
+            problems.push(
+                Problem::warning(ProblemCode::Hooks, 1, message, obstacle.hint.clone()).at(FOLDER),
+            );
         }
     }
     for outdated in status.warnings {
-        problems.push(warning(ProblemCode::Hooks, outdated.reason, &outdated.hint));
+        problems.push(
+            Problem::warning(ProblemCode::Hooks, 1, outdated.reason, outdated.hint).at(FOLDER),
+        );
     }
     if !status.on_path {
         let message = "git-memory is not on PATH, so hooks do nothing".to_owned();
