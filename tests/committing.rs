@@ -22,7 +22,8 @@ fn every_subject_passes_the_real_commitlint() {
         "chore: tidy",
     ]);
     repo.git(&["switch", "-qc", "JIRA-12/Refunds"]);
-    let long = "PostgreSQL Is The Ledger's \"Only\" Store, And Every Transfer Goes Through It, Without Exception.";
+    let long = "PostgreSQL Is The Ledger's \"Only\" Store, And Every Transfer Goes Through It, \
+        Without Exception.";
     let id = repo.remember(long, &["--commit"]);
     for command in [
         &["edit", &id, "--title", "USE POSTGRESQL."][..],
@@ -92,7 +93,8 @@ fn a_refused_commit_names_the_setting_and_a_command_that_can_be_pasted() {
 #[test]
 fn a_hook_that_reformats_an_entry_is_named_and_leaves_nothing_staged() {
     let repo = Repo::new();
-    let hook = "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \"$file\"; done\n";
+    let hook = "#!/bin/sh\nfor file in .memory/*/*.md; do echo Formatted. >> \"$file\"; git add \
+        \"$file\"; done\n";
     repo.write_script(".git/hooks/pre-commit", hook);
     repo.try_memory(&["remember", "One", "--commit"])
         .ok()

@@ -11,9 +11,10 @@ use crate::harness::{Repo, Text, has_program};
 
 /// Commands and hooks that only read, as lines for the shell.
 const READS: &str = r#"
-    for command in brief recall "recall ledger" list types log status plan stale check doctor outcomes export \
-        "review main" "why src/lib.rs" "consolidate --dry-run" "handoff --dry-run" "import --dry-run" reindex \
-        "hooks status" "model status" brain mcp "hook pre-commit" "hook post-commit" "hook pre-push"; do
+    for command in brief recall "recall ledger" list types log status plan stale check doctor \
+        outcomes export "review main" "why src/lib.rs" "consolidate --dry-run" \
+        "handoff --dry-run" "import --dry-run" reindex "hooks status" "model status" brain mcp \
+        "hook pre-commit" "hook post-commit" "hook pre-push"; do
         git memory $command < /dev/null || exit
     done
     for payload in ../payloads/*; do git memory hook claude < "$payload"; done"#;
@@ -79,7 +80,8 @@ fn nothing_opens_the_network_or_the_terminal() {
     }
     let repo = in_use();
     repo.work(&["One", "Two", "Three", "Four"]);
-    let writes = "git commit --allow-empty -m Five && git push -q && git memory remember x && git memory handoff";
+    let writes = "git commit --allow-empty -m Five && git push -q && git memory remember x && git \
+        memory handoff";
     let script = format!("{writes} && {READS}");
     let traced = [
         "-f",

@@ -73,7 +73,9 @@ fn lefthook() {
     let configs = [
         (
             "lefthook.yml",
-            "# Ours.\npre-commit:\n    jobs:\n        - run: echo ran >> ../calls\n\npre-push:\n  commands:\n    refs:\n      run: grep -q refs/heads\n      use_stdin: true",
+            "# Ours.\npre-commit:\n    jobs:\n        - run: echo ran >> ../calls\n\n\
+             pre-push:\n  commands:\n    refs:\n      run: grep -q refs/heads\n      use_stdin: \
+             true",
         ),
         (
             "lefthook.toml",

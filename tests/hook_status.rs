@@ -1,4 +1,5 @@
-//! `hooks status` and `doctor` name the real reason why a hook does not run, and a remedy that works.
+//! `hooks status` and `doctor` name the real reason why a hook does not run, and a remedy that
+//! works.
 
 use crate::harness::{Repo, Text, has_program, text};
 
@@ -104,4 +105,19 @@ fn a_husky_script_that_is_a_link_is_named() {
         repo.memory(&["hooks", "install"]);
         obstacle(&repo, ".husky/pre-push is a link").has("git-memory hook pre-push");
     }
+}
+
+#[test]
+fn a_hook_that_cannot_be_read_is_neither_judged_nor_moved() {
+    let repo = Repo::new();
+    repo.memory(&["hooks", "install"]);
+    let user = repo.unprivileged(&["src"]);
+    repo.run("chmod", &["111", ".git/hooks/pre-push"], b"").ok();
+    obstacle(&user, "cannot tell whether it runs").has("permissions");
+    for command in ["install", "uninstall"] {
+        user.error("io", &["hooks", command])
+            .has(".git/hooks/pre-push");
+    }
+    assert!(repo.exists(".git/hooks/pre-commit"));
+    assert!(!repo.exists(".git/hooks.before-git-memory"));
 }

@@ -7,11 +7,15 @@ use crate::harness::{Repo, Text, each, made_up_key, text};
 const FILES: [(&str, &str); 22] = [
     (
         ".agents/memory/decisions.md",
-        "---\ntitle: Decisions\n---\n# Decisions\n\n## Format\n```\n### YYYY-MM-DD — title\n```\n\n---\n\n## 2026-03-24 — Queue the mails\n- **Context**: See src/lib.rs.\n- **Status**: superseded by the next\n\n### Consequences\nSlower.\n\n## Batch the mails (2026-03-25)\nFaster.\n",
+        "---\ntitle: Decisions\n---\n# Decisions\n\n## Format\n```\n### YYYY-MM-DD — title\n```\n\
+         \n---\n\n## 2026-03-24 — Queue the mails\n- **Context**: See src/lib.rs.\n\
+         - **Status**: superseded by the next\n\n### Consequences\nSlower.\n\n\
+         ## Batch the mails (2026-03-25)\nFaster.\n",
     ),
     (
         ".agents/memory/lessons.md",
-        "# Lessons\n\n- Clocks drift\n- Disks fill\n  at night\n\n## Release week — 2026-03-24\n\n### Tags are forever\nSo check them.\n",
+        "# Lessons\n\n- Clocks drift\n- Disks fill\n  at night\n\n## Release week — 2026-03-24\n\n\
+         ### Tags are forever\nSo check them.\n",
     ),
     (
         ".agents/memory/sessions/2026-03-24-mail.md",
@@ -19,11 +23,14 @@ const FILES: [(&str, &str); 22] = [
     ),
     (
         ".bmad/memory/journal.ndjson",
-        "{\"ts\":\"2026-03-24T10:00:00Z\",\"agent\":\"builder\",\"task\":\"Build\",\"outcome\":\"success\"}\ncorrupt\n",
+        "{\"ts\":\"2026-03-24T10:00:00Z\",\"agent\":\"builder\",\"task\":\"Build\",\
+         \"outcome\":\"success\"}\ncorrupt\n",
     ),
     (
         ".zerochat/plan.md",
-        "# Plan\n## M1 Set up: closed 2026-03-24\n## M2 Mail: the basics\nGoal: Send.\n- [ ] M2-T1 Bounce\n  - [x] M2-T2 Send (and retry) (2026-03-24)\n- [x] M2-T3 Fax (dropped: nobody (at all) asked)\n",
+        "# Plan\n## M1 Set up: closed 2026-03-24\n## M2 Mail: the basics\nGoal: Send.\n\
+         - [ ] M2-T1 Bounce\n  - [x] M2-T2 Send (and retry) (2026-03-24)\n\
+         - [x] M2-T3 Fax (dropped: nobody (at all) asked)\n",
     ),
     (
         ".zerochat/archive/M1.md",
@@ -35,11 +42,13 @@ const FILES: [(&str, &str); 22] = [
     ),
     (
         ".zerochat/log.md",
-        "# Log\n- 2026-03-24 M1-D2 Use make\n- 2026-03-24 M2-D1 Use SMTP (M2-T2) (M2-T2)\n- 2026-03-25 M2-D2 Supersedes M2-D1: use an API\n",
+        "# Log\n- 2026-03-24 M1-D2 Use make\n- 2026-03-24 M2-D1 Use SMTP (M2-T2) (M2-T2)\n\
+         - 2026-03-25 M2-D2 Supersedes M2-D1: use an API\n",
     ),
     (
         ".mnemonics/design-decision/round-buttons.md",
-        "---\ncreated: '2026-03-24T10:00:00.000Z'\nmemory_type: design-decision\ntags: ui, look\nrelated: [/elsewhere/.mnemonics/runbook/restart.md]\n---\nSee [[restart]].\n",
+        "---\ncreated: '2026-03-24T10:00:00.000Z'\nmemory_type: design-decision\ntags: ui, look\n\
+         related: [/elsewhere/.mnemonics/runbook/restart.md]\n---\nSee [[restart]].\n",
     ),
     (
         ".mnemonics/runbook/restart.md",
@@ -52,7 +61,8 @@ const FILES: [(&str, &str); 22] = [
     ),
     (
         "doc/adr/0002-use-sql.md",
-        "---\nstatus: on hold # for now\ndeciders: Someone <someone@example.com>\n---\n# Use SQL\n\n```\n- Status: rejected\n```\n",
+        "---\nstatus: on hold # for now\ndeciders: Someone <someone@example.com>\n---\n# Use SQL\n\
+         \n```\n- Status: rejected\n```\n",
     ),
     ("doc/adr/template.md", "# Title\n"),
     (".log4brains.yml", "project:\n  adrFolder: ./notes\n"),
@@ -62,7 +72,9 @@ const FILES: [(&str, &str); 22] = [
     ),
     (
         "memory-bank/decisionLog.md",
-        "# Log\n\n## Decision\n\n-\n\n## Rationale\n\n## Decision\n\n[2026-03-24 16:00:00] - Sticky proxies\n\n## Rationale\n\nFewer bans.\n\n## YYYY-MM-DD\n### Sample\nText\n",
+        "# Log\n\n## Decision\n\n-\n\n## Rationale\n\n## Decision\n\n\
+         [2026-03-24 16:00:00] - Sticky proxies\n\n## Rationale\n\nFewer bans.\n\n## YYYY-MM-DD\n\
+         ### Sample\nText\n",
     ),
     ("memory-bank/progress.md", "# Progress\n\nHalf.\n"),
     (
@@ -76,7 +88,12 @@ const FILES: [(&str, &str); 22] = [
     (".serena/memories/code_style.md", "Two spaces.\n"),
     (
         ".beads/issues.jsonl",
-        "{\"id\":\"a.b-1\",\"title\":\"Pour\",\"status\":\"in_progress\",\"owner\":\"someone@example.com\",\"created_at\":\"2026-03-24T10:00:00.123456789+01:00\"}\n{\"id\":\"a.b-1.1\",\"title\":\"Build\",\"dependencies\":[{\"depends_on_id\":\"a.b-1\",\"type\":\"blocks\"},{\"depends_on_id\":\"x\",\"type\":\"blocks\"}]}\n{\"id\":\"x\",\"title\":\"Gone\",\"status\":\"tombstone\"}\n",
+        "{\"id\":\"a.b-1\",\"title\":\"Pour\",\"status\":\"in_progress\",\"priority\":1,\
+         \"owner\":\"someone@example.com\",\
+         \"created_at\":\"2026-03-24T10:00:00.123456789+01:00\"}\n\
+         {\"id\":\"a.b-1.1\",\"title\":\"Build\",\"dependencies\":[{\"depends_on_id\":\"a.b-1\",\
+         \"type\":\"blocks\"},{\"depends_on_id\":\"x\",\"type\":\"blocks\"}]}\n\
+         {\"id\":\"x\",\"title\":\"Gone\",\"status\":\"tombstone\"}\n",
     ),
 ];
 
@@ -171,58 +188,74 @@ fn two_people_import_the_same_bytes_and_a_second_run_keeps_edits() {
         .has("unshallow");
 }
 
+/// Checks that the sources give the usual entries after `save` has changed their paths or bytes.
+fn assert_imports_alike(expected: &str, save: impl Fn(&str, &str) -> (String, Vec<u8>)) {
+    let repo = with_sources(save);
+    repo.memory(&["import", "--yes"]);
+    assert_eq!(summary(&repo), expected);
+}
+
+fn usual_entries() -> String {
+    let repo = as_written();
+    repo.memory(&["import", "--yes"]);
+    summary(&repo)
+}
+
 #[test]
 fn other_ways_of_saving_give_the_same_entries() {
-    let imported = |repo: Repo| (repo.memory(&["import", "--yes"]), summary(&repo)).1;
-    let expected = imported(as_written());
-    let ways: [fn(&str) -> Vec<u8>; 6] = [
-        |text| {
-            text.replace(
-                "# ",
-                if text.starts_with('{') {
-                    "# "
-                } else {
-                    "#\u{a0}"
-                },
-            )
-            .replace("\"priority\":1", "\"priority\":\"P1\"")
-            .into()
-        },
+    let expected = usual_entries();
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| {
-            format!("\u{feff}{text}")
+            let with_mark = format!("\u{feff}{text}");
+            with_mark
                 .encode_utf16()
                 .flat_map(u16::to_le_bytes)
                 .collect()
         },
-        |text| {
-            text.replace("Date: 2026-03-24", "DATE: 24 March 2026")
-                .replace("status:", "Status:")
-                .replace("] M2-T", "] m2-t")
-                .into()
-        },
-        |text| {
-            text.replace("2026-03-24 ", "March 24, 2026 ")
-                .replace("2026-03-24)", "24.03.2026)")
-                .replace("2026-03-24\n", "3/24/2026\n")
-                .into()
-        },
     ];
-    for way in ways {
-        assert_eq!(
-            imported(with_sources(|path, text| (path.into(), way(text)))),
-            expected
-        );
+    for encode in encodings {
+        assert_imports_alike(&expected, |path, text| (path.into(), encode(text)));
     }
-    assert_eq!(
-        imported(with_sources(|path, text| (
-            path.replace("doc/adr", "Doc/ADR")
-                .replace("lessons.md", "LESSONS.MD"),
-            text.into()
-        ))),
-        expected
-    );
+    assert_imports_alike(&expected, |path, text| {
+        let path = path
+            .replace("doc/adr", "Doc/ADR")
+            .replace("lessons.md", "LESSONS.MD");
+        (path, text.into())
+    });
+}
+
+#[test]
+fn other_ways_of_typing_give_the_same_entries() {
+    let expected = usual_entries();
+    let ways: [&[(&str, &str)]; 3] = [
+        &[("# ", "#\u{a0}"), ("\"priority\":1", "\"priority\":\"P1\"")],
+        &[
+            ("Date: 2026-03-24", "DATE: 24 March 2026"),
+            ("status:", "Status:"),
+            ("] M2-T", "] m2-t"),
+            ("tags: ui, look", "tags: #ui #look"),
+        ],
+        &[
+            ("2026-03-24 ", "March 24, 2026 "),
+            ("2026-03-24)", "24.03.2026)"),
+            ("2026-03-24\n", "3/24/2026\n"),
+        ],
+    ];
+    for replacements in ways {
+        for (usual, _) in replacements {
+            let is_in_a_source = FILES.iter().any(|(_, text)| text.contains(usual));
+            assert!(is_in_a_source, "no source holds {usual:?}");
+        }
+        assert_imports_alike(&expected, |path, text| {
+            let mut text = text.to_owned();
+            for (usual, other) in replacements {
+                text = text.replace(usual, other);
+            }
+            (path.into(), text.into())
+        });
+    }
 }
 
 #[test]
@@ -293,4 +326,62 @@ fn dead_decisions_stay_dead_and_logs_are_cut() {
         repo.titles(&["list", "-t", "decision"]),
         ["Use uv", "Use JSON", "Use REST", "Choice 3"]
     );
+}
+
+#[test]
+fn what_cannot_be_read_is_not_taken_for_absent() {
+    let repo = Repo::new();
+    repo.write(".gitignore", ".serena\n");
+    repo.write(".serena/memories/locked/note.md", "Text.\n");
+    repo.write("doc/adr/0001-files.md", "# Use files\n");
+    repo.write(".log4brains.yml", "project: [\n");
+    repo.commit("Add the sources");
+    let user = repo.unprivileged(&["src"]);
+    repo.run("chmod", &["0", ".serena/memories/locked", "doc/adr"], b"")
+        .ok();
+    user.memory(&["import", "--dry-run"])
+        .has("skipped .serena/memories/locked: it cannot be read: Permission denied")
+        .has("skipped doc/adr/0001-files.md: Permission denied")
+        .has("skipped .log4brains.yml: it cannot be read");
+    for path in ["doc/adr", "doc/adr/0001-files.md"] {
+        user.error("io", &["import", path]).has("Permission denied");
+    }
+    repo.run("chmod", &["-R", "u+rwx", "."], b"").ok();
+}
+
+#[test]
+fn a_store_that_cannot_be_read_does_not_count_as_holding_the_entry() {
+    let repo = Repo::new();
+    repo.write("adr/0001-files.md", "# Use files\n");
+    repo.remember("Ours", &["-t", "decision"]);
+    let user = repo.unprivileged(&["src"]);
+    repo.run("chmod", &["0", ".memory/decision"], b"").ok();
+    let import = user.json(&["import", "--yes"]);
+    repo.run("chmod", &["-R", "u+rwx", "."], b"").ok();
+    assert_eq!(import["existing"], 0);
+    text(&import["skipped"][0]["reason"]).has("cannot tell whether it was imported before");
+}
+
+#[test]
+fn nothing_is_imported_without_the_history_that_dates_it() {
+    let repo = Repo::new();
+    repo.commit_file("adr/0001-files.md", "# Use files\n", "Decide");
+    let lost = repo.git(&["rev-parse", "HEAD"]);
+    repo.work(&["Later"]);
+    let object = format!(".git/objects/{}/{}", &lost[..2], lost[2..].trim());
+    repo.run("rm", &["-f", &object], b"").ok();
+    repo.error("git", &["import", "--yes"])
+        .has("cannot tell who added adr/0001-files.md");
+    assert!(!repo.exists(".memory"));
+}
+
+#[test]
+fn a_date_in_json_that_is_not_understood_is_named() {
+    let repo = Repo::new();
+    repo.write(
+        ".beads/issues.jsonl",
+        r#"{"id": "a", "title": "Pour", "created_at": "03/04/2026"}"#,
+    );
+    repo.memory(&["import", "--yes"])
+        .has("note .beads/issues.jsonl:1: the date `03/04/2026` is ambiguous");
 }

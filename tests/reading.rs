@@ -1,8 +1,11 @@
 //! Files as people and other tools write them.
 
+use serde_json::{Value, json};
+
 use crate::harness::{Repo, Text, each};
 
-const CLEAN: &str = "---\nstatus: proposed\nid: 1234e567\ntags: [a, b]\ncreated: 2026-03-24T00:00:00Z\nauthor: Someone\n---\n# Café\n\nText.\n";
+const CLEAN: &str = "---\nstatus: proposed\nid: 1234e567\ntags: [a, b]\n\
+    created: 2026-03-24T00:00:00Z\nauthor: Someone\n---\n# Café\n\nText.\n";
 
 #[test]
 fn every_usual_spelling_reads_like_the_clean_one() {
@@ -39,6 +42,86 @@ fn every_usual_spelling_reads_like_the_clean_one() {
     }
 }
 
+/// One decision, as people and other tools write it.
+const LOOSE: [&str; 7] = [
+    "---\ntitle: Rule 1: be short\nstatus: On hold (2026-03-25)\ntags: #a #b\n\
+     created: 2026-03-24 (revised)\nauthor: Someone\n---\nText.\n",
+    "---\nname: Rule 1: be short\nStatus: 🚧 **Draft**\ntags: [#a, #b]\n\
+     date: 24 March 2026\ndeciders: [Someone]\n---\nText.\n",
+    "---\nstatus:proposed\ntags：a, b\nlast-updated: 2026-03-24\nauthors: Someone\n---\n\
+     #\u{a0}Rule 1: be short\n",
+    "---\nstatus: ~~Accepted~~ Proposed\ntags:\n  - #a\n  - #b\ncreated: 2026-03-24\n\
+     author: Someone\nauthor: Someone\n---\n**Title:** Rule 1: be short\n",
+    "---\ntags: [\"a, b\"]\nmetadata:\n  status: draft\n  date: 2026-03-24\n  author: Someone\n\
+     ---\n# Rule 1: be short\n",
+    "---\ntags: a, b\n---\n# Rule 1: be short\n\n- Status: proposed\n- Date: 2026-03-24\n\
+     - Deciders: Someone\n",
+    "---\ntags: a, b\nauthor: Someone\n---\n# Rule 1: be short\n\nDate: 2026-03-24\n\n\
+     ## Status\n\nProposed\n",
+];
+
+fn facts(entry: &Value) -> Value {
+    json!(["title", "status", "tags", "created", "author"].map(|key| &entry[key]))
+}
+
+#[test]
+fn what_an_import_understands_is_understood_in_the_store_too() {
+    let meant = json!([
+        "Rule 1: be short",
+        "proposed",
+        ["a", "b"],
+        "2026-03-24T00:00:00Z",
+        "Someone"
+    ]);
+    let repo = Repo::new();
+    for text in LOOSE {
+        repo.write("adr/x.md", text);
+        let import = repo.json(&["import", "--dry-run"]);
+        assert_eq!(facts(&import["entries"][0]), meant, "{text}");
+        repo.write(".memory/decision/x.md", text);
+        assert_eq!(facts(&repo.entry("x")), meant, "{text}");
+        assert_eq!(repo.try_memory(&["list"]).ok().stderr, "", "{text}");
+        repo.memory(&["check"]);
+    }
+}
+
+#[test]
+fn editing_a_loose_entry_keeps_its_other_lines_and_its_facts() {
+    let (repo, path) = (Repo::new(), ".memory/decision/x.md");
+    for text in LOOSE {
+        repo.write(path, text);
+        let mut expected = facts(&repo.entry("x"));
+        repo.memory(&["forget", "x"]);
+        expected[1] = json!("archived");
+        assert_eq!(facts(&repo.entry("x")), expected, "{text}");
+        let edited = repo.read(path);
+        for line in text.lines() {
+            if !line.to_lowercase().starts_with("status:") {
+                edited.has(&format!("{line}\n"));
+            }
+        }
+    }
+
+    repo.write(path, LOOSE[0]);
+    repo.memory(&["edit", "x", "--tag", "c"]);
+    let id = format!("id: {}\n", repo.entry("x")["id"].as_str().unwrap());
+    let without_id = repo.read(path).has(&id).replace(&id, "");
+    assert_eq!(without_id, LOOSE[0].replace("#a #b", "[a, b, c]"));
+    repo.memory(&["check"])
+        .has("x.md:2: warning: `title` is not strict YAML")
+        .lacks("`tags`");
+}
+
+#[test]
+fn an_edit_that_would_leave_two_meanings_is_refused() {
+    let (repo, path) = (Repo::new(), ".memory/decision/x.md");
+    let text = "---\nstatus: active\nstatus: active\n---\n# Twice\n";
+    repo.write(path, text);
+    repo.error("invalid", &["forget", "x"])
+        .has("`status` cannot be changed safely");
+    assert_eq!(repo.read(path), text);
+}
+
 #[test]
 fn a_bare_markdown_file_is_an_entry_and_keeps_its_id() {
     let repo = Repo::new();
@@ -66,7 +149,7 @@ fn a_bare_markdown_file_is_an_entry_and_keeps_its_id() {
 fn an_unreadable_file_is_named_and_the_rest_are_served() {
     let repo = Repo::new();
     repo.remember("Good ledger entry", &["-m", "```\n<<<<<<< quoted\n```"]);
-    repo.write(".memory/lesson/yaml.md", "---\nid: a\ntitle: a: b\n---\n");
+    repo.write(".memory/lesson/yaml.md", "---\nid: a\ntitle: [a}\n---\n");
     repo.write(".memory/lesson/latin.md", b"# Fine\n\ncaf\xe9\n");
     repo.write(
         ".memory/lesson/date.md",
@@ -85,7 +168,7 @@ fn an_unreadable_file_is_named_and_the_rest_are_served() {
         .has("yaml.md:3");
     assert_eq!(
         repo.read(".memory/lesson/yaml.md"),
-        "---\nid: a\ntitle: a: b\n---\n"
+        "---\nid: a\ntitle: [a}\n---\n"
     );
 }
 

@@ -25,7 +25,11 @@ fn lived_in() -> Repo {
     let repo = Repo::new();
     repo.write("AGENTS.md", "\u{feff}# Agents\r\n\r\nRun the tests.\r\n");
     std::os::unix::fs::symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
-    repo.write(".claude/settings.json", "{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\t\t\t{\"hooks\": [{\"type\": \"command\", \"command\": \"make\"}]}\n\t\t]\n\t}\n}\n");
+    repo.write(
+        ".claude/settings.json",
+        "{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\
+        \t\t\t{\"hooks\": [{\"type\": \"command\", \"command\": \"make\"}]}\n\t\t]\n\t}\n}\n",
+    );
     repo.write(".claude/agents/historian.md", "Our own.\n");
     repo.write(".codex/config.toml", "# Ours\nmodel = 'x'\n");
     repo.write(
@@ -110,7 +114,9 @@ fn the_opencode_plugin_adds_the_brief_to_the_first_system_message() {
         repo.remember("Keep main empty", &[]);
         repo.memory(&["setup", "opencode", "--yes"]);
         let script = repo.read(".opencode/plugins/git-memory.js")
-            + "const system = ['Be good.']; await (await GitMemory({directory: '.'}))['experimental.chat.system.transform']({sessionID: 's'}, {system}); console.log(system.length, system[0])";
+            + "const system = ['Be good.']; await (await GitMemory({directory: \
+               '.'}))['experimental.chat.system.transform']({sessionID: 's'}, {system}); \
+               console.log(system.length, system[0])";
         let run = |repo: &Repo| {
             repo.run("node", &["--input-type=module"], script.as_bytes())
                 .ok()

@@ -29,7 +29,8 @@ fn files_that_passed_still_pass_and_come_back_in_a_teammates_clone() {
         ("AGENTS.md", long.as_str()),
         (
             "CLAUDE.md",
-            "---\nowner: us\n---\n\n<!-- Read this first. -->\n\n# Claude\n\n## Style\n\nBe brief.\n",
+            "---\nowner: us\n---\n\n<!-- Read this first. -->\n\n# Claude\n\n## Style\n\n\
+             Be brief.\n",
         ),
         ("GEMINI.md", "# Gemini\n\n- A list\n- at the end\n"),
         (

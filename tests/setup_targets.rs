@@ -212,3 +212,14 @@ fn files_that_git_ignores_are_named() {
     );
     repo.git(&["ls-files"]).has(".mcp.json");
 }
+
+#[test]
+fn shared_files_stay_while_another_hosts_file_cannot_be_read() {
+    let repo = Repo::new();
+    repo.memory(&["setup", "claude", "codex", "--yes"]);
+    let user = repo.unprivileged(&["src"]);
+    repo.run("chmod", &["0", ".codex/hooks.json"], b"").ok();
+    user.error("io", &["setup", "claude", "--remove", "--yes"])
+        .has("cannot tell whether codex needs");
+    repo.read("AGENTS.md").has("Project memory");
+}
