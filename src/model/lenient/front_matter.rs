@@ -93,7 +93,8 @@ fn split_pair(line: &str) -> Option<Pair<'_>> {
 
 /// `None` if the line is valid as it is, or if its meaning is in doubt.
 fn respell_pair(line: &str, pair: &Pair<'_>) -> Option<String> {
-    if needs_no_respelling(line) {
+    // Between stray carriage returns there may be several keys.
+    if needs_no_respelling(line) || line.contains('\r') {
         return None;
     }
     let with_plain_colon = format!("{}: {}", pair.key, pair.value);
@@ -234,7 +235,14 @@ mod tests {
 
     #[test]
     fn what_is_in_doubt_stays_an_error_on_its_own_line() {
-        for doubtful in ["b: [x, y", "b: \"x", "b: *x", "b: 1\nb: 2", "stray words"] {
+        for doubtful in [
+            "b: [x, y",
+            "b: \"x",
+            "b: *x",
+            "b: 1\nb: 2",
+            "stray words",
+            "b: 1\rc: 2",
+        ] {
             let written = format!("a: x: y\n{doubtful}\n");
             let problem = parse_front_matter(&written, 2).unwrap_err();
             assert!(problem.line >= 3, "{problem}");

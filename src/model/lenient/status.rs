@@ -1,11 +1,13 @@
 //! A status in prose, such as "✅ Accepted (2026-03-24)" or "~~Accepted~~ Replaced by ADR 7".
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::model::{Kind, Status};
 
 /// A status in prose is told by how it begins. Signs and words that are struck out do not count.
 pub fn status(text: &str, kind: &Kind) -> Option<Status> {
     let not_struck_out: String = text.split("~~").step_by(2).collect();
-    let lower = not_struck_out.to_lowercase();
+    let lower = not_struck_out.nfkc().collect::<String>().to_lowercase();
     let words: Vec<&str> = lower
         .split(|c: char| !c.is_alphabetic())
         .filter(|word| !word.is_empty())
@@ -60,6 +62,7 @@ mod tests {
             ("Accepted (2024-01-01)", Kind::Decision, Status::Active),
             ("✅ **Accepted**", Kind::Decision, Status::Active),
             ("Implemented in v2", Kind::Decision, Status::Active),
+            ("ｄｒａｆｔ", Kind::Decision, Status::Proposed),
             ("on hold", Kind::Decision, Status::Proposed),
             ("Replaced by ADR 7", Kind::Decision, Status::Superseded),
             ("~~Accepted~~ Deprecated", Kind::Decision, Status::Archived),
