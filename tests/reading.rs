@@ -113,6 +113,14 @@ fn editing_a_loose_entry_keeps_its_other_lines_and_its_facts() {
 }
 
 #[test]
+fn replacing_the_text_that_retired_an_entry_does_not_revive_it() {
+    let repo = Repo::new();
+    repo.write(".memory/decision/x.md", "# Use fax\n\nStatus: Withdrawn\n");
+    repo.memory(&["edit", "x", "-m", "Nobody has one."]);
+    assert_eq!(repo.entry("x")["status"], "archived");
+}
+
+#[test]
 fn an_edit_that_would_leave_two_meanings_is_refused() {
     let (repo, path) = (Repo::new(), ".memory/decision/x.md");
     let text = "---\nstatus: active\nstatus: active\n---\n# Twice\n";

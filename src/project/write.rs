@@ -231,6 +231,15 @@ impl Transaction<'_> {
             .as_deref()
             .map_or(author, without_address);
         let document = &mut stored.document;
+        // So does a status in the text, which this very change may replace.
+        let status = stored.entry.status;
+        if document.fields().get("status").is_none()
+            && status != Status::initial(&stored.entry.kind)
+        {
+            document
+                .set("status", status.name())
+                .map_err(Problem::into_error)?;
+        }
         if lacks_id {
             document
                 .set("id", &stored.entry.id)
