@@ -457,7 +457,7 @@ fn a_link_to_a_broken_file_is_not_called_dangling() {
     let repo = Repo::new();
     let target = repo.remember("Use tabs", &[]);
     repo.remember("Configure the editor", &["--related", &target]);
-    repo.replace(&repo.path_of(&target), "status: active", "a: b: c");
+    repo.replace(&repo.path_of(&target), "status: active", "<<<<<<< ours");
     repo.try_memory(&["check"])
         .exits(1)
         .stdout

@@ -66,7 +66,10 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
         server.stdin.take().unwrap(),
         BufReader::new(server.stdout.take().unwrap()).lines(),
     );
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
     let mut call = move |tool: &str, arguments: Value| {
         let params =
             json!({"name": format!("memory_{tool}"), "arguments": arguments, "_meta": meta});
@@ -117,7 +120,11 @@ fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
     assert!(server.wait().unwrap().success());
 }
 
-const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":"start","method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}"#;
+const INITIALIZE: &str = concat!(
+    r#"{"jsonrpc":"2.0","id":"start","method":"initialize","params":{"#,
+    r#""protocolVersion":"2025-03-26","capabilities":{},"#,
+    r#""clientInfo":{"name":"test","version":"1"}}}"#,
+);
 
 /// What one server answers to these lines.
 fn answers(repo: &Repo, lines: &[&[u8]]) -> Vec<Value> {
@@ -207,7 +214,10 @@ fn a_batch_gets_one_list_of_answers() {
         batch.as_bytes(),
     ];
     let error = json!({"code": -32600, "message": "a message must be a JSON object"});
-    let expected = json!([{"jsonrpc": "2.0", "id": 1, "result": {}}, {"jsonrpc": "2.0", "id": null, "error": error}]);
+    let expected = json!([
+        {"jsonrpc": "2.0", "id": 1, "result": {}},
+        {"jsonrpc": "2.0", "id": null, "error": error},
+    ]);
     assert_eq!(answers(&Repo::new(), &lines)[1..], [expected]);
 }
 
@@ -215,8 +225,8 @@ fn a_batch_gets_one_list_of_answers() {
 fn arguments_that_can_mean_one_thing_are_accepted() {
     let repo = Repo::new();
     let arguments = json!({
-        "title": "Retry three times", "text": 503, "tags": "[\"db\", \"retry\"]", "anchors": "src/lib.rs",
-        "local": "false", "wait_for_previous": true,
+        "title": "Retry three times", "text": 503, "tags": "[\"db\", \"retry\"]",
+        "anchors": "src/lib.rs", "local": "false", "wait_for_previous": true,
     });
     call(&repo, "remember", arguments.to_string().into()).has("retry-three-times");
     repo.read(&repo.path_of("retry-three-times"))
@@ -345,4 +355,65 @@ fn a_host_need_not_describe_itself() {
     let hello = br#"{"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","clientInfo":{"name":"x"}}}"#;
     let answers = answers(&Repo::new(), &[hello, br#"{"id":2,"method":"tools/list"}"#]);
     assert_eq!(answers[1]["result"]["tools"][0]["name"], "memory_brief");
+}
+
+/// Every session of every agent pays for these bytes.
+#[test]
+fn the_list_of_tools_is_small_and_plain() {
+    let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
+    let tools = &answers(&Repo::empty(&[]), &lines)[1]["result"]["tools"];
+    assert!(tools.to_string().len() <= 6488);
+    insta::assert_snapshot!(format!("{tools:#}"));
+}
+
+#[test]
+fn a_suggested_command_is_named_as_a_tool_where_there_is_one() {
+    let repo = Repo::new();
+    call(&repo, "brief", json!({})).has("None yet. `memory_handoff` writes one.");
+    call(&repo, "remember", json!({"title": "x", "type": "nonsense"}))
+        .has("hint: `memory_list_types` lists them");
+    repo.error("invalid", &["remember", "x", "-t", "nonsense"])
+        .has("`git memory types` lists them");
+
+    let written = repo.json(&["handoff", "-m", &"Long. ".repeat(500)]);
+    let id = text(&written["entry"]["id"]);
+    call(&repo, "brief", json!({})).has(&format!(r#"(`memory_show {{"entry":"{id}"}}`)"#));
+}
+
+#[test]
+fn a_warning_comes_with_its_remedy() {
+    let repo = Repo::new();
+    for n in 0..12 {
+        repo.write(&format!(".memory/lesson/{n}.md"), "---\nnever: closed\n");
+    }
+    call(&repo, "recall", json!({"query": "anything"}))
+        .has("is never closed (add a line with `---` after its last key)")
+        .has("`git memory check` lists 2 more problems.");
+}
+
+#[test]
+fn a_large_message_is_answered_in_little_memory() {
+    let many = format!("[{}0]", "0,".repeat(2_500_000));
+    let long = "x".repeat(10 << 20);
+    let recall = |id: u32, arguments: Value| {
+        let params = json!({"name": "memory_recall", "arguments": arguments});
+        json!({"id": id, "method": "tools/call", "params": params}).to_string()
+    };
+    let lines = [
+        INITIALIZE.to_owned(),
+        format!(r#"{{"id":1,"method":"ping","extra":{many}}}"#),
+        format!(r#"{{"id":2,"method":"ping","params":{{"a":{many}}}}}"#),
+        recall(3, json!(format!(r#"{{"query":{many}}}"#))),
+        recall(4, json!({long: "text"})),
+        json!(vec![json!({"id": 5, "method": "tools/list"}); 10_000]).to_string(),
+    ];
+    let output = Repo::new().run_within(150, "git memory mcp", lines.join("\n").as_bytes());
+    let output = output.ok().stdout;
+    let answers: Vec<&str> = output.lines().skip(1).collect();
+    assert_eq!(answers.len(), 5, "{output}");
+    answers[0].has(r#""id":1,"result""#);
+    answers[1].has(r#""id":2,"#).has("more than 50000 values");
+    answers[2].has("`arguments` must be an object");
+    answers[3].has("has no argument `xxx");
+    answers[4].has("at most 500 messages");
 }

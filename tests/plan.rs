@@ -376,7 +376,7 @@ fn a_broken_file_keeps_its_label() {
     let repo = planned();
     repo.write(
         ".memory/task/broken.md",
-        "---\nlabel: M1-T7\na: b: c\n---\n",
+        "---\nlabel: M1-T7\n<<<<<<< ours\n---\n",
     );
     assert_eq!(add(&repo, &["M1", "Next"]), "M1-T8");
 }

@@ -178,7 +178,7 @@ fn a_review_says_which_entries_it_could_not_weigh() {
     write_entry(
         &repo,
         "lesson/broken",
-        "anchors: [src/]\na: b: c\n",
+        "anchors: [src/]\n<<<<<<< ours\n",
         "Broken",
     );
     repo.commit("Remember");

@@ -12,6 +12,7 @@ pub mod handoff;
 mod id;
 mod kind;
 pub mod label;
+pub mod lenient;
 pub mod lifecycle;
 mod link;
 pub mod markdown;
@@ -20,6 +21,8 @@ pub mod name;
 mod parse;
 pub mod plan;
 mod problem;
+#[cfg(test)]
+mod properties;
 pub mod receipt;
 mod redact;
 pub mod rejected;

@@ -53,7 +53,7 @@ pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
 
 /// The brain that the settings name, which need not be there yet.
 pub(super) fn current(settings: &Settings) -> Result<Brain> {
-    Brain::locate(settings, git::path_setting(BRAIN_SETTING)).ok_or_else(no_place_for_a_brain)
+    Brain::locate(settings, git::path_setting(BRAIN_SETTING)?).ok_or_else(no_place_for_a_brain)
 }
 
 pub fn existing(settings: &Settings) -> Result<Brain> {

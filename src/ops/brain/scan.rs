@@ -11,7 +11,7 @@ use super::link::existing;
 use crate::base::error::Code;
 use crate::base::settings::Settings;
 use crate::base::text::short_hash;
-use crate::git::{Own, real_path};
+use crate::git::{OtherRepo, real_path};
 use crate::model::date;
 use crate::project::brain::cards::{self, Activity, Card, Projects};
 use crate::project::{Brain, stack};
@@ -67,7 +67,14 @@ pub fn scan(
         let is_repository = path.join(".git").exists();
         let is_project = (is_repository || !stack(&path).is_empty()) && path != brain.path;
         if is_project {
-            found.projects.push(card_of(&path, now));
+            // A card without the root commit would not be the project's on any other machine.
+            match card_of(&path, now) {
+                Ok(card) => found.projects.push(card),
+                Err(error) => {
+                    log::warn!("cannot read the history of {}: {error:#}", path.display());
+                    found.unreadable.push(path.clone());
+                }
+            }
         }
         // A stray package.json in the folder that was named must not hide what is under it.
         let may_hold_projects = !is_project || level == 0 && !is_repository;
@@ -97,15 +104,15 @@ fn folders_to_enter(listing: ReadDir) -> io::Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-fn card_of(folder: &Path, now: DateTime<Utc>) -> Card {
+fn card_of(folder: &Path, now: DateTime<Utc>) -> Result<Card> {
     let history = if folder.join(".git").exists() {
-        Own::at(folder).span()
+        OtherRepo::at(folder).span()?
     } else {
         None
     };
     // A project with no commit is known by its path, and dated by its folder if that has a date.
     let (identity, changed) = match history {
-        Some((root_commit, last_commit)) => (root_commit, Some(last_commit)),
+        Some(span) => (span.first_commit, Some(span.last_committed)),
         None => {
             let modified = folder.metadata().and_then(|metadata| metadata.modified());
             (
@@ -115,7 +122,7 @@ fn card_of(folder: &Path, now: DateTime<Utc>) -> Card {
         }
     };
     let name = folder.file_name().unwrap_or_default();
-    Card {
+    Ok(Card {
         hash: short_hash(identity, 8),
         name: name.to_string_lossy().into_owned(),
         path: Some(folder.to_owned()),
@@ -123,7 +130,7 @@ fn card_of(folder: &Path, now: DateTime<Utc>) -> Card {
         status: Activity::since(changed, now),
         has_store: folder.join(FOLDER).is_dir(),
         last_change: changed.map(date::day),
-    }
+    })
 }
 
 /// Writes the cards, and a list of all projects for people to read, with a `line` for each. The

@@ -9,7 +9,7 @@ use super::link::{current, existing};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
-use crate::git::{Own, real_path};
+use crate::git::{OtherRepo, real_path};
 use crate::model::Problem;
 use crate::project::brain::{IDENTITY, cards, identity};
 use crate::store::{CONFIG, Store, Stored};
@@ -31,7 +31,7 @@ pub fn init(settings: &Settings, remote: Option<&str>) -> Result<()> {
         files.create_store()?;
         files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
         files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
-        Own::at(&brain.path)
+        OtherRepo::at(&brain.path)
             .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote.as_deref())
             .context("the brain is there, but git could not be set up in it")
     })
@@ -49,8 +49,8 @@ fn from_anywhere(url: &str) -> String {
 
 pub fn sync(settings: &Settings) -> Result<Synced> {
     let brain = existing(settings)?;
-    let repository = Own::at(&brain.path);
-    if !repository.is_root() {
+    let repository = OtherRepo::at(&brain.path);
+    if !repository.is_root()? {
         let path = brain.path.display();
         return Err(Code::Invalid.because(
             format!("{path} is not the root of a repository of its own"),

@@ -74,7 +74,7 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
 impl Staged {
     fn read(repo: &Repo) -> Result<Staged> {
         let mut committed = HashSet::new();
-        for parent in repo.head().into_iter().chain(repo.merge_head()) {
+        for parent in repo.head().into_iter().chain(repo.merge_head()?) {
             for file in repo.files(parent, FOLDER)? {
                 committed.insert((file.path, file.id));
             }

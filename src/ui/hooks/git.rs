@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::once::Once;
 use super::prompt::{PATIENCE, Terminal};
+use super::said::AlreadySaid;
 use crate::base::text::{clip, count, some_of};
 use crate::git::{Commit, Oid};
 use crate::index::Filter;
 use crate::model::{date, name};
 use crate::ops::handoff::{self, Request};
 use crate::ops::review::code_changes;
-use crate::ops::setup::hooks::{Hooks, PROMPT_SETTING};
 use crate::ops::upkeep;
+use crate::project::hooks::{Hooks, PROMPT_SETTING};
 use crate::project::{Project, handoffs};
 use crate::store::{FOLDER, Scope, Stored, name_in_store};
 use crate::ui::environment;
@@ -49,7 +49,7 @@ fn post_commit(project: &Project, page: &mut Page) -> Result<bool> {
         return Ok(false);
     };
     let commit = repo.commit(head)?;
-    let once = Once::new(project);
+    let once = AlreadySaid::new(project);
     let today = date::day(project.now());
     if project.is_memory_only(&commit) {
         return Ok(false);

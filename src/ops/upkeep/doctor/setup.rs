@@ -5,8 +5,8 @@ use anyhow::Result;
 use crate::base::files;
 use crate::base::remedy::{Command, Remedy, remedy};
 use crate::model::{Problem, ProblemCode};
-use crate::ops::setup::hooks::Hooks;
 use crate::project::Project;
+use crate::project::hooks::Hooks;
 use crate::store::{FOLDER, PRETTIER_SETTINGS};
 
 fn warning(code: ProblemCode, message: impl Into<String>, remedy: impl Into<Remedy>) -> Problem {
