@@ -47,7 +47,7 @@ fn a_review_sorts_the_change_and_ignores_what_main_did_since() {
 #[test]
 fn only_the_changes_own_faults_fail_it() {
     let repo = Repo::new();
-    repo.commit_file(".memory/lesson/old.md", "---\na: b: c\n---\n", "Break one");
+    repo.commit_file(".memory/lesson/old.md", "---\na: [b\n---\n", "Break one");
     repo.git(&["switch", "-qc", "side"]);
     repo.work(&["Harmless"]);
     repo.memory(&["review", "--fail-on", "invalid"]);

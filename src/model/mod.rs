@@ -1,6 +1,7 @@
 //! Entries, their file format and their rules. Nothing here touches a file or git.
 
 mod anchor;
+mod complete;
 pub mod date;
 pub mod diff;
 mod document;
@@ -30,6 +31,7 @@ pub mod target;
 pub mod yaml;
 
 pub use anchor::{Anchor, Location, stays_inside};
+pub use complete::Origin;
 pub use document::{Document, Header};
 pub use entry::{Entry, MAX_ANCHORS, MAX_BYTES, MAX_FRONT_MATTER_BYTES};
 pub use id::EntryId;

@@ -13,7 +13,7 @@ use super::Project;
 use super::plan::Plan;
 use crate::git::without_address;
 use crate::model::lifecycle::{Neighbours, StatusChange};
-use crate::model::{Document, EntryId, Header, Kind, Problem, Status, date, name};
+use crate::model::{Document, EntryId, Header, Kind, Origin, Problem, Status, date, name};
 use crate::store::{Scope, Stored, Writer};
 
 pub struct Transaction<'a> {
@@ -206,56 +206,41 @@ impl Transaction<'_> {
         self.writer.add_types(types)
     }
 
-    /// Gives a hand-written entry the three keys that never change, and that keep the others apart in
-    /// a merge. They come from history where it has them, so that two branches which both do this agree.
+    /// Gives a hand-written entry the keys that every entry has.
     pub fn add_missing_keys(&self, stored: &mut Stored) -> Result<()> {
-        let lacks = |key| stored.document.fields().get(key).is_none();
-        let (lacks_id, lacks_created, lacks_author) =
-            (lacks("id"), lacks("created"), lacks("author"));
+        let origin = self.origin(stored)?;
+        let completed = stored
+            .document
+            .add_missing_keys(&stored.name, &stored.entry, &origin);
+        completed.map_err(|problem| problem.at(&stored.path).into_error())
+    }
+
+    /// What the file states in other words, such as `date` or `deciders`, comes first. History comes
+    /// next, so that two branches which both complete the entry agree.
+    fn origin(&self, stored: &Stored) -> Result<Origin> {
         let project = self.project;
-        let introduction = match project.head() {
-            Some(head) if stored.scope == Scope::Project && (lacks_created || lacks_author) => {
-                project.repo.introduction(head, &stored.path)?
-            }
-            _ => None,
+        let mut origin = Origin {
+            created: project.now(),
+            author: project.repo.user_name(),
         };
-        let (created, author) = match introduction {
-            Some(commit) => (commit.authored, commit.author),
-            None => (project.now(), project.repo.user_name()),
-        };
-        // What the file states in other words, such as `date` or `deciders`, stays true.
-        let created = stored.entry.created.unwrap_or(created);
-        let author = stored
-            .entry
-            .author
-            .as_deref()
-            .map_or(author, without_address);
-        let document = &mut stored.document;
-        // So does a status in the text, which this very change may replace.
-        let status = stored.entry.status;
-        if document.fields().get("status").is_none()
-            && status != Status::initial(&stored.entry.kind)
+        if stored.scope == Scope::Project
+            && stored.document.lacks_origin()
+            && let Some(head) = project.head()
+            && let Some(commit) = project.repo.introduction(head, &stored.path)?
         {
-            document
-                .set("status", status.name())
-                .map_err(Problem::into_error)?;
+            origin = Origin {
+                created: commit.authored,
+                author: commit.author,
+            };
         }
-        if lacks_id {
-            document
-                .set("id", &stored.entry.id)
-                .map_err(Problem::into_error)?;
-        }
-        if lacks_created {
-            document
-                .set_yaml("created", &date::timestamp(created))
-                .map_err(Problem::into_error)?;
-        }
-        if lacks_author {
-            document
-                .set("author", &author)
-                .map_err(Problem::into_error)?;
-        }
-        Ok(())
+        Ok(Origin {
+            created: stored.entry.created.unwrap_or(origin.created),
+            author: stored
+                .entry
+                .author
+                .as_deref()
+                .map_or(origin.author, without_address),
+        })
     }
 
     fn refreshed<T>(&self, result: T) -> T {

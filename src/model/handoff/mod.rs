@@ -11,6 +11,5 @@ mod steps;
 
 pub use body::Body;
 pub use keys::{Coverage, Handoff};
-pub use notes::Summary;
 pub use questions::Question;
 pub use section::Section;

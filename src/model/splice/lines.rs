@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::model::yaml::{self, Value};
 use crate::model::{Document, Problem, encoding, lenient, markdown};
-use crate::model::yaml::{Value, self};
 
 impl Document {
     /// A `#` begins a comment where the line means the same without it.
