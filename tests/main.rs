@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 mod agent_hooks;
+mod anchor_failures;
+mod anchor_history;
 mod anchors;
 mod bad_input;
 mod brain;

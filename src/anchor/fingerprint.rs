@@ -1,9 +1,11 @@
-//! The `hash` of an anchor. It carries all that is needed to find the content again without history.
+//! The `hash` of an anchor. It carries all that is needed to find the content again without
+//! history.
 //!
-//! `s1.DIGEST.SIZE.SKETCH` is a symbol's and `l1.DIGEST.SIZE.SKETCH.ENDS` a line range's. Either may end
-//! in `.xN`, when its file held N copies. These are stored data, and golden tests pin them.
+//! `s1.DIGEST.SIZE.SKETCH` is a symbol's and `l1.DIGEST.SIZE.SKETCH.ENDS` a line range's. Either
+//! may end in `.xN`, when its file held N copies. These are stored data, and golden tests pin them.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +16,18 @@ pub const OPEN: &str = "\u{2}";
 pub const CLOSE: &str = "\u{3}";
 const SKETCH_LENGTH: usize = 32;
 
+/// How alike edited content must be where it is expected: in its own file, or under its own name.
+pub const ALIKE: f32 = 0.35;
+/// How alike it must be when nothing else speaks for it.
+pub const VERY_ALIKE: f32 = 0.65;
+
+/// Content with fewer lines or tokens than these may well stand in other places by chance.
+const TELLING_LINES: usize = 3;
+const TELLING_TOKENS: usize = 20;
+
+/// Two characters that stand for a line without its indent.
+pub type Mark = [u8; 2];
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Fingerprint {
@@ -21,12 +35,14 @@ pub struct Fingerprint {
     /// In tokens, or in lines that are not blank.
     pub size: usize,
     sketch: String,
-    /// Two characters for each of a range's first and last line.
-    pub ends: Option<String>,
+    /// Of a range's first and last line. A symbol has none.
+    pub ends: Option<[Mark; 2]>,
+    /// How many places in its file held this very content.
     pub copies: usize,
 }
 
-/// The least value of each of several hash functions over a text's pairs of words (MinHash).
+/// The least value of each of several hash functions over a text's pairs of words (MinHash). Two
+/// texts agree in one of these values about as often as a pair from either is in both.
 #[derive(Clone, Copy)]
 pub struct Sketch([u32; SKETCH_LENGTH]);
 
@@ -45,7 +61,12 @@ impl Fingerprint {
         )
     }
 
-    pub fn new(digest: String, size: usize, sketch: Sketch, ends: Option<String>) -> Fingerprint {
+    pub fn new(
+        digest: String,
+        size: usize,
+        sketch: Sketch,
+        ends: Option<[Mark; 2]>,
+    ) -> Fingerprint {
         Fingerprint {
             digest,
             size,
@@ -56,14 +77,8 @@ impl Fingerprint {
     }
 
     pub fn digest_of(parts: &[impl AsRef<str>]) -> String {
-        short_hash(
-            parts
-                .iter()
-                .map(AsRef::as_ref)
-                .collect::<Vec<_>>()
-                .join("\0"),
-            16,
-        )
+        let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
+        short_hash(parts.join("\0"), 16)
     }
 
     /// An estimate of the share of word pairs that both have.
@@ -76,68 +91,63 @@ impl Fingerprint {
     }
 
     fn agreement(&self, letters: impl Iterator<Item = u8>) -> f32 {
-        self.sketch
-            .bytes()
-            .zip(letters)
-            .filter(|(a, b)| a == b)
-            .count() as f32
-            / SKETCH_LENGTH as f32
+        let pairs = self.sketch.bytes().zip(letters);
+        pairs.filter(|(a, b)| a == b).count() as f32 / SKETCH_LENGTH as f32
     }
 
-    /// So little content may well stand in other places by chance.
+    /// Whether there is too little content to know it by.
     pub fn is_trivial(&self) -> bool {
-        self.size < if self.ends.is_some() { 3 } else { 20 }
+        match self.ends {
+            Some(_) => self.size < TELLING_LINES,
+            None => self.size < TELLING_TOKENS,
+        }
     }
 
     /// `None` also for a later version's.
     pub fn parse(text: &str) -> Option<Fingerprint> {
         let mut parts = text.split('.');
         let version = parts.next()?;
-        let digest = parts.next()?;
-        let size = parts.next()?;
-        let sketch = parts.next()?;
+        let digest = parts.next()?.to_owned();
+        let size = parts.next()?.parse::<NonZeroU32>().ok()?.get() as usize;
+        let sketch = parts.next()?.to_owned();
         let ends = match version {
             "s1" => None,
-            "l1" => Some(
-                parts
-                    .next()
-                    .filter(|ends| ends.len() == 4 && ends.is_ascii())?
-                    .to_owned(),
-            ),
+            "l1" => Some(parse_ends(parts.next()?)?),
             _ => return None,
         };
-        let copies = parts
-            .next()
-            .map_or(Some(1), |copies| copies.strip_prefix('x')?.parse().ok())?;
-        let size = size.parse::<u32>().ok().filter(|&size| size > 0)? as usize;
+        let copies = match parts.next() {
+            Some(copies) => copies.strip_prefix('x')?.parse().ok()?,
+            None => 1,
+        };
         Some(Fingerprint {
-            digest: digest.to_owned(),
+            digest,
             size,
-            sketch: sketch.to_owned(),
+            sketch,
             ends,
             copies,
         })
     }
 }
 
+fn parse_ends(text: &str) -> Option<[Mark; 2]> {
+    match *text.as_bytes() {
+        [a, b, c, d] if text.is_ascii() => Some([[a, b], [c, d]]),
+        _ => None,
+    }
+}
+
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}.{}.{}.{}",
-            if self.ends.is_some() { "l1" } else { "s1" },
-            self.digest,
-            self.size.max(1),
-            self.sketch
-        )?;
+        let version = if self.ends.is_some() { "l1" } else { "s1" };
+        let size = self.size.max(1);
+        write!(f, "{version}.{}.{size}.{}", self.digest, self.sketch)?;
         if let Some(ends) = &self.ends {
-            write!(f, ".{ends}")?;
+            write!(f, ".{}", String::from_utf8_lossy(ends.as_flattened()))?;
         }
         if self.copies > 1 {
-            write!(f, ".x{}", self.copies)
-        } else {
-            Ok(())
+            write!(f, ".x{}", self.copies)?;
         }
+        Ok(())
     }
 }
 
@@ -192,8 +202,28 @@ pub fn stable_hash(text: &str) -> u32 {
     }))
 }
 
+/// The last step of MurmurHash3, which makes each bit depend on all the others.
 fn mixed(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x85eb_ca6b);
     value = (value ^ value >> 13).wrapping_mul(0xc2b2_ae35);
     value ^ value >> 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fingerprint_is_written_as_it_was_read() {
+        for text in ["s1.abc.12.def", "s1.abc.12.def.x2", "l1.abc.3.def.k3f9.x4"] {
+            assert_eq!(Fingerprint::parse(text).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_later_version_and_a_damaged_one_are_not_read() {
+        for text in ["s2.abc.12.def", "s1.abc.0.def", "l1.abc.3.def.éé", "s1.abc"] {
+            assert_eq!(Fingerprint::parse(text), None, "{text}");
+        }
+    }
 }

@@ -1,304 +1,244 @@
-//! What git's history adds: renames, where to look, and who changed what.
+//! Which commits changed a path, at a cost that follows what is new since the last command.
+//!
+//! From any commit there is one way back along a path: always to the first parent that has the path
+//! as the commit does, until a commit changed it. So two walks that meet anywhere end at the same
+//! change. The memo keeps where the last few walks from a tip began and ended. A new walk goes back
+//! in step with those, and takes the answer of the first that it meets. After a new commit that is
+//! one step. After an amend, a rebase or a switch of branches, it is as many as the two tips are
+//! apart. What is remembered can only make a walk shorter, and never changes its answer.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::rc::Rc;
 
-use super::fingerprint::Fingerprint;
-use super::snapshot::Content;
-use super::tracker::Place;
-use super::{State, Tracker, Verdict};
-use crate::git::{FileKind, Oid};
-use crate::model::Anchor;
-use crate::model::target::{self, Part, Target, is_inside};
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
 
-/// How many versions of a file are read to find the last one that an anchor fitted.
-const MAX_VERSIONS: usize = 200;
-const MAX_RENAMES: usize = 16;
-/// How many uncommitted files, and files of a missing folder, are compared to spot a rename.
-const COMPARED_FILES: usize = 200;
+use super::codebase::Codebase;
+use super::memo::{Key, Memo, Table};
+use super::snapshot::Snapshot;
+use super::source::Sources;
+use crate::base::text::digest;
+use crate::git::{Oid, PathWalk, Repo, Step};
 
-/// How an anchor's code came to be as it is.
-#[derive(Default)]
-pub struct Story {
-    /// Newest first.
-    pub commits: Vec<Oid>,
-    /// The work tree has a change of its own.
-    pub uncommitted: bool,
-    /// The code as it was fingerprinted, if history has it.
-    pub original: Option<String>,
+/// How many changes of a file are looked at to find the last version that an anchor fitted.
+pub const MAX_VERSIONS: usize = 200;
+/// How many walks from a tip are remembered for one path.
+const KEPT_WALKS: usize = 4;
+/// How many commits' files are held open, for other anchors that ask about the same commit.
+const HELD_COMMITS: usize = 256;
+
+pub struct History {
+    pub repo: Rc<Repo>,
+    pub memo: Rc<Memo>,
+    sources: Rc<Sources>,
+    walk: PathWalk,
+    /// Stands for where a shallow clone is cut off. Deepening it adds history under the same tip.
+    depth: u64,
+    codebases: RefCell<HashMap<Oid, Rc<Codebase>>>,
 }
 
-impl Tracker {
-    /// Where a missing file or folder is now.
-    pub(super) fn renamed(&self, path: &str) -> Option<String> {
-        let (repo, tip) = (&self.snapshot.repo, self.snapshot.tip()?);
-        let mut path = path.to_owned();
-        for _ in 0..MAX_RENAMES {
-            let renames = if repo.find(tip, &path).ok()?.is_some() {
-                self.uncommitted_renames(tip, &path)
-            } else {
-                let removal = *self.history(&[&path]).first()?;
-                self.memo.recall(("renames", removal), || {
-                    repo.renames(repo.parent(&repo.commit(removal).ok()?)?, removal)
-                        .ok()
-                })?
-            };
-            path = new_name(&path, &renames)?;
-            if self.snapshot.kind(&path).is_some() {
-                return Some(path);
+/// A walk that an earlier command, or another anchor, has finished.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct KnownWalk {
+    from: Oid,
+    change: Option<Oid>,
+}
+
+/// A known walk, as it is taken again beside a new one.
+struct Retraced {
+    at: Oid,
+    change: Option<Oid>,
+}
+
+/// The commits that changed some paths, newest first. Each is looked for only when it is asked for.
+pub struct Changes<'a> {
+    history: &'a History,
+    paths: &'a [&'a str],
+    /// The next change on each line of history, by date.
+    pending: BTreeSet<(DateTime<Utc>, Oid)>,
+    seen: HashSet<Oid>,
+    /// The parents of the change that was given last.
+    unsearched: Vec<Oid>,
+    has_forked: bool,
+}
+
+pub struct Change {
+    pub commit: Oid,
+    /// The first parent, unless history begins or is cut off here.
+    pub parent: Option<Oid>,
+}
+
+impl History {
+    pub fn new(repo: &Rc<Repo>, memo: Rc<Memo>, sources: Rc<Sources>) -> History {
+        History {
+            repo: Rc::clone(repo),
+            memo,
+            sources,
+            walk: PathWalk::new(repo),
+            depth: digest(repo.shallow_boundary()),
+            codebases: RefCell::default(),
+        }
+    }
+
+    pub fn code_at(&self, commit: Oid) -> Rc<Codebase> {
+        let mut codebases = self.codebases.borrow_mut();
+        if codebases.len() >= HELD_COMMITS {
+            codebases.clear();
+        }
+        let open = || Codebase::new(Snapshot::new(&self.repo, Some(commit)), &self.sources);
+        Rc::clone(codebases.entry(commit).or_insert_with(|| Rc::new(open())))
+    }
+
+    /// The memo's key for a question whose answer depends on how much history this clone has.
+    pub fn key(&self, question: impl Hash) -> Key {
+        Table::History.key((self.depth, question))
+    }
+
+    /// A partial clone lacks parts of history by design, and they cannot be told from damage. There
+    /// a failure to read history gives `None`, and the caller does without, as in a shallow clone.
+    pub fn unless_unfetched<T>(&self, answer: Result<T>) -> Result<Option<T>> {
+        match answer {
+            Ok(answer) => Ok(Some(answer)),
+            Err(error) if self.repo.is_partial() => {
+                log::warn!("doing without history in a partial clone: {error:#}");
+                Ok(None)
             }
-        }
-        None
-    }
-
-    /// Whether history is whole enough to say that a missing path was not renamed.
-    pub(super) fn is_removal_known(&self, path: &str) -> bool {
-        let repo = &self.snapshot.repo;
-        let Some(tip) = self.snapshot.tip() else {
-            return true;
-        };
-        match self
-            .history(&[path])
-            .first()
-            .and_then(|&id| repo.commit(id).ok())
-        {
-            _ if repo.find(tip, path).is_ok_and(|found| found.is_some()) => true,
-            // A partial clone may lack the contents by which git tells a rename.
-            Some(removal) => repo.parent(&removal).is_some_and(|parent| {
-                self.memo
-                    .recall(("renames", removal.id), || {
-                        repo.renames(parent, removal.id).ok()
-                    })
-                    .is_some()
-            }),
-            None => repo.shallow_boundary().is_empty(),
+            Err(error) => Err(error),
         }
     }
 
-    /// The last commit at which the content stood in its own file.
-    pub(super) fn last_good(&self, target: &Target, print: &Fingerprint) -> Option<Oid> {
-        let repo = &self.snapshot.repo;
-        let is_good = |commit: &Oid| {
-            self.version(*commit, &[target], print)
-                .is_some_and(|(is_same, _)| is_same)
-        };
-        let tip = self.snapshot.tip()?;
-        let found = self.memo.recall(
-            (
-                "last good",
-                tip,
-                repo.shallow_boundary(),
-                target.to_string(),
-                &print.digest,
-            ),
-            || {
-                let parents = self
-                    .history(&[&target.path])
-                    .into_iter()
-                    .filter_map(|id| repo.parent(&repo.commit(id).ok()?));
-                Some(
-                    [tip]
-                        .into_iter()
-                        .chain(parents)
-                        .find(is_good)
-                        .map(|id| id.to_string()),
-                )
-            },
-        );
-        Oid::parse(&found??)
+    /// The newest commit that changed one of the paths, if history has any.
+    pub fn last_change(&self, tip: Oid, paths: &[&str]) -> Result<Option<Oid>> {
+        let key = self.known_walks_key(paths);
+        let mut known: Vec<KnownWalk> = self.memo.get(key).unwrap_or_default();
+        if let Some(same) = known.iter().find(|walk| walk.from == tip) {
+            return Ok(same.change);
+        }
+        let change = self.walk_back(tip, paths, &known)?;
+        known.retain(|walk| walk.change != change);
+        known.insert(0, KnownWalk { from: tip, change });
+        known.truncate(KEPT_WALKS);
+        self.memo.put(key, &known);
+        Ok(change)
     }
 
-    pub fn story(&self, anchor: &Anchor, verdict: &Verdict) -> Story {
-        let repo = &self.snapshot.repo;
-        let target = self.target(&anchor.at);
-        let Some(tip) = self
-            .snapshot
-            .tip()
-            .filter(|_| verdict.state >= State::Moved)
-        else {
-            return Story::default();
-        };
-        let print = anchor
-            .hash
-            .as_deref()
-            .and_then(Fingerprint::parse)
-            .filter(|_| target.part != Part::Whole);
-        let Some(print) = print else {
-            let path = if target::is_glob(&anchor.at) {
-                target::glob_folder(&anchor.at)
-            } else {
-                anchor.at.trim_end_matches('/')
-            };
-            let uncommitted = self.at(tip).check(anchor).state == State::Fresh;
-            return Story {
-                commits: self
-                    .history(&[path])
-                    .into_iter()
-                    .take(usize::from(!uncommitted))
-                    .collect(),
-                uncommitted,
-                original: None,
-            };
-        };
-        let now = verdict
-            .now
-            .as_deref()
-            .map_or_else(|| target.clone(), Target::parse);
-        // Line numbers shift with any edit above, so only file, name and content say that something happened.
-        let identity = |place: &Place| (place.target.path.clone(), place.print.digest.clone());
-        let version = |commit: Oid| self.version(commit, &[&target, &now], &print);
-        let committed = self.memo.recall(
-            (
-                "story",
-                tip,
-                repo.shallow_boundary(),
-                &anchor.at,
-                &anchor.hash,
-                &verdict.now,
-            ),
-            || {
-                let mut commits = Vec::new();
-                let is_original =
-                    |found: &(bool, Place)| found.0 && found.1.target.path == target.path;
-                if let Some(found) = version(tip).filter(is_original) {
-                    return Some((commits, Some(found.1.code())));
-                }
-                for id in self.history(&[&target.path, &now.path]) {
-                    let before = repo
-                        .commit(id)
-                        .ok()
-                        .and_then(|commit| repo.parent(&commit))
-                        .and_then(version);
-                    if before.as_ref().map(|found| identity(&found.1))
-                        != version(id).map(|found| identity(&found.1))
-                    {
-                        commits.push(id.to_string());
-                    }
-                    if let Some(found) = before.filter(is_original) {
-                        return Some((commits, Some(found.1.code())));
-                    }
-                }
-                // The content that was fingerprinted is not in this history, so no commit can be blamed.
-                Some((Vec::new(), None))
-            },
-        );
-        let (commits, original) = committed.unwrap_or_default();
-        let current = self
-            .source(&now.path)
-            .ok()
-            .and_then(|source| self.locate(&now.path, &source, &now, &print));
-        let uncommitted =
-            current.map(|found| identity(&found.1)) != version(tip).map(|found| identity(&found.1));
-        Story {
-            commits: commits.iter().filter_map(|id| Oid::parse(id)).collect(),
-            uncommitted,
-            original,
+    /// The changes of the paths from `newest` on, which must be one of them.
+    pub fn changes<'a>(&'a self, newest: Oid, paths: &'a [&'a str]) -> Changes<'a> {
+        Changes {
+            history: self,
+            paths,
+            pending: BTreeSet::from([(DateTime::<Utc>::MAX_UTC, newest)]),
+            seen: HashSet::new(),
+            unsearched: Vec::new(),
+            has_forked: false,
         }
     }
 
-    /// The first of the targets that a commit holds.
-    fn version(
-        &self,
-        commit: Oid,
-        targets: &[&Target],
-        print: &Fingerprint,
-    ) -> Option<(bool, Place)> {
-        let then = self.at(commit);
-        targets.iter().find_map(|target| {
-            then.locate(
-                &target.path,
-                &then.source(&target.path).ok()?,
-                target,
-                print,
-            )
+    pub fn first_parent(&self, commit: Oid) -> Result<Option<Oid>> {
+        Ok(self.walk.parents(commit)?.first().copied())
+    }
+
+    /// As `last_change`, from a commit inside history. It is asked for again just as it is, and is
+    /// no use for later tips to meet.
+    fn earlier_change(&self, from: Oid, paths: &[&str]) -> Result<Option<Oid>> {
+        self.memo.get_or(self.key(("change", from, paths)), || {
+            let known: Option<Vec<KnownWalk>> = self.memo.get(self.known_walks_key(paths));
+            self.walk_back(from, paths, &known.unwrap_or_default())
         })
     }
 
-    fn history(&self, paths: &[&str]) -> Vec<Oid> {
-        let (repo, Some(tip)) = (&self.snapshot.repo, self.snapshot.tip()) else {
-            return Vec::new();
-        };
-        let ids = self
-            .memo
-            .recall(("history", tip, repo.shallow_boundary(), paths), || {
-                Some(
-                    repo.path_history(tip, paths, Some(MAX_VERSIONS))
-                        .ok()?
-                        .iter()
-                        .map(Oid::to_string)
-                        .collect::<Vec<_>>(),
-                )
-            });
-        ids.unwrap_or_default()
-            .iter()
-            .filter_map(|id| Oid::parse(id))
-            .collect()
+    fn known_walks_key(&self, paths: &[&str]) -> Key {
+        self.key(("walks", paths))
     }
 
-    /// Git sees a rename only once it is staged, and people move files without it.
-    fn uncommitted_renames(&self, tip: Oid, path: &str) -> Vec<(String, String)> {
-        let repo = &self.snapshot.repo;
-        let committed = self.at(tip).snapshot;
-        let lines = |content: Content| match content {
-            Content::Bytes(bytes) => bytes
-                .split(|&byte| byte == b'\n')
-                .map(<[u8]>::trim_ascii)
-                .filter(|line| !line.is_empty())
-                .map(crate::base::text::digest)
-                .collect(),
-            _ => HashSet::new(),
-        };
-        let added = self
-            .snapshot
-            .uncommitted()
-            .iter()
-            .filter(|path| committed.kind(path).is_none())
-            .take(COMPARED_FILES);
-        let added: Vec<(&String, HashSet<u64>)> = added
-            .map(|path| (path, lines(self.snapshot.read(path))))
-            .collect();
-        let removed: Vec<String> = match committed.kind(path) {
-            Some(FileKind::Folder) => repo
-                .files(tip, path)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|file| file.path)
-                .take(COMPARED_FILES)
-                .collect(),
-            _ => vec![path.to_owned()],
-        };
-        let rename = |old: String| {
-            let own = lines(committed.read(&old));
-            let has_same_name = |new: &str| new.rsplit('/').next() == old.rsplit('/').next();
-            let percent = |other: &HashSet<u64>| {
-                (own.intersection(other).count() * 100).checked_div(own.len().max(other.len()))
-            };
-            let scored = added.iter().map(|(new, other)| {
-                (
-                    percent(other).unwrap_or(if has_same_name(new) { 100 } else { 0 }),
-                    has_same_name(new),
-                    *new,
-                )
+    fn walk_back(&self, from: Oid, paths: &[&str], known: &[KnownWalk]) -> Result<Option<Oid>> {
+        let mut retraced = Vec::new();
+        // The commits that the known walks have passed, each with the change that it leads to.
+        let mut leads_to = HashMap::new();
+        for walk in known {
+            leads_to.insert(walk.from, walk.change);
+            retraced.push(Retraced {
+                at: walk.from,
+                change: walk.change,
             });
-            let (_, _, new) = scored.filter(|found| found.0 >= 50).max()?;
-            Some((old.clone(), new.clone()))
-        };
-        removed.into_iter().filter_map(rename).collect()
+        }
+        let mut passed = HashSet::new();
+        let mut at = from;
+        loop {
+            if let Some(&change) = leads_to.get(&at) {
+                return Ok(change);
+            }
+            if !retraced.is_empty() {
+                passed.insert(at);
+            }
+            at = match self.walk.step(at, paths)? {
+                Step::Continue(parent) => parent,
+                Step::Changed => return Ok(Some(at)),
+                Step::Beginning => return Ok(None),
+            };
+            if leads_to.contains_key(&at) {
+                continue;
+            }
+            retraced.retain_mut(|walk| self.retrace_step(walk, paths));
+            for walk in &retraced {
+                if passed.contains(&walk.at) {
+                    return Ok(walk.change);
+                }
+                leads_to.insert(walk.at, walk.change);
+            }
+        }
+    }
+
+    /// Returns whether the walk goes on. A failure only ends it: git may have pruned its commits.
+    fn retrace_step(&self, walk: &mut Retraced, paths: &[&str]) -> bool {
+        match self.walk.step(walk.at, paths) {
+            Ok(Step::Continue(parent)) => {
+                walk.at = parent;
+                true
+            }
+            Ok(Step::Changed | Step::Beginning) | Err(_) => false,
+        }
     }
 }
 
-/// A file's new name, or the folder that most of a folder's files went to.
-fn new_name(path: &str, renames: &[(String, String)]) -> Option<String> {
-    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
-    for (old, new) in renames
-        .iter()
-        .filter(|(old, _)| old == path || is_inside(old, path))
-    {
-        if let Some(place) = new.strip_suffix(&old[path.len()..]) {
-            *votes.entry(place).or_default() += 1;
-        }
+impl Drop for History {
+    fn drop(&mut self) {
+        log::debug!("commits read for anchors: {}", self.walk.commits_read());
     }
-    votes
-        .into_iter()
-        .max_by_key(|vote| vote.1)
-        .map(|(place, _)| place.to_owned())
+}
+
+impl Changes<'_> {
+    /// `None` after the last, or after `MAX_VERSIONS`.
+    pub fn next_change(&mut self) -> Result<Option<Change>> {
+        if self.seen.len() == MAX_VERSIONS {
+            return Ok(None);
+        }
+        self.has_forked |= self.unsearched.len() > 1;
+        for parent in std::mem::take(&mut self.unsearched) {
+            if let Some(change) = self.history.earlier_change(parent, self.paths)?
+                && !self.seen.contains(&change)
+            {
+                let date = self.history.repo.commit(change)?.committed;
+                self.pending.insert((date, change));
+            }
+        }
+        let Some((_, commit)) = self.pending.pop_last() else {
+            return Ok(None);
+        };
+        self.seen.insert(commit);
+        self.unsearched = self.history.walk.parents(commit)?;
+        Ok(Some(Change {
+            commit,
+            parent: self.unsearched.first().copied(),
+        }))
+    }
+
+    /// Whether no merge came before the change that was given last. Then the changes still to come
+    /// are those that a walk from that one would give.
+    pub fn is_straight(&self) -> bool {
+        !self.has_forked
+    }
 }

@@ -1,13 +1,25 @@
-//! Line ranges in any text. Line ends, trailing space, blank lines and a uniform indent do not count.
+//! Line ranges in any text. Line ends, trailing space, blank lines and a uniform indent do not
+//! count.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::fingerprint::{Fingerprint, Sketch, stable_hash};
+use super::fingerprint::{Fingerprint, Mark, Sketch, stable_hash};
 use crate::base::text::BASE32;
 
 /// More copies than this are not told apart.
 const MAX_COPIES: usize = 50;
+/// How many lines are tried as the new first line of an edited range, and how many as the last.
+const MAX_ENDS: usize = 4;
+/// A range that begins and ends as the old one did is preferred, if it is this share as alike.
+const FITTING_ENDS_SHARE: f32 = 0.7;
+
+/// A first and a last line, counted from 1.
+pub type Span = (usize, usize);
+
+/// Indexes into `Lines::lines`.
+type Window = Range<usize>;
 
 /// A text's lines that are not blank.
 pub struct Lines {
@@ -18,163 +30,214 @@ pub struct Lines {
 struct Line {
     number: usize,
     text: String,
-    /// Two characters that stand for the line without its indent.
-    mark: [u8; 2],
+    mark: Mark,
+}
+
+pub struct Alike {
+    pub span: Span,
+    pub likeness: f32,
+}
+
+struct Scored {
+    window: Window,
+    likeness: f32,
 }
 
 impl Lines {
     pub fn of(text: &str) -> Lines {
-        let line = |(index, text): (usize, &str)| {
-            let hash = stable_hash(text.trim()) as usize;
-            Line {
-                number: index + 1,
-                text: text.trim_end().to_owned(),
-                mark: [BASE32[hash % 32], BASE32[hash / 32 % 32]],
+        let mut lines = Vec::new();
+        for (index, text) in text.lines().enumerate() {
+            if let Some(mark) = mark_of(text) {
+                lines.push(Line {
+                    number: index + 1,
+                    text: text.trim_end().to_owned(),
+                    mark,
+                });
             }
-        };
+        }
         Lines {
-            lines: text
-                .lines()
-                .enumerate()
-                .filter(|(_, text)| !text.trim().is_empty())
-                .map(line)
-                .collect(),
+            lines,
             sketches: OnceCell::new(),
         }
     }
 
     /// `None` if the range holds only blank lines.
-    pub fn fingerprint(&self, (first, last): (usize, usize)) -> Option<Fingerprint> {
-        let window = self.lines.partition_point(|line| line.number < first)
-            ..self.lines.partition_point(|line| line.number <= last);
-        let lines = self.lines.get(window.clone())?;
-        let ends = [lines.first()?.mark, lines.last()?.mark]
-            .concat()
-            .into_iter()
-            .map(char::from)
-            .collect();
-        let sketch = lines
-            .iter()
-            .fold(Sketch::EMPTY, |all, line| all.with(&sketch_of(line)));
-        let mut print = Fingerprint::new(self.digest(window), lines.len(), sketch, Some(ends));
+    pub fn fingerprint(&self, (first, last): Span) -> Option<Fingerprint> {
+        let start = self.lines.partition_point(|line| line.number < first);
+        let end = self.lines.partition_point(|line| line.number <= last);
+        let lines = self.lines.get(start..end)?;
+        let ends = [lines.first()?.mark, lines.last()?.mark];
+        let mut sketch = Sketch::EMPTY;
+        for line in lines {
+            sketch = sketch.with(&sketch_of(line));
+        }
+        let mut print = Fingerprint::new(self.digest(start..end), lines.len(), sketch, Some(ends));
         print.copies = self.copies(&print).len();
         Some(print)
     }
 
-    /// The first and last line of each place that holds this very content.
-    pub fn copies(&self, print: &Fingerprint) -> Vec<(usize, usize)> {
-        let windows = (0..(self.lines.len() + 1).saturating_sub(print.size))
-            .map(|start| start..start + print.size);
-        let ends_fit = |window: &Range<usize>| {
-            self.has_mark(window.start, print, 0) && self.has_mark(window.end - 1, print, 1)
-        };
-        let same = windows
-            .filter(ends_fit)
-            .filter(|window| self.digest(window.clone()) == print.digest);
-        same.take(MAX_COPIES)
-            .map(|window| self.span(&window))
-            .collect()
+    /// Each place that holds this very content.
+    pub fn copies(&self, print: &Fingerprint) -> Vec<Span> {
+        let mut copies = Vec::new();
+        for (start, lines) in self.lines.windows(print.size.max(1)).enumerate() {
+            let window = start..start + lines.len();
+            // The marks rule out nearly every window before it has to be hashed.
+            if print.ends == Some([lines[0].mark, lines[lines.len() - 1].mark])
+                && self.digest(window.clone()) == print.digest
+            {
+                copies.push(self.span(&window));
+                if copies.len() == MAX_COPIES {
+                    break;
+                }
+            }
+        }
+        copies
     }
 
-    /// The place most like the content, and how alike it is. Of equals, the one nearest to line `near`.
-    pub fn most_like(&self, print: &Fingerprint, near: usize) -> Option<((usize, usize), f32)> {
-        let count = self.lines.len();
+    /// The place most like the content. Of equals, the one nearest to line `near`.
+    ///
+    /// A window of the old size slides over the text in coarse steps, which finds the place
+    /// roughly. An edit may have added or removed lines, so its ends are then moved to lines nearby
+    /// that have the marks of the old first and last line.
+    pub fn most_like(&self, print: &Fingerprint, near: usize) -> Option<Alike> {
         let size = print.size.min(self.lines.len());
+        let starts = (0..=self.lines.len() - size).step_by(size / 8 + 1);
+        let rough = self.best(starts.map(|start| start..start + size), print, near)?;
+
+        let first_mark = print.ends.map(|[first, _]| first);
+        let last_mark = print.ends.map(|[_, last]| last);
+        let lasts = self.marked_around(rough.window.end - 1, last_mark, size);
+        let mut with_fitting_ends = Vec::new();
+        for start in self.marked_around(rough.window.start, first_mark, size) {
+            with_fitting_ends.extend(lasts.iter().map(|last| start..last + 1));
+        }
+
+        Some(match self.best(with_fitting_ends, print, near) {
+            Some(fitting) if fitting.likeness >= rough.likeness * FITTING_ENDS_SHARE => Alike {
+                span: self.span(&fitting.window),
+                likeness: fitting.likeness.max(rough.likeness),
+            },
+            _ => Alike {
+                span: self.span(&rough.window),
+                likeness: rough.likeness,
+            },
+        })
+    }
+
+    /// The window most like the content. Of equals, the one closest to it in size, then in place.
+    fn best(
+        &self,
+        windows: impl IntoIterator<Item = Window>,
+        print: &Fingerprint,
+        near: usize,
+    ) -> Option<Scored> {
+        let size = print.size.min(self.lines.len());
+        let closeness = |window: &Window| {
+            let distance = self.lines[window.start].number.abs_diff(near);
+            Reverse((window.len().abs_diff(size), distance))
+        };
+        windows
+            .into_iter()
+            .filter(|window| !window.is_empty())
+            .map(|window| Scored {
+                likeness: print.likeness_to(&self.sketch(&window)),
+                window,
+            })
+            .max_by(|a, b| {
+                let by_likeness = a.likeness.total_cmp(&b.likeness);
+                by_likeness.then_with(|| closeness(&a.window).cmp(&closeness(&b.window)))
+            })
+    }
+
+    /// The lines around one that have a mark, the nearest first. If none has, that line itself.
+    fn marked_around(&self, index: usize, mark: Option<Mark>, size: usize) -> Vec<usize> {
+        let around = index.saturating_sub(size / 2 + 1)..(index + size + 3).min(self.lines.len());
+        let mut marked: Vec<usize> = around
+            .filter(|&at| Some(self.lines[at].mark) == mark)
+            .collect();
+        if marked.is_empty() {
+            return vec![index];
+        }
+        marked.sort_by_key(|at| at.abs_diff(index));
+        marked.truncate(MAX_ENDS);
+        marked
+    }
+
+    fn sketch(&self, window: &Window) -> Sketch {
         let sketches = self
             .sketches
             .get_or_init(|| self.lines.iter().map(sketch_of).collect());
-        let likeness = |window: &Range<usize>| {
-            print.likeness_to(
-                &sketches[window.clone()]
-                    .iter()
-                    .fold(Sketch::EMPTY, Sketch::with),
-            )
-        };
-        let best = |windows: &mut dyn Iterator<Item = Range<usize>>| {
-            let rank = |window: &Range<usize>| {
-                std::cmp::Reverse((
-                    window.len().abs_diff(size),
-                    self.lines[window.start].number.abs_diff(near),
-                ))
-            };
-            let scored = windows
-                .filter(|window| !window.is_empty())
-                .map(|window| (likeness(&window), window));
-            scored.max_by(|a, b| {
-                a.0.total_cmp(&b.0)
-                    .then_with(|| rank(&a.1).cmp(&rank(&b.1)))
-            })
-        };
-        let (score, rough) = best(
-            &mut (0..=count - size)
-                .step_by(size / 8 + 1)
-                .map(|start| start..start + size),
-        )?;
-        // An edit may have added or removed lines, so the old first and last line say best where it now ends.
-        let around = |line: usize, end: usize| {
-            let mut marked: Vec<usize> = (line.saturating_sub(size / 2 + 1)
-                ..(line + size + 3).min(count))
-                .filter(|&at| self.has_mark(at, print, end))
-                .collect();
-            marked.sort_by_key(|at| at.abs_diff(line));
-            marked.truncate(4);
-            if marked.is_empty() {
-                vec![line]
-            } else {
-                marked
-            }
-        };
-        let starts = around(rough.start, 0);
-        let lasts = around(rough.end - 1, 1);
-        let snapped = best(
-            &mut starts
-                .iter()
-                .flat_map(|&start| lasts.iter().map(move |&last| start..last + 1)),
-        );
-        let (score, window) = snapped
-            .filter(|snapped| snapped.0 >= score * 0.7)
-            .map_or((score, rough), |(own, window)| (own.max(score), window));
-        Some((self.span(&window), score))
+        sketches[window.clone()]
+            .iter()
+            .fold(Sketch::EMPTY, Sketch::with)
     }
 
-    fn has_mark(&self, index: usize, print: &Fingerprint, end: usize) -> bool {
-        print
-            .ends
-            .as_ref()
-            .is_some_and(|ends| ends.as_bytes()[end * 2..][..2] == self.lines[index].mark)
-    }
-
-    fn span(&self, window: &Range<usize>) -> (usize, usize) {
+    fn span(&self, window: &Window) -> Span {
         (
             self.lines[window.start].number,
             self.lines[window.end - 1].number,
         )
     }
 
-    fn digest(&self, window: Range<usize>) -> String {
+    fn digest(&self, window: Window) -> String {
         let lines = &self.lines[window];
-        let indent = |line: &Line| {
-            line.text
-                .bytes()
-                .take_while(|byte| matches!(byte, b' ' | b'\t'))
-                .count()
-        };
+        let indent =
+            |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
         let common = lines.iter().map(indent).min().unwrap_or(0);
-        Fingerprint::digest_of(
-            &lines
-                .iter()
-                .map(|line| &line.text[common..])
-                .collect::<Vec<_>>(),
-        )
+        let unindented: Vec<&str> = lines.iter().map(|line| &line.text[common..]).collect();
+        Fingerprint::digest_of(&unindented)
     }
 }
 
+/// `None` for a blank line.
+pub fn mark_of(line: &str) -> Option<Mark> {
+    let line = line.trim();
+    if line.is_empty() {
+        return None;
+    }
+    let hash = stable_hash(line) as usize;
+    Some([BASE32[hash % 32], BASE32[hash / 32 % 32]])
+}
+
+/// The runs of letters, digits and underscores.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
 fn sketch_of(line: &Line) -> Sketch {
-    Sketch::of(
-        &line
-            .text
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>(),
-    )
+    Sketch::of(&Vec::from_iter(words(&line.text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BLOCK: &str = "if ready then\n  send the first half\n  send the second half\nend of it\n";
+
+    fn print() -> Fingerprint {
+        Lines::of(BLOCK).fingerprint((1, 4)).unwrap()
+    }
+
+    #[test]
+    fn a_copy_may_differ_in_blank_lines_and_a_uniform_indent() {
+        let indented = format!("\t{}", BLOCK.replace('\n', " \r\n\n\t"));
+        assert_eq!(Lines::of(&indented).copies(&print()), [(1, 7)]);
+        let uneven = BLOCK.replacen("  send", "send", 1);
+        assert_eq!(Lines::of(&uneven).copies(&print()), []);
+    }
+
+    #[test]
+    fn an_edited_range_grows_to_its_old_last_line() {
+        let longer = BLOCK.replace("end of", "  wait\n  wait more\nend of");
+        let lines = Lines::of(&format!("before\n{longer}after\n"));
+        assert_eq!(lines.most_like(&print(), 1).unwrap().span, (2, 7));
+    }
+
+    #[test]
+    fn blank_text_has_no_fingerprint_and_is_like_nothing() {
+        let blank = Lines::of("\n  \n");
+        assert!(blank.fingerprint((1, 2)).is_none());
+        assert!(blank.most_like(&print(), 1).is_none());
+    }
 }

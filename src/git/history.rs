@@ -1,9 +1,14 @@
 //! Commits, and walks over them.
 
-use anyhow::{Context, Result};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
 use chrono::{DateTime, Utc};
 use gix::bstr::ByteSlice;
 
+use super::command::output;
+use super::tree::unreadable_commit;
 use super::{Change, Oid, Repo, damaged, without_address};
 use crate::base::text::one_line;
 use crate::model::secret;
@@ -16,7 +21,8 @@ pub struct Commit {
     pub email: String,
     pub authored: DateTime<Utc>,
     pub committed: DateTime<Utc>,
-    /// The message as it was written, which may hold a credential. `subject` and `body` give what can be shown.
+    /// The message as it was written, which may hold a credential. `subject` and `body` give what
+    /// can be shown.
     pub raw_subject: String,
     pub raw_body: String,
 }
@@ -35,15 +41,21 @@ impl Commit {
     }
 }
 
+#[derive(Clone, Debug)]
+pub struct Rename {
+    pub old: String,
+    pub new: String,
+}
+
 impl Repo {
     pub fn commit(&self, id: Oid) -> Result<Commit> {
         let object = self
             .inner
             .find_commit(id.0)
-            .with_context(|| format!("cannot read commit {id}"))?;
+            .map_err(|error| unreadable_commit(id, error))?;
         let commit = object
             .decode()
-            .with_context(|| format!("cannot read commit {id}"))?;
+            .map_err(|error| unreadable_commit(id, error))?;
         // Old histories hold malformed names and dates, which git tolerates.
         let author = commit.author().unwrap_or_default();
         let committer = commit.committer().unwrap_or_default();
@@ -77,11 +89,13 @@ impl Repo {
             .inner
             .rev_walk([tip.0])
             .sorting(newest_first)
-            .with_hidden(hidden.iter().map(|id| id.0));
-        Ok(walk
+            .with_hidden(hidden.iter().map(|id| id.0))
             .all()
-            .context("cannot read the history")?
-            .map(|step| Ok(Oid(step?.id))))
+            .map_err(|error| damaged("cannot read the history", error))?;
+        Ok(walk.map(|step| match step {
+            Ok(commit) => Ok(Oid(commit.id)),
+            Err(error) => Err(damaged("cannot read the history", error)),
+        }))
     }
 
     /// At most `limit` commits of such a walk.
@@ -118,61 +132,49 @@ impl Repo {
         self.diff(self.parent(commit), Some(commit.id), |_| true)
     }
 
-    /// The commits from `tip` that changed one of the paths, newest first. Git reads Bloom filters, and gix does not.
+    /// The commits from `tip` that changed one of the paths, newest first. The empty path is the
+    /// root. Git answers this, since it reads Bloom filters and gix does not. To ask about many
+    /// paths, each by itself, use [`super::PathWalk`].
     pub fn path_history(
         &self,
         tip: Oid,
         paths: &[impl AsRef<str>],
         limit: Option<usize>,
     ) -> Result<Vec<Oid>> {
-        let paths = paths.iter().map(|path| {
-            if path.as_ref().is_empty() {
-                "."
-            } else {
-                path.as_ref()
-            }
-        });
-        let limit = limit.map(|limit| format!("--max-count={limit}"));
-        let tip = tip.to_string();
-        let listed = self.run(
-            ["rev-list", &tip]
-                .into_iter()
-                .chain(limit.as_deref())
-                .chain(["--"])
-                .chain(paths),
-        )?;
+        let mut arguments = vec!["rev-list".to_owned(), tip.to_string()];
+        if let Some(limit) = limit {
+            arguments.push(format!("--max-count={limit}"));
+        }
+        arguments.push("--".to_owned());
+        for path in paths.iter().map(AsRef::as_ref) {
+            arguments.push(if path.is_empty() { "." } else { path }.to_owned());
+        }
+        let listed = self.run(arguments)?;
         Ok(listed.lines().filter_map(Oid::parse).collect())
     }
 
-    /// The files under a folder that commits have changed since a time.
+    /// The files under a top-level folder that commits have changed since a time.
     pub fn changed_since(
         &self,
         tip: Oid,
         folder: &str,
         since: DateTime<Utc>,
     ) -> Result<Vec<String>> {
-        let older = self
-            .walk(tip, &[])?
-            .map(|id| self.commit(id?))
-            .find(|commit| {
-                !commit
-                    .as_ref()
-                    .is_ok_and(|commit| commit.committed >= since)
-            });
-        let base = older
-            .transpose()?
-            .map(|commit| commit.id)
-            .or(self.shallow_boundary().pop());
-        Ok(self
-            .diff(base, Some(tip), |top| top == folder)?
-            .into_iter()
-            .map(|change| change.path)
-            .collect())
+        let mut base = self.shallow_boundary().pop();
+        for id in self.walk(tip, &[])? {
+            let commit = self.commit(id?)?;
+            if commit.committed < since {
+                base = Some(commit.id);
+                break;
+            }
+        }
+        let changes = self.diff(base, Some(tip), |top| top == folder)?;
+        Ok(changes.into_iter().map(|change| change.path).collect())
     }
 
-    /// The files that were renamed between two commits, as old and new path.
-    pub fn renames(&self, old: Oid, new: Oid) -> Result<Vec<(String, String)>> {
-        let options = [
+    /// The files that were renamed between two commits.
+    pub fn renames(&self, old: Oid, new: Oid) -> Result<Vec<Rename>> {
+        let listed = self.run([
             "diff-tree",
             "-r",
             "-z",
@@ -180,63 +182,83 @@ impl Repo {
             "--find-renames",
             "-l5000",
             "--diff-filter=R",
-        ];
-        let listed = self.run(
-            options
-                .into_iter()
-                .chain([old.to_string().as_str(), &new.to_string()]),
-        )?;
+            &old.to_string(),
+            &new.to_string(),
+        ])?;
         let fields: Vec<&str> = listed.split('\0').collect();
-        Ok(fields
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[_, old, new]| ((*old).to_owned(), (*new).to_owned()))
-            .collect())
+        let mut renames = Vec::new();
+        for &[_status, old, new] in fields.as_chunks().0 {
+            renames.push(Rename {
+                old: old.to_owned(),
+                new: new.to_owned(),
+            });
+        }
+        Ok(renames)
     }
 
-    /// The commits that last changed these lines of a file, or any of its lines. Those with most lines come first.
+    /// The commits that last changed these lines of a file, or with none given any of its lines.
+    /// Those with most lines come first.
     pub fn blame(&self, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Oid>> {
-        let ranges: Vec<String> = spans
-            .iter()
-            .map(|(first, last)| format!("-L{first},{last}"))
-            .collect();
         let blame = |option: Option<&str>| {
-            let options = ["blame", "--porcelain", "--no-textconv", "-w"]
-                .into_iter()
-                .chain(option);
-            self.run(
-                options
-                    .chain(ranges.iter().map(String::as_str))
-                    .chain(["--", path]),
-            )
+            let mut command = self.git();
+            command.args(["blame", "--porcelain", "--no-textconv", "-w"]);
+            command.args(option);
+            for (first, last) in spans {
+                command.arg(format!("-L{first},{last}"));
+            }
+            output(command.args(["--", path]))
         };
-        // People set `blame.ignoreRevsFile` for all their repositories, and git fails in those that lack the file.
+        // People set `blame.ignoreRevsFile` for all their repositories, and git fails in those that
+        // lack the file. Any other failure comes again.
         let blamed = blame(None).or_else(|_| blame(Some("--no-ignore-revs-file")))?;
-        let mut lines: std::collections::BTreeMap<Oid, usize> = Default::default();
-        let headers = blamed.lines().filter(|line| !line.starts_with('\t'));
-        for id in headers.filter_map(|line| Oid::parse(line.split(' ').next()?)) {
-            *lines.entry(id).or_default() += 1;
-        }
-        let mut ids: Vec<Oid> = lines.keys().copied().collect();
-        ids.sort_by_key(|id| std::cmp::Reverse(lines[id]));
-        Ok(ids)
+        Ok(most_blamed_first(&blamed))
     }
 
     /// The commit that added a file, unless history is cut off before it.
     pub fn introduction(&self, tip: Oid, path: &str) -> Result<Option<Commit>> {
-        let oldest = self.path_history(tip, &[path], None)?.pop();
-        oldest
-            .filter(|id| !self.shallow_boundary().contains(id))
-            .map(|id| self.commit(id))
-            .transpose()
+        match self.path_history(tip, &[path], None)?.pop() {
+            Some(oldest) if !self.shallow_boundary.contains(&oldest) => {
+                Ok(Some(self.commit(oldest)?))
+            }
+            _ => Ok(None),
+        }
     }
+}
+
+/// In the output of `git blame --porcelain`, each line of the file comes after a tab, below a
+/// header that begins with its commit.
+fn most_blamed_first(porcelain: &str) -> Vec<Oid> {
+    let mut lines: BTreeMap<Oid, usize> = BTreeMap::new();
+    for header in porcelain.lines().filter(|line| !line.starts_with('\t')) {
+        if let Some(id) = header.split(' ').next().and_then(Oid::parse) {
+            *lines.entry(id).or_default() += 1;
+        }
+    }
+    let mut ids: Vec<Oid> = lines.keys().copied().collect();
+    ids.sort_by_key(|id| Reverse(lines[id]));
+    ids
 }
 
 /// Commit text is UTF-8 but for old histories, which are mostly Latin-1.
 fn text(bytes: &[u8]) -> String {
-    bytes.to_str().map_or_else(
-        |_| bytes.iter().copied().map(char::from).collect(),
-        str::to_owned,
-    )
+    match bytes.to_str() {
+        Ok(text) => text.to_owned(),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blame_counts_headers_and_not_lines_that_quote_an_id() {
+        let [one, other] = ["1", "2"].map(|digit| digit.repeat(40));
+        let porcelain = format!(
+            "{one} 1 1 1\nauthor A\n\t{one}\n{other} 2 2 2\nprevious {one} a.py\n\t{one}\n\
+             {other} 3 3\n\tx\n"
+        );
+        let ids = most_blamed_first(&porcelain);
+        assert_eq!(Vec::from_iter(ids.iter().map(Oid::to_string)), [other, one]);
+    }
 }

@@ -6,7 +6,9 @@
 mod branches;
 mod command;
 mod config;
+mod diff;
 mod filters;
+mod path_walk;
 mod history;
 mod ignore;
 mod index;
@@ -34,7 +36,9 @@ pub use history::Commit;
 pub use ignore::Ignored;
 pub use oid::Oid;
 pub use other_repo::OtherRepo;
-pub use tree::{Change, File, FileKind};
+pub use diff::Change;
+pub use path_walk::{PathWalk, Step};
+pub use tree::{File, FileKind};
 
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};

@@ -23,6 +23,13 @@ impl fmt::Display for Oid {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for Oid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Oid, D::Error> {
+        let hex = String::deserialize(deserializer)?;
+        Oid::parse(&hex).ok_or_else(|| serde::de::Error::custom("not an object id"))
+    }
+}
+
 impl serde::Serialize for Oid {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gix::objs::FindExt;
 use rayon::prelude::*;
 
-use super::{Oid, Repo};
+use super::{Oid, Repo, damaged};
 
-/// Parsed trees are kept until there are this many, since lookups and diffs meet the same ones again.
+/// Parsed trees are kept until there are this many, since lookups and diffs meet them again.
 const CACHED_TREES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,25 +29,19 @@ pub struct File {
     pub kind: FileKind,
 }
 
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub path: String,
-    pub old: Option<Oid>,
-    pub new: Option<Oid>,
-}
-
 /// One tree, in git's order.
 #[derive(Default)]
 pub(super) struct Listing {
+    /// All names in a row, which spares a large tree as many allocations.
     names: Vec<u8>,
-    items: Vec<Item>,
+    pub items: Vec<Item>,
 }
 
-struct Item {
+pub(super) struct Item {
     name: Range<usize>,
-    id: Oid,
-    kind: FileKind,
-    executable: bool,
+    pub id: Oid,
+    pub kind: FileKind,
+    pub executable: bool,
 }
 
 impl Listing {
@@ -77,42 +71,62 @@ impl Listing {
         Ok(listing)
     }
 
-    fn name(&self, item: &Item) -> &[u8] {
+    pub fn name(&self, item: &Item) -> &[u8] {
         &self.names[item.name.clone()]
     }
 
-    fn order(&self, item: &Item, name: &[u8], is_folder: bool) -> Ordering {
+    /// Where an item stands beside a name. Git sorts a folder as if its name ended in a slash.
+    pub fn order(&self, item: &Item, name: &[u8], kind: FileKind) -> Ordering {
         gix::objs::tree::name_order(
             self.name(item),
             item.kind == FileKind::Folder,
             name,
-            is_folder,
+            kind == FileKind::Folder,
         )
     }
 
     fn find(&self, name: &str) -> Option<&Item> {
-        let search = |is_folder| {
-            self.items
-                .binary_search_by(|item| self.order(item, name.as_bytes(), is_folder))
-                .ok()
-        };
-        search(false)
-            .or_else(|| search(true))
-            .map(|index| &self.items[index])
+        for kind in [FileKind::File, FileKind::Folder] {
+            let order = |item: &Item| self.order(item, name.as_bytes(), kind);
+            if let Ok(index) = self.items.binary_search_by(order) {
+                return Some(&self.items[index]);
+            }
+        }
+        None
     }
 }
 
 impl Repo {
-    /// A blob's content, or `None` if a partial clone lacks it.
-    pub fn blob(&self, id: Oid) -> Option<Vec<u8>> {
-        Some(self.inner.try_find_object(id.0).ok()??.detach().data)
+    /// Whether git leaves objects on the server until they are needed, so that a sound clone may
+    /// lack some.
+    pub fn is_partial(&self) -> bool {
+        let is_promisor = |remote: &String| self.config_flag(&format!("remote.{remote}.promisor"));
+        self.config("extensions.partialClone").is_some() || self.remotes().iter().any(is_promisor)
     }
 
+    /// A blob's content, or `None` if this clone lacks it.
+    pub fn try_blob(&self, id: Oid) -> Result<Option<Vec<u8>>> {
+        match self.inner.try_find_object(id.0) {
+            Ok(found) => Ok(found.map(|object| object.detach().data)),
+            Err(error) => Err(damaged(format!("cannot read blob {id}"), error)),
+        }
+    }
+
+    /// As `try_blob`, for a caller that reports a damaged blob as it does a lacking one.
+    pub fn blob(&self, id: Oid) -> Option<Vec<u8>> {
+        self.try_blob(id).unwrap_or_else(|error| {
+            log::warn!("{error:#}");
+            None
+        })
+    }
+
+    /// `None` if it cannot be told. Reading the blob then says why.
     pub fn blob_size(&self, id: Oid) -> Option<u64> {
         Some(self.inner.try_find_header(id.0).ok()??.size())
     }
 
-    /// The id that these bytes would have as a blob.
+    /// The id that these bytes would have as a blob. There is none for bytes that were crafted to
+    /// collide under SHA-1, which git refuses too.
     pub fn blob_id(&self, bytes: &[u8]) -> Option<Oid> {
         gix::objs::compute_hash(self.inner.object_hash(), gix::objs::Kind::Blob, bytes)
             .ok()
@@ -143,10 +157,10 @@ impl Repo {
     /// Everything but folders that a commit holds under `folder`.
     pub fn files(&self, commit: Oid, folder: &str) -> Result<Vec<File>> {
         let mut files = Vec::new();
-        let mut pending = Vec::from_iter(
-            self.find(commit, folder)?
-                .filter(|found| found.kind == FileKind::Folder),
-        );
+        let mut pending = match self.find(commit, folder)? {
+            Some(found) if found.kind == FileKind::Folder => vec![found],
+            _ => Vec::new(),
+        };
         while let Some(folder) = pending.pop() {
             let listing = self.listing(Some(folder.id))?;
             for item in &listing.items {
@@ -156,129 +170,59 @@ impl Repo {
                     kind: item.kind,
                 };
                 if item.kind == FileKind::Folder {
-                    &mut pending
+                    pending.push(file);
                 } else {
-                    &mut files
+                    files.push(file);
                 }
-                .push(file);
             }
         }
         Ok(files)
     }
 
-    /// The files that differ between two commits. Only the top-level names that `wanted` accepts are entered.
-    pub fn diff(
-        &self,
-        old: Option<Oid>,
-        new: Option<Oid>,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Vec<Change>> {
-        let root = |commit: Option<Oid>| commit.map(|commit| self.root_tree(commit)).transpose();
-        let mut changes = Vec::new();
-        let mut pending = vec![Change {
-            path: String::new(),
-            old: root(old)?,
-            new: root(new)?,
-        }];
-        while let Some(folder) = pending.pop() {
-            for (change, is_folder) in self.diff_level(&folder)? {
-                if !folder.path.is_empty() || wanted(&change.path) {
-                    if is_folder {
-                        &mut pending
-                    } else {
-                        &mut changes
-                    }
-                    .push(change);
-                }
-            }
-        }
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(changes)
-    }
-
-    /// The top-level names that differ between two commits, which is far cheaper than a whole diff.
-    pub fn top_level_changes(&self, old: Option<Oid>, new: Oid) -> Result<Vec<String>> {
-        let old = old.map(|commit| self.root_tree(commit)).transpose()?;
-        let level = self.diff_level(&Change {
-            path: String::new(),
-            old,
-            new: Some(self.root_tree(new)?),
-        })?;
-        Ok(level.into_iter().map(|(change, _)| change.path).collect())
-    }
-
-    fn diff_level(&self, folder: &Change) -> Result<Vec<(Change, bool)>> {
-        let old = self.listing(folder.old)?;
-        let new = self.listing(folder.new)?;
-        let mut olds = old.items.iter().peekable();
-        let mut news = new.items.iter().peekable();
-        let mut changes = Vec::new();
-        loop {
-            let order = match (olds.peek(), news.peek()) {
-                (Some(a), Some(b)) => old.order(a, new.name(b), b.kind == FileKind::Folder),
-                (Some(_), None) => Ordering::Less,
-                _ => Ordering::Greater,
-            };
-            let before = olds.next_if(|_| order.is_le());
-            let after = news.next_if(|_| order.is_ge());
-            let (name, kind) = match (before, after) {
-                (Some(a), Some(b))
-                    if (a.id, a.kind, a.executable) == (b.id, b.kind, b.executable) =>
-                {
-                    continue;
-                }
-                (Some(item), _) => (old.name(item), item.kind),
-                (_, Some(item)) => (new.name(item), item.kind),
-                (None, None) => return Ok(changes),
-            };
-            let old = before.map(|item| item.id);
-            let new = after.map(|item| item.id);
-            changes.push((
-                Change {
-                    path: join(&folder.path, name),
-                    old,
-                    new,
-                },
-                kind == FileKind::Folder,
-            ));
-        }
-    }
-
-    /// Reads the folders that hold these files on all cores, so that finding the files then costs little.
+    /// Reads the folders that hold these files on all cores, so that finding the files then costs
+    /// little. A failure is left for `find` to meet again and report.
     pub fn read_ahead<'a>(&self, commit: Oid, paths: impl IntoIterator<Item = &'a str>) {
         let folders: BTreeSet<&str> = paths
             .into_iter()
             .filter_map(|path| Some(path.rsplit_once('/')?.0))
             .collect();
-        let found = folders
-            .into_iter()
-            .filter_map(|folder| self.find(commit, folder).ok()?);
-        let unread: Vec<_> = found
-            .filter(|found| !self.trees.borrow().contains_key(&found.id))
-            .map(|found| (found.id, self.inner.objects.clone()))
+        let mut unread = Vec::new();
+        for folder in folders {
+            if let Ok(Some(found)) = self.find(commit, folder)
+                && !self.trees.borrow().contains_key(&found.id)
+            {
+                unread.push((found.id, self.inner.objects.clone()));
+            }
+        }
+        let read: Vec<_> = unread
+            .into_par_iter()
+            .map(|(tree, objects)| (tree, Listing::read(&objects, tree)))
             .collect();
-        let read = |(tree, objects)| Some((tree, Listing::read(&objects, tree).ok()?));
-        for (tree, listing) in unread.into_par_iter().filter_map(read).collect::<Vec<_>>() {
-            self.keep(tree, listing);
+        for (tree, listing) in read {
+            if let Ok(listing) = listing {
+                self.keep(tree, listing);
+            }
         }
     }
 
-    fn root_tree(&self, commit: Oid) -> Result<Oid> {
-        if let Some((_, tree)) = self.last_root.get().filter(|last| last.0 == commit) {
+    pub(super) fn root_tree(&self, commit: Oid) -> Result<Oid> {
+        if let Some((last_commit, tree)) = self.last_root.get()
+            && last_commit == commit
+        {
             return Ok(tree);
         }
         let tree = self
             .inner
             .find_commit(commit.0)
-            .and_then(|commit| commit.tree_id());
-        let tree = Oid(tree
-            .with_context(|| format!("cannot read commit {commit}"))?
-            .detach());
+            .and_then(|commit| commit.tree_id())
+            .map_err(|error| unreadable_commit(commit, error))?;
+        let tree = Oid(tree.detach());
         self.last_root.set(Some((commit, tree)));
         Ok(tree)
     }
 
-    fn listing(&self, tree: Option<Oid>) -> Result<Rc<Listing>> {
+    /// No tree has an empty listing.
+    pub(super) fn listing(&self, tree: Option<Oid>) -> Result<Rc<Listing>> {
         let Some(tree) = tree else {
             return Ok(Rc::default());
         };
@@ -286,7 +230,7 @@ impl Repo {
             return Ok(Rc::clone(listing));
         }
         let listing = Listing::read(&self.inner.objects, tree)
-            .with_context(|| format!("cannot read tree {tree}"))?;
+            .map_err(|error| damaged(format!("cannot read tree {tree}"), error))?;
         Ok(self.keep(tree, listing))
     }
 
@@ -299,7 +243,11 @@ impl Repo {
     }
 }
 
-fn join(folder: &str, name: &[u8]) -> String {
+pub(super) fn unreadable_commit(id: Oid, cause: impl std::fmt::Display) -> anyhow::Error {
+    damaged(format!("cannot read commit {id}"), cause)
+}
+
+pub(super) fn join(folder: &str, name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name);
     if folder.is_empty() {
         name.into_owned()

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rusqlite::params;
 
-use super::corpus::{self, Corpus, Text};
+use super::corpus::{self, Corpus, Key, Text};
 use super::{Match, Query, rank};
 use crate::base::cache::{Cache, Db, Folders};
 use crate::base::text::{clip, digest};
@@ -38,7 +38,7 @@ impl<'a> CommitIndex<'a> {
         self.read(|db| Ok(Corpus::open(db)?.documents))
     }
 
-    /// The best matches that `accept` takes.
+    /// The best matches that `accept` takes. Of equals, the newer comes first.
     pub fn search(
         &self,
         query: &Query,
@@ -47,45 +47,32 @@ impl<'a> CommitIndex<'a> {
     ) -> Result<Vec<(Commit, Match)>> {
         let mut found = self.read(|db| {
             let corpus = Corpus::open(db)?;
-            rank::best(
-                rank::ordered(&corpus, query, rank::by_words(&corpus, query)?)?,
-                limit,
-                |key| {
-                    let id = db
-                        .column::<String>("SELECT id FROM commits WHERE key = ?", [key])?
-                        .pop();
-                    let Some(commit) = id.and_then(|id| self.repo.commit(Oid::parse(&id)?).ok())
-                    else {
-                        return Ok(None);
-                    };
-                    Ok(accept(&commit)?.then_some(commit))
-                },
-            )
+            let matches = rank::ordered(&corpus, query, rank::by_words(&corpus, query)?)?;
+            rank::best(matches, limit, |key| {
+                let commit = self.repo.commit(commit_at(db, key)?)?;
+                Ok(accept(&commit)?.then_some(commit))
+            })
         })?;
-        found.sort_by(|(a, x), (b, y)| {
-            y.score
-                .total_cmp(&x.score)
-                .then((b.committed, b.id).cmp(&(a.committed, a.id)))
+        found.sort_by(|(one, one_match), (other, other_match)| {
+            let by_score = other_match.score.total_cmp(&one_match.score);
+            by_score.then((other.committed, other.id).cmp(&(one.committed, one.id)))
         });
         found.truncate(limit);
         Ok(found)
     }
 
+    /// Brings the cache to the tip and asks it, in one transaction, so that no process on another
+    /// branch moves it in between.
     fn read<T>(&self, mut question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
         // Deepening a shallow clone adds commits under the same tip.
         let boundary = digest(self.repo.shallow_boundary()) as i64;
-        let indexed = |db: &Db| -> Result<Option<Oid>> {
-            let tip = db
-                .column::<String>("SELECT id FROM tip WHERE boundary = ?", [boundary])?
-                .pop();
-            Ok(tip.and_then(|id| Oid::parse(&id)))
-        };
         self.cache.with(|db| {
             let mut transaction = db.unchecked_transaction()?;
-            if indexed(db)? != Some(self.tip) {
+            if indexed_tip(db, boundary)? != Some(self.tip) {
                 drop(transaction);
                 transaction = db.write()?;
-                self.move_from(db, indexed(db)?)?;
+                // Another process may have moved it while this one waited.
+                self.move_from(db, indexed_tip(db, boundary)?)?;
                 db.execute("DELETE FROM tip", [])?;
                 db.run(
                     "INSERT INTO tip VALUES (?, ?)",
@@ -98,64 +85,76 @@ impl<'a> CommitIndex<'a> {
         })
     }
 
-    fn move_from(&self, db: &Db, old: Option<Oid>) -> Result<()> {
+    /// Takes out the commits that only the old tip reaches, and puts in those that only ours does.
+    fn move_from(&self, db: &Db, old_tip: Option<Oid>) -> Result<()> {
         let mut corpus = Corpus::open(db)?;
-        // If git has pruned the old tip's history, nothing of it can be told apart, and all goes.
-        let left = old.and_then(|old| {
-            self.repo
-                .walk(old, &[self.tip])
-                .ok()?
-                .collect::<Result<Vec<_>>>()
-                .ok()
-        });
-        let old = old.filter(|_| left.is_some());
-        let gone = match left {
-            Some(ids) => ids.iter().map(Oid::to_string).collect(),
-            None => db.column("SELECT id FROM commits", [])?,
+        let mut kept_tip = None;
+        let unwanted = match old_tip.map(|old_tip| self.left_behind(old_tip)) {
+            Some(Ok(ids)) => {
+                kept_tip = old_tip;
+                ids
+            }
+            // If git has pruned the old tip's history, nothing of it can be told apart. A failure
+            // in our own comes again below.
+            Some(Err(_)) | None => db.column("SELECT id FROM commits", [])?,
         };
-        for id in gone {
+        log::debug!("commits taken out of the index: {}", unwanted.len());
+        for id in unwanted {
             for key in db.column("DELETE FROM commits WHERE id = ? RETURNING key", [id])? {
                 corpus.remove(key)?;
             }
         }
-        let mut walk = self.repo.walk(self.tip, old.as_slice())?.peekable();
-        while walk.peek().is_some() {
-            let batch: Vec<Commit> = walk
-                .by_ref()
-                .take(BATCH)
-                .map(|id| self.repo.commit(id?))
-                .collect::<Result<_>>()?;
-            let text = |commit: &Commit| {
-                (
-                    commit.id,
-                    Text::new(
-                        &commit.raw_subject,
-                        "",
-                        &clip(&commit.raw_body, MAX_BODY_BYTES),
-                    ),
-                )
-            };
-            let texts: Vec<_> = batch
-                .par_iter()
-                .with_min_len(32)
-                .filter(|commit| !commit.is_merge())
-                .map(text)
-                .collect();
-            for (id, text) in texts {
-                let id = id.to_string();
-                // Commits with skewed dates can make a walk return one that the old tip reached too.
-                if old.is_none()
-                    || db
-                        .column::<i64>("SELECT key FROM commits WHERE id = ?", [&id])?
-                        .is_empty()
-                {
-                    db.run(
-                        "INSERT INTO commits VALUES (?, ?)",
-                        params![corpus.add(&text)?, id],
-                    )?;
+        let mut new_ids = self.repo.walk(self.tip, kept_tip.as_slice())?.peekable();
+        while new_ids.peek().is_some() {
+            let mut batch = Vec::new();
+            for id in new_ids.by_ref().take(BATCH) {
+                let commit = self.repo.commit(id?)?;
+                // Skewed dates can make a walk return a commit that the old tip reached too.
+                let is_known = kept_tip.is_some() && is_indexed(db, commit.id)?;
+                if !is_known && !commit.is_merge() {
+                    batch.push(commit);
                 }
             }
+            add_batch(db, &mut corpus, &batch)?;
         }
         Ok(corpus.save()?)
     }
+
+    fn left_behind(&self, old_tip: Oid) -> Result<Vec<String>> {
+        let ids = self.repo.walk(old_tip, &[self.tip])?;
+        ids.map(|id| Ok(id?.to_string())).collect()
+    }
+}
+
+/// The messages are split into words on all cores.
+fn add_batch(db: &Db, corpus: &mut Corpus<'_>, commits: &[Commit]) -> Result<()> {
+    let text_of = |commit: &Commit| {
+        let body = clip(&commit.raw_body, MAX_BODY_BYTES);
+        Text::new(&commit.raw_subject, "", &body)
+    };
+    let texts: Vec<Text> = commits.par_iter().with_min_len(32).map(text_of).collect();
+    for (commit, text) in commits.iter().zip(&texts) {
+        db.run(
+            "INSERT INTO commits VALUES (?, ?)",
+            params![corpus.add(text)?, commit.id.to_string()],
+        )?;
+    }
+    Ok(())
+}
+
+fn indexed_tip(db: &Db, boundary: i64) -> Result<Option<Oid>> {
+    let ids = db.column::<String>("SELECT id FROM tip WHERE boundary = ?", [boundary])?;
+    Ok(ids.first().and_then(|id| Oid::parse(id)))
+}
+
+fn is_indexed(db: &Db, id: Oid) -> Result<bool> {
+    let keys = db.column::<Key>("SELECT key FROM commits WHERE id = ?", [id.to_string()])?;
+    Ok(!keys.is_empty())
+}
+
+/// A row that is missing or garbled is an error of SQLite's, on which the cache is built again.
+fn commit_at(db: &Db, key: Key) -> rusqlite::Result<Oid> {
+    let ids = db.column::<String>("SELECT id FROM commits WHERE key = ?", [key])?;
+    let id = ids.first().and_then(|id| Oid::parse(id));
+    id.ok_or(rusqlite::Error::QueryReturnedNoRows)
 }

@@ -4,9 +4,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
-use crate::git::{Commit, File, FileKind, Oid};
-use crate::model::{date, name};
+use crate::git::{Change, Commit, File, FileKind, Oid};
+use crate::model::{Entry, ProblemCode, date, diff, name};
 use crate::store::{FOLDER, Store, Stored, name_in_store};
+
+/// How many of its files a commit is shown with.
+const SHOWN_FILES: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +27,7 @@ pub struct Revision {
     pub action: Action,
     /// As it ended; if deleted, as it last was.
     pub entry: Stored,
-    /// As it began, if it was changed.
+    /// As it began, if it was changed and that version can be read.
     pub before: Option<Stored>,
 }
 
@@ -35,7 +38,7 @@ pub struct CommitView {
     pub subject: String,
     pub date: String,
     pub author: String,
-    /// At most 50, outside the store.
+    /// The first few outside the store.
     pub files: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
@@ -44,8 +47,17 @@ pub struct CommitView {
     pub squashed: bool,
 }
 
+/// An entry's file on one side of a change.
+enum Version {
+    Entry(Box<Stored>),
+    /// There is no file, or one that is not an entry. That is for `check` to report.
+    NoEntry,
+    /// The file could not be read, and the user has been warned.
+    Unknown,
+}
+
 impl Project {
-    /// A file that cannot be read on either side is left to `check`.
+    /// What happened to the entries whose paths are `wanted`. Those that were deleted come last.
     pub fn revisions(
         &self,
         old: Option<Oid>,
@@ -56,48 +68,36 @@ impl Project {
         changes.retain(|change| {
             name_in_store(&change.path).is_some_and(name::is_entry) && wanted(&change.path)
         });
-        let load = |path: &str, id: Option<Oid>| {
-            let store = Store::of_files(
-                &self.repo,
-                vec![File {
-                    path: path.to_owned(),
-                    id: id?,
-                    kind: FileKind::File,
-                }],
-            );
-            store.load(name_in_store(path)?).ok()?
-        };
-        let (mut gone, mut pairs) = (Vec::new(), Vec::new());
-        for change in &changes {
-            match (
-                load(&change.path, change.old),
-                load(&change.path, change.new),
-            ) {
-                (before, Some(after)) => pairs.push((before, after)),
-                (Some(before), None) if change.new.is_none() => gone.push(before),
-                _ => {}
+        let (kept, removed): (Vec<Change>, Vec<Change>) =
+            changes.into_iter().partition(|change| change.new.is_some());
+
+        let mut deleted = Vec::new();
+        for change in removed {
+            if let Version::Entry(stored) = self.version(&change.path, change.old) {
+                deleted.push(*stored);
             }
         }
         let mut revisions = Vec::new();
-        for (before, entry) in pairs {
-            // A file that was moved by hand keeps its id.
-            let before = before.or_else(|| {
-                Some(
-                    gone.remove(
-                        gone.iter()
-                            .position(|old: &Stored| old.entry.id == entry.entry.id)?,
-                    ),
-                )
-            });
-            revisions.push(Revision {
-                action: before
-                    .as_ref()
-                    .map_or(Action::Added, |before| action(before, &entry)),
-                entry,
-                before,
+        for change in kept {
+            let Version::Entry(after) = self.version(&change.path, change.new) else {
+                continue;
+            };
+            revisions.push(match self.version(&change.path, change.old) {
+                Version::Entry(before) => Revision::between(Some(*before), *after),
+                Version::NoEntry => {
+                    // A file that was moved by hand keeps its id.
+                    let id = &after.entry.id;
+                    let moved = deleted.iter().position(|old| old.entry.id == *id);
+                    Revision::between(moved.map(|index| deleted.remove(index)), *after)
+                }
+                Version::Unknown => Revision {
+                    action: Action::Changed,
+                    entry: *after,
+                    before: None,
+                },
             });
         }
-        revisions.extend(gone.into_iter().map(|entry| Revision {
+        revisions.extend(deleted.into_iter().map(|entry| Revision {
             action: Action::Deleted,
             entry,
             before: None,
@@ -106,66 +106,84 @@ impl Project {
     }
 
     pub fn commit_view(&self, commit: &Commit) -> CommitView {
-        let parent = self.repo.parent(commit);
-        // Where a shallow clone is cut off, what a commit changed cannot be told.
-        let is_known = parent.is_some() || commit.parents.is_empty();
-        let changes = self
-            .repo
-            .diff(parent, Some(commit.id), |top| is_known && top != FOLDER)
-            .unwrap_or_default();
+        let files = self.or_unknown("which files a commit changed", self.shown_files(commit));
         CommitView {
             id: commit.id,
             subject: commit.subject(),
             date: date::timestamp(commit.authored),
             author: commit.author.clone(),
-            files: changes
-                .into_iter()
-                .take(50)
-                .map(|change| change.path)
-                .collect(),
+            files: files.unwrap_or_default(),
             body: None,
             squashed: false,
         }
     }
 
+    /// Whether a commit is known to change the store and nothing else.
     pub fn is_memory_only(&self, commit: &Commit) -> bool {
-        self.repo
-            .top_level_changes(self.repo.parent(commit), commit.id)
-            .is_ok_and(|top| top == [FOLDER])
+        let parent = self.repo.parent(commit);
+        let changed = self.repo.top_level_changes(parent, commit.id);
+        self.or_unknown("which files a commit changed", changed)
+            .is_some_and(|top| top == [FOLDER])
+    }
+
+    fn shown_files(&self, commit: &Commit) -> Result<Vec<String>> {
+        let parent = self.repo.parent(commit);
+        // Where a shallow clone is cut off, a commit would seem to add every file.
+        if parent.is_none() && !commit.parents.is_empty() {
+            return Ok(Vec::new());
+        }
+        let changes = self
+            .repo
+            .diff_up_to(SHOWN_FILES, parent, Some(commit.id), |top| top != FOLDER)?;
+        Ok(changes.into_iter().map(|change| change.path).collect())
+    }
+
+    fn version(&self, path: &str, blob: Option<Oid>) -> Version {
+        let (Some(id), Some(name)) = (blob, name_in_store(path)) else {
+            return Version::NoEntry;
+        };
+        let file = File {
+            path: path.to_owned(),
+            id,
+            kind: FileKind::File,
+        };
+        match Store::of_files(&self.repo, vec![file]).load(name) {
+            Ok(Some(stored)) => Version::Entry(Box::new(stored)),
+            Err(problem) if problem.code == ProblemCode::Unreadable => {
+                let question = format!("what a commit did to {path}");
+                self.or_unknown::<()>(&question, Err(problem.at("").into_error()));
+                Version::Unknown
+            }
+            Ok(None) | Err(_) => Version::NoEntry,
+        }
     }
 }
 
-fn action(before: &Stored, after: &Stored) -> Action {
-    let (old, new) = (&before.entry, &after.entry);
-    let others = |stored: &Stored| {
-        let fields = stored.entry.fields.fields().iter();
-        fields
-            .filter(|field| !["anchors", "confirmed"].contains(&field.key.to_lowercase().as_str()))
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let old_fields = others(before);
-    let new_fields = others(after);
-    let says_the_same = (&old.title, &old.body, old.anchors.len())
-        == (&new.title, &new.body, new.anchors.len())
-        && old_fields.len() == new_fields.len()
-        && old_fields
-            .iter()
-            .zip(&new_fields)
-            .all(|(a, b)| a.node.means(&b.node));
-    let is_renewed = old
-        .anchors
-        .iter()
-        .zip(&new.anchors)
-        .any(|(old, new)| old.hash != new.hash);
+fn action(old: &Entry, new: &Entry) -> Action {
+    let mut anchors = old.anchors.iter().zip(&new.anchors);
+    let is_renewed =
+        old.confirmed != new.confirmed || anchors.any(|(old, new)| old.hash != new.hash);
     match (old.status.in_force(), new.status.in_force()) {
         (true, false) => Action::Retired,
         (false, true) => Action::Restored,
-        _ if says_the_same && (is_renewed || old.field("confirmed") != new.field("confirmed")) => {
-            Action::Confirmed
-        }
+        _ if is_renewed && says_the_same(old, new) => Action::Confirmed,
         _ => Action::Changed,
     }
+}
+
+/// Whether two versions differ in nothing but what `confirm` writes.
+fn says_the_same(old: &Entry, new: &Entry) -> bool {
+    let [old_fields, new_fields] = [old, new].map(|entry| {
+        let mut fields = Vec::from_iter(entry.fields.fields());
+        fields.retain(|field| !["anchors", "confirmed"].contains(&&*field.key.to_lowercase()));
+        fields
+    });
+    let mut pairs = old_fields.iter().zip(&new_fields);
+    old.title == new.title
+        && old.body == new.body
+        && old.anchors.len() == new.anchors.len()
+        && old_fields.len() == new_fields.len()
+        && pairs.all(|(old, new)| old.node.means(&new.node))
 }
 
 impl Action {
@@ -182,18 +200,25 @@ impl Action {
 }
 
 impl Revision {
+    fn between(before: Option<Stored>, after: Stored) -> Revision {
+        Revision {
+            action: match &before {
+                Some(before) => action(&before.entry, &after.entry),
+                None => Action::Added,
+            },
+            entry: after,
+            before,
+        }
+    }
+
     /// The file's change as a unified diff.
     pub fn patch(&self) -> String {
-        let (old, new) = match self.action {
-            Action::Deleted => (self.entry.document.source(), ""),
-            _ => (
-                self.before
-                    .as_ref()
-                    .map_or("", |before| before.document.source()),
-                self.entry.document.source(),
-            ),
-        };
-        crate::model::diff::unified(old, new)
+        let text = self.entry.document.source();
+        match &self.before {
+            Some(before) => diff::unified(before.document.source(), text),
+            None if self.action == Action::Deleted => diff::unified(text, ""),
+            None => diff::unified("", text),
+        }
     }
 }
 

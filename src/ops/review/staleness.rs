@@ -19,28 +19,48 @@ pub struct MadeStale {
 pub struct CodeChange {
     #[serde(flatten)]
     pub verdict: Verdict,
-    /// Of the anchored code alone. Null for a path.
+    /// Of the anchored code alone. Null for a path, and if history lacks the code as it was.
     pub diff: Option<String>,
 }
 
-/// The anchors that are stale after a change and were not before. `is_new` tells those that the change itself
-/// brought, which had no before.
+/// The anchors that are stale after a change and were not before. `is_new` tells those that the
+/// change itself brought, which had no before.
 pub fn code_changes(
     before: &Tracker,
     after: &Tracker,
     stored: &Stored,
     is_new: impl Fn(&Anchor) -> bool,
 ) -> Vec<CodeChange> {
-    let change = |anchor: &Anchor| {
-        let verdict = Some(after.check(anchor)).filter(|verdict| verdict.state.is_stale())?;
-        let was = before.check(anchor);
-        let old = match was.state.is_stale() {
-            true if !is_new(anchor) => return None,
-            true => after.story(anchor, &verdict).original,
-            false => before.code(&was),
+    let mut changes = Vec::new();
+    for anchor in &stored.entry.anchors {
+        let verdict = after.check(anchor);
+        if !verdict.state.is_stale() {
+            continue;
+        }
+        let earlier = before.check(anchor);
+        let old_code = if !earlier.state.is_stale() {
+            before.code(&earlier)
+        } else if is_new(anchor) {
+            original_code(after, anchor, &verdict)
+        } else {
+            continue;
         };
-        let diff = old.map(|old| diff::unified(&old, &after.code(&verdict).unwrap_or_default()));
-        Some(CodeChange { verdict, diff })
-    };
-    stored.entry.anchors.iter().filter_map(change).collect()
+        let new_code = after.code(&verdict).unwrap_or_default();
+        changes.push(CodeChange {
+            diff: old_code.map(|old_code| diff::unified(&old_code, &new_code)),
+            verdict,
+        });
+    }
+    changes
+}
+
+/// It is only for the diff, so a failure leaves that out and the verdict as it is.
+fn original_code(tracker: &Tracker, anchor: &Anchor, verdict: &Verdict) -> Option<String> {
+    match tracker.story(anchor, verdict) {
+        Ok(story) => story.original,
+        Err(error) => {
+            log::warn!("cannot tell what {} was: {error:#}", anchor.at);
+            None
+        }
+    }
 }

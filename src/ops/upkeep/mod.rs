@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod confirm;
 mod conflicts;
 mod consolidate;
 mod doctor;
@@ -17,4 +18,5 @@ pub use doctor::{Health, doctor};
 pub use observe::Observation;
 pub use proposal::{Action, Proposal, apply, outdated};
 pub use staged::check_staged;
-pub use stale::{Confirmation, Confirmed, Stale, stale};
+pub use confirm::{Confirmation, Confirmed};
+pub use stale::{Stale, stale};

@@ -1,0 +1,161 @@
+//! Makes an anchor from what a user typed, or says what they may have meant.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::lang::{Language, Outline};
+use super::place::Place;
+use super::snapshot::Content;
+use super::source::Source;
+use super::tracker::Tracker;
+use crate::base::error::Code;
+use crate::base::remedy::{Command, Remedy, remedy};
+use crate::base::text::{near_matches, some_of};
+use crate::git::{FileKind, real_path};
+use crate::model::target::{Part, Target};
+use crate::model::{Anchor, Location};
+
+/// How many names a hint lists.
+const LISTED_NAMES: usize = 10;
+
+impl Tracker {
+    /// An anchor on what `at` names now, with its full name and its fingerprint.
+    pub fn create(&self, at: &str) -> Result<Anchor> {
+        let target = self.code.target(at)?;
+        if target.part == Part::Whole {
+            return Ok(Anchor {
+                at: self.path_location(at)?,
+                hash: None,
+            });
+        }
+        let place = self.place(&target)?;
+        Ok(Anchor {
+            at: location(&place.target.to_string())?,
+            hash: Some(place.fingerprint().to_string()),
+        })
+    }
+
+    /// What a symbol or a range that a user typed names.
+    pub fn place(&self, target: &Target) -> Result<Place> {
+        let path = &target.path;
+        let source = match self.code.source(path)? {
+            Content::Present(source) => source,
+            Content::Missing => return Err(self.no_file(path)),
+            Content::Hidden(_) => {
+                return Err(Code::Invalid.because(
+                    format!("{path} is not a text file that can be read here"),
+                    "anchor the whole file instead",
+                ));
+            }
+        };
+        match &target.part {
+            Part::Symbol(name) => symbol_place(path, &source, name),
+            _ => lines_place(target, &source),
+        }
+    }
+
+    fn path_location(&self, at: &str) -> Result<Location> {
+        let snapshot = &self.code.snapshot;
+        let root = snapshot.repo.root();
+        if !real_path(&root.join(at)).starts_with(root) {
+            Err(Code::Invalid.because(
+                format!("`{at}` is a link that leads outside the work tree"),
+                "name a file of this repository",
+            ))
+        } else if snapshot.kind(at)? == Some(FileKind::Folder) {
+            location(&format!("{}/", at.trim_end_matches('/')))
+        } else if self.names_anything(at)? {
+            location(at)
+        } else {
+            Err(self.no_file(at))
+        }
+    }
+
+    fn no_file(&self, path: &str) -> anyhow::Error {
+        // The files are only for the hint. If git cannot list them, the other hint shows why.
+        let files = self.code.snapshot.files().map_or(&[][..], Vec::as_slice);
+        let folders = files
+            .iter()
+            .filter_map(|file| Some(file.rsplit_once('/')?.0));
+        let near = near_matches(path, files.iter().map(String::as_str).chain(folders));
+        let remedy: Remedy = if near.is_empty() {
+            remedy![
+                "paths are from where you stand; check it with ",
+                Command::git("ls-files")
+            ]
+        } else {
+            format!("did you mean {}?", near.join(", ")).into()
+        };
+        Code::NotFound.because(format!("`{path}` names no file"), remedy)
+    }
+}
+
+/// A target without lines stands for all of them.
+fn lines_place(target: &Target, source: &Rc<Source>) -> Result<Place> {
+    let count = source.text.lines().count();
+    let (first, last) = match target.part {
+        Part::Lines(first, last) => (first, last),
+        _ => (1, count),
+    };
+    match Place::of_lines(&target.path, source, (first, last)) {
+        Some(place) if first >= 1 && last <= count => Ok(place),
+        _ => Err(Code::NotFound.because(
+            format!("`{target}` names no text"),
+            format!(
+                "name FIRST-LAST from 1 to {count}, the lower first, and not blank lines alone"
+            ),
+        )),
+    }
+}
+
+fn symbol_place(path: &str, source: &Rc<Source>, name: &str) -> Result<Place> {
+    if source.language.is_none() {
+        return Err(Code::Invalid.because(
+            format!("symbols are known only in {}", Language::names()),
+            format!("name lines instead: {path}:10-24"),
+        ));
+    }
+    let outline = source.outline();
+    match outline.matching(name).as_slice() {
+        [symbol] => Ok(Place::of_symbol(path, source, symbol)),
+        [] => Err(Code::NotFound.because(
+            format!("{path} does not define `{name}`"),
+            hint_for_unknown_name(outline, name),
+        )),
+        several => {
+            let names: Vec<&str> = several.iter().map(|symbol| symbol.name.as_str()).collect();
+            Err(Code::Ambiguous.because(
+                format!("{path} has several `{name}`"),
+                format!("name one of {}", some_of(&names, LISTED_NAMES)),
+            ))
+        }
+    }
+}
+
+fn hint_for_unknown_name(outline: &Outline, typed: &str) -> String {
+    let symbols = outline.symbols.iter();
+    let names: Vec<&str> = symbols.map(|symbol| symbol.name.as_str()).collect();
+    // Written as paths, names are also matched by their last part alone.
+    let as_path = |name: &str| name.replace("::", "/").replace('.', "/");
+    let paths: Vec<String> = names.iter().map(|name| as_path(name)).collect();
+    let near = near_matches(&as_path(typed), paths.iter().map(String::as_str));
+    if !near.is_empty() {
+        format!("did you mean {}?", near.join(", ").replace('/', "."))
+    } else if let Some((line, _)) = outline.broken.first() {
+        format!("the file does not parse at line {line}; mend that, or name lines instead")
+    } else if names.is_empty() {
+        "it defines nothing; name lines instead".to_owned()
+    } else {
+        format!("it defines {}", some_of(&names, LISTED_NAMES))
+    }
+}
+
+fn location(at: &str) -> Result<Location> {
+    Location::parse(at).ok_or_else(|| {
+        Code::Invalid.because(
+            format!("`{at}` is outside the work tree"),
+            "name a file of this repository",
+        )
+    })
+}

@@ -1,0 +1,93 @@
+//! Finds the last commit in which fingerprinted content stood in its own file.
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::fingerprint::Fingerprint;
+use super::history::{History, MAX_VERSIONS};
+use super::place::{Located, locate};
+use super::snapshot::{Content, Obstacle};
+use crate::git::Oid;
+use crate::model::target::Target;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Origin {
+    commit: Oid,
+    /// How many changes of the file lie between, not counting the one that came right after it.
+    later_changes: usize,
+}
+
+/// The tip, or else the parent of the newest change of the file before which the content stood
+/// there. `None` if the content was never committed, or was squashed away, or lies beyond a shallow
+/// clone's history.
+///
+/// The answer is kept under the newest change of the file, and so outlives every commit that leaves
+/// the file alone. After one that does not, the search ends at the change where it last began.
+pub fn last_held(
+    history: &History,
+    tip: Oid,
+    target: &Target,
+    print: &Fingerprint,
+) -> Result<Option<Oid>> {
+    let holds = |commit| -> Result<bool> {
+        let located = locate_at(history, commit, target, print)?;
+        Ok(located.is_some_and(|located| located.is_unchanged))
+    };
+    if holds(tip)? {
+        return Ok(Some(tip));
+    }
+    let paths = [target.path.as_str()];
+    let Some(newest) = history.last_change(tip, &paths)? else {
+        return Ok(None);
+    };
+    let key = |change: Oid| history.key(("origin", change, target.to_string(), print.to_string()));
+
+    let origin: Option<Origin> = history.memo.get_or(key(newest), || {
+        let mut changes = history.changes(newest, &paths);
+        let mut later_changes = 0;
+        while let Some(change) = changes.next_change()? {
+            if changes.is_straight()
+                && let Some(known) = history.memo.get::<Option<Origin>>(key(change.commit))
+            {
+                return Ok(known.and_then(|origin| origin.after(later_changes)));
+            }
+            if let Some(parent) = change.parent
+                && holds(parent)?
+            {
+                return Ok(Some(Origin {
+                    commit: parent,
+                    later_changes,
+                }));
+            }
+            later_changes += 1;
+        }
+        Ok(None)
+    })?;
+    Ok(origin.map(|origin| origin.commit))
+}
+
+/// Where a commit holds the target. Content that may yet be fetched is a failure, so that no answer
+/// is kept which the fetch would change.
+pub fn locate_at(
+    history: &History,
+    commit: Oid,
+    target: &Target,
+    print: &Fingerprint,
+) -> Result<Option<Located>> {
+    match history.code_at(commit).source(&target.path)? {
+        Content::Present(source) => Ok(locate(&target.path, &source, &target.part, print)),
+        Content::Hidden(Obstacle::NotFetched) => bail!(Obstacle::NotFetched.explain(&target.path)),
+        Content::Missing | Content::Hidden(_) => Ok(None),
+    }
+}
+
+impl Origin {
+    /// `None` if a search from the start would give up before it got this far.
+    fn after(self, more_changes: usize) -> Option<Origin> {
+        let later_changes = self.later_changes + more_changes;
+        (later_changes < MAX_VERSIONS).then_some(Origin {
+            later_changes,
+            ..self
+        })
+    }
+}
