@@ -206,7 +206,10 @@ mod tests {
 
     #[test]
     fn a_syntax_error_casts_doubt_only_on_the_names_below_it() {
-        let source = Source::for_test("a.rs", "fn above() {}\n\nfn broken( {\nfn below() {}\n");
+        let source = Source::for_test(
+            "a.rs",
+            "fn above() {}\n\nfn broken() { let = ; }\nfn below() {}\n",
+        );
         let doubt = |at| may_be_unparsed(&Target::parse(at), "a.rs", &source);
         assert_eq!(doubt("a.rs#above"), None);
         assert_eq!(doubt("a.rs#low"), None);
