@@ -534,3 +534,16 @@ fn a_shared_receipt_cannot_link_to_a_private_one() {
     repo.error("invalid", &[&receipt[..], &dispute].concat())
         .has("cannot link to the local entry");
 }
+
+#[test]
+fn a_file_that_cannot_be_fixed_is_named_and_the_others_are_fixed() {
+    let repo = Repo::new();
+    repo.write(
+        ".memory/lesson/a.md",
+        "---\n{tags: [a]}\n---\n# In braces\n",
+    );
+    repo.write(".memory/lesson/b.md", "# Plain\n");
+    let output = repo.try_memory(&["check", "--fix"]).ok();
+    output.stderr.has(".memory/lesson/a.md:1: it was not fixed");
+    repo.read(".memory/lesson/b.md").has("id: ");
+}

@@ -121,11 +121,7 @@ fn noise_is_read_or_refused_for_a_reason() {
             let found: Value = serde_json::from_str(&output.stdout).unwrap();
             assert!(found["problems"][0].is_object(), "{command}: {found}");
         }
-        // It mends what it can and reports the rest, or stops at a layout that it cannot edit.
-        let fixed = repo.try_memory(&["check", "--fix"]);
-        if fixed.status != 1 {
-            fixed.exits(3).stderr.has("cannot be changed safely");
-        }
+        repo.try_memory(&["check", "--fix"]).exits(1);
         repo.error("not_found", &["why", "a.py#no_such_function"]);
 
         let anchor = format!("--anchor=missing{}", texts[1]);

@@ -19,7 +19,7 @@ use super::corpus::{Corpus, Key};
 use super::tables::{self, Origin, Record};
 use crate::base::cache::{Db, damage};
 use crate::model::Problem;
-use crate::store::{Scope, Stamp, Store};
+use crate::store::{Scan, Scope, Stamp, Store};
 
 pub const SCHEMA: &str = "CREATE TABLE buckets(scope PRIMARY KEY, sums)";
 
@@ -31,7 +31,7 @@ const BATCH: usize = 2048;
 
 /// Returns what kept files from being seen. Without a store, the scope's entries leave the cache.
 pub fn refresh(db: &Db, scope: Scope, store: Option<&Store>) -> Result<Vec<Problem>> {
-    let (stamps, problems) = store.map(Store::scan).unwrap_or_default();
+    let Scan { stamps, problems } = store.map(Store::scan).unwrap_or_default();
     let mut sums = Sums::zero();
     for stamp in &stamps {
         sums.add(&stamp.name, stamp.value as i64);

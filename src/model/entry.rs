@@ -95,11 +95,11 @@ impl Entry {
             .map(|link| link.target.as_str())
     }
 
-    pub fn field(&self, key: &str) -> Option<&str> {
+    pub(super) fn field(&self, key: &str) -> Option<&str> {
         self.fields.get(key)?.text()
     }
 
-    pub fn time(&self, key: &str) -> Option<DateTime<Utc>> {
+    pub(super) fn time(&self, key: &str) -> Option<DateTime<Utc>> {
         date::parse(self.field(key)?).ok()
     }
 

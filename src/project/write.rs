@@ -36,7 +36,7 @@ impl Project {
         );
         let transaction = Transaction {
             project: self,
-            writer: store.lock()?,
+            writer: store.writer()?,
         };
         // Another process may have written while this one waited.
         self.refresh();

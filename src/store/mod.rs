@@ -21,7 +21,7 @@ use blobs::Blobs;
 use folder::{Content, Folder};
 
 pub use config::{CONFIG, Config};
-pub use scan::Stamp;
+pub use scan::{Scan, Stamp};
 pub use scope::{FOLDER, Scope, name_in_store};
 pub use stored::Stored;
 pub use writer::{PRETTIER_SETTINGS, Writer};
@@ -37,6 +37,13 @@ pub struct Store {
     in_git: Option<Rc<Blobs>>,
     /// The names of the entries that this command has added.
     created: Rc<RefCell<Vec<String>>>,
+}
+
+/// All that a store holds.
+pub struct Loaded {
+    pub entries: Vec<Stored>,
+    /// The files that could not be read as entries.
+    pub unreadable: Vec<Problem>,
 }
 
 impl Store {
@@ -133,7 +140,7 @@ impl Store {
 
     /// The names of all entries that can be seen, in order.
     pub fn names(&self) -> Vec<String> {
-        sorted_names(self.scan().0)
+        sorted_names(self.scan().stamps)
     }
 
     /// A file's bytes, or `None` if there is no such file.
@@ -171,9 +178,11 @@ impl Store {
         results
     }
 
-    /// Every entry, and the files that could not be read as one.
-    pub fn load_all(&self) -> (Vec<Stored>, Vec<Problem>) {
-        let (stamps, mut problems) = self.scan();
+    pub fn load_all(&self) -> Loaded {
+        let Scan {
+            stamps,
+            mut problems,
+        } = self.scan();
         let mut entries = Vec::new();
         for loaded in self.load_each(&sorted_names(stamps), |loaded| loaded) {
             match loaded {
@@ -181,7 +190,10 @@ impl Store {
                 Err(problem) => problems.push(problem),
             }
         }
-        (entries, problems)
+        Loaded {
+            entries,
+            unreadable: problems,
+        }
     }
 
     fn blob(&self, name: &str) -> Content {

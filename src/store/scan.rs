@@ -27,9 +27,11 @@ pub struct Stamp {
 }
 
 #[derive(Default)]
-struct Scan {
-    stamps: Vec<Stamp>,
-    problems: Vec<Problem>,
+pub struct Scan {
+    /// One for each entry's file, in no order.
+    pub stamps: Vec<Stamp>,
+    /// What kept files from being seen.
+    pub problems: Vec<Problem>,
 }
 
 /// What one folder holds that is of interest, each with its name in the store.
@@ -41,8 +43,7 @@ struct Listing {
 }
 
 impl Store {
-    /// A stamp for each entry's file, in no order, and what kept files from being seen.
-    pub fn scan(&self) -> (Vec<Stamp>, Vec<Problem>) {
+    pub fn scan(&self) -> Scan {
         let mut scan = Scan::default();
         match self.root() {
             Some(_) if self.folder.is_link("") => scan.problems.push(self.folder.link("")),
@@ -59,7 +60,7 @@ impl Store {
                 });
             }
         }
-        (scan.stamps, scan.problems)
+        scan
     }
 }
 

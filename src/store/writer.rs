@@ -31,7 +31,7 @@ pub struct Writer<'a> {
 
 impl Store {
     /// Waits for the lock. The first write creates the store.
-    pub fn lock(&self) -> Result<Writer<'_>> {
+    pub fn writer(&self) -> Result<Writer<'_>> {
         let root = self.root().ok_or_else(|| {
             Code::Usage.because("memory at a revision cannot be changed", "leave out --at")
         })?;

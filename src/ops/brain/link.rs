@@ -13,6 +13,7 @@ use crate::git::{self, real_path};
 use crate::model::encoding;
 use crate::project::brain::{Reason, no_brain_yet, no_place_for_a_brain};
 use crate::project::{BRAIN_SETTING, Brain};
+use crate::store::Scan;
 
 /// Other tools keep the path of their brain in one of these.
 const LINK_FILES: [&str; 2] = [".brain-link", ".agents/memory/.brain-link"];
@@ -32,7 +33,10 @@ pub struct Status {
 pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
     let brain = current(settings)?;
     let store = brain.store();
-    let (entries, unseen) = store.scan();
+    let Scan {
+        stamps: entries,
+        problems: unseen,
+    } = store.scan();
     // An unreadable brain is not an empty one.
     let root = store.path("");
     if let Some(problem) = unseen.into_iter().find(|problem| problem.path == root) {

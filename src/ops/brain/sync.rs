@@ -12,7 +12,7 @@ use crate::base::settings::Settings;
 use crate::git::{OtherRepo, real_path};
 use crate::model::Problem;
 use crate::project::brain::{IDENTITY, cards, identity};
-use crate::store::{CONFIG, Store, Stored};
+use crate::store::{CONFIG, Loaded, Store, Stored};
 
 const IGNORE_FILE: &str = ".gitignore";
 
@@ -74,7 +74,10 @@ pub fn sync(settings: &Settings) -> Result<Synced> {
 /// A credential is an error too, and must not leave this machine.
 fn must_have_no_errors(brain: &Store) -> Result<()> {
     identity(brain).map_err(Problem::into_error)?;
-    let (entries, mut faults) = brain.load_all();
+    let Loaded {
+        entries,
+        unreadable: mut faults,
+    } = brain.load_all();
     faults.extend(entries.iter().flat_map(Stored::faults));
     match faults.into_iter().find(Problem::is_error) {
         Some(error) => Err(error.into_error()),

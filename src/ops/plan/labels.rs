@@ -16,7 +16,7 @@ use crate::index::Filter;
 use crate::model::label::{Label, Series};
 use crate::model::{Kind, Problem, ProblemCode, name};
 use crate::project::{Project, slashed};
-use crate::store::{FOLDER, Scope, Store, Stored, name_in_store};
+use crate::store::{FOLDER, Scan, Scope, Store, Stored, name_in_store};
 
 /// Holds the lock that all worktrees of a clone share. Take it before the store's, and keep it
 /// until the labelled entry is written.
@@ -185,7 +185,10 @@ impl<'a> Search<'a> {
     }
 
     fn in_store(&mut self, store: &Store) -> Result<(), Problem> {
-        let (stamps, unseen) = store.scan();
+        let Scan {
+            stamps,
+            problems: unseen,
+        } = store.scan();
         let root = store.path("");
         for problem in unseen {
             let name = problem.path.strip_prefix(&root).unwrap_or_default();

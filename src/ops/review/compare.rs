@@ -18,7 +18,7 @@ use crate::model::{
 use crate::project::judge::Judge;
 use crate::project::plan::TaskView;
 use crate::project::{Action, Project, Revision, View, handoffs};
-use crate::store::{FOLDER, Stored, name_in_store};
+use crate::store::{FOLDER, Loaded, Stored, name_in_store};
 
 /// Who gets to read a review.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,10 @@ struct Comparison<'a> {
 pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Result<Review> {
     let Range { base, head } = Range::resolve(&project.repo, range.unwrap_or_default())?;
     let after = project.at_commit(head)?;
-    let (entries, unreadable) = after.shared().load_all();
+    let Loaded {
+        entries,
+        unreadable,
+    } = after.shared().load_all();
     let mut comparison = Comparison {
         after: &after,
         entries: &entries,

@@ -7,4 +7,4 @@ mod staleness;
 
 pub use compare::{Audience, review};
 pub use report::{Changed, Retired, Review};
-pub use staleness::{MadeStale, code_changes};
+pub use staleness::MadeStale;

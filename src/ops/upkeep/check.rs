@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::conflicts;
 use crate::base::error::{Code, Failure};
-use crate::model::{Anchor, Entry, Location, Problem};
+use crate::model::{Anchor, Entry, Location, Problem, ProblemCode};
 use crate::project::judge::{Judge, anchors_without_hash, lacks_id};
 use crate::project::{Project, Transaction, ignored_warning};
-use crate::store::{Scope, Store, Stored};
+use crate::store::{Loaded, Scope, Store, Stored};
 
 #[derive(Default, Serialize)]
 pub struct Checked {
@@ -44,7 +44,10 @@ pub fn check(project: &Project) -> Result<Checked> {
     // A project entry may link only to the project's, so each store is judged with those before it.
     for store in own_stores(project) {
         let first = entries.len();
-        let (loaded, unreadable) = store.load_all();
+        let Loaded {
+            entries: loaded,
+            unreadable,
+        } = store.load_all();
         entries.extend(loaded);
         let found = Judge::new(config.as_ref(), &entries, &unreadable).problems(&entries[first..]);
         problems.extend(unreadable);
@@ -66,7 +69,7 @@ pub fn fix_and_check(project: &Project) -> Result<Checked> {
     let mut fixed = Vec::new();
     for store in own_stores(project) {
         // The check reports the files that cannot be read.
-        let (entries, _unreadable) = store.load_all();
+        let Loaded { entries, .. } = store.load_all();
         let mut wanting = Vec::new();
         for stored in entries {
             if lacks_id(&stored) || !fingerprints(project, &stored.entry)?.is_empty() {
@@ -78,7 +81,10 @@ pub fn fix_and_check(project: &Project) -> Result<Checked> {
         }
         project.write(store.scope(), |transaction| {
             for stored in &wanting {
-                fixed.push(fix(project, transaction, stored)?.path);
+                match fix(project, transaction, stored) {
+                    Ok(stored) => fixed.push(stored.path),
+                    Err(error) => project.report(not_fixed(stored, error)?),
+                }
             }
             Ok(())
         })?;
@@ -101,6 +107,17 @@ fn fix(project: &Project, transaction: &Transaction<'_>, stored: &Stored) -> Res
         replaced.map_err(|problem| problem.at(&current.path).into_error())?;
         transaction.add_missing_keys(current)
     })
+}
+
+/// A file whose own layout refuses the edit does not keep the others from being fixed. Any other
+/// failure is passed on.
+fn not_fixed(stored: &Stored, error: anyhow::Error) -> Result<Problem> {
+    let failure = Failure::of(&error);
+    if !matches!(failure.code, Code::Invalid | Code::Limit | Code::Secret) {
+        return Err(error);
+    }
+    let message = format!("it was not fixed: {}", failure.message);
+    Ok(Problem::warning(ProblemCode::Yaml, 1, message, failure.remedy).at(&stored.path))
 }
 
 /// Each anchor that lacks a fingerprint and can get one, with what it becomes.

@@ -13,10 +13,10 @@ mod staged;
 mod stale;
 
 pub use check::{Checked, check, fix_and_check};
+pub use confirm::{Confirmation, Confirmed};
 pub use consolidate::proposals;
 pub use doctor::{Health, doctor};
 pub use observe::Observation;
 pub use proposal::{Action, Proposal, apply, outdated};
 pub use staged::check_staged;
-pub use confirm::{Confirmation, Confirmed};
 pub use stale::{Stale, stale};

@@ -11,7 +11,7 @@ use crate::git::{File, FileKind, Repo};
 use crate::model::{Problem, ProblemCode, Severity, encoding, name, secret};
 use crate::project::Project;
 use crate::project::judge::Judge;
-use crate::store::{CONFIG, FOLDER, Store, Stored, name_in_store};
+use crate::store::{CONFIG, FOLDER, Loaded, Store, Stored, name_in_store};
 
 /// The store's files in git's index.
 struct Staged {
@@ -53,13 +53,18 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
         }
     };
 
-    let (judged, unreadable) = Store::of_files(repo, changed).load_all();
+    let Loaded {
+        entries: judged,
+        unreadable,
+    } = Store::of_files(repo, changed).load_all();
     for stored in &judged {
         problems.extend(conflicts::left_by_git(repo, stored)?);
     }
     problems.extend_from_slice(&unreadable);
-    let (others, unreadable_others) =
-        Store::of_files(repo, bearing_on(&judged, unchanged)).load_all();
+    let Loaded {
+        entries: others,
+        unreadable: unreadable_others,
+    } = Store::of_files(repo, bearing_on(&judged, unchanged)).load_all();
     let count = judged.len();
     let known = [judged, others].concat();
     let judge = Judge::new(

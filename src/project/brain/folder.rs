@@ -62,7 +62,7 @@ impl Brain {
     /// needs no repository.
     pub fn write<T>(&self, work: impl FnOnce(&BrainFiles<'_>) -> Result<T>) -> Result<T> {
         let store = self.store();
-        let writer = store.lock()?;
+        let writer = store.writer()?;
         work(&BrainFiles {
             store: &store,
             writer,

@@ -11,7 +11,7 @@ use crate::base::text::some_of;
 use crate::index::alike::{self, Likeness};
 use crate::model::{Entry, Problem, ProblemCode, Status, Supersessions};
 use crate::project::{Project, slashed};
-use crate::store::{FOLDER, Scope, Store, Stored};
+use crate::store::{FOLDER, Loaded, Scope, Store, Stored};
 
 pub struct Recurring {
     /// Among the entries that were asked about.
@@ -100,7 +100,10 @@ impl Elsewhere {
     }
 
     fn load(&mut self, store: &Store) -> Vec<Entry> {
-        let (loaded, unreadable) = store.load_all();
+        let Loaded {
+            entries: loaded,
+            unreadable,
+        } = store.load_all();
         let paths = unreadable.into_iter().map(|problem| problem.path);
         self.unreadable.extend(paths);
         loaded.into_iter().map(|stored| stored.entry).collect()

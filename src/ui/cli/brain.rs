@@ -9,7 +9,8 @@ use super::commit::Commit;
 use super::terminal::Ui;
 use crate::base::error::Code;
 use crate::base::settings::Settings;
-use crate::ops::{brain, remember};
+use crate::ops::brain;
+use crate::ops::setup::init;
 use crate::project::Project;
 use crate::project::brain::Promotion;
 use crate::project::brain::cards::Card;
@@ -185,6 +186,6 @@ fn edit(ui: &Ui, card: &mut Card) -> Result<()> {
 }
 
 fn init_memory(root: &Path) -> Result<()> {
-    remember::init(&environment::open(root)?)?;
+    init::create_store(&environment::open(root)?)?;
     Ok(())
 }

@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::said::AlreadySaid;
 use super::prompt::{PATIENCE, Terminal};
+use super::said::AlreadySaid;
 use crate::anchor::Verdict;
 use crate::base::text::{clip, count, some_of};
 use crate::git::{Commit, Oid};
 use crate::index::Filter;
 use crate::model::{date, name};
 use crate::ops::handoff::{self, Request};
-use crate::project::hooks::{Hooks, PROMPT_SETTING};
 use crate::ops::upkeep;
+use crate::project::hooks::{Hooks, PROMPT_SETTING};
 use crate::project::{Project, handoffs};
 use crate::store::{FOLDER, Scope, Stored, name_in_store};
 use crate::ui::environment;

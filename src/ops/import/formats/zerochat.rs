@@ -10,6 +10,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::remedy::Command;
 use crate::model::{Kind, Relation, Status, markdown, name};
 use crate::ops::import::file::File;
 use crate::ops::import::format::Format;
@@ -43,7 +44,8 @@ impl Format for ZeroChat {
             files.iter().partition(|file| is_archive(file));
         for file in archives.into_iter().chain(current) {
             if file.stem() == "state" {
-                output.skip(&file.path, "`git memory status` derives this from the plan");
+                let status = Command::memory("status");
+                output.skip(&file.path, format!("`{status}` derives this from the plan"));
             } else {
                 read_file(file, &mut records, output);
             }
