@@ -79,6 +79,11 @@ impl Tracker {
         self.code.content_hash(paths)
     }
 
+    /// The files outside the store that differ from the tip, in order. Git is asked once.
+    pub fn uncommitted(&self) -> Result<&[String]> {
+        Ok(self.code.snapshot.uncommitted()?)
+    }
+
     /// Whether a path is known to exist. To conclude that code is gone, use `check`.
     pub fn exists(&self, path: &str) -> bool {
         self.code.snapshot.has(path).unwrap_or_else(|error| {

@@ -34,12 +34,7 @@ impl Project {
 
     /// The uncommitted files outside the store.
     pub fn uncommitted(&self) -> Result<Vec<String>> {
-        let dirty = if self.at.is_some() {
-            Vec::new()
-        } else {
-            self.repo.dirty_outside(FOLDER)?
-        };
-        Ok(BTreeSet::from_iter(dirty).into_iter().collect())
+        Ok(self.tracker().uncommitted()?.to_vec())
     }
 
     /// The files that this branch changed, and the uncommitted ones.
