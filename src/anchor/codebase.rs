@@ -1,7 +1,7 @@
 //! The files of one snapshot, read as source code.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::{Rc, Weak};
 
 use anyhow::Result;
@@ -16,6 +16,8 @@ pub struct Codebase {
     sources: Rc<Sources>,
     /// So that a file with many anchors is read once. `sources` decides how long each is held.
     by_path: RefCell<HashMap<String, Weak<Source>>>,
+    /// Each anchor that looks like something in a new file asks for that file at its origin.
+    missing: RefCell<HashSet<String>>,
 }
 
 impl Codebase {
@@ -24,6 +26,7 @@ impl Codebase {
             snapshot,
             sources: Rc::clone(sources),
             by_path: RefCell::default(),
+            missing: RefCell::default(),
         }
     }
 
@@ -31,9 +34,15 @@ impl Codebase {
         if let Some(held) = self.by_path.borrow().get(path).and_then(Weak::upgrade) {
             return Ok(Content::Present(held));
         }
+        if self.missing.borrow().contains(path) {
+            return Ok(Content::Missing);
+        }
         let bytes = match self.snapshot.read(path)? {
             Content::Present(bytes) => bytes,
-            Content::Missing => return Ok(Content::Missing),
+            Content::Missing => {
+                self.missing.borrow_mut().insert(path.to_owned());
+                return Ok(Content::Missing);
+            }
             Content::Hidden(obstacle) => return Ok(Content::Hidden(obstacle)),
         };
         let Some(source) = self.sources.of(path, &bytes) else {

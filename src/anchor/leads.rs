@@ -196,18 +196,16 @@ impl Surveyor<'_> {
     ) -> Result<BTreeSet<String>> {
         let mut leads = BTreeSet::new();
         for path in to_compare {
-            if self.is_lead(&pool.code, path, Scrutiny::Compare) {
+            if self.is_lead(&pool.code, path) {
                 leads.insert(path.clone());
             }
         }
         let is_all_compared = pool.files.len() <= compared.len()
             && pool.files.iter().all(|path| compared.contains(path));
         if !is_all_compared {
-            for path in self.pointed_to(pool)? {
-                if !compared.contains(&path) && self.is_lead(&pool.code, &path, Scrutiny::Glance) {
-                    leads.insert(path);
-                }
-            }
+            let mut worth_a_glance = self.pointed_to(pool)?;
+            worth_a_glance.retain(|path| !compared.contains(path));
+            leads.extend(worth_a_glance);
         }
         Ok(leads)
     }
@@ -233,7 +231,8 @@ impl Surveyor<'_> {
         Ok(files)
     }
 
-    fn is_lead(&self, code: &Codebase, path: &str, scrutiny: Scrutiny) -> bool {
+    /// Whether comparing a file gives anything, or cannot be done.
+    fn is_lead(&self, code: &Codebase, path: &str) -> bool {
         let source = match code.source(path) {
             Ok(Content::Present(source)) => source,
             Ok(Content::Missing) => return false,
@@ -242,7 +241,7 @@ impl Surveyor<'_> {
         let file = Candidate {
             path,
             source: &source,
-            scrutiny,
+            scrutiny: Scrutiny::Compare,
             earlier: &|| Ok(self.earlier(path)),
         };
         !matches!(self.sought.unchanged_in(&file), Ok(None))
