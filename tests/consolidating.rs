@@ -202,7 +202,8 @@ fn entries_of_different_types_or_statuses_stay_apart() {
 #[test]
 fn the_members_of_a_merge_agree_with_each_other() {
     let repo = Repo::new();
-    // Each short entry is a part of the long one, and they share too little to be compared as a pair.
+    // Each short entry is a part of the long one, and they share too little to be compared as a
+    // pair.
     let part = |name: &str| {
         (0..30)
             .map(|n| format!("Watch {name}{n}. "))

@@ -1,4 +1,5 @@
-//! What the credential check refuses and what it lets through. The detector's own tests have many more spellings.
+//! What the credential check refuses and what it lets through. The detector's own tests have many
+//! more spellings.
 
 use crate::harness::{Repo, Text, each};
 

@@ -1,4 +1,5 @@
-//! Remember, commit, hand off, push; and a teammate who picks it up, whatever git did to the commits meanwhile.
+//! Remember, commit, hand off, push; and a teammate who picks it up, whatever git did to the
+//! commits meanwhile.
 
 use crate::harness::{Repo, Text, each, text};
 

@@ -1,4 +1,5 @@
-//! Files that are not the plain ones they seem: links, filtered and ignored files, and other worktrees'.
+//! Files that are not the plain ones they seem: links, filtered and ignored files, and other
+//! worktrees'.
 
 use std::os::unix::fs::symlink;
 

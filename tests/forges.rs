@@ -9,7 +9,8 @@ use crate::harness::{Repo, Text, has_program, text};
 
 const CONTRIB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/contrib");
 
-/// Holds 130 comments by others, one of which copies our marker, and pages them by 50. Only `good` may write.
+/// Holds 130 comments by others, one of which copies our marker, and pages them by 50. Only `good`
+/// may write.
 fn forge() -> (String, Arc<Mutex<Vec<Value>>>) {
     faulty_forge(|_, reply| reply)
 }
@@ -336,7 +337,8 @@ fn the_gitlab_job_blames_a_request_only_for_its_own_changes() {
     repo.git(&["merge", "-q", "--no-edit", "request"]);
     is_own(run_gitlab_job(&repo, &base, &commit("main")));
 
-    // A train builds on the request ahead, and may squash, so that the source's commit is no ancestor.
+    // A train builds on the request ahead, and may squash, so that the source's commit is no
+    // ancestor.
     repo.git(&["switch", "-q", "--detach", "main"]);
     repo.git(&["merge", "-q", "--no-edit", "ahead"]);
     let ahead = commit("HEAD");

@@ -1,4 +1,5 @@
-//! Text that a user gives is stored whole, shown whole, and changes nothing about the rest of its entry.
+//! Text that a user gives is stored whole, shown whole, and changes nothing about the rest of its
+//! entry.
 
 use crate::harness::{Repo, Text, made_up_key, text};
 

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::harness::{Repo, Text, for_any, text};
+use crate::harness::{Repo, for_any, text};
 
 const CASES: u32 = 4;
 const FILE: &str = "---

@@ -1,4 +1,5 @@
-//! A credential that got past the check, in a file written by hand or in history, leaves in no output.
+//! A credential that got past the check, in a file written by hand or in history, leaves in no
+//! output.
 
 use serde_json::json;
 
@@ -16,7 +17,8 @@ fn private_key() -> String {
     )
 }
 
-/// On the branch `side`, with credentials in every field of an entry, in anchored code and in a commit's message.
+/// On the branch `side`, with credentials in every field of an entry, in anchored code and in a
+/// commit's message.
 fn leaky() -> Repo {
     let (repo, token) = (Repo::new(), made_up_key());
     repo.commit_file(

@@ -77,7 +77,8 @@ impl Failure {
             ),
             None => (
                 Code::Internal,
-                "this may be a fault in git-memory; run it again with GIT_MEMORY_LOG=debug, and report what that shows",
+                "this may be a fault in git-memory; run it again with GIT_MEMORY_LOG=debug, \
+                 and report what that shows",
             ),
         };
         Failure {

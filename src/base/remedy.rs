@@ -1,7 +1,8 @@
 //! What a user can do about a failure or a finding.
 //!
-//! A remedy is words and commands. The commands stay data until a front end words them for its reader, so
-//! nothing has to search a sentence for them, and every value in one is quoted for the shell.
+//! A remedy is words and commands. The commands stay data until a front end words them for its
+//! reader, so nothing has to search a sentence for them, and every value in one is quoted for the
+//! shell.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -1,5 +1,5 @@
-//! What a command learns from its surroundings. `ui` fills this in from the environment and passes it
-//! down, so that no other layer depends on the process that it runs in.
+//! What a command learns from its surroundings. `ui` fills this in from the environment and passes
+//! it down, so that no other layer depends on the process that it runs in.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -10,7 +10,8 @@ use crate::model::secret;
 /// Past this a diff gets coarser, which keeps huge unlike texts from stalling a command.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Lines are compared as they are and shown without credentials, so one whose credential changed is still listed.
+/// Lines are compared as they are and shown without credentials, so one whose credential changed is
+/// still listed.
 pub fn unified(old: &str, new: &str) -> String {
     let (old, new) = (unix_lines(old), unix_lines(new));
     let (shown_old, shown_new) = (secret::redact(&old), secret::redact(&new));

@@ -1,5 +1,5 @@
-//! An entry's file as it was written. `splice` edits its front matter and `document_text` its Markdown,
-//! and both leave every other byte alone.
+//! An entry's file as it was written. `splice` edits its front matter and `document_text` its
+//! Markdown, and both leave every other byte alone.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -126,7 +126,8 @@ impl Document {
         encoding::line_at(self.source.as_bytes(), self.text_start)
     }
 
-    /// Replaces part of the source with text that has `\n` line ends. Nothing changes if the result is broken.
+    /// Replaces part of the source with text that has `\n` line ends. Nothing changes if the result
+    /// is broken.
     pub(super) fn splice(&mut self, range: Range<usize>, text: &str) -> Result<(), Problem> {
         let mut source = self.source.clone();
         source.replace_range(range, &text.replace('\n', encoding::line_end(&self.source)));
@@ -147,7 +148,8 @@ impl Document {
         self.allow_lines(|_| true)
     }
 
-    /// Marks the lines whose credentials were all allowed in the file that their text was taken from.
+    /// Marks the lines whose credentials were all allowed in the file that their text was taken
+    /// from.
     pub fn allow_secrets_as_in(&mut self, earlier: &Document) -> Result<(), Problem> {
         let mut allowed = HashSet::new();
         for credential in secret::find(&earlier.source) {

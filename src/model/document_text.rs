@@ -71,8 +71,8 @@ impl Document {
         self.splice(end..end, &format!("{addition}{text}\n"))
     }
 
-    /// Makes the file hold `text` from `start` on. The lines that are the same at either end are not
-    /// written again, so they keep their own line ends.
+    /// Makes the file hold `text` from `start` on. The lines that are the same at either end are
+    /// not written again, so they keep their own line ends.
     fn replace_differing_lines(&mut self, start: usize, text: &str) -> Result<(), Problem> {
         let old: Vec<&str> = self.source[start..].split_inclusive('\n').collect();
         let new: Vec<&str> = text.lines().collect();

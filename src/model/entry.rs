@@ -11,8 +11,8 @@ use super::{
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;
 pub const MAX_ANCHORS: usize = 200;
-/// The code that indexes, shows or redacts an entry takes it apart with no `..`, so a new field does
-/// not compile until each of them has dealt with it.
+/// The code that indexes, shows or redacts an entry takes it apart with no `..`, so a new field
+/// does not compile until each of them has dealt with it.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub id: EntryId,
@@ -75,7 +75,8 @@ impl Entry {
         .concat()
     }
 
-    /// The text that says something: without our markers, and without a handoff's empty sections and prompt.
+    /// The text that says something: without our markers, and without a handoff's empty sections
+    /// and prompt.
     pub fn prose(&self) -> String {
         match self.kind {
             Kind::Handoff => Body::new(&self.body).prose(),

@@ -83,23 +83,6 @@ pub fn is_entry(name: &str) -> bool {
         && !name.eq_ignore_ascii_case("README.md")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn slugs_are_short_and_portable() {
-        assert_eq!(
-            slug("Don't use <café> on C:\\tmp/../x?"),
-            "dont-use-cafe-on-c-tmp-x"
-        );
-        assert_eq!(slug("Храним журнал в 数据库"), "храним-журнал-в-数据库");
-        assert_eq!(slug("???"), "entry");
-        assert_eq!(slug(&"数".repeat(50)).len(), 57);
-        assert_eq!(slug(&"seven77 ".repeat(20)), ["seven77"; 7].join("-"));
-    }
-}
-
 /// A title as a user typed it, on one line.
 pub fn clean_title(typed: &str) -> anyhow::Result<String> {
     let title = one_line(typed);
@@ -117,14 +100,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slug_is_short_and_keeps_other_scripts() {
+    fn slugs_are_short_and_portable() {
         assert_eq!(
-            slug("Don’t cache the café's menu!"),
-            "dont-cache-the-cafes-menu"
+            slug("Don't use <café> on C:\\tmp/../x?"),
+            "dont-use-cafe-on-c-tmp-x"
         );
-        assert_eq!(slug("हिन्दी 日本語"), "हिन्दी-日本語");
-        assert_eq!(slug("?!"), "entry");
-        assert!(slug(&"word ".repeat(50)).ends_with("-word"));
+        assert_eq!(slug("Храним журнал в 数据库"), "храним-журнал-в-数据库");
+        assert_eq!(slug("???"), "entry");
+        assert_eq!(slug(&"数".repeat(50)).len(), 57);
+        assert_eq!(slug(&"seven77 ".repeat(20)), ["seven77"; 7].join("-"));
     }
 
     #[test]

@@ -10,6 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner, contextualize_config};
 use similar::{DiffTag, TextDiff};
 
 use super::{Anchor, Document, Entry, EntryId, Header, Location, Problem, Status, yaml};
+use crate::model::rejected;
 
 const CASES: u32 = 400;
 const FILE_NAME: &str = "lesson/x.md";
@@ -147,7 +148,10 @@ impl Edit {
                 hash: Some(word.to_owned()),
             }),
             Edit::Title => document.set_title(&format!("New {word}")),
-            Edit::Paragraph => document.add_paragraph(&format!("More {word}")),
+            Edit::Paragraph => {
+                let body = rejected::with_paragraph(&document.body(), &format!("More {word}"));
+                document.set_body("", &body)
+            }
         }
     }
 

@@ -48,6 +48,8 @@ pub enum Ineligible {
     /// The entry's text or the code in its scope has changed.
     Stale,
     Failed,
+    /// The code in its scope cannot be read here.
+    Unknown,
 }
 
 /// How things stand today, for one receipt.
@@ -57,7 +59,8 @@ pub struct Circumstances<'a> {
     pub is_disputed: bool,
     /// `None` if the subject is gone.
     pub text_hash: Option<&'a str>,
-    pub scope_hash: &'a str,
+    /// `None` if the files cannot be read.
+    pub scope_hash: Option<&'a str>,
 }
 
 impl Receipt {
@@ -96,13 +99,16 @@ impl Receipt {
     /// The first reason why it does not count, if there is one.
     pub fn why_ineligible(&self, now: Circumstances<'_>) -> Option<Ineligible> {
         let has_same_text = now.text_hash.is_some() && now.text_hash == self.text_hash.as_deref();
-        let has_same_code = Some(now.scope_hash) == self.scope_hash.as_deref();
+        let has_other_code =
+            now.scope_hash.is_some() && now.scope_hash != self.scope_hash.as_deref();
         if !now.is_in_force {
             Some(Ineligible::Superseded)
         } else if now.is_disputed {
             Some(Ineligible::Contradicted)
-        } else if !has_same_text || !has_same_code {
+        } else if !has_same_text || has_other_code {
             Some(Ineligible::Stale)
+        } else if now.scope_hash.is_none() {
+            Some(Ineligible::Unknown)
         } else if self.exit != Some(Exit::Status(0)) {
             Some(Ineligible::Failed)
         } else {
@@ -127,6 +133,7 @@ impl Ineligible {
             Ineligible::Contradicted => "contradicted",
             Ineligible::Stale => "stale",
             Ineligible::Failed => "failed",
+            Ineligible::Unknown => "unknown",
         }
     }
 }
@@ -188,7 +195,7 @@ mod tests {
         is_in_force: true,
         is_disputed: false,
         text_hash: Some("text"),
-        scope_hash: "0123",
+        scope_hash: Some("0123"),
     };
 
     fn receipt(exit: Option<Exit>) -> Receipt {
@@ -230,7 +237,9 @@ mod tests {
     fn a_failure_of_other_text_or_code_is_not_held_against_the_entry() {
         let failed = receipt(Some(Exit::Status(1)));
         let mut now = UNCHANGED;
-        now.scope_hash = "other";
+        now.scope_hash = None;
+        assert_eq!(failed.why_ineligible(now), Some(Ineligible::Unknown));
+        now.scope_hash = Some("other");
         assert_eq!(failed.why_ineligible(now), Some(Ineligible::Stale));
         now = UNCHANGED;
         now.text_hash = None;

@@ -1,8 +1,9 @@
 //! Takes the credentials out of an entry that has been read, so that no output can repeat one.
 //!
-//! Commands refuse to write a credential, but a file may be written by hand. Hiding them here, in every field at
-//! once, is safer than hiding them in each output: there a snippet or a word diff may already have cut a credential
-//! from the words that give it away. The file's own text, in `Document`, is never touched.
+//! Commands refuse to write a credential, but a file may be written by hand. Hiding them here, in
+//! every field at once, is safer than hiding them in each output: there a snippet or a word diff
+//! may already have cut a credential from the words that give it away. The file's own text, in
+//! `Document`, is never touched.
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
@@ -25,7 +26,8 @@ impl Entry {
         let Some(secrets) = Secrets::of(document.source(), hide) else {
             return;
         };
-        // With no `..` here, a new field does not compile until someone has decided whether it can hold a secret.
+        // With no `..` here, a new field does not compile until someone has decided whether it can
+        // hold a secret.
         let Entry {
             id: _,
             kind,

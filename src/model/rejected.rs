@@ -49,8 +49,8 @@ pub fn keeping_options(old: &str, new: &str) -> String {
     }
 }
 
-/// A text with one more paragraph: at its end, or above rejected options that stand there, so that it
-/// does not read as one of them.
+/// A text with one more paragraph: at its end, or above rejected options that stand there, so that
+/// it does not read as one of them.
 pub fn with_paragraph(body: &str, paragraph: &str) -> String {
     let paragraph = markdown::trim_blank_lines(paragraph);
     if paragraph.is_empty() {

@@ -44,8 +44,8 @@ impl Target {
         })
     }
 
-    /// `path#name`. A folder's name may hold a `#`, and so may a symbol's. The one that parts the two
-    /// is the first with no slash after it, unless that slash is C++'s `operator/`.
+    /// `path#name`. A folder's name may hold a `#`, and so may a symbol's. The one that parts the
+    /// two is the first with no slash after it, unless that slash is C++'s `operator/`.
     fn of_symbol(at: &str) -> Option<Target> {
         for (sign, _) in at.match_indices('#') {
             let name = &at[sign + 1..];

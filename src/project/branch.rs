@@ -26,7 +26,8 @@ impl Project {
         Ok(*self.fork_point.get_or_init(|| found))
     }
 
-    /// Whether a branch is the default one. Without a default branch, every branch stands alone like one.
+    /// Whether a branch is the default one. Without a default branch, every branch stands alone
+    /// like one.
     pub fn is_default(&self, branch: Option<&str>) -> Result<bool> {
         let default = self.repo.default_branch()?;
         Ok(default.is_none_or(|default| Some(default.name.as_str()) == branch))
@@ -52,7 +53,8 @@ impl Project {
         Ok(all.into_iter().collect())
     }
 
-    /// Whether one path is in flight, without looking at any other. Of a folder only commits are seen.
+    /// Whether one path is in flight, without looking at any other. Of a folder only commits are
+    /// seen.
     pub fn is_in_flight(&self, path: &str) -> Result<bool> {
         let held_by = |commit: Option<Oid>| match commit {
             Some(commit) => self.repo.find(commit, path),

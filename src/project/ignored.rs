@@ -23,7 +23,8 @@ impl Project {
         match self.repo.encrypting_filter(path)? {
             Some(filter) if !self.repo.has_filter(&filter) => {
                 let message = format!(
-                    "this would be committed in the clear, because this clone lacks the filter `{filter}`"
+                    "this would be committed in the clear, \
+                     because this clone lacks the filter `{filter}`"
                 );
                 let remedy = StandIn::Encrypted.remedy();
                 Ok(Some(
@@ -34,7 +35,8 @@ impl Project {
         }
     }
 
-    /// The entries that a rule meant for other files keeps out of git, as `*credentials*` or `task/` would.
+    /// The entries that a rule meant for other files keeps out of git, as `*credentials*` or
+    /// `task/` would.
     pub fn ignored_by_accident(&self) -> Result<Vec<Ignored>> {
         let mut paths = self.repo.ignored_files(FOLDER)?;
         paths.retain(|path| {
@@ -59,8 +61,9 @@ impl Project {
     }
 }
 
-/// A rule that names the store, or stands in it, is the team's choice. So may be any rule that matches a file which
-/// someone named by hand, such as `notes.local.md`. Our own names come from titles, which nobody chose for that.
+/// A rule that names the store, or stands in it, is the team's choice. So may be any rule that
+/// matches a file which someone named by hand, such as `notes.local.md`. Our own names come from
+/// titles, which nobody chose for that.
 fn is_accident(ignored: &Ignored) -> bool {
     let is_about_store =
         ignored.pattern.contains(FOLDER) || name_in_store(&ignored.source).is_some();

@@ -18,7 +18,8 @@ impl Project {
         }
     }
 
-    /// Adds a type to those that a filter takes. One that the config lacks will do if entries have it.
+    /// Adds a type to those that a filter takes. One that the config lacks will do if entries have
+    /// it.
     pub fn filter_by_kind(&self, filter: &mut Filter, typed: &str) -> Result<()> {
         let named = Kind::parse(typed).ok_or_else(|| self.unknown_kind(typed))?;
         if !self.config().knows(&named.kind) {

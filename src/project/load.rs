@@ -9,8 +9,8 @@ use crate::model::Problem;
 use crate::store::{Store, Stored};
 
 impl Project {
-    /// The entry behind a row. If its file went a moment ago there is none, and if it broke the user
-    /// is told.
+    /// The entry behind a row. If its file went a moment ago there is none, and if it broke the
+    /// user is told.
     pub fn load(&self, row: &Row) -> Option<Stored> {
         self.load_all([row]).pop()
     }
@@ -48,7 +48,8 @@ impl Project {
             .collect()
     }
 
-    /// The entries in force whose anchors' verdicts are `wanted`. The files of the others are not read.
+    /// The entries in force whose anchors' verdicts are `wanted`. The files of the others are not
+    /// read.
     pub fn anchored_where(
         &self,
         mut wanted: impl FnMut(&[Verdict]) -> bool,

@@ -139,7 +139,8 @@ impl Project {
 
     pub fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            // A revision's index would push the work tree's out of the cache, so it stays in memory.
+            // A revision's index would push the work tree's out of the cache, so it stays in
+            // memory.
             let folders = match self.at {
                 Some(_) => Folders::default(),
                 None => self.caches(),

@@ -40,8 +40,8 @@ impl Project {
         ))
     }
 
-    /// As `path_from_root`, for code that must exist. A path from the root will do where the other reading names
-    /// nothing, and so will `#L10-L20` and `::Name`, which other tools print.
+    /// As `path_from_root`, for code that must exist. A path from the root will do where the other
+    /// reading names nothing, and so will `#L10-L20` and `::Name`, which other tools print.
     pub fn place_from_root(&self, typed: &str) -> Result<String> {
         let exists = |at: &str| self.tracker().exists(&self.tracker().target(at).path);
         let typed = in_our_spelling(typed);
@@ -89,7 +89,8 @@ impl Project {
         Ok(anchor)
     }
 
-    /// A worktree may lie inside another. Its files are those of another branch, under a path that nobody else has.
+    /// A worktree may lie inside another. Its files are those of another branch, under a path that
+    /// nobody else has.
     fn refuse_other_worktree(&self, path: &str) -> Result<()> {
         let root = self.repo.root();
         let file = root.join(path);
@@ -109,7 +110,8 @@ impl Project {
     }
 
     fn warn_if_ignored(&self, path: &str) -> Result<()> {
-        // Git refuses the question for a path in a submodule or behind a link, and no rule of ours hides those.
+        // Git refuses the question for a path in a submodule or behind a link, and no rule of ours
+        // hides those.
         let root = self.repo.root();
         let file = root.join(path);
         let mut way = file
@@ -131,7 +133,8 @@ impl Project {
         Ok(())
     }
 
-    /// On a disk that ignores letter case any spelling opens a file, but only its own does on a teammate's.
+    /// On a disk that ignores letter case any spelling opens a file, but only its own does on a
+    /// teammate's.
     fn in_true_case(&self, at: String) -> String {
         if at.is_empty() || !self.repo.config_flag("core.ignoreCase") {
             return at;
@@ -145,8 +148,9 @@ impl Project {
         slashed(&spelled) + &at[path.len()..]
     }
 
-    /// How a folder spells a name, if it has exactly one that differs at most in letter case. Where the
-    /// folder cannot be listed, what the user typed stands, and opening it will say what is wrong.
+    /// How a folder spells a name, if it has exactly one that differs at most in letter case. Where
+    /// the folder cannot be listed, what the user typed stands, and opening it will say what is
+    /// wrong.
     fn only_spelling(&self, folder: &Path, name: &str) -> Option<String> {
         let mut spellings = Vec::new();
         for item in self.repo.root().join(folder).read_dir().ok()? {

@@ -88,14 +88,15 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
             text_hashes.insert(receipt.subject.clone(), hash);
         }
         if !scope_hashes.contains_key(&receipt.scope) {
-            let hash = project.tracker().content_hash(&receipt.scope)?;
+            let hash = project.tracker().content_hash(&receipt.scope);
+            let hash = project.or_unknown("whether a receipt's code has changed", hash);
             scope_hashes.insert(receipt.scope.clone(), hash);
         }
         let reason = receipt.why_ineligible(Circumstances {
             is_in_force: stored.entry.status.in_force(),
             is_disputed: disputed.contains(stored.entry.id.as_str()),
             text_hash: text_hashes[&receipt.subject].as_deref(),
-            scope_hash: &scope_hashes[&receipt.scope],
+            scope_hash: scope_hashes[&receipt.scope].as_deref(),
         });
         views.push(ReceiptView {
             entry: project.view(stored),

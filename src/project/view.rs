@@ -45,7 +45,8 @@ pub struct View {
 
 impl Project {
     pub fn view(&self, stored: &Stored) -> View {
-        // With no `..` here, a new field does not compile until it is in the JSON or left out on purpose.
+        // With no `..` here, a new field does not compile until it is in the JSON or left out on
+        // purpose.
         let Entry {
             id,
             kind,
@@ -99,8 +100,8 @@ impl Project {
         }
     }
 
-    /// What a person would type to name an entry. Two clones can make one label, and the start of its id
-    /// then tells them apart.
+    /// What a person would type to name an entry. Two clones can make one label, and the start of
+    /// its id then tells them apart.
     pub fn name(&self, stored: &Stored) -> String {
         let Entry { id, label, .. } = &stored.entry;
         let Some(label) = label else {
@@ -146,7 +147,8 @@ impl Project {
         })
     }
 
-    /// Makes the standing of many entries cheaper to tell. In a large store, reading its folders is most of that cost.
+    /// Makes the standing of many entries cheaper to tell. In a large store, reading its folders is
+    /// most of that cost.
     pub fn prepare_standing<'a>(&self, entries: impl IntoIterator<Item = &'a Stored>) {
         // `standing` meets the same failure, and reports it.
         let Ok(default) = self.repo.default_branch() else {
@@ -166,7 +168,8 @@ impl Project {
         self.holds(Some(commit), &stored.path, &stored.document.to_bytes())
     }
 
-    /// Whether a commit holds these bytes at a path. Git may store CRLF as LF, or the output of a filter.
+    /// Whether a commit holds these bytes at a path. Git may store CRLF as LF, or the output of a
+    /// filter.
     pub(super) fn holds(&self, commit: Option<Oid>, path: &str, bytes: &[u8]) -> Result<bool> {
         let repo = &self.repo;
         let Some(commit) = commit else {

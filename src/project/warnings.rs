@@ -1,4 +1,5 @@
-//! What went wrong beside a command's answer. It is collected here, and the front end mentions it at the end.
+//! What went wrong beside a command's answer. It is collected here, and the front end mentions it
+//! at the end.
 
 use anyhow::Result;
 
@@ -16,8 +17,9 @@ impl Project {
         }
     }
 
-    /// The answer to a side question, which should not stop the command. If there is none, the user is
-    /// warned, and the caller must treat it as unknown. `question` follows the words "cannot tell".
+    /// The answer to a side question, which should not stop the command. If there is none, the user
+    /// is warned, and the caller must treat it as unknown. `question` follows the words "cannot
+    /// tell".
     pub fn or_unknown<T>(&self, question: &str, answer: Result<T>) -> Option<T> {
         match answer {
             Ok(answer) => Some(answer),

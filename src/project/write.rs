@@ -1,9 +1,9 @@
 //! The one way to change a store: `project.write(scope, |transaction| …)`.
 //!
-//! It takes the store's lock, validates each entry before it is written, and makes the index look at
-//! the files again after each change. So whatever is read inside a transaction is what the files say
-//! then, and no caller has a cache to remember. Each file is replaced whole, but files that were
-//! written before a failure stay: write first what must not be lost.
+//! It takes the store's lock, validates each entry before it is written, and makes the index look
+//! at the files again after each change. So whatever is read inside a transaction is what the files
+//! say then, and no caller has a cache to remember. Each file is replaced whole, but files that
+//! were written before a failure stay: write first what must not be lost.
 
 use std::collections::BTreeMap;
 
@@ -71,7 +71,8 @@ impl Project {
             .map_err(|problem| problem.at("").into_error())
     }
 
-    /// The entry that [`Transaction::put`] would write, or its refusal. Nothing is locked or created.
+    /// The entry that [`Transaction::put`] would write, or its refusal. Nothing is locked or
+    /// created.
     pub fn validate(&self, draft: &Stored, replaces: Option<&Stored>) -> Result<Stored> {
         self.store(draft.scope)?
             .check(&draft.name, &draft.document, replaces)
@@ -107,8 +108,8 @@ impl Project {
         Ok(())
     }
 
-    /// What the rules need for this change. The index is asked for no more, since each question after
-    /// a write looks at every file again. Tasks among `ending_too` do not count as open.
+    /// What the rules need for this change. The index is asked for no more, since each question
+    /// after a write looks at every file again. Tasks among `ending_too` do not count as open.
     fn neighbours(
         &self,
         stored: &Stored,
@@ -194,7 +195,8 @@ impl Transaction<'_> {
         self.refreshed(self.writer.delete(&stored.name))
     }
 
-    /// Creates the store, or adds what one of an earlier version lacks. Returns whether it was missing.
+    /// Creates the store, or adds what one of an earlier version lacks. Returns whether it was
+    /// missing.
     pub fn create_store(&self) -> Result<bool> {
         let created = self.writer.create()?;
         self.writer.shield_from_prettier()?;
@@ -215,8 +217,8 @@ impl Transaction<'_> {
         completed.map_err(|problem| problem.at(&stored.path).into_error())
     }
 
-    /// What the file states in other words, such as `date` or `deciders`, comes first. History comes
-    /// next, so that two branches which both complete the entry agree.
+    /// What the file states in other words, such as `date` or `deciders`, comes first. History
+    /// comes next, so that two branches which both complete the entry agree.
     fn origin(&self, stored: &Stored) -> Result<Origin> {
         let project = self.project;
         let mut origin = Origin {

@@ -1,4 +1,5 @@
-//! `config.yaml`. It arrives with every clone, so nothing in it can run a command or leave the repository.
+//! `config.yaml`. It arrives with every clone, so nothing in it can run a command or leave the
+//! repository.
 
 use std::collections::BTreeMap;
 
@@ -142,7 +143,8 @@ fn invalid(fields: &Node, key: &str, fault: &str, remedy: &str) -> Problem {
     )
 }
 
-/// Types are a list of names or of maps with a `name`, or a map from name to description or to such a map.
+/// Types are a list of names or of maps with a `name`, or a map from name to description or to such
+/// a map.
 fn custom_types(types: &Node) -> Result<Vec<CustomType>, Problem> {
     let mut found = Vec::new();
     for field in types.fields() {

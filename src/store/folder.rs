@@ -24,8 +24,8 @@ pub struct Folder {
     pub shown: String,
     /// It is a folder of someone's own Markdown, which is read as plain text.
     pub is_foreign: bool,
-    /// The links that a scan would not notice: the store's own folder, whose name is empty, and those
-    /// that git wrote as text files because the disk has no links.
+    /// The links that a scan would not notice: the store's own folder, whose name is empty, and
+    /// those that git wrote as text files because the disk has no links.
     pub links: BTreeSet<String>,
 }
 

@@ -156,7 +156,8 @@ impl Store {
         self.folder.parse(name, bytes)
     }
 
-    /// Reads files on all cores, and passes each through `then`. The results are in the order of the names.
+    /// Reads files on all cores, and passes each through `then`. The results are in the order of
+    /// the names.
     pub fn load_each<T: Send>(
         &self,
         names: &[impl AsRef<str> + Sync],

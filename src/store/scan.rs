@@ -65,7 +65,8 @@ impl Store {
 }
 
 impl Folder {
-    /// `prefix` is the folder's name in the store, with its slash. A file that changed after `settled` is racy.
+    /// `prefix` is the folder's name in the store, with its slash. A file that changed after
+    /// `settled` is racy.
     fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Scan {
         let mut scan = Scan::default();
         let listing = match self.list(folder, prefix) {
@@ -157,7 +158,8 @@ impl Folder {
         Ok(listing)
     }
 
-    /// A store need not exist yet, and a checkout may remove a file while we look. Those are no faults.
+    /// A store need not exist yet, and a checkout may remove a file while we look. Those are no
+    /// faults.
     fn unless_absent(&self, name: &str, error: &io::Error) -> Option<Problem> {
         let is_absent = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
         (!is_absent).then(|| self.unreadable(name, error))

@@ -10,13 +10,15 @@ pub struct Stored {
     pub name: String,
     /// From the repository's root, or absolute if it lies outside.
     pub path: String,
-    /// Without its credentials, so that any part of it can be shown. Text to be written back is in `as_written`.
+    /// Without its credentials, so that any part of it can be shown. Text to be written back is in
+    /// `as_written`.
     pub entry: Entry,
     pub document: Document,
 }
 
 impl Stored {
-    /// The entry with any credentials that its file holds, for changing or hashing its text. It is never shown.
+    /// The entry with any credentials that its file holds, for changing or hashing its text. It is
+    /// never shown.
     pub fn as_written(&self) -> Entry {
         // It parsed when it was loaded, and every edit of a document checks that it still does.
         Entry::parse(&self.name, &self.document).unwrap_or_else(|_| self.entry.clone())

@@ -15,10 +15,12 @@ use crate::base::files::{scratch_folder, write_through};
 use crate::base::remedy::{Command, remedy};
 use crate::model::{Document, Kind, Problem};
 
-/// Holds files while they are written. It ignores itself, so git never shows what a killed writer left.
+/// Holds files while they are written. It ignores itself, so git never shows what a killed writer
+/// left.
 const SCRATCH: &str = ".tmp";
 
-/// Prettier takes the settings nearest to a file, so these hold in the store whatever the project's are.
+/// Prettier takes the settings nearest to a file, so these hold in the store whatever the project's
+/// are.
 pub const PRETTIER_SETTINGS: &str = ".prettierrc.yaml";
 
 /// Holds the store's lock, which the system releases if the process dies.
@@ -70,7 +72,8 @@ impl Store {
         })
     }
 
-    /// The entry that a document would be, unless it has a fault or a credential that `old` did not have.
+    /// The entry that a document would be, unless it has a fault or a credential that `old` did not
+    /// have.
     pub fn check(&self, name: &str, document: &Document, old: Option<&Stored>) -> Result<Stored> {
         // The path stays out of the message, since a new file's name is made from its title.
         let refuse = |fault: Problem| {
@@ -201,7 +204,8 @@ impl Writer<'_> {
         self.write(name, &stored.document)
     }
 
-    /// Adds types to the config. Where its layout does not allow that, `check` names those that are missing.
+    /// Adds types to the config. Where its layout does not allow that, `check` names those that are
+    /// missing.
     pub fn add_types(&self, types: &BTreeMap<Kind, String>) -> Result<()> {
         self.create()?;
         if types.is_empty() {

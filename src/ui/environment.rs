@@ -64,7 +64,8 @@ pub fn open(folder: &Path) -> Result<Project> {
     Project::open(folder, settings()?)
 }
 
-/// `GIT_MEMORY_LOG=debug` prints what a command does, and each failure that it works around, on stderr.
+/// `GIT_MEMORY_LOG=debug` prints what a command does, and each failure that it works around, on
+/// stderr.
 pub fn start_log() {
     let Some(wanted) = variable("GIT_MEMORY_LOG") else {
         return;

@@ -1,7 +1,8 @@
 //! A handoff's text, cut once at our headings.
 //!
-//! People edit handoffs, so each part keeps its text as it was written, and a body that nobody changes
-//! gives back the same bytes. A change replaces the text of one part, and cannot move the cuts.
+//! People edit handoffs, so each part keeps its text as it was written, and a body that nobody
+//! changes gives back the same bytes. A change replaces the text of one part, and cannot move the
+//! cuts.
 
 use super::generated::{self, Typed};
 use super::notes::{self, Summary};
@@ -32,8 +33,8 @@ impl Body {
         for heading in markdown::headings(&text) {
             cuts.extend(Section::named(&heading.text).map(|section| (section, heading.range)));
         }
-        // Of two headings with one name the last is ours. At the top, the other is part of a summary
-        // that was typed into the file.
+        // Of two headings with one name the last is ours. At the top, the other is part of a
+        // summary that was typed into the file.
         let is_repeated_below =
             |at: usize| cuts[at + 1..].iter().any(|later| later.0 == cuts[at].0);
         let in_summary = (0..cuts.len())
@@ -116,7 +117,8 @@ impl Body {
         self.notes = notes::with_summary(&self.notes, text);
     }
 
-    /// Replaces the lines that an earlier run generated in a section, and nothing that people typed.
+    /// Replaces the lines that an earlier run generated in a section, and nothing that people
+    /// typed.
     pub fn set_generated(&mut self, section: Section, lines: &[String]) {
         let Typed { above, below } = Typed::around_generated(self.text_of(section));
         self.set(section, &[&above, &generated::block(lines), &below]);
@@ -138,7 +140,8 @@ impl Body {
         steps::read(self.text_of(Section::Next)).earlier
     }
 
-    /// Puts new steps on top. Those that were there move below them, since every typed word is kept.
+    /// Puts new steps on top. Those that were there move below them, since every typed word is
+    /// kept.
     pub fn set_next_steps(&mut self, new: &[String]) {
         if !new.is_empty() && new != self.next_steps() {
             let text = steps::with_next(self.text_of(Section::Next), new);

@@ -1,7 +1,8 @@
 //! The lines of a section that `handoff` works out from git.
 //!
-//! They stand between two markers, so that a later run can replace them. People type between the markers
-//! too, so the opening one lists a short key for each generated line, and any other line is theirs.
+//! They stand between two markers, so that a later run can replace them. People type between the
+//! markers too, so the opening one lists a short key for each generated line, and any other line is
+//! theirs.
 
 use super::section::NONE_RECORDED;
 use crate::base::text::short_hash;
@@ -63,7 +64,8 @@ fn has_key(keys: &str, line: &str) -> bool {
         .any(|key| key == wanted.as_bytes())
 }
 
-/// Layout does not count, so that a Markdown formatter does not turn generated lines into typed ones.
+/// Layout does not count, so that a Markdown formatter does not turn generated lines into typed
+/// ones.
 fn key_of(line: &str) -> String {
     let letters: String = line.chars().filter(|c| c.is_alphanumeric()).collect();
     short_hash(letters, KEY_LENGTH)

@@ -15,8 +15,8 @@ pub struct Handoff {
     pub coverage: Coverage,
 }
 
-/// The work that a handoff covers. Commit ids do not outlive a rebase or a squash, so `base` and `head`
-/// are only hints, and the keys decide.
+/// The work that a handoff covers. Commit ids do not outlive a rebase or a squash, so `base` and
+/// `head` are only hints, and the keys decide.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
     /// The commit that the work began from.

@@ -1,5 +1,5 @@
-//! The lists in a handoff's sections. A line that someone gave is stored as one item, and its marker
-//! keeps it from being read as anything else.
+//! The lists in a handoff's sections. A line that someone gave is stored as one item, and its
+//! marker keeps it from being read as anything else.
 
 use super::section::NONE_RECORDED;
 use crate::base::text::one_line;

@@ -1,4 +1,5 @@
-//! The *Open questions* section. An item is `Q2. Which currency?`, and is struck through once answered.
+//! The *Open questions* section. An item is `Q2. Which currency?`, and is struck through once
+//! answered.
 
 use super::list;
 use crate::model::markdown::{item_text, without_allow_mark};

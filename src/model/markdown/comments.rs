@@ -1,4 +1,5 @@
-//! HTML comments. Those that we write as markers are hidden from readers. Any other is someone's text.
+//! HTML comments. Those that we write as markers are hidden from readers. Any other is someone's
+//! text.
 
 use std::fmt;
 

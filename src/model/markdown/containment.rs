@@ -1,10 +1,11 @@
 //! Keeps a text that someone gave us from changing how the text below it is read.
 //!
-//! In CommonMark nearly every block ends at a blank line followed by a heading. The exceptions are a
-//! code fence and a few kinds of raw HTML, such as a comment, which run on until their own closing
-//! mark. So text that leaves one open gets that mark before anything is written below it. Where a
-//! text must also come back exactly as it was given, or its headings would pass for ours, it is put
-//! into a block quotation, which ends whatever is open inside it. A line in a list item needs neither.
+//! In CommonMark nearly every block ends at a blank line followed by a heading. The exceptions are
+//! a code fence and a few kinds of raw HTML, such as a comment, which run on until their own
+//! closing mark. So text that leaves one open gets that mark before anything is written below it.
+//! Where a text must also come back exactly as it was given, or its headings would pass for ours,
+//! it is put into a block quotation, which ends whatever is open inside it. A line in a list item
+//! needs neither.
 
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -22,7 +23,8 @@ const HTML_ENDS: [(&str, &str); 8] = [
     ("<textarea", "</textarea>"),
 ];
 
-/// The closing mark of a block that the text leaves open, and that would swallow a heading below it.
+/// The closing mark of a block that the text leaves open, and that would swallow a heading below
+/// it.
 pub fn missing_end(text: &str) -> Option<&str> {
     let start = open_block(text)?;
     Some(closing_mark(text[start..].trim_start()))

@@ -1,4 +1,5 @@
-//! Makes text that was not written as Markdown, such as a path or a commit's subject, read as it was typed.
+//! Makes text that was not written as Markdown, such as a path or a commit's subject, read as it
+//! was typed.
 
 use std::ops::Range;
 
@@ -8,8 +9,8 @@ use super::structure::within;
 use crate::base::text::{clip, one_line, printable};
 use crate::model::secret;
 
-/// Someone else's line, such as a commit's subject, made safe to stand in an entry: it can hold no credential,
-/// comment, link or hidden character.
+/// Someone else's line, such as a commit's subject, made safe to stand in an entry: it can hold no
+/// credential, comment, link or hidden character.
 pub fn quoted(text: &str) -> String {
     let line = secret::redact(&one_line(text));
     printable(&line)
@@ -17,8 +18,9 @@ pub fn quoted(text: &str) -> String {
         .replace("[[", "[\\[")
 }
 
-/// Someone else's plain line, such as a commit's subject, cut to `bytes` and made to read as it was typed. A word
-/// that Markdown would take for markup goes into a code span, or a formatter would turn `__init__` into `**init**`.
+/// Someone else's plain line, such as a commit's subject, cut to `bytes` and made to read as it was
+/// typed. A word that Markdown would take for markup goes into a code span, or a formatter would
+/// turn `__init__` into `**init**`.
 pub fn literal(text: &str, bytes: usize) -> String {
     let line = secret::redact(&one_line(text));
     let line = printable(&line);
@@ -66,7 +68,8 @@ fn has_loose_underscore(word: &str) -> bool {
     })
 }
 
-/// Whether a line that begins with this word would be a list, a heading, a quotation, a rule or a checkbox.
+/// Whether a line that begins with this word would be a list, a heading, a quotation, a rule or a
+/// checkbox.
 fn opens_a_block(word: &str) -> bool {
     let is_number = word
         .strip_suffix(['.', ')'])

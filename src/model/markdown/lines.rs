@@ -17,7 +17,8 @@ pub fn trim_blank_lines(text: &str) -> &str {
     }
 }
 
-/// Whether two texts differ only in blank lines, as they do after a formatter or between versions of ours.
+/// Whether two texts differ only in blank lines, as they do after a formatter or between versions
+/// of ours.
 pub fn have_same_lines(one: &str, other: &str) -> bool {
     let is_text = |line: &&str| !line.trim().is_empty();
     one.lines()

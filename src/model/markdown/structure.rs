@@ -95,7 +95,8 @@ pub fn section(text: &str, name: &str) -> Option<Range<usize>> {
     Some(all[at].range.end..next.map_or(text.len(), |heading| heading.range.start))
 }
 
-/// The text without the sections that `is_unwanted` picks by heading and content. Subsections go first.
+/// The text without the sections that `is_unwanted` picks by heading and content. Subsections go
+/// first.
 pub fn without_sections(text: &str, is_unwanted: impl Fn(&str, &str) -> bool) -> String {
     // From the last section back, so that it is known whether one has a subsection left.
     let mut kept = Vec::new();

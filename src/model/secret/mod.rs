@@ -1,7 +1,7 @@
 //! Finds credentials in text. It favours precision: a check that cries wolf gets switched off.
 //!
-//! Every entry that is loaded passes through here, so the finders are plain scans with nothing to compile. Each
-//! looks a bounded way around a candidate, which keeps the time linear in the text.
+//! Every entry that is loaded passes through here, so the finders are plain scans with nothing to
+//! compile. Each looks a bounded way around a candidate, which keeps the time linear in the text.
 
 mod assignment;
 mod command;
@@ -71,8 +71,8 @@ pub fn find(text: &str) -> Vec<Credential> {
     findings.into_iter().map(credential).collect()
 }
 
-/// A problem for each line that holds a credential and no marker, and one for a whole private key. It never repeats
-/// the credential.
+/// A problem for each line that holds a credential and no marker, and one for a whole private key.
+/// It never repeats the credential.
 pub fn scan(text: &str) -> Vec<Problem> {
     let mut problems: Vec<Problem> = Vec::new();
     let (mut line, mut counted) = (1, 0);
@@ -106,7 +106,8 @@ pub fn scan(text: &str) -> Vec<Problem> {
 /// The text with its credentials taken out, the allowed ones too. Every line stays a line.
 pub fn redact(text: &str) -> String {
     let mut text = text.to_owned();
-    // Taking one credential out can change how its neighbour reads, so the result is searched again.
+    // Taking one credential out can change how its neighbour reads, so the result is searched
+    // again.
     loop {
         let findings = findings(&text);
         if findings.is_empty() {
@@ -178,8 +179,8 @@ impl Lines {
     }
 }
 
-/// The place of each unbroken run of the bytes that `belongs` accepts. It must treat all bytes outside ASCII alike,
-/// or a run could end inside a character.
+/// The place of each unbroken run of the bytes that `belongs` accepts. It must treat all bytes
+/// outside ASCII alike, or a run could end inside a character.
 fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let mut end = 0;

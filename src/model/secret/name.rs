@@ -31,7 +31,8 @@ const NOUNS: [(&str, Noun); 12] = [
     ("credentials", Noun::Vague),
 ];
 
-/// Words that make a key or a token one that opens something. Most keys belong to maps, caches and tables.
+/// Words that make a key or a token one that opens something. Most keys belong to maps, caches and
+/// tables.
 const SECRET_QUALIFIERS: [&str; 22] = [
     "api",
     "access",
@@ -124,7 +125,8 @@ pub fn evidence(text: &str, word: Range<usize>) -> Option<Evidence> {
     }
 }
 
-/// The text after a name's ending that leaves it a secret's name, as in `API_KEY_PROD`, but not `API_KEY_ID`.
+/// The text after a name's ending that leaves it a secret's name, as in `API_KEY_PROD`, but not
+/// `API_KEY_ID`.
 pub fn after_suffix(text: &str) -> &str {
     const SUFFIXES: [&str; 12] = [
         "base",

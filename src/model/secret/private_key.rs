@@ -1,7 +1,8 @@
 //! Finds every line of a private key in the PEM, OpenSSH, PGP or PuTTY format.
 //!
-//! A pasted key comes wrapped in almost anything: indentation, `> `, a diff's signs, string literals or `\n` escapes.
-//! So we look for the base64 in each line and ignore what stands around it.
+//! A pasted key comes wrapped in almost anything: indentation, `> `, a diff's signs, string
+//! literals or `\n` escapes. So we look for the base64 in each line and ignore what stands around
+//! it.
 
 use std::ops::Range;
 
@@ -30,11 +31,12 @@ const HEADERS: [&str; 12] = [
     "Argon2-",
 ];
 
-/// Less base64 than this is the first bytes of a key, which manuals show and all keys of a type share.
+/// Less base64 than this is the first bytes of a key, which manuals show and all keys of a type
+/// share.
 const LEAST_BASE64: usize = 40;
 
-/// So many lines without base64 may stand between BEGIN and END: a short last line, a checksum, a diff's `@@`.
-/// With more, the two are mentioned in a text.
+/// So many lines without base64 may stand between BEGIN and END: a short last line, a checksum, a
+/// diff's `@@`. With more, the two are mentioned in a text.
 const MOST_ODD_LINES: usize = 5;
 
 /// A BEGIN or END line, of a private key or of anything else.
@@ -120,7 +122,8 @@ fn boundaries(text: &str) -> Vec<Boundary> {
     boundaries
 }
 
-/// The parts of the key that starts at `begin`, or none if no key follows. The next boundary is as far as it can go.
+/// The parts of the key that starts at `begin`, or none if no key follows. The next boundary is as
+/// far as it can go.
 fn parts_of_key(text: &str, begin: &Boundary, next: Option<&Boundary>) -> Vec<Range<usize>> {
     let limit = next
         .map_or(text.len(), |next| next.range.start)
@@ -145,7 +148,8 @@ fn parts_of_key(text: &str, begin: &Boundary, next: Option<&Boundary>) -> Vec<Ra
     parts
 }
 
-/// The lines that are not blank, from the end of a BEGIN marker up to `limit`, with their places in the text.
+/// The lines that are not blank, from the end of a BEGIN marker up to `limit`, with their places in
+/// the text.
 fn lines_after(text: &str, begin: &Boundary, limit: usize) -> Vec<Line> {
     let before = &text[..begin.range.start];
     let is_diff = ["+", "-", " "]
@@ -171,7 +175,8 @@ fn lines_after(text: &str, begin: &Boundary, limit: usize) -> Vec<Line> {
     lines
 }
 
-/// How many lines belong to a key that has no END: those before the first that could be ordinary text.
+/// How many lines belong to a key that has no END: those before the first that could be ordinary
+/// text.
 fn length_without_end(lines: &[Line]) -> usize {
     let mut previous = None;
     for (index, line) in lines.iter().enumerate() {
@@ -219,7 +224,8 @@ fn read_line(line: &str) -> Option<Line> {
         words.iter().position(is_base64),
         words.iter().rposition(is_base64),
     ) {
-        // On one line, the key's short last line follows as a word. A word of a sentence is all small letters.
+        // On one line, the key's short last line follows as a word. A word of a sentence is all
+        // small letters.
         let is_rest = |word: &&Range<usize>| {
             !line[(*word).clone()]
                 .bytes()
@@ -271,7 +277,8 @@ fn words_of(line: &str) -> Vec<Range<usize>> {
     words
 }
 
-/// Whether a run is a key's base64, as opposed to a path, a name or a hash. Alone on its line, it can be little else.
+/// Whether a run is a key's base64, as opposed to a path, a name or a hash. Alone on its line, it
+/// can be little else.
 fn is_encoded(word: &str, is_alone: bool) -> bool {
     let has_capitals = word.contains(|letter: char| letter.is_ascii_uppercase());
     // Keys hold runs of zeros, which are encoded as `A`.

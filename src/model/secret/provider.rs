@@ -41,7 +41,8 @@ pub fn find(text: &str) -> Vec<Finding> {
     found
 }
 
-/// Whether a text ends in the middle of base64, such as an image, in which any short prefix turns up sooner or later.
+/// Whether a text ends in the middle of base64, such as an image, in which any short prefix turns
+/// up sooner or later.
 fn is_in_blob(before: &str) -> bool {
     const SAMPLE: usize = 32;
     let sample = tail(before, SAMPLE);
@@ -98,7 +99,8 @@ fn secret_length(shape: &Shape, text: &str) -> Option<usize> {
     is_real.then(|| leading(text, shape.alphabet).len())
 }
 
-/// The third part of `eyJ….eyJ….…`, given the place of the first dot. Without it the other two are only claims.
+/// The third part of `eyJ….eyJ….…`, given the place of the first dot. Without it the other two are
+/// only claims.
 fn web_token_signature(text: &str, dot: usize) -> Option<Range<usize>> {
     let header_length = text[..dot]
         .bytes()

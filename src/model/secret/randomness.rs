@@ -1,7 +1,7 @@
 //! Tells generated strings from words, names and numbers.
 //!
-//! Entropy cannot do that at these lengths: `k8s-prod-db-v2` has as much as a password. So we explain what we can as
-//! words, abbreviations and numbers, and look at how much is left.
+//! Entropy cannot do that at these lengths: `k8s-prod-db-v2` has as much as a password. So we
+//! explain what we can as words, abbreviations and numbers, and look at how much is left.
 
 /// What stands between the pieces of a name, a path or an expression.
 const SEPARATORS: &[char] = &[
@@ -51,7 +51,8 @@ const ALGORITHM_NUMBERS: [&str; 12] = [
     "128", "192", "224", "256", "384", "509", "512", "1024", "1305", "2048", "4096", "25519",
 ];
 
-/// A random piece of this length is a secret even beside a word, as in `live_…`. A shorter one is a name's suffix.
+/// A random piece of this length is a secret even beside a word, as in `live_…`. A shorter one is a
+/// name's suffix.
 const LONG_PIECE: usize = 16;
 
 /// Fewer unexplained characters than this may be an abbreviation that we do not know.
@@ -66,7 +67,8 @@ pub fn looks_random(value: &str) -> bool {
     let is_long_noise = |piece: &str| {
         piece.len() >= LONG_PIECE && has_variety(piece) && is_noise(piece, LEAST_NOISE)
     };
-    // A word among the pieces makes the value a name, unless there is so much noise that the word is an accident.
+    // A word among the pieces makes the value a name, unless there is so much noise that the word
+    // is an accident.
     let least = if pieces().any(is_plain_word) {
         3 * LEAST_NOISE
     } else {
@@ -96,7 +98,8 @@ pub fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Generated values mix letters with digits, or else use both cases freely. Words of any language do neither.
+/// Generated values mix letters with digits, or else use both cases freely. Words of any language
+/// do neither.
 fn has_variety(value: &str) -> bool {
     let count = |class: fn(&u8) -> bool| value.bytes().filter(class).count();
     let (lower, upper) = (count(u8::is_ascii_lowercase), count(u8::is_ascii_uppercase));
@@ -153,7 +156,8 @@ fn noise_in(piece: &str) -> usize {
     noise
 }
 
-/// Splits where the kind of character changes: `parseHTTPHeader2` gives `parse`, `HTTP`, `Header` and `2`.
+/// Splits where the kind of character changes: `parseHTTPHeader2` gives `parse`, `HTTP`, `Header`
+/// and `2`.
 fn syllables(piece: &str) -> impl Iterator<Item = &str> {
     let mut rest = piece;
     std::iter::from_fn(move || {

@@ -8,7 +8,8 @@ use super::{Finding, head, tail};
 
 const KIND: &str = "a password in a URL";
 
-/// Passwords that images and tutorials ship with, besides those that are placeholders or repeat the user's name.
+/// Passwords that images and tutorials ship with, besides those that are placeholders or repeat the
+/// user's name.
 const DEFAULT_PASSWORDS: [&str; 8] = [
     "minioadmin",
     "minio123",
@@ -71,7 +72,8 @@ fn secret_in(authority: &str) -> Option<Range<usize>> {
     (is_real && !value::is_placeholder(judged)).then_some(user.len() + 1..login.len())
 }
 
-/// On a real host, any password counts that is not a variable, a description or a well-known default.
+/// On a real host, any password counts that is not a variable, a description or a well-known
+/// default.
 fn is_chosen_password(user: &str, password: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.%+=!~*&^-".contains(&byte);
     let lower = password.to_ascii_lowercase();

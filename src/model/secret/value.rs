@@ -7,7 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::head;
 use super::randomness::{is_hex, is_plain_word, looks_random};
 
-/// A value is judged by this many bytes at most, so that a long line full of names takes linear time.
+/// A value is judged by this many bytes at most, so that a long line full of names takes linear
+/// time.
 pub const JUDGED_BYTES: usize = 128;
 
 /// How strongly the text around a value says that it is a secret.
@@ -100,7 +101,8 @@ fn length(text: &str, quote: Option<u8>) -> usize {
         .len()
 }
 
-/// Whether the next setting of a connection string or a query starts here, as in `Initial Catalog=` or `page=`.
+/// Whether the next setting of a connection string or a query starts here, as in `Initial Catalog=`
+/// or `page=`.
 fn starts_with_setting(text: &str) -> bool {
     let name = head(text, 32).split_once('=').map_or("", |(name, _)| name);
     let is_in_name = |byte: u8| byte.is_ascii_alphabetic() || b"_-; ".contains(&byte);
@@ -109,7 +111,8 @@ fn starts_with_setting(text: &str) -> bool {
 
 pub fn is_secret(value: &str, evidence: Evidence) -> bool {
     let mixes_cases = has(value, u8::is_ascii_lowercase) && has(value, u8::is_ascii_uppercase);
-    // Short commit hashes and the ids of entries are in one case, and often stand after a word such as "password".
+    // Short commit hashes and the ids of entries are in one case, and often stand after a word such
+    // as "password".
     let shortest = if evidence == Evidence::Password && mixes_cases {
         8
     } else {
@@ -187,7 +190,8 @@ pub fn is_sequence(value: &str) -> bool {
     steps * 2 >= value.len()
 }
 
-/// A password that a person chose to satisfy a form, such as a word, a year and an exclamation mark.
+/// A password that a person chose to satisfy a form, such as a word, a year and an exclamation
+/// mark.
 fn meets_password_rules(value: &str) -> bool {
     const DEMO_WORDS: [&str; 7] = ["test", "admin", "pass", "demo", "local", "strong", "123"];
     let is_symbol = |byte: &u8| b"!@#$%^&*".contains(byte);
@@ -238,7 +242,8 @@ fn is_public(value: &str) -> bool {
     is_digest || is_contract_address || PREFIXES.iter().any(|prefix| lower.starts_with(prefix))
 }
 
-/// A URL, a path or a resource's name. It says where a secret is, however random a part of it looks.
+/// A URL, a path or a resource's name. It says where a secret is, however random a part of it
+/// looks.
 fn is_location(value: &str) -> bool {
     const ENDINGS: [&str; 12] = [
         "md", "txt", "json", "yaml", "yml", "pem", "key", "p8", "p12", "enc", "age", "gpg",

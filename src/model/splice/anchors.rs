@@ -1,5 +1,5 @@
-//! Edits to `anchors`. A blank line follows each anchor, so that changes to two of them, or a new one
-//! and a change to the last, are never on adjacent lines, and git merges them.
+//! Edits to `anchors`. A blank line follows each anchor, so that changes to two of them, or a new
+//! one and a change to the last, are never on adjacent lines, and git merges them.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use crate::model::yaml::{self, Field, Node};
 use crate::model::{Anchor, Document, Location, Problem};
 
 const KEY: &str = "anchors";
-/// Keeps the blank line after the last anchor, which a formatter removes when it ends the front matter.
+/// Keeps the blank line after the last anchor, which a formatter removes when it ends the front
+/// matter.
 const END_OF_ANCHORS: &str = "# end of anchors";
 
 impl Document {
@@ -154,7 +155,8 @@ impl Document {
         Ok(self.block_items(KEY).unwrap_or_default())
     }
 
-    /// Puts the closing comment below the blank line that has just been written after the last anchor.
+    /// Puts the closing comment below the blank line that has just been written after the last
+    /// anchor.
     fn close_anchors(&mut self) -> Result<(), Problem> {
         let Some(last) = self.block_items(KEY).and_then(|mut places| places.pop()) else {
             return Ok(());

@@ -11,7 +11,8 @@ use crate::model::{Document, Problem};
 const LINE_WIDTH: usize = 80;
 
 impl Document {
-    /// Sets a list. Items that stay keep their order, quoting and comments; an empty list loses its key.
+    /// Sets a list. Items that stay keep their order, quoting and comments; an empty list loses its
+    /// key.
     pub fn set_list(&mut self, key: &str, items: &[impl AsRef<str>]) -> Result<(), Problem> {
         let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
         let old = self.fields().get(key).cloned().unwrap_or_default();

@@ -1,9 +1,9 @@
 //! Edits to front matter.
 //!
-//! Writing parsed YAML out again would lose people's comments, quoting and order, and make every edit
-//! conflict with every other. So an edit replaces only the lines of its own key. No line-based edit is
-//! right for every YAML layout, so the result is parsed, and kept only if the key now means what was
-//! intended and everything else means what it did.
+//! Writing parsed YAML out again would lose people's comments, quoting and order, and make every
+//! edit conflict with every other. So an edit replaces only the lines of its own key. No line-based
+//! edit is right for every YAML layout, so the result is parsed, and kept only if the key now means
+//! what was intended and everything else means what it did.
 
 mod anchors;
 mod lines;
@@ -15,8 +15,8 @@ use super::yaml::{self, Node, Value};
 use super::{Document, Problem, encoding};
 use crate::model::ProblemCode;
 
-/// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the groups
-/// that do. `*` stands for the keys of one type.
+/// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the
+/// groups that do. `*` stands for the keys of one type.
 const ORDER: [&str; 19] = [
     "status",
     "reason",
@@ -87,7 +87,8 @@ impl Document {
         }
     }
 
-    /// Applies a change to one key, unless the result is not as intended or anything else would differ.
+    /// Applies a change to one key, unless the result is not as intended or anything else would
+    /// differ.
     fn edit(
         &mut self,
         key: &str,
@@ -127,7 +128,8 @@ impl Document {
         Ok(())
     }
 
-    /// Writes `key:` and what follows the colon, over the old value or at the key's place in the order.
+    /// Writes `key:` and what follows the colon, over the old value or at the key's place in the
+    /// order.
     fn put(&mut self, key: &str, value: &str) -> Result<(), Problem> {
         if let Some(lines) = self.lines_of(key) {
             return self.replace_value(lines, value);

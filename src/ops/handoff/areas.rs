@@ -1,8 +1,9 @@
 //! Sorts many commits into a few areas of work.
 //!
 //! Where most subjects have a prefix, such as `ledger:` or `feat(ledger):`, their writers have done
-//! that already. Otherwise a commit belongs to the place where most of its files are, and the places are
-//! made finer until none has more than half of the commits. Small areas are then folded together.
+//! that already. Otherwise a commit belongs to the place where most of its files are, and the
+//! places are made finer until none has more than half of the commits. Small areas are then folded
+//! together.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

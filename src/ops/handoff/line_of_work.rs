@@ -22,8 +22,8 @@ impl LineOfWork<'_> {
         format!("Handoff: {}", subject.unwrap_or("detached HEAD"))
     }
 
-    /// A pull request carries one handoff, so one that has not reached the default branch is brought up
-    /// to date.
+    /// A pull request carries one handoff, so one that has not reached the default branch is
+    /// brought up to date.
     pub fn to_update<'a>(&self, handoffs: &'a [Stored]) -> Result<Option<&'a Stored>> {
         for handoff in handoffs {
             if self.is_live_on_topic(handoff)
@@ -37,8 +37,8 @@ impl LineOfWork<'_> {
         Ok(None)
     }
 
-    /// The handoff that a new one follows. A feature branch is handed from one person to the next, and
-    /// on the default branch everyone follows their own.
+    /// The handoff that a new one follows. A feature branch is handed from one person to the next,
+    /// and on the default branch everyone follows their own.
     pub fn to_follow<'a>(&self, handoffs: &'a [Stored]) -> Result<Option<&'a Stored>> {
         let mut live = handoffs
             .iter()

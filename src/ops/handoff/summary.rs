@@ -66,8 +66,8 @@ fn commit_line(done: &Done) -> String {
     line
 }
 
-/// Names an area by its most telling commits, in the order in which they were made. Those that changed
-/// most files say most, unless their subjects say nothing.
+/// Names an area by its most telling commits, in the order in which they were made. Those that
+/// changed most files say most, unless their subjects say nothing.
 fn area_line(area: &Area<'_>, most: usize) -> String {
     let mut telling: Vec<usize> = (0..area.commits.len()).collect();
     telling.sort_by_key(|&position| {

@@ -36,8 +36,8 @@ pub fn carry_over_steps(previous: &Stored, body: &mut Body) {
     body.set_next_steps(&steps);
 }
 
-/// Adds the writer's own words. `asked_before` is the highest number that a question has had in this
-/// line of work, and the result is the highest now.
+/// Adds the writer's own words. `asked_before` is the highest number that a question has had in
+/// this line of work, and the result is the highest now.
 pub fn add_typed(
     project: &Project,
     body: &mut Body,
@@ -91,7 +91,8 @@ fn one_line_each(typed: &[String]) -> Vec<String> {
     lines.filter(|line| !line.is_empty()).collect()
 }
 
-/// The result of a command takes the place of its earlier one, but never of what someone said of it.
+/// The result of a command takes the place of its earlier one, but never of what someone said of
+/// it.
 fn add_run(project: &Project, body: &mut Body, run: &Run) {
     let command = code_span(&run.command) + " ";
     let mut item = command.clone();
@@ -177,7 +178,7 @@ fn matching(open: &[Question], name: &str) -> Vec<Question> {
     match name.trim_start_matches(['Q', 'q', '#']).parse() {
         Ok(number) => found.retain(|question| question.number == Some(number)),
         Err(_) => {
-            found.retain(|question| question.text.to_lowercase().contains(&name.to_lowercase()))
+            found.retain(|question| question.text.to_lowercase().contains(&name.to_lowercase()));
         }
     }
     found

@@ -225,7 +225,7 @@ fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> Stri
     );
     match body.next_steps().first() {
         Some(step) => {
-            prompt += &format!(" Then start with: {}.", quoted(step).trim_end_matches('.'))
+            prompt += &format!(" Then start with: {}.", quoted(step).trim_end_matches('.'));
         }
         None if task.is_none() => prompt += " No next step was named, so ask what comes next.",
         None => {}

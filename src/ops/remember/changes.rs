@@ -102,8 +102,8 @@ impl Resolved<'_> {
         self.superseded.iter().any(|older| older.entry.id == *id)
     }
 
-    /// Takes the pin of the entries that are superseded. An entry with no anchors of its own also takes
-    /// those of theirs that may still lead to code. Returns whether it took anything.
+    /// Takes the pin of the entries that are superseded. An entry with no anchors of its own also
+    /// takes those of theirs that may still lead to code. Returns whether it took anything.
     pub(super) fn inherit(&mut self, project: &Project, own_anchors: &[Anchor]) -> bool {
         let wants_anchors = self.anchors.is_empty() && own_anchors.is_empty();
         let mut inherits = false;
@@ -261,7 +261,8 @@ pub(super) fn knowledge_kind(project: &Project, typed: &str) -> Result<NamedKind
     }
 }
 
-/// An older entry's anchor on its code as that is now. One that cannot be checked is taken as it is.
+/// An older entry's anchor on its code as that is now. One that cannot be checked is taken as it
+/// is.
 fn renewed(project: &Project, anchor: &Anchor) -> Option<Anchor> {
     let verdict = project.tracker().check(anchor);
     if verdict.state == State::Gone {

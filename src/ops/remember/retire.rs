@@ -43,7 +43,8 @@ pub fn purge(project: &Project, stored: &Stored) -> Result<()> {
     project.write(stored.scope, |transaction| transaction.delete(stored))
 }
 
-/// Brings an entry back into force. Those that superseded it no longer do, and follow it in the result.
+/// Brings an entry back into force. Those that superseded it no longer do, and follow it in the
+/// result.
 pub fn restore(project: &Project, stored: &Stored) -> Result<Vec<Stored>> {
     let successors = project.load_all(&project.index().successors(&stored.entry.id)?);
     // Restoring something private must not change what the team shares.

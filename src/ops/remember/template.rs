@@ -86,7 +86,8 @@ fn built_in(kind: &Kind) -> &'static str {
     }
 }
 
-/// An edited text without the template's advice, and without those of its headings that were left empty.
+/// An edited text without the template's advice, and without those of its headings that were left
+/// empty.
 fn without_unused(text: &str, template: &str) -> String {
     let is_from_template = |line: &str| template.lines().any(|own| own.trim() == line.trim());
     let mut kept = String::new();

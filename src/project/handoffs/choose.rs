@@ -58,7 +58,8 @@ fn pick(project: &Project, rows: &[Row]) -> Result<(usize, Whose)> {
     };
 
     if project.is_default(branch.as_deref())? {
-        // Every merged branch is now this one, so its handoff beats an older one that was written here.
+        // Every merged branch is now this one, so its handoff beats an older one that was written
+        // here.
         let candidates = here.map_or(rows, |position| &rows[..=position]);
         return Ok(match mine_or_newest(candidates) {
             (position, _) if Some(position) == here => (position, Whose::ThisBranch),

@@ -1,10 +1,11 @@
 //! Which commits the handoffs cover.
 //!
-//! A commit's id does not outlive a rebase, so a handoff records a key for each commit that is made of
-//! what does: its author, its author date and its subject. A squash keeps none of those. For that case
-//! a handoff also records a key for each file's last content, and a commit counts as covered if every
-//! file that it changed ended as a handoff recorded it. Only a commit that could be such a squash is
-//! compared in this way: one that is no newer than the handoff, or that brings the handoff's file along.
+//! A commit's id does not outlive a rebase, so a handoff records a key for each commit that is made
+//! of what does: its author, its author date and its subject. A squash keeps none of those. For
+//! that case a handoff also records a key for each file's last content, and a commit counts as
+//! covered if every file that it changed ended as a handoff recorded it. Only a commit that could
+//! be such a squash is compared in this way: one that is no newer than the handoff, or that brings
+//! the handoff's file along.
 
 use std::collections::HashSet;
 
@@ -90,8 +91,8 @@ pub(super) fn without_covered(
     Ok(work)
 }
 
-/// Judges a commit whose key no handoff has. It is no work if it touches only the store, or if it is
-/// a squash of what was handed off.
+/// Judges a commit whose key no handoff has. It is no work if it touches only the store, or if it
+/// is a squash of what was handed off.
 fn as_work(repo: &Repo, commit: &Commit, records: &[Record<'_>]) -> Result<Option<Work>> {
     let parent = repo.parent(commit);
     let top_level = repo.top_level_changes(parent, commit.id)?;
@@ -131,7 +132,8 @@ fn as_work(repo: &Repo, commit: &Commit, records: &[Record<'_>]) -> Result<Optio
     Ok(Some(work(!is_cut_off && records.iter().any(squashes))))
 }
 
-/// Whether `handoff --commit` could have written this subject, with or without a prefix such as `chore:`.
+/// Whether `handoff --commit` could have written this subject, with or without a prefix such as
+/// `chore:`.
 fn is_handoff_subject(subject: &str) -> bool {
     subject.contains(COMMIT_PREFIX)
         || subject.contains(&format!(": {}", COMMIT_PREFIX.to_lowercase()))

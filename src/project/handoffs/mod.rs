@@ -1,4 +1,5 @@
-//! Questions about handoffs: which one to read, which commits it covers, and how far they are pushed.
+//! Questions about handoffs: which one to read, which commits it covers, and how far they are
+//! pushed.
 
 mod choose;
 pub mod coverage;

@@ -1,4 +1,5 @@
-//! How far a handoff's commits have been pushed. A push usually follows the handoff, so readers ask afresh.
+//! How far a handoff's commits have been pushed. A push usually follows the handoff, so readers ask
+//! afresh.
 
 use std::collections::HashSet;
 

@@ -1,9 +1,9 @@
 //! Which stretch of history a handoff is about.
 //!
-//! On a feature branch that is simple: the commits that the default branch lacks. On the default branch
-//! there is no such boundary, and everyone's commits are mixed. There each person has a line of work of
-//! their own, which runs from where their last handoff began. `coverage` then takes out of the stretch
-//! what other handoffs cover.
+//! On a feature branch that is simple: the commits that the default branch lacks. On the default
+//! branch there is no such boundary, and everyone's commits are mixed. There each person has a line
+//! of work of their own, which runs from where their last handoff began. `coverage` then takes out
+//! of the stretch what other handoffs cover.
 
 use std::collections::HashSet;
 
@@ -30,8 +30,8 @@ pub struct Uncovered {
     pub range: Vec<Commit>,
 }
 
-/// The commits up to `tip` that a handoff written now on `branch` would cover. That handoff may replace
-/// one of the others, which then counts for where to start and not for what is covered.
+/// The commits up to `tip` that a handoff written now on `branch` would cover. That handoff may
+/// replace one of the others, which then counts for where to start and not for what is covered.
 pub fn uncovered(
     project: &Project,
     tip: Oid,
@@ -112,8 +112,14 @@ fn since_on_default_branch(
 
 /// For someone's first handoff on the default branch, which should not claim years of work.
 fn last_own_commits(repo: &Repo, tip: Oid, others: &[&Stored]) -> Result<Uncovered> {
-    let mut range = own(repo, repo.commits(tip, &[], MAX_SINCE)?);
-    let work = without_covered(repo, &range, others, FIRST_COMMITS)?;
+    // Mostly the newest few are enough, and this runs after every commit. To tell a squash
+    // takes the whole range.
+    let mut range = own(repo, repo.commits(tip, &[], FIRST_COMMITS * 3)?);
+    let mut work = without_covered(repo, &range, others, FIRST_COMMITS)?;
+    if work.len() < FIRST_COMMITS || work.iter().any(|work| work.squashed) {
+        range = own(repo, repo.commits(tip, &[], MAX_SINCE)?);
+        work = without_covered(repo, &range, others, FIRST_COMMITS)?;
+    }
     if let Some(oldest) = work.get(FIRST_COMMITS - 1)
         && let Some(position) = range
             .iter()
@@ -129,8 +135,8 @@ fn own(repo: &Repo, mut commits: Vec<Commit>) -> Vec<Commit> {
     commits
 }
 
-/// The handoff from which one's own work on the default branch is counted: one's last there, or else
-/// one's first anywhere.
+/// The handoff from which one's own work on the default branch is counted: one's last there, or
+/// else one's first anywhere.
 fn own_start<'a>(repo: &Repo, handoffs: &'a [Stored], branch: Option<&str>) -> Option<&'a Stored> {
     let me = Some(repo.user_name());
     let mine: Vec<&Stored> = handoffs
@@ -141,8 +147,8 @@ fn own_start<'a>(repo: &Repo, handoffs: &'a [Stored], branch: Option<&str>) -> O
     last_here.or(mine.last()).copied()
 }
 
-/// The commits above the place where a handoff's work began. If a rebase has taken that place out of
-/// this history, those from the handoff's time on, and its own.
+/// The commits above the place where a handoff's work began. If a rebase has taken that place out
+/// of this history, those from the handoff's time on, and its own.
 fn after_base(repo: &Repo, tip: Oid, handoff: &Stored, limit: usize) -> Result<Vec<Commit>> {
     let coverage = Handoff::of(&handoff.entry).coverage;
     if let Some(base) = coverage.base.as_deref().and_then(Oid::parse)

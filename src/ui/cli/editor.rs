@@ -10,7 +10,8 @@ use super::terminal::Ui;
 use crate::base::error::{Code, Failure};
 use crate::project::Project;
 
-/// Opens `text`, and passes the result to `store`. On a terminal a refused draft can be opened again.
+/// Opens `text`, and passes the result to `store`. On a terminal a refused draft can be opened
+/// again.
 pub fn edit<T>(
     project: &Project,
     ui: &Ui,
@@ -52,7 +53,8 @@ pub fn edit<T>(
     }
 }
 
-/// Without a terminal only an editor that was named for this run is started: vi would wait for ever.
+/// Without a terminal only an editor that was named for this run is started: vi would wait for
+/// ever.
 fn choose_editor(project: &Project, ui: &Ui) -> Result<String> {
     let may_start = ui.can_ask() || std::env::var_os("GIT_EDITOR").is_some();
     match project.repo.program("GIT_EDITOR")? {

@@ -68,7 +68,8 @@ impl Handoff {
             allow_secret: self.allow_secret,
             always: self.edit,
         };
-        // A mistake in the arguments should show before a long test run, or before someone types their steps.
+        // A mistake in the arguments should show before a long test run, or before someone types
+        // their steps.
         let is_interactive = ui.can_ask() && !self.dry_run;
         if is_interactive || !self.run.is_empty() {
             let preview = handoff::write(

@@ -97,12 +97,6 @@ impl Report for Stale {
         if states.contains(&State::Moved) {
             page.note("To follow the code that only moved: git memory stale --fix");
         }
-        if states.contains(&State::Unknown) {
-            page.note(
-                "An anchor cannot be checked if it has no fingerprint (`git memory check --fix`), \
-                 if its file does not parse, or if this clone lacks the file or its history.",
-            );
-        }
         if self.entries.is_empty() {
             page.note(format!(
                 "Checked {}: nothing is stale.",
