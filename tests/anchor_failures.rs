@@ -155,3 +155,20 @@ fn an_entry_whose_earlier_version_is_lost_was_not_added() {
     let review: serde_json::Value = serde_json::from_str(&review.stdout).unwrap();
     assert_eq!(each(&review["changed"], "title"), ["New rule fee"]);
 }
+
+#[test]
+fn code_that_may_lie_in_an_unreadable_folder_keeps_its_entry() {
+    let repo = Repo::new();
+    repo.commit_file("pay.py", "def fee():\n    return 1\n", "Add fees");
+    let id = repo.remember("Fees are flat", &["--anchor", "pay.py#fee", "--commit"]);
+    repo.run("sh", &["-c", "mkdir new && mv pay.py new"], b"")
+        .ok();
+    let user = repo.unprivileged(&["new"]);
+    repo.run("chmod", &["000", "new"], b"").ok();
+    let output = user.try_memory(&["consolidate", "--yes"]).ok();
+    repo.run("chmod", &["755", "new"], b"").ok();
+    output
+        .stderr
+        .has("cannot tell what has changed in the folder 'new/'");
+    assert_eq!(repo.entry(&id)["status"], "active");
+}

@@ -3,28 +3,7 @@
 use crate::harness::formatters::{has_formatters, passes_both};
 use crate::harness::{Repo, Text};
 
-#[test]
-fn every_kind_of_entry_passes_as_written_and_as_edited() {
-    if !has_formatters() {
-        return;
-    }
-    let repo = Repo::with_remote();
-    repo.git(&["switch", "-qc", "side"]);
-    let tags = "persistence,transactions,serializable,cross-partition,ledger,payments,database";
-    let first = repo.remember(
-        "Use PostgreSQL",
-        &["-m", "It is safe.", "--rejected", "DynamoDB", "--tag", tags],
-    );
-    let second = repo.remember(
-        "Keep main empty",
-        &["--anchor", "src/lib.rs#main", "--anchor", "src/"],
-    );
-    let third = repo.remember(
-        "Only an option",
-        &["--rejected", "Locks", "--anchor", "src/lib.rs"],
-    );
-    let written_by_hand = "# By hand\n\nText.\n\n## Rejected\n\nWe looked at two.\n";
-    repo.write(".memory/lesson/by-hand.md", written_by_hand);
+fn plan_work_and_hand_off(repo: &Repo) {
     repo.memory(&[
         "milestone",
         "add",
@@ -53,6 +32,49 @@ fn every_kind_of_entry_passes_as_written_and_as_edited() {
         "--run",
         "true",
     ]);
+}
+
+/// With so many commits that they are grouped by area.
+fn update_the_handoff(repo: &Repo) {
+    repo.work(&[
+        "a: 1", "a: 2", "a: 3", "b: 4", "b: 5", "b: 6", "b: 7", "b: 8",
+    ]);
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Done.",
+        "--next",
+        "Ship",
+        "--answered",
+        "1: That",
+        "--tested",
+        "By eye",
+    ]);
+}
+
+#[test]
+fn every_kind_of_entry_passes_as_written_and_as_edited() {
+    if !has_formatters() {
+        return;
+    }
+    let repo = Repo::with_remote();
+    repo.git(&["switch", "-qc", "side"]);
+    let tags = "persistence,transactions,serializable,cross-partition,ledger,payments,database";
+    let first = repo.remember(
+        "Use PostgreSQL",
+        &["-m", "It is safe.", "--rejected", "DynamoDB", "--tag", tags],
+    );
+    let second = repo.remember(
+        "Keep main empty",
+        &["--anchor", "src/lib.rs#main", "--anchor", "src/"],
+    );
+    let third = repo.remember(
+        "Only an option",
+        &["--rejected", "Locks", "--anchor", "src/lib.rs"],
+    );
+    let written_by_hand = "# By hand\n\nText.\n\n## Rejected\n\nWe looked at two.\n";
+    repo.write(".memory/lesson/by-hand.md", written_by_hand);
+    plan_work_and_hand_off(&repo);
     passes_both(&repo);
     repo.memory(&["brief"]).has("- Fix `__init__` and `*args`");
 
@@ -111,20 +133,7 @@ fn every_kind_of_entry_passes_as_written_and_as_edited() {
     ] {
         repo.memory(command);
     }
-    repo.work(&[
-        "a: 1", "a: 2", "a: 3", "b: 4", "b: 5", "b: 6", "b: 7", "b: 8",
-    ]);
-    repo.memory(&[
-        "handoff",
-        "-m",
-        "Done.",
-        "--next",
-        "Ship",
-        "--answered",
-        "1: That",
-        "--tested",
-        "By eye",
-    ]);
+    update_the_handoff(&repo);
     let editor = "sed -i 's/^<!-- One line.*/- Queues/; s/^## Rejected/Why.\\n\\n&/'";
     repo.with_env("GIT_EDITOR", editor).memory(&[
         "remember",

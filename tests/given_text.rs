@@ -8,7 +8,7 @@ const AWKWARD: [&str; 7] = [
     "Did it.\n\n## Next steps\n1. Deploy\n\nOpen questions\n---\n- Enough?",
     "The log was:\n```\nerror: boom",
     "Keep <!-- build:js --> in the page",
-    "<!-- never closed",
+    "<!-- generated types -->\n<!-- never closed",
     "<pre>\nraw",
     "Now this.\n\nEarlier:\n\nThat.",
     "Quoting a handoff:\n<!-- generated abc -->\n<<<<<<< ours",
@@ -70,6 +70,19 @@ fn a_quoted_summary_still_has_its_credentials_refused() {
     let repo = on_a_branch();
     let key = made_up_key();
     repo.error("secret", &["handoff", "-m", &format!("```\nTOKEN={key}")]);
+    // These are known only by the line before the value.
+    let value = &key["ghp_".len()..];
+    for form in [
+        "password:\n  VALUE",
+        "- name: DB_PASSWORD\n  value: VALUE",
+        "<password>\nVALUE\n</password>",
+    ] {
+        let summary = format!("## Next steps\n{}", form.replace("VALUE", value));
+        repo.error("secret", &["handoff", "-m", &summary]);
+    }
+    let by_hand = format!("# Handoff\n\n<!-- as given -->\n\n> é\n>\n> password:\n>   {value}\n");
+    repo.write(".memory/handoff/by-hand.md", by_hand);
+    repo.memory(&["brief"]).has("  [redacted]").lacks(value);
 }
 
 #[test]
@@ -136,5 +149,9 @@ fn an_edit_leaves_what_stands_above_the_title_and_keeps_the_title() {
     let untitled = ".memory/lesson/retries.md";
     repo.write(untitled, "Back off.\n");
     repo.memory(&["edit", untitled, "--append", "# Details"]);
+    let labelled = ".memory/lesson/queue.md";
+    repo.write(labelled, "Title: Use a queue\n\nOld.\n");
+    repo.memory(&["edit", labelled, "-m", "New."]);
+    assert_eq!(repo.entry(labelled)["title"], "Use a queue");
     assert_eq!(repo.entry(untitled)["title"], "retries");
 }

@@ -81,3 +81,32 @@ fn a_successor_takes_over_an_anchor_that_cannot_be_checked() {
     repo.read(&repo.path_of(&new))
         .has("hash: from-a-newer-version");
 }
+
+#[test]
+fn a_task_that_cannot_be_read_keeps_its_milestone_open() {
+    let repo = with_a_milestone();
+    repo.memory(&["task", "done", "M1-T1"]);
+    repo.replace(&repo.path_of("M1-T2"), "status: open", "status: [open");
+    repo.error("invalid", &["milestone", "close", "M1"])
+        .has("cannot tell whether every task has ended");
+}
+
+#[test]
+fn words_in_a_hand_written_text_do_not_retire_it() {
+    let repo = Repo::new();
+    repo.write(
+        ".memory/decision/a.md",
+        "# Postgres\n\n## Status\n\nAccepted.\nReplaced the old setup.\n",
+    );
+    repo.write(
+        ".memory/lesson/b.md",
+        "# Retries\n\nThe gateway says\n\n> Status: declined\n",
+    );
+    repo.write(
+        ".memory/decision/c.md",
+        "# MySQL\n\nDate: 2024-01-05\nStatus: Deprecated\n",
+    );
+    let mut titles = repo.titles(&["list"]);
+    titles.sort();
+    assert_eq!(titles, ["Postgres", "Retries"]);
+}

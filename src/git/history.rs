@@ -214,7 +214,34 @@ impl Repo {
         Ok(most_blamed_first(&blamed))
     }
 
-    /// The commit that added a file, unless history is cut off before it.
+    /// The commit since which `tip` has had a file, unless history is cut off before it. Only the
+    /// history back to there is read.
+    pub fn latest_addition(&self, tip: Oid, path: &str) -> Result<Option<Commit>> {
+        let mut holder = self.first_holding(&[tip], path)?;
+        while let Some(from) = holder {
+            let change = match self.path_history(from, &[path], Some(1))?.pop() {
+                Some(id) if !self.shallow_boundary.contains(&id) => self.commit(id)?,
+                _ => break,
+            };
+            holder = self.first_holding(&change.parents, path)?;
+            if holder.is_none() {
+                return Ok(Some(change));
+            }
+        }
+        Ok(None)
+    }
+
+    fn first_holding(&self, commits: &[Oid], path: &str) -> Result<Option<Oid>> {
+        for &commit in commits {
+            if self.find(commit, path)?.is_some() {
+                return Ok(Some(commit));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The commit that first added a file, even if it was deleted in between, unless history is cut
+    /// off before it. That takes all of history, and is for dates that every clone must agree on.
     pub fn introduction(&self, tip: Oid, path: &str) -> Result<Option<Commit>> {
         match self.path_history(tip, &[path], None)?.pop() {
             Some(oldest) if !self.shallow_boundary.contains(&oldest) => {

@@ -23,7 +23,7 @@ mod tree;
 mod worktree;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -55,6 +55,7 @@ pub struct Repo {
     refs: RefCell<refs::Known>,
     shallow_boundary: Vec<Oid>,
     filters: filters::Filters,
+    unseen_folders: RefCell<BTreeSet<String>>,
 }
 
 impl Repo {
@@ -75,6 +76,7 @@ impl Repo {
             default_branch: OnceCell::new(),
             refs: RefCell::default(),
             filters: filters::Filters::default(),
+            unseen_folders: RefCell::default(),
         };
         repo.reread_references()?;
         Ok(repo)

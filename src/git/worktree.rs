@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::command::fields;
+use super::command::{failure, fields, finish};
 use super::{Repo, real_path};
 
 impl Repo {
@@ -17,9 +17,15 @@ impl Repo {
         self.status(&format!(":(exclude,literal){folder}"))
     }
 
+    /// The folders that git could not look into when it was asked what differs, each with the cause.
+    pub fn unseen_folders(&self) -> Vec<String> {
+        self.unseen_folders.borrow().iter().cloned().collect()
+    }
+
     /// Git answers this, since it alone uses the untracked cache, fsmonitor and a sparse index.
     fn status(&self, pathspec: &str) -> Result<Vec<String>> {
-        let listed = self.run([
+        let mut command = self.git();
+        command.env("LC_ALL", "C").args([
             "--no-literal-pathspecs",
             "status",
             "--porcelain",
@@ -29,7 +35,18 @@ impl Repo {
             "--ignore-submodules=dirty",
             "--",
             pathspec,
-        ])?;
+        ]);
+        let done = finish(&mut command, None)?;
+        if !done.status.success() {
+            return Err(failure(&command, &done));
+        }
+        // Git goes on past a folder that it cannot read, and only warns.
+        for line in String::from_utf8_lossy(&done.stderr).lines() {
+            if let Some(unseen) = line.strip_prefix("warning: could not open directory ") {
+                self.unseen_folders.borrow_mut().insert(unseen.to_owned());
+            }
+        }
+        let listed = String::from_utf8_lossy(&done.stdout);
         // Each record is two letters, a space and the path.
         let paths = listed.split('\0').filter_map(|record| record.get(3..));
         Ok(paths.map(str::to_owned).collect())

@@ -80,7 +80,7 @@ impl Entry {
     pub fn prose(&self) -> String {
         match self.kind {
             Kind::Handoff => Body::new(&self.body).prose(),
-            _ => markdown::without_markers(&self.body),
+            _ => markdown::without_allow_marks(&self.body),
         }
     }
 

@@ -4,6 +4,8 @@
 //! missing, as in a hand-written file, the other places that `lenient` knows are tried. Those may
 //! be meant for something else, so what cannot be read there is passed over without complaint.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
 
 use super::yaml::{Node, Value};
@@ -213,12 +215,9 @@ impl<'a> Reader<'a> {
     /// `implied` is the tag that comes with the name of the entry's type.
     fn tags(&mut self, implied: Option<&str>) -> Vec<String> {
         let written = self.list("tags").into_iter().chain(implied);
-        let mut tags: Vec<String> = Vec::new();
-        for tag in written.flat_map(lenient::tags) {
-            if !tags.iter().any(|known| known.eq_ignore_ascii_case(&tag)) {
-                tags.push(tag);
-            }
-        }
+        let mut tags: Vec<String> = written.flat_map(lenient::tags).collect();
+        let mut seen = HashSet::new();
+        tags.retain(|tag| seen.insert(tag.to_ascii_lowercase()));
         tags
     }
 
@@ -244,13 +243,12 @@ impl<'a> Reader<'a> {
         if self.fields.get("status").is_some() {
             return None;
         }
-        let stated = match self.any_key(&["status"]) {
-            Some(nested) => nested,
+        match self.any_key(&["status"]) {
+            Some(nested) => lenient::status_of_lines(&nested, kind),
             // Such a text describes other things, and a status in it is theirs.
-            None if matches!(kind, Kind::Context | Kind::Handoff) => return None,
-            None => lenient::stated_status(self.body)?,
-        };
-        lenient::status_of_lines(&stated, kind)
+            None if matches!(kind, Kind::Context | Kind::Handoff) => None,
+            None => lenient::status_in_text(&lenient::own_status(self.body)?, kind),
+        }
     }
 
     fn created(&mut self) -> Option<DateTime<Utc>> {

@@ -93,7 +93,9 @@ fn a_scalar_is_the_same_text_to_us_and_to_another_yaml_reader() {
 
 #[test]
 fn any_title_tag_and_text_come_back() {
-    let cases = (vec(word(), 1..4), word(), vec(word(), 1..5));
+    // A comma parts two tags, wherever they are written.
+    let tag = word().prop_map(|word| word.replace(',', ";"));
+    let cases = (vec(word(), 1..4), tag, vec(word(), 1..5));
     for_any(cases, |(title, tag, lines)| {
         let (title, body) = (title.join(" "), lines.join("\n"));
         let header = Header {

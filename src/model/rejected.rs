@@ -56,6 +56,11 @@ pub fn with_paragraph(body: &str, paragraph: &str) -> String {
     if paragraph.is_empty() {
         return body.to_owned();
     }
+    if markdown::section(body, REJECTED).is_some()
+        && markdown::section(paragraph, REJECTED).is_some()
+    {
+        return with_options_of(body, paragraph);
+    }
     match markdown::headings(body).pop() {
         Some(last) if last.text.eq_ignore_ascii_case(REJECTED) => {
             let (above, options) = body.split_at(last.range.start);
@@ -67,6 +72,29 @@ pub fn with_paragraph(body: &str, paragraph: &str) -> String {
         }
         _ => format!("{}\n\n{paragraph}", markdown::closed(body)),
     }
+}
+
+/// An entry has one list of options, so those that come with a paragraph join it.
+fn with_options_of(body: &str, paragraph: &str) -> String {
+    let mut body = body.to_owned();
+    let mut rest = paragraph.to_owned();
+    while let Some(new) = markdown::section(&rest, REJECTED)
+        && let Some(old) = markdown::section(&body, REJECTED)
+    {
+        let options = markdown::closed(markdown::trim_blank_lines(&rest[new.clone()]));
+        let (above, below) = body.split_at(old.end);
+        let goes_on =
+            markdown::last_bullet(above).is_some_and(|bullet| options.starts_with(bullet));
+        let gap = if goes_on { "" } else { "\n" };
+        body = format!("{}\n{gap}{options}\n\n{below}", markdown::closed(above));
+
+        let heading = markdown::headings(&rest[..new.start]).pop();
+        rest.replace_range(
+            heading.map_or(0, |heading| heading.range.start)..new.end,
+            "",
+        );
+    }
+    with_paragraph(&body, &rest)
 }
 
 #[cfg(test)]
@@ -92,16 +120,29 @@ mod tests {
         assert_eq!(with_options(&body, &options), body);
     }
 
+    #[test]
+    fn options_in_an_added_paragraph_join_the_list() {
+        let body = with_paragraph(
+            "Why.\n\n## Rejected\n\n- Locks",
+            "More.\n\n## Rejected\n\n- Queues",
+        );
+        assert_eq!(
+            body.trim_end(),
+            "Why.\n\nMore.\n\n## Rejected\n\n- Locks\n- Queues"
+        );
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(500))]
 
         #[test]
         fn options_outlive_any_text_around_them(
-            [first, second, paragraph, option] in [awkward_text(), awkward_text(), awkward_text(), awkward_text()]
+            [first, second, paragraph, option] in prop::array::uniform4(awkward_text())
         ) {
             let option = one_line(&option);
             prop_assume!(!option.is_empty());
-            let [first, second, paragraph] = [first, second, paragraph].map(|text| text.replace(REJECTED, "Other"));
+            let [first, second, paragraph] =
+                [first, second, paragraph].map(|text| text.replace(REJECTED, "Other"));
             let body = with_options(&first, &[option.clone(), "Last".to_owned()]);
             let body = with_paragraph(&keeping_options(&body, &second), &paragraph);
             prop_assert_eq!(options_of(&body), [option.as_str(), "Last"]);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Project;
 use crate::anchor::{State, Verdict};
 use crate::git::Oid;
-use crate::model::{Entry, EntryId, Kind, Status, date};
+use crate::model::{Entry, EntryId, Kind, Status, date, markdown};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -195,6 +195,15 @@ impl View {
     /// What a person would type to name it.
     pub fn name(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.id)
+    }
+
+    /// The text, if the view has it, without our own markers.
+    pub fn shown_body(&self) -> String {
+        let body = self.body.as_deref().unwrap_or_default();
+        match self.kind {
+            Kind::Handoff => markdown::without_markers(body),
+            _ => markdown::without_allow_marks(body),
+        }
     }
 
     pub fn is_stale(&self) -> bool {

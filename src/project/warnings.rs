@@ -48,6 +48,11 @@ impl Project {
                     .flatten(),
             );
         }
+        for folder in self.repo.unseen_folders() {
+            let message = format!("cannot tell what has changed in the folder {folder}");
+            let remedy = "make it readable, or add it to .gitignore";
+            problems.push(Problem::warning(ProblemCode::CannotTell, 1, message, remedy).at(FOLDER));
+        }
         let ignored = self.or_unknown("whether git ignores the new entry", self.newly_ignored());
         for problem in self
             .problems

@@ -13,7 +13,10 @@ use super::Project;
 use super::plan::Plan;
 use crate::git::without_address;
 use crate::model::lifecycle::{Neighbours, StatusChange};
-use crate::model::{Document, EntryId, Header, Kind, Origin, Problem, Status, date, name};
+use crate::model::target::is_inside;
+use crate::model::{
+    Document, EntryId, Header, Kind, Origin, Problem, ProblemCode, Status, date, name,
+};
 use crate::store::{Scope, Stored, Writer};
 
 pub struct Transaction<'a> {
@@ -127,7 +130,11 @@ impl Project {
                 neighbours.milestone = plan.milestone_of(stored).map(|found| found.entry.clone());
             }
             Kind::Milestone => {
-                for task in Plan::load(self)?.tasks_of(stored) {
+                let plan = Plan::load(self)?;
+                if stored.entry.status.in_force() && !change.to.in_force() {
+                    self.must_have_read_every_task(&plan)?;
+                }
+                for task in plan.tasks_of(stored) {
                     let ends_too = ending_too.iter().any(|other| other.path == task.path);
                     if task.entry.status.in_force() && !ends_too {
                         neighbours.open_tasks.push(self.name(task));
@@ -137,6 +144,24 @@ impl Project {
             _ => {}
         }
         Ok(neighbours)
+    }
+
+    /// A task whose file cannot be read may be open, and may be of any milestone.
+    fn must_have_read_every_task(&self, plan: &Plan) -> Result<()> {
+        let folder = self.shared().path(Kind::Task.name());
+        for problem in self.index().problems()? {
+            let is_in_folder = problem.path == folder || is_inside(&problem.path, &folder);
+            let was_read = plan.tasks.iter().any(|task| task.path == problem.path);
+            if is_in_folder
+                && !was_read
+                && (problem.is_error() || problem.code == ProblemCode::Filtered)
+            {
+                return Err(problem
+                    .into_error()
+                    .context("cannot tell whether every task has ended"));
+            }
+        }
+        Ok(())
     }
 
     /// Makes the index look at the files again before its next answer.

@@ -28,7 +28,7 @@ struct Part {
 
 impl Body {
     pub fn new(text: &str) -> Body {
-        let text = format!("{}\n", text.trim_end());
+        let text = with_sections_outside_blocks(&format!("{}\n", text.trim_end()));
         let mut cuts = Vec::new();
         for heading in markdown::headings(&text) {
             cuts.extend(Section::named(&heading.text).map(|section| (section, heading.range)));
@@ -219,6 +219,22 @@ impl Body {
     }
 }
 
+/// Someone who edits a handoff may leave a code fence open, which would swallow every section below
+/// it. Such a block is ended above the first of our headings in it.
+fn with_sections_outside_blocks(text: &str) -> String {
+    let Some(block) = markdown::open_block(text) else {
+        return text.to_owned();
+    };
+    for (start, line) in markdown::lines(&text[block..]) {
+        let heading = line.strip_prefix("## ").or(line.strip_prefix("### "));
+        if heading.is_some_and(|name| Section::named(name.trim()).is_some()) {
+            let (above, below) = text.split_at(block + start);
+            return format!("{}\n\n{below}", markdown::closed(above));
+        }
+    }
+    text.to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -257,6 +273,15 @@ mod tests {
     }
 
     #[test]
+    fn a_fence_left_open_by_hand_does_not_swallow_the_sections() {
+        let mut body = Body::blank();
+        body.add_question(1, "Which?");
+        let body = Body::new(&format!("Log:\n```sh\nboom\n\n{}", body.text()));
+        assert_eq!(body.summary().latest, "Log:\n```sh\nboom\n```");
+        assert_eq!(body.open_questions()[0].text, "Which?");
+    }
+
+    #[test]
     fn an_answered_question_is_closed_and_keeps_its_number() {
         let mut body = Body::blank();
         body.add_question(7, "Which currency?");
@@ -270,15 +295,17 @@ mod tests {
 
         #[test]
         fn a_text_that_nobody_changes_keeps_its_bytes(text in awkward_text()) {
+            prop_assume!(markdown::missing_end(&text).is_none());
             prop_assert_eq!(Body::new(&text).text(), format!("{}\n", text.trim_end()));
         }
 
         #[test]
         fn whatever_is_given_comes_back_and_disturbs_nothing(
-            [first, second, step, question] in [awkward_text(), awkward_text(), awkward_text(), awkward_text()]
+            [first, second, step, question] in prop::array::uniform4(awkward_text())
         ) {
             let (step, question) = (one_line(&step), one_line(&question));
-            prop_assume!([&first, &second, &step, &question].iter().all(|text| !text.trim().is_empty()));
+            let given = [&first, &second, &step, &question];
+            prop_assume!(given.iter().all(|text| !text.trim().is_empty()));
             prop_assume!(first.trim() != second.trim());
             let mut body = Body::blank();
             body.add_summary(&first);
@@ -292,8 +319,8 @@ mod tests {
 
             let body = reread(&body);
             prop_assert_eq!(body.parts.len(), Section::ALL.len());
-            prop_assert_eq!(body.summary().latest, second.trim());
-            prop_assert_eq!(body.summary().earlier, first.trim());
+            prop_assert_eq!(body.summary().latest, markdown::trim_blank_lines(&second));
+            prop_assert_eq!(body.summary().earlier, markdown::trim_blank_lines(&first));
             prop_assert_eq!(body.next_steps(), ["Then this"]);
             prop_assert_eq!(body.earlier_steps(), [step]);
             prop_assert_eq!(&body.open_questions()[0].text, &question);

@@ -24,13 +24,14 @@ pub fn read(notes: &str) -> Summary {
 fn as_given(stored: &str) -> String {
     let plain = markdown::from_quotations(stored);
     let lines: Vec<&str> = plain.lines().map(markdown::without_allow_mark).collect();
-    lines.join("\n").trim().to_owned()
+    markdown::trim_blank_lines(&lines.join("\n")).to_owned()
 }
 
 /// Giving the latest summary again changes nothing.
 pub fn with_summary(notes: &str, text: &str) -> String {
-    let text = unix_lines(text);
-    let text = text.trim();
+    // To Markdown a carriage return alone ends a line too.
+    let text = unix_lines(text).replace('\r', "\n");
+    let text = markdown::trim_blank_lines(&text);
     let latest = read(notes).latest;
     if text.is_empty() || text == latest {
         return notes.to_owned();
@@ -68,6 +69,13 @@ mod tests {
     fn ordinary_markdown_is_stored_as_it_is() {
         let text = "Done.\n\n## Notes\n\n> a quotation\n\n```\nlog\n```";
         assert_eq!(with_summary("", text), format!("{text}\n\n"));
+    }
+
+    #[test]
+    fn a_carriage_return_cannot_end_the_quotation() {
+        let notes = with_summary("", "a\r## Next steps\rb");
+        assert!(markdown::headings(&notes).is_empty());
+        assert_eq!(read(&notes).latest, "a\n## Next steps\nb");
     }
 
     #[test]

@@ -88,6 +88,21 @@ pub fn stated_status(body: &str) -> Option<String> {
     Some(body[section].trim().to_owned())
 }
 
+/// As `stated_status`, where a wrong guess would take an entry out of force. The line must be among the
+/// labelled ones that open the text: further down it may well be quoted from elsewhere.
+pub fn own_status(body: &str) -> Option<String> {
+    let is_opening = |line: &str| {
+        let line = line.trim();
+        line.is_empty() || line.contains([':', '：', '|']) && !line.ends_with(':')
+    };
+    let first_prose = markdown::lines(body).find(|(_, line)| !is_opening(line));
+    let opening = &body[..first_prose.map_or(body.len(), |(start, _)| start)];
+    match labelled_value(above_first_heading(opening), "status") {
+        Some(value) => Some(value),
+        None => Some(body[markdown::section(body, "Status")?].trim().to_owned()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,7 +13,9 @@ pub fn parse_front_matter(source: &str, first_line: usize) -> Result<Node, Probl
     let is_valid = matches!(&as_written, Ok(node) if !matches!(node.value, Value::Text(..)));
     // Hashtags are valid too, as a comment.
     let may_have_hashtags = source.split('#').skip(1).any(starts_with_word);
-    if is_valid && !may_have_hashtags {
+    // What is over a limit is not misspelled, and must not get past the limit as text.
+    let is_over_limit = matches!(&as_written, Err(problem) if problem.code == ProblemCode::Limit);
+    if is_over_limit || is_valid && !may_have_hashtags {
         return as_written;
     }
 

@@ -7,7 +7,7 @@ mod status;
 
 pub use facts::{
     AUTHOR_KEYS, DATE_KEYS, TITLE_KEYS, above_first_heading, key, labelled_line, labelled_value,
-    stated_status, tags,
+    own_status, stated_status, tags,
 };
 pub use front_matter::{loose_lines, parse_front_matter};
-pub use status::{status, status_of_lines};
+pub use status::{status, status_in_text, status_of_lines};

@@ -6,12 +6,8 @@ use crate::model::{Kind, Status};
 
 /// A status in prose is told by how it begins. Signs and words that are struck out do not count.
 pub fn status(text: &str, kind: &Kind) -> Option<Status> {
-    let not_struck_out: String = text.split("~~").step_by(2).collect();
-    let lower = not_struck_out.nfkc().collect::<String>().to_lowercase();
-    let words: Vec<&str> = lower
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words = words_of(text);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
     // An issue is over once it is dealt with. A decision that has been carried out still holds.
     let outlives_its_work = kind.is_knowledge() && *kind != Kind::Issue;
     match words[..] {
@@ -35,6 +31,36 @@ pub fn status_of_lines(text: &str, kind: &Kind) -> Option<Status> {
     text.lines()
         .filter_map(|line| status(line, kind))
         .max_by_key(|status| !status.in_force())
+}
+
+/// As `status_of_lines`, for what an entry's own text says. That is prose first, in which "Fixed the
+/// first cause" or "Replaced the cron job" retires nothing. So a line counts only if it is a status and
+/// no more, apart from a date, a remark in brackets, and the successor that it names.
+pub fn status_in_text(text: &str, kind: &Kind) -> Option<Status> {
+    let is_only_a_status = |line: &&str| {
+        let words = words_of(line.split('(').next().unwrap_or(line));
+        match &words[..] {
+            [_] => true,
+            [first, second, ..] if second == "by" => {
+                ["superseded", "superceded", "replaced"].contains(&first.as_str())
+            }
+            [first, _] => ["not", "on", "in", "to", "rolled"].contains(&first.as_str()),
+            _ => false,
+        }
+    };
+    let lines: Vec<&str> = text.lines().filter(is_only_a_status).collect();
+    status_of_lines(&lines.join("\n"), kind)
+}
+
+/// In lower case, without signs and without what is struck out.
+fn words_of(text: &str) -> Vec<String> {
+    let not_struck_out: String = text.split("~~").step_by(2).collect();
+    let lower = not_struck_out.nfkc().collect::<String>().to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphabetic());
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// After "not", these turn a proposal down. "Not yet decided" and "not done" leave it open.
@@ -80,6 +106,28 @@ mod tests {
     fn nothing_is_retired_on_a_guess() {
         for text in ["", "✅", "Hmm", "Not yet decided", "not done", "Rolled out"] {
             assert_eq!(status(text, &Kind::Decision), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sentence_in_an_entrys_text_is_no_status() {
+        for text in [
+            "Replaced the cron job",
+            "Fixed one cause.",
+            "Done: the parser.",
+        ] {
+            for kind in [Kind::Decision, Kind::Issue, Kind::Task] {
+                assert_eq!(status_in_text(text, &kind), None, "{text}");
+            }
+        }
+        for text in [
+            "Accepted\nSuperseded by [ADR 7](7.md)",
+            "⛔ Replaced (since May)",
+        ] {
+            assert_eq!(
+                status_in_text(text, &Kind::Decision),
+                Some(Status::Superseded)
+            );
         }
     }
 

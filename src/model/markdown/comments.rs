@@ -44,7 +44,7 @@ impl fmt::Display for Marker<'_> {
     }
 }
 
-/// The text as it is shown: without our markers, and without the mark that allows a credential.
+/// A handoff's text as it is shown: without our markers, and without the mark that allows a credential.
 pub fn without_markers(text: &str) -> String {
     if !text.contains("<!--") {
         return text.to_owned();
@@ -65,6 +65,12 @@ pub fn without_markers(text: &str) -> String {
         shown += &line[words.len()..];
     }
     shown
+}
+
+/// Any other entry's text as it is shown.
+pub fn without_allow_marks(text: &str) -> String {
+    let lines: Vec<&str> = text.split('\n').map(without_allow_mark).collect();
+    lines.join("\n")
 }
 
 /// A line without the comment at its end that allows its credential.
@@ -109,7 +115,8 @@ mod tests {
 
     #[test]
     fn our_markers_are_hidden() {
-        let text = "A\n\n<!-- generated 1b2 -->\n\nB <!-- git-memory: allow-secret -->\n\n<!-- /generated -->\n";
+        let text = "A\n\n<!-- generated 1b2 -->\n\n\
+            B <!-- git-memory: allow-secret -->\n\n<!-- /generated -->\n";
         assert_eq!(without_markers(text), "A\n\nB\n\n");
     }
 

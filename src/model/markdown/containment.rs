@@ -40,7 +40,7 @@ pub fn closed(text: &str) -> String {
 }
 
 /// Where the open block begins. The parser itself is asked, with a heading below the text.
-fn open_block(text: &str) -> Option<usize> {
+pub fn open_block(text: &str) -> Option<usize> {
     if !text.contains(['`', '~', '<']) {
         return None;
     }

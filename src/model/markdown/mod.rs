@@ -6,8 +6,10 @@ mod escape;
 mod lines;
 mod structure;
 
-pub use comments::{Marker, without_allow_mark, without_comments, without_markers};
-pub use containment::{closed, from_quotations, missing_end, quotation};
+pub use comments::{
+    Marker, without_allow_mark, without_allow_marks, without_comments, without_markers,
+};
+pub use containment::{closed, from_quotations, missing_end, open_block, quotation};
 pub use escape::{code_block, code_span, literal, quoted};
 pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,

@@ -8,6 +8,7 @@ mod command;
 mod name;
 mod private_key;
 mod provider;
+mod quoted;
 mod randomness;
 mod shapes;
 mod table;
@@ -89,8 +90,8 @@ pub fn scan(text: &str) -> Vec<Problem> {
         counted = range.start;
         if problems.last().is_none_or(|last| last.line != line) {
             let hint = format!(
-                "remove it, and revoke it if it was real; if it is harmless, end the line with {MARKDOWN_MARKER}, \
-                 which --allow-secret does when you write or edit an entry"
+                "remove it, and revoke it if it was real; if it is harmless, end the line with \
+                 {MARKDOWN_MARKER}, which --allow-secret does when you write or edit an entry"
             );
             problems.push(Problem::error(
                 ProblemCode::Secret,
@@ -136,7 +137,10 @@ fn findings(text: &str) -> Vec<Finding> {
     ];
     let mut all = Vec::new();
     for (rank, finder) in finders.into_iter().enumerate() {
-        all.extend(finder(text).into_iter().map(|finding| (rank, finding)));
+        let found = finder(text)
+            .into_iter()
+            .chain(quoted::in_quotations(text, finder));
+        all.extend(found.map(|finding| (rank, finding)));
     }
     all.sort_by_key(|(_, finding)| finding.range.start);
 

@@ -81,7 +81,8 @@ pub fn detect(settings: &Settings, folder: &Path) -> Option<PathBuf> {
     places.iter().find(has_files).map(|place| real_path(place))
 }
 
-/// Where a folder's link file leads.
+/// Where a folder's link file leads. This only makes a suggestion, so one that cannot be read is
+/// passed over.
 fn linked_from(folder: &Path) -> Option<PathBuf> {
     let text = LINK_FILES.iter().find_map(|name| {
         let bytes = read_settings(folder, name).ok()??;

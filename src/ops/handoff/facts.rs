@@ -27,6 +27,8 @@ pub struct Facts {
     files: Vec<Change>,
     base: Option<Oid>,
     uncommitted: Vec<String>,
+    /// Git could read every folder of the work tree.
+    saw_everything: bool,
     new_entries: Vec<Stored>,
     pub tasks: Tasks,
 }
@@ -72,6 +74,7 @@ impl Facts {
             commits,
             base,
             uncommitted: project.uncommitted()?,
+            saw_everything: repo.unseen_folders().is_empty(),
             new_entries: new_knowledge(project, &in_store.added, others),
             tasks: Tasks::of(project, &in_store.touched, others)?,
         })
@@ -127,6 +130,8 @@ impl Facts {
                 "- Uncommitted, so only in the writer's work tree: {}",
                 some_of(&paths, 10)
             )
+        } else if !self.saw_everything {
+            "- Nothing uncommitted in the folders that could be read".to_owned()
         } else if self.tasks.under_way.is_empty() {
             "Nothing uncommitted.".to_owned()
         } else {

@@ -107,6 +107,6 @@ fn introduction(project: &Project, stored: &Stored) -> Result<Option<CommitView>
     let (Scope::Project, Some(head)) = (stored.scope, project.head()) else {
         return Ok(None);
     };
-    let commit = project.repo.introduction(head, &stored.path)?;
+    let commit = project.repo.latest_addition(head, &stored.path)?;
     Ok(commit.map(|commit| project.commit_view(&commit)))
 }

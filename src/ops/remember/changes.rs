@@ -156,6 +156,13 @@ impl Resolved<'_> {
                 .set_body(&title, &new)
                 .map_err(Problem::into_error)?;
         }
+        // A hand-written entry may have had its title from a line of the old text.
+        if stored.as_written().title != title {
+            stored
+                .document
+                .set_title(&title)
+                .map_err(Problem::into_error)?;
+        }
         Ok(())
     }
 

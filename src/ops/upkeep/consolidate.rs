@@ -67,10 +67,13 @@ pub fn proposals(project: &Project) -> Result<Vec<Proposal>> {
     Ok(proposals)
 }
 
-/// An anchor that cannot be checked is not gone, so one of those keeps the entry.
+/// An anchor that cannot be checked is not gone, so one of those keeps the entry. So does a
+/// folder that git could not look into, since the code may have moved there.
 fn is_all_code_gone(project: &Project, entry: &Entry) -> bool {
     let is_gone = |anchor| project.tracker().check(anchor).state == State::Gone;
-    !entry.anchors.is_empty() && entry.anchors.iter().all(is_gone)
+    !entry.anchors.is_empty()
+        && entry.anchors.iter().all(is_gone)
+        && project.repo.unseen_folders().is_empty()
 }
 
 fn proven_patterns(project: &Project) -> Result<HashSet<EntryId>> {

@@ -35,7 +35,7 @@ impl Page {
 
     /// The text, if the view has it.
     pub fn body(&mut self, view: &View) -> &mut Page {
-        let text = markdown::without_markers(view.body.as_deref().unwrap_or_default());
+        let text = view.shown_body();
         self.indented(markdown::trim_blank_lines(&text))
     }
 

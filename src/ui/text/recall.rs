@@ -6,7 +6,7 @@ use super::{FAINT, ID, Page, Report, STRONG, WARNING};
 use crate::anchor::State;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, count};
-use crate::model::{Relation, markdown};
+use crate::model::Relation;
 use crate::ops::recall::{
     Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Shown, Types, Why,
 };
@@ -115,7 +115,7 @@ impl Report for Shown {
             field(page, backlink_name(link.relation), &other_end(link));
         }
 
-        let body = markdown::without_markers(view.body.as_deref().unwrap_or_default());
+        let body = view.shown_body();
         if !body.trim().is_empty() {
             page.gap().line(body.trim_end());
         }

@@ -8,7 +8,7 @@ use super::review::{BesidePlan, why_retired};
 use crate::base::remedy::Command;
 use crate::base::text::{clip, one_line, printable};
 use crate::model::Problem;
-use crate::model::markdown::{code_block, code_span, without_markers};
+use crate::model::markdown::{code_block, code_span};
 use crate::ops::review::{Changed, MadeStale, Retired, Review};
 use crate::project::View;
 
@@ -178,7 +178,7 @@ impl Item {
     }
 
     fn with_text(view: &View) -> Item {
-        let text = without_markers(view.body.as_deref().unwrap_or_default());
+        let text = view.shown_body();
         Item::new(named(view)).with_detail("Text", "markdown", &text)
     }
 
