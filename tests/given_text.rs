@@ -155,3 +155,21 @@ fn an_edit_leaves_what_stands_above_the_title_and_keeps_the_title() {
     assert_eq!(repo.entry(labelled)["title"], "Use a queue");
     assert_eq!(repo.entry(untitled)["title"], "retries");
 }
+
+#[test]
+fn code_in_a_summary_reads_as_it_was_pasted() {
+    let repo = on_a_branch();
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Log:\n```sh\n# zebra crossing",
+        "--next",
+        "Go on",
+    ]);
+    repo.memory(&["brief"])
+        .has("```sh\n# zebra crossing\n```\nNext steps:");
+    let found = repo.json(&["recall", "zebra crossing"]);
+    text(&found["entries"][0]["snippet"])
+        .has("zebra")
+        .lacks(">");
+}

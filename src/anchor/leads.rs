@@ -78,12 +78,15 @@ impl Leads {
             pools,
             file_type: &file_type,
         };
+        let survey = match &self.committed {
+            Some((tip, pools)) if sought.origin != Some(*tip) => {
+                Some(surveyor(pools).survey(*tip)?)
+            }
+            _ => None,
+        };
         let uncommitted = self.uncommitted.get(Selection::Uncommitted, &file_type)?;
         let mut leads = Vec::new();
-        if let Some((tip, pools)) = &self.committed
-            && sought.origin != Some(*tip)
-        {
-            let mut survey = surveyor(pools).survey(*tip)?;
+        if let Some(mut survey) = survey {
             survey.leads.retain(|path| !uncommitted.covers(path));
             leads.extend(with_scrutiny(survey.leads, &survey.compared));
         }

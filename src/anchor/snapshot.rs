@@ -157,6 +157,13 @@ impl Snapshot {
         })
     }
 
+    /// Has git start on `uncommitted`, which is soon to be asked.
+    pub fn expect_uncommitted(&self) {
+        if self.commit.is_none() && self.uncommitted.get().is_none() {
+            self.repo.start_dirty_outside(FOLDER);
+        }
+    }
+
     fn read_committed(&self, commit: Oid, path: &str) -> Result<Content<Vec<u8>>> {
         match self.repo.find(commit, path)? {
             Some(file) if file.kind == FileKind::File => self.read_blob(file.id),

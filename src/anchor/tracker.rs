@@ -11,6 +11,7 @@ use super::fingerprint::Fingerprint;
 use super::history::History;
 use super::leads::Leads;
 use super::memo::{Memo, Table};
+use super::place::locate;
 use super::renames::{Fate, Renames};
 use super::seek::{Outcome, Seeker};
 use super::snapshot::{Content, Obstacle, Snapshot};
@@ -71,6 +72,37 @@ impl Tracker {
             .borrow_mut()
             .insert(anchor.clone(), verdict.clone());
         verdict
+    }
+
+    /// For anchors that are soon to be checked. If the code of one is not in its place, the search will
+    /// need the uncommitted files, and git can list them while the caller does something else.
+    pub fn expect_checks<'a>(&self, anchors: impl IntoIterator<Item = &'a Anchor>) {
+        if anchors
+            .into_iter()
+            .any(|anchor| self.is_out_of_place(anchor))
+        {
+            self.expect_uncommitted();
+        }
+    }
+
+    /// Has git start on `uncommitted`, which is soon to be asked.
+    pub fn expect_uncommitted(&self) {
+        self.code.snapshot.expect_uncommitted();
+    }
+
+    /// Only a forecast. `check` meets any failure again, and reports it.
+    fn is_out_of_place(&self, anchor: &Anchor) -> bool {
+        let Some(print) = anchor.hash.as_deref().and_then(Fingerprint::parse) else {
+            return false;
+        };
+        let target = anchor.at.target();
+        match self.code.source(&target.path) {
+            Ok(Content::Present(source)) => {
+                locate(&target.path, &source, &target.part, &print).is_none()
+            }
+            Ok(Content::Missing) => true,
+            Ok(Content::Hidden(_)) | Err(_) => false,
+        }
     }
 
     /// A hash of the names and contents of the files that these paths cover, whatever their line

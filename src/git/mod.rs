@@ -43,6 +43,9 @@ pub use tree::{File, FileKind};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 
+/// A command comes back to the newest few commits and their trees again and again.
+const OBJECT_CACHE_BYTES: usize = 256 << 10;
+
 pub struct Repo {
     inner: gix::Repository,
     root: PathBuf,
@@ -55,13 +58,15 @@ pub struct Repo {
     refs: RefCell<refs::Known>,
     shallow_boundary: Vec<Oid>,
     filters: filters::Filters,
+    started_status: RefCell<Option<worktree::StartedStatus>>,
     unseen_folders: RefCell<BTreeSet<String>>,
 }
 
 impl Repo {
     /// Finds the repository as git would from this folder, with its variables and `-c` settings.
     pub fn discover(from: &Path) -> Result<Repo> {
-        let inner = open::open(from)?;
+        let mut inner = open::open(from)?;
+        inner.object_cache_size_if_unset(OBJECT_CACHE_BYTES);
         let root = inner
             .workdir()
             .context("this repository has no work tree")?;
@@ -76,6 +81,7 @@ impl Repo {
             default_branch: OnceCell::new(),
             refs: RefCell::default(),
             filters: filters::Filters::default(),
+            started_status: RefCell::default(),
             unseen_folders: RefCell::default(),
         };
         repo.reread_references()?;

@@ -1,11 +1,26 @@
 //! The files on the disk, as git sees them.
 
 use std::path::PathBuf;
+use std::process::Command;
+use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 
 use super::command::{failure, fields, finish};
 use super::{Repo, real_path};
+
+/// What `git status` found.
+pub(super) struct Status {
+    paths: Vec<String>,
+    /// The folders that it could not look into, each with the cause.
+    unseen: Vec<String>,
+}
+
+/// A `git status` that runs while we do other work.
+pub(super) struct StartedStatus {
+    pathspec: String,
+    thread: JoinHandle<Result<Status>>,
+}
 
 impl Repo {
     /// The paths that differ from `HEAD`, staged or not, and the untracked ones.
@@ -14,7 +29,23 @@ impl Repo {
     }
 
     pub fn dirty_outside(&self, folder: &str) -> Result<Vec<String>> {
-        self.status(&format!(":(exclude,literal){folder}"))
+        self.status(&outside(folder))
+    }
+
+    /// Starts git on what the next `dirty_outside` will ask. Nothing may be written in between.
+    pub fn start_dirty_outside(&self, folder: &str) {
+        if self.started_status.borrow().is_some() {
+            return;
+        }
+        let pathspec = outside(folder);
+        let command = self.status_command(&pathspec);
+        match thread::Builder::new().spawn(|| read_status(command)) {
+            Ok(thread) => {
+                self.started_status
+                    .replace(Some(StartedStatus { pathspec, thread }));
+            }
+            Err(error) => log::warn!("git status will run when it is needed: {error}"),
+        }
     }
 
     /// The folders that git could not look into when it was asked what differs, each with the cause.
@@ -24,6 +55,20 @@ impl Repo {
 
     /// Git answers this, since it alone uses the untracked cache, fsmonitor and a sparse index.
     fn status(&self, pathspec: &str) -> Result<Vec<String>> {
+        let started = self
+            .started_status
+            .borrow_mut()
+            .take_if(|started| started.pathspec == pathspec);
+        let status = match started.map(|started| started.thread.join()) {
+            Some(Ok(status)) => status?,
+            // A thread that did not finish has left the question open.
+            Some(Err(_)) | None => read_status(self.status_command(pathspec))?,
+        };
+        self.unseen_folders.borrow_mut().extend(status.unseen);
+        Ok(status.paths)
+    }
+
+    fn status_command(&self, pathspec: &str) -> Command {
         let mut command = self.git();
         command.env("LC_ALL", "C").args([
             "--no-literal-pathspecs",
@@ -36,20 +81,7 @@ impl Repo {
             "--",
             pathspec,
         ]);
-        let done = finish(&mut command, None)?;
-        if !done.status.success() {
-            return Err(failure(&command, &done));
-        }
-        // Git goes on past a folder that it cannot read, and only warns.
-        for line in String::from_utf8_lossy(&done.stderr).lines() {
-            if let Some(unseen) = line.strip_prefix("warning: could not open directory ") {
-                self.unseen_folders.borrow_mut().insert(unseen.to_owned());
-            }
-        }
-        let listed = String::from_utf8_lossy(&done.stdout);
-        // Each record is two letters, a space and the path.
-        let paths = listed.split('\0').filter_map(|record| record.get(3..));
-        Ok(paths.map(str::to_owned).collect())
+        command
     }
 
     /// The files that git tracks or would add.
@@ -77,4 +109,27 @@ impl Repo {
         roots.retain(|root| *root != self.root);
         Ok(roots)
     }
+}
+
+fn outside(folder: &str) -> String {
+    format!(":(exclude,literal){folder}")
+}
+
+fn read_status(mut command: Command) -> Result<Status> {
+    let done = finish(&mut command, None)?;
+    if !done.status.success() {
+        return Err(failure(&command, &done));
+    }
+    // Each record is two letters, a space and the path.
+    let records = String::from_utf8_lossy(&done.stdout);
+    let paths = records.split('\0').filter_map(|record| record.get(3..));
+    // Git goes on past a folder that it cannot read, and only warns.
+    let warnings = String::from_utf8_lossy(&done.stderr);
+    let unseen = warnings
+        .lines()
+        .filter_map(|line| line.strip_prefix("warning: could not open directory "));
+    Ok(Status {
+        paths: paths.map(str::to_owned).collect(),
+        unseen: unseen.map(str::to_owned).collect(),
+    })
 }

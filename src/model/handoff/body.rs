@@ -82,7 +82,7 @@ impl Body {
 
     /// What says something: the text without markers, empty sections and the restart prompt.
     pub fn prose(&self) -> String {
-        let mut prose = markdown::without_markers(&self.notes);
+        let mut prose = markdown::without_allow_marks(&markdown::from_quotations(&self.notes));
         let says_something = |part: &Part| {
             part.section != Section::Restart && !list::shown_lines(&part.text).is_empty()
         };

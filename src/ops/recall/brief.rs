@@ -169,6 +169,7 @@ impl Topic {
 
 /// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
 pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
+    project.tracker().expect_uncommitted();
     let chosen = handoffs::choose(project)?;
     let mut since = handoffs::since(project, chosen.as_ref().map(|chosen| &chosen.handoff))?;
     let more_since = since.len().saturating_sub(LISTED_SINCE);

@@ -14,6 +14,7 @@ use crate::git::Commit;
 use crate::index::meaning::install;
 use crate::index::{Filter, Query, snippet};
 use crate::project::{CommitView, Project, View};
+use crate::store::Scope;
 use ranking::{Candidate, rounded};
 
 pub use ranking::Explanation;
@@ -143,6 +144,11 @@ fn answer_question(
     let most = request.limit.saturating_add(SPARE_CANDIDATES);
     let hits = project.index().search(query, similarities, filter, most)?;
     let mut candidates = ranking::load(project, query, hits);
+    let likely_shown = candidates.iter().take(request.limit);
+    let own = likely_shown.filter(|candidate| candidate.stored.scope != Scope::Brain);
+    project
+        .tracker()
+        .expect_checks(own.flat_map(|candidate| &candidate.stored.entry.anchors));
     let backed = if request.evidence {
         ranking::backed_by_receipts(project, &candidates)?
     } else {

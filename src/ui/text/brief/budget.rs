@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::remedy::Command;
 use crate::base::text::{clip, count, printable};
+use crate::model::markdown;
 use crate::project::View;
 use crate::ui::text::Wording;
 
@@ -105,10 +106,23 @@ impl Item {
         item
     }
 
-    /// Adds any text. None of its lines can pass for a heading, or drive a terminal.
+    /// Adds any text. None of its lines can pass for a heading or drive a terminal, and a code fence
+    /// that it leaves open is closed. Code is left as it is.
     pub fn push(&mut self, role: Role, text: &str) {
-        for line in printable(text).split('\n') {
-            let text = without_heading(line);
+        let mut text = printable(text).into_owned();
+        if let Some(end) = markdown::missing_end(&text).filter(|end| end.starts_with(['`', '~'])) {
+            text = format!("{text}\n{end}");
+        }
+        let code = markdown::code_ranges(&text, false);
+        let mut start = 0;
+        for line in text.split('\n') {
+            let is_code = markdown::within(&code, start + line.len().saturating_sub(1));
+            start += line.len() + 1;
+            let text = if is_code {
+                line.to_owned()
+            } else {
+                without_heading(line)
+            };
             self.lines.push(Line { role, text });
         }
     }
