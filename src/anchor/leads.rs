@@ -17,9 +17,9 @@ use serde::{Deserialize, Serialize};
 use super::codebase::Codebase;
 use super::evidence::{Candidate, Earlier, Scrutiny, Sought};
 use super::history::History;
-use super::lang::short_name;
+use super::lang::{Symbol, short_name};
 use super::memo::Table;
-use super::pool::{FileType, Pool, Pools, Selection};
+use super::pool::{FileType, Namesake, Pool, Pools, Selection};
 use super::renames::file_name;
 use super::snapshot::Content;
 use crate::git::{FileKind, Oid};
@@ -221,17 +221,29 @@ impl Surveyor<'_> {
             return Ok(files.into_iter().cloned().collect());
         };
         let mut files: HashSet<String> = pool.unreadable().cloned().collect();
-        for namesake in pool.namesakes(short_name(name), sought.origin)?.iter() {
-            let read_earlier = || match self.earlier(&namesake.path) {
-                Earlier::Was(old) => old.symbol(&namesake.symbol.name).cloned(),
-                Earlier::Absent | Earlier::Unknown => None,
-            };
-            let earlier = || namesake.earlier.get_or_init(read_earlier).as_ref();
+        let is_as_at_origin = |namesake: &Namesake| {
+            let earlier = self.earlier_symbol(namesake);
+            earlier.is_some_and(|old| old.print.digest == namesake.symbol.print.digest)
+        };
+        for namesake in pool
+            .namesakes(short_name(name), sought.origin, is_as_at_origin)?
+            .iter()
+        {
+            let earlier = || self.earlier_symbol(namesake);
             if sought.may_be(&namesake.path, &namesake.symbol, earlier) {
                 files.insert(namesake.path.clone());
             }
         }
         Ok(files)
+    }
+
+    /// The symbol of a namesake's full name at the origin.
+    fn earlier_symbol<'n>(&self, namesake: &'n Namesake) -> Option<&'n Symbol> {
+        let read = || match self.earlier(&namesake.path) {
+            Earlier::Was(old) => old.symbol(&namesake.symbol.name).cloned(),
+            Earlier::Absent | Earlier::Unknown => None,
+        };
+        namesake.earlier.get_or_init(read).as_ref()
     }
 
     /// Whether comparing a file gives anything, or cannot be done.

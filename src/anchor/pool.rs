@@ -55,13 +55,20 @@ pub struct Pool {
     /// Those that could not be read into the index of words, once the others have been.
     without_words: OnceCell<Vec<usize>>,
     marks: OnceCell<Vec<Option<Rc<[Mark]>>>>,
-    namesakes: RefCell<HashMap<Question, Rc<Vec<Namesake>>>>,
+    namesakes: RefCell<HashMap<Question, Namesakes>>,
 }
 
 /// A short name, and the commit that `Namesake::earlier` is about.
 type Question = (String, Option<Oid>);
 
+struct Namesakes {
+    list: Rc<Vec<Namesake>>,
+    /// Those that are as they were at the origin have been left out.
+    is_sifted: bool,
+}
+
 /// A symbol that has a short name which was asked for.
+#[derive(Clone)]
 pub struct Namesake {
     pub path: String,
     pub symbol: Symbol,
@@ -174,11 +181,25 @@ impl Pool {
         )
     }
 
-    /// The symbols of this short name, in the files that can be read.
-    pub fn namesakes(&self, name: &str, origin: Option<Oid>) -> Result<Rc<Vec<Namesake>>> {
+    /// The symbols of this short name, in the files that can be read. Those that `is_as_at_origin`
+    /// accepts cannot be lost code, and may be left out.
+    ///
+    /// Telling that takes the file's earlier version, which is not worth reading for one asker. But if
+    /// a change has many functions of one name and loses many, each would be compared with all the
+    /// others. So the list is sifted when it is asked for a second time.
+    pub fn namesakes(
+        &self,
+        name: &str,
+        origin: Option<Oid>,
+        is_as_at_origin: impl Fn(&Namesake) -> bool,
+    ) -> Result<Rc<Vec<Namesake>>> {
         let question = (name.to_owned(), origin);
-        if let Some(known) = self.namesakes.borrow().get(&question) {
-            return Ok(Rc::clone(known));
+        if let Some(known) = self.namesakes.borrow_mut().get_mut(&question) {
+            if !known.is_sifted {
+                Rc::make_mut(&mut known.list).retain(|namesake| !is_as_at_origin(namesake));
+                known.is_sifted = true;
+            }
+            return Ok(Rc::clone(&known.list));
         }
         let mut namesakes = Vec::new();
         for path in self.mentioning(name) {
@@ -195,11 +216,13 @@ impl Pool {
                 }
             }
         }
-        let namesakes = Rc::new(namesakes);
-        self.namesakes
-            .borrow_mut()
-            .insert(question, Rc::clone(&namesakes));
-        Ok(namesakes)
+        let list = Rc::new(namesakes);
+        let unsifted = Namesakes {
+            list: Rc::clone(&list),
+            is_sifted: false,
+        };
+        self.namesakes.borrow_mut().insert(question, unsifted);
+        Ok(list)
     }
 
     /// The files that `namesakes` could not look into.
