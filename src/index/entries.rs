@@ -1,6 +1,7 @@
 //! The cache of entries. Every question passes through `read`, which first looks at the files.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
@@ -8,13 +9,17 @@ use super::problem_list::ProblemList;
 use super::{corpus, refresh, tables};
 use crate::base::cache::{Cache, Db, Folders};
 use crate::model::Problem;
-use crate::store::{Scope, Store};
+use crate::store::{Scope, Stamp, Store};
+
+const MOST_READ_SINGLY: usize = 100;
 
 pub struct Index {
     cache: Cache,
     stores: Vec<Store>,
     /// What kept files from being seen at all, such as a folder that cannot be listed.
     scan_problems: RefCell<Vec<Problem>>,
+    /// The names of the files that this process has written since the last answer, by store.
+    written: RefCell<BTreeMap<Scope, BTreeSet<String>>>,
 }
 
 impl Index {
@@ -24,12 +29,19 @@ impl Index {
             cache: Cache::new(folders, "entries", schema),
             stores,
             scan_problems: RefCell::default(),
+            written: RefCell::default(),
         }
     }
 
     /// Looks at the files again before the next answer.
     pub fn expire(&self) {
         self.cache.expire();
+    }
+
+    /// Reads this one file again before the next answer.
+    pub fn expire_file(&self, scope: Scope, name: &str) {
+        let mut written = self.written.borrow_mut();
+        written.entry(scope).or_default().insert(name.to_owned());
     }
 
     pub fn clear(&self) {
@@ -48,7 +60,8 @@ impl Index {
 
     pub(super) fn read<T>(&self, mut question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
         self.cache.with(|db| {
-            if !db.current.get() {
+            let written = self.written.take();
+            if !(db.current.get() && self.refresh_written(db, written)?) {
                 self.refresh(db)?;
                 db.current.set(true);
             }
@@ -56,6 +69,24 @@ impl Index {
             let _transaction = db.unchecked_transaction()?;
             question(db)
         })
+    }
+
+    /// Returns whether that sufficed. For many files, or one that is gone, a scan is the better way.
+    fn refresh_written(&self, db: &Db, written: BTreeMap<Scope, BTreeSet<String>>) -> Result<bool> {
+        for store in &self.stores {
+            let Some(names) = written.get(&store.scope()) else {
+                continue;
+            };
+            if names.len() > MOST_READ_SINGLY {
+                return Ok(false);
+            }
+            let stamps: Option<Vec<Stamp>> = names.iter().map(|name| store.stamp(name)).collect();
+            match stamps {
+                Some(stamps) => refresh::refresh_written(db, store, &stamps)?,
+                None => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
     fn refresh(&self, db: &Db) -> Result<()> {

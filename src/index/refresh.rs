@@ -72,6 +72,30 @@ pub fn refresh(db: &Db, scope: Scope, store: Option<&Store>) -> Result<Vec<Probl
     Ok(problems)
 }
 
+/// As `refresh`, for files that this process has just written, and without looking at the others.
+pub fn refresh_written(db: &Db, store: &Store, stamps: &[Stamp]) -> Result<()> {
+    let scope = store.scope();
+    let transaction = db.write()?;
+    let mut sums = Sums::load(db, scope)?;
+    let mut to_read = Vec::new();
+    for stamp in stamps {
+        let cached = cached_files(db, scope, bucket(&stamp.name))?.remove(&stamp.name);
+        let old = cached.as_ref().map_or(0, |cached| cached.stamp);
+        sums.add(&stamp.name, (stamp.value as i64).wrapping_sub(old));
+        to_read.push(ChangedFile { stamp, cached });
+    }
+    let mut update = Update {
+        db,
+        scope,
+        corpus: Corpus::open(db)?,
+        sums,
+    };
+    update.read(store, &to_read)?;
+    update.corpus.save()?;
+    update.sums.save(db, scope)?;
+    Ok(transaction.commit()?)
+}
+
 /// The sum of the stamps in each bucket.
 #[derive(PartialEq)]
 struct Sums(Vec<i64>);
@@ -147,17 +171,9 @@ fn changes<'a>(
     stamps: &'a [Stamp],
     differs: &[bool],
 ) -> Result<Changes<'a>> {
-    let sql = "SELECT name, key, stamp, content FROM files WHERE scope = ? AND bucket = ?";
-    let mut by_name: HashMap<String, CachedFile> = HashMap::new();
+    let mut by_name = HashMap::new();
     for bucket in (0..BUCKETS).filter(|&bucket| differs[bucket]) {
-        by_name.extend(db.rows(sql, params![scope.name(), bucket as i64], |row| {
-            let cached = CachedFile {
-                key: row.get("key")?,
-                stamp: row.get("stamp")?,
-                content: row.get("content")?,
-            };
-            Ok((row.get("name")?, cached))
-        })?);
+        by_name.extend(cached_files(db, scope, bucket)?);
     }
     let mut to_read = Vec::new();
     for stamp in stamps.iter().filter(|stamp| differs[bucket(&stamp.name)]) {
@@ -168,6 +184,20 @@ fn changes<'a>(
     }
     let gone = by_name.into_values().map(|cached| cached.key).collect();
     Ok(Changes { to_read, gone })
+}
+
+/// The rows of one bucket, by name.
+fn cached_files(db: &Db, scope: Scope, bucket: usize) -> Result<HashMap<String, CachedFile>> {
+    let sql = "SELECT name, key, stamp, content FROM files WHERE scope = ? AND bucket = ?";
+    let rows = db.rows(sql, params![scope.name(), bucket as i64], |row| {
+        let cached = CachedFile {
+            key: row.get("key")?,
+            stamp: row.get("stamp")?,
+            content: row.get("content")?,
+        };
+        Ok((row.get("name")?, cached))
+    })?;
+    Ok(rows.into_iter().collect())
 }
 
 /// The changes to one scope, inside a transaction.

@@ -21,6 +21,7 @@ use crate::store::{Scope, Stored, Writer};
 
 pub struct Transaction<'a> {
     project: &'a Project,
+    scope: Scope,
     writer: Writer<'a>,
 }
 
@@ -39,6 +40,7 @@ impl Project {
         );
         let transaction = Transaction {
             project: self,
+            scope,
             writer: store.writer()?,
         };
         // Another process may have written while this one waited.
@@ -111,8 +113,8 @@ impl Project {
         Ok(())
     }
 
-    /// What the rules need for this change. The index is asked for no more, since each question
-    /// after a write looks at every file again. Tasks among `ending_too` do not count as open.
+    /// What the rules need for this change, and no more. Tasks among `ending_too` do not count as
+    /// open.
     fn neighbours(
         &self,
         stored: &Stored,
@@ -175,7 +177,9 @@ impl Project {
 impl Transaction<'_> {
     /// Writes an entry's whole file, unless it has a fault or a credential that the old file lacks.
     pub fn put(&self, stored: &Stored) -> Result<Stored> {
-        self.refreshed(self.writer.write(&stored.name, &stored.document))
+        let written = self.writer.write(&stored.name, &stored.document);
+        self.note_change(stored);
+        written
     }
 
     /// An entry as its file is now.
@@ -198,7 +202,8 @@ impl Transaction<'_> {
             }
             Ok(())
         });
-        self.refreshed(changed)
+        self.note_change(stored);
+        changed
     }
 
     /// As `change`, for an edit that needs only the document.
@@ -217,7 +222,9 @@ impl Transaction<'_> {
     }
 
     pub fn delete(&self, stored: &Stored) -> Result<()> {
-        self.refreshed(self.writer.delete(&stored.name))
+        let deleted = self.writer.delete(&stored.name);
+        self.note_change(stored);
+        deleted
     }
 
     /// Creates the store, or adds what one of an earlier version lacks. Returns whether it was
@@ -270,8 +277,10 @@ impl Transaction<'_> {
         })
     }
 
-    fn refreshed<T>(&self, result: T) -> T {
-        self.project.refresh();
-        result
+    /// Tells the index, even of a write that failed: it may have done so halfway.
+    fn note_change(&self, stored: &Stored) {
+        if let Some(index) = self.project.index.get() {
+            index.expire_file(self.scope, &stored.name);
+        }
     }
 }

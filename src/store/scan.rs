@@ -43,6 +43,16 @@ struct Listing {
 }
 
 impl Store {
+    /// The stamp of one file on disk. Where there is none, `scan` tells why.
+    pub fn stamp(&self, name: &str) -> Option<Stamp> {
+        let metadata = self.root()?.join(name).symlink_metadata().ok()?;
+        Some(Stamp::of(
+            name.to_owned(),
+            &metadata,
+            SystemTime::now() - CLOCK_TICK,
+        ))
+    }
+
     pub fn scan(&self) -> Scan {
         let mut scan = Scan::default();
         match self.root() {
@@ -106,7 +116,11 @@ impl Folder {
         let scan_below = |(name, item): &(String, DirEntry)| {
             self.scan(&item.path(), &format!("{name}/"), settled)
         };
-        let below: Vec<Scan> = listing.folders.par_iter().map(scan_below).collect();
+        let below: Vec<Scan> = if listing.folders.iter().any(|(_, item)| is_large(item)) {
+            listing.folders.par_iter().map(scan_below).collect()
+        } else {
+            listing.folders.iter().map(scan_below).collect()
+        };
         for found in below {
             scan.stamps.extend(found.stamps);
             scan.problems.extend(found.problems);
@@ -164,6 +178,15 @@ impl Folder {
         let is_absent = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
         (!is_absent).then(|| self.unreadable(name, error))
     }
+}
+
+/// Whether a folder may hold enough files to be worth threads. On most file systems its size grows
+/// with their number, and elsewhere it says nothing.
+fn is_large(folder: &DirEntry) -> bool {
+    const SMALL_FOLDER_BYTES: std::ops::RangeInclusive<u64> = 1..=8192;
+    !folder
+        .metadata()
+        .is_ok_and(|metadata| SMALL_FOLDER_BYTES.contains(&metadata.len()))
 }
 
 impl Stamp {
