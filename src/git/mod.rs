@@ -22,7 +22,7 @@ mod staging;
 mod tree;
 mod worktree;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -52,8 +52,8 @@ pub struct Repo {
     git_dir: PathBuf,
     common_dir: PathBuf,
     trees: RefCell<HashMap<Oid, Rc<tree::Listing>>>,
-    /// The commit last looked into, and its tree.
-    last_root: Cell<Option<(Oid, Oid)>>,
+    /// The trees of the commits that were looked into of late.
+    roots: RefCell<HashMap<Oid, Oid>>,
     default_branch: OnceCell<Option<branches::Branch>>,
     refs: RefCell<refs::Known>,
     shallow_boundary: Vec<Oid>,
@@ -77,7 +77,7 @@ impl Repo {
             shallow_boundary: read_shallow_boundary(&inner)?,
             inner,
             trees: RefCell::default(),
-            last_root: Cell::default(),
+            roots: RefCell::default(),
             default_branch: OnceCell::new(),
             refs: RefCell::default(),
             filters: filters::Filters::default(),

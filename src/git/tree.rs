@@ -206,9 +206,7 @@ impl Repo {
     }
 
     pub(super) fn root_tree(&self, commit: Oid) -> Result<Oid> {
-        if let Some((last_commit, tree)) = self.last_root.get()
-            && last_commit == commit
-        {
+        if let Some(&tree) = self.roots.borrow().get(&commit) {
             return Ok(tree);
         }
         let tree = self
@@ -217,7 +215,11 @@ impl Repo {
             .and_then(|commit| commit.tree_id())
             .map_err(|error| unreadable_commit(commit, error))?;
         let tree = Oid(tree.detach());
-        self.last_root.set(Some((commit, tree)));
+        let mut roots = self.roots.borrow_mut();
+        if roots.len() >= CACHED_TREES {
+            roots.clear();
+        }
+        roots.insert(commit, tree);
         Ok(tree)
     }
 
