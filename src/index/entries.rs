@@ -66,6 +66,14 @@ impl Index {
                 db.current.set(true);
             }
             // No other process can change the cache between two statements of one question.
+            let transaction = db.unchecked_transaction()?;
+            if db.prepare_cached("SELECT 1 FROM files")?.exists([])? {
+                return question(db);
+            }
+            // Either there are no entries, and looking again costs nothing, or the cache was emptied
+            // since we refreshed it, as can happen while `reindex` replaces its file.
+            drop(transaction);
+            self.refresh(db)?;
             let _transaction = db.unchecked_transaction()?;
             question(db)
         })

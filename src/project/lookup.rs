@@ -27,6 +27,11 @@ impl Project {
             .nfc()
             .collect();
         let mut rows = self.index().named(&wanted)?;
+        if rows.is_empty() {
+            // The cache is shared, and another process may have scanned while the file was replaced.
+            self.refresh();
+            rows = self.index().named(&wanted)?;
+        }
         if rows.iter().any(|row| row.scope != Scope::Brain) {
             rows.retain(|row| row.scope != Scope::Brain);
         }
