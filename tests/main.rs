@@ -4,12 +4,14 @@
 mod agent_hooks;
 mod anchor_failures;
 mod anchor_history;
+mod anchor_names;
 mod anchors;
 mod bad_input;
 mod brain;
 mod brief;
 mod cache;
 mod committing;
+mod config_keys;
 mod consolidating;
 mod credentials;
 mod daily_loop;

@@ -58,10 +58,19 @@ impl Codebase {
     pub fn target(&self, at: &str) -> Result<Target> {
         let parsed = Target::parse(at);
         if parsed.part != Part::Whole && self.snapshot.has(at)? {
-            Ok(Target::whole(at))
-        } else {
-            Ok(parsed)
+            return Ok(Target::whole(at));
         }
+        // `package.json#scripts.test:2` is a key, and no line.
+        if let (Part::Lines(..), Part::Symbol(_)) = (&parsed.part, Target::parse(&parsed.path).part)
+            && !self.snapshot.has(&parsed.path)?
+        {
+            let path = Target::parse(&parsed.path).path;
+            if self.snapshot.has(&path)? {
+                let part = Part::Symbol(at[path.len() + 1..].to_owned());
+                return Ok(Target { path, part });
+            }
+        }
+        Ok(parsed)
     }
 
     /// A hash of the names and contents of the files that these paths cover, whatever their line

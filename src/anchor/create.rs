@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::lang::{Language, Outline};
+use super::hints::{self, LISTED_NAMES};
+use super::lang::Language;
 use super::place::Place;
 use super::snapshot::Content;
 use super::source::Source;
@@ -15,9 +16,6 @@ use crate::base::text::{near_matches, some_of};
 use crate::git::{FileKind, real_path};
 use crate::model::target::{Part, Target};
 use crate::model::{Anchor, Location};
-
-/// How many names a hint lists.
-const LISTED_NAMES: usize = 10;
 
 impl Tracker {
     /// An anchor on what `at` names now, with its full name and its fingerprint.
@@ -87,7 +85,12 @@ impl Tracker {
         } else {
             format!("did you mean {}?", near.join(", ")).into()
         };
-        Code::NotFound.because(format!("`{path}` names no file"), remedy)
+        let nor = if path.contains(['/', '.']) {
+            ""
+        } else {
+            " and no definition"
+        };
+        Code::NotFound.because(format!("`{path}` names no file{nor}"), remedy)
     }
 }
 
@@ -102,26 +105,26 @@ fn lines_place(target: &Target, source: &Rc<Source>) -> Result<Place> {
         Some(place) if first >= 1 && last <= count => Ok(place),
         _ => Err(Code::NotFound.because(
             format!("`{target}` names no text"),
-            format!(
-                "name FIRST-LAST from 1 to {count}, the lower first, and not blank lines alone"
-            ),
+            hints::for_unknown_lines(&target.path, &source.text, (first, last)),
         )),
     }
 }
 
 fn symbol_place(path: &str, source: &Rc<Source>, name: &str) -> Result<Place> {
-    if source.language.is_none() {
+    let Some(syntax) = source.syntax else {
         return Err(Code::Invalid.because(
-            format!("symbols are known only in {}", Language::names()),
-            format!("name lines instead: {path}:10-24"),
+            format!(
+                "symbols are known only in {}, keys in JSON, YAML, TOML and INI, and sections in Markdown",
+                Language::names()
+            ),
+            hints::lines_instead(path, &source.text, name),
         ));
-    }
-    let outline = source.outline();
-    match outline.matching(name).as_slice() {
+    };
+    match source.matching(name).as_slice() {
         [symbol] => Ok(Place::of_symbol(path, source, symbol)),
         [] => Err(Code::NotFound.because(
-            format!("{path} does not define `{name}`"),
-            hint_for_unknown_name(outline, name),
+            format!("{path} {} `{name}`", syntax.lacks()),
+            hints::for_unknown_name(path, source, name),
         )),
         several => {
             let names: Vec<&str> = several.iter().map(|symbol| symbol.name.as_str()).collect();
@@ -130,24 +133,6 @@ fn symbol_place(path: &str, source: &Rc<Source>, name: &str) -> Result<Place> {
                 format!("name one of {}", some_of(&names, LISTED_NAMES)),
             ))
         }
-    }
-}
-
-fn hint_for_unknown_name(outline: &Outline, typed: &str) -> String {
-    let symbols = outline.symbols.iter();
-    let names: Vec<&str> = symbols.map(|symbol| symbol.name.as_str()).collect();
-    // Written as paths, names are also matched by their last part alone.
-    let as_path = |name: &str| name.replace("::", "/").replace('.', "/");
-    let paths: Vec<String> = names.iter().map(|name| as_path(name)).collect();
-    let near = near_matches(&as_path(typed), paths.iter().map(String::as_str));
-    if !near.is_empty() {
-        format!("did you mean {}?", near.join(", ").replace('/', "."))
-    } else if let Some((line, _)) = outline.broken.first() {
-        format!("the file does not parse at line {line}; mend that, or name lines instead")
-    } else if names.is_empty() {
-        "it defines nothing; name lines instead".to_owned()
-    } else {
-        format!("it defines {}", some_of(&names, LISTED_NAMES))
     }
 }
 

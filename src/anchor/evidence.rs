@@ -10,16 +10,19 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::fingerprint::{ALIKE, Fingerprint, VERY_ALIKE};
-use super::lang::{Symbol, short_name};
+use super::fingerprint::{ALIKE, Fingerprint, Scheme, VERY_ALIKE};
+use super::outline::{Standing, Symbol, is_parent, short_name};
 use super::place::{Place, locate};
 use super::renames::file_name;
 use super::source::Source;
+use super::{find, keys};
 use crate::git::Oid;
 use crate::model::target::{Part, Target};
 
 /// A symbol that kept its name beats any that did not, however alike that is.
 const KEPT_NAME_BONUS: f32 = 1.0;
+/// Of two that are otherwise equal, one that may be misread loses.
+const DOUBT_PENALTY: f32 = 0.5;
 
 /// Content that is not where its anchor says.
 pub struct Sought<'a> {
@@ -29,6 +32,8 @@ pub struct Sought<'a> {
     pub home: Option<&'a str>,
     /// The last commit that had it in its place, if history has one.
     pub origin: Option<Oid>,
+    /// The telling word of its name, if it has one.
+    pub word: Option<String>,
 }
 
 /// How closely a file is looked at. Comparing needs a file to be parsed, so not all can be.
@@ -91,7 +96,11 @@ impl Sought<'_> {
         namesake: &Symbol,
         earlier: impl FnOnce() -> Option<&'a Symbol>,
     ) -> bool {
-        if namesake.has(self.print) {
+        if self.print.scheme == Scheme::Key {
+            let is_same_key = matches!(&self.target.part, Part::Symbol(name) if keys::path::has_same_keys(name, &namesake.name));
+            is_same_key
+                && earlier().is_none_or(|old| namesake.has(self.print) && !old.has(self.print))
+        } else if namesake.has(self.print) {
             !earlier().is_some_and(|old| old.has(self.print))
         } else if self.is_renamed_file(path) {
             true
@@ -103,13 +112,9 @@ impl Sought<'_> {
     fn copies_in(&self, file: &Candidate<'_>) -> Vec<Place> {
         let mut copies = Vec::new();
         if let Part::Symbol(name) = &self.target.part {
-            // The name is part of the content, so a file without it need not be parsed.
-            let name = short_name(name);
-            if file.source.text.contains(name) {
-                for symbol in &file.source.outline().symbols {
-                    if symbol.has(self.print) && short_name(&symbol.name) == name {
-                        copies.push(Place::of_symbol(file.path, file.source, symbol));
-                    }
+            if self.may_be_named_in(file) {
+                for symbol in find::copies(file.source.outline(), name, self.print) {
+                    copies.push(Place::of_symbol(file.path, file.source, symbol));
                 }
             }
         } else {
@@ -139,12 +144,16 @@ impl Sought<'_> {
     }
 
     fn edited_symbol(&self, name: &str, file: &Candidate<'_>) -> Result<Option<Edited>> {
-        if !self.is_compared(file) && !file.source.text.contains(short_name(name)) {
+        if !self.is_compared(file) && !self.may_be_named_in(file) {
             return Ok(None);
         }
         let mut best: Option<(f32, &Symbol)> = None;
         for symbol in &file.source.outline().symbols {
-            if let Some(score) = self.score(name, symbol, file)?
+            let score = match self.print.scheme {
+                Scheme::Key => self.score_of_key(name, symbol, file)?,
+                _ => self.score(name, symbol, file)?,
+            };
+            if let Some(score) = score
                 && best.is_none_or(|(best_score, _)| score >= best_score)
             {
                 best = Some((score, symbol));
@@ -170,21 +179,68 @@ impl Sought<'_> {
         let is_alike_enough =
             kept_name || self.is_compared(file) && (is_at_home || likeness >= VERY_ALIKE);
         // A parent is much like its only member.
-        let is_parent = name
-            .strip_prefix(&symbol.name)
-            .is_some_and(|rest| rest.starts_with('.'));
-        if !is_alike_enough || is_parent {
+        if !is_alike_enough || is_parent(&symbol.name, name) {
             return Ok(None);
         }
-        let is_new = match (file.earlier)()? {
-            Earlier::Was(old) => old.symbol(&symbol.name).is_none(),
+        let is_new = self.is_new(symbol, file)?;
+        let bonus = if kept_name { KEPT_NAME_BONUS } else { 0.0 };
+        let penalty = if symbol.standing == Standing::Doubtful {
+            DOUBT_PENALTY
+        } else {
+            0.0
+        };
+        Ok(is_new.then_some(likeness + bonus - penalty))
+    }
+
+    /// A key means what its whole name says. Under another name even the same value has changed, as
+    /// when a dependency has become one for development only.
+    fn score_of_key(&self, name: &str, key: &Symbol, file: &Candidate<'_>) -> Result<Option<f32>> {
+        let likeness = self.print.likeness(&key.print);
+        let is_at_home = self.home == Some(file.path);
+        let has_same_value = key.has(self.print);
+        let is_alike = has_same_value || self.is_compared(file) && likeness >= ALIKE;
+        let has_same_keys = (is_alike || short_name(name) == short_name(&key.name))
+            && keys::path::has_same_keys(name, &key.name);
+        if key.name == name && self.is_renamed_file(file.path) {
+            return Ok(Some(likeness + KEPT_NAME_BONUS));
+        }
+        let may_be_ours = if has_same_keys {
+            // The items of a list have the same keys, so there the value must speak too.
+            is_alike || keys::path::is_shifted(name, &key.name)
+        } else {
+            is_alike
+                && is_at_home
+                && keys::path::is_relative(name, &key.name)
+                && !is_parent(&key.name, name)
+        };
+        let bonus = if has_same_keys { KEPT_NAME_BONUS } else { 0.0 };
+        Ok((may_be_ours && self.is_new(key, file)?).then_some(likeness + bonus))
+    }
+
+    /// Whether a symbol cannot be another one, which was there beside ours.
+    fn is_new(&self, symbol: &Symbol, file: &Candidate<'_>) -> Result<bool> {
+        Ok(match (file.earlier)()? {
+            Earlier::Was(old) => match old.symbol(&symbol.name) {
+                // In a file with errors the anchor may have been made under a misread name.
+                Some(then) => {
+                    then.has(self.print)
+                        && then.alias.is_some()
+                        && self.print.scheme == Scheme::Symbol
+                }
+                None => true,
+            },
             Earlier::Absent => true,
             Earlier::Unknown => {
                 symbol.print.digest != self.print.digest && !self.print.is_trivial()
             }
-        };
-        let bonus = if kept_name { KEPT_NAME_BONUS } else { 0.0 };
-        Ok(is_new.then_some(likeness + bonus))
+        })
+    }
+
+    /// A file that lacks the name need not be parsed.
+    fn may_be_named_in(&self, file: &Candidate<'_>) -> bool {
+        self.word
+            .as_ref()
+            .is_none_or(|word| file.source.text.contains(word))
     }
 
     fn edited_lines(&self, file: &Candidate<'_>) -> Result<Option<Edited>> {
@@ -205,7 +261,7 @@ impl Sought<'_> {
         };
         let is_new = match (file.earlier)()? {
             Earlier::Was(old) => locate(file.path, &old, &place.target.part, &place.print)
-                .is_none_or(|then| !then.is_unchanged),
+                .is_none_or(|then| !then.is_unchanged()),
             Earlier::Absent => true,
             Earlier::Unknown => place.print.digest != self.print.digest,
         };
@@ -245,6 +301,7 @@ mod tests {
             target: &place.target,
             print: &place.fingerprint(),
             home: None,
+            word: None,
             origin: match earlier {
                 Earlier::Unknown => None,
                 _ => Oid::parse(&"1".repeat(40)),

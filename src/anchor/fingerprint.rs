@@ -1,8 +1,8 @@
 //! The `hash` of an anchor. It carries all that is needed to find the content again without
 //! history.
 //!
-//! `s1.DIGEST.SIZE.SKETCH` is a symbol's and `l1.DIGEST.SIZE.SKETCH.ENDS` a line range's. Either
-//! may end in `.xN`, when its file held N copies. These are stored data, and golden tests pin them.
+//! It is `SCHEME.DIGEST.SIZE.SKETCH`, and a line range's goes on with `.ENDS`. Either may end in
+//! `.xN`, when its file held N copies. These are stored data, and golden tests pin them.
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -28,9 +28,47 @@ const TELLING_TOKENS: usize = 20;
 /// Two characters that stand for a line without its indent.
 pub type Mark = [u8; 2];
 
+/// What was fingerprinted, and how. A version that does not know a scheme calls the anchor unknown.
+/// So whatever an earlier version would fail to find, and call gone, needs a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    /// A definition that every version can find, by its syntax tree.
+    Symbol,
+    /// As `Symbol`, in a language that the first release lacks, or in a file that it misreads.
+    Definition,
+    /// A definition that does not parse, by its tokens.
+    Tokens,
+    Key,
+    Section,
+    Lines,
+}
+
+impl Scheme {
+    const ALL: [Scheme; 6] = [
+        Scheme::Symbol,
+        Scheme::Definition,
+        Scheme::Tokens,
+        Scheme::Key,
+        Scheme::Section,
+        Scheme::Lines,
+    ];
+
+    fn prefix(self) -> &'static str {
+        match self {
+            Scheme::Symbol => "s1",
+            Scheme::Definition => "d1",
+            Scheme::Tokens => "t1",
+            Scheme::Key => "k1",
+            Scheme::Section => "m1",
+            Scheme::Lines => "l1",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Fingerprint {
+    pub scheme: Scheme,
     pub digest: String,
     /// In tokens, or in lines that are not blank.
     pub size: usize,
@@ -47,31 +85,23 @@ pub struct Fingerprint {
 pub struct Sketch([u32; SKETCH_LENGTH]);
 
 impl Fingerprint {
-    pub fn of_tokens(tokens: &[impl AsRef<str>]) -> Fingerprint {
+    pub fn of_tokens(scheme: Scheme, tokens: &[impl AsRef<str>]) -> Fingerprint {
         let words: Vec<&str> = tokens
             .iter()
             .map(AsRef::as_ref)
             .filter(|token| ![OPEN, CLOSE].contains(token))
             .collect();
-        Fingerprint::new(
-            Self::digest_of(tokens),
-            words.len(),
-            Sketch::of(&words),
-            None,
-        )
+        let digest = Self::digest_of(tokens);
+        Fingerprint::new(scheme, digest, words.len(), Sketch::of(&words))
     }
 
-    pub fn new(
-        digest: String,
-        size: usize,
-        sketch: Sketch,
-        ends: Option<[Mark; 2]>,
-    ) -> Fingerprint {
+    pub fn new(scheme: Scheme, digest: String, size: usize, sketch: Sketch) -> Fingerprint {
         Fingerprint {
+            scheme,
             digest,
             size,
             sketch: sketch.letters().map(char::from).collect(),
-            ends,
+            ends: None,
             copies: 1,
         }
     }
@@ -97,29 +127,32 @@ impl Fingerprint {
 
     /// Whether there is too little content to know it by.
     pub fn is_trivial(&self) -> bool {
-        match self.ends {
-            Some(_) => self.size < TELLING_LINES,
-            None => self.size < TELLING_TOKENS,
+        match self.scheme {
+            Scheme::Lines => self.size < TELLING_LINES,
+            _ => self.size < TELLING_TOKENS,
         }
     }
 
     /// `None` also for a later version's.
     pub fn parse(text: &str) -> Option<Fingerprint> {
         let mut parts = text.split('.');
-        let version = parts.next()?;
+        let prefix = parts.next()?;
+        let scheme = Scheme::ALL
+            .into_iter()
+            .find(|each| each.prefix() == prefix)?;
         let digest = parts.next()?.to_owned();
         let size = parts.next()?.parse::<NonZeroU32>().ok()?.get() as usize;
         let sketch = parts.next()?.to_owned();
-        let ends = match version {
-            "s1" => None,
-            "l1" => Some(parse_ends(parts.next()?)?),
-            _ => return None,
+        let ends = match scheme {
+            Scheme::Lines => Some(parse_ends(parts.next()?)?),
+            _ => None,
         };
         let copies = match parts.next() {
             Some(copies) => copies.strip_prefix('x')?.parse().ok()?,
             None => 1,
         };
         Some(Fingerprint {
+            scheme,
             digest,
             size,
             sketch,
@@ -138,9 +171,9 @@ fn parse_ends(text: &str) -> Option<[Mark; 2]> {
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let version = if self.ends.is_some() { "l1" } else { "s1" };
+        let prefix = self.scheme.prefix();
         let size = self.size.max(1);
-        write!(f, "{version}.{}.{size}.{}", self.digest, self.sketch)?;
+        write!(f, "{prefix}.{}.{size}.{}", self.digest, self.sketch)?;
         if let Some(ends) = &self.ends {
             write!(f, ".{}", String::from_utf8_lossy(ends.as_flattened()))?;
         }
@@ -215,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_fingerprint_is_written_as_it_was_read() {
-        for text in ["s1.abc.12.def", "s1.abc.12.def.x2", "l1.abc.3.def.k3f9.x4"] {
+        for text in ["s1.abc.12.def", "k1.abc.12.def.x2", "l1.abc.3.def.k3f9.x4"] {
             assert_eq!(Fingerprint::parse(text).unwrap().to_string(), text);
         }
     }

@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use super::codebase::Codebase;
 use super::evidence::{Candidate, Earlier, Scrutiny, Sought};
 use super::history::History;
-use super::lang::{Symbol, short_name};
 use super::memo::Table;
+use super::outline::{Symbol, short_name};
 use super::pool::{FileType, Namesake, Pool, Pools, Selection};
 use super::renames::file_name;
 use super::snapshot::Content;
@@ -115,6 +115,7 @@ impl Surveyor<'_> {
             print,
             home,
             origin,
+            ..
         } = self.sought;
         let key = Table::History.key((
             "survey",
@@ -226,7 +227,12 @@ impl Surveyor<'_> {
             earlier.is_some_and(|old| old.print.digest == namesake.symbol.print.digest)
         };
         for namesake in pool
-            .namesakes(short_name(name), sought.origin, is_as_at_origin)?
+            .namesakes(
+                short_name(name),
+                sought.word.as_deref(),
+                sought.origin,
+                is_as_at_origin,
+            )?
             .iter()
         {
             let earlier = || self.earlier_symbol(namesake);

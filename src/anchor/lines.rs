@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::fingerprint::{Fingerprint, Mark, Sketch, stable_hash};
+use super::fingerprint::{Fingerprint, Mark, Scheme, Sketch, stable_hash};
 use crate::base::text::BASE32;
 
 /// More copies than this are not told apart.
@@ -71,7 +71,9 @@ impl Lines {
         for line in lines {
             sketch = sketch.with(&sketch_of(line));
         }
-        let mut print = Fingerprint::new(self.digest(start..end), lines.len(), sketch, Some(ends));
+        let mut print =
+            Fingerprint::new(Scheme::Lines, self.digest(start..end), lines.len(), sketch);
+        print.ends = Some(ends);
         print.copies = self.copies(&print).len();
         Some(print)
     }
@@ -186,6 +188,28 @@ impl Lines {
         let common = lines.iter().map(indent).min().unwrap_or(0);
         let unindented: Vec<&str> = lines.iter().map(|line| &line.text[common..]).collect();
         Fingerprint::digest_of(&unindented)
+    }
+}
+
+/// Gives the line on which a byte of a text stands.
+pub struct LineNumbers {
+    line_ends: Vec<usize>,
+}
+
+impl LineNumbers {
+    pub fn of(text: &str) -> LineNumbers {
+        LineNumbers {
+            line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
+        }
+    }
+
+    pub fn at(&self, byte: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < byte) + 1
+    }
+
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        let last_byte = bytes.end.saturating_sub(1).max(bytes.start);
+        (self.at(bytes.start), self.at(last_byte))
     }
 }
 

@@ -4,30 +4,39 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | Making an anchor, and saying what became of one | `create`, `story` |
-//! | Finding code that is not where it was | `seek`, with `leads`, `pool` and `evidence` |
+//! | Making an anchor, and saying what became of one | `create`, `named`, `hints`, `story` |
+//! | Finding code that is not where it was | `seek`, with `leads`, `pool`, `evidence` and `edits` |
 //! | Asking history | `origin`, `renames`, `history` |
-//! | Reading code | `place`, `codebase`, `source`, `snapshot` |
-//! | Fingerprints | `lang`, `lines`, `fingerprint` |
+//! | Reading code | `place`, `codebase`, `source`, `find`, `snapshot` |
+//! | What a file has with a name | `syntax`, with `lang`, `keys` and `sections`; `outline` |
+//! | Fingerprints | `lines`, `fingerprint` |
 //! | Keeping costly answers for later commands | `memo` |
 
 mod codebase;
 mod create;
+mod edits;
 mod evidence;
+mod find;
 mod fingerprint;
+mod hints;
 mod history;
+mod keys;
 mod lang;
 mod leads;
 mod lines;
 mod memo;
+mod named;
 mod origin;
+mod outline;
 mod place;
 mod pool;
 mod renames;
+mod sections;
 mod seek;
 mod snapshot;
 mod source;
 mod story;
+mod syntax;
 mod tracker;
 mod verdict;
 

@@ -11,8 +11,10 @@ use crate::git::Oid;
 use crate::model::target::Target;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Origin {
-    commit: Oid,
+pub struct Origin {
+    pub commit: Oid,
+    /// The commit that took the content away, unless only the work tree did.
+    pub next: Option<Oid>,
     /// How many changes of the file lie between, not counting the one that came right after it.
     later_changes: usize,
 }
@@ -28,13 +30,17 @@ pub fn last_held(
     tip: Oid,
     target: &Target,
     print: &Fingerprint,
-) -> Result<Option<Oid>> {
+) -> Result<Option<Origin>> {
     let holds = |commit| -> Result<bool> {
         let located = locate_at(history, commit, target, print)?;
-        Ok(located.is_some_and(|located| located.is_unchanged))
+        Ok(located.is_some_and(|located| located.is_unchanged()))
     };
     if holds(tip)? {
-        return Ok(Some(tip));
+        return Ok(Some(Origin {
+            commit: tip,
+            next: None,
+            later_changes: 0,
+        }));
     }
     let paths = [target.path.as_str()];
     let Some(newest) = history.last_change(tip, &paths)? else {
@@ -42,7 +48,7 @@ pub fn last_held(
     };
     let key = |change: Oid| history.key(("origin", change, target.to_string(), print.to_string()));
 
-    let origin: Option<Origin> = history.memo.get_or(key(newest), || {
+    history.memo.get_or(key(newest), || {
         let mut changes = history.changes(newest, &paths);
         let mut later_changes = 0;
         while let Some(change) = changes.next_change()? {
@@ -56,14 +62,14 @@ pub fn last_held(
             {
                 return Ok(Some(Origin {
                     commit: parent,
+                    next: Some(change.commit),
                     later_changes,
                 }));
             }
             later_changes += 1;
         }
         Ok(None)
-    })?;
-    Ok(origin.map(|origin| origin.commit))
+    })
 }
 
 /// Where a commit holds the target. Content that may yet be fetched is a failure, so that no answer

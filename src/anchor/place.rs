@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use super::fingerprint::{ALIKE, Fingerprint};
-use super::lang::Symbol;
+use super::find::{self, Sameness};
+use super::fingerprint::{ALIKE, Fingerprint, Scheme};
 use super::lines::Span;
+use super::outline::Symbol;
 use super::source::Source;
+use super::syntax::Syntax;
 use crate::model::target::{Part, Target};
 
 /// Code that an anchor names.
@@ -21,7 +23,7 @@ pub struct Place {
 /// Where fingerprinted content was found.
 pub struct Located {
     pub place: Place,
-    pub is_unchanged: bool,
+    pub sameness: Sameness,
 }
 
 impl Place {
@@ -31,7 +33,7 @@ impl Place {
                 path: path.to_owned(),
                 part: Part::Symbol(symbol.name.clone()),
             },
-            spans: symbol.spans(),
+            spans: symbol.spans.clone(),
             source: Rc::clone(source),
             print: symbol.print.clone(),
         }
@@ -53,9 +55,12 @@ impl Place {
     /// What an anchor on this place stores.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let mut print = self.print.clone();
-        if matches!(self.target.part, Part::Symbol(_)) {
-            let symbols = self.source.outline().symbols.iter();
-            print.copies = symbols.filter(|other| other.has(&self.print)).count();
+        if let Part::Symbol(name) = &self.target.part {
+            print.copies = find::count_copies(self.source.outline(), name, &self.print);
+        }
+        // The first release knows a language only by a file's ending.
+        if print.scheme == Scheme::Symbol && Syntax::of(&self.target.path).is_none() {
+            print.scheme = Scheme::Definition;
         }
         print
     }
@@ -70,15 +75,19 @@ impl Located {
     pub fn unchanged(place: Place) -> Located {
         Located {
             place,
-            is_unchanged: true,
+            sameness: Sameness::Unchanged,
         }
     }
 
     pub fn edited(place: Place) -> Located {
         Located {
             place,
-            is_unchanged: false,
+            sameness: Sameness::Edited,
         }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.sameness != Sameness::Edited
     }
 }
 
@@ -92,11 +101,9 @@ pub fn locate(
 ) -> Option<Located> {
     match part {
         Part::Symbol(name) => {
-            let symbol = source.outline().named(name)?;
-            Some(Located {
-                place: Place::of_symbol(path, source, symbol),
-                is_unchanged: symbol.has(print),
-            })
+            let (symbol, sameness) = source.find(name, print)?;
+            let place = Place::of_symbol(path, source, &symbol);
+            Some(Located { place, sameness })
         }
         Part::Lines(first, last) => locate_lines(path, source, (*first, *last), print),
         Part::Whole => None,
@@ -145,7 +152,7 @@ mod tests {
         let print = old.lines().fingerprint((1, 3)).unwrap();
         let new = Source::for_test("a.txt", new);
         let located = locate("a.txt", &new, &Part::Lines(1, 3), &print)?;
-        Some((located.place.target.to_string(), located.is_unchanged))
+        Some((located.place.target.to_string(), located.is_unchanged()))
     }
 
     #[test]

@@ -12,10 +12,11 @@ use anyhow::Result;
 
 use super::codebase::Codebase;
 use super::fingerprint::{Fingerprint, Mark, stable_hash};
-use super::lang::{Language, Symbol, short_name};
 use super::lines::{mark_of, words};
+use super::outline::{Symbol, short_name};
 use super::renames::file_name;
 use super::snapshot::Content;
+use super::syntax::Syntax;
 use crate::git::Oid;
 use crate::store::FOLDER;
 
@@ -25,8 +26,8 @@ const HELD_PATHS: usize = 100_000;
 /// Code moves only between files of one kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum FileType {
-    Family(Language),
-    Extension(Option<String>),
+    Family(Syntax),
+    Extension(String),
 }
 
 /// The pools of one snapshot.
@@ -89,12 +90,12 @@ struct Index {
 
 impl FileType {
     pub fn of(path: &str) -> FileType {
-        match Language::of(path) {
-            Some(language) => FileType::Family(language.family()),
-            None => {
-                let parts = file_name(path).rsplit_once('.');
-                FileType::Extension(parts.map(|(_, extension)| extension.to_lowercase()))
-            }
+        let ending = file_name(path).rsplit_once('.').map(|(_, ending)| ending);
+        match (Syntax::of(path), ending) {
+            (Some(syntax), _) => FileType::Family(syntax.family()),
+            (None, Some(ending)) => FileType::Extension(ending.to_lowercase()),
+            // Most files with no ending from which code moves are shell scripts.
+            (None, None) => FileType::of("script.sh"),
         }
     }
 }
@@ -181,7 +182,7 @@ impl Pool {
         )
     }
 
-    /// The symbols of this short name, in the files that can be read. Those that `is_as_at_origin`
+    /// The symbols of this short name, in the readable files that have its telling word. Those that `is_as_at_origin`
     /// accepts cannot be lost code, and may be left out.
     ///
     /// Telling that takes the file's earlier version, which is not worth reading for one asker. But if
@@ -190,6 +191,7 @@ impl Pool {
     pub fn namesakes(
         &self,
         name: &str,
+        word: Option<&str>,
         origin: Option<Oid>,
         is_as_at_origin: impl Fn(&Namesake) -> bool,
     ) -> Result<Rc<Vec<Namesake>>> {
@@ -202,7 +204,7 @@ impl Pool {
             return Ok(Rc::clone(&known.list));
         }
         let mut namesakes = Vec::new();
-        for path in self.mentioning(name) {
+        for path in self.mentioning(word) {
             let Content::Present(source) = self.code.source(&path)? else {
                 continue;
             };
@@ -248,11 +250,11 @@ impl Pool {
         files
     }
 
-    /// The readable files that have the longest word of a name. An operator's name may have none.
-    fn mentioning(&self, name: &str) -> Vec<String> {
+    /// The readable files that have a word. With no word, all of them.
+    fn mentioning(&self, word: Option<&str>) -> Vec<String> {
         self.index_words();
         let index = self.index.borrow();
-        let paths: Vec<&String> = match words(name).max_by_key(|word| word.len()) {
+        let paths: Vec<&String> = match word {
             Some(word) => {
                 let positions = index.by_word.get(&stable_hash(word)).into_iter().flatten();
                 positions.map(|&at| &index.paths[at as usize]).collect()

@@ -4,19 +4,26 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::lang::{Language, Outline, Symbol};
+use super::find::{self, Sameness};
+use super::fingerprint::{Fingerprint, Scheme};
 use super::lines::{Lines, Span};
 use super::memo::{Memo, Table};
+use super::outline::{Outline, Symbol};
+use super::syntax::Syntax;
 use crate::base::text::digest;
 use crate::model::{encoding, secret};
 
 /// A search through a large repository reads many files, and must not hold them all.
 const HELD_BYTES: usize = 16 << 20;
+/// Reading back the outline of a larger file, such as a lock file, costs more than a command may.
+const LARGE_BYTES: usize = 64 << 10;
 
 pub struct Source {
     pub text: String,
-    /// `None` if this binary has no grammar for it.
-    pub language: Option<Language>,
+    /// `None` if nothing in it can be named.
+    pub syntax: Option<Syntax>,
+    /// Stands for its content and its syntax.
+    pub key: u64,
     memo: Rc<Memo>,
     outline: OnceCell<Outline>,
     /// Where each full name stands among the outline's symbols.
@@ -44,15 +51,17 @@ impl Sources {
 
     /// `None` for a binary file.
     pub fn of(&self, path: &str, bytes: &[u8]) -> Option<Rc<Source>> {
-        let language = Language::of(path);
-        let key = digest((language, bytes));
+        let syntax = Syntax::of(path);
+        let key = digest((syntax, bytes));
         let mut held = self.held.borrow_mut();
         if let Some(known) = held.get(&key) {
             return Some(Rc::clone(known));
         }
+        let text = decode(bytes)?;
         let source = Rc::new(Source {
-            text: decode(bytes)?,
-            language,
+            syntax: syntax.or_else(|| Syntax::of_script(&text)),
+            text,
+            key,
             memo: Rc::clone(&self.memo),
             outline: OnceCell::new(),
             positions: OnceCell::new(),
@@ -70,19 +79,64 @@ impl Sources {
 }
 
 impl Source {
-    /// It is empty if the language is not known.
+    /// It is empty if the syntax is not known.
     pub fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| {
-            let Some(language) = self.language else {
+            if self.syntax.is_none() {
                 return Outline::default();
-            };
-            let key = Table::Outlines.key((language, &self.text));
+            }
+            let key = Table::Outlines.key(self.key);
             self.memo.get(key).unwrap_or_else(|| {
-                let outline = Outline::parse(language, &self.text);
+                let outline = self.parse();
                 self.memo.put(key, &outline);
                 outline
             })
         })
+    }
+
+    /// What a user may mean by a name.
+    pub fn matching(&self, typed: &str) -> Vec<&Symbol> {
+        match self.syntax {
+            Some(syntax) => syntax.matching(self.outline(), typed),
+            None => Vec::new(),
+        }
+    }
+
+    /// The symbol that an anchor names. Of a large config file only this answer is kept, or a walk
+    /// through its history would fill the cache with outlines.
+    pub fn find(&self, name: &str, print: &Fingerprint) -> Option<(Symbol, Sameness)> {
+        if self.text.len() < LARGE_BYTES || print.scheme != Scheme::Key {
+            return self.find_in(self.outline(), name, print);
+        }
+        let key = Table::Outlines.key((self.key, name, print.to_string()));
+        self.memo.get(key).unwrap_or_else(|| {
+            let found = self.find_in(self.outline.get_or_init(|| self.parse()), name, print);
+            self.memo.put(key, &found);
+            found
+        })
+    }
+
+    fn find_in(
+        &self,
+        outline: &Outline,
+        name: &str,
+        print: &Fingerprint,
+    ) -> Option<(Symbol, Sameness)> {
+        let (symbol, sameness) = find::find(outline, name, print)?;
+        // What did not parse when it was anchored may do so in another layout.
+        if let Some(Syntax::Code(language)) = self.syntax
+            && print.scheme == Scheme::Tokens
+            && symbol.print.scheme != Scheme::Tokens
+            && language.digest_of_tokens(&self.text, &symbol.spans) == print.digest
+        {
+            return Some((symbol, Sameness::Unchanged));
+        }
+        Some((symbol, sameness))
+    }
+
+    fn parse(&self) -> Outline {
+        self.syntax
+            .map_or_else(Outline::default, |syntax| syntax.outline(&self.text))
     }
 
     /// The symbol with this very name, as another outline spells it. Unlike `Outline::named`, it
@@ -100,11 +154,7 @@ impl Source {
         self.lines.get_or_init(|| Lines::of(&self.text))
     }
 
-    pub fn excerpt(&self, spans: &[Span]) -> String {
-        lines_at(&self.text, spans)
-    }
-
-    /// As `excerpt`, without credentials. They are sought in the whole file, since the lines may be
+    /// These lines, without credentials. Those are sought in the whole file, since the lines may be
     /// part of a key.
     pub fn shown_excerpt(&self, spans: &[Span]) -> String {
         let text = self

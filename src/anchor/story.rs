@@ -154,7 +154,7 @@ impl Trail<'_> {
     /// Whether a version is the very content, in the file where it was anchored.
     fn is_original(&self, version: Option<&Located>) -> bool {
         version.is_some_and(|version| {
-            version.is_unchanged && version.place.target.path == self.anchored.path
+            version.is_unchanged() && version.place.target.path == self.anchored.path
         })
     }
 
@@ -170,8 +170,10 @@ impl Trail<'_> {
 fn differ(one: Option<&Located>, other: Option<&Located>) -> bool {
     match (one, other) {
         (Some(one), Some(other)) => {
-            one.place.target.path != other.place.target.path
-                || one.place.print.digest != other.place.print.digest
+            // An overload, or an error nearby, gives unchanged code another digest.
+            let is_same = one.is_unchanged() && other.is_unchanged()
+                || one.place.print.digest == other.place.print.digest;
+            !is_same || one.place.target.path != other.place.target.path
         }
         (None, None) => false,
         _ => true,

@@ -143,7 +143,7 @@ impl Tracker {
     }
 
     /// Whether a file or folder has this very name, or it is a glob that matches a file.
-    pub(super) fn names_anything(&self, at: &str) -> Result<bool> {
+    pub fn names_anything(&self, at: &str) -> Result<bool> {
         Ok(self.code.snapshot.has(at)? || is_glob(at) && self.matches_any(at)?)
     }
 

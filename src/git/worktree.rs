@@ -97,6 +97,27 @@ impl Repo {
         Ok(fields(&listed))
     }
 
+    /// Those of `worktree_files` that are text and have this word, in order.
+    pub fn files_with_word(&self, word: &str) -> Result<Vec<String>> {
+        // The user's settings may ask for colours, for paths from elsewhere, or for submodules.
+        let plain = ["--no-color", "--full-name", "--no-recurse-submodules"];
+        let search = [
+            "--untracked",
+            "-I",
+            "-l",
+            "-z",
+            "--fixed-strings",
+            "--word-regexp",
+            "-e",
+            word,
+        ];
+        let listed = self.ask(["grep"].iter().chain(&plain).chain(&search))?;
+        let mut files = fields(&listed.unwrap_or_default());
+        files.sort();
+        files.dedup();
+        Ok(files)
+    }
+
     /// The roots of this repository's other work trees.
     pub fn other_worktrees(&self) -> Result<Vec<PathBuf>> {
         let listed = self.run(["worktree", "list", "--porcelain", "-z"])?;

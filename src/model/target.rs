@@ -46,17 +46,26 @@ impl Target {
 
     /// `path#name`. A folder's name may hold a `#`, and so may a symbol's. The one that parts the
     /// two is the first with no slash after it, unless that slash is C++'s `operator/`.
+    ///
+    /// No stored name has any other slash, but a typed one may: `package.json#exports./cli`. Then
+    /// it is the first `#` after a file's ending.
     fn of_symbol(at: &str) -> Option<Target> {
-        for (sign, _) in at.match_indices('#') {
-            let name = &at[sign + 1..];
-            if !name.contains('/') || name.contains("operator") {
-                return Some(Target {
-                    path: at[..sign].to_owned(),
-                    part: Part::Symbol(name.to_owned()),
-                });
-            }
-        }
-        None
+        let signs = || at.match_indices('#').map(|(sign, _)| sign);
+        let ends_path =
+            |&sign: &usize| !at[sign..].contains('/') || at[sign..].contains("operator");
+        let follows_ending = |&sign: &usize| {
+            at[..sign].rsplit_once('.').is_some_and(|(_, ending)| {
+                ending.starts_with(|c: char| c.is_ascii_lowercase())
+                    && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            })
+        };
+        let sign = signs()
+            .find(ends_path)
+            .or_else(|| signs().find(follows_ending))?;
+        Some(Target {
+            path: at[..sign].to_owned(),
+            part: Part::Symbol(at[sign + 1..].to_owned()),
+        })
     }
 }
 
@@ -125,8 +134,9 @@ pub fn is_inside(path: &str, folder: &str) -> bool {
         .is_some_and(|rest| rest.starts_with('/'))
 }
 
+/// The signs in `a.rb#empty?` and `a.yml#steps[0]` are part of a name.
 pub fn is_glob(at: &str) -> bool {
-    at.contains(['*', '?', '[', '{'])
+    Target::parse(at).path.contains(['*', '?', '[', '{'])
 }
 
 /// The folder that a glob's fixed beginning names, which may be the root.

@@ -14,7 +14,20 @@ use crate::model::{Anchor, MAX_ANCHORS, Problem, ProblemCode, stays_inside};
 
 impl Project {
     /// A path that a user typed, from the repository's root. The root itself is empty.
+    /// A name after the path is left as it is.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
+        match Target::parse(typed) {
+            Target {
+                path,
+                part: Part::Symbol(name),
+            } if !path.ends_with(['/', '\\']) && !self.absolute(typed).exists() => {
+                Ok(format!("{}#{name}", self.file_from_root(&path)?))
+            }
+            _ => self.file_from_root(typed),
+        }
+    }
+
+    fn file_from_root(&self, typed: &str) -> Result<String> {
         let absolute = self.absolute(typed);
         // The user's own spelling of the root may pass through a link.
         let root = self.repo.root();
@@ -54,6 +67,20 @@ impl Project {
         }
     }
 
+    /// What a user means by a name with no path, such as `Store.append`. `None` if it is a path, or
+    /// if nothing has that name.
+    pub fn place_of_name(&self, typed: &str) -> Result<Option<String>> {
+        if typed.contains('/') || matches!(Target::parse(typed).part, Part::Lines(..)) {
+            return Ok(None);
+        }
+        let tracker = self.tracker();
+        let path = tracker.target(&self.place_from_root(typed)?).path;
+        if path.is_empty() || tracker.names_anything(&path)? {
+            return Ok(None);
+        }
+        Ok(tracker.only_named(typed)?.map(|target| target.to_string()))
+    }
+
     /// As `anchor` for each. Too many are refused before any code is read.
     pub fn anchors(&self, typed: &[String]) -> Result<Vec<Anchor>> {
         let mut seen = HashSet::new();
@@ -72,7 +99,10 @@ impl Project {
 
     /// An anchor on the code that a user named.
     pub fn anchor(&self, typed: &str) -> Result<Anchor> {
-        let at = self.place_from_root(typed)?;
+        let at = match self.place_of_name(typed)? {
+            Some(at) => at,
+            None => self.place_from_root(typed)?,
+        };
         if at.is_empty() {
             return Err(Code::Invalid.because(
                 "an anchor cannot be the whole repository",

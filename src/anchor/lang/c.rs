@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::names;
-use super::rules::{Candidate, Defined, Grammar, Literal, Role, Rules, Visit, text};
+use super::lexer::Lexicon;
+use super::rules::{Candidate, Defined, Grammar, HeadReader, Literal, Role, Rules, Visit, text};
+use super::{c_head, names};
 
 pub struct C;
 
@@ -60,6 +61,27 @@ impl Rules for C {
             _ => None,
         }
     }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            has_directives: true,
+            has_macros: true,
+            ..Lexicon::BRACES
+        }
+    }
+
+    /// `class EXPORT Store {…}` and `BEGIN_MACRO namespace db {…}` pass for functions that have no
+    /// parameters.
+    fn is_misread(&self, node: Node<'_>) -> bool {
+        node.kind() == "function_definition"
+            && node
+                .child_by_field_name("declarator")
+                .is_some_and(|declarator| declarator.kind() == "identifier")
+    }
+
+    fn head_reader(&self) -> Option<HeadReader> {
+        Some(c_head::defined_by)
+    }
 }
 
 fn named(candidate: &Candidate<'_>, role: Role) -> Option<Defined> {
@@ -71,7 +93,7 @@ fn type_with_body(candidate: &Candidate<'_>) -> Option<Defined> {
     candidate.field("body")?;
     let own = named(candidate, Role::Other)?;
     // `typedef struct point {…} point;` is one definition, and the typedef has been counted.
-    if let Some(parent) = candidate.parent
+    if let Some(parent) = candidate.parent()
         && parent.kind() == "type_definition"
         && declared(parent, candidate.source).is_some_and(|alias| alias.name == own.name)
     {

@@ -7,44 +7,56 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
+use super::names;
 use super::rules::{Candidate, Role, Rules};
+use crate::anchor::lines::Span;
 
 /// A definition's tokens are hashed for itself and again for each parent, so nesting is bounded.
 const MAX_NESTING: usize = 16;
 
 pub struct Definition<'a> {
-    /// With its parents, joined by dots.
+    /// With its parents.
     pub name: String,
-    pub attributes: Vec<Node<'a>>,
+    pub role: Role,
+    /// See [`Rules::alters_earlier`].
+    pub alters_earlier: bool,
+    attributes: Vec<Node<'a>>,
     /// With the parents that are part of it.
     pub node: Node<'a>,
-    pub is_prototype: bool,
+    trailers: Vec<Node<'a>>,
 }
 
-impl Definition<'_> {
-    pub fn first_line(&self) -> usize {
-        let first = self.attributes.first().unwrap_or(&self.node);
-        first.start_position().row + 1
+impl<'a> Definition<'a> {
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'a>> {
+        let before = self.attributes.iter().chain([&self.node]);
+        before.chain(&self.trailers).copied()
     }
 
-    pub fn last_line(&self) -> usize {
+    /// Its bytes, if it has no syntax error.
+    pub fn sound_extent(&self) -> Option<(usize, usize)> {
+        let start = self.nodes().next()?.start_byte();
+        let is_sound = !self.nodes().any(|node| node.has_error());
+        is_sound.then_some((start, self.nodes().last()?.end_byte()))
+    }
+
+    pub fn span(&self) -> Span {
+        let start = self.attributes.first().unwrap_or(&self.node);
+        let first = start.start_position().row + 1;
         // A node that takes in its line end stops at the start of the next line.
-        let end = self.node.end_position();
+        let end = self.trailers.last().unwrap_or(&self.node).end_position();
         let last = if end.column == 0 {
             end.row
         } else {
             end.row + 1
         };
-        last.max(self.first_line())
+        (first, last.max(first))
     }
 }
 
-#[derive(Default)]
 pub struct Found<'a> {
-    /// In the order of the file.
+    /// In the order of the file, scopes included.
     pub definitions: Vec<Definition<'a>>,
-    /// The first and last line of each syntax error.
-    pub broken: Vec<(usize, usize)>,
+    pub has_errors: bool,
 }
 
 pub fn find<'a>(rules: &dyn Rules, root: Node<'a>, source: &'a str) -> Found<'a> {
@@ -52,7 +64,11 @@ pub fn find<'a>(rules: &dyn Rules, root: Node<'a>, source: &'a str) -> Found<'a>
         rules,
         source,
         path: Vec::new(),
-        found: Found::default(),
+        ancestors: Vec::new(),
+        found: Found {
+            definitions: Vec::new(),
+            has_errors: root.has_error(),
+        },
     };
     walk.enter(root, Scope::default());
     while let Some(ancestor) = walk.path.last_mut() {
@@ -62,6 +78,7 @@ pub fn find<'a>(rules: &dyn Rules, root: Node<'a>, source: &'a str) -> Found<'a>
             walk.enter(child, scope);
         } else {
             walk.path.pop();
+            walk.ancestors.pop();
         }
     }
     walk.found
@@ -72,11 +89,12 @@ struct Walk<'a, 'r> {
     source: &'a str,
     /// The ancestors of the node that is being entered, the root first.
     path: Vec<Ancestor<'a>>,
+    /// The nodes of `path`.
+    ancestors: Vec<Node<'a>>,
     found: Found<'a>,
 }
 
 struct Ancestor<'a> {
-    node: Node<'a>,
     /// The scope of its children.
     scope: Scope,
     children: Vec<Node<'a>>,
@@ -95,14 +113,10 @@ struct Scope {
 impl<'a> Walk<'a, '_> {
     fn enter(&mut self, node: Node<'a>, outer: Scope) {
         let children: Vec<Node<'a>> = node.named_children(&mut node.walk()).collect();
-        // A node has an error if anything in it has. The innermost such node shows the place.
-        if node.is_error() || node.has_error() && !children.iter().any(Node::has_error) {
-            let lines = (node.start_position().row + 1, node.end_position().row + 1);
-            self.found.broken.push(lines);
-        }
+        self.found.has_errors = self.found.has_errors || self.rules.is_misread(node);
         let scope = self.define(node, outer);
+        self.ancestors.push(node);
         self.path.push(Ancestor {
-            node,
             scope,
             children,
             entered: 0,
@@ -113,7 +127,7 @@ impl<'a> Walk<'a, '_> {
     fn define(&mut self, node: Node<'a>, outer: Scope) -> Scope {
         let candidate = Candidate {
             node,
-            parent: self.path.last().map(|parent| parent.node),
+            ancestors: &self.ancestors,
             source: self.source,
             in_function: outer.in_function,
         };
@@ -127,46 +141,61 @@ impl<'a> Walk<'a, '_> {
                 };
             }
         };
+        let own = names::storable(&defined.name);
         let name = match outer.name {
-            Some(parents) => format!("{parents}.{}", defined.name),
-            None => defined.name,
+            Some(parents) => format!("{parents}{}{own}", self.rules.joint(&candidate)),
+            None => own,
         };
         let inner = Scope {
             name: Some(name.as_str().into()),
             depth: outer.depth + 1,
             in_function: defined.role == Role::Function,
         };
-        if defined.role != Role::Scope {
-            let definition = self.whole_definition(name, node, defined.role);
-            self.found.definitions.push(definition);
-        }
+        let definition = self.made_whole(Definition {
+            name,
+            role: defined.role,
+            alters_earlier: self.rules.alters_earlier(&candidate),
+            attributes: Vec::new(),
+            node,
+            trailers: Vec::new(),
+        });
+        self.found.definitions.push(definition);
         inner
     }
 
-    /// Adds to a node the parents that are part of it, and the attributes that stand before those.
-    fn whole_definition(&self, name: String, mut node: Node<'a>, role: Role) -> Definition<'a> {
-        let mut earlier_siblings: &[Node<'a>] = &[];
-        for parent in self.path.iter().rev() {
-            if !self.rules.extends_to(parent.node, node, self.source) {
-                earlier_siblings = &parent.children[..parent.entered - 1];
-                break;
+    /// Adds the parents that are part of a definition, and what belongs to it on either side.
+    fn made_whole(&self, mut definition: Definition<'a>) -> Definition<'a> {
+        for (parent, &parent_node) in self.path.iter().zip(&self.ancestors).rev() {
+            if self
+                .rules
+                .extends_to(parent_node, definition.node, self.source)
+            {
+                definition.node = parent_node;
+                continue;
             }
-            node = parent.node;
+            let earlier = parent.children[..parent.entered - 1].iter().rev();
+            definition.attributes = adjoining(earlier, |node| self.rules.is_attribute(node));
+            definition.attributes.reverse();
+            let later = parent.children[parent.entered..].iter();
+            definition.trailers = adjoining(later, |node| self.rules.is_trailer(node));
+            break;
         }
-        let mut attributes = Vec::new();
-        for &sibling in earlier_siblings.iter().rev() {
-            if self.rules.is_attribute(sibling) {
-                attributes.push(sibling);
-            } else if !sibling.is_extra() {
-                break;
-            }
-        }
-        attributes.reverse();
-        Definition {
-            name,
-            attributes,
-            node,
-            is_prototype: role == Role::Prototype,
+        definition
+    }
+}
+
+/// The siblings that belong, up to the first that does not. Comments are passed over.
+fn adjoining<'s, 'a: 's>(
+    siblings: impl Iterator<Item = &'s Node<'a>>,
+    belongs: impl Fn(Node<'a>) -> bool,
+) -> Vec<Node<'a>> {
+    let mut found = Vec::new();
+    for &sibling in siblings {
+        if belongs(sibling) {
+            found.push(sibling);
+        } else if !sibling.is_extra() {
+            break;
         }
     }
+    found
 }

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::lexer::{Blocks, Lexicon};
 use super::names;
 use super::rules::{Candidate, Defined, Grammar, Literal, Punctuation, Role, Rules, Visit, text};
 
@@ -50,6 +51,14 @@ impl Rules for Go {
             // In the head of a loop, semicolons tell which clause is which.
             ";" => at.kind != "for_clause",
             _ => punctuation.is_trailing_comma(),
+        }
+    }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            blocks: Blocks::BracesAndLines,
+            raw_quotes: &["`"],
+            ..Lexicon::BRACES
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Java.
 
+use super::lexer::Lexicon;
 use super::names;
 use super::rules::{Candidate, Defined, Grammar, Literal, Role, Rules, Visit, text};
 
@@ -40,6 +41,13 @@ impl Rules for Java {
         match at.kind {
             "string_literal" => Some(Literal::String),
             _ => None,
+        }
+    }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            long_quotes: &["\"\"\""],
+            ..Lexicon::BRACES
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::lexer::{Blocks, Lexicon};
 use super::rules::{
     Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit,
 };
@@ -27,6 +28,10 @@ impl Rules for JavaScript {
                 load: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             },
         ]
+    }
+
+    fn interpreters(&self) -> &'static [&'static str] {
+        &["node"]
     }
 
     fn defines(&self, candidate: &Candidate<'_>) -> Option<Defined> {
@@ -139,6 +144,15 @@ impl Rules for JavaScript {
 
     fn is_interpolation(&self, node: Node<'_>) -> bool {
         node.kind() == "template_substitution"
+    }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            blocks: Blocks::BracesAndLines,
+            long_quotes: &["`"],
+            has_regex_literals: true,
+            ..Lexicon::BRACES
+        }
     }
 }
 

@@ -42,6 +42,30 @@ pub fn unescaped(content: &str, continued_line: ContinuedLine) -> String {
     plain
 }
 
+/// The text between single quotes that know no escapes but `\'` and `\\`, as `unescaped` gives it
+/// for the same string in double quotes.
+pub fn single_quoted(content: &str) -> String {
+    let pieces = content.split("\\\\");
+    let plain = pieces.map(|piece| piece.replace("\\'", "'").replace('\\', "\\\\"));
+    plain.collect::<Vec<_>>().join("\\\\")
+}
+
+/// A text of several lines without the indentation that those after the first have in common. The
+/// last may hold only the end of the string, and is indented as its writer likes.
+pub fn unindented(text: &str) -> String {
+    let lines: Vec<&str> = text.split('\n').collect();
+    let [first, middle @ .., last] = &lines[..] else {
+        return text.to_owned();
+    };
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let with_text = middle.iter().filter(|line| !line.trim().is_empty());
+    let common = with_text.map(|line| indent(line)).min().unwrap_or(0);
+    let mut kept = vec![first.trim_start()];
+    kept.extend(middle.iter().map(|line| &line[common.min(indent(line))..]));
+    kept.push(last.trim_start());
+    kept.join("\n")
+}
+
 /// `1.50` and `1.5` are the same, and so are `0XFF` and `0xff`.
 pub fn number(text: &str) -> String {
     let lower = text.to_lowercase();
@@ -88,6 +112,16 @@ mod tests {
         assert_eq!(keeps(r#"it\'s \"so\"\n\\"#), r#"it's "so"\n\\"#);
         assert_eq!(keeps("a\\\n  b\\"), "a  b\\");
         assert_eq!(unescaped("a\\\n  b", ContinuedLine::LosesIndentation), "ab");
+    }
+
+    #[test]
+    fn a_backslash_in_single_quotes_is_no_escape() {
+        assert_eq!(single_quoted(r"it\'s \n \\"), r"it's \\n \\");
+    }
+
+    #[test]
+    fn only_the_common_indentation_of_a_long_string_goes() {
+        assert_eq!(unindented("<<A\n    a\n\n      b\n  A"), "<<A\na\n\n  b\nA");
     }
 
     #[test]

@@ -3,22 +3,39 @@
 //! All that is known about a language stands in its own file, as an implementation of
 //! [`rules::Rules`]. `definitions` and `tokens` walk a syntax tree by those rules, and know no
 //! language themselves. To add a language, write its file and name it in the list below.
+//!
+//! A file in which the grammar finds errors is read a second time, by `recovery`.
 
 mod definitions;
+mod lexer;
 mod literals;
 mod names;
-mod outline;
+mod recovery;
 mod rules;
+mod symbols;
 mod tokens;
+pub mod typed;
 
 mod c;
+mod c_head;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod shell;
+mod swift;
 
-pub use outline::{Outline, Symbol, short_name};
+use tree_sitter::Parser;
+
+use super::fingerprint::Scheme;
+use super::lines::Span;
+use super::outline::Outline;
+use definitions::Definition;
 use rules::{Grammar, Rules};
 
 /// In the order in which messages name them.
@@ -29,7 +46,15 @@ const FAMILIES: &[&dyn Rules] = &[
     &go::Go,
     &java::Java,
     &c::C,
+    &csharp::CSharp,
+    &kotlin::Kotlin,
+    &swift::Swift,
+    &ruby::Ruby,
+    &php::Php,
+    &shell::Shell,
 ];
+/// The first release knows this many of them, from the top.
+const FIRST_FAMILIES: usize = 6;
 
 /// One grammar of one family, by their positions in their lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +73,51 @@ impl Language {
         };
         let ending = ending.to_lowercase();
         Language::all().find(|language| language.grammar().endings.contains(&ending.as_str()))
+    }
+
+    /// The language of a script, by a first line such as `#!/usr/bin/env python3`.
+    pub fn of_script(text: &str) -> Option<Language> {
+        let line = text.strip_prefix("#!")?.lines().next()?;
+        for word in line.split_whitespace() {
+            let program = word.rsplit('/').next().unwrap_or(word);
+            let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let runs = |language: &Language| language.rules().interpreters().contains(&program);
+            if let Some(language) = Language::all().find(runs) {
+                return Some(language);
+            }
+        }
+        None
+    }
+
+    pub fn outline(self, source: &str) -> Outline {
+        let (rules, grammar) = (self.rules(), self.grammar());
+        let mut parser = Parser::new();
+        if let Err(error) = parser.set_language(&(grammar.load)()) {
+            log::warn!("cannot load the grammar of {}: {error}", grammar.name);
+        }
+        let Some(tree) = parser.parse(source, None) else {
+            return Outline::unread_from(1);
+        };
+        let found = definitions::find(rules, tree.root_node(), source);
+        let definitions = found.definitions.iter();
+        let sound_extents = definitions.filter_map(Definition::sound_extent).collect();
+        let mut symbols = symbols::symbols(&symbols::read(rules, found.definitions, source));
+        if self.family < FIRST_FAMILIES {
+            for symbol in &mut symbols {
+                symbol.print.scheme = Scheme::Symbol;
+            }
+        }
+        if found.has_errors {
+            drop(tree);
+            recovery::outline(rules, parser, source, symbols, sound_extents)
+        } else {
+            Outline::of(symbols)
+        }
+    }
+
+    /// The digest that these lines would have if they did not parse.
+    pub fn digest_of_tokens(self, source: &str, spans: &[Span]) -> String {
+        recovery::digest_of_lines(self.rules(), source, spans)
     }
 
     /// Code moves freely between the languages of one family, such as JavaScript and TypeScript.
@@ -101,6 +171,17 @@ mod tests {
         for path in ["a.py/README", "go", "a.py.orig", ""] {
             assert_eq!(Language::of(path), None, "{path}");
         }
+    }
+
+    #[test]
+    fn a_script_names_its_language_in_its_first_line() {
+        let of = Language::of_script;
+        assert_eq!(of("#!/bin/sh -e\n"), Language::of("a.sh"));
+        assert_eq!(
+            of("#!/usr/bin/env -S python3.12 -u\n"),
+            Language::of("a.py")
+        );
+        assert_eq!(of("#!/usr/bin/perl\n# not bash\n"), None);
     }
 
     #[test]

@@ -11,6 +11,15 @@ pub fn compact(name: &str) -> String {
         .replace("::", ".")
 }
 
+/// An anchor with a slash after its `#` reads as a path, unless it is an `operator/`.
+pub fn storable(name: &str) -> String {
+    if name.contains("operator") {
+        name.to_owned()
+    } else {
+        name.replace('/', "%2F")
+    }
+}
+
 pub fn without_type_arguments(name: &str) -> String {
     let mut kept = String::new();
     let mut depth = 0usize;

@@ -2,10 +2,12 @@
 
 use tree_sitter::Node;
 
+use super::lexer::{Blocks, Lexicon};
 use super::literals::{self, ContinuedLine};
 use super::rules::{
     self, Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit, text,
 };
+use crate::anchor::lines::words;
 
 pub struct Python;
 
@@ -27,6 +29,16 @@ impl Rules for Python {
             }
             _ => None,
         }
+    }
+
+    fn interpreters(&self) -> &'static [&'static str] {
+        &["python"]
+    }
+
+    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
+        let is_only_a_type =
+            candidate.node.kind() == "assignment" && candidate.field("right").is_none();
+        !is_only_a_type && !is_alternative(candidate) && !builds_on_earlier(candidate)
     }
 
     fn extends_to(&self, parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
@@ -116,6 +128,52 @@ impl Rules for Python {
     fn is_interpolation(&self, node: Node<'_>) -> bool {
         node.kind() == "interpolation"
     }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            blocks: Blocks::Indented,
+            long_quotes: &["\"\"\"", "'''"],
+            ..Lexicon::SCRIPT
+        }
+    }
+}
+
+/// Whether a definition stands in a branch that runs instead of another.
+fn is_alternative(candidate: &Candidate<'_>) -> bool {
+    let kinds = candidate.ancestors.iter().rev().map(Node::kind);
+    kinds
+        .take_while(|&kind| !matches!(kind, "function_definition" | "class_definition"))
+        .any(|kind| {
+            matches!(
+                kind,
+                "elif_clause" | "else_clause" | "except_clause" | "case_clause"
+            )
+        })
+}
+
+/// Whether a decorator makes a function an overload, or adds it to something, as `@total.setter`
+/// and `@show.register` do.
+fn builds_on_earlier(candidate: &Candidate<'_>) -> bool {
+    let (Some(parent), Some(name)) = (candidate.parent(), candidate.field("name")) else {
+        return false;
+    };
+    if parent.kind() != "decorated_definition" {
+        return false;
+    }
+    let mut cursor = parent.walk();
+    let mut decorators = parent
+        .named_children(&mut cursor)
+        .filter(|child| child.kind() == "decorator");
+    decorators.any(|decorator| {
+        let called = candidate
+            .text(decorator)
+            .split('(')
+            .next()
+            .unwrap_or_default();
+        let parts: Vec<&str> = words(called).collect();
+        parts.len() > 1 && parts[0] == candidate.text(name)
+            || matches!(parts.last(), Some(&("overload" | "register" | "dispatch")))
+    })
 }
 
 /// A statement that is only a string does nothing, unless the string has code in it.

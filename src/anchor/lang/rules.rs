@@ -5,6 +5,7 @@
 
 use tree_sitter::Node;
 
+use super::lexer::{Lexicon, Token};
 use super::literals::{self, ContinuedLine};
 use super::names;
 
@@ -24,6 +25,22 @@ pub trait Rules {
         &[]
     }
 
+    /// The programs that a script's `#!` line may name.
+    fn interpreters(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The sign between a definition's name and that of its parent.
+    fn joint(&self, _candidate: &Candidate<'_>) -> char {
+        '.'
+    }
+
+    /// Whether a definition makes an earlier one of its name void or incomplete. If not, the two
+    /// are overloads.
+    fn alters_earlier(&self, _candidate: &Candidate<'_>) -> bool {
+        false
+    }
+
     // Where a definition begins and ends.
 
     /// Whether a node is a function without a name, whose variables are nevertheless local.
@@ -39,6 +56,11 @@ pub trait Rules {
 
     /// Whether a node belongs to the definition that follows it, as a decorator does.
     fn is_attribute(&self, _node: Node<'_>) -> bool {
+        false
+    }
+
+    /// Whether a node belongs to the definition before it, as the text of a heredoc does.
+    fn is_trailer(&self, _node: Node<'_>) -> bool {
         false
     }
 
@@ -68,6 +90,12 @@ pub trait Rules {
         punctuation.is_trailing_comma()
     }
 
+    /// Whether the grammar has no node for what ends a statement, nor for some of the comments
+    /// beside that.
+    fn hides_separators(&self) -> bool {
+        false
+    }
+
     fn grouping(&self, _node: Node<'_>) -> Grouping {
         Grouping::IfSeveralParts
     }
@@ -93,7 +121,26 @@ pub trait Rules {
     fn is_interpolation(&self, _node: Node<'_>) -> bool {
         false
     }
+
+    // How `recovery` reads a file that does not parse.
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon::BRACES
+    }
+
+    /// Whether a node shows that the grammar went wrong, though it reports no error.
+    fn is_misread(&self, _node: Node<'_>) -> bool {
+        false
+    }
+
+    /// For a language whose grammar cannot even be trusted with the head of a definition.
+    fn head_reader(&self) -> Option<HeadReader> {
+        None
+    }
 }
+
+/// Says what some tokens define. Of each bracket they have the opening token only.
+pub type HeadReader = fn(&[&Token<'_>]) -> Option<Defined>;
 
 pub struct Grammar {
     /// The language's name, for messages.
@@ -106,7 +153,8 @@ pub struct Grammar {
 /// A node that may define something.
 pub struct Candidate<'a> {
     pub node: Node<'a>,
-    pub parent: Option<Node<'a>>,
+    /// The root first.
+    pub ancestors: &'a [Node<'a>],
     pub source: &'a str,
     /// A variable here would be local.
     pub in_function: bool,
@@ -121,7 +169,8 @@ pub struct Defined {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Function,
-    /// It announces a function, and counts only in a file that lacks the function itself.
+    /// It announces a function or extends a type, and counts only in a file that lacks the
+    /// definition itself.
     Prototype,
     /// A type, a module or a value.
     Other,
@@ -129,7 +178,40 @@ pub enum Role {
     Scope,
 }
 
+impl Defined {
+    pub fn new(name: impl Into<String>, role: Role) -> Defined {
+        Defined {
+            name: name.into(),
+            role,
+        }
+    }
+}
+
 impl<'a> Candidate<'a> {
+    pub fn parent(&self) -> Option<Node<'a>> {
+        self.ancestors.last().copied()
+    }
+
+    /// The kind of the parent for 0, of the grandparent for 1, and so on. Empty above the root.
+    pub fn kind_above(&self, steps: usize) -> &'a str {
+        self.ancestors
+            .iter()
+            .rev()
+            .nth(steps)
+            .map_or("", Node::kind)
+    }
+
+    pub fn text(&self, node: Node<'_>) -> &'a str {
+        text(node, self.source)
+    }
+
+    /// Its first named child of this kind.
+    pub fn child(&self, kind: &str) -> Option<Node<'a>> {
+        let mut cursor = self.node.walk();
+        let mut children = self.node.named_children(&mut cursor);
+        children.find(|child| child.kind() == kind)
+    }
+
     pub fn field(&self, field: &str) -> Option<Node<'a>> {
         self.node.child_by_field_name(field)
     }
@@ -172,6 +254,8 @@ pub enum Literal {
     Number,
     /// It counts letter for letter.
     Verbatim,
+    /// A string of several lines, whose common indentation does not count.
+    Indented,
     /// Code that the grammar does not parse, such as the body of a macro.
     Unparsed,
     /// Text whose words count, but not its line breaks.

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::lexer::Lexicon;
 use super::literals::{self, ContinuedLine};
 use super::names;
 use super::rules::{Candidate, Defined, Grammar, Literal, Punctuation, Role, Rules, Visit, text};
@@ -73,6 +74,14 @@ impl Rules for Rust {
 
     fn string_content(&self, _literal: &str, content: &str) -> String {
         literals::unescaped(content, ContinuedLine::LosesIndentation)
+    }
+
+    fn lexicon(&self) -> Lexicon {
+        Lexicon {
+            long_quotes: &["\""],
+            has_lifetimes: true,
+            ..Lexicon::BRACES
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use super::definitions::Definition;
-use super::literals;
 use super::rules::{Grouping, Literal, Punctuation, Rules, Visit, text};
+use super::{lexer, literals};
 use crate::anchor::fingerprint::{CLOSE, OPEN};
 
 /// Below this depth a node counts as plain text, which keeps the stack small.
@@ -28,7 +28,7 @@ pub fn of<'a>(
         source,
         tokens: Vec::new(),
     };
-    for &node in definition.attributes.iter().chain([&definition.node]) {
+    for node in definition.nodes() {
         stream.node(node, "", 0);
     }
     stream.tokens.retain(|token| !token.is_empty());
@@ -133,7 +133,15 @@ impl<'a> Stream<'a, '_> {
     /// Grammars have no node for some tokens. Those count too.
     fn gap(&mut self, from: usize, to: usize) {
         let between = self.source.get(from..to).unwrap_or_default();
-        self.push(between.trim_matches(|c: char| c.is_whitespace() || c == '\\'));
+        let between = between.trim_matches(|c: char| c.is_whitespace() || c == '\\');
+        if between.is_empty() || !self.rules.hides_separators() {
+            return self.push(between);
+        }
+        for token in lexer::tokens(&self.rules.lexicon(), between) {
+            if token.text != ";" {
+                self.push(token.text);
+            }
+        }
     }
 
     fn literal(&mut self, at: &Visit<'a>, literal: Literal, depth: usize) {
@@ -147,6 +155,7 @@ impl<'a> Stream<'a, '_> {
             }
             Literal::Number => self.push(literals::number(at.text)),
             Literal::Verbatim => self.push(at.text),
+            Literal::Indented => self.push(literals::unindented(at.text)),
             Literal::Unparsed => self.push(literals::without_layout(at.text)),
             Literal::Prose => {
                 for word in at.text.split_whitespace() {

@@ -18,6 +18,9 @@ const MAX_ENTRIES_PER_COMMIT: usize = 10;
 
 #[derive(Serialize)]
 pub struct Why {
+    /// Where the definition is, if it was asked for by its name alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named: Option<String>,
     pub entries: Vec<Reason>,
     pub commits: Vec<CommitView>,
     /// More commits than these had a part in the code.
@@ -59,7 +62,13 @@ struct Authorship {
 
 pub fn why(project: &Project, typed: &str) -> Result<Why> {
     let tracker = project.tracker();
-    let code = Code::at(tracker, tracker.target(&project.place_from_root(typed)?))?;
+    let as_path = project.place_from_root(typed)?;
+    let named = match project.place_of_name(typed).transpose() {
+        // A file that was deleted still has its history, whatever has its name now.
+        Some(named) if !was_ever_committed(project, &as_path)? => Some(named?),
+        _ => None,
+    };
+    let code = Code::at(tracker, tracker.target(named.as_ref().unwrap_or(&as_path)))?;
     let mut entries = anchored_to(project, &code)?;
     let authorship = authorship(project, &code)?;
     if entries.is_empty() && authorship.commits.is_empty() && !code.path.is_empty() {
@@ -84,6 +93,7 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
         });
     }
     Ok(Why {
+        named,
         entries,
         commits,
         truncated: authorship.truncated,
@@ -126,6 +136,16 @@ impl Code {
         self.spans
             .iter()
             .any(|&(own_first, own_last)| first <= own_last && own_first <= last)
+    }
+}
+
+fn was_ever_committed(project: &Project, path: &str) -> Result<bool> {
+    match project.head() {
+        Some(head) if !path.contains('#') => Ok(!project
+            .repo
+            .path_history(head, &[path], Some(1))?
+            .is_empty()),
+        _ => Ok(false),
     }
 }
 

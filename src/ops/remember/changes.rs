@@ -301,6 +301,12 @@ fn own_anchor(project: &Project, entry: &Entry, typed: &str) -> Result<Location>
             return Ok(at.clone());
         }
     }
+    // A name may be typed as it was for `--anchor`. If that fails, the hint below helps more.
+    if let Ok(spelled) = project.anchor(typed)
+        && places.contains(&&spelled.at)
+    {
+        return Ok(spelled.at);
+    }
     let hint = if places.is_empty() {
         "it has no anchors".to_owned()
     } else {

@@ -102,8 +102,9 @@ pub struct Log {
 /// What memory and history say about a file, a symbol or some lines
 #[derive(Args)]
 pub struct Why {
-    /// A file or folder, perhaps with lines or a symbol: src/a.rs:10-24, src/a.rs#Store.append
-    #[arg(value_name = "PATH[:LINES|#SYMBOL]")]
+    /// A file or folder, perhaps with lines or a name, or a name alone: src/a.rs:10-24,
+    /// src/a.rs#Store.append, Store.append
+    #[arg(value_name = "PATH[:LINES|#NAME]|NAME")]
     place: String,
 }
 

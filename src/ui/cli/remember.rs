@@ -75,7 +75,7 @@ struct Parts {
     /// Add a tag (repeatable)
     #[arg(long)]
     tag: Vec<String>,
-    /// The code that it is about: PATH, GLOB, PATH#SYMBOL or PATH:FIRST-LAST (repeatable)
+    /// The code that it is about: PATH, GLOB, PATH#NAME, NAME or PATH:FIRST-LAST (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
     /// An entry that this one replaces (repeatable)

@@ -209,6 +209,9 @@ impl Report for Reindexed {
 
 impl Report for Why {
     fn render(&self, page: &mut Page) {
+        if let Some(at) = &self.named {
+            page.line(at);
+        }
         for reasons in self.entries.chunk_by(|a, b| a.because == b.because) {
             page.heading(match reasons[0].because {
                 Because::Anchored => "Anchored here",

@@ -1,0 +1,137 @@
+//! Which definitions a user may mean by a name, in whichever way their language writes it.
+
+use super::names;
+use crate::anchor::outline::{Outline, Standing, Symbol, short_name};
+
+/// How well a typed name fits a symbol, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    /// It leaves out parents.
+    Abbreviated,
+    /// It has `Cart.total` for Ruby's `Cart#total`, or `total` for PHP's `$total`.
+    OtherSigns,
+    /// It begins with a package or a namespace, which the symbol's name leaves out.
+    Qualified,
+}
+
+/// The symbols that fit best.
+pub fn matching<'o>(outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
+    let names = [spelled(typed), without_signature(typed)];
+    let mut fitting = Vec::new();
+    for symbol in &outline.symbols {
+        if let Some(fit) = names.iter().filter_map(|name| fit(name, symbol)).min() {
+            fitting.push(((symbol.standing == Standing::Doubtful, fit), symbol));
+        }
+    }
+    let best = fitting.iter().map(|&(rank, _)| rank).min();
+    fitting.retain(|&(rank, _)| Some(rank) == best);
+    fitting.into_iter().map(|(_, symbol)| symbol).collect()
+}
+
+/// A typed name as an outline spells it. People write `()` after a function, but in `operator()`
+/// the parentheses are the name.
+pub fn spelled(typed: &str) -> String {
+    let name = names::storable(&typed.replace("::", ".").replace([' ', '`'], ""));
+    match name.strip_suffix("()") {
+        Some(function) if !function.ends_with("operator") => function.to_owned(),
+        _ => name,
+    }
+}
+
+/// `Cart.add` for `Shop\Cart->add($item)`, for `Cart<T>.add` and for Swift's `Cart.add(_:to:)`.
+pub fn without_signature(typed: &str) -> String {
+    let name = typed.split('(').next().unwrap_or(typed);
+    let name = name.rsplit('\\').next().unwrap_or(name).replace("->", ".");
+    if name.contains('>') {
+        spelled(&names::without_type_arguments(&name))
+    } else {
+        spelled(&name)
+    }
+}
+
+/// Whether `short` ends as `full` does, and its parents are among those of `full`, in order.
+pub fn abbreviates(short: &str, full: &str) -> bool {
+    let mut own_parents = parents(full).rev();
+    short_name(short) == short_name(full)
+        && parents(short)
+            .rev()
+            .all(|parent| own_parents.any(|own| own == parent))
+}
+
+fn fit(typed: &str, symbol: &Symbol) -> Option<Fit> {
+    let name = symbol.name.as_str();
+    if typed == name {
+        return Some(Fit::Exact);
+    }
+    // The grammar of C++ takes `operator bool() const` whole for the name.
+    let own = short_name(name);
+    let bare = own.strip_prefix('$').or_else(|| own.split('(').next());
+    let wanted = short_name(typed);
+    if wanted != own && Some(wanted) != bare {
+        return None;
+    }
+    let mut own_parents = parents(name).rev();
+    let mut wanted_parents = parents(typed).rev().filter(|&parent| parent != "self");
+    if wanted_parents.all(|parent| own_parents.any(|own| own == parent)) {
+        let same_joint = joint(typed).is_none() || joint(typed) == joint(name);
+        return Some(if wanted == own && same_joint {
+            Fit::Abbreviated
+        } else {
+            Fit::OtherSigns
+        });
+    }
+    let is_member_of_a_type = name.starts_with(char::is_uppercase) && own != name;
+    (is_member_of_a_type && typed.ends_with(&format!(".{name}"))).then_some(Fit::Qualified)
+}
+
+fn parents(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let before = &name[..name.len() - short_name(name).len()];
+    before.split(['.', '#']).filter(|part| !part.is_empty())
+}
+
+/// The sign between a name's last parent and the rest.
+fn joint(name: &str) -> Option<char> {
+    name[..name.len() - short_name(name).len()].chars().last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::anchor::lang::Language;
+
+    fn names(file: &str, source: &str, typed: &str) -> Vec<String> {
+        let outline = Language::of(file).unwrap().outline(source);
+        let found = matching(&outline, typed);
+        found.iter().map(|symbol| symbol.name.clone()).collect()
+    }
+
+    #[test]
+    fn a_typed_name_may_leave_out_parents_but_not_reorder_them() {
+        let names = |typed| names("a.rs", "mod a { mod b { fn f() {} } fn f() {} }", typed);
+        assert_eq!(names("f()"), ["a.b.f", "a.f"]);
+        assert_eq!(names("a::f"), ["a.f"]);
+        assert_eq!(names("b.f"), ["a.b.f"]);
+        assert!(names("b.a.f").is_empty());
+    }
+
+    #[test]
+    fn the_sign_before_a_ruby_method_tells_which_is_meant() {
+        let source = "module M\nclass A\ndef self.f; end\ndef f; end\ndef g; end\nend\nend\n";
+        let names = |typed| names("a.rb", source, typed);
+        assert_eq!(names("f"), ["M.A.f", "M.A#f"]);
+        assert_eq!(names("A#f"), ["M.A#f"]);
+        assert_eq!(names("A.f"), ["M.A.f"]);
+        assert_eq!(names("self.f"), ["M.A.f"]);
+        assert_eq!(names("M::A.g"), ["M.A#g"]);
+    }
+
+    #[test]
+    fn a_php_property_needs_its_dollar_only_beside_a_method_of_that_name() {
+        let source = "<?php class A { private $f; private $g; function f() {} }";
+        let names = |typed| names("a.php", source, typed);
+        assert_eq!(names("Shop\\A->f($x)"), ["A.f"]);
+        assert_eq!(names("A::$f"), ["A.$f"]);
+        assert_eq!(names("g"), ["A.$g"]);
+    }
+}
