@@ -13,6 +13,8 @@ pub struct Outline {
     pub has_errors: bool,
     /// The stretches that could not be read in any way. A symbol may be hidden in them.
     pub unread: Vec<Span>,
+    /// What it has is right, as far as digests go, but it may lack symbols or misname them.
+    pub is_provisional: bool,
 }
 
 /// In code, all definitions of one name: overloads, a getter and its setter, or variants for
@@ -51,9 +53,9 @@ impl Outline {
     /// For a file of which nothing is known from this line on.
     pub fn unread_from(line: usize) -> Outline {
         Outline {
-            symbols: Vec::new(),
             has_errors: true,
             unread: vec![(line, usize::MAX)],
+            ..Outline::default()
         }
     }
 

@@ -2,7 +2,11 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::rc::Rc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::find::{self, Sameness};
 use super::fingerprint::{Fingerprint, Scheme};
@@ -25,7 +29,8 @@ pub struct Source {
     /// Stands for its content and its syntax.
     pub key: u64,
     memo: Rc<Memo>,
-    outline: OnceCell<Outline>,
+    first_outline: OnceCell<Outline>,
+    completed_outline: OnceCell<Outline>,
     /// Where each full name stands among the outline's symbols.
     positions: OnceCell<HashMap<String, usize>>,
     lines: OnceCell<Lines>,
@@ -63,7 +68,8 @@ impl Sources {
             text,
             key,
             memo: Rc::clone(&self.memo),
-            outline: OnceCell::new(),
+            first_outline: OnceCell::new(),
+            completed_outline: OnceCell::new(),
             positions: OnceCell::new(),
             lines: OnceCell::new(),
             without_credentials: OnceCell::new(),
@@ -81,17 +87,14 @@ impl Sources {
 impl Source {
     /// It is empty if the syntax is not known.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| {
-            if self.syntax.is_none() {
-                return Outline::default();
+        match (self.syntax, self.first_outline()) {
+            (Some(Syntax::Code(language)), first) if first.is_provisional => {
+                let complete = || language.completed(&self.text, first);
+                self.completed_outline
+                    .get_or_init(|| self.kept("completed", complete))
             }
-            let key = Table::Outlines.key(self.key);
-            self.memo.get(key).unwrap_or_else(|| {
-                let outline = self.parse();
-                self.memo.put(key, &outline);
-                outline
-            })
-        })
+            (_, first) => first,
+        }
     }
 
     /// What a user may mean by a name.
@@ -102,27 +105,21 @@ impl Source {
         }
     }
 
-    /// The symbol that an anchor names. Of a large config file only this answer is kept, or a walk
-    /// through its history would fill the cache with outlines.
+    /// The symbol that an anchor names.
     pub fn find(&self, name: &str, print: &Fingerprint) -> Option<(Symbol, Sameness)> {
-        if self.text.len() < LARGE_BYTES || print.scheme != Scheme::Key {
-            return self.find_in(self.outline(), name, print);
+        if print.scheme == Scheme::Key && self.text.len() > LARGE_BYTES {
+            // Only the answer is kept, or a walk through history would fill the cache with outlines.
+            return self.kept((name, print.to_string()), || {
+                find::find(self.first_outline.get_or_init(|| self.parse()), name, print)
+            });
         }
-        let key = Table::Outlines.key((self.key, name, print.to_string()));
-        self.memo.get(key).unwrap_or_else(|| {
-            let found = self.find_in(self.outline.get_or_init(|| self.parse()), name, print);
-            self.memo.put(key, &found);
-            found
-        })
-    }
-
-    fn find_in(
-        &self,
-        outline: &Outline,
-        name: &str,
-        print: &Fingerprint,
-    ) -> Option<(Symbol, Sameness)> {
-        let (symbol, sameness) = find::find(outline, name, print)?;
+        if print.scheme == Scheme::Symbol
+            && let Some(symbol) = self.first_outline().named(name)
+            && symbol.has(print)
+        {
+            return Some((symbol.clone(), Sameness::Unchanged));
+        }
+        let (symbol, sameness) = find::find(self.outline(), name, print)?;
         // What did not parse when it was anchored may do so in another layout.
         if let Some(Syntax::Code(language)) = self.syntax
             && print.scheme == Scheme::Tokens
@@ -134,9 +131,30 @@ impl Source {
         Some((symbol, sameness))
     }
 
+    fn first_outline(&self) -> &Outline {
+        self.first_outline.get_or_init(|| match self.syntax {
+            Some(_) => self.kept("first", || self.parse()),
+            None => Outline::default(),
+        })
+    }
+
+    /// The answer to a question about this text, from the memo if it is there.
+    fn kept<T: Serialize + DeserializeOwned>(
+        &self,
+        question: impl Hash,
+        work_out: impl FnOnce() -> T,
+    ) -> T {
+        let key = Table::Outlines.key((self.key, question));
+        self.memo.get(key).unwrap_or_else(|| {
+            let answer = work_out();
+            self.memo.put(key, &answer);
+            answer
+        })
+    }
+
     fn parse(&self) -> Outline {
         self.syntax
-            .map_or_else(Outline::default, |syntax| syntax.outline(&self.text))
+            .map_or_else(Outline::default, |syntax| syntax.first_outline(&self.text))
     }
 
     /// The symbol with this very name, as another outline spells it. Unlike `Outline::named`, it

@@ -39,9 +39,10 @@ impl Syntax {
         }
     }
 
-    pub fn outline(self, text: &str) -> Outline {
+    /// It may be provisional.
+    pub fn first_outline(self, text: &str) -> Outline {
         match self {
-            Syntax::Code(language) => language.outline(text),
+            Syntax::Code(language) => language.first_outline(text),
             Syntax::Config(format) => format.outline(text),
             Syntax::Markdown => sections::outline(text),
         }

@@ -30,6 +30,8 @@ mod rust;
 mod shell;
 mod swift;
 
+use std::collections::HashMap;
+
 use tree_sitter::Parser;
 
 use super::fingerprint::Scheme;
@@ -89,13 +91,11 @@ impl Language {
         None
     }
 
-    pub fn outline(self, source: &str) -> Outline {
-        let (rules, grammar) = (self.rules(), self.grammar());
-        let mut parser = Parser::new();
-        if let Err(error) = parser.set_language(&(grammar.load)()) {
-            log::warn!("cannot load the grammar of {}: {error}", grammar.name);
-        }
-        let Some(tree) = parser.parse(source, None) else {
+    /// Real C and C++ seldom parse without errors, and yet the tree alone shows that most anchors
+    /// hold. So there the outline is provisional, and recovery is left to [`Language::completed`].
+    pub fn first_outline(self, source: &str) -> Outline {
+        let rules = self.rules();
+        let Some(tree) = self.parser().parse(source, None) else {
             return Outline::unread_from(1);
         };
         let found = definitions::find(rules, tree.root_node(), source);
@@ -107,11 +107,34 @@ impl Language {
                 symbol.print.scheme = Scheme::Symbol;
             }
         }
-        if found.has_errors {
+        if found.has_errors && !rules.lexicon().has_macros {
             drop(tree);
-            recovery::outline(rules, parser, source, symbols, sound_extents)
-        } else {
-            Outline::of(symbols)
+            return recovery::outline(rules, self.parser(), source, symbols, sound_extents);
+        }
+        Outline {
+            is_provisional: found.has_errors,
+            ..Outline::of(symbols)
+        }
+    }
+
+    /// With macros, what parses may be several declarations taken for one. So the recovery is told
+    /// of no sound definitions.
+    pub fn completed(self, source: &str, provisional: &Outline) -> Outline {
+        let by_grammar = provisional.symbols.clone();
+        recovery::outline(
+            self.rules(),
+            self.parser(),
+            source,
+            by_grammar,
+            HashMap::new(),
+        )
+    }
+
+    #[cfg(test)]
+    pub fn outline(self, source: &str) -> Outline {
+        match self.first_outline(source) {
+            first if first.is_provisional => self.completed(source, &first),
+            outline => outline,
         }
     }
 
@@ -137,6 +160,16 @@ impl Language {
         FAMILIES.iter().enumerate().flat_map(|(family, rules)| {
             (0..rules.grammars().len()).map(move |grammar| Language { family, grammar })
         })
+    }
+
+    /// One whose grammar cannot be loaded parses nothing.
+    fn parser(self) -> Parser {
+        let grammar = self.grammar();
+        let mut parser = Parser::new();
+        if let Err(error) = parser.set_language(&(grammar.load)()) {
+            log::warn!("cannot load the grammar of {}: {error}", grammar.name);
+        }
+        parser
     }
 
     fn rules(self) -> &'static dyn Rules {

@@ -18,10 +18,10 @@ mod pieces;
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
-use tree_sitter::Parser;
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::definitions;
 use super::lexer::{self, Blocks, Kind, Lexicon, Token};
@@ -35,6 +35,7 @@ use pieces::{Block, Code, Piece};
 
 /// Each level parses its code once more.
 const MAX_DEPTH: usize = 10;
+const LONG_PIECE_BYTES: usize = 3000;
 /// How many stray lines may stand directly above a definition.
 const MAX_STRAY_LINES: usize = 4;
 
@@ -47,10 +48,7 @@ pub fn outline(
     sound_extents: HashMap<usize, usize>,
 ) -> Outline {
     let mut code = Code::new(rules.lexicon(), source);
-    // With macros, what parses may yet be several declarations taken for one.
-    if !code.lexicon.has_macros {
-        code.sound_extents = sound_extents;
-    }
+    code.sound_extents = sound_extents;
     let mut recovery = Recovery {
         rules,
         parser,
@@ -67,6 +65,7 @@ pub fn outline(
         symbols: merge::merge(symbols::symbols(&recovery.readings), by_grammar),
         has_errors: true,
         unread: recovery.unread,
+        is_provisional: false,
     }
 }
 
@@ -345,10 +344,27 @@ impl Recovery<'_, '_> {
         self.parse(&text, self.code.tokens[block.head.start].line, context)
     }
 
+    /// Getting past errors is slow, and of a long piece it is enough to know that it has one.
+    fn tree_of(&mut self, source: &str) -> Option<Tree> {
+        let mut stop_at_error = |state: &ParseState| {
+            if state.has_error() && source.len() > LONG_PIECE_BYTES {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let options = ParseOptions::new().progress_callback(&mut stop_at_error);
+        let mut read = |from: usize, _| source.as_bytes().get(from..).unwrap_or_default();
+        // Or it would go on where it was last stopped.
+        self.parser.reset();
+        self.parser
+            .parse_with_options(&mut read, None, Some(options))
+    }
+
     /// `text` begins on this line of the file.
     fn parse(&mut self, text: &str, first_line: usize, context: &Context) -> Parsed {
         let source = format!("{}{text}\n{}", context.before, context.after);
-        let Some(tree) = self.parser.parse(&source, None) else {
+        let Some(tree) = self.tree_of(&source) else {
             return Parsed {
                 is_sound: false,
                 readings: Vec::new(),
