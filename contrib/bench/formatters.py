@@ -4,7 +4,7 @@
     formatters.py DIR rs rustfmt --edition 2021 --config max_width=60,hard_tabs=true
     formatters.py DIR js prettier --write --print-width 60 --single-quote --no-semi
 
-Functions are found by their layout, without our parser: from a line that opens one to the closing brace below it.
+Functions are found by their layout, without our parser: from a line that opens one to the brace or `end` below it.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sandbox import Repo, entry_id, finish
 
-OPENING = re.compile(r"^([ \t]*)(?:[\w()]+ )*(?:fn|function\*?|def) (\w+)", re.MULTILINE)
+OPENING = re.compile(r"^([ \t]*)(?:(?:[\w()]+ )*(?:fn|func?|function\*?|def) |(?=\w+\(\) \{$))(\w+)", re.MULTILINE)
 MOST_FILES = 150
 
 
@@ -24,9 +24,9 @@ def functions(source: str) -> dict[str, str]:
     uses = Counter(opening[2] for opening in found)
     texts = {}
     for opening in found:
-        end = source.find(f"\n{opening[1]}}}", opening.end())
-        if uses[opening[2]] == 1 and end > 0:
-            texts[opening[2]] = source[opening.start() : end]
+        closing = re.compile(rf"\n{opening[1]}(}}|end\b)").search(source, opening.end())
+        if uses[opening[2]] == 1 and closing:
+            texts[opening[2]] = source[opening.start() : closing.start()]
     return texts
 
 
