@@ -21,6 +21,9 @@ OPENINGS = {
     "sh": r" *(?:function )?([\w-]+) ?\(\)",
 }
 ATTRIBUTE = re.compile(r"\s*(@|#?\[|template\b)")
+# What counts of a token.
+IN_CODE = re.compile(r"\w+|[-+*/%=!<>&|?$]")
+IN_STRING = re.compile(r"""\w+|[^\s'"]""")
 LONGEST = 500
 
 
@@ -41,8 +44,11 @@ def openings(repo: Repo, path: str, lines: list[str]) -> Iterator[tuple[str, int
         return
     for line in repo.run("ctags", "--output-format=json", "--fields=+nK", path).stdout.splitlines():
         tag = json.loads(line)
-        if tag.get("kind") in ("function", "method") and tag["name"].isidentifier():
-            yield tag["name"], tag["line"] - 1
+        name = tag["name"]
+        # For a lambda, ctags makes up a name that is not in the code.
+        if tag.get("kind") in ("function", "method") and name.isidentifier() and not name.startswith("__anon"):
+            is_constructor = re.split(r"\W+", tag.get("scope", ""))[-1] == name
+            yield f"{name}.{name}" if is_constructor else name, tag["line"] - 1
 
 
 def code_tokens(path: str, source: str) -> Iterator[tuple[int, bool, str]]:
@@ -67,7 +73,8 @@ def length_in_lines(path: str, lines: list[str]) -> int | None:
         if in_string:
             continue
         is_in_head = not braces and not parentheses and offset > len(lines[0]) // 2
-        if is_in_head and (text.strip() in (";", "=", "=>", "}") or text in ("fun", "func") and offset > len(lines[0])):
+        begins_another = source.startswith("\n\n", offset) or text in ("fun", "func") and offset > len(lines[0])
+        if is_in_head and (begins_another or text.strip() in (";", "=", "=>", "}")):
             return None
         parentheses += text.count("(") - text.count(")")
         braces += text.count("{") - text.count("}")
@@ -85,5 +92,5 @@ def functions_in(repo: Repo, path: str) -> Iterator[Found]:
             index -= 1
         text = "\n".join(lines[index:end])
         tokens = code_tokens(path, text)
-        words = [w for _, in_string, t in tokens for w in re.findall(r"\w+" if in_string else r"\w+|[-+*/%=!<>&|?]", t)]
+        words = [w for _, in_string, token in tokens for w in (IN_STRING if in_string else IN_CODE).findall(token)]
         yield Found(name, index + 1, end if length else None, text, " ".join(words))
