@@ -18,6 +18,7 @@ mod daily_loop;
 mod damaged_git;
 mod disguised_files;
 mod faults;
+mod fine_print;
 mod forges;
 mod formatters;
 mod given_text;

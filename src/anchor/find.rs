@@ -28,9 +28,7 @@ pub fn find(outline: &Outline, name: &str, print: &Fingerprint) -> Option<(Symbo
     if let Some(symbol) = named.filter(|symbol| symbol.has(print)) {
         return Some((symbol.clone(), Sameness::Unchanged));
     }
-    if print.scheme == Scheme::Key
-        && let Some(symbol) = only_copy(outline, &name, print)
-    {
+    if !is_code && let Some(symbol) = only_copy(outline, &name, print) {
         return Some((symbol.clone(), Sameness::Shifted));
     }
     if !is_code
@@ -65,6 +63,8 @@ pub fn copies<'o>(outline: &'o Outline, name: &str, print: &Fingerprint) -> Vec<
         symbol.has(print)
             && match print.scheme {
                 Scheme::Key => keys::path::is_shifted(name, &symbol.name),
+                // The content has the heading in it.
+                Scheme::Section => true,
                 _ => short_name(name) == short_name(&symbol.name),
             }
     })

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::fingerprint::{Fingerprint, Scheme};
 use super::lines::LineNumbers;
@@ -82,24 +82,39 @@ pub fn matching<'o>(outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
     if !by_heading.is_empty() {
         return by_heading;
     }
-    outline.all_where(|section| {
-        section
-            .alias
-            .as_deref()
-            .is_some_and(|link| letters(link) == wanted)
-    })
+    let by_link = outline.all_where(|section| section.alias.as_deref() == Some(typed));
+    if !by_link.is_empty() {
+        return by_link;
+    }
+    outline.all_where(|section| has_version(short_name(&section.name), &wanted))
+}
+
+/// A changelog's heading is known by its version, whatever follows: `[2.0.1] - 2024-05-01`.
+fn has_version(heading: &str, version: &str) -> bool {
+    let version = version.trim_start_matches('v');
+    let is_whole_version =
+        version.starts_with(|c: char| c.is_ascii_digit()) && version.matches('-').count() >= 2;
+    let heading = heading
+        .trim_start_matches("version-")
+        .trim_start_matches('v');
+    let rest = heading.strip_prefix(version);
+    is_whole_version && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
 impl Reader {
     fn read(&mut self, event: Event<'_>, byte: usize) {
         match event {
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                self.pending += &text
-            }
+            Event::Text(text) | Event::Html(text) => self.pending += &text,
+            Event::InlineHtml(html) => self.pending += &without_comments(&html),
             Event::Code(code) => self.pending += &format!("`{code}`"),
             Event::FootnoteReference(name) => self.pending += &format!("[^{name}]"),
             Event::TaskListMarker(is_done) => self.pending += if is_done { "[x] " } else { "[ ] " },
             Event::SoftBreak | Event::HardBreak => self.pending.push(' '),
+            // Its text says where it leads.
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink | LinkType::Email,
+                ..
+            }) => {}
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 self.tokens.push(dest_url.to_string());
             }
@@ -123,6 +138,12 @@ impl Reader {
                 token: self.tokens.len(),
             });
         }
+        // It matters in which column or under which item something stands.
+        match tag {
+            Tag::TableCell => self.tokens.push("|".to_owned()),
+            Tag::Item => self.tokens.push("-".repeat(self.depth)),
+            _ => {}
+        }
         self.depth += 1;
     }
 
@@ -130,8 +151,9 @@ impl Reader {
         self.depth = self.depth.saturating_sub(1);
         match (tag, self.headings.last_mut()) {
             (TagEnd::Heading(_), Some(heading)) if self.depth == 0 => {
-                heading.title = without(&self.pending, "<!--", "-->");
+                heading.title.clone_from(&self.pending);
             }
+            (TagEnd::HtmlBlock, _) => self.pending = without_comments(&self.pending),
             (TagEnd::CodeBlock, _) => {
                 let code = std::mem::take(&mut self.pending);
                 self.tokens
@@ -143,7 +165,7 @@ impl Reader {
     }
 
     fn add_words(&mut self) {
-        let text = without(&std::mem::take(&mut self.pending), "<!--", "-->");
+        let text = std::mem::take(&mut self.pending);
         self.tokens
             .extend(text.split_whitespace().map(str::to_owned));
     }
@@ -154,7 +176,7 @@ impl Reader {
 fn names(headings: &[Heading]) -> Vec<(String, String)> {
     let slugs: Vec<String> = headings
         .iter()
-        .map(|heading| slug(&heading.title))
+        .map(|heading| slug(&with_signs_spelled(&heading.title)))
         .collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for slug in &slugs {
@@ -163,13 +185,13 @@ fn names(headings: &[Heading]) -> Vec<(String, String)> {
     let (mut given_names, mut given_links) = (HashMap::new(), HashMap::new());
     let mut parents: Vec<usize> = Vec::new();
     let mut names: Vec<(String, String)> = Vec::new();
-    for (position, (heading, slug)) in headings.iter().zip(&slugs).enumerate() {
+    for (position, (heading, own)) in headings.iter().zip(&slugs).enumerate() {
         parents.retain(|&parent| headings[parent].level < heading.level);
         let name = match parents.last() {
-            Some(&parent) if uses[slug.as_str()] > 1 => format!("{}.{slug}", names[parent].0),
-            _ => slug.clone(),
+            Some(&parent) if uses[own.as_str()] > 1 => format!("{}.{own}", names[parent].0),
+            _ => own.clone(),
         };
-        let link = numbered(slug.clone(), &mut given_links);
+        let link = numbered(slug(&heading.title), &mut given_links);
         names.push((
             numbered(name, &mut given_names),
             heading.id.clone().unwrap_or(link),
@@ -203,19 +225,51 @@ fn slug(title: &str) -> String {
     }
 }
 
-fn letters(name: &str) -> String {
-    name.to_lowercase()
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .collect()
+/// A link loses the signs that tell `C++` from `C#`, and `1.1.10` from `1.11.0`.
+fn with_signs_spelled(title: &str) -> String {
+    let mut spelled = String::new();
+    let mut signs = String::new();
+    for c in title.chars() {
+        let follows_word = spelled.ends_with(char::is_alphanumeric) && signs.is_empty();
+        match c {
+            '+' if follows_word => spelled += "-plus",
+            '#' if follows_word => spelled += "-sharp",
+            _ if !c.is_alphanumeric() => signs.push(c),
+            _ => {
+                let parts_numbers =
+                    c.is_ascii_digit() && spelled.ends_with(|c: char| c.is_ascii_digit());
+                spelled += if parts_numbers && !signs.is_empty() {
+                    "-"
+                } else {
+                    &signs
+                };
+                spelled.push(c);
+                signs.clear();
+            }
+        }
+    }
+    spelled + &signs
 }
 
-/// The text without what stands between two signs, and without those.
-fn without(text: &str, open: &str, close: &str) -> String {
+/// What is left of a name however it is typed: its letters, and its numbers, which stay apart.
+fn letters(name: &str) -> String {
+    let spelled = with_signs_spelled(name).to_lowercase();
     let mut kept = String::new();
-    let mut rest = text;
-    while let Some((before, inside)) = rest.split_once(open)
-        && let Some((_, after)) = inside.split_once(close)
+    for word in spelled.split(|c: char| !c.is_alphanumeric()) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if kept.ends_with(is_digit) && word.starts_with(is_digit) {
+            kept.push('-');
+        }
+        kept += word;
+    }
+    kept
+}
+
+fn without_comments(html: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = html;
+    while let Some((before, inside)) = rest.split_once("<!--")
+        && let Some((_, after)) = inside.split_once("-->")
     {
         kept += before;
         rest = after;
@@ -241,10 +295,10 @@ mod tests {
             Vec::from_iter(sections),
             [
                 ("whats-new", (4, 21)),
-                ("20", (6, 12)),
-                ("20.fixed", (8, 12)),
-                ("10", (14, 21)),
-                ("10.fixed", (19, 21))
+                ("2-0", (6, 12)),
+                ("2-0.fixed", (8, 12)),
+                ("1-0", (14, 21)),
+                ("1-0.fixed", (19, 21))
             ]
         );
     }
@@ -260,8 +314,8 @@ mod tests {
             )
         };
         assert_eq!(names("What's new?"), ["whats-new"]);
-        assert_eq!(names("Fixed"), ["20.fixed", "10.fixed"]);
-        assert_eq!(names("1.0 > Fixed"), ["10.fixed"]);
-        assert_eq!(names("fixed-1"), ["10.fixed"]);
+        assert_eq!(names("Fixed"), ["2-0.fixed", "1-0.fixed"]);
+        assert_eq!(names("1.0 > Fixed"), ["1-0.fixed"]);
+        assert_eq!(names("fixed-1"), ["1-0.fixed"]);
     }
 }

@@ -1,4 +1,4 @@
-//! INI files, and the like of `.editorconfig`, `.npmrc` and Java's properties.
+//! INI files, and the like of `.editorconfig` and `.npmrc`.
 //!
 //! They have no standard. This follows Python's `configparser`, which reads most of those that
 //! projects keep, and refuses nothing: a line with no `=` or `:` is a key with no value.
@@ -51,13 +51,10 @@ fn sections(text: &str) -> Vec<Section<'_>> {
             .entries
             .last_mut()
             .filter(|_| follows_entry);
-        if let Some(entry) = open_entry.filter(|entry| entry.goes_on_at(indent)) {
+        if let Some(entry) = open_entry.filter(|entry| indent > entry.indent) {
             entry.lines.push(content);
             entry.span.1 = number;
-        } else if let Some(name) = content
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-        {
+        } else if let Some(name) = header(content) {
             // Git writes `[submodule "docs"]`.
             let name = name.trim().replacen(" \"", ".", 1).replace('"', "");
             current = *positions.entry(name.clone()).or_insert(sections.len());
@@ -89,21 +86,38 @@ fn sections(text: &str) -> Vec<Section<'_>> {
 }
 
 impl Entry<'_> {
-    fn goes_on_at(&self, indent: usize) -> bool {
-        indent > self.indent || self.lines.last().is_some_and(|line| line.ends_with('\\'))
-    }
-
     /// A list is the same whether commas or line ends part its items.
     fn items(&self) -> Vec<String> {
         let text = self.lines.join("\n").replace("\\\n", " ");
-        let unquoted = ['"', '\''].iter().find_map(|&quote| {
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let quoted = ['"', '\''].iter().find_map(|&quote| {
             let inside = text.strip_prefix(quote)?.strip_suffix(quote)?;
             (!inside.contains(quote)).then_some(inside)
         });
-        let items = unquoted.unwrap_or(&text).split([',', '\n']);
-        let items = items.map(|item| item.split_whitespace().collect::<Vec<_>>().join(" "));
-        items.filter(|item| !item.is_empty()).collect()
+        // Quotes that keep spaces are there for a reason.
+        if let Some(inside) = quoted.filter(|&inside| words(inside) != inside) {
+            return vec![inside.to_owned()];
+        }
+        let lines = quoted.unwrap_or(&text).lines();
+        let lines = lines.filter(|line| !line.is_empty()).map(|line| {
+            let without_last_comma = line.strip_suffix(',');
+            without_last_comma
+                .filter(|rest| !rest.is_empty())
+                .unwrap_or(line)
+        });
+        lines.flat_map(|line| line.split(',')).map(words).collect()
     }
+}
+
+/// The name in a line such as `[tox]`, which a comment may follow.
+fn header(line: &str) -> Option<&str> {
+    let inside = line.strip_prefix('[')?;
+    let mut ends = inside.match_indices(']').map(|(at, _)| at);
+    let end = ends.find(|&at| {
+        let after = inside[at + 1..].trim_start();
+        after.is_empty() || after.starts_with(['#', ';'])
+    })?;
+    Some(&inside[..end])
 }
 
 fn members_of(entries: &[Entry<'_>]) -> Vec<(String, Member)> {
@@ -138,13 +152,14 @@ fn without_comment(line: &str) -> &str {
     if line.starts_with(['#', ';']) {
         return "";
     }
+    let last_comparison = line.rfind(['<', '>', '=']);
     let mut in_quotes = false;
     for (at, c) in line.char_indices() {
         in_quotes ^= c == '"';
         let rest = &line[at..];
         let is_comment = c.is_whitespace()
             && (rest[c.len_utf8()..].starts_with("# ")
-                || rest[c.len_utf8()..].starts_with("; ") && !rest.contains(['<', '>', '=']));
+                || rest[c.len_utf8()..].starts_with("; ") && last_comparison < Some(at));
         if is_comment && !in_quotes {
             return line[..at].trim_end();
         }

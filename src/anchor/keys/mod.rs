@@ -6,6 +6,7 @@
 mod ini;
 mod json;
 pub mod path;
+mod properties;
 mod toml;
 mod tree;
 pub mod typed;
@@ -18,6 +19,9 @@ use tree::{Content, Member, Unreadable, Value};
 
 /// What has a longer name is not listed, since each of its members would repeat that name.
 const MAX_NAME_BYTES: usize = 500;
+/// A file of data may have millions of items. After this many symbols, those with no label are
+/// left out.
+const MAX_SYMBOLS_WITH_ITEMS: usize = 100_000;
 /// A longer value does not name an item.
 const MAX_LABEL_BYTES: usize = 100;
 
@@ -27,6 +31,7 @@ pub enum Format {
     Yaml,
     Toml,
     Ini,
+    Properties,
 }
 
 impl Format {
@@ -44,10 +49,11 @@ impl Format {
             // Prettier's may be JSON too, which YAML reads.
             (_, "yaml" | "yml" | "clang-format" | "clang-tidy" | "prettierrc") => Format::Yaml,
             (_, "toml") => Format::Toml,
+            (_, "properties") => Format::Properties,
             (
                 _,
-                "ini" | "cfg" | "properties" | "editorconfig" | "npmrc" | "gitmodules" | "flake8"
-                | "pylintrc" | "coveragerc",
+                "ini" | "cfg" | "editorconfig" | "npmrc" | "gitmodules" | "flake8" | "pylintrc"
+                | "coveragerc",
             ) => Format::Ini,
             _ => return None,
         })
@@ -59,11 +65,15 @@ impl Format {
             Format::Yaml => yaml::read(text),
             Format::Toml => toml::read(text),
             Format::Ini => Ok(vec![ini::read(text)]),
+            Format::Properties => Ok(vec![properties::read(text)]),
         };
         let root = Names::default();
         let mut symbols = Vec::new();
         match documents.as_deref() {
-            Ok([only]) => list_members(&only.value, &root, &mut symbols),
+            // Another object may well join one of Kubernetes, and have the same keys.
+            Ok([only]) if self != Format::Yaml || kind_and_name(&only.value).is_none() => {
+                list_members(&only.value, &root, &mut symbols)
+            }
             Ok(several) => list_items(several, &root, &mut symbols),
             Err(&Unreadable(line)) => return Outline::unread_from(line),
         }
@@ -121,6 +131,9 @@ fn list_items(items: &[Member], parent: &Names, symbols: &mut Vec<Symbol>) {
     for (position, (item, label)) in items.iter().zip(&labels).enumerate() {
         let position = position.to_string();
         let unique = label.as_deref().filter(|label| uses[label] == 1);
+        if unique.is_none() && symbols.len() > MAX_SYMBOLS_WITH_ITEMS {
+            continue;
+        }
         let names = Names {
             own: path::with_item(&parent.own, unique.unwrap_or(&position)),
             by_position: path::with_item(&parent.by_position, &position),
@@ -132,15 +145,16 @@ fn list_items(items: &[Member], parent: &Names, symbols: &mut Vec<Symbol>) {
 /// `name=Build`, `id=ruff`, or `Deployment=web` for an object of Kubernetes.
 fn label(item: &Value) -> Option<String> {
     let by_key = |key| Some((key, item.get(key)?.text()?));
-    let by_kind = || {
-        Some((
-            item.get("kind")?.text()?,
-            item.get("metadata")?.get("name")?.text()?,
-        ))
-    };
-    let (key, value) = by_key("name").or_else(|| by_key("id")).or_else(by_kind)?;
+    let (key, value) = by_key("name")
+        .or_else(|| by_key("id"))
+        .or_else(|| kind_and_name(item))?;
     let label = format!("{key}={value}");
     (label.len() <= MAX_LABEL_BYTES).then_some(label)
+}
+
+fn kind_and_name(object: &Value) -> Option<(&str, &str)> {
+    let name = object.get("metadata")?.get("name")?;
+    Some((object.get("kind")?.text()?, name.text()?))
 }
 
 #[cfg(test)]

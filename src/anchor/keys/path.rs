@@ -27,6 +27,10 @@ impl Step {
         matches!(self, Step::Item(_))
     }
 
+    fn is_id(&self) -> bool {
+        self.text().starts_with("id=")
+    }
+
     fn is_position(&self) -> bool {
         self.is_item() && self.text().bytes().all(|byte| byte.is_ascii_digit())
     }
@@ -67,7 +71,10 @@ pub fn steps(name: &str) -> Vec<Step> {
 /// Whether two names may be of one value before and after items were added to a list around it, or
 /// documents to its file.
 pub fn is_shifted(one: &str, other: &str) -> bool {
-    agree(one, other, |a, b| a.is_position() || b.is_position())
+    // An item is also known in another way once it gains a name.
+    agree(one, other, |a, b| {
+        a.is_position() || b.is_position() || a.is_id() != b.is_id()
+    })
 }
 
 /// Whether two names have the same keys, whichever items they pass through.

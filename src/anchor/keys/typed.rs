@@ -38,6 +38,8 @@ fn parents_left_out(mut typed: &[Step], own: &[Step], by_position: &[Step]) -> O
     for (index, (step, position)) in own.iter().zip(by_position).enumerate().rev() {
         match spelled_by(typed, step, position) {
             Some(count) => typed = &typed[..typed.len() - count],
+            // It is no abbreviation to leave out the document.
+            None if index == 0 && step.is_item() => {}
             None if typed.is_empty() || step.is_item() && index + 1 < own.len() => left_out += 1,
             None => return None,
         }

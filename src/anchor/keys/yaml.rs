@@ -10,6 +10,8 @@ use crate::anchor::lines::Span;
 /// Through aliases a small file can hold any number of values.
 const MAX_ALIASED_VALUES: usize = 200_000;
 
+const IMPLIED_TAGS: [&str; 3] = ["str", "seq", "map"];
+
 /// One member for each document that is not empty.
 pub fn read(text: &str) -> Result<Vec<Member>, Unreadable> {
     // YAML would begin a line at a stray carriage return, and so number its lines unlike the file.
@@ -99,7 +101,7 @@ impl<'a> Reader<'a> {
             _ => return Err(Unreadable(line)),
         };
         let value = match tag {
-            Some(tag) if !tag.is_yaml_core_schema() => {
+            Some(tag) if !tag.is_yaml_core_schema() || !IMPLIED_TAGS.contains(&&*tag.suffix) => {
                 value.tagged(&format!("{}{}", tag.handle, tag.suffix))
             }
             _ => value,
@@ -175,6 +177,7 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Value::bare("null"),
         "true" | "True" | "TRUE" => Value::bare("true"),
         "false" | "False" | "FALSE" => Value::bare("false"),
+        ".inf" | "-.inf" | ".nan" => Value::bare(text),
         _ if is_number => Value::bare(text),
         _ => Value::string(text),
     }

@@ -3,7 +3,9 @@
 use tree_sitter::Node;
 
 use super::lexer::Lexicon;
-use super::rules::{Candidate, Defined, Grammar, HeadReader, Literal, Role, Rules, Visit, text};
+use super::rules::{
+    Candidate, Defined, Grammar, HeadReader, Literal, Relation, Role, Rules, Visit, text,
+};
 use super::{c_head, names};
 
 pub struct C;
@@ -44,6 +46,14 @@ impl Rules for C {
                 declared(candidate.node, candidate.source)
             }
             _ => None,
+        }
+    }
+
+    /// Nothing overloads a macro, so its definitions are for different builds.
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
+        match candidate.node.kind() {
+            "preproc_def" | "preproc_function_def" => Relation::ALTERNATIVE_TO_ALL,
+            _ => Relation::Overload,
         }
     }
 

@@ -3,8 +3,10 @@
 use tree_sitter::Node;
 
 use super::lexer::Lexicon;
-use super::names;
-use super::rules::{self, Candidate, Defined, Grammar, Literal, Role, Rules, Visit};
+use super::rules::{
+    self, Candidate, Defined, Grammar, Literal, Punctuation, Relation, Role, Rules, Visit,
+};
+use super::{literals, names};
 
 pub struct CSharp;
 
@@ -52,13 +54,22 @@ impl Rules for CSharp {
         }
     }
 
-    /// Another part of a partial class adds to the class.
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
+    /// Another part of a partial class adds to the class. Fields of one name are for different
+    /// builds.
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
         let mut cursor = candidate.node.walk();
         let mut children = candidate.node.named_children(&mut cursor);
-        candidate.node.kind() != "method_declaration"
-            && children
-                .any(|child| child.kind() == "modifier" && candidate.text(child) == "partial")
+        let is_partial =
+            children.any(|child| child.kind() == "modifier" && candidate.text(child) == "partial");
+        match candidate.node.kind() {
+            "variable_declarator" => Relation::ALTERNATIVE_TO_ALL,
+            kind if is_partial && kind != "method_declaration" => Relation::Replacement,
+            _ => Relation::Overload,
+        }
+    }
+
+    fn is_listed(&self, candidate: &Candidate<'_>) -> bool {
+        candidate.node.kind() == "variable_declarator"
     }
 
     fn extends_to(&self, parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
@@ -79,10 +90,15 @@ impl Rules for CSharp {
 
     fn literal(&self, at: &Visit<'_>) -> Option<Literal> {
         match at.kind {
-            "string_literal" | "verbatim_string_literal" | "character_literal" => {
-                Some(Literal::Verbatim)
+            "raw_string_literal" | "interpolated_string_expression"
+                if at.text.trim_start_matches('$').starts_with("\"\"\"") =>
+            {
+                Some(Literal::Spelled(literals::without_indent_of_end(at.text)))
             }
-            "raw_string_literal" | "interpolated_string_expression" => Some(Literal::Indented),
+            "string_literal"
+            | "verbatim_string_literal"
+            | "character_literal"
+            | "interpolated_string_expression" => Some(Literal::Verbatim),
             "integer_literal" | "real_literal" => Some(Literal::Number),
             _ => None,
         }
@@ -98,7 +114,13 @@ impl Rules for CSharp {
                 | "using_statement"
                 | "lock_statement"
         );
-        at.is_parenthesized() || at.kind == "block" && is_body_of_a_branch
+        at.is_parenthesized() && !at.ends_optional_chain()
+            || at.kind == "block" && is_body_of_a_branch
+    }
+
+    /// The commas of `int[,]` and `Dictionary<,>` count what is left out.
+    fn is_optional(&self, _at: &Visit<'_>, punctuation: &Punctuation<'_>) -> bool {
+        punctuation.is_trailing_comma() && !punctuation.items.is_empty()
     }
 
     fn lexicon(&self) -> Lexicon {

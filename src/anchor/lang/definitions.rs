@@ -8,7 +8,7 @@ use std::rc::Rc;
 use tree_sitter::Node;
 
 use super::names;
-use super::rules::{Candidate, Role, Rules};
+use super::rules::{Candidate, Relation, Role, Rules};
 use crate::anchor::lines::Span;
 
 /// A definition's tokens are hashed for itself and again for each parent, so nesting is bounded.
@@ -18,8 +18,9 @@ pub struct Definition<'a> {
     /// With its parents.
     pub name: String,
     pub role: Role,
-    /// See [`Rules::alters_earlier`].
-    pub alters_earlier: bool,
+    pub relation: Relation,
+    /// Its own part of a declaration that may list several names.
+    pub listed: Option<Node<'a>>,
     attributes: Vec<Node<'a>>,
     /// With the parents that are part of it.
     pub node: Node<'a>,
@@ -154,7 +155,8 @@ impl<'a> Walk<'a, '_> {
         let definition = self.made_whole(Definition {
             name,
             role: defined.role,
-            alters_earlier: self.rules.alters_earlier(&candidate),
+            relation: self.rules.relation(&candidate),
+            listed: self.rules.is_listed(&candidate).then_some(node),
             attributes: Vec::new(),
             node,
             trailers: Vec::new(),

@@ -1,13 +1,17 @@
 //! Kotlin. An extension is named with its receiver, as in `String.shout`. What a companion object
 //! holds is named as it is called, without `Companion`.
 
+use std::borrow::Cow;
+
 use tree_sitter::Node;
 
 use super::lexer::{Blocks, Lexicon};
-use super::names;
 use super::rules::{
-    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit,
+    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules, Visit,
 };
+use super::{literals, names};
+
+const MAX_TEMPLATE_DEPTH: usize = 200;
 
 pub struct Kotlin;
 
@@ -41,8 +45,28 @@ impl Rules for Kotlin {
     }
 
     /// A second `init` block runs after the first.
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
-        candidate.node.kind() == "anonymous_initializer"
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
+        match candidate.node.kind() {
+            "anonymous_initializer" => Relation::Replacement,
+            _ => Relation::Overload,
+        }
+    }
+
+    /// The scanner has room for 512 strings inside one another.
+    fn made_safe<'s>(&self, source: &'s str) -> Cow<'s, str> {
+        let mut safe = Cow::Borrowed(source);
+        let mut depth = 0usize;
+        for (at, brace) in source.match_indices(['{', '}']) {
+            depth = if brace == "{" {
+                depth + 1
+            } else {
+                depth.saturating_sub(1)
+            };
+            if depth > MAX_TEMPLATE_DEPTH && source[..at].ends_with('$') {
+                safe.to_mut().replace_range(at - 1..at, "_");
+            }
+        }
+        safe
     }
 
     fn is_trailer(&self, node: Node<'_>) -> bool {
@@ -51,11 +75,27 @@ impl Rules for Kotlin {
 
     fn literal(&self, at: &Visit<'_>) -> Option<Literal> {
         match at.kind {
-            "string_literal" => Some(Literal::Indented),
+            "string_literal" if is_trimmed(at) => {
+                Some(Literal::Spelled(literals::unindented(at.text)))
+            }
+            "string_literal" if at.text.starts_with('"') => Some(Literal::String),
+            "string_literal" => Some(Literal::Verbatim),
             "character_literal" => Some(Literal::Verbatim),
             "real_literal" | "hex_literal" => Some(Literal::Number),
             _ => None,
         }
+    }
+
+    /// Three quotes turn escapes off.
+    fn string_content(&self, literal: &str, content: &str) -> String {
+        match self.quote_count(literal) {
+            1 => content.to_owned(),
+            _ => content.replace('\\', "\\\\"),
+        }
+    }
+
+    fn is_interpolation(&self, node: Node<'_>) -> bool {
+        node.kind() == "interpolated_expression"
     }
 
     fn hides_separators(&self) -> bool {
@@ -74,6 +114,7 @@ impl Rules for Kotlin {
     fn grouping(&self, node: Node<'_>) -> Grouping {
         match node.kind() {
             "property_declaration" => Grouping::Never,
+            "statements" => Grouping::IfSeveralStatements,
             _ => Grouping::IfSeveralParts,
         }
     }
@@ -94,6 +135,17 @@ impl Rules for Kotlin {
                 .parent()
                 .is_some_and(|parent| parent.kind() == "source_file")
     }
+}
+
+/// Whether `trimIndent` or `trimMargin` is called on a string.
+fn is_trimmed(string: &Visit<'_>) -> bool {
+    let after = string
+        .source
+        .get(string.node.end_byte()..)
+        .unwrap_or_default();
+    [".trimIndent", ".trimMargin"]
+        .iter()
+        .any(|call| after.trim_start().starts_with(call))
 }
 
 fn property(candidate: &Candidate<'_>) -> Option<Defined> {

@@ -50,6 +50,25 @@ pub fn single_quoted(content: &str) -> String {
     plain.collect::<Vec<_>>().join("\\\\")
 }
 
+/// The text between double quotes in which `\'` is no escape, as `single_quoted` gives it for the
+/// same string.
+pub fn double_quoted(content: &str) -> String {
+    let pieces = content.split("\\\\");
+    let plain = pieces.map(|piece| piece.replace("\\'", "\\\\'").replace("\\\"", "\""));
+    plain.collect::<Vec<_>>().join("\\\\")
+}
+
+/// A string of several lines, each without the indentation of the last, which closes it.
+pub fn without_indent_of_end(text: &str) -> String {
+    let end = text.rsplit('\n').next().unwrap_or_default();
+    let indent = &end[..end.len() - end.trim_start().len()];
+    let lines = text.split('\n').map(|line| {
+        // A blank line need not be indented.
+        line.strip_prefix(indent).unwrap_or(line.trim_start())
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// A text of several lines without the indentation that those after the first have in common. The
 /// last may hold only the end of the string, and is indented as its writer likes.
 pub fn unindented(text: &str) -> String {

@@ -95,18 +95,18 @@ impl Language {
     /// hold. So there the outline is provisional, and recovery is left to [`Language::completed`].
     pub fn first_outline(self, source: &str) -> Outline {
         let rules = self.rules();
-        let Some(tree) = self.parser().parse(source, None) else {
+        let Some(tree) = self.parser().parse(&*rules.made_safe(source), None) else {
             return Outline::unread_from(1);
         };
         let found = definitions::find(rules, tree.root_node(), source);
         let definitions = found.definitions.iter();
         let sound_extents = definitions.filter_map(Definition::sound_extent).collect();
-        let mut symbols = symbols::symbols(&symbols::read(rules, found.definitions, source));
-        if self.family < FIRST_FAMILIES {
-            for symbol in &mut symbols {
-                symbol.print.scheme = Scheme::Symbol;
-            }
-        }
+        let scheme = if self.family < FIRST_FAMILIES {
+            Scheme::Symbol
+        } else {
+            Scheme::Definition
+        };
+        let symbols = symbols::symbols(&symbols::read(rules, found.definitions, source, scheme));
         if found.has_errors && !rules.lexicon().has_macros {
             drop(tree);
             return recovery::outline(rules, self.parser(), source, symbols, sound_extents);

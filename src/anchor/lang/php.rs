@@ -3,9 +3,8 @@
 use tree_sitter::Node;
 
 use super::lexer::Lexicon;
-use super::literals::{self, ContinuedLine};
-use super::names;
 use super::rules::{Candidate, Defined, Grammar, Literal, Role, Rules, Visit};
+use super::{literals, names};
 
 pub struct Php;
 
@@ -51,6 +50,10 @@ impl Rules for Php {
         matches!(parent.kind(), "const_declaration" | "property_declaration")
     }
 
+    fn is_listed(&self, candidate: &Candidate<'_>) -> bool {
+        matches!(candidate.node.kind(), "const_element" | "property_element")
+    }
+
     /// `new Cart()` is `new Cart`.
     fn is_ignored(&self, at: &Visit<'_>) -> bool {
         at.kind == "arguments"
@@ -61,7 +64,9 @@ impl Rules for Php {
     fn literal(&self, at: &Visit<'_>) -> Option<Literal> {
         match at.kind {
             "string" | "encapsed_string" => Some(Literal::String),
-            "heredoc" | "nowdoc" => Some(Literal::Indented),
+            "heredoc" | "nowdoc" => {
+                Some(Literal::Spelled(literals::without_indent_of_end(at.text)))
+            }
             "shell_command_expression" => Some(Literal::Verbatim),
             "text" => Some(Literal::Prose),
             "integer" | "float" => Some(Literal::Number),
@@ -90,7 +95,7 @@ impl Rules for Php {
         if literal.ends_with('\'') {
             literals::single_quoted(content)
         } else {
-            literals::unescaped(content, ContinuedLine::KeepsIndentation)
+            literals::double_quoted(content)
         }
     }
 

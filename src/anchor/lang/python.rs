@@ -5,7 +5,8 @@ use tree_sitter::Node;
 use super::lexer::{Blocks, Lexicon};
 use super::literals::{self, ContinuedLine};
 use super::rules::{
-    self, Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit, text,
+    self, Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules,
+    Visit, text,
 };
 use crate::anchor::lines::words;
 
@@ -35,10 +36,18 @@ impl Rules for Python {
         &["python"]
     }
 
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
         let is_only_a_type =
             candidate.node.kind() == "assignment" && candidate.field("right").is_none();
-        !is_only_a_type && !is_alternative(candidate) && !builds_on_earlier(candidate)
+        if is_only_a_type || builds_on_earlier(candidate) {
+            return Relation::Overload;
+        }
+        candidate.relation_by_branch(&[
+            "elif_clause",
+            "else_clause",
+            "except_clause",
+            "case_clause",
+        ])
     }
 
     fn extends_to(&self, parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
@@ -136,19 +145,6 @@ impl Rules for Python {
             ..Lexicon::SCRIPT
         }
     }
-}
-
-/// Whether a definition stands in a branch that runs instead of another.
-fn is_alternative(candidate: &Candidate<'_>) -> bool {
-    let kinds = candidate.ancestors.iter().rev().map(Node::kind);
-    kinds
-        .take_while(|&kind| !matches!(kind, "function_definition" | "class_definition"))
-        .any(|kind| {
-            matches!(
-                kind,
-                "elif_clause" | "else_clause" | "except_clause" | "case_clause"
-            )
-        })
 }
 
 /// Whether a decorator makes a function an overload, or adds it to something, as `@total.setter`

@@ -1,13 +1,15 @@
 //! Ruby. Methods are named as its documentation names them: `Cart#total` is a method of instances,
 //! and `Cart.build` one of the class.
 
+use std::borrow::Cow;
+
 use tree_sitter::Node;
 
 use super::lexer::{Blocks, Lexicon};
 use super::literals::{self, ContinuedLine};
 use super::names;
 use super::rules::{
-    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit,
+    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules, Visit,
 };
 
 /// Calls that define a method for each symbol that they are given.
@@ -22,6 +24,8 @@ const DEFINERS: [&str; 7] = [
     "has_many",
     "has_and_belongs_to_many",
 ];
+
+const MAX_HEREDOC_NAME: usize = 250;
 
 pub struct Ruby;
 
@@ -83,11 +87,27 @@ impl Rules for Ruby {
         }
     }
 
-    /// A method replaces the earlier one, and a class that is opened again adds to it. A definition
-    /// in a branch that runs instead of another does neither.
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
-        !matches!(candidate.kind_above(0), "else")
-            && !matches!(candidate.kind_above(1), "elsif" | "when" | "rescue")
+    /// A method replaces the earlier one, and a class that is opened again adds to it.
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
+        candidate.relation_by_branch(&["else", "elsif", "when", "in_clause", "rescue"])
+    }
+
+    /// The scanner keeps the length of a heredoc's name in one byte. After a syntax error, it may
+    /// take all from `'<<'` to the next quote for such a name.
+    fn made_safe<'s>(&self, source: &'s str) -> Cow<'s, str> {
+        let mut safe = Cow::Borrowed(source);
+        for (at, _) in source.match_indices('<') {
+            let name = source[at..].strip_prefix("<<").map(heredoc_name);
+            if name.is_some_and(|name| name.len() >= MAX_HEREDOC_NAME) {
+                safe.to_mut().replace_range(at..at + 2, ">>");
+            }
+        }
+        safe
+    }
+
+    fn is_listed(&self, candidate: &Candidate<'_>) -> bool {
+        candidate.node.kind() == "simple_symbol"
+            && defining_call(candidate).is_some_and(|called| ATTRIBUTES.contains(&called))
     }
 
     /// `private def total` is one definition, and so is `attr_reader :total`.
@@ -107,7 +127,7 @@ impl Rules for Ruby {
         match at.kind {
             "string" => Some(Literal::String),
             "chained_string" => Some(Literal::Concatenation),
-            "heredoc_body" => Some(Literal::Indented),
+            "heredoc_body" => Some(Literal::Spelled(heredoc(at))),
             "regex" | "subshell" | "delimited_symbol" => Some(Literal::Verbatim),
             "integer" | "float" => Some(Literal::Number),
             _ => None,
@@ -120,11 +140,7 @@ impl Rules for Ruby {
 
     fn is_optional(&self, at: &Visit<'_>, punctuation: &Punctuation<'_>) -> bool {
         match (punctuation.token, at.kind) {
-            // `super` passes the method's arguments on, and `super()` passes none.
-            ("(" | ")", "argument_list") => {
-                let before = at.source.get(..at.node.start_byte()).unwrap_or_default();
-                !(punctuation.items.is_empty() && before.ends_with("super"))
-            }
+            ("(" | ")", "argument_list") => !punctuation.items.is_empty() || !needs_parentheses(at),
             ("(" | ")", "method_parameters") | (";" | "then", _) => true,
             ("{" | "}", "block") | ("do" | "end", "do_block") => true,
             // `a, = list` and `|a,|` take the first item.
@@ -137,6 +153,7 @@ impl Rules for Ruby {
     fn grouping(&self, node: Node<'_>) -> Grouping {
         match node.kind() {
             "block" | "do_block" => Grouping::Always("{"),
+            "body_statement" | "block_body" | "then" | "do" => Grouping::IfSeveralStatements,
             "method_parameters" if node.named_child_count() > 0 => Grouping::Always("("),
             _ => Grouping::IfSeveralParts,
         }
@@ -191,4 +208,37 @@ fn defining_call<'a>(symbol: &Candidate<'a>) -> Option<&'a str> {
     let called = symbol.text(call.child_by_field_name("method")?);
     let is_first = arguments.named_child(0) == Some(symbol.node);
     (ATTRIBUTES.contains(&called) || is_first && DEFINERS.contains(&called)).then_some(called)
+}
+
+/// Without them, `super()` would pass the method's arguments on, and `Total()` would be a constant.
+fn needs_parentheses(no_arguments: &Visit<'_>) -> bool {
+    let before = &no_arguments.source[..no_arguments.node.start_byte()];
+    let mut words = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+    words
+        .next()
+        .is_some_and(|called| called == "super" || called.starts_with(char::is_uppercase))
+}
+
+/// What the scanner would take for the name, in the text after a `<<`.
+fn heredoc_name(text: &str) -> &str {
+    let text = text.strip_prefix(['~', '-']).unwrap_or(text);
+    let name = match text.chars().next() {
+        Some(quote @ ('\'' | '"' | '`')) => text[1..].split(quote).next(),
+        _ => text
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next(),
+    };
+    name.unwrap_or_default()
+}
+
+/// Only `<<~` takes the indentation off the lines. The last of them holds the name.
+fn heredoc(body: &Visit<'_>) -> String {
+    let (lines, end) = body.text.rsplit_once('\n').unwrap_or(("", body.text));
+    let name = end.trim();
+    let before = &body.source[..body.node.start_byte()];
+    let mut openings = before.rmatch_indices("<<").map(|(at, _)| &before[at + 2..]);
+    match openings.find(|opening| heredoc_name(opening) == name) {
+        Some(opening) if opening.starts_with('~') => literals::unindented(body.text),
+        _ => format!("{lines}\n{name}"),
+    }
 }

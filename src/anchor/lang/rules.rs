@@ -3,11 +3,14 @@
 //! Fingerprints are stored in entries. Once a language is released, a rule that changes the tokens
 //! of any definition makes its anchors stale, and needs a new version in `fingerprint`.
 
+use std::borrow::Cow;
+
 use tree_sitter::Node;
 
 use super::lexer::{Lexicon, Token};
 use super::literals::{self, ContinuedLine};
 use super::names;
+use crate::anchor::lines::Span;
 
 /// The rules for one language, or for a family whose grammars share their kinds of nodes.
 ///
@@ -35,10 +38,14 @@ pub trait Rules {
         '.'
     }
 
-    /// Whether a definition makes an earlier one of its name void or incomplete. If not, the two
-    /// are overloads.
-    fn alters_earlier(&self, _candidate: &Candidate<'_>) -> bool {
-        false
+    fn relation(&self, _candidate: &Candidate<'_>) -> Relation {
+        Relation::Overload
+    }
+
+    /// The text for the grammar to read, without what would make its scanner abort the process.
+    /// Every byte keeps its place, and tokens are still taken from the real text.
+    fn made_safe<'s>(&self, source: &'s str) -> Cow<'s, str> {
+        source.into()
     }
 
     // Where a definition begins and ends.
@@ -51,6 +58,11 @@ pub trait Rules {
     /// Whether the parent of a definition is part of it, as an `export` is. It is then asked of
     /// that parent's parent, and so on.
     fn extends_to(&self, _parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
+        false
+    }
+
+    /// Whether it is one of several names that a declaration may list. The others then do not count.
+    fn is_listed(&self, _candidate: &Candidate<'_>) -> bool {
         false
     }
 
@@ -178,6 +190,32 @@ pub enum Role {
     Scope,
 }
 
+/// What a definition does to the earlier ones of its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    /// Nothing, and their order does not matter.
+    Overload,
+    /// It makes them void or incomplete.
+    Replacement,
+    /// It is in a branch that runs instead of these lines, and replaces only those outside them.
+    Alternative(Span),
+}
+
+impl Relation {
+    /// For a branch of the preprocessor, whose extent the tree may not show.
+    pub const ALTERNATIVE_TO_ALL: Relation = Relation::Alternative((0, usize::MAX));
+
+    /// For a definition that was parsed apart from its file.
+    pub fn in_file(self, line_in_file: impl Fn(usize) -> usize) -> Relation {
+        match self {
+            Relation::Alternative((first, last)) if self != Relation::ALTERNATIVE_TO_ALL => {
+                Relation::Alternative((line_in_file(first), line_in_file(last)))
+            }
+            other => other,
+        }
+    }
+}
+
 impl Defined {
     pub fn new(name: impl Into<String>, role: Role) -> Defined {
         Defined {
@@ -220,6 +258,19 @@ impl<'a> Candidate<'a> {
         self.field(field).is_some_and(|node| node.kind() == kind)
     }
 
+    /// For a language in which the last definition to run wins. The kinds are those of the branches
+    /// that follow a first one, such as `else`.
+    pub fn relation_by_branch(&self, later_branches: &[&str]) -> Relation {
+        let line = |node: Node<'_>| node.start_position().row + 1;
+        let pairs = self.ancestors.windows(2);
+        let mut branches = pairs.filter(|pair| later_branches.contains(&pair[1].kind()));
+        let Some(outermost) = branches.next() else {
+            return Relation::Replacement;
+        };
+        let innermost = branches.next_back().unwrap_or(outermost);
+        Relation::Alternative((line(outermost[0]), line(innermost[1])))
+    }
+
     /// The definition whose name stands in this field.
     pub fn named_by(&self, field: &str, role: Role) -> Option<Defined> {
         let name = names::plain(text(self.field(field)?, self.source));
@@ -242,6 +293,12 @@ impl Visit<'_> {
     pub fn is_parenthesized(&self) -> bool {
         matches!(self.kind, "parenthesized_expression" | "parenthesized_type")
     }
+
+    /// In `(a?.b).c` the parentheses end what is skipped when `a` is null.
+    pub fn ends_optional_chain(&self) -> bool {
+        let after = self.source.get(self.node.end_byte()..).unwrap_or_default();
+        self.text.contains("?.") && after.trim_start().starts_with('.')
+    }
 }
 
 pub enum Literal {
@@ -254,8 +311,8 @@ pub enum Literal {
     Number,
     /// It counts letter for letter.
     Verbatim,
-    /// A string of several lines, whose common indentation does not count.
-    Indented,
+    /// It counts as this text, such as a long string without the indentation that is no part of it.
+    Spelled(String),
     /// Code that the grammar does not parse, such as the body of a macro.
     Unparsed,
     /// Text whose words count, but not its line breaks.
@@ -281,6 +338,8 @@ impl Punctuation<'_> {
 /// When the tokens of a node are bracketed, so that the shape of the tree counts.
 pub enum Grouping {
     IfSeveralParts,
+    /// The same, with a bracket of its own. Or two statements could pass for one expression.
+    IfSeveralStatements,
     Never,
     /// Even with one part or none, and with this token as the opening bracket.
     Always(&'static str),

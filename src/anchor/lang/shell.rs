@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::lexer::{Blocks, Lexicon};
-use super::literals::{self, ContinuedLine};
+use super::literals;
 use super::rules::{
-    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Role, Rules, Visit,
+    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules, Visit,
 };
 
 pub struct Shell;
@@ -38,21 +38,22 @@ impl Rules for Shell {
         }
     }
 
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
-        !matches!(
-            candidate.kind_above(0),
-            "else_clause" | "elif_clause" | "case_item"
-        )
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
+        candidate.relation_by_branch(&["else_clause", "elif_clause", "case_item"])
     }
 
     fn extends_to(&self, parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
-        parent.kind() == "declaration_command" && parent.named_child_count() == 1
+        parent.kind() == "declaration_command"
+    }
+
+    fn is_listed(&self, candidate: &Candidate<'_>) -> bool {
+        candidate.kind_above(0) == "declaration_command"
     }
 
     fn literal(&self, at: &Visit<'_>) -> Option<Literal> {
         match at.kind {
             "string" | "raw_string" => Some(Literal::String),
-            "heredoc_body" => Some(Literal::Indented),
+            "heredoc_body" => Some(Literal::Spelled(heredoc(at))),
             "expansion" | "ansi_c_string" => Some(Literal::Verbatim),
             _ => None,
         }
@@ -85,7 +86,7 @@ impl Rules for Shell {
         if literal.starts_with('\'') {
             content.replace('\\', "\\\\")
         } else {
-            literals::unescaped(content, ContinuedLine::KeepsIndentation)
+            literals::double_quoted(&content.replace("\\\n", ""))
         }
     }
 
@@ -102,5 +103,26 @@ impl Rules for Shell {
             is_shell: true,
             ..Lexicon::SCRIPT
         }
+    }
+}
+
+/// Only `<<-` takes anything off the lines, and that only tabs.
+fn heredoc(body: &Visit<'_>) -> String {
+    let Some(redirect) = body.node.parent() else {
+        return body.text.to_owned();
+    };
+    // The node leaves out the indentation of the first line.
+    let before = &body.source[..body.node.start_byte()];
+    let start = before.trim_end_matches([' ', '\t']).len();
+    let text = &body.source[start..body.node.end_byte()];
+    let mut cursor = redirect.walk();
+    if redirect
+        .children(&mut cursor)
+        .any(|sign| sign.kind() == "<<-")
+    {
+        let lines = text.split_inclusive('\n');
+        lines.map(|line| line.trim_start_matches('\t')).collect()
+    } else {
+        text.to_owned()
     }
 }

@@ -4,8 +4,10 @@
 use tree_sitter::Node;
 
 use super::lexer::{Blocks, Lexicon};
-use super::names;
-use super::rules::{Candidate, Defined, Grammar, Literal, Punctuation, Role, Rules, Visit};
+use super::rules::{
+    Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules, Visit,
+};
+use super::{literals, names};
 
 pub struct Swift;
 
@@ -52,8 +54,12 @@ impl Rules for Swift {
     }
 
     /// Another extension adds to what the file says of the type.
-    fn alters_earlier(&self, candidate: &Candidate<'_>) -> bool {
-        candidate.field_is("declaration_kind", "extension")
+    fn relation(&self, candidate: &Candidate<'_>) -> Relation {
+        if candidate.field_is("declaration_kind", "extension") {
+            Relation::Replacement
+        } else {
+            Relation::Overload
+        }
     }
 
     fn extends_to(&self, parent: Node<'_>, _node: Node<'_>, _source: &str) -> bool {
@@ -63,7 +69,9 @@ impl Rules for Swift {
     fn literal(&self, at: &Visit<'_>) -> Option<Literal> {
         match at.kind {
             "line_string_literal" | "regex_literal" => Some(Literal::Verbatim),
-            "multi_line_string_literal" | "raw_string_literal" => Some(Literal::Indented),
+            "multi_line_string_literal" | "raw_string_literal" => {
+                Some(Literal::Spelled(literals::without_indent_of_end(at.text)))
+            }
             "real_literal" | "hex_literal" => Some(Literal::Number),
             _ => None,
         }
@@ -71,7 +79,14 @@ impl Rules for Swift {
 
     /// The grammar calls any expression in parentheses a tuple.
     fn only_wraps(&self, at: &Visit<'_>, _inner: Node<'_>) -> bool {
-        at.kind == "tuple_expression"
+        at.kind == "tuple_expression" && !at.ends_optional_chain()
+    }
+
+    fn grouping(&self, node: Node<'_>) -> Grouping {
+        match node.kind() {
+            "statements" => Grouping::IfSeveralStatements,
+            _ => Grouping::IfSeveralParts,
+        }
     }
 
     fn hides_separators(&self) -> bool {

@@ -5,11 +5,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::definitions::Definition;
-use super::rules::{Role, Rules};
+use super::rules::{Relation, Role, Rules};
 use super::tokens;
 use crate::anchor::fingerprint::{Fingerprint, Scheme};
 use crate::anchor::lines::Span;
 use crate::anchor::outline::{Standing, Symbol};
+
+/// Ends each of several definitions whose order counts.
+const IN_ORDER: &str = "\u{4}";
 
 pub type Tokens<'a> = Rc<Vec<Cow<'a, str>>>;
 
@@ -23,8 +26,7 @@ pub struct Reading<'a> {
     /// How the tokens were made.
     pub scheme: Scheme,
     pub other_digests: Vec<String>,
-    /// See [`Rules::alters_earlier`].
-    pub alters_earlier: bool,
+    pub relation: Relation,
 }
 
 /// The definitions of a syntax tree that are symbols.
@@ -32,6 +34,7 @@ pub fn read<'a>(
     rules: &dyn Rules,
     definitions: Vec<Definition<'a>>,
     source: &'a str,
+    scheme: Scheme,
 ) -> Vec<Reading<'a>> {
     // Thousands of constants may each extend to the one group that numbers them.
     let mut by_node: HashMap<usize, Tokens<'a>> = HashMap::new();
@@ -41,16 +44,16 @@ pub fn read<'a>(
             continue;
         }
         let tokens = by_node
-            .entry(definition.node.id())
+            .entry(definition.listed.unwrap_or(definition.node).id())
             .or_insert_with(|| Rc::new(tokens::of(rules, &definition, source)));
         readings.push(Reading {
             span: definition.span(),
             name: definition.name,
             role: definition.role,
             tokens: Rc::clone(tokens),
-            scheme: Scheme::Definition,
+            scheme,
             other_digests: Vec::new(),
-            alters_earlier: definition.alters_earlier,
+            relation: definition.relation,
         });
     }
     readings
@@ -74,6 +77,7 @@ pub fn detached(
         detached.push(Reading {
             name: reading.name.clone(),
             span: (in_file(reading.span.0), in_file(reading.span.1)),
+            relation: reading.relation.in_file(&in_file),
             tokens: Rc::clone(copy),
             other_digests: Vec::new(),
             ..*reading
@@ -86,16 +90,18 @@ pub fn symbols(readings: &[Reading<'_>]) -> Vec<Symbol> {
     let mut by_tokens = HashMap::new();
     let mut symbols = Vec::new();
     for group in group_by_name(readings) {
-        let print = match group[..] {
-            [only] => by_tokens
-                .entry(Rc::as_ptr(&only.tokens))
-                .or_insert_with(|| Fingerprint::of_tokens(only.scheme, &only.tokens))
-                .clone(),
+        let (print, other_digests) = match group[..] {
+            [only] => {
+                let print = by_tokens
+                    .entry(Rc::as_ptr(&only.tokens))
+                    .or_insert_with(|| Fingerprint::of_tokens(only.scheme, &only.tokens));
+                (print.clone(), only.other_digests.clone())
+            }
             _ => fingerprint_of_several(&group),
         };
         let spans = group.iter().map(|reading| reading.span).collect();
         symbols.push(Symbol {
-            other_digests: other_digests(&group),
+            other_digests,
             standing: match group[0].role {
                 Role::Prototype => Standing::Announced,
                 _ => Standing::Defined,
@@ -124,30 +130,56 @@ fn group_by_name<'r, 'a>(readings: &'r [Reading<'a>]) -> Vec<Vec<&'r Reading<'a>
     groups
 }
 
-/// The order of overloads does not count.
-fn fingerprint_of_several(group: &[&Reading<'_>]) -> Fingerprint {
+/// With the other digests that hold for the group.
+///
+/// The order of overloads does not count. That of other definitions does, which the first release
+/// cannot check. Its anchors have the digest without order, and go on holding.
+fn fingerprint_of_several(group: &[&Reading<'_>]) -> (Fingerprint, Vec<String>) {
     let mut streams: Vec<&[Cow<'_, str>]> = group.iter().map(|each| &each.tokens[..]).collect();
+    let in_order: Vec<&str> = streams
+        .iter()
+        .flat_map(|stream| stream.iter().map(AsRef::as_ref).chain([IN_ORDER]))
+        .collect();
     streams.sort();
-    let all: Vec<&str> = streams.into_iter().flatten().map(AsRef::as_ref).collect();
-    if group.iter().any(|each| each.scheme == Scheme::Tokens) {
-        Fingerprint::of_tokens(Scheme::Tokens, &all)
+    let sorted: Vec<&str> = streams.into_iter().flatten().map(AsRef::as_ref).collect();
+
+    let is_overload = |reading: &&Reading<'_>| reading.relation == Relation::Overload;
+    let (print, other) = if group.iter().any(|each| each.scheme == Scheme::Tokens) {
+        (Fingerprint::of_tokens(Scheme::Tokens, &sorted), in_order)
+    } else if group[1..].iter().all(is_overload) {
+        (Fingerprint::of_tokens(group[0].scheme, &sorted), in_order)
     } else {
-        Fingerprint::of_tokens(Scheme::Definition, &all)
+        (
+            Fingerprint::of_tokens(Scheme::Definition, &in_order),
+            sorted,
+        )
+    };
+    let mut other_digests = vec![Fingerprint::digest_of(&other)];
+    // An anchor that was made before a definition gained overloads still holds for that one.
+    for reading in in_force(group) {
+        other_digests.push(Fingerprint::digest_of(&reading.tokens));
+        other_digests.extend(reading.other_digests.iter().cloned());
     }
+    (print, other_digests)
 }
 
-/// An anchor that was made before a definition gained overloads still holds for that one. It does
-/// not once a later definition shadows it.
-fn other_digests(group: &[&Reading<'_>]) -> Vec<String> {
-    let last_to_alter = group.iter().rposition(|reading| reading.alters_earlier);
-    let mut digests = Vec::new();
-    for reading in &group[last_to_alter.unwrap_or(0)..] {
-        if group.len() > 1 {
-            digests.push(Fingerprint::digest_of(&reading.tokens));
+/// The definitions that no later one replaces.
+fn in_force<'r, 'a>(group: &[&'r Reading<'a>]) -> Vec<&'r Reading<'a>> {
+    let mut spared_lines = (0, usize::MAX);
+    let mut kept = Vec::new();
+    for &reading in group.iter().rev() {
+        if (spared_lines.0..=spared_lines.1).contains(&reading.span.0) {
+            kept.push(reading);
         }
-        digests.extend(reading.other_digests.iter().cloned());
+        match reading.relation {
+            Relation::Overload => {}
+            Relation::Replacement => break,
+            Relation::Alternative((first, last)) => {
+                spared_lines = (spared_lines.0.max(first), spared_lines.1.min(last));
+            }
+        }
     }
-    digests
+    kept
 }
 
 #[cfg(test)]

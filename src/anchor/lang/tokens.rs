@@ -26,6 +26,7 @@ pub fn of<'a>(
     let mut stream = Stream {
         rules,
         source,
+        listed: definition.listed,
         tokens: Vec::new(),
     };
     for node in definition.nodes() {
@@ -38,6 +39,7 @@ pub fn of<'a>(
 struct Stream<'a, 'r> {
     rules: &'r dyn Rules,
     source: &'a str,
+    listed: Option<Node<'a>>,
     /// An empty token is a place that was kept for a bracket.
     tokens: Vec<Cow<'a, str>>,
 }
@@ -83,7 +85,8 @@ impl<'a> Stream<'a, '_> {
         let opening = match self.rules.grouping(at.node) {
             Grouping::Always(opening) => Some(opening),
             Grouping::IfSeveralParts if parts > 1 => Some(OPEN),
-            Grouping::IfSeveralParts | Grouping::Never => None,
+            Grouping::IfSeveralStatements if parts > 1 => Some(";"),
+            _ => None,
         };
         if let Some(opening) = opening {
             self.tokens[bracket] = opening.into();
@@ -102,12 +105,17 @@ impl<'a> Stream<'a, '_> {
         items: &[Node<'a>],
         depth: usize,
     ) -> usize {
+        // Of the names that a declaration lists, only our own counts.
+        let listed = self.listed.filter(|own| children.contains(own));
         let mut parts = 0;
         let mut read_to = at.node.start_byte();
         for (index, &child) in children.iter().enumerate() {
             let tokens_before = self.tokens.len();
             self.gap(read_to, child.start_byte());
             read_to = child.end_byte();
+            if listed.is_some_and(|own| child != own && [own.kind(), ","].contains(&child.kind())) {
+                continue;
+            }
             let counts = child.is_named() || {
                 let mut later = children[index + 1..].iter();
                 let next = later.find(|&&next| !self.rules.is_comment(next));
@@ -155,7 +163,7 @@ impl<'a> Stream<'a, '_> {
             }
             Literal::Number => self.push(literals::number(at.text)),
             Literal::Verbatim => self.push(at.text),
-            Literal::Indented => self.push(literals::unindented(at.text)),
+            Literal::Spelled(text) => self.push(text),
             Literal::Unparsed => self.push(literals::without_layout(at.text)),
             Literal::Prose => {
                 for word in at.text.split_whitespace() {
@@ -188,7 +196,9 @@ impl<'a> Stream<'a, '_> {
             let mut read_to = piece.start_byte() + prefix.len() + quotes;
             for child in piece.named_children(&mut piece.walk()) {
                 if rules.is_interpolation(child) {
-                    token += &content(read_to, child.start_byte());
+                    // The grammar of Bash takes a space before `$` for part of that sign.
+                    let code = text(child, source).trim_start();
+                    token += &content(read_to, child.end_byte() - code.len());
                     self.push(std::mem::take(&mut token));
                     self.node(child, piece.kind(), depth + 1);
                     read_to = child.end_byte();

@@ -25,8 +25,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::definitions;
 use super::lexer::{self, Blocks, Kind, Lexicon, Token};
-use super::literals;
-use super::rules::{HeadReader, Role, Rules};
+use super::rules::{HeadReader, Relation, Role, Rules};
 use super::symbols::{self, Reading};
 use crate::anchor::fingerprint::{Fingerprint, Scheme};
 use crate::anchor::lines::Span;
@@ -114,7 +113,7 @@ struct Head {
     /// With its parents.
     name: String,
     role: Role,
-    alters_earlier: bool,
+    relation: Relation,
 }
 
 impl Recovery<'_, '_> {
@@ -285,7 +284,7 @@ impl Recovery<'_, '_> {
             tokens: Rc::new(stream(self.code, piece)),
             scheme: Scheme::Tokens,
             other_digests,
-            alters_earlier: head.alters_earlier,
+            relation: head.relation,
         });
     }
 
@@ -316,7 +315,7 @@ impl Recovery<'_, '_> {
                 None => defined.name,
             },
             role: defined.role,
-            alters_earlier: false,
+            relation: Relation::Overload,
         })
     }
 
@@ -354,6 +353,7 @@ impl Recovery<'_, '_> {
             }
         };
         let options = ParseOptions::new().progress_callback(&mut stop_at_error);
+        let source = self.rules.made_safe(source);
         let mut read = |from: usize, _| source.as_bytes().get(from..).unwrap_or_default();
         // Or it would go on where it was last stopped.
         self.parser.reset();
@@ -375,6 +375,8 @@ impl Recovery<'_, '_> {
         found
             .definitions
             .retain(|definition| definition.node.start_byte() >= context.before.len());
+        let lines_before = context.before.matches('\n').count();
+        let in_file = |line: usize| (first_line + line).saturating_sub(lines_before + 1);
         let is_inside = |name: &str| {
             context
                 .parent
@@ -388,12 +390,10 @@ impl Recovery<'_, '_> {
             .map(|first| Head {
                 name: first.name.clone(),
                 role: first.role,
-                alters_earlier: first.alters_earlier,
+                relation: first.relation.in_file(in_file),
             });
 
-        let lines_before = context.before.matches('\n').count();
-        let in_file = |line: usize| (first_line + line).saturating_sub(lines_before + 1);
-        let readings = symbols::read(self.rules, found.definitions, &source);
+        let readings = symbols::read(self.rules, found.definitions, &source, Scheme::Definition);
         Parsed {
             is_sound: !found.has_errors,
             readings: symbols::detached(readings, in_file),
@@ -447,7 +447,6 @@ fn stream<'a>(code: &Code<'a>, piece: &Range<usize>) -> Vec<Cow<'a, str>> {
             _ if token.kind == Kind::Directive => {
                 stream.extend(words_of_directive(&code.lexicon, token))
             }
-            (text, _) if text.contains('\n') => stream.push(literals::unindented(text).into()),
             (text, _) => stream.push(text.into()),
         }
     }
