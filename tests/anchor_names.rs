@@ -53,6 +53,63 @@ fn a_name_needs_no_path_if_one_thing_has_it() {
 }
 
 #[test]
+fn a_name_may_have_its_package_or_namespace_and_no_other() {
+    let repo = shop();
+    repo.write(
+        "A.php",
+        "<?php\nnamespace Web\\Http;\nclass Client { function send() {} }\n",
+    );
+    repo.write(
+        "B.kt",
+        "package io.disk\nclass Page {\n  companion object {\n    val SIZE = 1\n  }\n}\n",
+    );
+    repo.write("c/d.h", "namespace n {\nstruct big { big() {} };\n}\n");
+    repo.write("e.rb", "class Bag\n  attr_accessor :size\n  def [](a); end\nend\nclass Old::Bag\n  def [](a); end\nend\n");
+    for (typed, stored) in [
+        ("\\Web\\Http\\Client::send", "A.php#Client.send"),
+        ("io.disk.Page", "B.kt#Page"),
+        ("Page.Companion.SIZE", "B.kt#Page.SIZE"),
+        ("till.close", "src/till.py#close"),
+        ("big", "c/d.h#n.big"),
+        ("Bag#[]", "e.rb#Bag#[]"),
+        ("Bag#size=", "e.rb#Bag#size"),
+    ] {
+        repo.memory(&["remember", typed, "--anchor", typed])
+            .has(&format!("Anchored to {stored}\n"));
+    }
+    repo.error("not_found", &["why", "Other\\Client::send"]);
+    repo.error("not_found", &["why", "Cart.totl"])
+        .has("did you mean Cart.total?");
+    repo.write("my tests/till.py", "def close(): pass\n");
+    repo.error("ambiguous", &["why", "close"])
+        .has("'my tests/till.py#close'");
+}
+
+#[test]
+fn why_tells_of_a_symbol_that_is_gone() {
+    let repo = shop();
+    let id = repo.remember("Claim", &["--anchor", "total", "--commit"]);
+    repo.commit_file("src/cart.py", "class Cart: pass\n", "Empty the cart");
+    repo.commit_file("package.json", "{}", "Empty the package");
+    for typed in ["total", "Cart.total", "src/cart.py#total"] {
+        repo.memory(&["why", typed]).has(&id).has("Empty the cart");
+    }
+    repo.error("not_found", &["why", "src/till.py#total"]);
+}
+
+#[test]
+fn a_symbol_is_followed_though_history_lacks_the_version_that_was_anchored() {
+    let repo = Repo::new();
+    repo.write("core.h", "#define VERSION 100\n");
+    let id = repo.remember("Claim", &["--anchor", "core.h#VERSION"]);
+    repo.commit_file("core.h", "#define VERSION 101\n", "Add");
+    repo.write("base.h", "#define VERSION 102\n");
+    repo.write("core.h", "#include \"base.h\"\n");
+    repo.commit("Move it");
+    assert_eq!(repo.verdict(&id), "changed base.h#VERSION");
+}
+
+#[test]
 fn a_path_comes_before_a_name_even_when_it_was_deleted() {
     let repo = shop();
     repo.commit_file("total", "1\n", "Add a file");

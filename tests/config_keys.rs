@@ -101,12 +101,13 @@ fn each_format_tells_refactors_from_changes() {
 
 const WORKFLOW: &str = "\
 steps:
-  - uses: checkout
+  - run: clean
   - name: Build it
     run: make
     shell: bash
   - name: Test
     shell: bash
+  - uses: actions/setup-node@v4
 ";
 const MANIFESTS: &str = "\
 kind: Service
@@ -147,7 +148,12 @@ fn dots_slashes_items_and_documents_have_spellings() {
             "package.json#@types/node",
             "package.json#devDependencies.@types%2Fnode",
         ),
-        ("ci.yml#steps[0].uses", "ci.yml#steps[0].uses"),
+        ("ci.yml#steps[0].run", "ci.yml#steps[0].run"),
+        ("ci.yml#steps[3]", "ci.yml#steps[uses=setup-node]"),
+        (
+            "Cargo.toml#[target.cfg(unix)]",
+            "Cargo.toml#target.cfg(unix)",
+        ),
         ("ci.yml#steps[1].run", "ci.yml#steps[name=Build it].run"),
         (
             "k8s.yaml#spec.replicas",
@@ -186,7 +192,7 @@ fn dots_slashes_items_and_documents_have_spellings() {
 fn an_item_is_followed_when_others_are_added_and_is_not_taken_for_them() {
     let repo = Repo::new();
     repo.commit_file("ci.yml", WORKFLOW, "Add");
-    let ids = ["steps[0].uses", "steps[1].shell"]
+    let ids = ["steps[0].run", "steps[1].shell"]
         .map(|key| repo.remember(key, &["--anchor", &format!("ci.yml#{key}"), "--commit"]));
     let verdicts = |old: &str, new: &str| {
         repo.write("ci.yml", WORKFLOW.replacen(old, new, 1));
@@ -194,7 +200,7 @@ fn an_item_is_followed_when_others_are_added_and_is_not_taken_for_them() {
     };
     assert_eq!(
         verdicts("steps:", "steps:\n  - uses: cache"),
-        ["moved ci.yml#steps[1].uses", "fresh"]
+        ["moved ci.yml#steps[1].run", "fresh"]
     );
     assert_eq!(verdicts("bash", "zsh"), ["fresh", "changed"]);
     assert_eq!(verdicts("    shell: bash\n", ""), ["fresh", "gone"]);
@@ -205,7 +211,7 @@ fn an_item_is_followed_when_others_are_added_and_is_not_taken_for_them() {
     assert_eq!(
         verdicts("steps:", "other: 1\n---\nsteps:"),
         [
-            "moved ci.yml#[1].steps[0].uses",
+            "moved ci.yml#[1].steps[0].run",
             "moved ci.yml#[1].steps[name=Build it].shell"
         ]
     );
@@ -276,4 +282,18 @@ fn a_key_of_a_large_file_is_judged_like_any_other() {
     repo.memory(&["stale", "-p"])
         .has("Upgrade zod")
         .has("+\"zod\": {\"version\": \"4\"}");
+}
+
+#[test]
+fn a_step_is_known_by_its_action_or_by_its_name_in_another_job() {
+    let repo = Repo::new();
+    let steps = "a:\n- {uses: x/java@1, cache: true}\n- {uses: x/node@1, cache: true}\n- {name: Lint, run: old}\n";
+    repo.commit_file("ci.yml", steps, "Add");
+    let ids = ["a[1].cache", "a[Lint]"]
+        .map(|key| repo.remember(key, &["--anchor", &format!("ci.yml#{key}"), "--commit"]));
+    repo.write("ci.yml", "a:\n- uses: first\n- {uses: x/java@2, cache: true}\n- {uses: x/node@2, cache: false}\nb:\n- {name: Lint, uses: new}\n");
+    assert_eq!(
+        ids.map(|id| repo.verdict(&id)),
+        ["changed", "changed ci.yml#b[name=Lint]"]
+    );
 }

@@ -157,12 +157,13 @@ fn a_section_counts_by_what_its_reader_sees() {
     let repo = Repo::new();
     repo.write(
         "a.md",
-        "# C\n# C++\n# C#\n# 1.1.10\n# [2.0.0] - 2024-05-01\n",
+        "# C\n# C++\n# C#\n# 1.1.10\n# [2.0.0] - 2024-05-01\n## Added\n",
     );
     for (typed, stored) in [
         ("C++", "c-plus-plus"),
         ("C#", "c-sharp"),
         ("1110", "1-1-10"),
+        ("2.0.0 > Added", "added"),
         ("v2.0.0", "2-0-0-2024-05-01"),
     ] {
         let id = repo.remember(typed, &["--anchor", &format!("a.md#{typed}")]);
@@ -193,7 +194,7 @@ fn what_has_shifted_to_another_name_is_still_followed_through_an_edit() {
         (
             "a.yml#[0].run",
             "- run: old\n",
-            "- uses: b\n",
+            "- with: b\n",
             "a.yml#[1].run",
         ),
     ] {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::hints::{self, LISTED_NAMES};
+use super::hints;
 use super::lang::Language;
 use super::place::Place;
 use super::snapshot::Content;
@@ -12,7 +12,7 @@ use super::source::Source;
 use super::tracker::Tracker;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, Remedy, remedy};
-use crate::base::text::{near_matches, some_of};
+use crate::base::text::near_matches;
 use crate::git::{FileKind, real_path};
 use crate::model::target::{Part, Target};
 use crate::model::{Anchor, Location};
@@ -120,7 +120,7 @@ fn symbol_place(path: &str, source: &Rc<Source>, name: &str) -> Result<Place> {
             hints::lines_instead(path, &source.text, name),
         ));
     };
-    match source.matching(name).as_slice() {
+    match source.matching(path, name).as_slice() {
         [symbol] => Ok(Place::of_symbol(path, source, symbol)),
         [] => Err(Code::NotFound.because(
             format!("{path} {} `{name}`", syntax.lacks()),
@@ -130,7 +130,7 @@ fn symbol_place(path: &str, source: &Rc<Source>, name: &str) -> Result<Place> {
             let names: Vec<&str> = several.iter().map(|symbol| symbol.name.as_str()).collect();
             Err(Code::Ambiguous.because(
                 format!("{path} has several `{name}`"),
-                format!("name one of {}", some_of(&names, LISTED_NAMES)),
+                format!("name one of {}", hints::to_choose_from(&names)),
             ))
         }
     }

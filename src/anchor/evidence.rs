@@ -208,7 +208,7 @@ impl Sought<'_> {
             // The items of a list have the same keys, so there the value must speak too.
             is_alike || keys::path::is_shifted(name, &key.name)
         } else {
-            is_alike
+            (is_alike || keys::path::ends_with_same_label(name, &key.name))
                 && is_at_home
                 && keys::path::is_relative(name, &key.name)
                 && !is_parent(&key.name, name)

@@ -15,7 +15,7 @@ pub fn for_unknown_name(path: &str, source: &Source, typed: &str) -> String {
     let symbols = outline.all_where(|symbol| symbol.standing != Standing::Doubtful);
     let near = near_names(typed, &symbols);
     if !near.is_empty() {
-        return format!("did you mean {}?", near.join(", "));
+        return format!("did you mean {}?", to_choose_from(&near));
     }
     let mention = mention(&source.text, typed);
     let is_hidden = |&&(first, last): &&Span| {
@@ -30,7 +30,7 @@ pub fn for_unknown_name(path: &str, source: &Source, typed: &str) -> String {
             lines_instead(path, &source.text, typed)
         )
     } else {
-        let listed = some_of(&to_list(typed, &symbols), LISTED_NAMES);
+        let listed = to_choose_from(&to_list(typed, &symbols));
         match mention {
             Some(_) => format!(
                 "it has {listed}; or {}",
@@ -39,6 +39,19 @@ pub fn for_unknown_name(path: &str, source: &Source, typed: &str) -> String {
             None => format!("it has {listed}"),
         }
     }
+}
+
+/// Names or places, with quotes where a shell would need them.
+pub fn to_choose_from(names: &[impl AsRef<str>]) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./#:@%=+?~".contains(c);
+    let quoted = names.iter().map(AsRef::as_ref).map(|name| {
+        if name.chars().all(is_plain) {
+            name.into()
+        } else {
+            shell_words::quote(name)
+        }
+    });
+    some_of(&Vec::from_iter(quoted), LISTED_NAMES)
 }
 
 /// The lines where a name stands, or else all of them.
@@ -108,17 +121,17 @@ fn to_list<'s>(typed: &str, symbols: &[&'s Symbol]) -> Vec<&'s str> {
 }
 
 /// The least indented line that has the words of a name, with the lines that are indented under it
-/// and the bracket that closes them. Comments are passed over.
+/// and the bracket that closes them. Comments and imports are passed over.
 fn mention(text: &str, typed: &str) -> Option<Span> {
     let wanted: Vec<String> = words(short_name(typed)).map(str::to_lowercase).collect();
     let lines: Vec<&str> = text.lines().collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
     let has_name = |line: &str| {
         let lower = line.to_lowercase();
-        let is_comment = ["//", "--", "# ", "/*", "* ", ";"]
+        let is_aside = ["//", "--", "# ", "/*", "* ", ";", "import ", "using "]
             .iter()
             .any(|sign| line.trim_start().starts_with(sign));
-        !is_comment
+        !is_aside
             && wanted
                 .iter()
                 .all(|wanted| words(&lower).any(|word| word == wanted))

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Making an anchor, and saying what became of one | `create`, `named`, `hints`, `story` |
 //! | Finding code that is not where it was | `seek`, with `leads`, `pool`, `evidence` and `edits` |
-//! | Asking history | `origin`, `renames`, `history` |
+//! | Asking history | `origin`, `versions`, `renames`, `history` |
 //! | Reading code | `place`, `codebase`, `source`, `find`, `snapshot` |
 //! | What a file has with a name | `syntax`, with `lang`, `keys` and `sections`; `outline` |
 //! | Fingerprints | `lines`, `fingerprint` |
@@ -39,7 +39,9 @@ mod story;
 mod syntax;
 mod tracker;
 mod verdict;
+mod versions;
 
+pub use lang::typed::{abbreviates, spelled};
 pub use snapshot::Snapshot;
 pub use tracker::Tracker;
 pub use verdict::{State, Verdict};

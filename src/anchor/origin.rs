@@ -1,12 +1,12 @@
 //! Finds the last commit in which fingerprinted content stood in its own file.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::history::{History, MAX_VERSIONS};
-use super::place::{Located, locate};
-use super::snapshot::{Content, Obstacle};
+use super::place::Located;
+use super::versions::{Versions, locate_at};
 use crate::git::Oid;
 use crate::model::target::Target;
 
@@ -17,6 +17,13 @@ pub struct Origin {
     pub next: Option<Oid>,
     /// How many changes of the file lie between, not counting the one that came right after it.
     later_changes: usize,
+}
+
+/// What a commit must have in the content's place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Held {
+    Unchanged,
+    EvenIfEdited,
 }
 
 /// The tip, or else the parent of the newest change of the file before which the content stood
@@ -30,12 +37,12 @@ pub fn last_held(
     tip: Oid,
     target: &Target,
     print: &Fingerprint,
+    held: Held,
 ) -> Result<Option<Origin>> {
-    let holds = |commit| -> Result<bool> {
-        let located = locate_at(history, commit, target, print)?;
-        Ok(located.is_some_and(|located| located.is_unchanged()))
+    let holds = |located: Option<Located>| {
+        located.is_some_and(|located| located.is_unchanged() || held == Held::EvenIfEdited)
     };
-    if holds(tip)? {
+    if holds(locate_at(history, tip, target, print)?) {
         return Ok(Some(Origin {
             commit: tip,
             next: None,
@@ -46,10 +53,19 @@ pub fn last_held(
     let Some(newest) = history.last_change(tip, &paths)? else {
         return Ok(None);
     };
-    let key = |change: Oid| history.key(("origin", change, target.to_string(), print.to_string()));
+    let key = |change: Oid| {
+        history.key((
+            "origin",
+            held,
+            change,
+            target.to_string(),
+            print.to_string(),
+        ))
+    };
 
     history.memo.get_or(key(newest), || {
         let mut changes = history.changes(newest, &paths);
+        let versions = Versions::new(history, target, print);
         let mut later_changes = 0;
         while let Some(change) = changes.next_change()? {
             if changes.is_straight()
@@ -58,7 +74,7 @@ pub fn last_held(
                 return Ok(known.and_then(|origin| origin.after(later_changes)));
             }
             if let Some(parent) = change.parent
-                && holds(parent)?
+                && holds(versions.at(parent)?)
             {
                 return Ok(Some(Origin {
                     commit: parent,
@@ -70,21 +86,6 @@ pub fn last_held(
         }
         Ok(None)
     })
-}
-
-/// Where a commit holds the target. Content that may yet be fetched is a failure, so that no answer
-/// is kept which the fetch would change.
-pub fn locate_at(
-    history: &History,
-    commit: Oid,
-    target: &Target,
-    print: &Fingerprint,
-) -> Result<Option<Located>> {
-    match history.code_at(commit).source(&target.path)? {
-        Content::Present(source) => Ok(locate(&target.path, &source, &target.part, print)),
-        Content::Hidden(Obstacle::NotFetched) => bail!(Obstacle::NotFetched.explain(&target.path)),
-        Content::Missing | Content::Hidden(_) => Ok(None),
-    }
 }
 
 impl Origin {

@@ -21,6 +21,7 @@ pub struct Place {
 }
 
 /// Where fingerprinted content was found.
+#[derive(Clone)]
 pub struct Located {
     pub place: Place,
     pub sameness: Sameness,

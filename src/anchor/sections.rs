@@ -82,11 +82,22 @@ pub fn matching<'o>(outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
     if !by_heading.is_empty() {
         return by_heading;
     }
+    if let Some((parent, own)) = typed.rsplit_once(" > ") {
+        let parents = matching(outline, parent);
+        let mut sections = matching(outline, own);
+        sections.retain(|section| parents.iter().any(|parent| holds(parent, section)));
+        return sections;
+    }
     let by_link = outline.all_where(|section| section.alias.as_deref() == Some(typed));
     if !by_link.is_empty() {
         return by_link;
     }
     outline.all_where(|section| has_version(short_name(&section.name), &wanted))
+}
+
+fn holds(parent: &Symbol, section: &Symbol) -> bool {
+    let (first, last) = parent.spans[0];
+    (first + 1..=last).contains(&section.spans[0].0)
 }
 
 /// A changelog's heading is known by its version, whatever follows: `[2.0.1] - 2024-05-01`.

@@ -21,12 +21,13 @@ use super::history::History;
 use super::leads::Leads;
 use super::lines::words;
 use super::memo::Table;
-use super::origin::{self, Origin};
+use super::origin::{self, Held, Origin};
 use super::place::{Place, locate};
 use super::renames::{Fate, Renames, file_name};
 use super::snapshot::Content;
 use super::source::Source;
 use super::syntax::{Syntax, telling_word};
+use super::versions::locate_at;
 use super::{edits, lines::Span};
 use crate::model::target::{Part, Target};
 
@@ -78,7 +79,7 @@ impl Seeker<'_> {
         match content {
             Content::Present(source) => self.seek_from_home(target, print, &path, &source),
             Content::Missing => {
-                let origin = self.origin(target, print)?;
+                let origin = self.origin(target, print, Held::Unchanged)?;
                 Ok(self.search(target, print, None, origin)?.outcome())
             }
             Content::Hidden(obstacle) => Ok(Outcome::Unknown(obstacle.explain(&path))),
@@ -103,7 +104,11 @@ impl Seeker<'_> {
             }
             located => located.map(|located| located.place),
         };
-        let origin = self.origin(target, print)?;
+        let mut origin = self.origin(target, print, Held::Unchanged)?;
+        if origin.is_none() && matches!(target.part, Part::Symbol(_)) {
+            // It may have been edited too long ago, or in a commit that was squashed away.
+            origin = self.origin(target, print, Held::EvenIfEdited)?;
+        }
         let findings = self.search(target, print, Some(home), origin)?;
         if findings
             .unchanged
@@ -115,8 +120,16 @@ impl Seeker<'_> {
         if let Some(reason) = may_be_unread(target, print, home, source) {
             return Ok(Outcome::Unknown(reason));
         }
+        // A key or a section may have shifted to another name before it was edited.
+        if matches!(print.scheme, Scheme::Key | Scheme::Section)
+            && findings.unchanged.is_none()
+            && let Some(then) = self.place_at(origin, target, print)?
+            && let Some(now) = locate(home, source, &then.target.part, print)
+        {
+            return Ok(Outcome::Changed(now.place));
+        }
         if let (Part::Lines(first, _), None) = (&target.part, &findings.unchanged) {
-            let edited = match self.lines_at(origin, target, print)? {
+            let edited = match self.place_at(origin, target, print)? {
                 Some(then) => self.edited_lines(&then, home, source, alike_lines)?,
                 None => alike_lines.or_else(|| edited_nearby(home, source, *first, print)),
             };
@@ -127,15 +140,15 @@ impl Seeker<'_> {
         Ok(findings.outcome())
     }
 
-    fn origin(&self, target: &Target, print: &Fingerprint) -> Result<Option<Origin>> {
+    fn origin(&self, target: &Target, print: &Fingerprint, held: Held) -> Result<Option<Origin>> {
         let Some(tip) = self.code.snapshot.tip() else {
             return Ok(None);
         };
-        let origin = origin::last_held(self.history, tip, target, print);
+        let origin = origin::last_held(self.history, tip, target, print, held);
         Ok(self.history.unless_unfetched(origin)?.flatten())
     }
 
-    fn lines_at(
+    fn place_at(
         &self,
         origin: Option<Origin>,
         target: &Target,
@@ -144,7 +157,7 @@ impl Seeker<'_> {
         let Some(origin) = origin else {
             return Ok(None);
         };
-        let located = origin::locate_at(self.history, origin.commit, target, print)?;
+        let located = locate_at(self.history, origin.commit, target, print)?;
         Ok(located.map(|located| located.place))
     }
 

@@ -10,10 +10,12 @@ use serde::de::DeserializeOwned;
 
 use super::find::{self, Sameness};
 use super::fingerprint::{Fingerprint, Scheme};
+use super::lang::{self, Mentions};
 use super::lines::{Lines, Span};
 use super::memo::{Memo, Table};
 use super::outline::{Outline, Symbol};
 use super::syntax::Syntax;
+use super::{keys, sections};
 use crate::base::text::digest;
 use crate::model::{encoding, secret};
 
@@ -33,6 +35,7 @@ pub struct Source {
     completed_outline: OnceCell<Outline>,
     /// Where each full name stands among the outline's symbols.
     positions: OnceCell<HashMap<String, usize>>,
+    mentions: OnceCell<Mentions>,
     lines: OnceCell<Lines>,
     without_credentials: OnceCell<String>,
 }
@@ -71,6 +74,7 @@ impl Sources {
             first_outline: OnceCell::new(),
             completed_outline: OnceCell::new(),
             positions: OnceCell::new(),
+            mentions: OnceCell::new(),
             lines: OnceCell::new(),
             without_credentials: OnceCell::new(),
         });
@@ -97,10 +101,15 @@ impl Source {
         }
     }
 
-    /// What a user may mean by a name.
-    pub fn matching(&self, typed: &str) -> Vec<&Symbol> {
+    /// What a user may mean by a name, if this is the file at `path`.
+    pub fn matching(&self, path: &str, typed: &str) -> Vec<&Symbol> {
         match self.syntax {
-            Some(syntax) => syntax.matching(self.outline(), typed),
+            Some(Syntax::Code(_)) => {
+                let is_qualifier = |word: &str| lang::typed::is_qualifier(word, path, &self.text);
+                lang::typed::matching(self.outline(), typed, &is_qualifier)
+            }
+            Some(Syntax::Config(_)) => keys::typed::matching(self.outline(), typed),
+            Some(Syntax::Markdown) => sections::matching(self.outline(), typed),
             None => Vec::new(),
         }
     }
@@ -129,6 +138,18 @@ impl Source {
             return Some((symbol, Sameness::Unchanged));
         }
         Some((symbol, sameness))
+    }
+
+    /// Two versions of a file for which this is the same have the same symbols with this word. `None`
+    /// where it is as cheap to parse them.
+    pub fn mentions_of(&self, word: &str) -> Option<u64> {
+        match self.syntax? {
+            Syntax::Code(language) if language.has_macros() => {
+                let work_out = || self.kept("mentions", || language.mentions(&self.text));
+                Some(self.mentions.get_or_init(work_out).of_word(word))
+            }
+            _ => None,
+        }
     }
 
     fn first_outline(&self) -> &Outline {

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::history::History;
-use super::origin::locate_at;
 use super::place::{Located, locate};
 use super::snapshot::Content;
 use super::tracker::Tracker;
 use super::verdict::{State, Verdict};
+use super::versions::Versions;
 use crate::git::Oid;
 use crate::model::Anchor;
 use crate::model::target::{Part, Target, glob_folder, is_glob};
@@ -30,6 +30,8 @@ struct Trail<'a> {
     anchored: &'a Target,
     now: &'a Target,
     print: &'a Fingerprint,
+    where_anchored: Versions<'a>,
+    where_now: Versions<'a>,
 }
 
 impl Tracker {
@@ -43,11 +45,14 @@ impl Tracker {
         let story = match anchor.hash.as_deref().and_then(Fingerprint::parse) {
             Some(print) if target.part != Part::Whole => {
                 let now = verdict.now.as_deref().map(Target::parse);
+                let now = now.as_ref().unwrap_or(&target);
                 let trail = Trail {
                     history: &self.history,
                     anchored: &target,
-                    now: now.as_ref().unwrap_or(&target),
+                    now,
                     print: &print,
+                    where_anchored: Versions::new(&self.history, &target, &print),
+                    where_now: Versions::new(&self.history, now, &print),
                 };
                 self.story_of_content(&trail, tip)
             }
@@ -143,10 +148,8 @@ impl Trail<'_> {
 
     /// The content where it was anchored, or else where it is now.
     fn version_at(&self, commit: Oid) -> Result<Option<Located>> {
-        match locate_at(self.history, commit, self.anchored, self.print)? {
-            None if self.now != self.anchored => {
-                locate_at(self.history, commit, self.now, self.print)
-            }
+        match self.where_anchored.at(commit)? {
+            None if self.now != self.anchored => self.where_now.at(commit),
             located => Ok(located),
         }
     }

@@ -2,9 +2,9 @@
 
 use super::fingerprint::Scheme;
 use super::keys::{self, Format};
-use super::lang::{self, Language};
+use super::lang::Language;
 use super::lines::words;
-use super::outline::{Outline, Symbol, short_name};
+use super::outline::{Outline, short_name};
 use super::sections;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,15 +45,6 @@ impl Syntax {
             Syntax::Code(language) => language.first_outline(text),
             Syntax::Config(format) => format.outline(text),
             Syntax::Markdown => sections::outline(text),
-        }
-    }
-
-    /// What a user may mean by a name.
-    pub fn matching<'o>(self, outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
-        match self {
-            Syntax::Code(_) => lang::typed::matching(outline, typed),
-            Syntax::Config(_) => keys::typed::matching(outline, typed),
-            Syntax::Markdown => sections::matching(outline, typed),
         }
     }
 

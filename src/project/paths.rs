@@ -74,7 +74,10 @@ impl Project {
             return Ok(None);
         }
         let tracker = self.tracker();
-        let path = tracker.target(&self.place_from_root(typed)?).path;
+        // PHP may begin a name with a backslash.
+        let path = tracker
+            .target(&self.place_from_root(typed.trim_start_matches('\\'))?)
+            .path;
         if path.is_empty() || tracker.names_anything(&path)? {
             return Ok(None);
         }

@@ -144,9 +144,18 @@ fn list_items(items: &[Member], parent: &Names, symbols: &mut Vec<Symbol>) {
 
 /// `name=Build`, `id=ruff`, or `Deployment=web` for an object of Kubernetes.
 fn label(item: &Value) -> Option<String> {
-    let by_key = |key| Some((key, item.get(key)?.text()?));
-    let (key, value) = by_key("name")
-        .or_else(|| by_key("id"))
+    let by_key = |key| {
+        let value = item.get(key)?.text()?;
+        if matches!(key, "name" | "id") {
+            return Some((key, value));
+        }
+        // Of `actions/checkout@v4` and the like, `checkout`.
+        let last = value.trim_end_matches('/').rsplit('/').next()?;
+        Some((key, last.split('@').next()?.trim_end_matches(".git")))
+    };
+    let (key, value) = path::LABEL_KEYS
+        .into_iter()
+        .find_map(by_key)
         .or_else(|| kind_and_name(item))?;
     let label = format!("{key}={value}");
     (label.len() <= MAX_LABEL_BYTES).then_some(label)

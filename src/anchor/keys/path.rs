@@ -9,6 +9,10 @@
 
 use std::fmt::Write;
 
+/// The keys that may name an item, the best first. The last two are those of a workflow's steps and
+/// of pre-commit's repositories.
+pub const LABEL_KEYS: [&str; 4] = ["name", "id", "uses", "repo"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Key(String),
@@ -27,12 +31,10 @@ impl Step {
         matches!(self, Step::Item(_))
     }
 
-    fn is_id(&self) -> bool {
-        self.text().starts_with("id=")
-    }
-
-    fn is_position(&self) -> bool {
-        self.is_item() && self.text().bytes().all(|byte| byte.is_ascii_digit())
+    /// The `name` of `[name=Build]`.
+    fn label_key(&self) -> Option<&str> {
+        let (key, _) = self.text().split_once('=').filter(|_| self.is_item())?;
+        Some(key)
     }
 }
 
@@ -71,10 +73,17 @@ pub fn steps(name: &str) -> Vec<Step> {
 /// Whether two names may be of one value before and after items were added to a list around it, or
 /// documents to its file.
 pub fn is_shifted(one: &str, other: &str) -> bool {
-    // An item is also known in another way once it gains a name.
-    agree(one, other, |a, b| {
-        a.is_position() || b.is_position() || a.is_id() != b.is_id()
+    agree(one, other, |a, b| match (a.label_key(), b.label_key()) {
+        // An item is also known in another way once it gains a name.
+        (Some(a), Some(b)) => a != b && LABEL_KEYS.contains(&a) && LABEL_KEYS.contains(&b),
+        _ => true,
     })
+}
+
+/// Whether both are names of an item with one label, in whichever lists.
+pub fn ends_with_same_label(one: &str, other: &str) -> bool {
+    let last = steps(one).pop().filter(|step| step.label_key().is_some());
+    last.is_some() && last == steps(other).pop()
 }
 
 /// Whether two names have the same keys, whichever items they pass through.

@@ -9,8 +9,9 @@ pub fn matching<'o>(outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
     if let Some(exact) = outline.named(typed) {
         return vec![exact];
     }
-    // jq begins a path with a dot.
-    let readings = [typed, typed.strip_prefix('.').unwrap_or(typed)].map(path::steps);
+    // jq begins a path with a dot, and TOML puts a table's in brackets.
+    let without_dot = typed.strip_prefix('.').unwrap_or(typed);
+    let readings = [typed, without_dot, typed.trim_matches(['[', ']'])].map(path::steps);
     let mut fitting = Vec::new();
     for symbol in &outline.symbols {
         let own = path::steps(&symbol.name);

@@ -38,6 +38,7 @@ use super::fingerprint::Scheme;
 use super::lines::Span;
 use super::outline::Outline;
 use definitions::Definition;
+pub use recovery::Mentions;
 use rules::{Grammar, Rules};
 
 /// In the order in which messages name them.
@@ -136,6 +137,15 @@ impl Language {
             first if first.is_provisional => self.completed(source, &first),
             outline => outline,
         }
+    }
+
+    /// Whether real code in it is so slow to parse that [`Mentions`] are worth making.
+    pub fn has_macros(self) -> bool {
+        self.rules().lexicon().has_macros
+    }
+
+    pub fn mentions(self, source: &str) -> Mentions {
+        Mentions::of(self.rules().lexicon(), source)
     }
 
     /// The digest that these lines would have if they did not parse.

@@ -1,6 +1,9 @@
 //! Which definitions a user may mean by a name, in whichever way their language writes it.
 
+use std::collections::HashSet;
+
 use super::names;
+use crate::anchor::lines::words;
 use crate::anchor::outline::{Outline, Standing, Symbol, short_name};
 
 /// How well a typed name fits a symbol, the best first.
@@ -15,18 +18,56 @@ enum Fit {
     Qualified,
 }
 
+/// Whether a word names a package, a module or a namespace of the file.
+type IsQualifier<'a> = &'a dyn Fn(&str) -> bool;
+
 /// The symbols that fit best.
-pub fn matching<'o>(outline: &'o Outline, typed: &str) -> Vec<&'o Symbol> {
+pub fn matching<'o>(
+    outline: &'o Outline,
+    typed: &str,
+    is_qualifier: IsQualifier<'_>,
+) -> Vec<&'o Symbol> {
     let names = [spelled(typed), without_signature(typed)];
     let mut fitting = Vec::new();
     for symbol in &outline.symbols {
-        if let Some(fit) = names.iter().filter_map(|name| fit(name, symbol)).min() {
+        if let Some(fit) = names
+            .iter()
+            .filter_map(|name| fit(name, symbol, is_qualifier))
+            .min()
+        {
             fitting.push(((symbol.standing == Standing::Doubtful, fit), symbol));
         }
     }
     let best = fitting.iter().map(|&(rank, _)| rank).min();
     fitting.retain(|&(rank, _)| Some(rank) == best);
-    fitting.into_iter().map(|(_, symbol)| symbol).collect()
+    let mut symbols: Vec<&Symbol> = fitting.into_iter().map(|(_, symbol)| symbol).collect();
+    // A class's name does not mean its constructor.
+    let names: HashSet<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+    symbols.retain(|symbol| {
+        let parent = symbol.name.rsplit_once('.').map(|(parent, _)| parent);
+        !parent.is_some_and(|parent| names.contains(parent))
+    });
+    symbols
+}
+
+/// Whether a word is in a file's path, or in a line that declares its package or namespace. A macro
+/// such as `BEGIN_DETAIL_NAMESPACE` does that too.
+pub fn is_qualifier(word: &str, path: &str, text: &str) -> bool {
+    let has = |text: &str, wanted: &str| {
+        let mut parts = words(text).flat_map(|own| own.split('_').chain([own]));
+        parts.any(|part| part.eq_ignore_ascii_case(wanted))
+    };
+    let declares = |line: &str| {
+        let first = words(line).next().unwrap_or_default();
+        first == "package" || has(first, "namespace")
+    };
+    has(path, word) || text.lines().any(|line| declares(line) && has(line, word))
+}
+
+/// Whether a typed name has parents, and leaves out none of those of a full one.
+pub fn is_in_full(typed: &str, name: &str) -> bool {
+    let typed = parents(&without_signature(typed)).count();
+    typed > 0 && typed >= parents(name).count()
 }
 
 /// A typed name as an outline spells it. People write `()` after a function, but in `operator()`
@@ -39,10 +80,13 @@ pub fn spelled(typed: &str) -> String {
     }
 }
 
-/// `Cart.add` for `Shop\Cart->add($item)`, for `Cart<T>.add` and for Swift's `Cart.add(_:to:)`.
+/// `Cart.add` for `\Cart->add($item)`, for `Cart<T>.add` and for Swift's `Cart.add(_:to:)`.
 pub fn without_signature(typed: &str) -> String {
     let name = typed.split('(').next().unwrap_or(typed);
-    let name = name.rsplit('\\').next().unwrap_or(name).replace("->", ".");
+    let name = name
+        .trim_start_matches('\\')
+        .replace('\\', ".")
+        .replace("->", ".");
     if name.contains('>') {
         spelled(&names::without_type_arguments(&name))
     } else {
@@ -59,7 +103,7 @@ pub fn abbreviates(short: &str, full: &str) -> bool {
             .all(|parent| own_parents.any(|own| own == parent))
 }
 
-fn fit(typed: &str, symbol: &Symbol) -> Option<Fit> {
+fn fit(typed: &str, symbol: &Symbol, is_qualifier: IsQualifier<'_>) -> Option<Fit> {
     let name = symbol.name.as_str();
     if typed == name {
         return Some(Fit::Exact);
@@ -68,11 +112,17 @@ fn fit(typed: &str, symbol: &Symbol) -> Option<Fit> {
     let own = short_name(name);
     let bare = own.strip_prefix('$').or_else(|| own.split('(').next());
     let wanted = short_name(typed);
-    if wanted != own && Some(wanted) != bare {
+    // Ruby's `attr_accessor :total` defines `total=` too.
+    if wanted != own
+        && Some(wanted) != bare
+        && wanted.strip_suffix('=') != Some(own).filter(|own| words(own).next().is_some())
+    {
         return None;
     }
     let mut own_parents = parents(name).rev();
-    let mut wanted_parents = parents(typed).rev().filter(|&parent| parent != "self");
+    let mut wanted_parents = parents(typed)
+        .rev()
+        .filter(|&parent| !matches!(parent, "self" | "Companion"));
     if wanted_parents.all(|parent| own_parents.any(|own| own == parent)) {
         let same_joint = joint(typed).is_none() || joint(typed) == joint(name);
         return Some(if wanted == own && same_joint {
@@ -81,8 +131,15 @@ fn fit(typed: &str, symbol: &Symbol) -> Option<Fit> {
             Fit::OtherSigns
         });
     }
-    let is_member_of_a_type = name.starts_with(char::is_uppercase) && own != name;
-    (is_member_of_a_type && typed.ends_with(&format!(".{name}"))).then_some(Fit::Qualified)
+    let (own_parents, wanted_parents) = (
+        Vec::from_iter(parents(name)),
+        Vec::from_iter(parents(typed)),
+    );
+    let qualifiers = wanted_parents.strip_suffix(&own_parents[..])?;
+    qualifiers
+        .iter()
+        .all(|word| is_qualifier(word))
+        .then_some(Fit::Qualified)
 }
 
 fn parents(name: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -102,7 +159,7 @@ mod tests {
 
     fn names(file: &str, source: &str, typed: &str) -> Vec<String> {
         let outline = Language::of(file).unwrap().outline(source);
-        let found = matching(&outline, typed);
+        let found = matching(&outline, typed, &|word| is_qualifier(word, file, source));
         found.iter().map(|symbol| symbol.name.clone()).collect()
     }
 
@@ -128,7 +185,7 @@ mod tests {
 
     #[test]
     fn a_php_property_needs_its_dollar_only_beside_a_method_of_that_name() {
-        let source = "<?php class A { private $f; private $g; function f() {} }";
+        let source = "<?php\nnamespace Shop;\nclass A { private $f; private $g; function f() {} }";
         let names = |typed| names("a.php", source, typed);
         assert_eq!(names("Shop\\A->f($x)"), ["A.f"]);
         assert_eq!(names("A::$f"), ["A.$f"]);

@@ -1,11 +1,13 @@
 //! `why`: what memory and history say about a piece of code.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::{Tracker, Verdict};
+use crate::anchor::{Tracker, Verdict, abbreviates, spelled};
+use crate::base::error;
 use crate::git::{Commit, FileKind, Oid};
 use crate::model::target::{Part, Reach, Target};
 use crate::model::{Kind, secret};
@@ -16,7 +18,7 @@ const COMMITS: usize = 8;
 /// A commit that brings more entries than this is an import, and says nothing about its code.
 const MAX_ENTRIES_PER_COMMIT: usize = 10;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Why {
     /// Where the definition is, if it was asked for by its name alone.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +63,58 @@ struct Authorship {
 }
 
 pub fn why(project: &Project, typed: &str) -> Result<Why> {
+    match about_present_code(project, typed) {
+        Err(error) if error::Failure::of(&error).code == error::Code::NotFound => {
+            about_lost_symbol(project, typed)?.ok_or(error)
+        }
+        answer => answer,
+    }
+}
+
+/// A symbol that is no longer in its place may still have entries, and commits that took it away.
+fn about_lost_symbol(project: &Project, typed: &str) -> Result<Option<Why>> {
+    let tracker = project.tracker();
+    let (path, wanted) = match tracker.target(&project.place_from_root(typed)?) {
+        Target {
+            path,
+            part: Part::Symbol(name),
+        } if path.contains(['/', '.']) => (Some(path), name),
+        _ => (None, typed.to_owned()),
+    };
+    let is_meant = |at: &str| {
+        let target = tracker.target(at);
+        matches!(&target.part, Part::Symbol(name) if abbreviates(&spelled(&wanted), name))
+            && path.as_ref().is_none_or(|path| *path == target.path)
+    };
+    let mut why = Why::default();
+    let mut ids = Vec::new();
+    for stored in project.anchored_where(|anchors| anchors.iter().any(|own| is_meant(&own.at)))? {
+        for anchor in stored.entry.anchors.iter().filter(|own| is_meant(&own.at)) {
+            ids.extend(tracker.story(anchor, &tracker.check(anchor))?.commits);
+        }
+        why.entries.push(Reason {
+            entry: project.full_view(&stored),
+            because: Because::Anchored,
+        });
+    }
+    let mut seen = HashSet::new();
+    ids.retain(|&id| seen.insert(id));
+    why.truncated = ids.len() > COMMITS;
+    for &id in ids.iter().take(COMMITS) {
+        why.commits
+            .push(with_body(project, &project.repo.commit(id)?));
+    }
+    Ok((!why.entries.is_empty()).then_some(why))
+}
+
+fn with_body(project: &Project, commit: &Commit) -> CommitView {
+    CommitView {
+        body: Some(commit.body()),
+        ..project.commit_view(commit)
+    }
+}
+
+fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
     let tracker = project.tracker();
     let as_path = project.place_from_root(typed)?;
     let named = match project.place_of_name(typed).transpose() {
@@ -87,10 +141,7 @@ pub fn why(project: &Project, typed: &str) -> Result<Why> {
                 });
             }
         }
-        commits.push(CommitView {
-            body: Some(commit.body()),
-            ..project.commit_view(commit)
-        });
+        commits.push(with_body(project, commit));
     }
     Ok(Why {
         named,

@@ -9,6 +9,7 @@ use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
 use crate::model::lifecycle::StatusChange;
 use crate::model::name::clean_title;
+use crate::model::target::Part;
 use crate::model::{
     Anchor, Document, Entry, Location, MAX_ANCHORS, NamedKind, Problem, Relation, Status, rejected,
 };
@@ -100,6 +101,17 @@ impl Changes {
 impl Resolved<'_> {
     pub(super) fn supersedes(&self, id: &str) -> bool {
         self.superseded.iter().any(|older| older.entry.id == *id)
+    }
+
+    /// The anchors on symbols that the user named in some other way.
+    pub(super) fn spelled_out(&self) -> Vec<String> {
+        let typed = &self.changes.anchors;
+        let places = self.anchors.iter().map(|anchor| &anchor.at);
+        let symbols = places.filter(|at| matches!(at.target().part, Part::Symbol(_)));
+        let mut spelled: Vec<String> = symbols.map(ToString::to_string).collect();
+        // With none typed, they are inherited.
+        spelled.retain(|at| !typed.is_empty() && !typed.contains(at));
+        spelled
     }
 
     /// Takes the pin of the entries that are superseded. An entry with no anchors of its own also

@@ -24,6 +24,9 @@ pub struct Remembered {
     /// It took a pin or anchors from an entry that it supersedes.
     #[serde(skip)]
     pub inherited: bool,
+    /// The symbols that are stored otherwise than they were typed, so the user should see them.
+    #[serde(skip)]
+    pub spelled_out: Vec<String>,
 }
 
 /// What came of the write.
@@ -74,6 +77,7 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         similar: similar.iter().map(|other| project.view(other)).collect(),
         guessed: changes.kind.is_none(),
         inherited,
+        spelled_out: resolved.spelled_out(),
     })
 }
 

@@ -19,6 +19,9 @@ impl Report for Remembered {
                 entry.kind, entry.id
             ));
         }
+        if !self.spelled_out.is_empty() {
+            page.note(format!("Anchored to {}", some_of(&self.spelled_out, 5)));
+        }
         if self.inherited {
             let mut traits = Vec::new();
             if entry.pinned {

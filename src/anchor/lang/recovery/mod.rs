@@ -13,6 +13,7 @@
 
 mod brackets;
 mod head;
+mod mentions;
 mod merge;
 mod pieces;
 
@@ -30,6 +31,7 @@ use super::symbols::{self, Reading};
 use crate::anchor::fingerprint::{Fingerprint, Scheme};
 use crate::anchor::lines::Span;
 use crate::anchor::outline::{Outline, Symbol, short_name};
+pub use mentions::Mentions;
 use pieces::{Block, Code, Piece};
 
 /// Each level parses its code once more.
@@ -197,16 +199,7 @@ impl Recovery<'_, '_> {
             .is_some_and(|head| head.role == Role::Function);
         let may_hold_definitions = if lexicon.has_macros {
             // The grammar of C would take much of what functions and values hold for definitions.
-            let is_container = |token: &Token<'_>| {
-                matches!(
-                    token.text,
-                    "class" | "struct" | "union" | "namespace" | "extern"
-                )
-            };
-            !is_function
-                && self.code.tokens[block.head.clone()]
-                    .iter()
-                    .any(is_container)
+            !is_function && self.code.is_container(block)
         } else {
             !is_function || has_sound_head
         };
@@ -307,8 +300,7 @@ impl Recovery<'_, '_> {
     }
 
     fn head_by(&self, reader: HeadReader, piece: &Piece, context: &Context) -> Option<Head> {
-        let outermost = self.code.outermost(piece);
-        let defined = reader(&Vec::from_iter(outermost.map(|at| &self.code.tokens[at])))?;
+        let defined = reader(&self.code.outermost_tokens(piece))?;
         Some(Head {
             name: match &context.parent {
                 Some(parent) => format!("{parent}.{}", defined.name),

@@ -100,6 +100,10 @@ impl<'a> Code<'a> {
         .take_while(move |&position| position < end)
     }
 
+    pub fn outermost_tokens(&self, piece: &Piece) -> Vec<&Token<'a>> {
+        self.outermost(piece).map(|at| &self.tokens[at]).collect()
+    }
+
     /// Whether it leaves a bracket open, so that there is no telling where it should end.
     pub fn is_unfinished(&self, piece: &Piece) -> bool {
         self.outermost(piece)
@@ -135,6 +139,17 @@ impl<'a> Code<'a> {
         Some(Block {
             head: piece.start..opened,
             body: opened..closed,
+        })
+    }
+
+    /// Whether a block of C or C++ may be a type or a namespace.
+    pub fn is_container(&self, block: &Block) -> bool {
+        let mut head = self.tokens[block.head.clone()].iter();
+        head.any(|token| {
+            matches!(
+                token.text,
+                "class" | "struct" | "union" | "namespace" | "extern"
+            )
         })
     }
 

@@ -94,7 +94,7 @@ impl Call for Recall {
 /// it before changing code that looks odd.
 #[derive(Deserialize, JsonSchema)]
 pub struct Why {
-    /// PATH, PATH:10-24, PATH#Symbol or Symbol; paths are from the root
+    /// Symbol, or from the root PATH, PATH:10-24 or PATH#Symbol
     place: String,
 }
 

@@ -28,7 +28,7 @@ pub struct Remember {
     kind: Option<String>,
     /// Options turned down, each with why
     rejected: Vec<String>,
-    /// The code that it is about: PATH, PATH#Symbol, PATH#a.key or PATH:10-24. Naming one again confirms it
+    /// What it is about: PATH, PATH#Symbol, PATH#a.key or PATH:10-24. Naming one again confirms it
     /// against the present code
     anchors: Vec<String>,
     /// Tags to add
