@@ -74,12 +74,14 @@ fn a_name_may_have_its_package_or_namespace_and_no_other() {
         ("Bag#[]", "e.rb#Bag#[]"),
         ("Bag#size=", "e.rb#Bag#size"),
     ] {
-        repo.memory(&["remember", typed, "--anchor", typed])
+        repo.try_memory(&["remember", typed, "--anchor", typed])
+            .ok()
+            .stderr
             .has(&format!("Anchored to {stored}\n"));
     }
     repo.error("not_found", &["why", "Other\\Client::send"]);
     repo.error("not_found", &["why", "Cart.totl"])
-        .has("did you mean Cart.total?");
+        .has("did you mean Cart.total");
     repo.write("my tests/till.py", "def close(): pass\n");
     repo.error("ambiguous", &["why", "close"])
         .has("'my tests/till.py#close'");

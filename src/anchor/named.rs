@@ -62,8 +62,8 @@ impl Tracker {
         })
     }
 
-    /// Prototypes count only if nothing else has the name. If it has parents, so do the symbols that
-    /// have more. The search ends when there are too many to list.
+    /// Prototypes count only if nothing else has the name. If it has parents, so do the symbols
+    /// that have more. The search ends when there are too many to list.
     fn all_named(&self, typed: &str, scheme: Scheme) -> Result<Vec<Target>> {
         let word = match scheme {
             Scheme::Key => telling_word(typed, scheme),

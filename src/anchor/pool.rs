@@ -182,12 +182,12 @@ impl Pool {
         )
     }
 
-    /// The symbols of this short name, in the readable files that have its telling word. Those that `is_as_at_origin`
-    /// accepts cannot be lost code, and may be left out.
+    /// The symbols of this short name, in the readable files that have its telling word. Those that
+    /// `is_as_at_origin` accepts cannot be lost code, and may be left out.
     ///
-    /// Telling that takes the file's earlier version, which is not worth reading for one asker. But if
-    /// a change has many functions of one name and loses many, each would be compared with all the
-    /// others. So the list is sifted when it is asked for a second time.
+    /// Telling that takes the file's earlier version, which is not worth reading for one asker. But
+    /// if a change has many functions of one name and loses many, each would be compared with all
+    /// the others. So the list is sifted when it is asked for a second time.
     pub fn namesakes(
         &self,
         name: &str,

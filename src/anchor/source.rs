@@ -117,7 +117,8 @@ impl Source {
     /// The symbol that an anchor names.
     pub fn find(&self, name: &str, print: &Fingerprint) -> Option<(Symbol, Sameness)> {
         if print.scheme == Scheme::Key && self.text.len() > LARGE_BYTES {
-            // Only the answer is kept, or a walk through history would fill the cache with outlines.
+            // Only the answer is kept, or a walk through history would fill the cache with
+            // outlines.
             return self.kept((name, print.to_string()), || {
                 find::find(self.first_outline.get_or_init(|| self.parse()), name, print)
             });
@@ -140,8 +141,8 @@ impl Source {
         Some((symbol, sameness))
     }
 
-    /// Two versions of a file for which this is the same have the same symbols with this word. `None`
-    /// where it is as cheap to parse them.
+    /// Two versions of a file for which this is the same have the same symbols with this word.
+    /// `None` where it is as cheap to parse them.
     pub fn mentions_of(&self, word: &str) -> Option<u64> {
         match self.syntax? {
             Syntax::Code(language) if language.has_macros() => {

@@ -74,8 +74,8 @@ impl Tracker {
         verdict
     }
 
-    /// For anchors that are soon to be checked. If the code of one is not in its place, the search will
-    /// need the uncommitted files, and git can list them while the caller does something else.
+    /// For anchors that are soon to be checked. If the code of one is not in its place, the search
+    /// will need the uncommitted files, and git can list them while the caller does something else.
     pub fn expect_checks<'a>(&self, anchors: impl IntoIterator<Item = &'a Anchor>) {
         if anchors
             .into_iter()

@@ -48,7 +48,8 @@ impl Repo {
         }
     }
 
-    /// The folders that git could not look into when it was asked what differs, each with the cause.
+    /// The folders that git could not look into when it was asked what differs, each with the
+    /// cause.
     pub fn unseen_folders(&self) -> Vec<String> {
         self.unseen_folders.borrow().iter().cloned().collect()
     }

@@ -144,7 +144,8 @@ impl<'a> Reader<'a> {
                 return Ok(Value::table(inherited));
             }
             let key = self.member(event, key_line, key_line, depth + 1)?.value;
-            // A key that is itself a table, as in a template's `{{ name }}`, is known by its digest.
+            // A key that is itself a table, as in a template's `{{ name }}`, is known by its
+            // digest.
             let key = key
                 .text()
                 .map_or_else(|| key.fingerprint().digest, str::to_owned);

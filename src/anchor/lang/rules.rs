@@ -61,7 +61,8 @@ pub trait Rules {
         false
     }
 
-    /// Whether it is one of several names that a declaration may list. The others then do not count.
+    /// Whether it is one of several names that a declaration may list. The others then do not
+    /// count.
     fn is_listed(&self, _candidate: &Candidate<'_>) -> bool {
         false
     }

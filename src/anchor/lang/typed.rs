@@ -16,6 +16,7 @@ enum Fit {
     OtherSigns,
     /// It begins with a package or a namespace, which the symbol's name leaves out.
     Qualified,
+    QualifiedWithOtherSigns,
 }
 
 /// Whether a word names a package, a module or a namespace of the file.
@@ -113,19 +114,17 @@ fn fit(typed: &str, symbol: &Symbol, is_qualifier: IsQualifier<'_>) -> Option<Fi
     let bare = own.strip_prefix('$').or_else(|| own.split('(').next());
     let wanted = short_name(typed);
     // Ruby's `attr_accessor :total` defines `total=` too.
-    if wanted != own
-        && Some(wanted) != bare
-        && wanted.strip_suffix('=') != Some(own).filter(|own| words(own).next().is_some())
-    {
+    let is_setter = wanted.strip_suffix('=') == Some(own) && words(own).next().is_some();
+    if wanted != own && Some(wanted) != bare && !is_setter {
         return None;
     }
+    let has_same_signs = wanted == own && (joint(typed).is_none() || joint(typed) == joint(name));
     let mut own_parents = parents(name).rev();
     let mut wanted_parents = parents(typed)
         .rev()
         .filter(|&parent| !matches!(parent, "self" | "Companion"));
     if wanted_parents.all(|parent| own_parents.any(|own| own == parent)) {
-        let same_joint = joint(typed).is_none() || joint(typed) == joint(name);
-        return Some(if wanted == own && same_joint {
+        return Some(if has_same_signs {
             Fit::Abbreviated
         } else {
             Fit::OtherSigns
@@ -136,10 +135,13 @@ fn fit(typed: &str, symbol: &Symbol, is_qualifier: IsQualifier<'_>) -> Option<Fi
         Vec::from_iter(parents(typed)),
     );
     let qualifiers = wanted_parents.strip_suffix(&own_parents[..])?;
-    qualifiers
-        .iter()
-        .all(|word| is_qualifier(word))
-        .then_some(Fit::Qualified)
+    if !qualifiers.iter().all(|word| is_qualifier(word)) {
+        None
+    } else if has_same_signs {
+        Some(Fit::Qualified)
+    } else {
+        Some(Fit::QualifiedWithOtherSigns)
+    }
 }
 
 fn parents(name: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -181,6 +183,15 @@ mod tests {
         assert_eq!(names("A.f"), ["M.A.f"]);
         assert_eq!(names("self.f"), ["M.A.f"]);
         assert_eq!(names("M::A.g"), ["M.A#g"]);
+    }
+
+    #[test]
+    fn an_accessor_has_its_setters_name_and_an_operator_only_its_own() {
+        let source = "class A\nattr_accessor :size\ndef [](i); end\nend\n";
+        let names = |typed| names("a.rb", source, typed);
+        assert_eq!(names("size="), ["A#size"]);
+        assert!(names("[]=").is_empty());
+        assert!(names("other").is_empty());
     }
 
     #[test]

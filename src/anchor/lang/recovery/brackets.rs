@@ -133,8 +133,8 @@ impl<'t, 'a> Pairing<'t, 'a> {
         brace.begins_line && opening.is_some_and(|opening| brace.indent > opening.indent)
     }
 
-    /// A line is outside a bracket if it is indented less than the bracket's first line, and no more
-    /// than the line that opened it. Labels may stand anywhere.
+    /// A line is outside a bracket if it is indented less than the bracket's first line, and no
+    /// more than the line that opened it. Labels may stand anywhere.
     fn give_up_on_those_left_at(&mut self, position: usize) {
         let token = &self.tokens[position];
         let next = self.tokens.get(position + 1);

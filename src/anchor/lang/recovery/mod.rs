@@ -1,12 +1,13 @@
 //! Reads a file in which the grammar finds errors.
 //!
 //! One error can cost a syntax tree the definitions after it, or their parents, and C++ with macros
-//! has many. So the file is cut into pieces by its brackets and its layout, and each piece is parsed
-//! by itself, between the heads of the blocks around it. What stands beside it then does not matter.
+//! has many. So the file is cut into pieces by its brackets and its layout, and each piece is
+//! parsed by itself, between the heads of the blocks around it. What stands beside it then does not
+//! matter.
 //!
 //! - A piece that parses gives the definitions and fingerprints that it would in a sound file.
-//! - A piece that does not is named by its head and fingerprinted by its tokens, and its body is cut
-//!   in turn.
+//! - A piece that does not is named by its head and fingerprinted by its tokens, and its body is
+//!   cut in turn.
 //! - A piece with no name, or with a bracket that is never closed, stays unread.
 //!
 //! `merge` then adds what the tree of the whole file had to say.
@@ -250,8 +251,8 @@ impl Recovery<'_, '_> {
         by_grammar: &[Reading<'_>],
         context: &Context,
     ) {
-        // An anchor may have been made from a tree with errors, or before a stray line came to stand
-        // above the definition.
+        // An anchor may have been made from a tree with errors, or before a stray line came to
+        // stand above the definition.
         let digests_in = |readings: &[Reading<'_>]| {
             let own = readings
                 .iter()

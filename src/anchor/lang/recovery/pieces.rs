@@ -196,8 +196,8 @@ impl<'a> Code<'a> {
         at.min(piece.end)
     }
 
-    /// A definition that lacks its own end may parse by taking that of its parent, which is indented
-    /// less.
+    /// A definition that lacks its own end may parse by taking that of its parent, which is
+    /// indented less.
     fn sound_end(&self, start: usize) -> Option<usize> {
         let first = &self.tokens[start];
         let &end = self.sound_extents.get(&first.start)?;
@@ -256,7 +256,8 @@ impl<'a> Code<'a> {
             .then_some(end)
     }
 
-    /// Whether the token at `next` begins a statement beside the one at `start`, by its indentation.
+    /// Whether the token at `next` begins a statement beside the one at `start`, by its
+    /// indentation.
     fn begins_statement(&self, start: usize, next: usize) -> bool {
         let token = &self.tokens[next];
         let first = &self.tokens[start];
