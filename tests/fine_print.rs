@@ -80,6 +80,29 @@ fn signs_and_line_ends_count_where_they_have_a_meaning() {
 }
 
 #[test]
+fn a_string_is_the_same_in_quotes_that_give_it_the_same_value() {
+    #[rustfmt::skip]
+    expect("fresh", &[
+        ["a.php#f", r"<?php function f() { g('Http\Client'); }", r"'Http\Client'", r#""Http\Client""#],
+        ["a.php#f", "<?php function f() { g('$a'); }", "'$a'", r#""\$a""#],
+        ["a.php#f", "<?php function f() { g(<<< E\na\nE\n); }", "<<< ", "<<<"],
+        ["a.sh#f", r"f() { grep '\.\n$a'; }", r"'\.\n$a'", r#""\.\n\$a""#],
+        ["a.rb#f", "def f\n  <<-E\na\n b\nE\nend\n", "-E\na\n b\n", "~E\n    a\n     b\n  "],
+    ]);
+    #[rustfmt::skip]
+    expect("changed", &[
+        ["a.php#f", r"<?php function f() { g('a\n'); }", r"'a\n'", r#""a\n""#],
+        ["a.php#f", r"<?php function f() { g('a\0'); }", r"'a\0'", r#""a\0""#],
+        ["a.php#f", r#"<?php function f() { g("\$a"); }"#, r"\$", "$"],
+        ["a.php#f", r#"<?php function f() { g("\\n"); }"#, r"\\", r"\"],
+        ["a.sh#f", r#"f() { echo "\$a"; }"#, r"\$", "$"],
+        ["a.sh#f", r#"f() { echo "\`a\`"; }"#, r"\`a\`", "`a`"],
+        ["a.sh#f", r"f() { echo '\\'; }", r"'\\'", r#""\\""#],
+        ["a.rb#f", "def f\n  <<-E\n  a\n  E\nend\n", "-E", "~E"],
+    ]);
+}
+
+#[test]
 fn a_name_has_its_declarations_keywords_and_not_its_neighbours() {
     #[rustfmt::skip]
     expect("changed", &[

@@ -50,12 +50,27 @@ pub fn single_quoted(content: &str) -> String {
     plain.collect::<Vec<_>>().join("\\\\")
 }
 
-/// The text between double quotes in which `\'` is no escape, as `single_quoted` gives it for the
-/// same string.
-pub fn double_quoted(content: &str) -> String {
-    let pieces = content.split("\\\\");
-    let plain = pieces.map(|piece| piece.replace("\\'", "\\\\'").replace("\\\"", "\""));
-    plain.collect::<Vec<_>>().join("\\\\")
+/// The text between double quotes, as `single_quoted` gives it for the same string. A backslash
+/// makes plain text of one of the `signs`, begins a code such as `\n` with one of the `codes`, and
+/// before anything else stands for itself.
+pub fn double_quoted(content: &str, signs: &str, codes: &str) -> String {
+    let mut plain = String::new();
+    let mut characters = content.chars();
+    while let Some(c) = characters.next() {
+        if c != '\\' {
+            plain.push(c);
+            continue;
+        }
+        match characters.next() {
+            Some(sign) if signs.contains(sign) => plain.push(sign),
+            Some(code) if code == '\\' || codes.contains(code) => plain.extend(['\\', code]),
+            other => {
+                plain.push_str("\\\\");
+                plain.extend(other);
+            }
+        }
+    }
+    plain
 }
 
 /// A string of several lines, each without the indentation of the last, which closes it.

@@ -65,7 +65,9 @@ impl Rules for Php {
         match at.kind {
             "string" | "encapsed_string" => Some(Literal::String),
             "heredoc" | "nowdoc" => {
-                Some(Literal::Spelled(literals::without_indent_of_end(at.text)))
+                let from_name = at.text.trim_start_matches(['<', ' ', '\t']);
+                let text = literals::without_indent_of_end(from_name);
+                Some(Literal::Spelled(format!("<<<{text}")))
             }
             "shell_command_expression" => Some(Literal::Verbatim),
             "text" => Some(Literal::Prose),
@@ -95,7 +97,7 @@ impl Rules for Php {
         if literal.ends_with('\'') {
             literals::single_quoted(content)
         } else {
-            literals::double_quoted(content)
+            literals::double_quoted(content, "\"$", "efnrtuvx01234567")
         }
     }
 

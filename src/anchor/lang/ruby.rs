@@ -127,6 +127,11 @@ impl Rules for Ruby {
         match at.kind {
             "string" => Some(Literal::String),
             "chained_string" => Some(Literal::Concatenation),
+            // What `<<-` and `<<~` do to the lines shows in the body.
+            "heredoc_beginning" => {
+                let name = at.text.trim_start_matches(['<', '-', '~']);
+                Some(Literal::Spelled(format!("<<{name}")))
+            }
             "heredoc_body" => Some(Literal::Spelled(heredoc(at))),
             "regex" | "subshell" | "delimited_symbol" => Some(Literal::Verbatim),
             "integer" | "float" => Some(Literal::Number),

@@ -86,7 +86,7 @@ impl Rules for Shell {
         if literal.starts_with('\'') {
             content.replace('\\', "\\\\")
         } else {
-            literals::double_quoted(&content.replace("\\\n", ""))
+            literals::double_quoted(&content.replace("\\\n", ""), "\"$`", "")
         }
     }
 
