@@ -72,7 +72,7 @@ impl Format {
         match documents.as_deref() {
             // Another object may well join one of Kubernetes, and have the same keys.
             Ok([only]) if self != Format::Yaml || kind_and_name(&only.value).is_none() => {
-                list_members(&only.value, &root, &mut symbols)
+                list_members(&only.value, &root, &mut symbols);
             }
             Ok(several) => list_items(several, &root, &mut symbols),
             Err(&Unreadable(line)) => return Outline::unread_from(line),

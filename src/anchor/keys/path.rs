@@ -160,7 +160,7 @@ fn unescaped(spelled: &str) -> String {
             .and_then(|digits| u8::from_str_radix(digits, 16).ok())
         {
             Some(code) if code.is_ascii() => {
-                text.extend([&char::from(code).to_string(), &piece[2..]])
+                text.extend([&char::from(code).to_string(), &piece[2..]]);
             }
             _ => text.extend(["%", piece]),
         }

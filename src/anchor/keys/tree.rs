@@ -142,7 +142,7 @@ impl Member {
             Content::Scalar(_) => {}
             Content::List(items) => spans.extend(items.iter().flat_map(|item| &item.spans)),
             Content::Table(members) => {
-                spans.extend(members.iter().flat_map(|(_, member)| &member.spans))
+                spans.extend(members.iter().flat_map(|(_, member)| &member.spans));
             }
         }
         Member {

@@ -126,7 +126,7 @@ fn parts(tokens: &[&Token<'_>]) -> Vec<String> {
         }
         match parts.last_mut() {
             Some(last) if last.ends_with(['.', '~']) || part == "." && is_name(last) => {
-                *last += &part
+                *last += &part;
             }
             _ => parts.push(part),
         }

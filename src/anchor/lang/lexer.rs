@@ -276,7 +276,7 @@ impl<'a> Lexer<'a, '_> {
             length += line.len();
             let opened = line
                 .rfind("/*")
-                .filter(|&at| line[..at].matches('"').count() % 2 == 0);
+                .filter(|&at| line[..at].matches('"').count().is_multiple_of(2));
             if opened.is_some() || line.contains("*/") {
                 in_comment = opened > line.rfind("*/") && !line.contains("//");
             }

@@ -87,16 +87,12 @@ impl<'t, 'a> Pairing<'t, 'a> {
     /// Each branch of an `#if` may open the same block in its own way. Then only the first counts.
     fn follow(&mut self, directive: &str) {
         let innermost = self.open.last().copied();
+        let before_branch = self.conditions.last();
+        let branch_is_unbalanced = before_branch.is_some_and(|&then| then != innermost);
         match directive {
             "if" | "ifdef" | "ifndef" => self.conditions.push(innermost),
-            "else" | "elif" | "elseif" => {
-                if self
-                    .conditions
-                    .last()
-                    .is_some_and(|&then| then != innermost)
-                {
-                    self.skipping.get_or_insert(self.conditions.len());
-                }
+            "else" | "elif" | "elseif" if branch_is_unbalanced => {
+                self.skipping.get_or_insert(self.conditions.len());
             }
             "endif" => {
                 self.skipping

@@ -167,7 +167,7 @@ impl Recovery<'_, '_> {
         match &head {
             Some(head) if head.role == Role::Scope => {}
             Some(head) if !code.is_unfinished(piece) => {
-                self.add_by_tokens(piece, head, &by_grammar, context)
+                self.add_by_tokens(piece, head, &by_grammar, context);
             }
             Some(_) => self.unread.push(code.span(piece)),
             None if has_sound_head => {}
@@ -438,7 +438,7 @@ fn stream<'a>(code: &Code<'a>, piece: &Range<usize>) -> Vec<Cow<'a, str>> {
         match (token.text, tokens.get(offset + 1).map(|next| next.text)) {
             (",", Some(")" | "]" | "}")) | (";", None) => {}
             _ if token.kind == Kind::Directive => {
-                stream.extend(words_of_directive(&code.lexicon, token))
+                stream.extend(words_of_directive(&code.lexicon, token));
             }
             (text, _) => stream.push(text.into()),
         }
