@@ -25,7 +25,7 @@ jobs:
           rustup toolchain install 1.95 --profile minimal --target "$TARGET"
           name=git-memory-$GITHUB_REF_NAME-$TARGET
           cargo +1.95 install --locked --path . --target "$TARGET" --no-track --root "$name"
-          cp -r README.md LICENSE-* docs "$name"
+          cp -R README.md LICENSE-* docs "$name"
           tar czf "$name.tar.gz" "$name"
       - uses: actions/upload-artifact@v4
         with:
