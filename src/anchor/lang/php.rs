@@ -6,6 +6,11 @@ use super::lexer::Lexicon;
 use super::rules::{Candidate, Defined, Grammar, Literal, Role, Rules, Visit};
 use super::{literals, names};
 
+/// In double quotes, a backslash makes plain text of these.
+const ESCAPED_SIGNS: &str = "\"$";
+/// With these it begins a character's code, such as `\n`, `\x41` or `\101`.
+const ESCAPE_CODES: &str = "efnrtuvx01234567";
+
 pub struct Php;
 
 impl Rules for Php {
@@ -97,7 +102,7 @@ impl Rules for Php {
         if literal.ends_with('\'') {
             literals::single_quoted(content)
         } else {
-            literals::double_quoted(content, "\"$", "efnrtuvx01234567")
+            literals::double_quoted(content, ESCAPED_SIGNS, ESCAPE_CODES)
         }
     }
 

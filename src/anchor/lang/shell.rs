@@ -8,6 +8,9 @@ use super::rules::{
     Candidate, Defined, Grammar, Grouping, Literal, Punctuation, Relation, Role, Rules, Visit,
 };
 
+/// In double quotes, a backslash makes plain text of these. There are no codes such as `\n`.
+const ESCAPED_SIGNS: &str = "\"$`";
+
 pub struct Shell;
 
 impl Rules for Shell {
@@ -86,7 +89,7 @@ impl Rules for Shell {
         if literal.starts_with('\'') {
             content.replace('\\', "\\\\")
         } else {
-            literals::double_quoted(&content.replace("\\\n", ""), "\"$`", "")
+            literals::double_quoted(&content.replace("\\\n", ""), ESCAPED_SIGNS, "")
         }
     }
 
