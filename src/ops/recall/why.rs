@@ -78,12 +78,12 @@ fn about_lost_symbol(project: &Project, typed: &str) -> Result<Option<Why>> {
         Target {
             path,
             part: Part::Symbol(name),
-        } if path.contains(['/', '.']) => (Some(path), name),
-        _ => (None, typed.to_owned()),
+        } if path.contains(['/', '.']) => (Some(path), spelled(&name)),
+        _ => (None, spelled(typed)),
     };
     let is_meant = |at: &str| {
         let target = tracker.target(at);
-        matches!(&target.part, Part::Symbol(name) if abbreviates(&spelled(&wanted), name))
+        matches!(&target.part, Part::Symbol(name) if abbreviates(&wanted, name))
             && path.as_ref().is_none_or(|path| *path == target.path)
     };
     let mut why = Why::default();
