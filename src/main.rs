@@ -7,6 +7,8 @@ mod ops;
 
 mod project;
 
+mod doubt;
+
 mod index;
 
 mod anchor;

@@ -394,8 +394,8 @@ fn outdated() -> Repo {
 #[test]
 fn stale_reads_as_a_whole() {
     let said = outdated().try_memory(&["stale", "--patch"]).ok().all();
-    let commits = regex::Regex::new("(?m)^      [0-9a-f]{8} ").unwrap();
-    insta::assert_snapshot!("stale", commits.replace_all(&said, "      COMMIT "));
+    let commits = regex::Regex::new(r"\b[0-9a-f]{8}\b").unwrap();
+    insta::assert_snapshot!("stale", commits.replace_all(&said, "COMMIT"));
 }
 
 #[test]

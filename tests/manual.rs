@@ -15,7 +15,7 @@ fn the_readmes_transcript_is_real() {
         "Add the ledger",
     );
     repo.git(&["switch", "-qc", "refunds"]);
-    let ids = Regex::new(r"\b[0-9a-z]{8}(  |\.md|, )|20\d\d-\d\d-\d\d").unwrap();
+    let ids = Regex::new(r"\b[0-9a-z]{8}(  |\.md|, )|Commit [0-9a-f]{8}|20\d\d-\d\d-\d\d").unwrap();
     let transcript = include_str!("../README.md")
         .split("```console\n$ ")
         .nth(1)

@@ -362,7 +362,8 @@ fn a_host_need_not_describe_itself() {
 fn the_list_of_tools_is_small_and_plain() {
     let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
     let tools = &answers(&Repo::empty(&[]), &lines)[1]["result"]["tools"];
-    assert!(tools.to_string().len() <= 6488);
+    let bytes = tools.to_string().len();
+    assert!(bytes <= 6488, "{bytes}");
     insta::assert_snapshot!(format!("{tools:#}"));
 }
 

@@ -153,7 +153,8 @@ fn a_review_reads_as_a_whole() {
     repo.commit("Raise the fee");
     for format in ["text", "markdown", "github"] {
         let said = repo.try_memory(&["review", "--format", format]).ok().all();
-        insta::assert_snapshot!(format, said);
+        let commit = &repo.git(&["rev-parse", "HEAD"])[..8];
+        insta::assert_snapshot!(format, said.replace(commit, "COMMIT"));
     }
 }
 

@@ -88,8 +88,12 @@ impl History {
         if codebases.len() >= HELD_COMMITS {
             codebases.clear();
         }
-        let open = || Codebase::new(Snapshot::new(&self.repo, Some(commit)), &self.sources);
-        Rc::clone(codebases.entry(commit).or_insert_with(|| Rc::new(open())))
+        let open = || self.code_of(Snapshot::new(&self.repo, Some(commit)));
+        Rc::clone(codebases.entry(commit).or_insert_with(open))
+    }
+
+    pub fn code_of(&self, snapshot: Snapshot) -> Rc<Codebase> {
+        Rc::new(Codebase::new(snapshot, &self.sources))
     }
 
     /// The memo's key for a question whose answer depends on how much history this clone has.
@@ -135,6 +139,10 @@ impl History {
             unsearched: Vec::new(),
             has_forked: false,
         }
+    }
+
+    pub fn parents(&self, commit: Oid) -> Result<Vec<Oid>> {
+        self.walk.parents(commit)
     }
 
     pub fn first_parent(&self, commit: Oid) -> Result<Option<Oid>> {

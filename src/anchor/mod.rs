@@ -5,6 +5,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | Making an anchor, and saying what became of one | `create`, `named`, `hints`, `story` |
+//! | Handing code to those who judge what it says | `reading`, `passage` |
 //! | Finding code that is not where it was | `seek`, with `leads`, `pool`, `evidence` and `edits` |
 //! | Asking history | `origin`, `versions`, `renames`, `history` |
 //! | Reading code | `place`, `codebase`, `source`, `find`, `snapshot` |
@@ -28,8 +29,10 @@ mod memo;
 mod named;
 mod origin;
 mod outline;
+mod passage;
 mod place;
 mod pool;
+mod reading;
 mod renames;
 mod sections;
 mod seek;
@@ -42,6 +45,9 @@ mod verdict;
 mod versions;
 
 pub use lang::typed::{abbreviates, spelled};
+pub use lines::words;
+pub use passage::{Line, Passage};
 pub use snapshot::Snapshot;
+pub use source::code_in;
 pub use tracker::Tracker;
 pub use verdict::{State, Verdict};

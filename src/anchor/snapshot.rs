@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
-use crate::git::{FileKind, Oid, Repo, StandIn, real_path};
+use crate::git::{Change, FileKind, Oid, Repo, StandIn, real_path};
 use crate::model::target::is_inside;
 use crate::store::{FOLDER, name_in_store};
 
@@ -20,6 +20,10 @@ const MAX_SOURCE_BYTES: u64 = 8 << 20;
 pub struct Snapshot {
     pub(super) repo: Rc<Repo>,
     commit: Option<Oid>,
+    /// With neither a commit nor the disk, it has only what is staged.
+    is_on_disk: bool,
+    /// What git's index has instead, by path. A deleted file has no blob.
+    staged: BTreeMap<String, Option<Oid>>,
     files: Listed<Vec<String>>,
     uncommitted: Listed<Vec<String>>,
     off_disk: Listed<BTreeMap<String, Oid>>,
@@ -67,9 +71,21 @@ impl Snapshot {
         Snapshot {
             repo: Rc::clone(repo),
             commit,
+            is_on_disk: commit.is_none(),
+            staged: BTreeMap::new(),
             files: OnceCell::new(),
             uncommitted: OnceCell::new(),
             off_disk: OnceCell::new(),
+        }
+    }
+
+    /// What the next commit would hold. `changes` are against `parent`, if there is one.
+    pub fn staged(repo: &Rc<Repo>, parent: Option<Oid>, changes: &[Change]) -> Snapshot {
+        let files = changes.iter().filter(|change| !change.is_submodule);
+        Snapshot {
+            is_on_disk: false,
+            staged: files.map(|file| (file.path.clone(), file.new)).collect(),
+            ..Snapshot::new(repo, parent)
         }
     }
 
@@ -80,8 +96,18 @@ impl Snapshot {
 
     pub fn kind(&self, path: &str) -> Result<Option<FileKind>> {
         let path = path.trim_end_matches('/');
+        if let Some(staged) = self.staged.get(path) {
+            return Ok(staged.map(|_| FileKind::File));
+        }
+        let mut below = self.staged.range(format!("{path}/")..format!("{path}0"));
+        if below.any(|(_, blob)| blob.is_some()) {
+            return Ok(Some(FileKind::Folder));
+        }
         if let Some(commit) = self.commit {
             return Ok(self.repo.find(commit, path)?.map(|file| file.kind));
+        }
+        if !self.is_on_disk {
+            return Ok(None);
         }
         let on_disk = metadata(&self.repo.root().join(path))
             .with_context(|| format!("cannot read {path}"))?;
@@ -121,34 +147,51 @@ impl Snapshot {
 
     /// As `read`, with an LFS pointer or encrypted bytes left as they are.
     pub fn read_unfiltered(&self, path: &str) -> Result<Content<Vec<u8>>> {
-        let content = match self.commit {
-            Some(commit) => self.read_committed(commit, path),
-            None => self.read_from_disk(path),
+        let content = match (self.staged.get(path), self.commit) {
+            (Some(&Some(blob)), _) => self.read_blob(blob),
+            (Some(None), _) => Ok(Content::Missing),
+            (None, Some(commit)) => self.read_committed(commit, path),
+            (None, None) if self.is_on_disk => self.read_from_disk(path),
+            (None, None) => Ok(Content::Missing),
         };
         content.with_context(|| format!("cannot read {path}"))
     }
 
     /// Every file outside the store, in order. In the work tree, some may have been deleted.
     pub fn files(&self) -> Result<&Vec<String>> {
-        list_once(&self.files, || {
-            let mut files = match self.commit {
-                Some(commit) => {
-                    let files = self.repo.files(commit, "")?;
-                    files.into_iter().map(|file| file.path).collect()
-                }
-                None => self.repo.worktree_files()?,
-            };
-            files.retain(|path| name_in_store(path).is_none());
-            files.sort();
-            Ok(files)
-        })
+        list_once(&self.files, || self.list(""))
+    }
+
+    /// Those of `files` that are in a folder, and maybe others.
+    pub fn files_in(&self, folder: &str) -> Result<Vec<String>> {
+        match self.commit {
+            Some(_) => self.list(folder),
+            None => self.files().cloned(),
+        }
+    }
+
+    fn list(&self, committed_folder: &str) -> Result<Vec<String>> {
+        let mut files: Vec<String> = match self.commit {
+            Some(commit) => {
+                let files = self.repo.files(commit, committed_folder)?;
+                files.into_iter().map(|file| file.path).collect()
+            }
+            None if self.is_on_disk => self.repo.worktree_files()?,
+            None => Vec::new(),
+        };
+        files.retain(|path| !self.staged.contains_key(path));
+        let staged = self.staged.iter().filter(|(_, blob)| blob.is_some());
+        files.extend(staged.map(|(path, _)| path.clone()));
+        files.retain(|path| name_in_store(path).is_none());
+        files.sort();
+        Ok(files)
     }
 
     /// The files outside the store that differ from the tip, in order.
     pub fn uncommitted(&self) -> Result<&Vec<String>> {
         list_once(&self.uncommitted, || {
-            if self.commit.is_some() {
-                return Ok(Vec::new());
+            if !self.is_on_disk {
+                return Ok(self.staged.keys().cloned().collect());
             }
             let mut files = self.repo.dirty_outside(FOLDER)?;
             files.sort();
@@ -159,7 +202,7 @@ impl Snapshot {
 
     /// Has git start on `uncommitted`, which is soon to be asked.
     pub fn expect_uncommitted(&self) {
-        if self.commit.is_none() && self.uncommitted.get().is_none() {
+        if self.is_on_disk && self.uncommitted.get().is_none() {
             self.repo.start_dirty_outside(FOLDER);
         }
     }

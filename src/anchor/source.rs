@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::find::{self, Sameness};
 use super::fingerprint::{Fingerprint, Scheme};
-use super::lang::{self, Mentions};
+use super::lang::{self, Behaviour, Mentions};
 use super::lines::{Lines, Span};
 use super::memo::{Memo, Table};
 use super::outline::{Outline, Symbol};
@@ -38,6 +38,8 @@ pub struct Source {
     mentions: OnceCell<Mentions>,
     lines: OnceCell<Lines>,
     without_credentials: OnceCell<String>,
+    code: OnceCell<String>,
+    behaviours: OnceCell<HashMap<String, Behaviour>>,
 }
 
 /// The sources that were read of late, by content. Most files are the same in most commits, and so
@@ -77,6 +79,8 @@ impl Sources {
             mentions: OnceCell::new(),
             lines: OnceCell::new(),
             without_credentials: OnceCell::new(),
+            code: OnceCell::new(),
+            behaviours: OnceCell::new(),
         });
         if self.held_bytes.get() > HELD_BYTES {
             held.clear();
@@ -190,6 +194,21 @@ impl Source {
         Some(&symbols[*positions.get(full_name)?])
     }
 
+    /// The text without its comments. Every line keeps its number.
+    pub fn code(&self) -> &str {
+        self.code
+            .get_or_init(|| without_comments(self.syntax, &self.text))
+    }
+
+    /// Only a definition in code that parses has one.
+    pub fn behaviour(&self, full_name: &str) -> Option<&Behaviour> {
+        let Some(Syntax::Code(language)) = self.syntax else {
+            return None;
+        };
+        let work_out = || self.kept("behaviours", || language.behaviours(&self.text));
+        self.behaviours.get_or_init(work_out).get(full_name)
+    }
+
     pub fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| Lines::of(&self.text))
     }
@@ -207,6 +226,32 @@ impl Source {
     pub fn for_test(path: &str, text: &str) -> Rc<Source> {
         let memo = Rc::new(Memo::new(&crate::base::cache::Folders::default()));
         Sources::new(&memo).of(path, text.as_bytes()).unwrap()
+    }
+}
+
+/// What `Source::code` gives for a file, on any thread. `None` for a binary file.
+pub fn code_in(path: &str, bytes: &[u8]) -> Option<String> {
+    let text = decode(bytes)?;
+    let syntax = Syntax::of(path).or_else(|| Syntax::of_script(&text));
+    Some(without_comments(syntax, &text))
+}
+
+/// Where the language is not known, only the most usual comments are.
+fn without_comments(syntax: Option<Syntax>, text: &str) -> String {
+    match syntax {
+        Some(Syntax::Code(language)) => language.without_comments(text),
+        Some(Syntax::Markdown) => text.to_owned(),
+        Some(Syntax::Config(_)) | None => {
+            let mut code = String::with_capacity(text.len());
+            for line in text.lines() {
+                let signs = ["#", "//", "-- "];
+                if !signs.iter().any(|sign| line.trim_start().starts_with(sign)) {
+                    code += line.split(" # ").next().unwrap_or(line);
+                }
+                code.push('\n');
+            }
+            code
+        }
     }
 }
 

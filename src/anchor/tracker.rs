@@ -18,7 +18,7 @@ use super::snapshot::{Content, Obstacle, Snapshot};
 use super::source::Sources;
 use super::verdict::{State, Verdict};
 use crate::base::cache::Folders;
-use crate::git::Oid;
+use crate::git::{Change, Oid};
 use crate::model::Anchor;
 use crate::model::target::{Part, Reach, Target, glob_folder, is_glob};
 
@@ -47,6 +47,17 @@ impl Tracker {
     /// A tracker for the code of another commit.
     pub fn at(&self, commit: Oid) -> Tracker {
         Tracker::of(self.history.code_at(commit), Rc::clone(&self.history))
+    }
+
+    /// As `at`. Before the first commit there is no code.
+    pub fn at_or_empty(&self, commit: Option<Oid>) -> Tracker {
+        commit.map_or_else(|| self.staged(&[]), |commit| self.at(commit))
+    }
+
+    /// A tracker for what is staged. `changes` are against the tip.
+    pub fn staged(&self, changes: &[Change]) -> Tracker {
+        let snapshot = Snapshot::staged(&self.history.repo, self.tip(), changes);
+        Tracker::of(self.history.code_of(snapshot), Rc::clone(&self.history))
     }
 
     fn of(code: Rc<Codebase>, history: Rc<History>) -> Tracker {

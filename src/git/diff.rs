@@ -12,6 +12,8 @@ pub struct Change {
     pub path: String,
     pub old: Option<Oid>,
     pub new: Option<Oid>,
+    /// On one side at least, so that an id may be of another repository's commit.
+    pub is_submodule: bool,
 }
 
 /// A name that differs between two versions of one folder.
@@ -72,6 +74,7 @@ impl Repo {
             path: String::new(),
             old,
             new,
+            is_submodule: false,
         })
     }
 
@@ -106,6 +109,10 @@ impl Repo {
                     path: join(&folder.path, name),
                     old: before.map(|item| item.id),
                     new: after.map(|item| item.id),
+                    is_submodule: before
+                        .iter()
+                        .chain(&after)
+                        .any(|item| item.kind == FileKind::Submodule),
                 },
                 is_folder: kind == FileKind::Folder,
             });

@@ -153,6 +153,31 @@ impl Repo {
         Ok(listed.lines().filter_map(Oid::parse).collect())
     }
 
+    /// How many commits after `since` changed a path or a glob. `None` for a glob with braces, which
+    /// git does not know.
+    pub fn count_changes(
+        &self,
+        since: Oid,
+        tip: Oid,
+        at: &str,
+        is_literal: bool,
+    ) -> Result<Option<usize>> {
+        if !is_literal && at.contains('{') {
+            return Ok(None);
+        }
+        let pathspec = format!(":({}){at}", if is_literal { "literal" } else { "glob" });
+        let range = format!("{since}..{tip}");
+        let counted = self.run([
+            "--no-literal-pathspecs",
+            "rev-list",
+            "--count",
+            &range,
+            "--",
+            &pathspec,
+        ])?;
+        Ok(counted.trim().parse().ok())
+    }
+
     /// The files under a top-level folder that commits have changed since a time.
     pub fn changed_since(
         &self,

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use gix::index::entry::{Flags, Mode};
 
-use super::command::lossy;
-use super::{File, FileKind, Oid, Repo, damaged};
+use super::command::{fields, lossy};
+use super::{Change, File, FileKind, Oid, Repo, damaged};
 
 pub struct Tracked {
     pub id: Oid,
@@ -77,6 +77,34 @@ impl Repo {
             }
         }
         Ok(files)
+    }
+
+    /// The files that the next commit would have otherwise than `parent` does. Git answers this,
+    /// since it can pass over whole folders that are as they were.
+    pub fn staged_changes(&self, parent: Option<Oid>) -> Result<Vec<Change>> {
+        let empty_tree = Oid(gix::ObjectId::empty_tree(self.inner.object_hash()));
+        let base = parent.unwrap_or(empty_tree).to_string();
+        let options = ["--cached", "-z", "--no-renames", "--ita-invisible-in-index"];
+        let listed = self.run([&["diff-index"], &options[..], &[&base, "--"]].concat())?;
+        let mut changes = Vec::new();
+        for [record, path] in fields(&listed).as_chunks().0 {
+            let [old_mode, new_mode, old, new, _] = record.split(' ').collect::<Vec<_>>()[..]
+            else {
+                return Err(damaged(
+                    "cannot read git's index",
+                    format!("it lists `{record}`"),
+                ));
+            };
+            changes.push(Change {
+                path: path.clone(),
+                old: Oid::parse(old),
+                new: Oid::parse(new),
+                is_submodule: [old_mode, new_mode]
+                    .iter()
+                    .any(|mode| mode.ends_with("160000")),
+            });
+        }
+        Ok(changes)
     }
 
     /// The files under `folder` that a sparse checkout keeps off the disk.

@@ -6,13 +6,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::Result;
-use gix::objs::FindExt;
+use gix::objs::{FindExt, FindHeader};
 use rayon::prelude::*;
 
 use super::{Oid, Repo, damaged};
 
 /// Parsed trees are kept until there are this many, since lookups and diffs meet them again.
 const CACHED_TREES: usize = 512;
+const BLOBS_PER_THREAD: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -123,6 +124,36 @@ impl Repo {
     /// `None` if it cannot be told. Reading the blob then says why.
     pub fn blob_size(&self, id: Oid) -> Option<u64> {
         Some(self.inner.try_find_header(id.0).ok()??.size())
+    }
+
+    /// Gives `read` the position and content of each blob, on all cores. Where there is no blob, or
+    /// one over the limit, the result is the default.
+    pub fn map_blobs<T: Default + Send>(
+        &self,
+        blobs: &[Option<Oid>],
+        most_bytes: u64,
+        read: impl Fn(usize, &[u8]) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let read_some = |(objects, first): (gix::OdbHandle, usize)| {
+            let mut results = Vec::new();
+            let mut buffer = Vec::new();
+            for (position, blob) in blobs.iter().enumerate().skip(first).take(BLOBS_PER_THREAD) {
+                let size = |id: &Oid| Some(objects.try_header(&id.0).ok()??.size);
+                let Some(id) = blob.filter(|id| size(id) <= Some(most_bytes)) else {
+                    results.push(T::default());
+                    continue;
+                };
+                match objects.find_blob(&id.0, &mut buffer) {
+                    Ok(found) => results.push(read(position, found.data)),
+                    Err(error) => return Err(damaged(format!("cannot read blob {id}"), error)),
+                }
+            }
+            Ok(results)
+        };
+        let firsts = (0..blobs.len()).step_by(BLOBS_PER_THREAD);
+        let shares = Vec::from_iter(firsts.map(|first| (self.inner.objects.clone(), first)));
+        let results: Result<Vec<Vec<T>>> = shares.into_par_iter().map(read_some).collect();
+        Ok(results?.into_iter().flatten().collect())
     }
 
     /// The id that these bytes would have as a blob. There is none for bytes that were crafted to

@@ -1,6 +1,6 @@
 //! Looking entries up by name, type, link or anchor, without reading their files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use rusqlite::{Params, params};
@@ -114,6 +114,26 @@ impl Index {
             }
             Ok(anchored)
         })
+    }
+
+    /// The project and local entries in force that have a rule.
+    pub fn with_rules(&self) -> Result<Vec<Row>> {
+        self.own_where("key IN (SELECT key FROM rules)", [])
+    }
+
+    /// The project and local entries in force that cite one of these names or paths.
+    pub fn citing(&self, names: &BTreeSet<String>) -> Result<Vec<Row>> {
+        let condition =
+            "key IN (SELECT key FROM citations WHERE name IN (SELECT value FROM json_each(?)))";
+        self.own_where(condition, [&serde_json::to_string(names)?])
+    }
+
+    pub fn has_citations(&self) -> Result<bool> {
+        self.read(|db| Ok(db.prepare_cached("SELECT 1 FROM citations")?.exists([])?))
+    }
+
+    fn own_where(&self, condition: &str, params: impl Params + Copy) -> Result<Vec<Row>> {
+        self.read(|db| Ok(Filter::own().apply(db, select(db, condition, params)?)?))
     }
 
     /// The distinct files and folders that anchors name.

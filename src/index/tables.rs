@@ -1,11 +1,14 @@
 //! What the cache holds of each entry's file, and how it gets there.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Result, ToSql, params, params_from_iter};
 
 use super::corpus::{Key, Text};
 use super::problem_list::ProblemList;
 use crate::base::cache::Db;
 use crate::base::text::{digest, stable_digest};
+use crate::model::claims::Claim;
 use crate::model::{Anchor, Entry, EntryId, Kind, Link, Problem, ProblemCode, Status, target};
 use crate::store::{Scope, Stored};
 
@@ -30,6 +33,9 @@ pub const SCHEMA: &str = "
     CREATE INDEX retirements_by_target ON retirements(target);
     CREATE TABLE anchors(key, place, at, hash, PRIMARY KEY(key, place, at, hash)) WITHOUT ROWID;
     CREATE INDEX anchors_by_place ON anchors(place);
+    CREATE TABLE citations(key, name, PRIMARY KEY(key, name)) WITHOUT ROWID;
+    CREATE INDEX citations_by_name ON citations(name);
+    CREATE TABLE rules(key INTEGER PRIMARY KEY);
 
     CREATE VIEW entries AS SELECT *,
         EXISTS (SELECT 1 FROM retirements WHERE target = files.id) AS has_successor,
@@ -76,6 +82,9 @@ struct EntryRecord {
     links: Vec<Link>,
     retires: Vec<String>,
     anchors: Vec<Anchor>,
+    /// The names and paths that it cites.
+    citations: BTreeSet<String>,
+    has_rules: bool,
 }
 
 impl Record {
@@ -102,6 +111,12 @@ impl Record {
         let dated = entry.dated().map(|time| time.timestamp());
         let branch = entry.branch().map(str::to_owned);
         let retires = entry.retires().map(str::to_owned).collect();
+        let citations = entry
+            .claims()
+            .iter()
+            .flat_map(Claim::cited_names)
+            .map(str::to_owned)
+            .collect();
         let Entry {
             id,
             kind,
@@ -113,6 +128,7 @@ impl Record {
             author,
             mut links,
             anchors,
+            rules,
             body,
             flaws,
             // These count through `dated` and `branch`.
@@ -151,6 +167,8 @@ impl Record {
                 links,
                 retires,
                 anchors,
+                citations,
+                has_rules: !rules.is_empty(),
             }),
         }
     }
@@ -191,6 +209,8 @@ impl EntryRecord {
             links,
             retires,
             anchors,
+            citations,
+            has_rules,
         } = self;
         let entry: &[Column<'_>] = &[
             ("id", &id.as_str()),
@@ -221,6 +241,15 @@ impl EntryRecord {
             let sql = "REPLACE INTO retirements(key, target) VALUES (?, ?)";
             db.run(sql, params![key, older])?;
         }
+        for name in citations {
+            db.run(
+                "INSERT INTO citations(key, name) VALUES (?, ?)",
+                params![key, name],
+            )?;
+        }
+        if *has_rules {
+            db.run("INSERT INTO rules(key) VALUES (?)", [key])?;
+        }
         for Anchor { at, hash } in anchors {
             // A part of a primary key cannot be null.
             let hash = hash.as_deref().unwrap_or("");
@@ -245,7 +274,15 @@ fn insert_file(db: &Db, columns: &[Column<'_>]) -> Result<()> {
 }
 
 pub fn remove(db: &Db, key: Key) -> Result<()> {
-    for table in ["files", "tags", "links", "retirements", "anchors"] {
+    for table in [
+        "files",
+        "tags",
+        "links",
+        "retirements",
+        "anchors",
+        "citations",
+        "rules",
+    ] {
         db.run(&format!("DELETE FROM {table} WHERE key = ?"), [key])?;
     }
     Ok(())

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 
 use super::handoff::Body;
 use super::{
-    Anchor, Document, EntryId, Kind, Link, Problem, Relation, Status, date, markdown, problem,
-    secret, yaml,
+    Anchor, Document, EntryId, Kind, Link, Problem, Relation, Rule, Status, date, markdown,
+    problem, secret, yaml,
 };
 
 pub const MAX_BYTES: usize = 1 << 20;
@@ -32,6 +32,7 @@ pub struct Entry {
     pub author: Option<String>,
     pub links: Vec<Link>,
     pub anchors: Vec<Anchor>,
+    pub rules: Vec<Rule>,
     /// The text without its title, with `\n` line ends.
     pub body: String,
     /// The whole front matter, for the keys that only one type has.
@@ -58,6 +59,7 @@ impl Entry {
             author: None,
             links: Vec::new(),
             anchors: Vec::new(),
+            rules: Vec::new(),
             body: String::new(),
             fields: yaml::Node::default(),
             flaws: Vec::new(),
@@ -68,6 +70,7 @@ impl Entry {
     pub fn faults(&self, document: &Document) -> Vec<Problem> {
         [
             self.flaws.clone(),
+            self.rule_faults(),
             super::lenient::loose_lines(document.fields()),
             secret::scan(document.source()),
             problem::hidden_characters(document.source()),
@@ -82,6 +85,17 @@ impl Entry {
             Kind::Handoff => Body::new(&self.body).prose(),
             _ => markdown::without_allow_marks(&self.body),
         }
+    }
+
+    /// Whether, between an older version and this one, someone said that it still holds: it has a
+    /// new date for that, or a fingerprint in place of another.
+    pub fn confirms(&self, older: &Entry) -> bool {
+        let has_own_hash = |one: &Entry, other: &Entry| {
+            let mut hashes = one.anchors.iter().filter(|anchor| anchor.hash.is_some());
+            hashes.any(|own| other.anchors.iter().all(|anchor| anchor.hash != own.hash))
+        };
+        self.confirmed.is_some() && self.confirmed != older.confirmed
+            || has_own_hash(self, older) && has_own_hash(older, self)
     }
 
     /// What a message calls it.

@@ -1,6 +1,7 @@
 //! Entries, their file format and their rules. Nothing here touches a file or git.
 
 mod anchor;
+pub mod claims;
 mod complete;
 mod cycles;
 pub mod date;
@@ -27,6 +28,7 @@ mod properties;
 pub mod receipt;
 mod redact;
 pub mod rejected;
+pub mod rule;
 pub mod secret;
 mod splice;
 mod status;
@@ -45,5 +47,6 @@ pub use link::{Link, Relation};
 pub use problem::{Problem, ProblemCode, Severity};
 pub use redact::Hide;
 pub use rejected::REJECTED;
+pub use rule::{Rule, RuleKind};
 pub use status::Status;
 pub use supersession::Supersessions;

@@ -8,10 +8,11 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
+use super::rule::MAX_RULES;
 use super::yaml::{Node, Value};
 use super::{
     Anchor, Document, Entry, EntryId, Kind, Link, Location, MAX_ANCHORS, NamedKind, Problem,
-    ProblemCode, Relation, Status, date, lenient, markdown, name,
+    ProblemCode, Relation, Rule, RuleKind, Status, date, lenient, markdown, name,
 };
 use crate::base::remedy::{Command, Remedy, remedy};
 use crate::base::text::one_line;
@@ -63,6 +64,7 @@ impl Entry {
             reason: reason.map(str::to_owned),
             author: reader.author(),
             anchors: reader.anchors()?,
+            rules: reader.rules(),
             body: markdown::trim_blank_lines(body).to_owned(),
             fields: document.fields().clone(),
             flaws: reader.flaws,
@@ -289,6 +291,29 @@ impl<'a> Reader<'a> {
             }
         }
         links
+    }
+
+    fn rules(&mut self) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for kind in RuleKind::ALL {
+            let key = kind.key();
+            // Spaces and commas are part of a pattern.
+            let items = self.fields.get(key).map(Node::items).unwrap_or_default();
+            let patterns = Vec::from_iter(items.iter().filter_map(Node::exact_text));
+            if patterns.len() < items.len() {
+                let message = format!("`{key}` must be a pattern, or a list of them");
+                self.flaw(key, message, "put each pattern in single quotation marks");
+            }
+            if patterns.len() > MAX_RULES {
+                let message = format!("`{key}` has more than {MAX_RULES} patterns");
+                self.flaw(key, message, "join some with `|`, or split the entry");
+            }
+            for pattern in patterns.into_iter().take(MAX_RULES) {
+                let pattern = pattern.to_owned();
+                rules.push(Rule { kind, pattern });
+            }
+        }
+        rules
     }
 
     fn anchors(&mut self) -> Result<Vec<Anchor>, Problem> {

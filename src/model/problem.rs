@@ -25,6 +25,8 @@ pub enum ProblemCode {
     /// A key has a value that it cannot have.
     Field,
     Anchor,
+    /// A pattern in `forbid` or `require` cannot be used.
+    Rule,
     Limit,
     /// A merge conflict's marker is in the file.
     Conflict,

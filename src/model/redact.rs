@@ -43,6 +43,7 @@ impl Entry {
             author,
             links,
             anchors,
+            rules,
             body,
             fields,
             flaws,
@@ -61,6 +62,9 @@ impl Entry {
         }
         for anchor in anchors {
             secrets.hide_in(&mut anchor.at.0);
+        }
+        for rule in rules {
+            secrets.hide_in(&mut rule.pattern);
         }
         for flaw in flaws {
             secrets.hide_in(&mut flaw.message);

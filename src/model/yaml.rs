@@ -76,6 +76,14 @@ impl Node {
         }
     }
 
+    /// With the space around it.
+    pub fn exact_text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
     /// A list's items; anything else but null counts as a list of one.
     pub fn items(&self) -> &[Node] {
         match &self.value {

@@ -14,6 +14,7 @@ mod paths;
 pub mod plan;
 pub mod receipts;
 mod revisions;
+mod rules;
 mod stack;
 mod view;
 mod warnings;
@@ -32,6 +33,7 @@ use crate::base::cache::Folders;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
+use crate::doubt::Doubts;
 use crate::git::{File, Oid, Repo, real_path};
 use crate::index::Index;
 use crate::model::Problem;
@@ -41,6 +43,7 @@ pub use brain::{BRAIN_SETTING, Brain};
 pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};
+pub use rules::BrokenRule;
 pub use stack::stack;
 pub use view::{Standing, View};
 pub use write::Transaction;
@@ -55,6 +58,7 @@ pub struct Project {
     stores: Vec<Store>,
     index: OnceCell<Index>,
     tracker: OnceCell<Tracker>,
+    doubts: OnceCell<Doubts>,
     config: OnceCell<Config>,
     fork_point: OnceCell<Option<Oid>>,
     problems: RefCell<Vec<Problem>>,
@@ -105,6 +109,7 @@ impl Project {
             stores,
             index: OnceCell::new(),
             tracker: OnceCell::new(),
+            doubts: OnceCell::new(),
             config: OnceCell::new(),
             fork_point: OnceCell::new(),
             problems: RefCell::default(),
@@ -152,6 +157,11 @@ impl Project {
     pub fn tracker(&self) -> &Tracker {
         self.tracker
             .get_or_init(|| Tracker::new(Snapshot::new(&self.repo, self.at), &self.caches()))
+    }
+
+    pub fn doubts(&self) -> &Doubts {
+        self.doubts
+            .get_or_init(|| Doubts::new(&self.repo, &self.caches()))
     }
 
     /// A config that cannot be read stops writes, but not reads.

@@ -1,12 +1,14 @@
 //! An entry as every command shows it: with how far it has travelled, and what became of its code.
 
 use anyhow::Result;
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::Project;
-use crate::anchor::{State, Verdict};
+use crate::anchor::{State, Tracker, Verdict};
+use crate::doubt::{Doubt, Judgement};
 use crate::git::Oid;
-use crate::model::{Entry, EntryId, Kind, Status, date, markdown};
+use crate::model::{Entry, EntryId, Kind, Rule, Status, date, markdown};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -36,6 +38,9 @@ pub struct View {
     pub store: Scope,
     pub standing: Standing,
     pub anchors: Vec<Verdict>,
+    #[serde(flatten)]
+    pub judgement: Judgement,
+    pub rules: Vec<Rule>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
     /// The day to show beside it.
@@ -45,6 +50,11 @@ pub struct View {
 
 impl Project {
     pub fn view(&self, stored: &Stored) -> View {
+        self.view_with(stored, self.weigh(self.tracker(), stored))
+    }
+
+    /// For an entry that has been weighed already.
+    pub fn view_with(&self, stored: &Stored, judgement: Judgement) -> View {
         // With no `..` here, a new field does not compile until it is in the JSON or left out on
         // purpose.
         let Entry {
@@ -58,6 +68,7 @@ impl Project {
             created,
             author,
             anchors,
+            rules,
             // `full_view` has it.
             body: _,
             // `show` has these two.
@@ -95,9 +106,29 @@ impl Project {
                 .iter()
                 .map(|anchor| self.tracker().check(anchor))
                 .collect(),
+            judgement,
+            rules: rules.clone(),
             body: None,
             day: stored.entry.dated().map(date::day),
         }
+    }
+
+    /// What speaks against an entry in the code of this tracker.
+    pub fn weigh(&self, tracker: &Tracker, stored: &Stored) -> Judgement {
+        self.doubts().weigh(tracker, stored, self.saved(stored))
+    }
+
+    /// For each of an entry's anchors, the commit since which it has been relied on.
+    pub fn anchored_since(&self, stored: &Stored) -> Result<Vec<Option<Oid>>> {
+        self.doubts()
+            .anchored_since(self.tracker(), stored, self.saved(stored))
+    }
+
+    fn saved(&self, stored: &Stored) -> Option<DateTime<Utc>> {
+        let mut stores = self.stores().iter();
+        stores
+            .find(|store| store.scope() == stored.scope)?
+            .saved(&stored.name)
     }
 
     /// What a person would type to name an entry. Two clones can make one label, and the start of
@@ -210,12 +241,24 @@ impl View {
         self.anchors.iter().any(|anchor| anchor.state.is_stale())
     }
 
+    /// Its code has changed, but in no way that bears on it.
+    pub fn is_stale_but_sound(&self) -> bool {
+        self.is_stale() && self.status.in_force() && self.judgement.doubt.is_none()
+    }
+
+    /// The evidence for a possible doubt, where no anchor's verdict tells of it.
+    pub fn possible_doubt(&self) -> Option<&str> {
+        let is_untold = self.judgement.doubt == Some(Doubt::Possible) && !self.is_stale();
+        self.judgement.evidence.as_deref().filter(|_| is_untold)
+    }
+
     /// The anchors that a reader should know about, worst first.
     pub fn warnings(&self) -> Vec<&Verdict> {
+        let is_sound = self.is_stale_but_sound();
         let mut warnings: Vec<_> = self
             .anchors
             .iter()
-            .filter(|anchor| anchor.state >= State::Moved)
+            .filter(|anchor| anchor.state == State::Moved || anchor.state.is_stale() && !is_sound)
             .collect();
         warnings.sort_by_key(|anchor| std::cmp::Reverse(anchor.state));
         warnings

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
 use super::Store;
@@ -51,6 +52,17 @@ impl Store {
             &metadata,
             SystemTime::now() - CLOCK_TICK,
         ))
+    }
+
+    /// When a file on disk was last written, if the disk says.
+    pub fn saved(&self, name: &str) -> Option<DateTime<Utc>> {
+        let metadata = self.root()?.join(name).symlink_metadata().ok()?;
+        let since_1970 = metadata
+            .modified()
+            .ok()?
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .ok()?;
+        DateTime::from_timestamp(since_1970.as_secs().try_into().ok()?, 0)
     }
 
     pub fn scan(&self) -> Scan {

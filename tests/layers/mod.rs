@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use source::{Names, SourceFile, source_files};
 
 /// From the top down.
-const LAYERS: [&str; 9] = [
-    "ui", "ops", "project", "index", "anchor", "store", "git", "model", "base",
+const LAYERS: [&str; 10] = [
+    "ui", "ops", "project", "doubt", "index", "anchor", "store", "git", "model", "base",
 ];
 
 /// Gives the ways in which a file breaks a rule.

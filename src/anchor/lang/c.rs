@@ -72,6 +72,13 @@ impl Rules for C {
         }
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("declaration", "declarator"),
+            ("parameter_declaration", "declarator"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             has_directives: true,

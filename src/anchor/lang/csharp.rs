@@ -123,6 +123,13 @@ impl Rules for CSharp {
         punctuation.is_trailing_comma() && !punctuation.items.is_empty()
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("variable_declarator", "name"),
+            ("foreach_statement", "left"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             raw_quotes: &["\"\"\""],

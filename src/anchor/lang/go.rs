@@ -54,6 +54,15 @@ impl Rules for Go {
         }
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("short_var_declaration", "left"),
+            ("var_spec", "name"),
+            ("range_clause", "left"),
+            ("parameter_declaration", "name"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::BracesAndLines,

@@ -44,6 +44,14 @@ impl Rules for Java {
         }
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("variable_declarator", "name"),
+            ("enhanced_for_statement", "name"),
+            ("formal_parameter", "name"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             long_quotes: &["\"\"\""],

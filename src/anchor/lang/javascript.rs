@@ -146,6 +146,30 @@ impl Rules for JavaScript {
         node.kind() == "template_substitution"
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("variable_declarator", "name"),
+            ("for_in_statement", "left"),
+            ("catch_clause", "parameter"),
+            ("formal_parameters", ""),
+            ("required_parameter", "pattern"),
+            ("arrow_function", "parameter"),
+        ]
+    }
+
+    fn annotations(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("required_parameter", "type_annotation"),
+            ("optional_parameter", "type_annotation"),
+            ("variable_declarator", "type_annotation"),
+            ("public_field_definition", "type_annotation"),
+            ("function_declaration", "type_annotation"),
+            ("function_expression", "type_annotation"),
+            ("arrow_function", "type_annotation"),
+            ("method_definition", "type_annotation"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::BracesAndLines,

@@ -119,6 +119,10 @@ impl Rules for Kotlin {
         }
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[("variable_declaration", "")]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::BracesAndLines,

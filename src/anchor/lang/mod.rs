@@ -6,6 +6,7 @@
 //!
 //! A file in which the grammar finds errors is read a second time, by `recovery`.
 
+mod behaviour;
 mod definitions;
 mod lexer;
 mod literals;
@@ -37,6 +38,7 @@ use tree_sitter::Parser;
 use super::fingerprint::Scheme;
 use super::lines::Span;
 use super::outline::Outline;
+pub use behaviour::Behaviour;
 use definitions::Definition;
 pub use recovery::Mentions;
 use rules::{Grammar, Rules};
@@ -137,6 +139,47 @@ impl Language {
             first if first.is_provisional => self.completed(source, &first),
             outline => outline,
         }
+    }
+
+    /// What each definition does, by its full name.
+    pub fn behaviours(self, source: &str) -> HashMap<String, Behaviour> {
+        let rules = self.rules();
+        let Some(tree) = self.parser().parse(&*rules.made_safe(source), None) else {
+            return HashMap::new();
+        };
+        let mut definitions = definitions::find(rules, tree.root_node(), source).definitions;
+        definitions.retain(|definition| definition.sound_extent().is_some());
+        behaviour::behaviours(rules, &definitions, source)
+    }
+
+    /// The source with nothing in place of its comments and docstrings. Every line keeps its number.
+    pub fn without_comments(self, source: &str) -> String {
+        let lexicon = self.rules().lexicon();
+        let mut code = String::with_capacity(source.len());
+        let mut read_to = 0;
+        let mut last_text = "";
+        for token in lexer::tokens(&lexicon, source) {
+            let is_docstring = lexicon.blocks == lexer::Blocks::Indented
+                && (token.begins_line || last_text == "r")
+                && !["(", "[", ",", "="].contains(&last_text)
+                && lexicon
+                    .long_quotes
+                    .iter()
+                    .any(|quote| token.text.starts_with(quote));
+            last_text = token.text;
+            if !is_docstring {
+                let gap = source.get(read_to..token.start).unwrap_or_default();
+                if gap.trim().is_empty() {
+                    code += gap;
+                } else {
+                    code += &"\n".repeat(gap.matches('\n').count());
+                    code.push(' ');
+                }
+                code += token.text;
+                read_to = token.end();
+            }
+        }
+        code
     }
 
     /// Whether real code in it is so slow to parse that [`Mentions`] are worth making.

@@ -110,6 +110,10 @@ impl Rules for Php {
         !matches!(node.kind(), "string_content" | "escape_sequence")
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[("assignment_expression", "left")]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             line_comments: &["//", "#"],

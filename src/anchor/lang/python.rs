@@ -138,6 +138,29 @@ impl Rules for Python {
         node.kind() == "interpolation"
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("assignment", "left"),
+            ("for_statement", "left"),
+            ("named_expression", "name"),
+            ("as_pattern", "alias"),
+            ("for_in_clause", "left"),
+        ]
+    }
+
+    fn annotations(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("typed_parameter", ":"),
+            ("typed_parameter", "type"),
+            ("typed_default_parameter", ":"),
+            ("typed_default_parameter", "type"),
+            ("function_definition", "->"),
+            ("function_definition", "type"),
+            ("assignment", ":"),
+            ("assignment", "type"),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::Indented,

@@ -180,6 +180,10 @@ impl Rules for Ruby {
         node.kind() == "interpolation"
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[("assignment", "left"), ("block_parameters", "")]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::UpToEnd,

@@ -135,6 +135,19 @@ pub trait Rules {
         false
     }
 
+    // What `behaviour` disregards. No fingerprint depends on these.
+
+    /// Where a local variable gets its name: a kind of node, and the field that holds the name or
+    /// the pattern. Parameters belong here only if no caller can name them.
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// The parts of annotations that do nothing at run time: a kind of node, and its child's kind.
+    fn annotations(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     // How `recovery` reads a file that does not parse.
 
     fn lexicon(&self) -> Lexicon {

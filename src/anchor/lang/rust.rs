@@ -76,6 +76,15 @@ impl Rules for Rust {
         literals::unescaped(content, ContinuedLine::LosesIndentation)
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("let_declaration", "pattern"),
+            ("for_expression", "pattern"),
+            ("parameter", "pattern"),
+            ("closure_parameters", ""),
+        ]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             long_quotes: &["\""],

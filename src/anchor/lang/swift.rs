@@ -97,6 +97,10 @@ impl Rules for Swift {
         punctuation.token == ";" || punctuation.is_trailing_comma()
     }
 
+    fn bindings(&self) -> &'static [(&'static str, &'static str)] {
+        &[("property_declaration", "name"), ("for_statement", "item")]
+    }
+
     fn lexicon(&self) -> Lexicon {
         Lexicon {
             blocks: Blocks::BracesAndLines,

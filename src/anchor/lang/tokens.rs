@@ -8,6 +8,7 @@ use std::borrow::Cow;
 
 use tree_sitter::Node;
 
+use super::behaviour::Disregarded;
 use super::definitions::Definition;
 use super::rules::{Grouping, Literal, Punctuation, Rules, Visit, text};
 use super::{lexer, literals};
@@ -23,8 +24,18 @@ pub fn of<'a>(
     definition: &Definition<'a>,
     source: &'a str,
 ) -> Vec<Cow<'a, str>> {
+    disregarding(rules, definition, source, &Disregarded::default())
+}
+
+pub fn disregarding<'a>(
+    rules: &dyn Rules,
+    definition: &Definition<'a>,
+    source: &'a str,
+    disregarded: &Disregarded,
+) -> Vec<Cow<'a, str>> {
     let mut stream = Stream {
         rules,
+        disregarded,
         source,
         listed: definition.listed,
         tokens: Vec::new(),
@@ -38,6 +49,7 @@ pub fn of<'a>(
 
 struct Stream<'a, 'r> {
     rules: &'r dyn Rules,
+    disregarded: &'r Disregarded,
     source: &'a str,
     listed: Option<Node<'a>>,
     /// An empty token is a place that was kept for a bracket.
@@ -56,7 +68,9 @@ impl<'a> Stream<'a, '_> {
         if self.rules.is_comment(node) || node.is_missing() || self.rules.is_ignored(&at) {
             return;
         }
-        if depth > MAX_DEPTH {
+        if let Some(stand_in) = self.disregarded.replaced.get(&node.id()) {
+            self.push(stand_in.clone());
+        } else if depth > MAX_DEPTH {
             self.push(literals::without_layout(at.text));
         } else if node.is_named()
             && let Some(literal) = self.rules.literal(&at)

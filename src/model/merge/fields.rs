@@ -18,7 +18,7 @@ const OWN_KEYS: [&str; 10] = [
     "source",
 ];
 /// These are carried by what they mean, and not as they are written.
-const MERGED_KEYS: [&str; 4] = ["tags", "pinned", "anchors", "label"];
+const MERGED_KEYS: [&str; 6] = ["tags", "pinned", "anchors", "label", "forbid", "require"];
 /// Prettier would break a longer line.
 const LINE_WIDTH: usize = 80;
 
@@ -51,11 +51,17 @@ pub fn carry(
         pinned,
         links,
         anchors,
+        rules,
         fields,
         flaws: _,
     } = retired;
     if label.is_some() && *label != kept.label {
         return Err(Obstacle::Label);
+    }
+    // A rule reaches as far as its entry's anchors, so a merge must change neither.
+    let places = |anchors: &[Anchor]| Vec::from_iter(anchors.iter().map(|each| each.at.clone()));
+    if *rules != kept.rules || !rules.is_empty() && places(anchors) != places(&kept.anchors) {
+        return Err(Obstacle::Rules);
     }
     let is_known = |tag: &str| kept.tags.iter().any(|own| own.eq_ignore_ascii_case(tag));
     let new_tags = tags.iter().map(String::as_str).filter(|tag| !is_known(tag));

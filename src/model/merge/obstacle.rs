@@ -13,6 +13,7 @@ pub enum Obstacle {
     },
     Label,
     Receipts,
+    Rules,
     Steps,
     Layout,
     /// One of them has a fault, or the result would have one.
@@ -28,6 +29,7 @@ impl fmt::Display for Obstacle {
             }
             Obstacle::Label => f.write_str("each is known by its own label"),
             Obstacle::Receipts => f.write_str("receipts speak for the text of one as it is"),
+            Obstacle::Rules => f.write_str("their rules differ, or apply to different code"),
             Obstacle::Steps => f.write_str("their numbered steps differ"),
             Obstacle::Layout => f.write_str("their texts cannot be joined as they are laid out"),
             Obstacle::Fault(message) => f.write_str(message),

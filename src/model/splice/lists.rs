@@ -36,6 +36,22 @@ impl Document {
         )
     }
 
+    /// Sets a list whose items count letter for letter. In single quotation marks a backslash is
+    /// itself.
+    pub fn set_patterns(&mut self, key: &str, patterns: &[&str]) -> Result<(), Problem> {
+        if patterns.is_empty() {
+            return self.remove(key);
+        }
+        let spelled = |pattern: &&str| {
+            if pattern.contains('\\') && !pattern.contains(char::is_control) {
+                yaml::single_quoted(pattern)
+            } else {
+                yaml::scalar(pattern)
+            }
+        };
+        self.write_spelled(key, &Vec::from_iter(patterns.iter().map(spelled)))
+    }
+
     /// Adds the items that a list lacks, in any letter case.
     pub fn extend_list<'a>(
         &mut self,
@@ -89,8 +105,10 @@ impl Document {
         let old_items: HashMap<Option<&str>, &Node> =
             old.items().iter().map(|item| (item.text(), item)).collect();
         let spelled = |&item: &&str| quoted_like(old_items.get(&Some(item)).copied(), item);
-        let items: Vec<String> = items.iter().map(spelled).collect();
+        self.write_spelled(key, &Vec::from_iter(items.iter().map(spelled)))
+    }
 
+    fn write_spelled(&mut self, key: &str, items: &[String]) -> Result<(), Problem> {
         let on_one_line = format!("[{}]", items.join(", "));
         if width(&format!("{key}: {on_one_line}")) <= LINE_WIDTH {
             return self.set_yaml(key, &on_one_line);

@@ -105,6 +105,8 @@ pub struct NamedTask {
 /// Why a group of entries is in the brief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
+    /// It would be under one of the others, were there no evidence against it.
+    LikelyWrong,
     Pinned,
     Context,
     /// Anchored to a file that this branch or the work tree has changed.
@@ -130,7 +132,7 @@ pub struct Excerpt {
 }
 
 impl Topic {
-    /// By priority. An entry that belongs to several is shown under the first.
+    /// Those for which entries are chosen, by priority. An entry that belongs to several is shown under the first.
     const ALL: [Topic; 8] = [
         Topic::Pinned,
         Topic::Context,
@@ -145,7 +147,7 @@ impl Topic {
     /// The type of its entries, if they are chosen by type.
     pub fn kind(self) -> Option<Kind> {
         match self {
-            Topic::Pinned | Topic::InFlight => None,
+            Topic::LikelyWrong | Topic::Pinned | Topic::InFlight => None,
             Topic::Context => Some(Kind::Context),
             Topic::Issues => Some(Kind::Issue),
             Topic::Lessons => Some(Kind::Lesson),
@@ -158,7 +160,7 @@ impl Topic {
     /// How many of its entries a brief of the usual length can use.
     fn most_entries(self) -> usize {
         match self {
-            Topic::Pinned => 20,
+            Topic::LikelyWrong | Topic::Pinned => 20,
             Topic::InFlight => 8,
             Topic::Issues => 5,
             Topic::Lessons | Topic::Decisions | Topic::Conventions => 4,
@@ -291,7 +293,11 @@ fn entry_groups(
 ) -> Result<Vec<EntryGroup>> {
     let index = project.index();
     let mut taken: HashSet<EntryId> = HashSet::new();
-    let mut groups = Vec::new();
+    let mut groups = vec![EntryGroup {
+        topic: Topic::LikelyWrong,
+        entries: Vec::new(),
+        more: 0,
+    }];
     for topic in Topic::ALL {
         let mut more = 0;
         let mut rows = if let Some(kind) = topic.kind() {
@@ -313,9 +319,13 @@ fn entry_groups(
         taken.extend(rows.iter().map(|row| row.id.clone()));
 
         let loaded = project.load_all(&rows);
+        let excerpts = loaded.iter().map(|entry| excerpt(project, entry));
+        let (entries, likely_wrong): (Vec<_>, Vec<_>) =
+            excerpts.partition(|excerpt| excerpt.entry.judgement.likely().is_none());
+        groups[0].entries.extend(likely_wrong);
         groups.push(EntryGroup {
             topic,
-            entries: loaded.iter().map(|entry| excerpt(project, entry)).collect(),
+            entries,
             more,
         });
     }

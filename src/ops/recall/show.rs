@@ -3,7 +3,9 @@
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
+use crate::anchor::{State, Verdict};
 use crate::index::Row;
+use crate::model::target::is_glob;
 use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
@@ -19,6 +21,16 @@ pub struct Shown {
     pub backlinks: Vec<Linked>,
     /// The commit that added it.
     pub introduced: Option<CommitView>,
+    /// One for each anchor on a file or a folder that is where it was.
+    pub touched: Vec<Touched>,
+}
+
+#[derive(Serialize)]
+pub struct Touched {
+    pub at: String,
+    /// How many have changed it since the entry was written or confirmed. Null if that cannot be
+    /// told.
+    pub commits: Option<usize>,
 }
 
 /// The entry at the other end of a link.
@@ -54,12 +66,43 @@ pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
         entry.body = Some(body.text().trim_end().to_owned());
     }
     Ok(Shown {
+        touched: touched(project, stored, &entry),
         entry,
         reason: stored.entry.reason.clone(),
         links: links(project, stored)?,
         backlinks: backlinks(project, stored)?,
         introduced: introduction(project, stored)?,
     })
+}
+
+fn touched(project: &Project, stored: &Stored, view: &View) -> Vec<Touched> {
+    let is_path = |verdict: &Verdict| verdict.state == State::Fresh && verdict.spans.is_empty();
+    if !view.anchors.iter().any(is_path) {
+        return Vec::new();
+    }
+    let question = "how many commits have touched the anchors";
+    let since = project.or_unknown(question, project.anchored_since(stored));
+    let count = |position: usize, at: &str| match (since.as_ref()?[position], project.head()) {
+        (Some(since), _) if project.repo.shallow_boundary().contains(&since) => None,
+        (Some(since), Some(head)) => {
+            let is_literal = !is_glob(at) || project.tracker().exists(at);
+            project.or_unknown(
+                question,
+                project.repo.count_changes(since, head, at, is_literal),
+            )?
+        }
+        _ => Some(0),
+    };
+    let paths = view
+        .anchors
+        .iter()
+        .enumerate()
+        .filter(|(_, verdict)| is_path(verdict));
+    let touched = paths.map(|(position, verdict)| Touched {
+        at: verdict.at.clone(),
+        commits: count(position, &verdict.at),
+    });
+    touched.collect()
 }
 
 fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::tags;
+use super::{rules, tags};
 use crate::anchor::State;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
@@ -11,7 +11,8 @@ use crate::model::lifecycle::StatusChange;
 use crate::model::name::clean_title;
 use crate::model::target::Part;
 use crate::model::{
-    Anchor, Document, Entry, Location, MAX_ANCHORS, NamedKind, Problem, Relation, Status, rejected,
+    Anchor, Document, Entry, Location, MAX_ANCHORS, NamedKind, Problem, Relation, Rule, Status,
+    rejected,
 };
 use crate::project::{Project, Transaction};
 use crate::store::{Scope, Stored};
@@ -31,6 +32,8 @@ pub struct Changes {
     /// As typed, from where the user stands.
     pub anchors: Vec<String>,
     pub unanchors: Vec<String>,
+    pub rules: Vec<Rule>,
+    pub unrules: Vec<Rule>,
     pub supersedes: Vec<String>,
     pub related: Vec<String>,
     pub allow_secret: bool,
@@ -202,7 +205,15 @@ impl Resolved<'_> {
             unanchored.push(own_anchor(project, &stored.entry, typed)?);
         }
         self.write_keys(&stored.entry, &mut stored.document, &tags, &unanchored)
-            .map_err(Problem::into_error)
+            .map_err(Problem::into_error)?;
+        rules::apply(project, stored, &self.changes.rules, &self.changes.unrules)?;
+        if self.changes.allow_secret {
+            stored
+                .document
+                .allow_secrets()
+                .map_err(Problem::into_error)?;
+        }
+        Ok(())
     }
 
     fn apply_kind(&self, stored: &mut Stored) -> Result<()> {
@@ -247,9 +258,6 @@ impl Resolved<'_> {
         }
         for anchor in &self.anchors {
             document.put_anchor(anchor)?;
-        }
-        if self.changes.allow_secret {
-            document.allow_secrets()?;
         }
         Ok(())
     }

@@ -42,6 +42,7 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     let kind = match &changes.kind {
         Some(typed) => knowledge_kind(project, typed)?.kind,
         None if !changes.rejected.is_empty() => Kind::Decision,
+        None if !changes.rules.is_empty() => Kind::Convention,
         None => guess::kind(&title, &body),
     };
     let mut resolved = changes.resolve(project, scope)?;

@@ -5,6 +5,7 @@ mod create;
 mod edit;
 mod guess;
 mod retire;
+mod rules;
 mod similar;
 mod tags;
 mod template;

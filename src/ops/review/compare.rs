@@ -1,23 +1,28 @@
 //! Works out a review: first what the change did to the entries that it edited, and then what it
 //! did to the others, by superseding them or by touching their code.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
 use super::range::Range;
 use super::report::{Changed, Retired, Review};
+use super::rules::{Loss, Weakened, losses};
 use super::staleness::{MadeStale, code_changes};
 use crate::anchor::Tracker;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
+use crate::doubt::rules::Change;
+use crate::git::Oid;
+use crate::model::secret::REDACTED;
 use crate::model::target::Reach;
 use crate::model::{
     Anchor, Document, Entry, Hide, Kind, Problem, ProblemCode, Relation, Supersessions, diff,
 };
 use crate::project::judge::Judge;
 use crate::project::plan::TaskView;
-use crate::project::{Action, Project, Revision, View, handoffs};
+use crate::project::{Action, BrokenRule, Project, Revision, View, handoffs};
 use crate::store::{FOLDER, Loaded, Stored, name_in_store};
 
 /// Who gets to read a review.
@@ -65,6 +70,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         }
     }
     let mut revisions = project.revisions(Some(base), head, |_| true)?;
+    let weakened_rules = comparison.weakened(base)?;
     for revision in &mut revisions {
         comparison.make_presentable(&mut revision.entry)?;
         if let Some(before) = &mut revision.before {
@@ -73,11 +79,13 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     }
 
     let mut review = Review::empty(base, head);
+    review.weakened_rules = weakened_rules;
     review.problems = comparison.problems(&unreadable);
     for revision in &revisions {
         comparison.sort_in(revision, &mut review);
     }
     comparison.find_side_effects(&revisions, &mut review)?;
+    comparison.check_rules(&mut review)?;
     sort(&mut review);
 
     // What could not be read is no fault of the change, but the review may be short of it.
@@ -245,20 +253,97 @@ impl Comparison<'_> {
             is_on_touched_file |=
                 self.touches(&anchor.at) || verdict.now.is_some_and(|now| self.touches(&now));
         }
-        if !is_stale && !is_on_touched_file {
+        let doubt = self.after.weigh(code_after, stored).doubt;
+        if !is_stale && !is_on_touched_file && doubt.is_none() {
             return Ok(());
         }
         let mut shown = stored.clone();
         self.make_presentable(&mut shown)?;
+        let earlier = edit.map_or(Some(stored), |edit| edit.before.as_ref());
+        let is_doubted = doubt.is_some()
+            && doubt > earlier.and_then(|earlier| self.after.weigh(code_before, earlier).doubt);
+        if is_doubted {
+            let mut view = self.after.full_view(&shown);
+            // The evidence against an encrypted entry would give its words away.
+            view.judgement.doubt = doubt;
+            view.judgement
+                .evidence
+                .get_or_insert_with(|| "Its code has changed.".to_owned());
+            review.doubted.push(view);
+        }
         let is_new = |anchor: &Anchor| edit.is_some_and(|edit| brings(edit, anchor));
         let changes = code_changes(code_before, code_after, &shown, is_new);
         if !changes.is_empty() {
             let entry = self.after.full_view(&shown);
             review.made_stale.push(MadeStale { entry, changes });
-        } else if edit.is_none() && is_on_touched_file {
+        } else if edit.is_none() && is_on_touched_file && !is_doubted {
             review.applies.push(self.after.full_view(&shown));
         }
         Ok(())
+    }
+
+    /// The rules are those of the change's own side. Taking one away shows as `weakened`.
+    fn check_rules(&self, review: &mut Review) -> Result<()> {
+        let mut entries = Vec::from_iter(self.entries);
+        entries.retain(|stored| !stored.entry.rules.is_empty() && self.is_in_force(stored));
+        let change = Change {
+            before: &self.after.tracker().at(review.base),
+            after: self.after.tracker(),
+            files: &self.touched_code,
+        };
+        let breaches =
+            change.breaches(&Vec::from_iter(entries.iter().map(|stored| &stored.entry)))?;
+        for (stored, breaches) in entries.into_iter().zip(breaches) {
+            for mut breach in breaches {
+                let mut shown = stored.clone();
+                self.make_presentable(&mut shown)?;
+                if !shown.entry.rules.contains(&breach.rule) {
+                    REDACTED.clone_into(&mut breach.rule.pattern);
+                }
+                let broken = BrokenRule::of(&shown.entry, breach);
+                if broken.is_excused() {
+                    review.excused_rules.push(broken);
+                } else {
+                    review.broken_rules.push(broken);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An entry loses its rules by an edit, by being deleted or made unreadable, or by another's link.
+    fn weakened(&self, base: Oid) -> Result<Vec<Weakened>> {
+        if self.touched_entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let before = self.after.at_commit(base)?;
+        let mut weakened = Vec::new();
+        for mut old in before.with_rules()? {
+            let mut same_id = self
+                .entries
+                .iter()
+                .filter(|new| new.entry.id == old.entry.id);
+            let new = same_id.find(|new| self.is_in_force(new));
+            let mut losses = losses(&old.entry, new.map(|new| &new.entry), self.after.tracker());
+            if losses.is_empty() {
+                continue;
+            }
+            self.make_presentable(&mut old)?;
+            for loss in &mut losses {
+                if let Loss::Dropped { rule } = loss
+                    && !old.entry.rules.contains(rule)
+                {
+                    REDACTED.clone_into(&mut rule.pattern);
+                }
+            }
+            let entry = before.full_view(&old);
+            weakened.push(Weakened { entry, losses });
+        }
+        Ok(weakened)
+    }
+
+    fn is_in_force(&self, stored: &Stored) -> bool {
+        self.supersessions.status_of(&stored.entry).in_force()
     }
 
     fn touches(&self, place: &str) -> bool {
@@ -298,8 +383,17 @@ fn newly_superseded(revisions: &[Revision]) -> HashSet<&str> {
     targets
 }
 
-/// Decisions come first and handoffs last. Otherwise the oldest comes first.
+/// The most doubtful come first. Of what is added, decisions come first and handoffs last. Otherwise the oldest comes first.
 fn sort(review: &mut Review) {
+    review
+        .doubted
+        .sort_by_key(|view| Reverse(view.judgement.doubt));
+    review
+        .made_stale
+        .sort_by_key(|stale| Reverse(stale.entry.judgement.doubt));
+    for broken in [&mut review.broken_rules, &mut review.excused_rules] {
+        broken.sort_by_cached_key(|each| (each.breach.file.clone(), each.breach.line));
+    }
     review.added.sort_by_cached_key(|view| {
         let rank = match view.kind {
             Kind::Decision => 0,

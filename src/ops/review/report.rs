@@ -2,17 +2,25 @@
 
 use serde::Serialize;
 
+use super::rules::Weakened;
 use super::staleness::MadeStale;
 use crate::git::Oid;
 use crate::model::{EntryId, Problem};
-use crate::project::View;
 use crate::project::plan::TaskView;
+use crate::project::{BrokenRule, View};
 
 #[derive(Serialize)]
 pub struct Review {
     /// Where the change left its base.
     pub base: Oid,
     pub head: Oid,
+    /// The entries whose rules reach less far than they did.
+    pub weakened_rules: Vec<Weakened>,
+    pub broken_rules: Vec<BrokenRule>,
+    /// Those that a marker in the code excuses.
+    pub excused_rules: Vec<BrokenRule>,
+    /// The entries that are in more doubt than they were, the most doubtful first.
+    pub doubted: Vec<View>,
     pub added: Vec<View>,
     pub changed: Vec<Changed>,
     pub retired: Vec<Retired>,
@@ -52,10 +60,20 @@ pub struct Retired {
 }
 
 impl Review {
+    /// The entries that the change made likely wrong.
+    pub fn likely_wrong(&self) -> impl Iterator<Item = &View> {
+        let doubted = self.doubted.iter();
+        doubted.filter(|view| view.judgement.likely().is_some())
+    }
+
     pub(super) fn empty(base: Oid, head: Oid) -> Review {
         Review {
             base,
             head,
+            weakened_rules: Vec::new(),
+            broken_rules: Vec::new(),
+            excused_rules: Vec::new(),
+            doubted: Vec::new(),
             added: Vec::new(),
             changed: Vec::new(),
             retired: Vec::new(),

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 
 use crate::anchor::{State, Verdict};
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
+use crate::doubt::rules::{Holding, holding};
 use crate::model::target::Part;
 use crate::model::{Anchor, Document, Location, Problem, date};
 use crate::project::{Project, View};
@@ -53,6 +55,7 @@ impl Confirmation {
         for typed in typed {
             added.push(project.anchor(typed)?);
         }
+        must_keep_its_rules(project, &stored, &added)?;
         let typed_files = BTreeSet::from_iter(added.iter().map(|new| new.at.target().path));
         let mut replaced = Vec::new();
         let mut dropped = Vec::new();
@@ -77,13 +80,24 @@ impl Confirmation {
 
     pub fn apply(self, project: &Project) -> Result<Confirmed> {
         let with_new_fingerprint = self.with_new_fingerprint();
+        let is_doubted = project
+            .weigh(project.tracker(), &self.stored)
+            .doubt
+            .is_some();
         let written = project.write(self.stored.scope, |transaction| {
-            transaction.edit(&self.stored, |document| {
-                self.write_anchors(document)?;
+            transaction.change(&self.stored, |current| {
+                let before = current.as_written();
+                let in_file = |problem: Problem| problem.at(&self.stored.path).into_error();
+                self.write_anchors(&mut current.document).map_err(in_file)?;
                 // A new fingerprint is record enough, and a date would conflict between two
                 // branches that confirm the same code.
-                if with_new_fingerprint.is_empty() {
-                    document.set_yaml("confirmed", &date::day(project.now()))?;
+                let is_recorded = current.as_written().confirms(&before);
+                if with_new_fingerprint.is_empty() || is_doubted && !is_recorded {
+                    let time = stamp(project.now(), before.confirmed.filter(|_| is_doubted));
+                    current
+                        .document
+                        .set_yaml("confirmed", &time)
+                        .map_err(in_file)?;
                 }
                 Ok(())
             })
@@ -123,6 +137,17 @@ impl Confirmation {
     }
 }
 
+/// The day, which is the same on two branches. To clear a doubt it must differ from the `earlier`
+/// stamp, and so a second one on the same day has the time too.
+fn stamp(now: DateTime<Utc>, earlier: Option<DateTime<Utc>>) -> String {
+    match earlier {
+        Some(earlier) if date::day(earlier) == date::day(now) => {
+            date::timestamp(now.max(earlier + TimeDelta::seconds(1)))
+        }
+        _ => date::day(now),
+    }
+}
+
 fn renewal(
     project: &Project,
     anchor: &Anchor,
@@ -147,6 +172,28 @@ fn renewal(
             _ => Err(error),
         },
     }
+}
+
+/// A broken rule is no doubt that rereading could clear.
+fn must_keep_its_rules(project: &Project, stored: &Stored, added: &[Anchor]) -> Result<()> {
+    let mut entry = stored.entry.clone();
+    entry.anchors.extend_from_slice(added);
+    let Holding::Broken(pattern) = holding(project.tracker(), &entry)? else {
+        return Ok(());
+    };
+    Err(Code::Invalid.because(
+        format!(
+            "{} requires `{pattern}`, which its code does not match",
+            entry.id
+        ),
+        remedy![
+            "mend the code, or drop the rule with ",
+            Command::memory("edit")
+                .value(&entry.id)
+                .words("--unrequire")
+                .value(pattern)
+        ],
+    ))
 }
 
 fn not_found(stored: &Stored, verdict: &Verdict) -> anyhow::Error {

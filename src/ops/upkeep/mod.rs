@@ -18,5 +18,5 @@ pub use consolidate::proposals;
 pub use doctor::{Health, doctor};
 pub use observe::Observation;
 pub use proposal::{Action, Proposal, apply, outdated};
-pub use staged::check_staged;
-pub use stale::{Stale, stale};
+pub use staged::{check_changes, check_staged};
+pub use stale::{Stale, StaleEntry, stale};

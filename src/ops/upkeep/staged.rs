@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::check::Checked;
 use super::conflicts;
-use crate::git::{File, FileKind, Repo};
+use crate::git::{Change, File, FileKind, Repo};
+use crate::model::target::is_inside;
 use crate::model::{Problem, ProblemCode, Severity, encoding, name, secret};
 use crate::project::Project;
 use crate::project::judge::Judge;
@@ -21,8 +22,13 @@ struct Staged {
 }
 
 pub fn check_staged(project: &Project) -> Result<Checked> {
+    check_changes(project, &project.repo.staged_changes(project.head())?)
+}
+
+/// `staged` is how the next commit differs from `HEAD`.
+pub fn check_changes(project: &Project, staged: &[Change]) -> Result<Checked> {
     let repo = &project.repo;
-    let Staged { changed, unchanged } = Staged::read(repo)?;
+    let Staged { changed, unchanged } = Staged::read(repo, staged)?;
     let mut problems = Vec::new();
     for file in &changed {
         if file.kind == FileKind::Symlink {
@@ -77,15 +83,29 @@ pub fn check_staged(project: &Project) -> Result<Checked> {
 }
 
 impl Staged {
-    fn read(repo: &Repo) -> Result<Staged> {
-        let mut committed = HashSet::new();
-        for parent in repo.head().into_iter().chain(repo.merge_head()?) {
-            for file in repo.files(parent, FOLDER)? {
-                committed.insert((file.path, file.id));
+    /// A commit that leaves the store alone needs none of its files.
+    fn read(repo: &Repo, staged: &[Change]) -> Result<Staged> {
+        let merged = repo.merge_head()?;
+        let mut new_paths = HashSet::new();
+        for change in staged
+            .iter()
+            .filter(|change| is_inside(&change.path, FOLDER))
+        {
+            let other_side = match merged {
+                Some(commit) => repo.find(commit, &change.path)?.map(|file| file.id),
+                None => None,
+            };
+            if change.new != change.old && change.new != other_side {
+                new_paths.insert(change.path.as_str());
             }
         }
-        let is_new = |file: &File| !committed.contains(&(file.path.clone(), file.id));
-        let (changed, unchanged) = repo.staged(FOLDER)?.into_iter().partition(is_new);
+        let files = if new_paths.is_empty() {
+            Vec::new()
+        } else {
+            repo.staged(FOLDER)?
+        };
+        let is_new = |file: &File| new_paths.contains(file.path.as_str());
+        let (changed, unchanged) = files.into_iter().partition(is_new);
         Ok(Staged { changed, unchanged })
     }
 }

@@ -1,18 +1,21 @@
-//! `stale`: the entries whose code is not as it was, and what happened to it.
+//! `stale`: the entries that are in doubt or whose code is not as it was, and what happened to it.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::anchor::{State, Verdict};
 use crate::git::Oid;
+use crate::index::Filter;
 use crate::model::{Anchor, Location, diff};
 use crate::project::{CommitView, Project, View};
 use crate::store::Stored;
 
 const BLAMED_COMMITS: usize = 10;
+/// So that a large store is never in memory whole.
+const ENTRIES_AT_ONCE: usize = 1024;
 
 #[derive(Serialize)]
 pub struct Stale {
@@ -22,6 +25,8 @@ pub struct Stale {
     pub fixed: Vec<String>,
     /// How many anchors were checked.
     pub checked: usize,
+    /// What could not be checked of some entries, and why.
+    pub unchecked: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -53,14 +58,6 @@ struct Causes<'a> {
 
 /// With `fix`, anchors follow code that only moved. With `patch`, each cause has its diff.
 pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
-    let mut checked = 0;
-    let disturbed = project.anchored_where(|verdicts| {
-        checked += verdicts.len();
-        // A fresh range may have shifted to other lines, which `fix` writes down.
-        verdicts
-            .iter()
-            .any(|verdict| verdict.state != State::Fresh || verdict.now.is_some())
-    })?;
     let mut causes = Causes {
         project,
         with_diff: patch,
@@ -68,25 +65,37 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
     };
     let mut entries = Vec::new();
     let mut fixed = Vec::new();
-    for mut stored in disturbed {
-        if fix && let Some(followed) = follow_moves(project, &stored)? {
-            fixed.push(followed.path.clone());
-            stored = followed;
-        }
-        let causes = causes.of(&stored);
-        if !causes.is_empty() {
-            let entry = project.view(&stored);
-            entries.push(StaleEntry { entry, causes });
+    let (mut checked, mut unchecked) = (0, BTreeSet::new());
+    // An entry with no anchor may be in doubt too, so each is read.
+    for some in project
+        .index()
+        .list(&Filter::own())?
+        .chunks(ENTRIES_AT_ONCE)
+    {
+        for mut stored in project.load_all(some) {
+            checked += stored.entry.anchors.len();
+            if fix && let Some(followed) = follow_moves(project, &stored)? {
+                fixed.push(followed.path.clone());
+                stored = followed;
+            }
+            let causes = causes.of(&stored);
+            let judgement = project.weigh(project.tracker(), &stored);
+            unchecked.extend(judgement.unchecked.clone());
+            if !causes.is_empty() || judgement.doubt.is_some() {
+                let entry = project.view_with(&stored, judgement);
+                entries.push(StaleEntry { entry, causes });
+            }
         }
     }
-    entries.sort_by_key(|stale| {
-        let states = stale.entry.anchors.iter().map(|anchor| anchor.state);
-        Reverse(states.max())
+    entries.sort_by_key(|StaleEntry { entry, .. }| {
+        let states = entry.anchors.iter().map(|anchor| anchor.state);
+        Reverse((entry.judgement.doubt, states.max()))
     });
     Ok(Stale {
         entries,
         fixed,
         checked,
+        unchecked,
     })
 }
 

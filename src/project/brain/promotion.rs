@@ -159,6 +159,7 @@ fn copy_of(project: &Project, entry: &Entry, to: Option<&str>) -> Result<Documen
         label: _,
         links: _,
         anchors: _,
+        rules: _,
         fields: _,
         // A pin in the brain would be in the brief of every project.
         pinned: _,

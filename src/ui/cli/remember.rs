@@ -7,6 +7,7 @@ use super::commit::{Commit, Committed};
 use super::editor;
 use super::input::Text;
 use super::terminal::Ui;
+use crate::model::Rule;
 use crate::ops::commit::Subject;
 use crate::ops::remember::{self, Changes, Remembered, Template};
 use crate::project::Project;
@@ -52,6 +53,12 @@ pub struct Edit {
     /// Remove an anchor (repeatable)
     #[arg(long, value_name = "ANCHOR")]
     unanchor: Vec<String>,
+    /// Remove a pattern that it forbids (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    unforbid: Vec<String>,
+    /// Remove a pattern that it requires (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    unrequire: Vec<String>,
     /// Set the status, such as proposed or active
     #[arg(long)]
     status: Option<String>,
@@ -78,6 +85,12 @@ struct Parts {
     /// The code that it is about: PATH, GLOB, PATH#NAME, NAME or PATH:FIRST-LAST (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
+    /// A regular expression that no line added under its anchors may match (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    forbid: Vec<String>,
+    /// A regular expression that its anchored code must match (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    require: Vec<String>,
     /// An entry that this one replaces (repeatable)
     #[arg(long, value_name = "ENTRY")]
     supersedes: Vec<String>,
@@ -164,6 +177,7 @@ impl Edit {
             status: self.status,
             untags: self.untag,
             unanchors: self.unanchor,
+            unrules: Rule::all_of(self.unforbid, self.unrequire),
             ..self.parts.changes()?
         };
         if self.unpin {
@@ -194,6 +208,7 @@ impl Parts {
             pinned: self.pin.then_some(true),
             tags: self.tag,
             anchors: self.anchor,
+            rules: Rule::all_of(self.forbid, self.require),
             supersedes: self.supersedes,
             related: self.related,
             allow_secret: self.allow_secret,

@@ -36,6 +36,10 @@ enum Finding {
     Invalid,
     /// An entry whose code it changed
     Stale,
+    /// An entry that it made likely wrong
+    Likely,
+    /// A broken rule that no marker excuses
+    Rules,
 }
 
 impl Review {
@@ -48,6 +52,8 @@ impl Review {
         ui.fail_if(self.fail_on.iter().any(|finding| match finding {
             Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
             Finding::Stale => !review.made_stale.is_empty(),
+            Finding::Likely => review.likely_wrong().next().is_some(),
+            Finding::Rules => !review.broken_rules.is_empty(),
         }));
         match self.format {
             Format::Text => ui.page(&review)?,

@@ -47,7 +47,7 @@ impl Check {
     }
 }
 
-/// List the entries whose code has changed, moved or gone
+/// List the entries that are in doubt, or whose code has changed, moved or gone
 #[derive(Args)]
 pub struct Stale {
     /// Exit 1 if any code has changed or gone

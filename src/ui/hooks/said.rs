@@ -50,6 +50,24 @@ impl AlreadySaid {
         })
     }
 
+    /// Notes a state of affairs, or that there is none, in place of the last one on this occasion.
+    /// Returns whether it differs.
+    pub fn replace(&self, occasion: &str, state: Option<u64>) -> Result<bool> {
+        let state = Vec::from_iter(state.map(|state| state.to_string()));
+        let sql = "SELECT what FROM said WHERE occasion = ?";
+        if self
+            .cache
+            .with(|db| Ok(db.column::<String>(sql, [occasion])?))?
+            == state
+        {
+            return Ok(false);
+        }
+        self.forget(occasion)?;
+        state
+            .first()
+            .map_or(Ok(true), |state| self.claim(occasion, state))
+    }
+
     pub fn forget(&self, occasion: &str) -> Result<()> {
         self.cache.with(|db| {
             db.run("DELETE FROM said WHERE occasion = ?", [occasion])?;

@@ -7,18 +7,20 @@ use anyhow::Result;
 use super::projects::{self, Touched};
 use super::said::AlreadySaid;
 use crate::base::remedy::Command;
-use crate::base::text::{clip, count, one_line};
+use crate::base::text::{clip, count, digest, one_line};
 use crate::model::{REJECTED, markdown};
-use crate::ops::recall;
-use crate::project::{Project, handoffs, slashed};
+use crate::ops::{recall, review};
+use crate::project::{Project, View, handoffs, slashed};
 use crate::store::Stored;
-use crate::ui::text::{brief, for_shell};
+use crate::ui::text::{Page, brief, for_shell, lesser_warning, likely_warning, rules};
 
 const FILE_ENTRIES: usize = 5;
 /// The topic under which a session's start and its reminder are noted.
 const SESSION: &str = "session";
 /// The topic under which the entries that it was shown are noted.
 const FILES: &str = "files";
+/// The topic under which the rules that a file breaks are noted.
+const RULES: &str = "rules";
 
 pub struct Session {
     /// If the host gives none, nothing can be remembered from one call to the next.
@@ -54,10 +56,60 @@ impl Session {
     pub fn touch(&self, files: &[PathBuf]) -> Result<Option<String>> {
         let mut texts = Vec::new();
         for touched in projects::of_files(files, &self.projects)? {
+            let question = "whether an edit breaks a rule";
+            let broken = touched
+                .project
+                .or_unknown(question, self.broken_rules(&touched));
+            texts.extend(broken.flatten());
             texts.extend(self.recorded_about(&touched)?);
             log_problems(&touched.project);
         }
         Ok(joined(&texts))
+    }
+
+    /// The rules that uncommitted changes of the files break. Each is told once, and again if it is
+    /// mended and then broken anew.
+    fn broken_rules(&self, touched: &Touched) -> Result<Option<String>> {
+        let Touched { project, files } = touched;
+        let Some(broken) = review::broken_in_files(project, files)? else {
+            return Ok(None);
+        };
+        let said = AlreadySaid::new(self.projects.first().unwrap_or(project));
+        let mut untold = Vec::new();
+        for file in files {
+            let in_file = Vec::from_iter(broken.iter().filter(|each| each.breach.file == *file));
+            let Some(id) = &self.id else {
+                untold.extend(in_file);
+                continue;
+            };
+            let occasion = occasion(
+                &format!("{RULES} {}", project.repo.root().join(file).display()),
+                id,
+            );
+            let state = in_file
+                .iter()
+                .map(|it| (&it.id, &it.breach.rule, &it.breach.text));
+            if said.replace(
+                &occasion,
+                (!in_file.is_empty()).then(|| digest(Vec::from_iter(state))),
+            )? {
+                untold.extend(in_file);
+            }
+        }
+        let Some(first) = untold.first() else {
+            return Ok(None);
+        };
+        let mut page = Page::default();
+        page.text(self.label(project))
+            .line("Uncommitted changes break a rule of this project:");
+        for each in untold.iter().take(FILE_ENTRIES) {
+            page.broken_rule(each);
+        }
+        page.text(format!(
+            "Mend the code. {}",
+            rules::how_to_excuse(&first.id)
+        ));
+        Ok(Some(page.plain()))
     }
 
     fn recorded_about(&self, touched: &Touched) -> Result<Option<String>> {
@@ -83,8 +135,10 @@ impl Session {
 
         let mut text = self.label(project);
         text += &format!("Recorded about {}:", clip(&files.join(", "), 300));
-        for stored in &shown {
-            text += &describe(project, stored);
+        let mut shown = Vec::from_iter(shown.iter().map(|stored| (stored, project.view(stored))));
+        shown.sort_by_key(|(_, view)| view.judgement.likely().is_none());
+        for (stored, view) in &shown {
+            text += &describe(stored, view);
         }
         if rest.len() > 0 {
             let command = self.command(project, "why").value(&files[0]);
@@ -165,9 +219,8 @@ fn log_problems(project: &Project) {
     }
 }
 
-/// A list item: the title, the reasons, the rejected options and the worst warning.
-fn describe(project: &Project, stored: &Stored) -> String {
-    let view = project.view(stored);
+/// A list item: the title, the reasons, the rejected options, the rules and the worst warning.
+fn describe(stored: &Stored, view: &View) -> String {
     let title = clip(&view.title, 200);
     let mut item = format!(
         "\n- {title} [{} {}, {}]",
@@ -176,6 +229,9 @@ fn describe(project: &Project, stored: &Stored) -> String {
         view.marks()
     );
 
+    if let Some(warning) = likely_warning(view) {
+        item += &format!("\n  ! {warning}");
+    }
     let prose = stored.entry.prose();
     let reasons =
         markdown::without_sections(&prose, |heading, _| heading.eq_ignore_ascii_case(REJECTED));
@@ -185,8 +241,11 @@ fn describe(project: &Project, stored: &Stored) -> String {
     if let Some(section) = markdown::section(&prose, REJECTED) {
         item += &format!("\n  Rejected: {}", clip(&one_line(&prose[section]), 400));
     }
-    if let Some(worst) = view.warnings().first() {
-        item += &format!("\n  ! {}", clip(&worst.to_string(), 200));
+    for rule in stored.entry.binding_rules().iter().take(3) {
+        item += &format!("\n  It {}.", rules::rule(rule, rules::in_backticks));
+    }
+    if let Some(warning) = lesser_warning(view) {
+        item += &format!("\n  ! {warning}");
     }
     item
 }

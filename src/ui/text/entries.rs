@@ -1,6 +1,6 @@
 //! How an entry and a commit look, in whichever command shows them.
 
-use super::{FAINT, ID, Page, STRONG, WARNING};
+use super::{BAD, FAINT, ID, Page, STRONG, WARNING};
 use crate::base::text::{clip, some_of};
 use crate::model::markdown;
 use crate::project::{CommitView, View};
@@ -8,8 +8,34 @@ use crate::project::{CommitView, View};
 const SHOWN_WARNINGS: usize = 5;
 const SHOWN_FILES: usize = 3;
 
+pub fn likely_warning(view: &View) -> Option<String> {
+    let evidence = view.judgement.likely()?;
+    Some(format!("Likely wrong, so do not rely on it. {evidence}"))
+}
+
+/// Where there is room for one line, what to say of an entry that is not likely wrong.
+pub fn lesser_warning(view: &View) -> Option<String> {
+    let possible = view.possible_doubt().map(str::to_owned);
+    let worst = possible.or_else(|| Some(view.warnings().first()?.to_string()))?;
+    view.judgement
+        .likely()
+        .is_none()
+        .then(|| clip(&worst, 300).into_owned())
+}
+
 impl Page {
-    /// One line that names an entry.
+    /// Says once what could not be checked of these entries.
+    pub fn unchecked<'a>(&mut self, views: impl IntoIterator<Item = &'a View>) -> &mut Page {
+        let mut reasons = views
+            .into_iter()
+            .filter_map(|view| view.judgement.unchecked.as_ref());
+        match reasons.next() {
+            Some(reason) => self.note(reason),
+            None => self,
+        }
+    }
+
+    /// One line that names an entry. If it is likely wrong, that is said before anything else.
     pub fn entry(&mut self, view: &View) -> &mut Page {
         self.put(ID, &view.id).text(format!("  {:<10} ", view.kind));
         if let Some(label) = &view.label {
@@ -23,10 +49,17 @@ impl Page {
         }
         self.put(STRONG, clip(&view.title, 300))
             .put(FAINT, format!("  ({})", facts.join(", ")))
-            .end()
+            .end();
+        if let Some(warning) = likely_warning(view) {
+            self.put(BAD, format!("    ! {warning}")).end();
+        }
+        self
     }
 
     pub fn warnings(&mut self, view: &View) -> &mut Page {
+        if let Some(evidence) = view.possible_doubt() {
+            self.put(WARNING, format!("    ! {evidence}")).end();
+        }
         for warning in view.warnings().into_iter().take(SHOWN_WARNINGS) {
             self.put(WARNING, format!("    ! {warning}")).end();
         }

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use super::review::Affected;
+use super::rules::{self, in_backticks};
+use crate::anchor::Verdict;
 use crate::base::remedy::Command;
 use crate::base::text::{clip, printable};
 use crate::model::{Problem, Severity};
-use crate::ops::review::{MadeStale, Review};
+use crate::ops::review::{Review, Weakened};
+use crate::project::BrokenRule;
 
 struct Annotation {
     severity: Severity,
@@ -30,30 +34,72 @@ pub fn problems(problems: &[Problem]) -> String {
     text
 }
 
-/// The problems, and a warning on each piece of code that changed under an entry.
+/// The problems, and a note on each line that breaks a rule or puts an entry in doubt.
 pub fn review(review: &Review) -> String {
-    let mut text = problems(&review.problems);
-    for MadeStale { entry, changes } in &review.made_stale {
-        let confirm = Command::memory("confirm").value(&entry.id);
-        let advice = format!("Reread {}: if it still holds, run `{confirm}`.", entry.path);
-        for change in changes {
-            let verdict = &change.verdict;
-            // Code that is gone has no line, so the entry gets the note.
-            let (path, line) = match verdict.spans.first() {
-                Some(span) => (verdict.path(), span.0),
-                None => (entry.path.clone(), 1),
-            };
-            let annotation = Annotation {
-                severity: Severity::Warning,
-                path,
-                line,
-                title: format!("This may no longer hold: {}", clip(&entry.title, 200)),
-                message: format!("{verdict}. {advice}"),
-            };
-            text += &annotation.to_string();
-        }
+    let mut annotations = Vec::from_iter(review.weakened_rules.iter().map(weakened));
+    annotations.extend(review.broken_rules.iter().map(broken));
+    for (_, affected) in Affected::sections(review) {
+        annotations.extend(affected.iter().flat_map(doubted));
     }
-    text
+    let lines = annotations.iter().map(Annotation::to_string);
+    problems(&review.problems) + &String::from_iter(lines)
+}
+
+fn weakened(Weakened { entry, losses }: &Weakened) -> Annotation {
+    let losses = losses
+        .iter()
+        .map(|loss| rules::loss(loss, &entry.rules, in_backticks));
+    Annotation {
+        severity: Severity::Warning,
+        path: entry.path.clone(),
+        line: 1,
+        title: format!("This weakens a rule: {}", clip(&entry.title, 200)),
+        message: Vec::from_iter(losses).join("\n"),
+    }
+}
+
+fn broken(broken: &BrokenRule) -> Annotation {
+    let mut lines = vec![rules::breach(broken, in_backticks), broken.reason.clone()];
+    lines.push(rules::how_to_excuse(&broken.id));
+    lines.retain(|line| !line.is_empty());
+    Annotation {
+        severity: Severity::Error,
+        path: broken.breach.file.clone(),
+        line: broken.breach.line,
+        title: format!("This breaks a rule: {}", clip(&broken.title, 200)),
+        message: lines.join("\n"),
+    }
+}
+
+fn doubted(Affected { view, changes }: &Affected<'_>) -> Vec<Annotation> {
+    let confirm = Command::memory("confirm").value(&view.id);
+    let advice = format!("Reread {}: if it still holds, run `{confirm}`.", view.path);
+    let annotation = |opening: &str, place: Option<(String, usize)>, what: &str| {
+        // Code that is gone has no line, so the entry gets the note.
+        let (path, line) = place.unwrap_or((view.path.clone(), 1));
+        Annotation {
+            severity: Severity::Warning,
+            path,
+            line,
+            title: format!("{opening}: {}", clip(&view.title, 200)),
+            message: format!("{what} {advice}"),
+        }
+    };
+    let place_of = |verdict: &Verdict| Some((verdict.path(), verdict.spans.first()?.0));
+    let place = view.judgement.place.clone();
+    let place = place.or_else(|| changes.iter().find_map(|change| place_of(&change.verdict)));
+    let possible = "This may no longer hold";
+    if let Some(evidence) = view.judgement.likely() {
+        vec![annotation("This is now likely wrong", place, evidence)]
+    } else if let Some(evidence) = view.possible_doubt() {
+        vec![annotation(possible, place, evidence)]
+    } else {
+        let verdicts = changes.iter().map(|change| &change.verdict);
+        let doubtful = verdicts.filter(|_| !view.is_stale_but_sound());
+        doubtful
+            .map(|it| annotation(possible, place_of(it), &format!("{it}.")))
+            .collect()
+    }
 }
 
 impl fmt::Display for Annotation {

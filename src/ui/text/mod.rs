@@ -11,6 +11,7 @@ mod recall;
 mod remember;
 mod review;
 mod review_markdown;
+pub mod rules;
 mod setup;
 mod upkeep;
 
@@ -20,6 +21,7 @@ use crate::base::remedy::{Command, Remedy};
 use crate::base::text::printable;
 
 pub use brain::card_line;
+pub use entries::{lesser_warning, likely_warning};
 pub use review_markdown::markdown as review_markdown;
 
 pub const ID: Style = AnsiColor::Yellow.on_default();

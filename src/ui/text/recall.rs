@@ -2,10 +2,12 @@
 
 use anstyle::Style;
 
+use super::upkeep::NO_DOUBT;
 use super::{FAINT, ID, Page, Report, STRONG, WARNING};
-use crate::anchor::State;
+use crate::anchor::{State, Verdict};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, count};
+use crate::doubt::Judgement;
 use crate::model::Relation;
 use crate::ops::recall::{
     Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Shown, Types, Why,
@@ -44,6 +46,7 @@ impl Report for Recalled {
             page.heading("Commits").commits(&self.commits);
         }
 
+        page.unchecked(self.entries.iter().map(|found| &found.entry));
         if self.only_retired {
             page.note("Only retired entries match. --all shows them.");
         }
@@ -100,14 +103,23 @@ impl Report for Shown {
             field(page, "introduced", &line);
         }
         for anchor in &view.anchors {
-            match anchor.state {
-                State::Fresh => field(page, "anchor", &format!("{anchor} (fresh)")),
-                State::Unknown => field(page, "anchor", &anchor.to_string()),
-                State::Moved | State::Changed | State::Gone => {
-                    styled_field(page, "anchor", WARNING, &anchor.to_string());
-                }
-            }
+            anchor_field(page, self, anchor);
         }
+        for rule in &view.rules {
+            field(page, rule.kind.verb(), &rule.pattern);
+        }
+        let Judgement {
+            evidence,
+            unchecked,
+            ..
+        } = &view.judgement;
+        if let Some(evidence) = evidence
+            .as_ref()
+            .filter(|_| view.judgement.likely().is_none())
+        {
+            styled_field(page, "doubt", WARNING, &format!("possible: {evidence}"));
+        }
+        field(page, "unchecked", unchecked.as_deref().unwrap_or_default());
         for link in &self.links {
             field(page, link_name(link.relation), &other_end(link));
         }
@@ -120,6 +132,24 @@ impl Report for Shown {
             page.gap().line(body.trim_end());
         }
     }
+}
+
+fn anchor_field(page: &mut Page, shown: &Shown, anchor: &Verdict) {
+    // Of a path, only that it exists has been checked.
+    let touched = shown.touched.iter().find(|touched| touched.at == anchor.at);
+    let remark = match (anchor.state, touched.map(|touched| touched.commits)) {
+        (State::Fresh, None) => " (fresh)".to_owned(),
+        (State::Fresh, Some(None)) => " (exists)".to_owned(),
+        (State::Fresh, Some(Some(0))) => " (exists; no commit has touched it since)".to_owned(),
+        (State::Fresh, Some(Some(1))) => " (exists; 1 commit has touched it since)".to_owned(),
+        (State::Fresh, Some(Some(many))) => {
+            format!(" (exists; {many} commits have touched it since)")
+        }
+        (State::Unknown, _) => String::new(),
+        (state, _) if state.is_stale() && shown.entry.is_stale_but_sound() => NO_DOUBT.to_owned(),
+        _ => return styled_field(page, "anchor", WARNING, &anchor.to_string()),
+    };
+    field(page, "anchor", &format!("{anchor}{remark}"));
 }
 
 /// A row of the table above an entry's text, unless its value is empty.

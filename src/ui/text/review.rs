@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::upkeep::WHAT_TO_DO;
+use super::rules::{self, in_backticks};
+use super::upkeep::{NO_DOUBT, WHAT_TO_DO};
 use super::{BAD, GOOD, Page, Report, WARNING};
-use crate::ops::review::{Changed, MadeStale, Retired, Review};
+use crate::ops::review::{Changed, CodeChange, Retired, Review};
 use crate::project::View;
+
+pub(super) const WEAKENED: &str = "Rules that this change weakens";
+pub(super) const EXCUSED: &str = "Exceptions to rules";
 
 /// The added, changed and retired entries, apart from the plan's, which are shown as a checklist.
 /// A task whose text changed is here too.
@@ -31,16 +35,87 @@ impl BesidePlan<'_> {
     }
 }
 
+/// An entry that the change put in doubt, or whose anchored code it altered.
+pub(super) struct Affected<'a> {
+    pub view: &'a View,
+    pub changes: &'a [CodeChange],
+}
+
+impl Affected<'_> {
+    /// Those that are likely wrong, and then the others, each under its heading.
+    pub fn sections(review: &Review) -> [(&'static str, Vec<Affected<'_>>); 2] {
+        let changes_of = |view: &View| {
+            let stale = review
+                .made_stale
+                .iter()
+                .find(|it| it.entry.path == view.path);
+            stale.map_or(&[][..], |stale| &stale.changes)
+        };
+        let is_doubted = |view: &&View| review.doubted.iter().any(|it| it.path == view.path);
+        let only_stale = review
+            .made_stale
+            .iter()
+            .map(|it| &it.entry)
+            .filter(|it| !is_doubted(it));
+        let all = review
+            .doubted
+            .iter()
+            .chain(only_stale)
+            .map(|view| Affected {
+                view,
+                changes: changes_of(view),
+            });
+        let (likely, others) = all.partition(|each| each.view.judgement.likely().is_some());
+        [
+            ("Likely wrong after this change", likely),
+            ("Made stale by this change", others),
+        ]
+    }
+
+    fn render(&self, page: &mut Page) {
+        page.entry(self.view).body(self.view);
+        if let Some(evidence) = self.view.possible_doubt() {
+            page.put(WARNING, format!("    ! {evidence}")).end();
+        }
+        for change in self.changes {
+            if self.view.is_stale_but_sound() {
+                page.line(format!("    {}{NO_DOUBT}", change.verdict));
+            } else {
+                page.put(WARNING, format!("    ! {}", change.verdict)).end();
+            }
+            page.patch(change.diff.as_deref().unwrap_or_default());
+        }
+    }
+}
+
 impl Report for Review {
     fn render(&self, page: &mut Page) {
+        for weakened in section(page, WEAKENED, &self.weakened_rules) {
+            page.entry(&weakened.entry).body(&weakened.entry);
+            for loss in &weakened.losses {
+                let loss = rules::loss(loss, &weakened.entry.rules, in_backticks);
+                page.put(BAD, format!("    ! {loss}")).end();
+            }
+        }
         if !self.problems.is_empty() {
             page.heading("Problems").problems(&self.problems);
         }
-        for stale in section(page, "Made stale by this change", &self.made_stale) {
-            made_stale(page, stale);
+        for broken in section(page, "Broken rules", &self.broken_rules) {
+            page.broken_rule(broken);
         }
-        if !self.made_stale.is_empty() {
+        if let Some(first) = self.broken_rules.first() {
+            page.note(rules::how_to_excuse(&first.id));
+        }
+        for (heading, affected) in Affected::sections(self) {
+            for each in section(page, heading, &affected) {
+                each.render(page);
+            }
+        }
+        if !self.made_stale.is_empty() || !self.doubted.is_empty() {
             page.note(WHAT_TO_DO);
+        }
+        for excused in section(page, EXCUSED, &self.excused_rules) {
+            page.broken_rule(excused);
         }
         let entries = BesidePlan::of(self);
         for view in section(page, "Added", &entries.added) {
@@ -67,6 +142,7 @@ impl Report for Review {
         for view in section(page, "In force for the touched files", &self.applies) {
             page.entry(view).warnings(view);
         }
+        page.unchecked(self.doubted.iter().chain(&self.applies));
         if page.styled().is_empty() {
             page.note("These commits change no memory, and none applies to their files.");
         }
@@ -79,14 +155,6 @@ fn section<'a, T>(page: &mut Page, heading: &str, items: &'a [T]) -> &'a [T] {
         page.heading(heading);
     }
     items
-}
-
-fn made_stale(page: &mut Page, stale: &MadeStale) {
-    page.entry(&stale.entry).body(&stale.entry);
-    for change in &stale.changes {
-        page.put(WARNING, format!("    ! {}", change.verdict)).end();
-        page.patch(change.diff.as_deref().unwrap_or_default());
-    }
 }
 
 pub(super) fn why_retired(retired: &Retired) -> String {

@@ -4,13 +4,15 @@
 //! HTML.
 
 use super::plan::checkbox;
-use super::review::{BesidePlan, why_retired};
+use super::review::{Affected, BesidePlan, EXCUSED, WEAKENED, why_retired};
+use super::rules;
+use super::upkeep::NO_DOUBT;
 use crate::base::remedy::Command;
 use crate::base::text::{clip, one_line, printable};
 use crate::model::Problem;
 use crate::model::markdown::{code_block, code_span};
-use crate::ops::review::{Changed, MadeStale, Retired, Review};
-use crate::project::View;
+use crate::ops::review::{Changed, Retired, Review, Weakened};
+use crate::project::{BrokenRule, View};
 
 /// GitHub takes 65,536 characters. The rest is room for whoever posts it.
 const MAX_BYTES: usize = 60_000;
@@ -75,7 +77,10 @@ pub fn markdown(review: &Review) -> String {
 fn sections(review: &Review) -> Vec<Section> {
     let entries = BesidePlan::of(review);
     let problems = review.problems.iter().map(Item::problem);
-    let made_stale = review.made_stale.iter().map(Item::made_stale);
+    let [(likely_heading, likely), (stale_heading, stale)] = Affected::sections(review);
+    let weakened = review.weakened_rules.iter().map(Item::weakened);
+    let broken = review.broken_rules.iter().map(Item::broken_rule);
+    let excused = review.excused_rules.iter().map(Item::broken_rule);
     let added = entries.added.into_iter().map(Item::with_text);
     let changed = entries.changed.into_iter().map(Item::changed);
     let retired = entries.retired.into_iter().map(Item::retired);
@@ -92,8 +97,20 @@ fn sections(review: &Review) -> Vec<Section> {
     );
     applies.is_folded = applies.items.len() > 5;
     vec![
+        Section::new(WEAKENED, "with weakened rules", weakened),
         Section::new("Problems", "to mend", problems),
-        Section::new("Made stale by this change", "made stale", made_stale),
+        Section::new("Broken rules", "against the rules", broken),
+        Section::new(
+            likely_heading,
+            "likely wrong",
+            likely.iter().map(Item::affected),
+        ),
+        Section::new(
+            stale_heading,
+            "made stale",
+            stale.iter().map(Item::affected),
+        ),
+        Section::new(EXCUSED, "excused", excused),
         Section::new("Added", "added", added),
         Section::new("Changed", "changed", changed),
         Section::new("Retired", "retired", retired),
@@ -195,15 +212,53 @@ impl Item {
         ))
     }
 
-    fn made_stale(stale: &MadeStale) -> Item {
-        let first_changes = stale.changes.iter().take(3);
-        let what = Vec::from_iter(first_changes.map(|change| change.verdict.describe(span)));
-        let confirm = Command::memory("confirm").value(&stale.entry.id);
-        let (what, confirm) = (what.join("; "), span(&confirm.to_string()));
-        let mut item = Item::with_text(&stale.entry);
-        item.line += &format!(": {what}. If it still holds, run {confirm}.");
-        let changes = stale.changes.iter();
+    /// Nothing of it is folded.
+    fn weakened(weakened: &Weakened) -> Item {
+        let view = &weakened.entry;
+        let losses = weakened.losses.iter().take(5);
+        let losses = Vec::from_iter(losses.map(|loss| rules::loss(loss, &view.rules, span)));
+        let mut line = format!("{}: {}", named(view), losses.join(" "));
+        if !view.shown_body().trim().is_empty() {
+            line += &format!(" Its reason: {}", prose(&view.shown_body()));
+        }
+        Item::new(line)
+    }
+
+    fn broken_rule(broken: &BrokenRule) -> Item {
+        let place = span(&format!("{}:{}", broken.breach.file, broken.breach.line));
+        let (title, id) = (escaped(&broken.title), span(&broken.id));
+        let mut line = format!(
+            "{place}: **{title}** ({id}). {}",
+            rules::breach(broken, span)
+        );
+        match &broken.breach.excuse {
+            Some(excuse) => line += &format!("<br>Excused: {}", escaped(excuse)),
+            None if broken.reason.is_empty() => {}
+            None => line += &format!("<br>Why: {}", prose(&broken.reason)),
+        }
+        Item::new(line)
+    }
+
+    fn affected(Affected { view, changes }: &Affected<'_>) -> Item {
+        let what = match view.judgement.likely().or(view.possible_doubt()) {
+            Some(evidence) => prose(evidence),
+            None => {
+                let first_changes = changes.iter().take(3);
+                let what =
+                    Vec::from_iter(first_changes.map(|change| change.verdict.describe(span)));
+                let remark = if view.is_stale_but_sound() {
+                    NO_DOUBT
+                } else {
+                    ""
+                };
+                format!("{}{remark}.", what.join("; "))
+            }
+        };
+        let confirm = span(&Command::memory("confirm").value(&view.id).to_string());
+        let mut item = Item::with_text(view);
+        item.line += &format!(": {what} If it still holds, run {confirm}.");
         let diff: String = changes
+            .iter()
             .filter_map(|change| change.diff.as_deref())
             .collect();
         item.with_detail("The code's change", "diff", &diff)
@@ -222,7 +277,9 @@ impl Item {
 
     fn applying(view: &View) -> Item {
         let mut item = Item::with_text(view);
-        if let Some(worst) = view.warnings().first() {
+        if let Some(evidence) = view.judgement.likely() {
+            item.line += &format!(": likely wrong already. {}", prose(evidence));
+        } else if let Some(worst) = view.warnings().first() {
             item.line += &format!(": {}", worst.describe(span));
         }
         item
@@ -275,6 +332,28 @@ fn escaped(text: &str) -> String {
     let line = one_line(&safe_in_logs(text));
     let words: Vec<String> = clip(&line, 300).split(' ').map(escaped_word).collect();
     words.join(" ")
+}
+
+/// As `escaped`, with what stands in backticks kept as code.
+fn prose(text: &str) -> String {
+    let line = one_line(&safe_in_logs(text));
+    let mut markdown = String::new();
+    for (index, piece) in clip(&line, 600).split('`').enumerate() {
+        if index % 2 == 1 && !piece.trim().is_empty() {
+            markdown += &span(piece);
+        } else {
+            // Two code spans that touched would read as one, and end in the wrong place.
+            let words = Vec::from_iter(piece.split(' ').map(escaped_word)).join(" ");
+            let before = if words.starts_with('`') || words.is_empty() && index > 0 {
+                " "
+            } else {
+                ""
+            };
+            let after = if words.ends_with('`') { " " } else { "" };
+            markdown += &format!("{before}{words}{after}");
+        }
+    }
+    markdown.trim().to_owned()
 }
 
 fn escaped_word(word: &str) -> String {

@@ -4,11 +4,13 @@ use super::{BAD, FAINT, GOOD, ID, Page, Report, WARNING};
 use crate::anchor::State;
 use crate::base::text::count;
 use crate::model::Problem;
-use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale};
+use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale, StaleEntry};
 use crate::project::receipts::{Outcomes, Score};
 
 /// How many findings in a row `doctor` shows of one sort.
 const FINDINGS_PER_CODE: usize = 20;
+/// It follows the verdict of an anchor that is stale, if its entry is in no doubt.
+pub(super) const NO_DOUBT: &str = ", which raises no doubt";
 pub(super) const WHAT_TO_DO: &str =
     "Reread each. If it still holds: git memory confirm ENTRY. If not, edit or forget it.";
 
@@ -77,11 +79,18 @@ impl Report for Stale {
         let mut states = Vec::new();
         for listed in &self.entries {
             page.entry(&listed.entry);
+            if let Some(evidence) = listed.entry.possible_doubt() {
+                page.put(WARNING, format!("    ! {evidence}")).end();
+            }
             let verdicts = listed.entry.anchors.iter();
             let not_fresh = verdicts.filter(|verdict| verdict.state != State::Fresh);
             for (verdict, cause) in not_fresh.zip(&listed.causes) {
                 states.push(verdict.state);
-                page.put(WARNING, format!("    ! {verdict}")).end();
+                if verdict.state.is_stale() && listed.entry.is_stale_but_sound() {
+                    page.line(format!("    {verdict}{NO_DOUBT}"));
+                } else {
+                    page.put(WARNING, format!("    ! {verdict}")).end();
+                }
                 if cause.uncommitted {
                     page.line("      by uncommitted changes");
                 }
@@ -91,7 +100,11 @@ impl Report for Stale {
                 page.patch(cause.diff.as_deref().unwrap_or_default());
             }
         }
-        if states.iter().any(|state| state.is_stale()) {
+        for reason in self.unchecked.iter().take(3) {
+            page.note(reason);
+        }
+        let is_doubted = |listed: &StaleEntry| listed.entry.judgement.doubt.is_some();
+        if states.iter().any(|state| state.is_stale()) || self.entries.iter().any(is_doubted) {
             page.note(WHAT_TO_DO);
         }
         if states.contains(&State::Moved) {

@@ -2,12 +2,11 @@
 
 mod framework;
 mod post_commit;
+mod pre_commit;
 mod pre_push;
 
 use anyhow::Result;
 
-use crate::ops::upkeep;
-use crate::project::Project;
 use crate::ui::environment;
 use crate::ui::text::Page;
 
@@ -15,7 +14,7 @@ use crate::ui::text::Page;
 pub fn run(name: &str, page: &mut Page) -> Result<bool> {
     let open = environment::open_here;
     match name {
-        "pre-commit" if !framework::is_at_another_stage() => pre_commit(&open()?, page),
+        "pre-commit" if !framework::is_at_another_stage() => pre_commit::run(&open()?, page),
         "post-commit" => {
             post_commit::run(&open()?, page)?;
             Ok(false)
@@ -23,20 +22,4 @@ pub fn run(name: &str, page: &mut Page) -> Result<bool> {
         "pre-push" => pre_push::run(&open()?, page),
         _ => Ok(false),
     }
-}
-
-/// Returns whether to refuse the commit.
-fn pre_commit(project: &Project, page: &mut Page) -> Result<bool> {
-    let checked = upkeep::check_staged(project)?;
-    let refuses = checked.errors() > 0;
-    if refuses || !project.repo.is_replaying() {
-        page.problems(&checked.problems);
-    }
-    if refuses {
-        page.line(
-            "git memory: the commit was stopped. Mend the staged entries, and `git add` them \
-             again.",
-        );
-    }
-    Ok(refuses)
 }

@@ -1,4 +1,4 @@
-//! post-commit: names what the commit made stale or left out, and reminds of a handoff.
+//! post-commit: names what the commit put in doubt or left out, and reminds of a handoff.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use crate::base::text::{clip, count, some_of};
 use crate::git::Commit;
 use crate::model::{date, name};
 use crate::ops::handoff::{self, Request};
-use crate::ops::review::{self, NewlyStale};
+use crate::ops::review::{self, NewlyDoubted};
 use crate::project::hooks::PROMPT_SETTING;
 use crate::project::{Project, handoffs};
 use crate::store::{FOLDER, name_in_store};
@@ -17,7 +17,7 @@ use crate::ui::hooks::said::AlreadySaid;
 use crate::ui::hooks::{remind_after, say};
 use crate::ui::text::Page;
 
-/// How many of the entries that a commit made stale are named.
+/// How many of the entries that a commit put in doubt are named.
 const NAMED_ENTRIES: usize = 3;
 /// How long someone who has just said yes may take to type the next step.
 const TIME_TO_TYPE: Duration = Duration::from_secs(300);
@@ -32,13 +32,13 @@ pub fn run(project: &Project, page: &mut Page) -> Result<()> {
         return Ok(());
     }
     let said = AlreadySaid::new(project);
-    name_made_stale(project, &commit, page)?;
+    name_doubted(project, &commit, page)?;
     name_left_uncommitted(project, &said, page)?;
     remind_of_handoff(project, &said, page)
 }
 
-fn name_made_stale(project: &Project, commit: &Commit, page: &mut Page) -> Result<()> {
-    let stale = review::made_stale_by(project, commit)?;
+fn name_doubted(project: &Project, commit: &Commit, page: &mut Page) -> Result<()> {
+    let stale = review::doubted_by(project, commit)?;
     if stale.is_empty() {
         return Ok(());
     }
@@ -46,9 +46,22 @@ fn name_made_stale(project: &Project, commit: &Commit, page: &mut Page) -> Resul
     page.line(format!(
         "git memory: this commit changed the code under {entries}:"
     ));
-    for NewlyStale { stored, verdict } in stale.iter().take(NAMED_ENTRIES) {
-        let title = clip(&stored.entry.title, 60);
-        page.line(format!("  {} {title} ({verdict})", stored.entry.id));
+    for each in stale.iter().take(NAMED_ENTRIES) {
+        let NewlyDoubted {
+            stored,
+            judgement,
+            verdict,
+        } = each;
+        let name = format!("  {} {}", stored.entry.id, clip(&stored.entry.title, 60));
+        match (judgement.likely(), verdict) {
+            (Some(evidence), _) => page
+                .line(name)
+                .indented(&format!("Likely wrong now. {evidence}")),
+            (None, Some(verdict)) => page.line(format!("{name} ({verdict})")),
+            (None, None) => page
+                .line(name)
+                .indented(judgement.evidence.as_deref().unwrap_or_default()),
+        };
     }
     page.line("  See how with `git memory stale -p`. If one still holds: git memory confirm ENTRY");
     Ok(())

@@ -108,7 +108,7 @@ impl Call for Why {
     }
 }
 
-/// One entry in full, with its links and whether its code has changed.
+/// One entry in full, with its links and any doubt.
 #[derive(Deserialize, JsonSchema)]
 pub struct Show {
     /// An id, label or slug
@@ -140,8 +140,7 @@ impl Call for ListTypes {
     }
 }
 
-/// Rebuild the search caches and embed new entries. Rarely needed: every tool sees the files as
-/// they are. It does not pull or push.
+/// Rebuild the search caches. Rarely needed. It does not pull or push.
 #[derive(Deserialize, JsonSchema)]
 pub struct Sync {}
 

@@ -7,19 +7,21 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::model::Rule;
 use crate::ops::handoff;
 use crate::ops::remember::{self, Changes};
+use crate::ops::upkeep::Confirmation;
 use crate::project::Project;
 use crate::store::Scope;
 use crate::ui::mcp::tool::{Call, Effect};
 use crate::ui::text::{Page, Report};
 
 /// Record what the code cannot show: a decision with its reasons, a lesson, a convention. With
-/// `entry` it updates that one. It names near duplicates. No secrets: entries are committed.
+/// `entry` it updates that one. No secrets: entries are committed.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Remember {
-    /// The claim, in one line. Needed for a new entry
+    /// The claim, in one line
     title: Option<String>,
     /// The reasons, in Markdown. In an update it replaces the text
     text: Option<String>,
@@ -28,18 +30,22 @@ pub struct Remember {
     kind: Option<String>,
     /// Options turned down, each with why
     rejected: Vec<String>,
-    /// What it is about: PATH, PATH#Symbol, PATH#a.key or PATH:10-24. Naming one again confirms it
-    /// against the present code
+    /// What it is about: PATH, PATH#Symbol, PATH#a.key or PATH:10-24
     anchors: Vec<String>,
-    /// Tags to add
+    /// Regexes that no added line may match
+    forbid: Vec<String>,
+    /// Regexes that the code must match
+    require: Vec<String>,
     tags: Vec<String>,
     /// Entries that this one replaces
     supersedes: Vec<String>,
-    /// An existing entry to update
+    /// An entry to update
     entry: Option<String>,
     /// A paragraph to add
     append: Option<String>,
-    /// Keep a new entry private to this clone
+    /// You reread `entry`, and it holds
+    confirm: bool,
+    /// Private to this clone
     local: bool,
 }
 
@@ -60,13 +66,22 @@ impl Call for Remember {
             untags: Vec::new(),
             anchors: self.anchors,
             unanchors: Vec::new(),
+            rules: Rule::all_of(self.forbid, self.require),
+            unrules: Vec::new(),
             supersedes: self.supersedes,
             related: Vec::new(),
             allow_secret: false,
         };
         if let Some(entry) = &self.entry {
             let edited = remember::edit(project, &project.find(entry)?, &changes)?;
-            page.entry(&project.view(&edited));
+            let view = if self.confirm {
+                Confirmation::of(project, edited, &[])?
+                    .apply(project)?
+                    .entry
+            } else {
+                project.view(&edited)
+            };
+            page.entry(&view);
         } else {
             let scope = if self.local {
                 Scope::Local
@@ -79,7 +94,7 @@ impl Call for Remember {
     }
 }
 
-/// Archive an entry that no longer holds. Its file stays, and `git memory restore` brings it back.
+/// Archive an entry that no longer holds. Its file stays.
 #[derive(Deserialize, JsonSchema)]
 pub struct Forget {
     /// An id, label or slug
@@ -100,8 +115,8 @@ impl Call for Forget {
     }
 }
 
-/// Record where the work stands, before stopping or pushing. Commits and files are filled in from
-/// git. It updates this branch's handoff, and commits nothing.
+/// Record where the work stands, before stopping or pushing. Git fills in commits and
+/// files. It updates this branch's handoff, and commits nothing.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Handoff {

@@ -7,7 +7,7 @@ mod handoff;
 use anstyle::Style;
 use serde::Serialize;
 
-use super::{Page, Report, STRONG, WARNING, Wording};
+use super::{Page, Report, STRONG, WARNING, Wording, lesser_warning, likely_warning};
 use crate::base::remedy::Command;
 use crate::base::text::{clip, count, one_line, some_of};
 use crate::git::{Commit, Oid};
@@ -207,6 +207,7 @@ fn milestone_item(milestone: &Milestone) -> Item {
 fn entries(group: &EntryGroup) -> Block {
     // The heading, what one of its entries is called, and how many are essential.
     let (heading, what, essential) = match group.topic {
+        Topic::LikelyWrong => ("Likely wrong", "entry that is likely wrong", 3),
         Topic::Pinned => ("Pinned", "pinned entry", 5),
         Topic::Context => ("Context", "context entry", 1),
         Topic::InFlight => ("About the files in flight", "anchored entry", 3),
@@ -219,6 +220,7 @@ fn entries(group: &EntryGroup) -> Block {
     let command = match group.topic.kind() {
         Some(kind) => Command::memory("list -t").value(kind),
         None if group.topic == Topic::Pinned => Command::memory("list --pinned"),
+        None if group.topic == Topic::LikelyWrong => Command::memory("stale"),
         None => Command::memory("recall -n 50"),
     };
     let mut items = Vec::new();
@@ -240,12 +242,13 @@ fn entry_item(view: &View, opening: &str) -> Item {
         view.name(),
         view.marks()
     ));
-    if !opening.is_empty() {
+    if let Some(warning) = likely_warning(view) {
+        item.push(Role::Warning, &format!("  ! {warning}"));
+    } else if !opening.is_empty() {
         item.push(Role::Text, &format!("  {opening}"));
     }
-    if let Some(worst) = view.warnings().first() {
-        let line = format!("  ! {}", clip(&worst.to_string(), 200));
-        item.push(Role::Warning, &line);
+    if let Some(warning) = lesser_warning(view) {
+        item.push(Role::Warning, &format!("  ! {warning}"));
     }
     item.entry = Some(view.clone());
     item
@@ -277,6 +280,13 @@ fn about_project(brief: &Brief) -> Block {
             items.push(Item::text(&format!("{opening} {}.", names.join(", "))));
         }
     }
+    let entries = brief.groups.iter().flat_map(|group| &group.entries);
+    let mut unchecked = entries.filter_map(|excerpt| excerpt.entry.judgement.unchecked.as_ref());
+    items.extend(
+        unchecked
+            .next()
+            .map(|reason| Item::text(&clip(reason, 300))),
+    );
     Block::new("Project", items)
 }
 

@@ -1,0 +1,199 @@
+//! Whether an entry is still true, as far as its words, the code and history can tell.
+//!
+//! An anchor's verdict says that code has changed. This layer says whether that bears on the entry.
+//! [`Doubts`] is the way in, and [`rules`] checks a change against the rules that entries carry.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | When an entry was written | `written`, with `ledger` |
+//! | What became of its anchored code | `anchored`, with `comparison`, `constants` and `relevance` |
+//! | What became of the things that it cites, anywhere | `cited`, with `vocabulary` |
+//! | Saying it, with the commit responsible | `evidence` |
+
+mod anchored;
+mod cited;
+mod comparison;
+mod constants;
+mod evidence;
+mod ledger;
+mod relevance;
+pub mod rules;
+mod vocabulary;
+mod written;
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::anchor::{Tracker, Verdict};
+use crate::base::cache::Folders;
+use crate::base::text::one_line;
+use crate::git::{Oid, Repo};
+use crate::model::claims::Claim;
+use crate::model::secret;
+use crate::store::{Scope, Stored};
+use ledger::Ledger;
+use vocabulary::Vocabulary;
+use written::Written;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Doubt {
+    /// Code that the entry depends on has changed.
+    Possible,
+    /// There is evidence that the entry is wrong.
+    Likely,
+}
+
+/// Its fields are those of an entry in JSON.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Judgement {
+    pub doubt: Option<Doubt>,
+    /// There is some if there is a doubt.
+    pub evidence: Option<String>,
+    /// What could not be checked, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<String>,
+    /// The file and line that the evidence points to, if it is still there.
+    #[serde(skip)]
+    pub place: Option<(String, usize)>,
+}
+
+pub struct Doubts {
+    repo: Rc<Repo>,
+    ledger: Ledger,
+    vocabulary: Vocabulary,
+}
+
+/// One reason to doubt an entry.
+#[derive(Clone, Serialize, Deserialize)]
+struct Finding {
+    doubt: Doubt,
+    evidence: String,
+    place: Option<(String, usize)>,
+}
+
+/// One entry, while it is weighed against the code of one tracker.
+struct Case<'a> {
+    doubts: &'a Doubts,
+    tracker: &'a Tracker,
+    stored: &'a Stored,
+    claims: &'a [Claim],
+    written: Written,
+}
+
+impl Doubts {
+    pub fn new(repo: &Rc<Repo>, folders: &Folders) -> Doubts {
+        Doubts {
+            repo: Rc::clone(repo),
+            ledger: Ledger::new(repo, folders),
+            vocabulary: Vocabulary::new(repo, folders),
+        }
+    }
+
+    /// `saved` is when the entry's file was last written to the disk. Whatever fails on the way
+    /// is given as unchecked, and the anchors' verdicts then decide alone.
+    pub fn weigh(
+        &self,
+        tracker: &Tracker,
+        stored: &Stored,
+        saved: Option<DateTime<Utc>>,
+    ) -> Judgement {
+        // A brain's entries are about other projects' code.
+        if stored.scope == Scope::Brain || !stored.entry.status.in_force() {
+            return Judgement::default();
+        }
+        self.try_to_weigh(tracker, stored, saved)
+            .unwrap_or_else(|error| {
+                log::warn!("cannot weigh {}: {error:#}", stored.entry.id);
+                let mut verdicts = stored.entry.anchors.iter().map(|each| tracker.check(each));
+                let stale = verdicts.find(|verdict| verdict.state.is_stale());
+                let cause = one_line(&secret::redact(&format!("{error:#}")));
+                let unchecked = format!("An entry cannot be compared with the code: {cause}");
+                Judgement::of(stale.as_ref().map(Finding::of_verdict), Some(unchecked))
+            })
+    }
+
+    /// For each of an entry's anchors, the commit since which it has been relied on, if it has one.
+    pub fn anchored_since(
+        &self,
+        tracker: &Tracker,
+        stored: &Stored,
+        saved: Option<DateTime<Utc>>,
+    ) -> Result<Vec<Option<Oid>>> {
+        let written = self.written(tracker, stored, &[], saved)?;
+        let since = |position| Some(written.anchored(position)?.0);
+        Ok((0..stored.entry.anchors.len()).map(since).collect())
+    }
+
+    fn try_to_weigh(
+        &self,
+        tracker: &Tracker,
+        stored: &Stored,
+        saved: Option<DateTime<Utc>>,
+    ) -> Result<Judgement> {
+        let claims = stored.entry.claims();
+        let cites = claims.iter().any(Claim::cites_anything);
+        if stored.entry.anchors.is_empty() && !cites && !self.has_manifest(tracker)? {
+            return Ok(Judgement::default());
+        }
+        let case = Case {
+            doubts: self,
+            tracker,
+            stored,
+            claims: &claims,
+            written: self.written(tracker, stored, &claims, saved)?,
+        };
+        let mut finding = case.of_anchors()?;
+        if !finding.as_ref().is_some_and(Finding::is_likely) {
+            finding = case.of_citations()?.or(finding);
+        }
+        let oldest = case.written.oldest_commit();
+        let cut_off = oldest.filter(|commit| self.repo.shallow_boundary().contains(commit));
+        let unchecked = cut_off.map(|commit| {
+            let commit = commit.short();
+            format!("This clone is shallow, so entries cannot be compared with the code before commit {commit}. `git fetch --unshallow` brings it.")
+        });
+        Ok(Judgement::of(finding, unchecked))
+    }
+}
+
+impl Judgement {
+    fn of(finding: Option<Finding>, unchecked: Option<String>) -> Judgement {
+        match finding {
+            Some(finding) => Judgement {
+                doubt: Some(finding.doubt),
+                evidence: Some(finding.evidence),
+                unchecked,
+                place: finding.place,
+            },
+            None => Judgement {
+                unchecked,
+                ..Judgement::default()
+            },
+        }
+    }
+
+    /// The evidence, if the entry is likely wrong.
+    pub fn likely(&self) -> Option<&str> {
+        let evidence = self.evidence.as_deref();
+        evidence.filter(|_| self.doubt == Some(Doubt::Likely))
+    }
+}
+
+impl Finding {
+    /// When all that is known is that anchored code has changed.
+    fn of_verdict(verdict: &Verdict) -> Finding {
+        Finding {
+            doubt: Doubt::Possible,
+            evidence: format!("{verdict}."),
+            place: verdict.spans.first().map(|span| (verdict.path(), span.0)),
+        }
+    }
+
+    fn is_likely(&self) -> bool {
+        self.doubt == Doubt::Likely
+    }
+}

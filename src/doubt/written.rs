@@ -1,0 +1,203 @@
+//! When each sentence and each anchor of an entry was written or last confirmed. The code of that
+//! commit is what the entry was true of.
+//!
+//! It is read from history, so nothing has to be stored, and a new tag or one more paragraph does
+//! not vouch for the rest.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+
+use super::Doubts;
+use crate::anchor::Tracker;
+use crate::git::{File, FileKind, Oid, PathWalk};
+use crate::model::claims::Claim;
+use crate::model::{Anchor, Entry, Location, ProblemCode};
+use crate::store::{Scope, Store, Stored};
+
+/// How many versions of an entry's file are read.
+const MAX_VERSIONS: usize = 20;
+
+pub struct Written {
+    /// The commit of each version of the entry, newest first, back to its last confirmation. Only
+    /// the first can be `None`: it is not committed, and is as new as the code.
+    commits: Vec<Option<Oid>>,
+    /// For each claim, the position in `commits` of the oldest version that has it.
+    claim_ages: Vec<usize>,
+    /// The same for each anchor, with the place that it named then.
+    anchor_ages: Vec<(usize, Location)>,
+}
+
+/// Some claims, and the commit whose code they were made about.
+pub struct Dated<'a> {
+    pub commit: Option<Oid>,
+    pub claims: Vec<&'a Claim>,
+    pub age: usize,
+}
+
+impl Written {
+    /// The claims by age, oldest first. One that is older than `oldest` counts as that old.
+    pub fn dated<'a>(&self, claims: &'a [Claim], oldest: usize) -> Vec<Dated<'a>> {
+        let mut groups = Vec::new();
+        for (age, &commit) in self.commits.iter().enumerate().rev() {
+            let aged = claims.iter().zip(&self.claim_ages);
+            let of_age = aged.filter(|&(_, &own)| own.min(oldest) == age);
+            let claims = Vec::from_iter(of_age.map(|(claim, _)| claim));
+            if !claims.is_empty() {
+                groups.push(Dated {
+                    commit,
+                    claims,
+                    age,
+                });
+            }
+        }
+        groups
+    }
+
+    pub fn anchor_age(&self, position: usize) -> usize {
+        self.anchor_ages[position].0
+    }
+
+    /// The commit since which the entry has had an anchor, and the place that it named there.
+    pub fn anchored(&self, position: usize) -> Option<(Oid, &Location)> {
+        let (age, place) = &self.anchor_ages[position];
+        Some((self.commits[*age]?, place))
+    }
+
+    pub fn oldest_commit(&self) -> Option<Oid> {
+        *self.commits.last()?
+    }
+
+    /// Takes in the version before those that it has.
+    fn add(&mut self, commit: Oid, older: &Entry, entry: &Entry, claims: &[Claim]) {
+        let previous = self.commits.len() - 1;
+        self.commits.push(Some(commit));
+        let older_claims = older.claims().into_iter();
+        let sentences: HashSet<String> = older_claims.map(|claim| claim.sentence).collect();
+        for (claim, age) in claims.iter().zip(&mut self.claim_ages) {
+            if *age == previous && sentences.contains(&claim.sentence) {
+                *age += 1;
+            }
+        }
+        for (position, (age, place)) in self.anchor_ages.iter_mut().enumerate() {
+            if *age == previous
+                && let Some(earlier) = earlier_form(older, entry, position, place)
+            {
+                (*age, *place) = (previous + 1, earlier.at.clone());
+            }
+        }
+    }
+}
+
+/// An anchor as an older version of the entry had it. It may have followed its code since.
+fn earlier_form<'a>(
+    older: &'a Entry,
+    entry: &Entry,
+    position: usize,
+    place: &Location,
+) -> Option<&'a Anchor> {
+    let hash = &entry.anchors[position].hash;
+    let is_same = |old: &&Anchor| old.hash == *hash && (hash.is_some() || old.at == *place);
+    let was_replaced = |old: &&Anchor| {
+        hash.is_none() && old.hash.is_none() && entry.anchors.iter().all(|new| new.at != old.at)
+    };
+    let same = older.anchors.iter().find(is_same);
+    same.or_else(|| older.anchors.get(position).filter(was_replaced))
+}
+
+impl Doubts {
+    /// `saved` is when the entry's file was last written to the disk.
+    pub(super) fn written(
+        &self,
+        tracker: &Tracker,
+        stored: &Stored,
+        claims: &[Claim],
+        saved: Option<DateTime<Utc>>,
+    ) -> Result<Written> {
+        let entry = &stored.entry;
+        let mut written = Written {
+            commits: vec![None],
+            claim_ages: vec![0; claims.len()],
+            anchor_ages: Vec::from_iter(entry.anchors.iter().map(|each| (0, each.at.clone()))),
+        };
+        let Some(tip) = tracker.tip() else {
+            return Ok(written);
+        };
+        let mut next = match stored.scope {
+            Scope::Project => self
+                .repo
+                .find(tip, &stored.path)?
+                .map(|file| (tip, file.id)),
+            Scope::Local | Scope::Brain => None,
+        };
+        match next {
+            Some((_, blob)) if Some(blob) == self.repo.blob_id(&stored.document.to_bytes()) => {
+                let writing = self.ledger.writing(tracker, tip, &stored.path, blob)?;
+                written.commits[0] = writing.map(|writing| writing.commit);
+                next = writing.and_then(|writing| writing.earlier);
+            }
+            _ => {
+                if let Some(saved) = saved {
+                    written.commits[0] = self.first_commit_after(tracker, tip, saved)?;
+                }
+            }
+        }
+
+        let mut newer = entry.clone();
+        while written.commits.len() < MAX_VERSIONS
+            && let Some((holder, blob)) = next
+            && let Some(older) = self.version(stored, blob)?
+            && !newer.confirms(&older)
+            && let Some(writing) = self.ledger.writing(tracker, holder, &stored.path, blob)?
+        {
+            written.add(writing.commit, &older, entry, claims);
+            (newer, next) = (older, writing.earlier);
+        }
+        Ok(written)
+    }
+
+    /// `None` if that version was no entry.
+    fn version(&self, stored: &Stored, id: Oid) -> Result<Option<Entry>> {
+        let file = File {
+            path: stored.path.clone(),
+            id,
+            kind: FileKind::File,
+        };
+        match Store::of_files(&self.repo, vec![file]).load(&stored.name) {
+            Ok(loaded) => Ok(loaded.map(|older| older.entry)),
+            Err(problem) if problem.code == ProblemCode::Unreadable => Err(problem.into_error()),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Text that is not committed may be about code that was not either, so it counts from the
+    /// next commit. The answer is kept under the tip, where the next walk then ends.
+    fn first_commit_after(
+        &self,
+        tracker: &Tracker,
+        tip: Oid,
+        time: DateTime<Utc>,
+    ) -> Result<Option<Oid>> {
+        let walk = PathWalk::new(&self.repo);
+        let question = |commit: Oid| ("first after", commit, time);
+        let mut passed = Vec::new();
+        let mut first = None;
+        let mut next = Some(tip);
+        while let Some(commit) = next
+            && self.repo.commit(commit)?.committed > time
+        {
+            first = Some(commit);
+            if let Some(known) = tracker.known(question(commit)) {
+                first = known;
+                break;
+            }
+            passed.push(commit);
+            next = walk.parents(commit)?.first().copied();
+        }
+        if let Some(&newest) = passed.first() {
+            tracker.keep(question(newest), &first);
+        }
+        Ok(first)
+    }
+}
