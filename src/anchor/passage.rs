@@ -1,5 +1,6 @@
 //! Code to be read for what it says: a whole file, or the part of one that an anchor names.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::lines::Span;
@@ -117,6 +118,13 @@ impl Passage {
 
     /// The line that marks a definition as deprecated, in it or in the comment above it.
     pub fn deprecation(&self) -> Option<Line<'_>> {
+        let text = &self.source.text;
+        if !["eprecated", "EPRECATED", "Obsolete"]
+            .iter()
+            .any(|part| text.contains(part))
+        {
+            return None;
+        }
         let is_comment = |line: &str| line.trim_start().starts_with(['/', '*', '#', '@', '[']);
         let is_mark = |line: &str| {
             let text = line
@@ -144,6 +152,24 @@ impl Passage {
         let mut symbols = self.source.outline().symbols.iter();
         let own = self.name.as_deref();
         own.is_some_and(|own| symbols.any(|symbol| is_parent(own, &symbol.name)))
+    }
+
+    /// The file's definitions that begin with an assignment, without their parents.
+    pub fn names_of_assignments(&self) -> &BTreeSet<String> {
+        self.source.assignments.get_or_init(|| {
+            let lines = Vec::from_iter(self.source.text.lines());
+            let assigns = |symbol: &&Symbol| {
+                let first = symbol
+                    .spans
+                    .first()
+                    .and_then(|span| lines.get(span.0.checked_sub(1)?));
+                first.is_some_and(|line| line.contains('='))
+            };
+            let assignments = self.source.outline().symbols.iter().filter(assigns);
+            assignments
+                .map(|symbol| short_name(&symbol.name).to_owned())
+                .collect()
+        })
     }
 
     /// What the file defines under this very name.

@@ -1,7 +1,7 @@
 //! The text of a file, and what is worked out from it when it is first needed.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 use std::rc::Rc;
 
@@ -39,6 +39,7 @@ pub struct Source {
     lines: OnceCell<Lines>,
     without_credentials: OnceCell<String>,
     code: OnceCell<String>,
+    pub(super) assignments: OnceCell<BTreeSet<String>>,
     behaviours: OnceCell<HashMap<String, Behaviour>>,
 }
 
@@ -80,6 +81,7 @@ impl Sources {
             lines: OnceCell::new(),
             without_credentials: OnceCell::new(),
             code: OnceCell::new(),
+            assignments: OnceCell::new(),
             behaviours: OnceCell::new(),
         });
         if self.held_bytes.get() > HELD_BYTES {

@@ -12,7 +12,7 @@ use super::verdict::{State, Verdict};
 use super::versions::Versions;
 use crate::git::Oid;
 use crate::model::Anchor;
-use crate::model::target::{Part, Target, glob_folder, is_glob};
+use crate::model::target::{Part, Target, fixed_part};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Story {
@@ -68,11 +68,7 @@ impl Tracker {
                 ..Story::default()
             });
         }
-        let path = if is_glob(at) {
-            glob_folder(at)
-        } else {
-            at.trim_end_matches('/')
-        };
+        let path = fixed_part(at);
         Ok(Story {
             commits: Vec::from_iter(self.history.last_change(tip, &[path])?),
             ..Story::default()

@@ -38,8 +38,8 @@ fn head_of_value(line: &str) -> Option<&str> {
 
 fn is_in_capitals(name: &str) -> bool {
     name.len() > 2
-        && name.contains(|c: char| c.is_ascii_uppercase())
         && !name.contains(char::is_lowercase)
+        && name.contains(|c: char| c.is_ascii_uppercase())
 }
 
 pub fn is_value(definition: &Passage) -> bool {
@@ -61,6 +61,15 @@ pub fn of_own_file(passage: &Passage) -> Vec<Passage> {
     constants
 }
 
+/// A quick look at the text as it is written, which spares most passages a closer one.
+pub fn may_be_used_by(passage: &Passage) -> bool {
+    let values = passage.names_of_assignments();
+    let is_own = |name: &str| passage.short_name() == Some(name);
+    let lines = passage.written_lines().filter(|_| passage.is_code());
+    let mut names = lines.flat_map(|line| words(line.text));
+    names.any(|name| !is_own(name) && (is_in_capitals(name) || values.contains(name)))
+}
+
 /// Those of its own file, and those in capitals that another file defines.
 pub fn used_by(
     passage: &Passage,
@@ -78,8 +87,13 @@ pub fn used_by(
 }
 
 fn names_in(passage: &Passage) -> BTreeSet<&str> {
-    let lines = passage.code_lines().filter(|_| passage.is_code());
-    lines.flat_map(|line| words(line.text)).collect()
+    if !may_be_used_by(passage) {
+        return BTreeSet::new();
+    }
+    passage
+        .code_lines()
+        .flat_map(|line| words(line.text))
+        .collect()
 }
 
 /// The one definition of a name in the same language, or the one whose file the passage's names.

@@ -27,7 +27,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::anchor::{Tracker, Verdict};
+use crate::anchor::{State, Tracker, Verdict};
 use crate::base::cache::Folders;
 use crate::base::text::one_line;
 use crate::git::{Oid, Repo};
@@ -114,6 +114,17 @@ impl Doubts {
                 let unchecked = format!("An entry cannot be compared with the code: {cause}");
                 Judgement::of(stale.as_ref().map(Finding::of_verdict), Some(unchecked))
             })
+    }
+
+    /// Whether an anchor could give its entry a doubt. Most cannot, and that is quick to tell.
+    pub fn may_arise_from(tracker: &Tracker, verdict: &Verdict) -> bool {
+        match tracker.passage(verdict) {
+            Ok(Some(code)) if verdict.state == State::Fresh => {
+                code.deprecation().is_some() || constants::may_be_used_by(&code)
+            }
+            // `weigh` meets any failure again, and reports it.
+            _ => true,
+        }
     }
 
     /// For each of an entry's anchors, the commit since which it has been relied on, if it has one.

@@ -8,10 +8,10 @@ use regex::Regex;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::anchor::{Line, Passage, State, Tracker};
+use crate::anchor::{Line, Passage, State, Tracker, words};
 use crate::base::text::clip;
 use crate::model::rule::excuse;
-use crate::model::target::{Part, Reach};
+use crate::model::target::{Part, Reach, fixed_part};
 use crate::model::{Anchor, Entry, Rule, RuleKind};
 
 const SHOWN_LINE_BYTES: usize = 200;
@@ -170,12 +170,25 @@ impl Change<'_> {
             let reach = Reach::of(place);
             self.files.iter().any(|file| reach.covers(file))
         };
-        reaches(&anchor.at)
-            || self
-                .after
+        // To follow every anchor would cost more than all the rest, and few can have come here.
+        let target = anchor.at.target();
+        let may_have_moved_here = || match &target.part {
+            _ if !self.after.exists(fixed_part(&target.path)) => true,
+            Part::Symbol(name) => {
+                let own = words(name).last().unwrap_or_default();
+                let mut files = self.files.iter().map(|file| self.after.file(file));
+                files.any(|file| matches!(file, Ok(Some(file)) if file.file_text().contains(own)))
+            }
+            Part::Lines(..) => true,
+            Part::Whole => false,
+        };
+        let is_here_now = || {
+            self.after
                 .check(anchor)
                 .now
                 .is_some_and(|now| reaches(&now))
+        };
+        reaches(&anchor.at) || may_have_moved_here() && is_here_now()
     }
 
     /// The changed files under an entry's anchors, or the anchored parts of them.

@@ -19,6 +19,7 @@ use crate::store::{Scope, Store, Stored};
 /// How many versions of an entry's file are read.
 const MAX_VERSIONS: usize = 20;
 
+#[derive(Hash)]
 pub struct Written {
     /// The commit of each version of the entry, newest first, back to its last confirmation. Only
     /// the first can be `None`: it is not committed, and is as new as the code.

@@ -116,9 +116,27 @@ impl Index {
         })
     }
 
-    /// The project and local entries in force that have a rule.
-    pub fn with_rules(&self) -> Result<Vec<Row>> {
-        self.own_where("key IN (SELECT key FROM rules)", [])
+    /// The project and local entries in force that have a rule which some code may break.
+    /// `code_has` says whether that code has a text.
+    pub fn with_rules(&self, mut code_has: impl FnMut(&str) -> Result<bool>) -> Result<Vec<Row>> {
+        let sql = "SELECT DISTINCT needle FROM rules";
+        let mut needles = Vec::new();
+        for needle in self.read(|db| Ok(db.column::<String>(sql, [])?))? {
+            if needle.is_empty() || code_has(&needle)? {
+                needles.push(needle);
+            }
+        }
+        let condition =
+            "key IN (SELECT key FROM rules WHERE needle IN (SELECT value FROM json_each(?)))";
+        self.own_where(condition, [&serde_json::to_string(&needles)?])
+    }
+
+    /// Those that cite anything, or have a rule.
+    pub fn with_claims(&self) -> Result<Vec<Row>> {
+        self.own_where(
+            "key IN (SELECT key FROM citations UNION SELECT key FROM rules)",
+            [],
+        )
     }
 
     /// The project and local entries in force that cite one of these names or paths.

@@ -8,8 +8,10 @@ use super::corpus::{Key, Text};
 use super::problem_list::ProblemList;
 use crate::base::cache::Db;
 use crate::base::text::{digest, stable_digest};
-use crate::model::claims::Claim;
-use crate::model::{Anchor, Entry, EntryId, Kind, Link, Problem, ProblemCode, Status, target};
+use crate::model::claims;
+use crate::model::{
+    Anchor, Entry, EntryId, Kind, Link, Problem, ProblemCode, Rule, Status, target,
+};
 use crate::store::{Scope, Stored};
 
 /// `files` has a row for a file that is no readable entry too, with null from `id` on. `entries` is
@@ -35,7 +37,7 @@ pub const SCHEMA: &str = "
     CREATE INDEX anchors_by_place ON anchors(place);
     CREATE TABLE citations(key, name, PRIMARY KEY(key, name)) WITHOUT ROWID;
     CREATE INDEX citations_by_name ON citations(name);
-    CREATE TABLE rules(key INTEGER PRIMARY KEY);
+    CREATE TABLE rules(key, needle, PRIMARY KEY(key, needle)) WITHOUT ROWID;
 
     CREATE VIEW entries AS SELECT *,
         EXISTS (SELECT 1 FROM retirements WHERE target = files.id) AS has_successor,
@@ -84,7 +86,8 @@ struct EntryRecord {
     anchors: Vec<Anchor>,
     /// The names and paths that it cites.
     citations: BTreeSet<String>,
-    has_rules: bool,
+    /// Code that breaks one of its rules has one of these.
+    needles: BTreeSet<String>,
 }
 
 impl Record {
@@ -111,12 +114,10 @@ impl Record {
         let dated = entry.dated().map(|time| time.timestamp());
         let branch = entry.branch().map(str::to_owned);
         let retires = entry.retires().map(str::to_owned).collect();
-        let citations = entry
-            .claims()
-            .iter()
-            .flat_map(Claim::cited_names)
-            .map(str::to_owned)
-            .collect();
+        let mut citations = BTreeSet::new();
+        if entry.kind.is_knowledge() {
+            citations = claims::cited_names(&entry.title, &prose);
+        }
         let Entry {
             id,
             kind,
@@ -168,7 +169,7 @@ impl Record {
                 retires,
                 anchors,
                 citations,
-                has_rules: !rules.is_empty(),
+                needles: rules.iter().flat_map(Rule::needles).collect(),
             }),
         }
     }
@@ -210,7 +211,7 @@ impl EntryRecord {
             retires,
             anchors,
             citations,
-            has_rules,
+            needles,
         } = self;
         let entry: &[Column<'_>] = &[
             ("id", &id.as_str()),
@@ -247,8 +248,11 @@ impl EntryRecord {
                 params![key, name],
             )?;
         }
-        if *has_rules {
-            db.run("INSERT INTO rules(key) VALUES (?)", [key])?;
+        for needle in needles {
+            db.run(
+                "INSERT INTO rules(key, needle) VALUES (?, ?)",
+                params![key, needle],
+            )?;
         }
         for Anchor { at, hash } in anchors {
             // A part of a primary key cannot be null.

@@ -4,6 +4,7 @@
 //! in the text, and the limits here bound the other factor.
 
 use regex::{Regex, RegexBuilder};
+use regex_syntax::hir::{Hir, HirKind};
 use serde::Serialize;
 
 use super::{Entry, Problem, ProblemCode, Status};
@@ -65,6 +66,16 @@ impl Rule {
             .collect()
     }
 
+    /// Code that breaks the rule has one of these texts. Looking for them is far cheaper than
+    /// compiling the pattern. Where nothing is known, it is the empty text.
+    pub fn needles(&self) -> Vec<String> {
+        let is_usable = self.kind == RuleKind::Forbid && self.pattern.len() <= MAX_PATTERN_BYTES;
+        let parsed = is_usable.then(|| regex_syntax::parse(&self.pattern).ok());
+        parsed
+            .flatten()
+            .map_or_else(|| vec![String::new()], |pattern| needles(&pattern))
+    }
+
     pub fn compile(&self) -> Result<Regex, Problem> {
         let refusal = |cause: &str, remedy: &str| {
             let (key, pattern) = (self.kind.key(), clip(&self.pattern, 80));
@@ -95,6 +106,21 @@ impl Rule {
             Err(_) => Err(too_large()),
         }
     }
+}
+
+fn needles(pattern: &Hir) -> Vec<String> {
+    let shortest = |texts: &Vec<String>| texts.iter().map(String::len).min();
+    let found = match pattern.kind() {
+        HirKind::Literal(text) => String::from_utf8(text.0.to_vec())
+            .ok()
+            .map(|text| vec![text]),
+        HirKind::Capture(group) => Some(needles(&group.sub)),
+        HirKind::Repetition(repeated) if repeated.min > 0 => Some(needles(&repeated.sub)),
+        HirKind::Concat(parts) => parts.iter().map(needles).max_by_key(shortest),
+        HirKind::Alternation(options) => Some(options.iter().flat_map(needles).collect()),
+        _ => None,
+    };
+    found.unwrap_or_else(|| vec![String::new()])
 }
 
 impl Entry {
@@ -152,6 +178,25 @@ mod tests {
         assert!(refusal("(?<!a)b").contains("look-around"));
         assert!(refusal("a|").ends_with("matches everything"));
         assert!(refusal("((a{100}){100}){100}").ends_with("too large"));
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn a_line_that_matches_has_a_needle(
+            pattern in r"(a|b|ab|\||\(|\)|\(\?i\)|\*|\?|\+|\.|\\b){1,7}",
+            line in "[abA ]{0,6}",
+        ) {
+            let rule = Rule { kind: RuleKind::Forbid, pattern };
+            let matches = rule.compile().is_ok_and(|regex| regex.is_match(&line));
+            let has_needle = rule.needles().iter().any(|needle| line.contains(needle));
+            proptest::prop_assert!(has_needle || !matches);
+        }
+    }
+
+    #[test]
+    fn the_needle_is_the_longest_text_that_every_match_has() {
+        let rule = &Rule::all_of(vec![r"^\s*(import|from) requests\b".into()], Vec::new())[0];
+        assert_eq!(rule.needles(), [" requests"]);
     }
 
     #[test]

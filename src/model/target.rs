@@ -145,6 +145,15 @@ pub fn glob_folder(at: &str) -> &str {
     fixed.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// A path, or the folder in which a glob begins.
+pub fn fixed_part(at: &str) -> &str {
+    if is_glob(at) {
+        glob_folder(at)
+    } else {
+        at.trim_end_matches('/')
+    }
+}
+
 /// The paths under which to file an anchor: every file that it covers is at or below one of them.
 pub fn places(at: &str) -> Vec<String> {
     let literal = at.trim_end_matches('/');

@@ -4,8 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
+use crate::anchor::{Passage, Tracker};
 use crate::base::text::{clip, one_line};
 use crate::doubt::rules::{Breach, Change};
+use crate::index::Row;
 use crate::model::{Entry, EntryId, REJECTED, markdown};
 use crate::store::Stored;
 
@@ -25,9 +27,30 @@ pub struct BrokenRule {
 impl Project {
     /// The entries of the project and of this clone whose rules count.
     pub fn with_rules(&self) -> Result<Vec<Stored>> {
-        let mut entries = self.load_all(&self.index().with_rules()?);
+        Ok(self.with_binding_rules(&self.index().with_rules(|_| Ok(true))?))
+    }
+
+    /// Those of them whose rules these files may break. The others are not read.
+    pub fn with_rules_for(&self, code: &Tracker, files: &[String]) -> Result<Vec<Stored>> {
+        // They are read only if there is a rule.
+        let mut texts: Option<Vec<Passage>> = None;
+        let rows = self.index().with_rules(|needle| {
+            if texts.is_none() {
+                let read = files.iter().filter_map(|file| code.file(file).transpose());
+                texts = Some(read.collect::<Result<_>>()?);
+            }
+            Ok(texts
+                .iter()
+                .flatten()
+                .any(|file| file.file_text().contains(needle)))
+        })?;
+        Ok(self.with_binding_rules(&rows))
+    }
+
+    fn with_binding_rules(&self, rows: &[Row]) -> Vec<Stored> {
+        let mut entries = self.load_all(rows);
         entries.retain(|stored| !stored.entry.binding_rules().is_empty());
-        Ok(entries)
+        entries
     }
 }
 

@@ -31,19 +31,45 @@ impl Case<'_> {
         };
         let now = [vec![code], constants].concat();
         let then = self.with_earlier_constants(commit, original, &now)?;
-        let Some(changed) = self.changed_part(held, &then, &now) else {
+
+        // What is likely names a commit, and so depends on history. The rest depends on this alone.
+        let code = Vec::from_iter(then.iter().chain(&now).map(|it| (&it.path, it.key())));
+        let entry = (self.claims, &self.stored.entry.kind, &self.written);
+        let question = (
+            "compared",
+            code,
+            entry,
+            held.verdict.to_string(),
+            held.is_vouched_for,
+        );
+        if let Some(known) = self.tracker.known(&question) {
+            return Ok(known);
+        }
+        let finding = self.compared(held, &then, &now)?;
+        if !finding.as_ref().is_some_and(Finding::is_likely) {
+            self.tracker.keep(&question, &finding);
+        }
+        Ok(finding)
+    }
+
+    fn compared(
+        &self,
+        held: &Held<'_>,
+        then: &[Passage],
+        now: &[Passage],
+    ) -> Result<Option<Finding>> {
+        let Some(changed) = self.changed_part(held, then, now) else {
             return Ok(None);
         };
-
         let age = self.written.anchor_age(held.position);
         for dated in self.written.dated(self.claims, age) {
             let earlier = match dated.commit {
-                _ if dated.age == age => Some(then.clone()),
-                Some(commit) => self.content_at(commit, held, &now)?,
+                _ if dated.age == age => Some(then.to_vec()),
+                Some(commit) => self.content_at(commit, held, now)?,
                 None => None,
             };
             if let Some(earlier) = earlier
-                && let Some(likely) = self.contradiction(held, &dated.claims, &earlier, &now)?
+                && let Some(likely) = self.contradiction(held, &dated.claims, &earlier, now)?
             {
                 return Ok(Some(likely));
             }

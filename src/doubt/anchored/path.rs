@@ -8,7 +8,7 @@ use crate::doubt::relevance::{self, Edit, Spot};
 use crate::doubt::{Case, Doubt, Finding, evidence, vocabulary};
 use crate::git::Oid;
 use crate::model::claims::{Claim, Fact};
-use crate::model::target::{glob_folder, is_glob};
+use crate::model::target::fixed_part;
 
 /// In a folder with more files than this, the lines that an entry is about are not sought.
 const MAX_FILES: usize = 500;
@@ -25,6 +25,9 @@ struct Changed {
 
 impl Case<'_> {
     pub(super) fn of_path(&self, held: &Held<'_>) -> Result<Option<Finding>> {
+        if held.is_vouched_for && !self.claims.iter().any(Claim::cites_anything) {
+            return Ok(None);
+        }
         let age = self.written.anchor_age(held.position);
         let mut since_last_edit = Vec::new();
         for dated in self.written.dated(self.claims, age) {
@@ -173,13 +176,4 @@ fn keeps_a_setting(edit: &Edit<'_>, old: Line<'_>, claims: &[&Claim]) -> bool {
         .flat_map(|claim| claim.asserted())
         .map(|mention| &mention.fact);
     facts.any(|fact| matches!(fact, Fact::Setting { .. }) && fact.within(new.text).is_some())
-}
-
-/// A path, or the folder in which a glob begins.
-fn fixed_part(place: &str) -> &str {
-    if is_glob(place) {
-        glob_folder(place)
-    } else {
-        place.trim_end_matches('/')
-    }
 }

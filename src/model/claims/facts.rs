@@ -64,7 +64,12 @@ pub fn facts(line: &str) -> Vec<(Fact, Range<usize>)> {
     let mut facts = Vec::new();
     for (index, atom) in atoms.iter().enumerate() {
         let values = values(line, atom);
-        for name in set_names(line, &atoms[..index], atom) {
+        let before = if values.is_empty() {
+            &[]
+        } else {
+            &atoms[..index]
+        };
+        for name in set_names(line, before, atom) {
             for value in &values {
                 let setting = Fact::Setting {
                     name: name.text.clone(),
@@ -152,7 +157,7 @@ fn atoms(line: &str) -> Vec<Atom> {
             (text, rest.len() - digits.len() + whole)
         } else {
             let length = joined_length(rest, '-', is_word_letter);
-            (rest[..length].to_lowercase().replace('-', "_"), length)
+            (folded(&rest[..length]), length)
         };
         at = start + length;
         if length <= MAX_WORD_BYTES {
@@ -178,6 +183,15 @@ fn joined_length(text: &str, joint: char, is_letter: impl Fn(char) -> bool) -> u
             Some(after) if after.starts_with(goes_on) => length += 1,
             _ => return length,
         }
+    }
+}
+
+fn folded(word: &str) -> String {
+    let lower = word.to_lowercase();
+    if lower.contains('-') {
+        lower.replace('-', "_")
+    } else {
+        lower
     }
 }
 

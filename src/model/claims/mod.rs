@@ -4,7 +4,7 @@ mod facts;
 mod sentences;
 mod stance;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 pub use facts::{Fact, facts};
@@ -64,12 +64,40 @@ impl Entry {
     }
 }
 
+/// The names and paths that a text cites, and maybe a few more. It costs far less than its claims.
+pub fn cited_names(title: &str, text: &str) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for sentence in judged_sentences(title, text) {
+        if may_cite(&sentence.text) {
+            names.extend(Claim::of(sentence).cited_names().map(str::to_owned));
+        }
+    }
+    names
+}
+
+/// A sentence of plain words and plain punctuation cites nothing.
+fn may_cite(sentence: &str) -> bool {
+    let is_plain = |word: &str| {
+        let letters = word.trim_end_matches(['.', ',', ';', '!', '?']).as_bytes();
+        let is_a_makefile = word.contains("file") && word.starts_with(char::is_uppercase);
+        letters.iter().take(1).all(u8::is_ascii_alphabetic)
+            && letters.iter().skip(1).all(u8::is_ascii_lowercase)
+            && !is_a_makefile
+    };
+    !sentence.split(' ').all(is_plain)
+}
+
+fn judged_sentences(title: &str, text: &str) -> impl Iterator<Item = sentences::Sentence> {
+    let all = [title, text]
+        .map(sentences::sentences)
+        .into_iter()
+        .flatten();
+    all.filter(|sentence| sentence.text.len() <= MAX_SENTENCE_BYTES)
+        .take(MAX_CLAIMS)
+}
+
 pub fn claims(title: &str, text: &str) -> Vec<Claim> {
-    let mut sentences = sentences::sentences(title);
-    sentences.extend(sentences::sentences(text));
-    sentences.retain(|sentence| sentence.text.len() <= MAX_SENTENCE_BYTES);
-    sentences.truncate(MAX_CLAIMS);
-    let mut claims = Vec::from_iter(sentences.into_iter().map(Claim::of));
+    let mut claims = Vec::from_iter(judged_sentences(title, text).map(Claim::of));
 
     // Once an entry has told that a thing is gone or unwanted, it may go on to say what it does.
     let (mut past, mut unwanted) = (HashSet::new(), HashSet::new());
@@ -104,7 +132,8 @@ impl Claim {
         let mut mentions: Vec<Mention> = Vec::new();
         for (fact, range) in facts(text) {
             // A version is meant as exactly as it is written, and a compound as a whole.
-            let written = text[range.clone()].replace('`', "");
+            let mut written = text[range.clone()].to_owned();
+            written.retain(|c| c != '`');
             let is_looser = mentions.last().is_some_and(|last| {
                 last.written == written && last.fact.name().is_some() == fact.name().is_some()
             });
@@ -145,7 +174,7 @@ impl Claim {
     }
 
     /// The names in its citations, and its paths.
-    pub fn cited_names(&self) -> impl Iterator<Item = &str> {
+    fn cited_names(&self) -> impl Iterator<Item = &str> {
         let names = self.citations().filter_map(|mention| mention.fact.name());
         names.chain(self.paths.iter().map(String::as_str))
     }
@@ -175,7 +204,7 @@ fn telling(fact: Fact) -> Option<Fact> {
 fn is_code(sentence: &str, range: &Range<usize>) -> bool {
     let (before, word) = (&sentence[..range.start], &sentence[range.clone()]);
     let mut pairs = word.chars().zip(word.chars().skip(1));
-    before.matches('`').count() % 2 == 1
+    before.bytes().filter(|&byte| byte == b'`').count() % 2 == 1
         || word.contains(['_', '='])
         || pairs.any(|(one, next)| one.is_lowercase() && next.is_uppercase())
         || before.ends_with(" --")
@@ -219,6 +248,16 @@ mod tests {
             cited("We are on vitest 3.1", text),
             ["vitest 3.1", "append", "flush", "max_size", "src/a.py"]
         );
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_quick_list_has_every_cited_name(text in "(ab|Ab|cde|Makefile|3|[ ._`/=:()-]){0,10}") {
+            let listed = cited_names("", &text);
+            for claim in claims("", &text) {
+                proptest::prop_assert!(claim.cited_names().all(|name| listed.contains(name)));
+            }
+        }
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! Whether a sentence says that a thing is there, or tells of its absence. The words are English.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 /// With one of these, a sentence tells of what is no longer so.
 const OF_THE_PAST: [&str; 36] = [
@@ -101,7 +104,11 @@ pub struct Stances {
 impl Stances {
     pub fn of(sentence: &str) -> Stances {
         let words = plain_words(sentence);
-        let find = |phrase: &str, from: usize| end_of_phrase(&words, phrase, from);
+        let found = phrases_in(&words);
+        let find = |phrase: &str, from: usize| {
+            let mut later = found.iter().filter(|range| range.start >= from);
+            Some(later.find(|&range| words[range.clone()] == *phrase)?.end)
+        };
         let mut past_end = 0;
         if OF_THE_PAST.iter().any(|phrase| find(phrase, 0).is_some()) {
             let successors = SUCCESSION.iter().filter_map(|&(verb, link)| match verb {
@@ -152,14 +159,24 @@ fn plain_words(sentence: &str) -> String {
     words
 }
 
-fn end_of_phrase(words: &str, phrase: &str, from: usize) -> Option<usize> {
+/// Where the phrases of the lists above stand as words of their own, in the order of their ends.
+fn phrases_in(words: &str) -> Vec<Range<usize>> {
+    static PHRASES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        let links = SUCCESSION.iter().flat_map(|&(verb, link)| [verb, link]);
+        let all = links.chain(OF_THE_PAST).chain(WARNINGS).chain(DENIALS);
+        AhoCorasick::new(all.filter(|phrase| !phrase.is_empty())).ok()
+    });
     let is_in_word = |c: char| c.is_alphanumeric() || "_-'".contains(c);
-    words[from..].match_indices(phrase).find_map(|(at, _)| {
-        let (start, end) = (from + at, from + at + phrase.len());
-        let stands_alone =
-            !words[..start].ends_with(is_in_word) && !words[end..].starts_with(is_in_word);
-        stands_alone.then_some(end)
-    })
+    let found = PHRASES
+        .iter()
+        .flat_map(|phrases| phrases.find_overlapping_iter(words));
+    let stands_alone = |range: &Range<usize>| {
+        !words[..range.start].ends_with(is_in_word) && !words[range.end..].starts_with(is_in_word)
+    };
+    found
+        .map(|found| found.range())
+        .filter(stands_alone)
+        .collect()
 }
 
 fn clause_end(words: &str, from: usize) -> usize {

@@ -85,11 +85,8 @@ pub fn broken_by_staged(project: &Project, staged: &[git::Change]) -> Result<Vec
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let entries = project.with_rules()?;
-    if entries.is_empty() {
-        return Ok(Vec::new());
-    }
     let after = project.tracker().staged(staged);
+    let entries = project.with_rules_for(&after, &files)?;
     let against = |parent| {
         let change = Change {
             before: &project.tracker().at_or_empty(parent),
@@ -108,13 +105,10 @@ pub fn broken_by_staged(project: &Project, staged: &[git::Change]) -> Result<Vec
     Ok(broken)
 }
 
-/// The rules that uncommitted edits of these files break. `None` if no entry has a rule.
-pub fn broken_in_files(project: &Project, files: &[String]) -> Result<Option<Vec<BrokenRule>>> {
-    let entries = project.with_rules()?;
-    if entries.is_empty() {
-        return Ok(None);
-    }
+/// The rules that uncommitted edits of these files break.
+pub fn broken_in_files(project: &Project, files: &[String]) -> Result<Vec<BrokenRule>> {
     let after = project.tracker();
+    let entries = project.with_rules_for(after, files)?;
     let before = after.at_or_empty(project.head());
     let in_files = |files: &[String]| {
         let change = Change {
@@ -132,5 +126,5 @@ pub fn broken_in_files(project: &Project, files: &[String]) -> Result<Option<Vec
         broken = in_files(after.uncommitted()?)?;
         broken.retain(|each| files.contains(&each.breach.file));
     }
-    Ok(Some(broken))
+    Ok(broken)
 }

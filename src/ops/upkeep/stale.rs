@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::anchor::{State, Verdict};
+use crate::doubt::Doubts;
 use crate::git::Oid;
-use crate::index::Filter;
+use crate::index::{Anchored, Filter, Row};
 use crate::model::{Anchor, Location, diff};
 use crate::project::{CommitView, Project, View};
 use crate::store::Stored;
@@ -65,15 +66,10 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
     };
     let mut entries = Vec::new();
     let mut fixed = Vec::new();
-    let (mut checked, mut unchecked) = (0, BTreeSet::new());
-    // An entry with no anchor may be in doubt too, so each is read.
-    for some in project
-        .index()
-        .list(&Filter::own())?
-        .chunks(ENTRIES_AT_ONCE)
-    {
+    let mut unchecked = BTreeSet::new();
+    let (rows, checked) = worth_reading(project)?;
+    for some in rows.chunks(ENTRIES_AT_ONCE) {
         for mut stored in project.load_all(some) {
-            checked += stored.entry.anchors.len();
             if fix && let Some(followed) = follow_moves(project, &stored)? {
                 fixed.push(followed.path.clone());
                 stored = followed;
@@ -97,6 +93,29 @@ pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
         checked,
         unchecked,
     })
+}
+
+/// The entries that may have something to report, and how many anchors were checked to tell.
+fn worth_reading(project: &Project) -> Result<(Vec<Row>, usize)> {
+    let (index, tracker) = (project.index(), project.tracker());
+    let mut checked = 0;
+    let mut rows = Vec::new();
+    for Anchored { row, anchors } in index.anchored()? {
+        checked += anchors.len();
+        let mut verdicts = anchors.iter().map(|anchor| tracker.check(anchor));
+        // A fresh range may have shifted to other lines, which `fix` writes down.
+        if verdicts.any(|it| it.now.is_some() || Doubts::may_arise_from(tracker, &it)) {
+            rows.push(row);
+        }
+    }
+    // Any plain word may be the name of a package that a manifest has lost.
+    if !matches!(project.doubts().has_manifest(tracker), Ok(false)) {
+        return Ok((index.list(&Filter::own())?, checked));
+    }
+    rows.extend(index.with_claims()?);
+    rows.sort_by(|a, b| a.order().cmp(&b.order()));
+    rows.dedup_by(|a, b| a.order() == b.order());
+    Ok((rows, checked))
 }
 
 impl Causes<'_> {

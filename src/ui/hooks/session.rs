@@ -71,9 +71,7 @@ impl Session {
     /// mended and then broken anew.
     fn broken_rules(&self, touched: &Touched) -> Result<Option<String>> {
         let Touched { project, files } = touched;
-        let Some(broken) = review::broken_in_files(project, files)? else {
-            return Ok(None);
-        };
+        let broken = review::broken_in_files(project, files)?;
         let said = AlreadySaid::new(self.projects.first().unwrap_or(project));
         let mut untold = Vec::new();
         for file in files {
