@@ -278,7 +278,7 @@ fn code_that_is_gone_or_deprecated_is_evidence_unless_it_has_an_heir() {
         "def legacy",
         "# Deprecated: use dump\ndef legacy",
     );
-    let removed = format!("likely: It is about `src/limits.py`. {commit} removed that.");
+    let removed = format!("likely: It is about `src/limits.py`. {commit} deleted that.");
     assert_eq!(doubt(&repo, &gone), removed);
     doubt(&repo, &key)
         .has("possible: ")
@@ -291,13 +291,11 @@ fn code_that_is_gone_or_deprecated_is_evidence_unless_it_has_an_heir() {
 #[test]
 fn only_confirming_or_rewording_clears_a_doubt() {
     let repo = project();
+    change(&repo, "src/ledger.py", "pause=PAUSE", "pause=0");
     let ids = ["append", "src/ledger.py", ""].map(|anchor| {
         note(
             &repo,
-            &format!(
-                "Either `times=3` or `times=2` will do ({})",
-                anchor.len() + 90
-            ),
+            &format!("We pass `times=3` and `pause=0` ({})", anchor.len() + 90),
             anchor,
         )
     });
@@ -312,9 +310,9 @@ fn only_confirming_or_rewording_clears_a_doubt() {
     }
     repo.commit("Confirm");
     // The second doubt of one day needs a confirmation of its own.
-    change(&repo, "src/ledger.py", "times=2", "times=9");
+    change(&repo, "src/ledger.py", "pause=0", "pause=9");
     for id in &ids {
-        doubt(&repo, id).has("likely: It says `times=2`");
+        doubt(&repo, id).has("likely: It says `pause=0`");
         repo.memory(&["confirm", id, "--commit"]);
         assert_eq!(doubt(&repo, id), "");
     }
@@ -473,4 +471,118 @@ fn evidence_shows_no_credential() {
         .has("likely: ")
         .lacks(&key)
         .lacks(&key.to_lowercase());
+}
+
+#[test]
+fn a_coincidence_of_words_is_no_evidence() {
+    let repo = project();
+    repo.replace("package.json", "\"moment\"", "\"array-flatten\"");
+    repo.commit("Depend");
+    let rejecting = [
+        "--rejected",
+        "A `max_lines` option",
+        "--anchor",
+        "append",
+        "--commit",
+    ];
+    let ids = [
+        note(&repo, "There are three reasons", "append"),
+        note(&repo, "Node has `Array.prototype.flat`", "package.json"),
+        note(
+            &repo,
+            "vitest 3 hangs, and vitest 4 will do",
+            "package.json",
+        ),
+        repo.remember("Keep it simple", &rejecting),
+    ];
+    repo.replace("src/ledger.py", "times=3", "times=max_lines");
+    repo.replace(
+        "src/ledger.py",
+        "    rows =",
+        "    max_lines = 1\n    rows =",
+    );
+    repo.replace("package.json", "^3.1.0", "^4.0.0");
+    change(
+        &repo,
+        "package.json",
+        "    \"array-flatten\": \"^2.29.0\",\n",
+        "",
+    );
+    for id in &ids {
+        doubt(&repo, id).lacks("likely");
+    }
+}
+
+#[test]
+fn what_went_to_another_file_is_followed_there() {
+    let repo = project();
+    let anchored = note(&repo, "Exports go through `dump`", "src/ledger.py");
+    let unanchored = note(&repo, "Exports need `dump`", "");
+    repo.write(
+        "src/export.py",
+        "def write_out(all):\n    return dump(all)\n",
+    );
+    let commit = change(
+        &repo,
+        "src/ledger.py",
+        "dump(entries, indent=4)",
+        "write_out(entries)",
+    );
+    let moved = format!("possible: It names `dump`. {commit} moved that to src/export.py.");
+    assert_eq!(
+        [doubt(&repo, &anchored), doubt(&repo, &unanchored)],
+        [moved, String::new()]
+    );
+    let commit = change(&repo, "src/export.py", "dump(all)", "str(all)");
+    for id in [&anchored, &unanchored] {
+        doubt(&repo, id).has(&format!(
+            "likely: It names `dump`. {commit} removed that from src/export.py"
+        ));
+    }
+}
+
+#[test]
+fn a_value_may_be_given_in_a_sentence_in_any_script() {
+    let repo = project();
+    repo.commit_file("src/app.js", "app.set('trust proxy', false);\n", "Serve");
+    let titles = [
+        "`trust proxy` is `false`",
+        "`PAUSE` defaults to 20",
+        "legacy_exportを使う",
+    ];
+    let ids = titles.map(|title| note(&repo, title, ""));
+    repo.replace("src/app.js", "false", "true");
+    repo.replace("src/ledger.py", "PAUSE = 20", "PAUSE = 25");
+    change(&repo, "src/ledger.py", "legacy_export", "write_out");
+    for id in &ids {
+        doubt(&repo, id).has("likely: ");
+    }
+}
+
+#[test]
+fn a_key_that_still_has_the_cited_version_raises_no_doubt() {
+    let repo = project();
+    let id = note(&repo, "We stay on zod 3", "package.json#dependencies.zod");
+    change(&repo, "package.json", "^3.22.0", "^3.25.1");
+    assert_eq!(doubt(&repo, &id), "");
+}
+
+#[test]
+fn a_doubt_outlasts_a_new_name_for_the_entrys_file() {
+    let repo = project();
+    let id = note(&repo, "Reports call `legacy_export`", "");
+    change(&repo, "src/ledger.py", "legacy_export", "write_out");
+    repo.git(&["mv", &repo.path_of(&id), ".memory/decision/reports.md"]);
+    repo.commit("Rename the entry");
+    doubt(&repo, &id).has("likely: ");
+}
+
+#[test]
+fn a_confirmation_that_is_committed_ahead_of_its_code_says_so() {
+    let repo = project();
+    let id = note(&repo, "Writes use `times=3`", "src/ledger.py");
+    repo.replace("src/ledger.py", "times=3", "times=1");
+    let confirmed = repo.try_memory(&["confirm", &id, "--commit"]).ok();
+    confirmed.stderr.has("Commit that code");
+    confirmed.stdout.has("Likely wrong");
 }

@@ -359,3 +359,147 @@ fn entries_with_different_rules_are_not_merged() {
     repo.try_memory(&["doctor"]).all().has("their rules differ");
     assert_eq!(repo.titles(&["list"]).len(), 2);
 }
+
+#[test]
+fn renaming_the_anchored_folder_hides_no_new_line() {
+    let (repo, _) = project();
+    repo.git(&["mv", "app", "service"]);
+    repo.replace("service/client.py", "import httpx", "import requests.auth");
+    repo.commit("Move")
+        .has("service/client.py:1")
+        .lacks("old.py:");
+}
+
+#[test]
+fn an_enforced_rule_counts_as_it_is_staged() {
+    let (repo, id) = project();
+    repo.git(&["config", "memory.enforceRules", "true"]);
+    repo.write("app/new.py", "import requests\n");
+    repo.git(&["add", "app"]);
+    repo.memory(&["forget", &id]);
+    repo.try_git(&["commit", "-m", "New"])
+        .exits(1)
+        .stderr
+        .has("app/new.py:1");
+    repo.commit("Retire the rule too");
+}
+
+#[test]
+fn a_review_applies_the_rules_that_the_base_has_gained() {
+    let (repo, _) = project();
+    repo.commit_file("app/new.py", "eval(text)\n", "Evaluate");
+    repo.git(&["switch", "-q", "main"]);
+    repo.remember("No eval", &["--forbid", r"eval\(", "--commit"]);
+    repo.git(&["switch", "-q", "side"]);
+    assert_eq!(broken(&repo), ["app/new.py:1"]);
+}
+
+#[test]
+fn a_requirement_is_not_met_by_a_document_a_namesake_or_a_wider_anchor() {
+    let (repo, _) = project();
+    repo.write("app/README.md", "Always pass timeout=5.\n");
+    let [on_folder, on_function] = ["app/", "fetch"].map(|at| {
+        repo.remember(
+            &format!("Limit {at}"),
+            &["--anchor", at, "--require", r"timeout=\d"],
+        )
+    });
+    repo.commit("Require");
+    repo.git(&["branch", "-f", "main"]);
+    repo.commit_file(
+        "app/client.py",
+        &format!("{CLIENT}\n\ndef fetch(url):\n    pass\n"),
+        "Again",
+    );
+    assert_eq!(repo.entry(&on_function)["doubt"], "possible");
+    repo.commit_file(
+        "app/client.py",
+        &CLIENT.replace(", timeout=5", ""),
+        "Drop it",
+    );
+    repo.memory(&[
+        "edit",
+        &on_function,
+        "--unanchor",
+        "fetch",
+        "--anchor",
+        "app/",
+        "--commit",
+    ]);
+    let review = repo.json(&["review"]);
+    assert!(each(&review["broken_rules"], "id").contains(&on_folder));
+    assert_eq!(each(&review["weakened_rules"], "id"), [on_function]);
+}
+
+#[test]
+fn a_broken_requirement_gives_one_instruction_and_can_be_excused() {
+    let (repo, _) = project();
+    let id = repo.remember(
+        "Limit",
+        &["--anchor", "fetch", "--require", "timeout", "--commit"],
+    );
+    repo.git(&["branch", "-f", "main"]);
+    repo.replace("app/client.py", ", timeout=5", "");
+    after_edit(&repo, "app/client.py")
+        .has("Mend the code")
+        .lacks("do not rely");
+    repo.commit("Drop it");
+    repo.memory(&["review", "--format", "github"])
+        .lacks("confirm");
+    repo.replace(
+        "app/client.py",
+        "get(url)",
+        &format!("get(url)  # git-memory: allow {id} streams"),
+    );
+    repo.commit("Excuse it");
+    repo.memory(&["review", "--fail-on", "rules,likely"])
+        .has("Excused: streams");
+    repo.memory(&["confirm", &id]);
+}
+
+#[test]
+fn code_that_cannot_be_read_does_not_pass_in_silence() {
+    let (repo, _) = project();
+    repo.write("app/logo.png", b"\x89PNG\0");
+    let said = repo.commit_file("app/new.py", "import requests  # \0\n", "Hide");
+    for output in [said, repo.memory(&["review", "--format", "markdown"])] {
+        output.has("app/new.py is not text").lacks("logo.png");
+    }
+
+    repo.add_remote();
+    repo.git(&["push", "-q", "origin", "main", "side"]);
+    repo.beside("origin.git")
+        .git(&["config", "uploadpack.allowFilter", "true"]);
+    let clone = repo.teammate("partial", &["--filter=blob:none", "--branch=main"]);
+    let review = clone.try_memory(&["review", "main...origin/side"]).ok();
+    review.stdout.has("this clone has not fetched app/");
+    let blocking = ["review", "main...origin/side", "--fail-on", "rules"];
+    clone.try_memory(&blocking).exits(1);
+    clone.follow_hint(&review.stdout);
+    clone.memory(&blocking).lacks("not fetched");
+}
+
+#[test]
+fn a_string_that_became_code_is_a_new_line_and_a_flood_is_cut_short() {
+    let (repo, _) = project();
+    repo.write("app/names.py", "\"eval(x)\",\n");
+    repo.remember("No eval", &["--forbid", r"eval\("]);
+    repo.commit("List");
+    repo.git(&["branch", "-f", "main"]);
+    repo.commit_file("app/names.py", "eval(x)\n", "Call");
+    assert_eq!(broken(&repo), ["app/names.py:1"]);
+    repo.commit_file("app/names.py", &"eval(y)\n".repeat(500), "Flood")
+        .has("or more");
+    assert_eq!(broken(&repo).len(), 50);
+}
+
+#[test]
+fn an_agent_is_not_blamed_for_the_other_side_of_a_merge() {
+    let (repo, _) = project();
+    repo.work(&["Ours"]);
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit_file("app/theirs.py", "import requests\n", "Theirs");
+    repo.git(&["switch", "-q", "side"]);
+    repo.git(&["merge", "-q", "--no-commit", "main"]);
+    after_edit(&repo, "app/theirs.py").lacks("break a rule");
+}

@@ -56,6 +56,14 @@ impl Passage {
         Passage::of_file(&self.path, Rc::clone(&self.source))
     }
 
+    /// Each of the definitions that share its name.
+    pub fn parts(&self) -> impl Iterator<Item = Passage> {
+        self.spans.iter().map(|&span| Passage {
+            spans: vec![span],
+            ..self.clone()
+        })
+    }
+
     /// It is the same for the same lines of the same content.
     pub fn key(&self) -> u64 {
         digest((self.source.key, &self.spans))

@@ -11,6 +11,7 @@ use super::origin::{Held, last_held};
 use super::passage::Passage;
 use super::place::{Located, locate};
 use super::snapshot::{Content, Obstacle};
+use super::syntax::Syntax;
 use super::tracker::Tracker;
 use super::verdict::Verdict;
 use crate::git::{FileKind, Oid};
@@ -30,6 +31,17 @@ impl Tracker {
             Content::Hidden(Obstacle::NotFetched) => bail!(Obstacle::NotFetched.explain(path)),
             Content::Missing | Content::Hidden(_) => Ok(None),
         }
+    }
+
+    /// For a file whose name says that it is code, and that cannot be read as text.
+    pub fn why_code_is_hidden(&self, path: &str) -> Result<Option<String>> {
+        if Syntax::of(path).is_none() {
+            return Ok(None);
+        }
+        Ok(match self.code.source(path)? {
+            Content::Hidden(obstacle) => Some(obstacle.explain(path)),
+            Content::Present(_) | Content::Missing => None,
+        })
     }
 
     pub fn is_file(&self, path: &str) -> Result<bool> {

@@ -100,8 +100,12 @@ impl Snapshot {
             return Ok(staged.map(|_| FileKind::File));
         }
         let mut below = self.staged.range(format!("{path}/")..format!("{path}0"));
-        if below.any(|(_, blob)| blob.is_some()) {
+        if below.clone().any(|(_, blob)| blob.is_some()) {
             return Ok(Some(FileKind::Folder));
+        }
+        // A folder goes with its last file.
+        if below.next().is_some() && !self.list(path)?.iter().any(|file| is_inside(file, path)) {
+            return Ok(None);
         }
         if let Some(commit) = self.commit {
             return Ok(self.repo.find(commit, path)?.map(|file| file.kind));

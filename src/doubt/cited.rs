@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use super::blame::is_test;
 use super::comparison::Comparison;
 use super::vocabulary::{MAX_LINE_BYTES, changed_code, read_code};
 use super::{Case, Doubts, Finding};
@@ -92,9 +93,14 @@ impl Case<'_> {
             let is_setting = matches!(mention.fact, Fact::Setting { .. });
             if comparison.then.uses(&mention.fact)
                 && !comparison.now.has(&mention.fact)
-                && (!is_setting || comparison.new_value(&mention.fact).is_some())
+                && (!is_setting || comparison.is_telling(mention, claims))
+                && self
+                    .fate(&path)
+                    .is_some_and(|it| it.state != State::Unknown)
+                && let finding = self.lost(&comparison, mention)?
+                && finding.is_likely()
             {
-                return self.lost(&comparison, mention).map(Some);
+                return Ok(Some(finding));
             }
         }
         Ok(None)
@@ -144,12 +150,7 @@ impl Case<'_> {
             let repo = &self.doubts.repo;
             let mut changes = changed_code(repo, Some(earlier), tip)?;
             // The evidence should rather quote the code than its tests.
-            changes.sort_by_key(|change| {
-                let path = change.path.to_lowercase();
-                ["test", "spec", "example"]
-                    .iter()
-                    .any(|word| path.contains(word))
-            });
+            changes.sort_by_key(|change| is_test(&change.path));
             let has_each = |code: &str| Vec::from_iter(wanted.iter().map(|fact| has(code, fact)));
             let found = read_code(repo, &changes, |change| change.old, has_each)?;
             let holder = |position: usize| {

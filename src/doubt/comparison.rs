@@ -19,7 +19,8 @@ pub struct Comparison<'a> {
 
 pub struct Side<'a> {
     pub passages: &'a [Passage],
-    /// Each with the lines that have it outside a message.
+    /// Each with the lines that have it by itself: not in a message, nor as `array-flatten` has
+    /// `array`.
     facts: HashMap<Fact, Vec<Line<'a>>>,
 }
 
@@ -29,8 +30,9 @@ impl<'a> Side<'a> {
         let lines = passages.iter().flat_map(Passage::code_lines);
         for line in lines.filter(|line| line.text.len() <= MAX_LINE_BYTES) {
             for (fact, range) in facts(line.text) {
+                let is_part = matches!(&fact, Fact::Name(name) if name.len() < range.len() && line.text[range.clone()].contains('-'));
                 let lines = found.entry(fact).or_default();
-                if !is_in_message(line.text, range.start) {
+                if !is_part && !is_in_message(line.text, range.start) {
                     lines.push(line);
                 }
             }
@@ -41,13 +43,29 @@ impl<'a> Side<'a> {
         }
     }
 
+    fn lines(&self) -> impl Iterator<Item = Line<'a>> {
+        self.passages.iter().flat_map(Passage::code_lines)
+    }
+
     pub fn lines_with(&self, fact: &Fact) -> &[Line<'a>] {
         self.facts.get(fact).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether it has a fact as code, and not only as a word of some message.
+    /// Whether it has a fact as code, and not only as part of a message or of a longer name.
     pub fn uses(&self, fact: &Fact) -> bool {
         !self.lines_with(fact).is_empty()
+    }
+
+    /// Whether it assigns to a name inside some block. Such a name is anyone's to choose.
+    fn has_variable(&self, name: &Fact) -> bool {
+        self.lines_with(name).iter().any(|line| {
+            let after = name
+                .within(line.text)
+                .map_or("", |range| line.text[range.end..].trim_start());
+            line.passage.is_code()
+                && line.text.starts_with(char::is_whitespace)
+                && (after.starts_with("= ") || after.starts_with(":="))
+        })
     }
 
     pub fn has(&self, fact: &Fact) -> bool {
@@ -84,6 +102,7 @@ impl<'a> Comparison<'a> {
                 && mention.is_code
                 && !self.then.has(&mention.fact)
                 && self.now.uses(&mention.fact)
+                && !self.now.has_variable(&mention.fact)
         };
         let mut claims = claims.iter();
         claims.find_map(|&claim| Some((claim, claim.mentions.iter().find(is_gained)?)))
@@ -98,10 +117,19 @@ impl<'a> Comparison<'a> {
             later.any(|now| relevance::is_in_kept_definition(line, now))
         };
         let is_telling = match fact {
-            Fact::Setting { .. } => return self.new_value(fact).is_some(),
-            // A whole file has many numbers, and one of them may be the entry's by chance.
-            Fact::Number(_) => lines.iter().any(|&line| {
-                !line.passage.is_whole_file() || relevance::shares_a_word(line, claims)
+            // An entry that has the new value too tells of the change, or asked for it.
+            Fact::Setting { .. } => {
+                return self
+                    .new_value(fact)
+                    .is_some_and(|(_, line)| !self.is_foreseen(line, claims));
+            }
+            // A small number may be the code's by chance, and in a whole file any number may.
+            Fact::Number(digits) => lines.iter().any(|&line| {
+                let mut giving = claims.to_vec();
+                giving.retain(|claim| claim.asserted().any(|mention| mention.fact == *fact));
+                let is_rare = digits.len() > 1 && !line.passage.is_whole_file();
+                (is_rare || relevance::shares_a_word(line, &giving))
+                    && !self.now.lines().any(|new| self.is_foreseen(new, claims))
             }),
             Fact::Name(_) if lost.is_code => true,
             Fact::Name(name) if terms::vocabulary(name).is_empty() => false,
@@ -110,6 +138,16 @@ impl<'a> Comparison<'a> {
             Fact::Name(_) => self.left_file(fact) && self.was_chosen(fact),
         };
         is_telling && !self.went_nearby(fact) && !lines.iter().all(is_harmless)
+    }
+
+    /// Whether a line has a new value that the claims give too.
+    fn is_foreseen(&self, line: Line<'_>, claims: &[&Claim]) -> bool {
+        let mut mentions = claims.iter().flat_map(|claim| claim.asserted());
+        mentions.any(|Mention { fact, .. }| {
+            !matches!(fact, Fact::Name(_))
+                && !self.then.has(fact)
+                && fact.within(line.text).is_some()
+        })
     }
 
     /// The line that gives a lost setting's name a value which it did not have before.
@@ -140,13 +178,7 @@ impl<'a> Comparison<'a> {
     fn was_chosen(&self, fact: &Fact) -> bool {
         let later = Vec::from_iter(self.now.passages.iter().flat_map(Passage::code_lines));
         let lines = self.then.lines_with(fact);
-        let is_assigned = |line: &Line<'_>| {
-            let after = fact
-                .within(line.text)
-                .map_or("", |range| line.text[range.end..].trim_start());
-            after.starts_with("= ") || after.starts_with(":=")
-        };
-        let is_variable = lines.iter().any(is_assigned);
+        let is_variable = self.then.has_variable(fact);
         lines.iter().any(|line| {
             let text = line.text.trim();
             let Some(range) = fact.within(text) else {

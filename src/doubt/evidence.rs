@@ -2,34 +2,18 @@
 
 use anyhow::Result;
 
+use super::blame::{Culprit, Trail};
 use super::comparison::Comparison;
 use super::relevance::edits;
 use super::{Case, Doubt, Finding};
-use crate::anchor::{Line, Passage, Tracker, Verdict};
+use crate::anchor::{Line, Passage, Verdict};
 use crate::base::text::clip;
-use crate::git::Oid;
 use crate::model::claims::{Claim, Fact, Mention};
 
 const QUOTED_BYTES: usize = 100;
 const SENTENCE_BYTES: usize = 160;
-
-/// What made a change.
-#[derive(Clone, Copy)]
-enum Culprit {
-    Commit(Oid),
-    Uncommitted,
-    /// History is cut off, or the code took a way through other files.
-    Unknown,
-}
-
-/// Where a fact is followed through history.
-#[derive(Hash)]
-struct Trail<'a> {
-    fact: &'a Fact,
-    /// Each file, and the definition in it if the whole file is not meant.
-    places: Vec<(&'a str, Option<&'a str>)>,
-    is_gained: bool,
-}
+/// Through how many files a name is followed.
+const MAX_MOVES: usize = 4;
 
 impl Case<'_> {
     /// The code had what the entry says, and has it no more.
@@ -43,6 +27,17 @@ impl Case<'_> {
         let now = now.or(later.first());
         let trail = Trail::of(fact, old.passage, now, false);
         let culprit = self.culprit(&trail)?;
+        let new_value = comparison.new_value(fact);
+        let left = [old.passage.path.as_str(), now.map_or("", |now| &now.path)];
+        // Every change has some small numbers, so only a long one is followed.
+        let is_small = matches!(fact, Fact::Number(digits) if digits.len() == 1);
+        if new_value.is_none()
+            && !is_small
+            && let Some(path) = self.moved_to(culprit, fact, &left)?
+        {
+            return self.lost_elsewhere(mention, culprit, path);
+        }
+
         let (says, who) = (says(mention), culprit.name());
         // The line may have been changed again since, and each commit answers only for its own part.
         let wrote = |new: Line<'_>| -> Result<bool> {
@@ -52,8 +47,6 @@ impl Case<'_> {
             let file = self.tracker.at(commit).file(&new.passage.path)?;
             Ok(file.is_some_and(|file| file.file_text().contains(new.text.trim())))
         };
-
-        let new_value = comparison.new_value(fact);
         let new = new_value.as_ref().map(|&(_, line)| line);
         let new = new.or_else(|| successor(old, now?));
         let evidence = match (new_value, new) {
@@ -123,7 +116,7 @@ impl Case<'_> {
         let who = culprit.name();
         let what = match &verdict.now {
             Some(now) => format!("moved that to {}", quoted(now)),
-            None => "removed that".to_owned(),
+            None => "deleted that".to_owned(),
         };
         Ok(Finding {
             doubt: Doubt::Likely,
@@ -132,96 +125,34 @@ impl Case<'_> {
         })
     }
 
-    fn culprit(&self, trail: &Trail<'_>) -> Result<Culprit> {
-        let Some(tip) = self.tracker.tip() else {
-            return Ok(Culprit::Uncommitted);
-        };
-        if trail.is_held(&self.tracker.at(tip))? != trail.is_gained {
-            return Ok(Culprit::Uncommitted);
-        }
-        let mut paths = Vec::from_iter(trail.places.iter().map(|&(path, _)| path));
-        paths.dedup();
-        let did_it = |before: &Tracker, after: &Tracker| trail.is_changed_by(before, after);
-        Ok(Culprit::of(
-            self.tracker.newest_change(&paths, trail, did_it)?,
-        ))
-    }
-}
-
-impl Culprit {
-    fn of(commit: Option<Oid>) -> Culprit {
-        commit.map_or(Culprit::Unknown, Culprit::Commit)
-    }
-
-    /// As the subject of a sentence.
-    fn name(self) -> String {
-        match self {
-            Culprit::Commit(commit) => format!("Commit {}", commit.short()),
-            Culprit::Uncommitted => "An uncommitted change".to_owned(),
-            Culprit::Unknown => "A later change".to_owned(),
-        }
-    }
-}
-
-impl<'a> Trail<'a> {
-    fn of(fact: &'a Fact, one: &'a Passage, other: Option<&'a Passage>, is_gained: bool) -> Self {
-        let passages = [one].into_iter().chain(other);
-        let mut places = Vec::from_iter(passages.map(|it| (it.path.as_str(), it.name.as_deref())));
-        places.dedup();
-        Trail {
-            fact,
-            places,
-            is_gained,
-        }
-    }
-
-    fn is_changed_by(&self, before: &Tracker, after: &Tracker) -> Result<bool> {
-        // Most commits leave these lines alone, and so their files are never parsed.
-        if self.lines_with_needle(before)? == self.lines_with_needle(after)? {
-            return Ok(false);
-        }
-        let (with, without) = if self.is_gained {
-            (after, before)
-        } else {
-            (before, after)
-        };
-        Ok(self.is_held(with)? && !self.is_held(without)? && self.is_in_place(without)?)
-    }
-
-    fn lines_with_needle(&self, tracker: &Tracker) -> Result<Vec<String>> {
-        let mut found = Vec::new();
-        for (path, _) in &self.places {
-            if let Some(file) = tracker.file(path)? {
-                let text = file.file_text().to_lowercase();
-                let lines = text
-                    .lines()
-                    .filter(|line| line.contains(self.fact.needle()));
-                found.extend(lines.map(str::to_owned));
+    /// What the entry cites left its place for another file. It may be there still, or have been
+    /// taken out of that one later.
+    fn lost_elsewhere(&self, mention: &Mention, first: Culprit, path: String) -> Result<Finding> {
+        let (fact, says) = (&mention.fact, says(mention));
+        let (mut culprit, mut path) = (first, path);
+        for _ in 0..MAX_MOVES {
+            let trail = Trail::in_file(fact, &path);
+            if trail.is_held(self.tracker)? {
+                break;
             }
+            let next = self.culprit(&trail)?;
+            let Some(further) = self.moved_to(next, fact, &[&path])? else {
+                return Ok(Finding {
+                    doubt: Doubt::Likely,
+                    evidence: format!(
+                        "{says} {} removed that from {path}, where it had moved.",
+                        next.name()
+                    ),
+                    place: None,
+                });
+            };
+            (culprit, path) = (next, further);
         }
-        Ok(found)
-    }
-
-    fn passages(&self, tracker: &Tracker) -> Result<Vec<Passage>> {
-        let mut passages = Vec::new();
-        for (path, name) in &self.places {
-            match (tracker.file(path)?, name) {
-                (Some(file), Some(name)) => passages.extend(file.definition(name)),
-                (file, _) => passages.extend(file),
-            }
-        }
-        Ok(passages)
-    }
-
-    /// Code that stood at a third place for a while was not changed by the commit that took it there.
-    fn is_in_place(&self, tracker: &Tracker) -> Result<bool> {
-        Ok(self.places.len() == 1 || !self.passages(tracker)?.is_empty())
-    }
-
-    fn is_held(&self, tracker: &Tracker) -> Result<bool> {
-        let passages = self.passages(tracker)?;
-        let mut lines = passages.iter().flat_map(Passage::code_lines);
-        Ok(lines.any(|line| self.fact.within(line.text).is_some()))
+        Ok(Finding {
+            doubt: Doubt::Possible,
+            evidence: format!("{says} {} moved that to {path}.", culprit.name()),
+            place: None,
+        })
     }
 }
 
@@ -229,7 +160,12 @@ impl<'a> Trail<'a> {
 pub fn changed(opening: &str, then: &Passage, now: &Passage, old: Option<Line<'_>>) -> Finding {
     let edits = edits(then, now);
     let new = match old {
-        Some(old) => successor(old, now),
+        Some(old) => edits
+            .iter()
+            .find_map(|edit| match (&edit.removed[..], &edit.added[..]) {
+                ([only], &[new]) if only.number == old.number => Some(new),
+                _ => edit.successor(edit.removed_at(old.number)?),
+            }),
         None => edits.iter().find_map(|edit| edit.added.first().copied()),
     };
     let shown = |line: Option<Line<'_>>| line.map(|line| quoted(&line.shown()));
@@ -242,7 +178,7 @@ pub fn changed(opening: &str, then: &Passage, now: &Passage, old: Option<Line<'_
     Finding {
         doubt: Doubt::Possible,
         evidence: format!("{opening}{how}."),
-        place: Some(new.map_or((now.path.clone(), now.first_line()), place_of)),
+        place: new.map(place_of),
     }
 }
 

@@ -10,17 +10,19 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use rusqlite::params;
+use serde::{Deserialize, Serialize};
 
 use crate::anchor::Tracker;
 use crate::base::cache::{Cache, Db, Folders, damage};
 use crate::base::text::digest;
-use crate::git::{Oid, PathWalk, Repo};
+use crate::git::{Change, Oid, PathWalk, Repo};
+use crate::model::name;
 use crate::store::FOLDER;
 
 /// For a commit in `walked`, `versions` has every version that it or its ancestors hold.
 const SCHEMA: &str = "
     CREATE TABLE walked(key INTEGER PRIMARY KEY);
-    CREATE TABLE versions(file, author, earlier, PRIMARY KEY(file, author)) WITHOUT ROWID";
+    CREATE TABLE versions(file, writing, PRIMARY KEY(file, writing)) WITHOUT ROWID";
 /// So few commits are read again sooner than they are written down.
 const UNSAVED_COMMITS: usize = 2;
 
@@ -33,11 +35,19 @@ pub struct Ledger {
 }
 
 /// A commit's change of an entry's file.
-#[derive(Clone, Copy)]
+#[derive(Serialize, Deserialize)]
 pub struct Writing {
     pub commit: Oid,
-    /// The commit's first parent and its blob, if that has the file.
-    pub earlier: Option<(Oid, Oid)>,
+    /// As the commit's first parent has the file, maybe under another name.
+    pub earlier: Option<Held>,
+}
+
+/// An entry's file in one commit.
+#[derive(Serialize, Deserialize)]
+pub struct Held {
+    pub commit: Oid,
+    pub path: String,
+    pub blob: Oid,
 }
 
 struct Version {
@@ -56,15 +66,10 @@ impl Ledger {
         }
     }
 
-    /// How `holder`, a commit that the tracker's tip reaches, came to have this blob at this path.
-    pub fn writing(
-        &self,
-        tracker: &Tracker,
-        holder: Oid,
-        path: &str,
-        blob: Oid,
-    ) -> Result<Option<Writing>> {
-        let known = self.cache.with(|db| {
+    /// How a commit that the tracker's tip reaches came to hold a file as it does.
+    pub fn writing(&self, tracker: &Tracker, held: &Held) -> Result<Option<Writing>> {
+        let (holder, path, blob) = (held.commit, held.path.as_str(), held.blob);
+        let mut known = self.cache.with(|db| {
             if !db.current.replace(true) {
                 self.walked_from.borrow_mut().clear();
             }
@@ -73,21 +78,21 @@ impl Ledger {
                 self.walk_from(db, tip)?;
                 self.walked_from.borrow_mut().insert(tip);
             }
-            let sql = "SELECT author, earlier FROM versions WHERE file = ?";
+            let sql = "SELECT writing FROM versions WHERE file = ?";
             Ok(db.rows(sql, [self.key((path, blob))], read_writing)?)
         })?;
-        if let [only] = known[..] {
-            return Ok(Some(only));
+        if known.len() == 1 {
+            return Ok(known.pop());
         }
         // A squash, a rebase or a revert wrote the same again. Only this file's history can tell.
         let Some(commit) = tracker.last_change(holder, path)? else {
             return Ok(None);
         };
-        let mut earlier = None;
-        if let Some(&parent) = PathWalk::new(&self.repo).parents(commit)?.first() {
-            earlier = self.repo.find(parent, path)?.map(|file| (parent, file.id));
-        }
-        Ok(Some(Writing { commit, earlier }))
+        let parents = PathWalk::new(&self.repo).parents(commit)?;
+        let mut versions = self.written_by(commit, &parents)?.into_iter();
+        Ok(versions
+            .find(|version| version.path == path)
+            .map(|version| version.writing))
     }
 
     fn key(&self, of: impl std::hash::Hash) -> i64 {
@@ -131,7 +136,9 @@ impl Ledger {
     fn written_by(&self, commit: Oid, parents: &[Oid]) -> Result<Vec<Version>> {
         let first = parents.first().copied();
         let mut versions = Vec::new();
-        'files: for change in self.repo.diff(first, Some(commit), |top| top == FOLDER)? {
+        let changes = self.repo.diff(first, Some(commit), |top| top == FOLDER)?;
+        let deleted = Vec::from_iter(changes.iter().filter(|change| change.new.is_none()));
+        'files: for change in &changes {
             let Some(blob) = change.new.filter(|&new| Some(new) != change.old) else {
                 continue;
             };
@@ -140,9 +147,23 @@ impl Ledger {
                     continue 'files;
                 }
             }
-            let earlier = first.zip(change.old);
+            let id = name::id_in(&change.path);
+            let was_renamed = |old: &&Change| {
+                old.old == Some(blob) || id.is_some() && name::id_in(&old.path) == id
+            };
+            let source = change
+                .old
+                .map(|_| change)
+                .or_else(|| deleted.iter().copied().find(was_renamed));
+            let earlier = source.and_then(|source| {
+                Some(Held {
+                    commit: first?,
+                    path: source.path.clone(),
+                    blob: source.old?,
+                })
+            });
             versions.push(Version {
-                path: change.path,
+                path: change.path.clone(),
                 blob,
                 writing: Writing { commit, earlier },
             });
@@ -153,11 +174,12 @@ impl Ledger {
     fn save(&self, db: &Db, passed: &HashSet<Oid>, versions: &[Version]) -> Result<()> {
         let transaction = db.write()?;
         for version in versions {
-            let Writing { commit, earlier } = version.writing;
             let file = self.key((version.path.as_str(), version.blob));
-            let earlier = earlier.map(|(parent, blob)| format!("{parent} {blob}"));
-            let sql = "REPLACE INTO versions VALUES (?, ?, ?)";
-            db.run(sql, params![file, commit.to_string(), earlier])?;
+            let writing = serde_json::to_string(&version.writing)?;
+            db.run(
+                "REPLACE INTO versions VALUES (?, ?)",
+                params![file, writing],
+            )?;
         }
         for &commit in passed {
             db.run("REPLACE INTO walked VALUES (?)", [self.key(commit)])?;
@@ -167,13 +189,5 @@ impl Ledger {
 }
 
 fn read_writing(row: &rusqlite::Row<'_>) -> rusqlite::Result<Writing> {
-    let id = |hex: &str| Oid::parse(hex).ok_or_else(|| damage("a version has no commit"));
-    let earlier: Option<String> = row.get(1)?;
-    Ok(Writing {
-        commit: id(&row.get::<_, String>(0)?)?,
-        earlier: match earlier.as_deref().and_then(|ids| ids.split_once(' ')) {
-            Some((parent, blob)) => Some((id(parent)?, id(blob)?)),
-            None => None,
-        },
-    })
+    serde_json::from_str(&row.get::<_, String>(0)?).map_err(|_| damage("a version has no commit"))
 }

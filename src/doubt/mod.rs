@@ -8,9 +8,10 @@
 //! | When an entry was written | `written`, with `ledger` |
 //! | What became of its anchored code | `anchored`, with `comparison`, `constants` and `relevance` |
 //! | What became of the things that it cites, anywhere | `cited`, with `vocabulary` |
-//! | Saying it, with the commit responsible | `evidence` |
+//! | Saying it, with the commit responsible | `evidence`, with `blame` |
 
 mod anchored;
+mod blame;
 mod cited;
 mod comparison;
 mod constants;
@@ -35,6 +36,7 @@ use crate::model::claims::Claim;
 use crate::model::secret;
 use crate::store::{Scope, Stored};
 use ledger::Ledger;
+use rules::Holding;
 use vocabulary::Vocabulary;
 use written::Written;
 
@@ -59,6 +61,9 @@ pub struct Judgement {
     /// The file and line that the evidence points to, if it is still there.
     #[serde(skip)]
     pub place: Option<(String, usize)>,
+    /// The evidence is a broken `require` rule. Then the code may be at fault, and not the entry.
+    #[serde(skip)]
+    pub is_rule_broken: bool,
 }
 
 pub struct Doubts {
@@ -145,6 +150,10 @@ impl Doubts {
         stored: &Stored,
         saved: Option<DateTime<Utc>>,
     ) -> Result<Judgement> {
+        let vouched_for = match rules::holding(tracker, &stored.entry)? {
+            Holding::Broken(pattern) => return Ok(Judgement::of_broken_rule(pattern)),
+            Holding::Matches(positions) => positions,
+        };
         let claims = stored.entry.claims();
         let cites = claims.iter().any(Claim::cites_anything);
         if stored.entry.anchors.is_empty() && !cites && !self.has_manifest(tracker)? {
@@ -157,15 +166,18 @@ impl Doubts {
             claims: &claims,
             written: self.written(tracker, stored, &claims, saved)?,
         };
-        let mut finding = case.of_anchors()?;
+        let mut finding = case.of_anchors(&vouched_for)?;
         if !finding.as_ref().is_some_and(Finding::is_likely) {
             finding = case.of_citations()?.or(finding);
         }
         let oldest = case.written.oldest_commit();
         let cut_off = oldest.filter(|commit| self.repo.shallow_boundary().contains(commit));
         let unchecked = cut_off.map(|commit| {
-            let commit = commit.short();
-            format!("This clone is shallow, so entries cannot be compared with the code before commit {commit}. `git fetch --unshallow` brings it.")
+            format!(
+                "This clone is shallow, so entries cannot be compared with the code before commit \
+                 {}. `git fetch --unshallow` brings it.",
+                commit.short()
+            )
         });
         Ok(Judgement::of(finding, unchecked))
     }
@@ -179,11 +191,24 @@ impl Judgement {
                 evidence: Some(finding.evidence),
                 unchecked,
                 place: finding.place,
+                is_rule_broken: false,
             },
             None => Judgement {
                 unchecked,
                 ..Judgement::default()
             },
+        }
+    }
+
+    fn of_broken_rule(pattern: &str) -> Judgement {
+        let pattern = evidence::quoted(pattern);
+        Judgement {
+            doubt: Some(Doubt::Likely),
+            evidence: Some(format!(
+                "It requires {pattern}, which its code no longer matches."
+            )),
+            is_rule_broken: true,
+            ..Judgement::default()
         }
     }
 
@@ -200,7 +225,7 @@ impl Finding {
         Finding {
             doubt: Doubt::Possible,
             evidence: format!("{verdict}."),
-            place: verdict.spans.first().map(|span| (verdict.path(), span.0)),
+            place: None,
         }
     }
 

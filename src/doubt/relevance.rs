@@ -127,6 +127,16 @@ pub fn is_in_kept_definition(line: Line<'_>, later: &Passage) -> bool {
     successor.is_some_and(|successor| around.is_kept_by(&successor))
 }
 
+/// Whether a key has changed only within a version that the claims give.
+pub fn is_only_a_bump(then: &Passage, now: &Passage, claims: &[&Claim]) -> bool {
+    match &edits(then, now)[..] {
+        [edit] if then.is_config() && edit.removed.len() == 1 && edit.added.len() == 1 => {
+            edit.keeps_a_setting(edit.removed[0], claims)
+        }
+        _ => false,
+    }
+}
+
 /// Of the lines that a definition has lost, the one to show: it may matter, is not just the head,
 /// and has the most words of the claims.
 pub fn most_telling<'a>(
@@ -172,7 +182,12 @@ pub fn edits<'a>(then: &'a Passage, now: &'a Passage) -> Vec<Edit<'a>> {
     let [old, new] = [then, now].map(|passage| Vec::from_iter(passage.code_lines()));
     let [old_keys, new_keys] =
         [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| squeezed(line.text))));
-    let [old_set, new_set] = [&old_keys, &new_keys].map(HashSet::<&String>::from_iter);
+    let mut surplus: HashMap<&str, isize> = HashMap::new();
+    for (keys, step) in [(&old_keys, -1), (&new_keys, 1)] {
+        for key in keys {
+            *surplus.entry(key).or_default() += step;
+        }
+    }
     let mut edits = Vec::new();
     let operations = capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys);
     for operation in operations {
@@ -182,8 +197,8 @@ pub fn edits<'a>(then: &'a Passage, now: &'a Passage) -> Vec<Edit<'a>> {
         {
             continue;
         }
-        let removed = before.filter(|&at| !new_set.contains(&old_keys[at]));
-        let added = after.filter(|&at| !old_set.contains(&new_keys[at]));
+        let removed = before.filter(|&at| surplus[old_keys[at].as_str()] < 0);
+        let added = after.filter(|&at| surplus[new_keys[at].as_str()] > 0);
         edits.push(Edit {
             removed: removed.map(|at| old[at]).collect(),
             added: added.map(|at| new[at]).collect(),
@@ -230,6 +245,16 @@ impl<'a> Edit<'a> {
             operators(old.text) != operators(new.text)
         };
         has_other_operators || facts_of(&old).any(is_missed)
+    }
+
+    /// "We are on vitest 3" is as true of 3.2 as it was of 3.1.
+    pub fn keeps_a_setting(&self, old: Line<'_>, claims: &[&Claim]) -> bool {
+        let Some(new) = self.successor(old) else {
+            return false;
+        };
+        let mut mentions = claims.iter().flat_map(|claim| claim.asserted());
+        mentions
+            .any(|it| matches!(it.fact, Fact::Setting { .. }) && it.fact.within(new.text).is_some())
     }
 
     /// The added line that a removed one most likely became.

@@ -4,12 +4,14 @@
 //! It is read from history, so nothing has to be stored, and a new tag or one more paragraph does
 //! not vouch for the rest.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use super::Doubts;
+use super::ledger::Held;
 use crate::anchor::Tracker;
 use crate::git::{File, FileKind, Oid, PathWalk};
 use crate::model::claims::Claim;
@@ -17,7 +19,7 @@ use crate::model::{Anchor, Entry, Location, ProblemCode};
 use crate::store::{Scope, Store, Stored};
 
 /// How many versions of an entry's file are read.
-const MAX_VERSIONS: usize = 20;
+const MAX_VERSIONS: usize = 100;
 
 #[derive(Hash)]
 pub struct Written {
@@ -125,35 +127,32 @@ impl Doubts {
         let Some(tip) = tracker.tip() else {
             return Ok(written);
         };
-        let mut next = match stored.scope {
-            Scope::Project => self
-                .repo
-                .find(tip, &stored.path)?
-                .map(|file| (tip, file.id)),
-            Scope::Local | Scope::Brain => None,
-        };
-        match next {
-            Some((_, blob)) if Some(blob) == self.repo.blob_id(&stored.document.to_bytes()) => {
-                let writing = self.ledger.writing(tracker, tip, &stored.path, blob)?;
-                written.commits[0] = writing.map(|writing| writing.commit);
-                next = writing.and_then(|writing| writing.earlier);
-            }
-            _ => {
-                if let Some(saved) = saved {
-                    written.commits[0] = self.first_commit_after(tracker, tip, saved)?;
-                }
-            }
+        let mut next = None;
+        if stored.scope == Scope::Project {
+            next = self.repo.find(tip, &stored.path)?.map(|file| Held {
+                commit: tip,
+                path: file.path,
+                blob: file.id,
+            });
+        }
+        let own_blob = self.repo.blob_id(&stored.document.to_bytes());
+        if let Some(committed) = next.take_if(|held| Some(held.blob) == own_blob) {
+            let writing = self.ledger.writing(tracker, &committed)?;
+            written.commits[0] = writing.as_ref().map(|writing| writing.commit);
+            next = writing.and_then(|writing| writing.earlier);
+        } else if let Some(saved) = saved {
+            written.commits[0] = self.first_commit_after(tracker, tip, saved)?;
         }
 
-        let mut newer = entry.clone();
+        let mut newer = Cow::Borrowed(entry);
         while written.commits.len() < MAX_VERSIONS
-            && let Some((holder, blob)) = next
-            && let Some(older) = self.version(stored, blob)?
+            && let Some(held) = next
+            && let Some(older) = self.version(stored, held.blob)?
             && !newer.confirms(&older)
-            && let Some(writing) = self.ledger.writing(tracker, holder, &stored.path, blob)?
+            && let Some(writing) = self.ledger.writing(tracker, &held)?
         {
             written.add(writing.commit, &older, entry, claims);
-            (newer, next) = (older, writing.earlier);
+            (newer, next) = (Cow::Owned(older), writing.earlier);
         }
         Ok(written)
     }

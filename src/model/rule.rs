@@ -86,6 +86,20 @@ impl Rule {
         if self.pattern.len() > MAX_PATTERN_BYTES {
             return Err(too_large());
         }
+        if self
+            .pattern
+            .contains(|c: char| c.is_control() && !c.is_whitespace())
+        {
+            let remedy = "put it in single quotation marks, in which `\\b` stays as it is";
+            return Err(refusal("has a control character", remedy));
+        }
+        if self.needles().iter().all(|needle| needle.contains('\n')) {
+            let remedy = "forbid the one line that matters most";
+            return Err(refusal(
+                "spans lines, and is matched one line at a time",
+                remedy,
+            ));
+        }
         let built = RegexBuilder::new(&self.pattern)
             .multi_line(true)
             .size_limit(MAX_COMPILED_BYTES)
@@ -176,6 +190,8 @@ mod tests {
     fn a_pattern_that_cannot_serve_is_refused_with_its_cause() {
         assert!(refusal("print(").ends_with("unclosed group"));
         assert!(refusal("(?<!a)b").contains("look-around"));
+        assert!(refusal("\u{8}a").contains("control character"));
+        assert!(refusal(r"a\nb").contains("one line at a time"));
         assert!(refusal("a|").ends_with("matches everything"));
         assert!(refusal("((a{100}){100}){100}").ends_with("too large"));
     }

@@ -34,15 +34,17 @@ impl Project {
     pub fn with_rules_for(&self, code: &Tracker, files: &[String]) -> Result<Vec<Stored>> {
         // They are read only if there is a rule.
         let mut texts: Option<Vec<Passage>> = None;
+        let mut has_hidden_code = false;
         let rows = self.index().with_rules(|needle| {
             if texts.is_none() {
+                for file in files {
+                    has_hidden_code |= code.why_code_is_hidden(file)?.is_some();
+                }
                 let read = files.iter().filter_map(|file| code.file(file).transpose());
                 texts = Some(read.collect::<Result<_>>()?);
             }
-            Ok(texts
-                .iter()
-                .flatten()
-                .any(|file| file.file_text().contains(needle)))
+            let mut texts = texts.iter().flatten();
+            Ok(has_hidden_code || texts.any(|file| file.file_text().contains(needle)))
         })?;
         Ok(self.with_binding_rules(&rows))
     }

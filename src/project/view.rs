@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::Project;
-use crate::anchor::{State, Tracker, Verdict};
+use crate::anchor::{Passage, State, Tracker, Verdict};
 use crate::doubt::{Doubt, Judgement};
 use crate::git::Oid;
 use crate::model::{Entry, EntryId, Kind, Rule, Status, date, markdown};
@@ -116,6 +116,33 @@ impl Project {
     /// What speaks against an entry in the code of this tracker.
     pub fn weigh(&self, tracker: &Tracker, stored: &Stored) -> Judgement {
         self.doubts().weigh(tracker, stored, self.saved(stored))
+    }
+
+    /// Whether a change is to blame for `judgement`. `earlier` is the entry as it was before.
+    pub fn has_doubt_grown(
+        &self,
+        earlier: &Stored,
+        before: &Tracker,
+        after: &Tracker,
+        judgement: &Judgement,
+    ) -> bool {
+        // Which old line a new one is taken for can shift with an edit nearby.
+        let was_there = |(path, number): &(String, usize)| {
+            let [old, new] = [before, after].map(|code| code.file(path).ok().flatten());
+            let line = new
+                .as_ref()
+                .and_then(|new| new.file_text().lines().nth(number - 1));
+            let count = |file: &Option<Passage>| {
+                let lines = file.iter().flat_map(|file| file.file_text().lines());
+                lines.filter(|&other| Some(other) == line).count()
+            };
+            count(&old) >= count(&new)
+        };
+        match judgement.doubt {
+            None => false,
+            Some(Doubt::Possible) if judgement.place.as_ref().is_some_and(was_there) => false,
+            doubt => doubt > self.weigh(before, earlier).doubt,
+        }
     }
 
     /// For each of an entry's anchors, the commit since which it has been relied on.

@@ -3,7 +3,8 @@
 //!
 //! Unlike a fingerprint this is never stored in an entry, so it is free to improve.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
@@ -11,27 +12,32 @@ use tree_sitter::Node;
 use super::definitions::Definition;
 use super::rules::{Role, Rules, text};
 use super::tokens;
+use crate::anchor::lines::words;
 use crate::base::text::digest;
 
 /// The kinds of nodes by which grammars refer to a variable.
 const VARIABLES: [&str; 3] = ["identifier", "simple_identifier", "variable_name"];
 /// With one of these, a name that is assigned may not be local, or may be looked up by its text.
-const ESCAPES: [&str; 8] = [
-    "global", "nonlocal", "locals", "eval", "binding", "compact", "extract", "nameof",
+const ESCAPES: &[&str] = &[
+    "global", "globals", "nonlocal", "extern", "locals", "vars", "eval", "binding", "compact",
+    "extract", "nameof",
 ];
+/// In nodes of such kinds a variable's name is also the name of a field, as in `{ total }`.
+const NAMING_KINDS: [&str; 3] = ["shorthand", "anonymous_object", "keyed_element"];
+/// Any other decorator may read the annotations, as those of web frameworks do.
+const PLAIN_DECORATORS: [&str; 3] = ["@staticmethod", "@classmethod", "@property"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Behaviour {
     digest: u64,
-    annotations: Vec<String>,
+    /// Each with its place.
+    annotations: BTreeSet<(usize, String)>,
 }
 
 impl Behaviour {
     /// An annotation may be added. One that is changed counts, since frameworks read them.
     pub fn is_kept_by(&self, later: &Behaviour) -> bool {
-        let mut remaining = later.annotations.iter();
-        let mut own = self.annotations.iter();
-        self.digest == later.digest && own.all(|old| remaining.any(|new| new == old))
+        self.digest == later.digest && self.annotations.is_subset(&later.annotations)
     }
 }
 
@@ -53,8 +59,9 @@ pub fn behaviours(
         let mut survey = Survey {
             rules,
             source,
-            locals: Vec::new(),
+            bindings: Vec::new(),
             uses: Vec::new(),
+            pinned: HashSet::new(),
             annotations: Vec::new(),
             has_escape: false,
         };
@@ -62,20 +69,42 @@ pub fn behaviours(
         let tokens = tokens::disregarding(rules, definition, source, &survey.disregarded());
         let behaviour = behaviours.entry(definition.name.clone()).or_default();
         behaviour.digest = digest((behaviour.digest, tokens));
-        let types = survey.annotations.iter().filter(|node| node.is_named());
-        let types = types.map(|&node| text(node, source).replace([' ', '\n', '"', '\''], ""));
-        behaviour.annotations.extend(types);
+        for &(place, node) in survey
+            .annotations
+            .iter()
+            .filter(|(_, node)| node.is_named())
+        {
+            behaviour
+                .annotations
+                .insert((place, meaning(text(node, source))));
+        }
     }
     behaviours
+}
+
+/// One spelling for `t.Optional[List[str]]` and `list[str] | None`.
+fn meaning(annotation: &str) -> String {
+    let lower = annotation.to_lowercase();
+    let is_optional = words(&lower).any(|word| word == "optional" || word == "none");
+    let mut parts = Vec::from_iter(words(&lower));
+    parts.retain(|part| !["t", "typing", "union", "optional", "none"].contains(part));
+    format!(
+        "{} {is_optional} {}",
+        parts.join(" "),
+        lower.matches("[]").count()
+    )
 }
 
 struct Survey<'a, 'r> {
     rules: &'r dyn Rules,
     source: &'a str,
-    /// Each name, with the byte at which it is first bound.
-    locals: Vec<(&'a str, usize)>,
+    /// Each name that is bound, with the bytes in which it then means that variable.
+    bindings: Vec<(&'a str, Range<usize>)>,
     uses: Vec<Node<'a>>,
-    annotations: Vec<Node<'a>>,
+    /// The names that something else can see, such as a format string.
+    pinned: HashSet<&'a str>,
+    /// Each with how many variables come before it.
+    annotations: Vec<(usize, Node<'a>)>,
     has_escape: bool,
 }
 
@@ -83,39 +112,88 @@ struct Survey<'a, 'r> {
 #[derive(Clone, Copy)]
 struct Pending<'a> {
     node: Node<'a>,
+    /// The kind of its parent.
+    parent: &'a str,
     in_function: bool,
+    /// Something may read the annotations here: a decorator, or a class whose fields they make.
+    are_annotations_read: bool,
     /// It is what a declaration or an assignment names, or a part of such a pattern.
     is_bound: bool,
+    /// The byte at which the braces around it close.
+    scope_end: usize,
 }
 
 impl<'a> Survey<'a, '_> {
     fn walk(&mut self, definition: &Definition<'a>) {
+        let in_function = definition.role == Role::Function;
+        let is_field = !in_function && definition.name.contains('.');
         let mut pending = vec![Pending {
             node: definition.node,
-            in_function: definition.role == Role::Function,
+            parent: "",
+            in_function,
+            are_annotations_read: is_field || definition.nodes().any(|it| self.is_decorator(it)),
             is_bound: false,
+            scope_end: definition.node.end_byte(),
         }];
         while let Some(next) = pending.pop() {
-            let name = text(next.node, self.source);
-            self.has_escape |= ESCAPES.contains(&name);
-            if !VARIABLES.contains(&next.node.kind()) {
+            let (kind, written) = (next.node.kind(), text(next.node, self.source));
+            self.has_escape |= ESCAPES.contains(&written);
+            self.pin_visible_names(next, written);
+            if !next.are_annotations_read && self.rules.annotations().contains(&(next.parent, kind))
+            {
+                self.annotations.push((self.uses.len(), next.node));
+            } else if VARIABLES.contains(&kind) {
+                if next.is_bound {
+                    self.bindings
+                        .push((written, next.node.start_byte()..next.scope_end));
+                }
+                self.uses.push(next.node);
+            } else {
                 pending.extend(self.children(next).into_iter().rev());
-                continue;
             }
-            if next.is_bound && self.locals.iter().all(|&(known, _)| known != name) {
-                self.locals.push((name, next.node.start_byte()));
-            }
-            self.uses.push(next.node);
         }
     }
 
-    /// Those that may hold a variable. Annotations are noted on the way.
-    fn children(&mut self, parent: Pending<'a>) -> Vec<Pending<'a>> {
+    fn is_decorator(&self, node: Node<'_>) -> bool {
+        node.kind() == "decorator" && !PLAIN_DECORATORS.contains(&text(node, self.source).trim())
+    }
+
+    fn pin_visible_names(&mut self, at: Pending<'a>, written: &'a str) {
+        let kind = at.node.kind();
+        let names_a_field = |word: &&str| kind.contains(word) || at.parent.contains(word);
+        let is_format = kind == "string_content" && written.contains('{')
+            || kind == "interpolation" && written.contains('=');
+        // PHP's `$_SESSION` and its like are everywhere.
+        let is_leaf = at.node.child_count() == 0 || VARIABLES.contains(&kind);
+        if is_leaf && (NAMING_KINDS.iter().any(names_a_field) || written.starts_with("$_")) {
+            self.pinned.insert(written);
+        } else if is_format {
+            self.pinned.extend(words(written));
+        }
+    }
+
+    /// Without the names of members and of arguments, which are no variables.
+    fn children(&self, parent: Pending<'a>) -> Vec<Pending<'a>> {
         let kind = parent.node.kind();
         let is_any = |words: &[&str]| words.iter().any(|word| kind.contains(word));
-        let in_function = parent.in_function || is_any(&["function", "method", "lambda"]);
-        let passes_binding_on = parent.is_bound && is_any(&["pattern", "list", "declarator"]);
         let nodes: Vec<Node<'a>> = parent.node.children(&mut parent.node.walk()).collect();
+        let is_function = is_any(&["function", "method", "lambda"]);
+        let is_block = is_any(&["block", "body", "compound"])
+            && nodes.first().is_some_and(|it| it.kind() == "{");
+        let is_decorated = nodes.iter().any(|&node| self.is_decorator(node));
+        let inherited = Pending {
+            parent: kind,
+            in_function: parent.in_function || is_function,
+            are_annotations_read: parent.are_annotations_read || is_decorated,
+            scope_end: if is_block {
+                parent.node.end_byte()
+            } else {
+                parent.scope_end
+            },
+            ..parent
+        };
+        let passes_binding_on = parent.is_bound && is_any(&["pattern", "list", "declarator"]);
+
         let mut cursor = parent.node.walk();
         cursor.goto_first_child();
         let mut children = Vec::new();
@@ -125,44 +203,54 @@ impl<'a> Survey<'a, '_> {
             let before = index.checked_sub(1).map_or("", |at| nodes[at].kind());
             let after = nodes.get(index + 1).map_or("", Node::kind);
             let is_member = [".", "->", "::", "?.", "&."].contains(&before);
-            let is_label = is_any(&["argument", "pair", "keyed"]) && ["=", ":"].contains(&after)
-                || is_any(&["shorthand", "label"]);
-            if self.rules.annotations().contains(&(kind, node.kind())) {
-                self.annotations.push(node);
-            } else if !(is_member || is_label) || node.child_count() > 0 {
-                let binds = self.rules.bindings().contains(&(kind, field));
-                children.push(Pending {
-                    node,
-                    in_function,
-                    is_bound: in_function && binds
-                        || passes_binding_on && !["type", "value", "right"].contains(&field),
-                });
+            let is_label =
+                is_any(&["argument"]) && ["=", ":"].contains(&after) || is_any(&["label"]);
+            if (is_member || is_label) && node.child_count() == 0 {
+                continue;
             }
+            let binds = inherited.in_function && self.rules.bindings().contains(&(kind, field));
+            let is_field = kind == "block"
+                && parent.parent == "class_definition"
+                && !node.kind().ends_with("definition");
+            children.push(Pending {
+                node,
+                are_annotations_read: inherited.are_annotations_read || is_field,
+                is_bound: binds
+                    || passes_binding_on && !["type", "value", "right"].contains(&field),
+                ..inherited
+            });
         }
         children
     }
 
-    /// A local variable is known by the order in which they are bound. Before that place its name
-    /// means something else, such as a parameter that callers name.
+    /// A local variable is known by the order in which they are bound. A name that is also used
+    /// before that or outside its block, as a parameter is, stays as it is written.
     fn disregarded(&self) -> Disregarded {
-        let mut replaced = HashMap::new();
-        for annotation in &self.annotations {
-            replaced.insert(annotation.id(), String::new());
-        }
+        let annotations = self.annotations.iter();
+        let mut replaced =
+            HashMap::from_iter(annotations.map(|(_, node)| (node.id(), String::new())));
         if self.has_escape {
             return Disregarded { replaced };
         }
-        let mut numbers = HashMap::new();
-        for (number, &(name, bound_at)) in self.locals.iter().enumerate() {
-            numbers.insert(name, (number, bound_at));
+        let mut scopes: HashMap<&str, Vec<&Range<usize>>> = HashMap::new();
+        for (name, scope) in &self.bindings {
+            scopes.entry(name).or_default().push(scope);
         }
+        let mut pinned = self.pinned.clone();
         for &node in &self.uses {
             let name = text(node, self.source);
-            match numbers.get(name) {
-                Some(&(number, bound_at)) if node.start_byte() >= bound_at => {
-                    replaced.insert(node.id(), format!("\u{5}{number}"));
-                }
-                _ => {}
+            let mut own = scopes.get(name).into_iter().flatten();
+            if !own.any(|scope| scope.contains(&node.start_byte())) {
+                pinned.insert(name);
+            }
+        }
+        let mut numbers = HashMap::new();
+        for &node in &self.uses {
+            let name = text(node, self.source);
+            if !pinned.contains(name) {
+                let next = numbers.len();
+                let number = numbers.entry(name).or_insert(next);
+                replaced.insert(node.id(), format!("\u{5}{number}"));
             }
         }
         Disregarded { replaced }
@@ -227,6 +315,76 @@ mod tests {
             shorthand,
             &shorthand.replace("one", "two")
         ));
+    }
+
+    #[test]
+    fn what_only_looks_like_a_new_name_or_an_annotation_counts() {
+        for (file, code, old, new) in [
+            (
+                "a.py",
+                "def f(a, b):\n  @ = @.strip()\n  return @\n",
+                "a",
+                "b",
+            ),
+            (
+                "a.py",
+                "def f(a):\n  if not a:\n    @ = 5\n  return g(@)\n",
+                "a",
+                "b",
+            ),
+            (
+                "a.py",
+                "def f():\n  @\n  return {a: 0}\n",
+                "a=1; b=2",
+                "b=1; a=2",
+            ),
+            ("a.py", "def f():\n  @ = 1\n  return f'{@=}'\n", "a", "b"),
+            (
+                "a.js",
+                "function f() { @; return {a}; }",
+                "let a=1, b=2",
+                "let b=1, a=2",
+            ),
+            (
+                "a.js",
+                "function f() { if (x) { let @ = 1; } return @; }",
+                "a",
+                "b",
+            ),
+            (
+                "a.php",
+                "<?php function f() { @ = []; }",
+                "$_SESSION",
+                "$_COOKIE",
+            ),
+            ("a.rs", "fn f() { let @ = 1; print!(\"{a}\") }", "a", "c"),
+            (
+                "a.cs",
+                "class A { object f() { var @ = 1; return new { @ }; } }",
+                "a",
+                "b",
+            ),
+            ("a.c", "void f() { extern int @; @ = 1; }", "a", "b"),
+            ("a.py", "def f(@): pass\n", "a: int, b", "a, b: int"),
+            ("a.py", "class f:\n  @ = 3\n", "b", "b: int"),
+            (
+                "a.py",
+                "#app.get('/')\ndef f(@): pass\n",
+                "user",
+                "user: Admin",
+            ),
+            ("a.ts", "class f { g(#Body() @) {} }", "b", "b: Dto"),
+        ] {
+            let [old, new] = [old, new].map(|part| code.replace('@', part).replace('#', "@"));
+            assert!(!is_kept(file, &old, &new), "{new}");
+        }
+    }
+
+    #[test]
+    fn an_annotation_may_be_spelled_anew() {
+        let [old, new] = ["t.Optional[t.List[str]]", "list[str] | None"]
+            .map(|spelling| format!("def f(a: {spelling}): pass\n"));
+        assert!(is_kept("a.py", &old, &new));
     }
 
     #[test]

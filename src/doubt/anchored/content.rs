@@ -32,7 +32,7 @@ impl Case<'_> {
         let now = [vec![code], constants].concat();
         let then = self.with_earlier_constants(commit, original, &now)?;
 
-        // What is likely names a commit, and so depends on history. The rest depends on this alone.
+        // A contradiction names a commit, and so depends on history. The rest depends on this alone.
         let code = Vec::from_iter(then.iter().chain(&now).map(|it| (&it.path, it.key())));
         let entry = (self.claims, &self.stored.entry.kind, &self.written);
         let question = (
@@ -45,22 +45,23 @@ impl Case<'_> {
         if let Some(known) = self.tracker.known(&question) {
             return Ok(known);
         }
-        let finding = self.compared(held, &then, &now)?;
-        if !finding.as_ref().is_some_and(Finding::is_likely) {
-            self.tracker.keep(&question, &finding);
+        let changed = self.changed_part(held, &then, &now);
+        if changed.is_some()
+            && let Some(finding) = self.contradiction_of_any_age(held, &then, &now)?
+        {
+            return Ok(Some(finding));
         }
-        Ok(finding)
+        self.tracker.keep(&question, &changed);
+        Ok(changed)
     }
 
-    fn compared(
+    /// `then` is the code as it was anchored. A later sentence is held against what it found.
+    fn contradiction_of_any_age(
         &self,
         held: &Held<'_>,
         then: &[Passage],
         now: &[Passage],
     ) -> Result<Option<Finding>> {
-        let Some(changed) = self.changed_part(held, then, now) else {
-            return Ok(None);
-        };
         let age = self.written.anchor_age(held.position);
         for dated in self.written.dated(self.claims, age) {
             let earlier = match dated.commit {
@@ -69,21 +70,25 @@ impl Case<'_> {
                 None => None,
             };
             if let Some(earlier) = earlier
-                && let Some(likely) = self.contradiction(held, &dated.claims, &earlier, now)?
+                && let Some(finding) = self.contradiction(held, &dated.claims, &earlier, now)?
             {
-                return Ok(Some(likely));
+                return Ok(Some(finding));
             }
         }
-        Ok(Some(changed))
+        Ok(None)
     }
 
     /// The anchored code or one of its constants, if that does anything else than it did.
     fn changed_part(&self, held: &Held<'_>, then: &[Passage], now: &[Passage]) -> Option<Finding> {
+        let claims = Vec::from_iter(self.claims);
         let changed = |opening: &str, old: &Passage, new: &Passage| {
-            let line = relevance::most_telling(old, new, &Vec::from_iter(self.claims));
+            let line = relevance::most_telling(old, new, &claims);
             evidence::changed(opening, old, new, line)
         };
-        if held.verdict.state == State::Changed && !then[0].is_kept_by(&now[0]) {
+        if held.verdict.state == State::Changed
+            && !then[0].is_kept_by(&now[0])
+            && !relevance::is_only_a_bump(&then[0], &now[0], &claims)
+        {
             return Some(changed(&held.verdict.to_string(), &then[0], &now[0]));
         }
         now[1..].iter().find_map(|new| {

@@ -7,9 +7,7 @@ mod path;
 use anyhow::Result;
 
 use super::comparison::Comparison;
-use super::evidence::quoted;
-use super::rules::{self, Holding};
-use super::{Case, Doubt, Finding};
+use super::{Case, Finding};
 use crate::anchor::{Passage, State, Verdict};
 use crate::model::claims::Claim;
 use crate::model::target::Part;
@@ -31,13 +29,10 @@ impl Held<'_> {
 }
 
 impl Case<'_> {
-    /// The first finding that is likely, or else the first of all.
-    pub(super) fn of_anchors(&self) -> Result<Option<Finding>> {
+    /// The first finding that is likely, or else the first of all. `vouched_for` are the positions
+    /// of the anchors whose code meets a `require` rule.
+    pub(super) fn of_anchors(&self, vouched_for: &[usize]) -> Result<Option<Finding>> {
         let entry = &self.stored.entry;
-        let vouched_for = match rules::holding(self.tracker, entry)? {
-            Holding::Broken(pattern) => return Ok(Some(rule_broken(pattern))),
-            Holding::Matches(positions) => positions,
-        };
         // A path then says where the rule applies, and the rule itself watches over it.
         let forbids = entry
             .binding_rules()
@@ -66,7 +61,8 @@ impl Case<'_> {
         Ok(first)
     }
 
-    /// Evidence that anchored code no longer bears out these claims.
+    /// Evidence that anchored code no longer bears out these claims. It is only possible if what
+    /// they cite went to another file.
     fn contradiction(
         &self,
         held: &Held<'_>,
@@ -75,9 +71,14 @@ impl Case<'_> {
         now: &[Passage],
     ) -> Result<Option<Finding>> {
         let comparison = Comparison::of(then, now);
+        let mut moved = None;
         for mention in comparison.lost(claims) {
             if (mention.is_code || !held.is_vouched_for) && comparison.is_telling(mention, claims) {
-                return self.lost(&comparison, mention).map(Some);
+                let finding = self.lost(&comparison, mention)?;
+                if finding.is_likely() {
+                    return Ok(Some(finding));
+                }
+                moved.get_or_insert(finding);
             }
         }
         // Code that goes against a convention is at fault itself, and a rule is the way to say so.
@@ -86,18 +87,7 @@ impl Case<'_> {
             Some((claim, mention)) if describes_code => {
                 self.gained(&comparison, claim, mention).map(Some)
             }
-            _ => Ok(None),
+            _ => Ok(moved),
         }
-    }
-}
-
-fn rule_broken(pattern: &str) -> Finding {
-    Finding {
-        doubt: Doubt::Likely,
-        evidence: format!(
-            "It requires {}, which its code no longer matches.",
-            quoted(pattern)
-        ),
-        place: None,
     }
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Held;
-use crate::anchor::{Line, Passage, Tracker};
-use crate::doubt::relevance::{self, Edit, Spot};
+use crate::anchor::{Passage, Tracker};
+use crate::doubt::relevance::{self, Spot};
 use crate::doubt::{Case, Doubt, Finding, evidence, vocabulary};
 use crate::git::Oid;
-use crate::model::claims::{Claim, Fact};
+use crate::model::claims::Claim;
 use crate::model::target::fixed_part;
 
 /// In a folder with more files than this, the lines that an entry is about are not sought.
@@ -47,8 +47,8 @@ impl Case<'_> {
                     &settings
                 };
                 let [then, now] = [&file.then, now].map(std::slice::from_ref);
-                if let Some(likely) = self.contradiction(held, claims, then, now)? {
-                    return Ok(Some(likely));
+                if let Some(finding) = self.contradiction(held, claims, then, now)? {
+                    return Ok(Some(finding));
                 }
             }
         }
@@ -157,23 +157,11 @@ impl Changed {
                 .iter()
                 .find_map(|edit| Some((edit, edit.removed_at(number)?)))?;
             let matters = edit.matters(old, claims)
-                && !keeps_a_setting(edit, old, claims)
+                && !edit.keeps_a_setting(old, claims)
                 && !relevance::is_in_kept_definition(old, now);
             matters.then_some(old)
         })?;
         let opening = format!("A line that it is about has changed in {}", now.path);
         Some(evidence::changed(&opening, then, now, Some(old)))
     }
-}
-
-/// "We are on vitest 3" is as true of 3.2 as it was of 3.1.
-fn keeps_a_setting(edit: &Edit<'_>, old: Line<'_>, claims: &[&Claim]) -> bool {
-    let Some(new) = edit.successor(old) else {
-        return false;
-    };
-    let mut facts = claims
-        .iter()
-        .flat_map(|claim| claim.asserted())
-        .map(|mention| &mention.fact);
-    facts.any(|fact| matches!(fact, Fact::Setting { .. }) && fact.within(new.text).is_some())
 }

@@ -10,6 +10,10 @@ use std::ops::Range;
 const MAX_WORD_BYTES: usize = 64;
 /// How many signs and spaces may stand between a name and its value, not counting an indent.
 const MAX_GAP: usize = 6;
+/// Chinese and Japanese put no space between their own words and a name from the code.
+const FIRST_IDEOGRAPH: char = '\u{2e80}';
+/// As in "`PAUSE` is 20" and "`PAUSE` defaults to 20".
+const LINKING_WORDS: [&str; 5] = ["is", "to", "defaults", "set", "of"];
 const KEYWORD_VALUES: [&str; 5] = ["true", "false", "none", "null", "nil"];
 
 /// In lower case, and with `_` for `-`, so that `--dry-run` and `DRY_RUN` meet.
@@ -126,9 +130,20 @@ fn set_names<'a>(line: &str, before: &'a [Atom], value: &Atom) -> Vec<&'a Atom> 
     };
     let signs = gap(nearest, value).replace([' ', '\t'], "");
     // Of `["a", "b"]`, neither is the value of the other.
-    let is_set = value.is_number || signs.contains(['=', ':', '(']);
+    let is_set = value.is_number
+        || KEYWORD_VALUES.contains(&value.text.as_str())
+        || signs.contains(['=', ':', '(']);
     if signs.len() > MAX_GAP || !is_set {
         return Vec::new();
+    }
+    let is_link = |atom: &&Atom| LINKING_WORDS.contains(&atom.text.as_str());
+    if is_link(&nearest) && line[..nearest.range.start].ends_with(' ') {
+        let subject = before
+            .iter()
+            .rev()
+            .take(LINKING_WORDS.len())
+            .find(|atom| !is_link(atom));
+        return Vec::from_iter(subject.filter(|atom| !atom.is_number));
     }
     let mut names = vec![nearest];
     if let [.., further, _] = before {
@@ -196,7 +211,7 @@ fn folded(word: &str) -> String {
 }
 
 fn is_word_letter(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_alphanumeric() && c < FIRST_IDEOGRAPH || c == '_'
 }
 
 #[cfg(test)]

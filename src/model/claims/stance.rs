@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 /// With one of these, a sentence tells of what is no longer so.
-const OF_THE_PAST: [&str; 36] = [
+const OF_THE_PAST: &[&str] = &[
     "abandoned",
     "ban",
     "banned",
@@ -19,6 +19,7 @@ const OF_THE_PAST: [&str; 36] = [
     "got rid",
     "migrate",
     "migrated",
+    "move from",
     "moved away",
     "moved from",
     "moved off",
@@ -40,17 +41,19 @@ const OF_THE_PAST: [&str; 36] = [
     "stopped",
     "switched",
     "tried",
+    "upgrade from",
     "upgraded",
     "used to",
     "was",
 ];
 /// In such a sentence, what follows the second word of a pair is what came instead.
-const SUCCESSION: [(&str, &str); 13] = [
+const SUCCESSION: &[(&str, &str)] = &[
     ("", "in favor of"),
     ("", "in favour of"),
     ("", "is now"),
     ("migrate", "to"),
     ("migrated", "to"),
+    ("move", "to"),
     ("moved", "to"),
     ("rename", "to"),
     ("renamed", "to"),
@@ -58,6 +61,7 @@ const SUCCESSION: [(&str, &str); 13] = [
     ("replaced", "by"),
     ("replaced", "with"),
     ("switched", "to"),
+    ("upgrade", "to"),
     ("upgraded", "to"),
 ];
 /// What follows one of these, up to the end of its clause, is advised against. That it turns up in
@@ -163,7 +167,10 @@ fn plain_words(sentence: &str) -> String {
 fn phrases_in(words: &str) -> Vec<Range<usize>> {
     static PHRASES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         let links = SUCCESSION.iter().flat_map(|&(verb, link)| [verb, link]);
-        let all = links.chain(OF_THE_PAST).chain(WARNINGS).chain(DENIALS);
+        let all = links
+            .chain(OF_THE_PAST.iter().copied())
+            .chain(WARNINGS)
+            .chain(DENIALS);
         AhoCorasick::new(all.filter(|phrase| !phrase.is_empty())).ok()
     });
     let is_in_word = |c: char| c.is_alphanumeric() || "_-'".contains(c);

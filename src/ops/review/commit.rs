@@ -11,6 +11,8 @@ use crate::index::Filter;
 use crate::project::Project;
 use crate::store::{FOLDER, Stored};
 
+const WIDE_COMMIT: usize = 100;
+
 pub struct NewlyDoubted {
     pub stored: Stored,
     pub judgement: Judgement,
@@ -32,8 +34,12 @@ pub fn doubted_by(project: &Project, commit: &Commit) -> Result<Vec<NewlyDoubted
     let index = project.index();
     let mut rows = index.anchored_to(&files, &Filter::own())?;
     if index.has_citations()? {
-        let removed = project.doubts().names_removed(parent, commit.id)?;
-        let mut citing = index.citing(&removed)?;
+        // To read all the files of a wide commit costs more than to weigh every entry.
+        let mut citing = if files.len() > WIDE_COMMIT {
+            index.with_claims()?
+        } else {
+            index.citing(&project.doubts().names_removed(parent, commit.id)?)?
+        };
         citing.retain(|row| rows.iter().all(|known| known.id != row.id));
         rows.extend(citing);
     }
@@ -49,7 +55,7 @@ pub fn doubted_by(project: &Project, commit: &Commit) -> Result<Vec<NewlyDoubted
         let newly_stale = stored.entry.anchors.iter().rfind(|anchor| {
             after.check(anchor).state.is_stale() && !before.check(anchor).state.is_stale()
         });
-        if newly_stale.is_some() || judgement.doubt > project.weigh(&before, &stored).doubt {
+        if newly_stale.is_some() || project.has_doubt_grown(&stored, &before, &after, &judgement) {
             found.push(NewlyDoubted {
                 verdict: newly_stale.map(|anchor| after.check(anchor)),
                 stored,

@@ -6,33 +6,20 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::audience::Audience;
 use super::range::Range;
 use super::report::{Changed, Retired, Review};
-use super::rules::{Loss, Weakened, losses};
+use super::rules::RuleCheck;
 use super::staleness::{MadeStale, code_changes};
 use crate::anchor::Tracker;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
-use crate::doubt::rules::Change;
-use crate::git::Oid;
-use crate::model::secret::REDACTED;
 use crate::model::target::Reach;
-use crate::model::{
-    Anchor, Document, Entry, Hide, Kind, Problem, ProblemCode, Relation, Supersessions, diff,
-};
+use crate::model::{Anchor, Entry, Kind, Problem, ProblemCode, Relation, Supersessions, diff};
 use crate::project::judge::Judge;
 use crate::project::plan::TaskView;
-use crate::project::{Action, BrokenRule, Project, Revision, View, handoffs};
+use crate::project::{Action, Project, Revision, View, handoffs};
 use crate::store::{FOLDER, Loaded, Stored, name_in_store};
-
-/// Who gets to read a review.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    /// Whoever runs the command, and so can read the files.
-    User,
-    /// Everyone who can see the pull request.
-    Forge,
-}
 
 struct Comparison<'a> {
     /// The project as the change leaves it.
@@ -48,7 +35,8 @@ struct Comparison<'a> {
 
 /// `range` is `BASE`, `BASE...HEAD` or nothing.
 pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Result<Review> {
-    let Range { base, head } = Range::resolve(&project.repo, range.unwrap_or_default())?;
+    let range = Range::resolve(&project.repo, range.unwrap_or_default())?;
+    let Range { base, head, .. } = range;
     let after = project.at_commit(head)?;
     let Loaded {
         entries,
@@ -70,7 +58,6 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         }
     }
     let mut revisions = project.revisions(Some(base), head, |_| true)?;
-    let weakened_rules = comparison.weakened(base)?;
     for revision in &mut revisions {
         comparison.make_presentable(&mut revision.entry)?;
         if let Some(before) = &mut revision.before {
@@ -79,13 +66,22 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     }
 
     let mut review = Review::empty(base, head);
-    review.weakened_rules = weakened_rules;
     review.problems = comparison.problems(&unreadable);
     for revision in &revisions {
         comparison.sort_in(revision, &mut review);
     }
     comparison.find_side_effects(&revisions, &mut review)?;
-    comparison.check_rules(&mut review)?;
+    let is_in_force =
+        |stored: &&Stored| comparison.supersessions.status_of(&stored.entry).in_force();
+    let rules = RuleCheck {
+        after: &after,
+        in_force: entries.iter().filter(is_in_force).collect(),
+        touched_entries: &comparison.touched_entries,
+        touched_code: &comparison.touched_code,
+        audience,
+    };
+    review.weakened_rules = rules.weakened(base)?;
+    rules.find_broken(&range, &mut review)?;
     sort(&mut review);
 
     // What could not be read is no fault of the change, but the review may be short of it.
@@ -131,24 +127,8 @@ impl Comparison<'_> {
         Some(Problem::warning(ProblemCode::CannotTell, 1, message, remedy).at(FOLDER))
     }
 
-    /// Every entry passes through here before any of it gets into the review. That lands in logs
-    /// and comments, which outlive a commit that is rewritten to drop a credential, so even those
-    /// that are marked as harmless are hidden.
     fn make_presentable(&self, stored: &mut Stored) -> Result<()> {
-        stored.entry.hide_credentials(&stored.document, Hide::All);
-        let repo = &self.after.repo;
-        if self.audience == Audience::Forge && repo.encrypting_filter(&stored.path)?.is_some() {
-            let entry = stored.entry.clone();
-            stored.entry = Entry {
-                title: "An encrypted entry".to_owned(),
-                status: entry.status,
-                links: entry.links,
-                anchors: entry.anchors,
-                ..Entry::blank(entry.id, entry.kind)
-            };
-            stored.document = Document::read(b"").map_err(Problem::into_error)?;
-        }
-        Ok(())
+        self.audience.make_presentable(&self.after.repo, stored)
     }
 
     /// Puts an entry whose file the change touched under its heading.
@@ -253,15 +233,21 @@ impl Comparison<'_> {
             is_on_touched_file |=
                 self.touches(&anchor.at) || verdict.now.is_some_and(|now| self.touches(&now));
         }
-        let doubt = self.after.weigh(code_after, stored).doubt;
+        let judgement = self.after.weigh(code_after, stored);
+        let doubt = judgement.doubt;
         if !is_stale && !is_on_touched_file && doubt.is_none() {
             return Ok(());
         }
         let mut shown = stored.clone();
         self.make_presentable(&mut shown)?;
         let earlier = edit.map_or(Some(stored), |edit| edit.before.as_ref());
-        let is_doubted = doubt.is_some()
-            && doubt > earlier.and_then(|earlier| self.after.weigh(code_before, earlier).doubt);
+        let is_doubted = match earlier {
+            Some(earlier) => {
+                self.after
+                    .has_doubt_grown(earlier, code_before, code_after, &judgement)
+            }
+            None => doubt.is_some(),
+        };
         if is_doubted {
             let mut view = self.after.full_view(&shown);
             // The evidence against an encrypted entry would give its words away.
@@ -280,70 +266,6 @@ impl Comparison<'_> {
             review.applies.push(self.after.full_view(&shown));
         }
         Ok(())
-    }
-
-    /// The rules are those of the change's own side. Taking one away shows as `weakened`.
-    fn check_rules(&self, review: &mut Review) -> Result<()> {
-        let mut entries = Vec::from_iter(self.entries);
-        entries.retain(|stored| !stored.entry.rules.is_empty() && self.is_in_force(stored));
-        let change = Change {
-            before: &self.after.tracker().at(review.base),
-            after: self.after.tracker(),
-            files: &self.touched_code,
-        };
-        let breaches =
-            change.breaches(&Vec::from_iter(entries.iter().map(|stored| &stored.entry)))?;
-        for (stored, breaches) in entries.into_iter().zip(breaches) {
-            for mut breach in breaches {
-                let mut shown = stored.clone();
-                self.make_presentable(&mut shown)?;
-                if !shown.entry.rules.contains(&breach.rule) {
-                    REDACTED.clone_into(&mut breach.rule.pattern);
-                }
-                let broken = BrokenRule::of(&shown.entry, breach);
-                if broken.is_excused() {
-                    review.excused_rules.push(broken);
-                } else {
-                    review.broken_rules.push(broken);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// An entry loses its rules by an edit, by being deleted or made unreadable, or by another's link.
-    fn weakened(&self, base: Oid) -> Result<Vec<Weakened>> {
-        if self.touched_entries.is_empty() {
-            return Ok(Vec::new());
-        }
-        let before = self.after.at_commit(base)?;
-        let mut weakened = Vec::new();
-        for mut old in before.with_rules()? {
-            let mut same_id = self
-                .entries
-                .iter()
-                .filter(|new| new.entry.id == old.entry.id);
-            let new = same_id.find(|new| self.is_in_force(new));
-            let mut losses = losses(&old.entry, new.map(|new| &new.entry), self.after.tracker());
-            if losses.is_empty() {
-                continue;
-            }
-            self.make_presentable(&mut old)?;
-            for loss in &mut losses {
-                if let Loss::Dropped { rule } = loss
-                    && !old.entry.rules.contains(rule)
-                {
-                    REDACTED.clone_into(&mut rule.pattern);
-                }
-            }
-            let entry = before.full_view(&old);
-            weakened.push(Weakened { entry, losses });
-        }
-        Ok(weakened)
-    }
-
-    fn is_in_force(&self, stored: &Stored) -> bool {
-        self.supersessions.status_of(&stored.entry).in_force()
     }
 
     fn touches(&self, place: &str) -> bool {

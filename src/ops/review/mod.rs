@@ -1,15 +1,18 @@
 //! What a change does to the memory. `review` reads the two trees of a pull request, and never the
 //! work tree. Hooks ask the same of one commit, of what is staged, or of an agent's edit.
 
+mod audience;
 mod commit;
 mod compare;
 mod range;
 mod report;
 mod rules;
 mod staleness;
+mod uncommitted;
 
+pub use audience::Audience;
 pub use commit::{NewlyDoubted, doubted_by};
-pub use compare::{Audience, review};
-pub use report::{Changed, Retired, Review};
-pub use rules::{Loss, Weakened, broken_by_staged, broken_in_files};
+pub use compare::review;
+pub use report::{Changed, Loss, Retired, Review, Weakened};
 pub use staleness::CodeChange;
+pub use uncommitted::{broken_in_files, check_staged_code};

@@ -9,6 +9,8 @@ use crate::git::{Oid, Repo};
 pub struct Range {
     /// Where the change left the branch that it is for.
     pub base: Oid,
+    /// Where that branch is now.
+    pub base_tip: Oid,
     pub head: Oid,
 }
 
@@ -29,7 +31,11 @@ impl Range {
             named => repo.resolve(named)?,
         };
         match repo.merge_base(base_tip, head)? {
-            Some(base) => Ok(Range { base, head }),
+            Some(base) => Ok(Range {
+                base,
+                base_tip,
+                head,
+            }),
             None => Err(nothing_in_common(repo)),
         }
     }

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::rules::Weakened;
 use super::staleness::MadeStale;
 use crate::git::Oid;
-use crate::model::{EntryId, Problem};
+use crate::model::{EntryId, Problem, Rule};
 use crate::project::plan::TaskView;
 use crate::project::{BrokenRule, View};
 
@@ -17,6 +16,9 @@ pub struct Review {
     /// The entries whose rules reach less far than they did.
     pub weakened_rules: Vec<Weakened>,
     pub broken_rules: Vec<BrokenRule>,
+    /// A warning among the problems says why.
+    #[serde(skip)]
+    pub are_rules_unchecked: bool,
     /// Those that a marker in the code excuses.
     pub excused_rules: Vec<BrokenRule>,
     /// The entries that are in more doubt than they were, the most doubtful first.
@@ -59,6 +61,27 @@ pub struct Retired {
     pub diff: Option<String>,
 }
 
+#[derive(Serialize)]
+pub struct Weakened {
+    /// As it was before the change.
+    #[serde(flatten)]
+    pub entry: View,
+    pub losses: Vec<Loss>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub enum Loss {
+    /// The entry is deleted, retired, unreadable or only proposed.
+    Retired,
+    /// The pattern is gone, or has become another.
+    Dropped { rule: Rule },
+    /// Its rules no longer reach this place.
+    Unanchored { at: String },
+    /// It had no anchors, and so its rules reached every file.
+    Narrowed,
+}
+
 impl Review {
     /// The entries that the change made likely wrong.
     pub fn likely_wrong(&self) -> impl Iterator<Item = &View> {
@@ -72,6 +95,7 @@ impl Review {
             head,
             weakened_rules: Vec::new(),
             broken_rules: Vec::new(),
+            are_rules_unchecked: false,
             excused_rules: Vec::new(),
             doubted: Vec::new(),
             added: Vec::new(),

@@ -37,7 +37,7 @@ pub struct Changed {
 }
 
 impl Commit {
-    /// Commits if that was asked for, and brings the views' standing up to date.
+    /// Commits if that was asked for, and brings the views' standing and doubt up to date.
     pub fn run<'a>(
         &self,
         project: &Project,
@@ -58,7 +58,18 @@ impl Commit {
         let after = environment::open_here()?;
         for view in views {
             match after.find(&view.path) {
-                Ok(stored) => view.standing = after.standing(&stored),
+                Ok(stored) => {
+                    view.standing = after.standing(&stored);
+                    let judgement = after.weigh(after.tracker(), &stored);
+                    if judgement.doubt > view.judgement.doubt {
+                        ui.note(format!(
+                            "{} was committed without the change of the code that it is about, and so \
+                             is in doubt. Commit that code, and then confirm the entry.",
+                            view.name()
+                        ));
+                    }
+                    view.judgement = judgement;
+                }
                 // The command may have deleted the entry. The commit is made in any case.
                 Err(error) => log::debug!("{} keeps its standing: {error:#}", view.path),
             }

@@ -53,7 +53,7 @@ impl Review {
             Finding::Invalid => review.problems.iter().any(|problem| problem.is_error()),
             Finding::Stale => !review.made_stale.is_empty(),
             Finding::Likely => review.likely_wrong().next().is_some(),
-            Finding::Rules => !review.broken_rules.is_empty(),
+            Finding::Rules => review.are_rules_unchecked || !review.broken_rules.is_empty(),
         }));
         match self.format {
             Format::Text => ui.page(&review)?,

@@ -89,7 +89,10 @@ fn doubted(Affected { view, changes }: &Affected<'_>) -> Vec<Annotation> {
     let place = view.judgement.place.clone();
     let place = place.or_else(|| changes.iter().find_map(|change| place_of(&change.verdict)));
     let possible = "This may no longer hold";
-    if let Some(evidence) = view.judgement.likely() {
+    if view.judgement.is_rule_broken {
+        // The broken rule has its own note.
+        Vec::new()
+    } else if let Some(evidence) = view.judgement.likely() {
         vec![annotation("This is now likely wrong", place, evidence)]
     } else if let Some(evidence) = view.possible_doubt() {
         vec![annotation(possible, place, evidence)]

@@ -111,7 +111,8 @@ impl Report for Review {
                 each.render(page);
             }
         }
-        if !self.made_stale.is_empty() || !self.doubted.is_empty() {
+        let mut stale = self.made_stale.iter().map(|stale| &stale.entry);
+        if stale.any(|view| !view.is_stale_but_sound()) || !self.doubted.is_empty() {
             page.note(WHAT_TO_DO);
         }
         for excused in section(page, EXCUSED, &self.excused_rules) {

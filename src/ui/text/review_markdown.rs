@@ -256,7 +256,10 @@ impl Item {
         };
         let confirm = span(&Command::memory("confirm").value(&view.id).to_string());
         let mut item = Item::with_text(view);
-        item.line += &format!(": {what} If it still holds, run {confirm}.");
+        item.line += &format!(": {what}");
+        if !view.judgement.is_rule_broken {
+            item.line += &format!(" If it still holds, run {confirm}.");
+        }
         let diff: String = changes
             .iter()
             .filter_map(|change| change.diff.as_deref())

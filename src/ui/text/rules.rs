@@ -1,7 +1,7 @@
 //! Rules in words, for every reader. `code` is how that reader is shown a pattern, a place or a line.
 
 use super::{BAD, FAINT, Page, WARNING};
-use crate::base::text::clip;
+use crate::base::text::{clip, one_line};
 use crate::model::rule::EXCUSE_MARKER;
 use crate::model::{Rule, RuleKind};
 use crate::ops::review::Loss;
@@ -34,9 +34,13 @@ pub fn breach(broken: &BrokenRule, code: Code) -> String {
 
 pub fn loss(loss: &Loss, rules: &[Rule], code: Code) -> String {
     match loss {
+        Loss::Retired if rules.is_empty() => "It is no longer in force.".to_owned(),
         Loss::Retired => {
             let rules = Vec::from_iter(rules.iter().map(|each| rule(each, code)));
-            format!("It is no longer in force. It {}.", rules.join(", and "))
+            format!(
+                "It is no longer in force, so it no longer {}.",
+                rules.join(" or ")
+            )
         }
         Loss::Dropped { rule: dropped } => format!("It no longer {}.", rule(dropped, code)),
         Loss::Unanchored { at } => format!("Its rules no longer apply to {}.", code(at)),
@@ -47,13 +51,15 @@ pub fn loss(loss: &Loss, rules: &[Rule], code: Code) -> String {
 }
 
 pub fn how_to_excuse(id: &str) -> String {
-    format!("If it has to be so, say why in a comment on that line: {EXCUSE_MARKER} {id} REASON")
+    format!(
+        "If it has to be so, put `{EXCUSE_MARKER} {id}` and your reason in a comment on that line."
+    )
 }
 
 impl Page {
     /// The place, the entry, what was done, and the entry's reason or the excuse.
     pub fn broken_rule(&mut self, broken: &BrokenRule) -> &mut Page {
-        let (file, line) = (&broken.breach.file, broken.breach.line);
+        let (file, line) = (one_line(&broken.breach.file), broken.breach.line);
         let style = if broken.is_excused() { WARNING } else { BAD };
         self.put(style, format!("{file}:{line}"))
             .text(format!(": {}", clip(&broken.title, 200)))

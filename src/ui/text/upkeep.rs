@@ -104,8 +104,10 @@ impl Report for Stale {
             page.note(reason);
         }
         let is_doubted = |listed: &StaleEntry| listed.entry.judgement.doubt.is_some();
-        if states.iter().any(|state| state.is_stale()) || self.entries.iter().any(is_doubted) {
+        if self.entries.iter().any(is_doubted) {
             page.note(WHAT_TO_DO);
+        } else if states.iter().any(|state| state.is_stale()) {
+            page.note("None is in doubt. To renew its fingerprint: git memory confirm ENTRY");
         }
         if states.contains(&State::Moved) {
             page.note("To follow the code that only moved: git memory stale --fix");

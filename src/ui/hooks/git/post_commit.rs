@@ -63,6 +63,9 @@ fn name_doubted(project: &Project, commit: &Commit, page: &mut Page) -> Result<(
                 .indented(judgement.evidence.as_deref().unwrap_or_default()),
         };
     }
+    if let more @ 1.. = stale.len().saturating_sub(NAMED_ENTRIES) {
+        page.line(format!("  and {more} more"));
+    }
     page.line("  See how with `git memory stale -p`. If one still holds: git memory confirm ENTRY");
     Ok(())
 }

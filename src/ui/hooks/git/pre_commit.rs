@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::base::text::count;
+use crate::doubt::rules::MAX_BREACHES;
 use crate::git::Change;
 use crate::ops::{review, upkeep};
 use crate::project::Project;
@@ -43,12 +44,20 @@ fn check_rules(project: &Project, staged: &[Change], page: &mut Page) -> Result<
     if project.repo.is_replaying() && !is_enforced {
         return Ok(false);
     }
-    let mut broken = review::broken_by_staged(project, staged)?;
-    broken.retain(|each| !each.is_excused());
+    let checked = review::check_staged_code(project, staged, is_enforced)?;
+    for cause in checked.unreadable.iter().take(SHOWN_BREACHES) {
+        page.line(format!(
+            "git memory: cannot tell whether the commit keeps the rules: {cause}"
+        ));
+    }
+    let broken = checked.broken;
     let Some(first) = broken.first() else {
         return Ok(false);
     };
-    let places = count(broken.len(), "place");
+    let mut places = count(broken.len(), "place");
+    if broken.len() >= MAX_BREACHES {
+        places += " or more";
+    }
     page.line(format!(
         "git memory: this commit breaks a rule in {places}:"
     ));

@@ -1,0 +1,37 @@
+//! What a review may show of an entry.
+
+use anyhow::Result;
+
+use crate::git::Repo;
+use crate::model::{Document, Entry, Hide, Problem};
+use crate::store::Stored;
+
+/// Who gets to read a review.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// Whoever runs the command, and so can read the files.
+    User,
+    /// Everyone who can see the pull request.
+    Forge,
+}
+
+impl Audience {
+    /// Every entry passes through here before any of it gets into the review. That lands in logs
+    /// and comments, which outlive a commit that is rewritten to drop a credential, so even those
+    /// that are marked as harmless are hidden.
+    pub(super) fn make_presentable(self, repo: &Repo, stored: &mut Stored) -> Result<()> {
+        stored.entry.hide_credentials(&stored.document, Hide::All);
+        if self == Audience::Forge && repo.encrypting_filter(&stored.path)?.is_some() {
+            let entry = stored.entry.clone();
+            stored.entry = Entry {
+                title: "An encrypted entry".to_owned(),
+                status: entry.status,
+                links: entry.links,
+                anchors: entry.anchors,
+                ..Entry::blank(entry.id, entry.kind)
+            };
+            stored.document = Document::read(b"").map_err(Problem::into_error)?;
+        }
+        Ok(())
+    }
+}
