@@ -1,8 +1,8 @@
 //! Which commit wrote each version of each entry's file.
 //!
-//! To ask history for one file is to walk back to its commit, and a recall shows ten old entries. So
-//! the store's history is walked once for all of them, and after that only what is new. Nothing is
-//! taken out again: what a commit did stays true on every branch.
+//! To ask history for one file is to walk back to its commit, and a recall shows ten old entries.
+//! So the store's history is walked once for all of them, and after that only what is new. Nothing
+//! is taken out again: what a commit did stays true on every branch.
 
 use std::cell::RefCell;
 use std::collections::HashSet;

@@ -305,7 +305,8 @@ fn newly_superseded(revisions: &[Revision]) -> HashSet<&str> {
     targets
 }
 
-/// The most doubtful come first. Of what is added, decisions come first and handoffs last. Otherwise the oldest comes first.
+/// The most doubtful come first. Of what is added, decisions come first and handoffs last.
+/// Otherwise the oldest comes first.
 fn sort(review: &mut Review) {
     review
         .doubted

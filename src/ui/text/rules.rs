@@ -1,4 +1,5 @@
-//! Rules in words, for every reader. `code` is how that reader is shown a pattern, a place or a line.
+//! Rules in words, for every reader. `code` is how that reader is shown a pattern, a place or a
+//! line.
 
 use super::{BAD, FAINT, Page, WARNING};
 use crate::base::text::{clip, one_line};
