@@ -47,6 +47,7 @@ mod versions;
 pub use lang::typed::{abbreviates, spelled};
 pub use lines::words;
 pub use passage::{Line, Passage};
+pub use reading::Version;
 pub use snapshot::Snapshot;
 pub use source::code_in;
 pub use tracker::Tracker;

@@ -8,6 +8,7 @@ use super::outline::{Symbol, is_parent, short_name};
 use super::source::Source;
 use super::syntax::Syntax;
 use crate::base::text::{digest, one_line};
+use crate::model::line_sum::LineSum;
 
 /// In lower case, and without the sign of a comment.
 const DEPRECATION_MARKS: [&str; 5] = [
@@ -73,6 +74,11 @@ impl Passage {
     pub fn code_lines(&self) -> impl Iterator<Item = Line<'_>> {
         let lines = self.lines_of(self.source.code());
         lines.filter(|line| !line.text.trim().is_empty())
+    }
+
+    /// Of its code. A comment counts as a blank line.
+    pub fn line_sum(&self) -> LineSum {
+        LineSum::of_neighbours(self.lines_of(self.source.code()).map(|line| line.text))
     }
 
     /// Every line as it is written. It may hold a credential, so only [`Line::shown`] may be shown.

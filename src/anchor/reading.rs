@@ -18,6 +18,14 @@ use crate::git::{FileKind, Oid};
 use crate::model::target::{Part, Reach, Target, glob_folder};
 use crate::model::{Anchor, Location};
 
+/// An anchor's code as one snapshot has it.
+pub struct Version {
+    pub code: Passage,
+    /// The fingerprint that a new anchor on it would get.
+    pub hash: String,
+    pub is_unchanged: bool,
+}
+
 impl Tracker {
     /// The commit from which its history runs back.
     pub fn tip(&self) -> Option<Oid> {
@@ -75,6 +83,15 @@ impl Tracker {
         Ok(self.located(anchor, place)?.map(passage_of))
     }
 
+    /// As `passage_at`, with how it compares to the anchor.
+    pub fn version_at(&self, anchor: &Anchor, place: &str) -> Result<Option<Version>> {
+        Ok(self.located(anchor, place)?.map(|located| Version {
+            hash: located.place.fingerprint().to_string(),
+            is_unchanged: located.is_unchanged(),
+            code: passage_of(located),
+        }))
+    }
+
     /// A commit that has an anchor's code just as it was fingerprinted, and that code. `likeliest`
     /// is tried before history is searched.
     pub fn original(
@@ -105,6 +122,11 @@ impl Tracker {
     /// The newest commit that changed a path, if history has any.
     pub fn last_change(&self, tip: Oid, path: &str) -> Result<Option<Oid>> {
         self.history.last_change(tip, &[path])
+    }
+
+    /// The newest commit that has these files as none of its parents does.
+    pub fn last_change_of_any(&self, tip: Oid, paths: &[&str]) -> Result<Option<Oid>> {
+        self.history.last_change(tip, paths)
     }
 
     /// The newest change of these files that `did_it` accepts, given the code before and after.

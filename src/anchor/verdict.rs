@@ -42,7 +42,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(at: &str, state: State) -> Verdict {
+    pub fn new(at: &str, state: State) -> Verdict {
         Verdict {
             at: at.to_owned(),
             state,

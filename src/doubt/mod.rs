@@ -5,6 +5,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
+//! | Which code it was last confirmed for | `confirmed` |
 //! | When an entry was written | `written`, with `ledger` |
 //! | What became of its anchored code | `anchored`, with `comparison`, `constants` and `relevance` |
 //! | What became of the things that it cites, anywhere | `cited`, with `vocabulary` |
@@ -14,6 +15,7 @@ mod anchored;
 mod blame;
 mod cited;
 mod comparison;
+mod confirmed;
 mod constants;
 mod evidence;
 mod ledger;
@@ -25,7 +27,6 @@ mod written;
 use std::rc::Rc;
 
 use anyhow::Result;
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::anchor::{State, Tracker, Verdict};
@@ -35,6 +36,7 @@ use crate::git::{Oid, Repo};
 use crate::model::claims::Claim;
 use crate::model::secret;
 use crate::store::{Scope, Stored};
+pub use confirmed::Subject;
 use ledger::Ledger;
 use rules::Holding;
 use vocabulary::Vocabulary;
@@ -84,6 +86,7 @@ struct Finding {
 struct Case<'a> {
     doubts: &'a Doubts,
     tracker: &'a Tracker,
+    /// With the fingerprints that its confirmations give it.
     stored: &'a Stored,
     claims: &'a [Claim],
     written: Written,
@@ -98,19 +101,14 @@ impl Doubts {
         }
     }
 
-    /// `saved` is when the entry's file was last written to the disk. Whatever fails on the way
-    /// is given as unchecked, and the anchors' verdicts then decide alone.
-    pub fn weigh(
-        &self,
-        tracker: &Tracker,
-        stored: &Stored,
-        saved: Option<DateTime<Utc>>,
-    ) -> Judgement {
+    /// Whatever fails on the way is given as unchecked, and the anchors' verdicts then decide alone.
+    pub fn weigh(&self, tracker: &Tracker, subject: &Subject<'_>) -> Judgement {
         // A brain's entries are about other projects' code.
-        if stored.scope == Scope::Brain || !stored.entry.status.in_force() {
+        if subject.stored.scope == Scope::Brain || !subject.stored.entry.status.in_force() {
             return Judgement::default();
         }
-        self.try_to_weigh(tracker, stored, saved)
+        let stored = subject.as_confirmed(tracker);
+        self.try_to_weigh(tracker, subject, &stored)
             .unwrap_or_else(|error| {
                 log::warn!("cannot weigh {}: {error:#}", stored.entry.id);
                 let mut verdicts = stored.entry.anchors.iter().map(|each| tracker.check(each));
@@ -136,19 +134,18 @@ impl Doubts {
     pub fn anchored_since(
         &self,
         tracker: &Tracker,
-        stored: &Stored,
-        saved: Option<DateTime<Utc>>,
+        subject: &Subject<'_>,
     ) -> Result<Vec<Option<Oid>>> {
-        let written = self.written(tracker, stored, &[], saved)?;
+        let written = self.written(tracker, subject, &[])?;
         let since = |position| Some(written.anchored(position)?.0);
-        Ok((0..stored.entry.anchors.len()).map(since).collect())
+        Ok((0..subject.stored.entry.anchors.len()).map(since).collect())
     }
 
     fn try_to_weigh(
         &self,
         tracker: &Tracker,
+        subject: &Subject<'_>,
         stored: &Stored,
-        saved: Option<DateTime<Utc>>,
     ) -> Result<Judgement> {
         let vouched_for = match rules::holding(tracker, &stored.entry)? {
             Holding::Broken(pattern) => return Ok(Judgement::of_broken_rule(pattern)),
@@ -164,7 +161,7 @@ impl Doubts {
             tracker,
             stored,
             claims: &claims,
-            written: self.written(tracker, stored, &claims, saved)?,
+            written: self.written(tracker, subject, &claims)?,
         };
         let mut finding = case.of_anchors(&vouched_for)?;
         if !finding.as_ref().is_some_and(Finding::is_likely) {

@@ -1,8 +1,7 @@
 //! When each sentence and each anchor of an entry was written or last confirmed. The code of that
 //! commit is what the entry was true of.
 //!
-//! It is read from history, so nothing has to be stored, and a new tag or one more paragraph does
-//! not vouch for the rest.
+//! It is read from history, so a new tag or one more paragraph does not vouch for the rest.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -10,8 +9,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use super::Doubts;
 use super::ledger::Held;
+use super::{Doubts, Subject};
 use crate::anchor::Tracker;
 use crate::git::{File, FileKind, Oid, PathWalk};
 use crate::model::claims::Claim;
@@ -30,6 +29,15 @@ pub struct Written {
     claim_ages: Vec<usize>,
     /// The same for each anchor, with the place that it named then.
     anchor_ages: Vec<(usize, Location)>,
+}
+
+/// When an entry's confirmations were made.
+enum Confirmed {
+    Never,
+    /// The first commit that has all of them, and the entry's file there.
+    In(Oid, Option<Oid>),
+    /// When they were last saved, if the disk says.
+    Uncommitted(Option<DateTime<Utc>>),
 }
 
 /// Some claims, and the commit whose code they were made about.
@@ -110,14 +118,13 @@ fn earlier_form<'a>(
 }
 
 impl Doubts {
-    /// `saved` is when the entry's file was last written to the disk.
     pub(super) fn written(
         &self,
         tracker: &Tracker,
-        stored: &Stored,
+        subject: &Subject<'_>,
         claims: &[Claim],
-        saved: Option<DateTime<Utc>>,
     ) -> Result<Written> {
+        let stored = subject.stored;
         let entry = &stored.entry;
         let mut written = Written {
             commits: vec![None],
@@ -127,6 +134,21 @@ impl Doubts {
         let Some(tip) = tracker.tip() else {
             return Ok(written);
         };
+        let own_blob = self.repo.blob_id(&stored.document.to_bytes());
+        let confirmed_in = match self.confirmed(tracker, tip, subject)? {
+            Confirmed::Never | Confirmed::In(_, None) => None,
+            Confirmed::In(commit, blob) if blob == own_blob => {
+                written.commits[0] = Some(commit);
+                return Ok(written);
+            }
+            Confirmed::In(commit, Some(blob)) => Some((commit, blob)),
+            Confirmed::Uncommitted(saved) => {
+                if let Some(saved) = saved {
+                    written.commits[0] = self.first_commit_after(tracker, tip, saved)?;
+                }
+                return Ok(written);
+            }
+        };
         let mut next = None;
         if stored.scope == Scope::Project {
             next = self.repo.find(tip, &stored.path)?.map(|file| Held {
@@ -135,12 +157,11 @@ impl Doubts {
                 blob: file.id,
             });
         }
-        let own_blob = self.repo.blob_id(&stored.document.to_bytes());
         if let Some(committed) = next.take_if(|held| Some(held.blob) == own_blob) {
             let writing = self.ledger.writing(tracker, &committed)?;
             written.commits[0] = writing.as_ref().map(|writing| writing.commit);
             next = writing.and_then(|writing| writing.earlier);
-        } else if let Some(saved) = saved {
+        } else if let Some(saved) = subject.store.saved(&stored.name) {
             written.commits[0] = self.first_commit_after(tracker, tip, saved)?;
         }
 
@@ -151,10 +172,36 @@ impl Doubts {
             && !newer.confirms(&older)
             && let Some(writing) = self.ledger.writing(tracker, &held)?
         {
+            if let Some((commit, _)) = confirmed_in.filter(|&(_, blob)| blob == held.blob) {
+                written.add(commit, &older, entry, claims);
+                break;
+            }
             written.add(writing.commit, &older, entry, claims);
             (newer, next) = (Cow::Owned(older), writing.earlier);
         }
         Ok(written)
+    }
+
+    /// Confirmations from two branches vouch for the commit that joined them.
+    fn confirmed(&self, tracker: &Tracker, tip: Oid, subject: &Subject<'_>) -> Result<Confirmed> {
+        let Subject { stored, store, .. } = subject;
+        let names = subject.confirmations.iter().map(|each| &each.name);
+        let paths = Vec::from_iter(names.clone().map(|name| store.path(name)));
+        if paths.is_empty() {
+            return Ok(Confirmed::Never);
+        }
+        for path in &paths {
+            if stored.scope != Scope::Project || self.repo.find(tip, path)?.is_none() {
+                let saved = names.chain([&stored.name]).map(|name| store.saved(name));
+                return Ok(Confirmed::Uncommitted(saved.max().flatten()));
+            }
+        }
+        let paths = Vec::from_iter(paths.iter().map(String::as_str));
+        let Some(commit) = tracker.last_change_of_any(tip, &paths)? else {
+            return Ok(Confirmed::Never);
+        };
+        let file = self.repo.find(commit, &stored.path)?;
+        Ok(Confirmed::In(commit, file.map(|file| file.id)))
     }
 
     /// `None` if that version was no entry.

@@ -1,14 +1,18 @@
 //! Differences between two texts, for people to read. None shows a credential.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
+use crate::base::text::count;
 use crate::model::encoding::unix_lines;
 use crate::model::secret;
 
 /// Past this a diff gets coarser, which keeps huge unlike texts from stalling a command.
 const PATIENCE: Duration = Duration::from_secs(1);
+const SHORT_LINES: usize = 16;
 
 /// Lines are compared as they are and shown without credentials, so one whose credential changed is
 /// still listed.
@@ -33,6 +37,42 @@ pub fn unified(old: &str, new: &str) -> String {
         }
     }
     patch
+}
+
+/// The changes of a unified diff that `bearing` rates highest, in their order and each with a line
+/// of context, up to about a screen. A last line counts the rest.
+pub fn shortened(patch: &str, bearing: impl Fn(&str) -> usize) -> String {
+    let lines = Vec::from_iter(patch.lines());
+    let is_change = |line: &&str| line.starts_with(['+', '-']);
+    let mut runs = Vec::new();
+    let mut start = 0;
+    for run in lines.chunk_by(|a, b| is_change(a) == is_change(b)) {
+        if run.first().is_some_and(is_change) {
+            runs.push((bearing(&run.join("\n")), start..start + run.len()));
+        }
+        start += run.len();
+    }
+    runs.sort_by_key(|(rating, _)| Reverse(*rating));
+    let mut shown = BTreeSet::new();
+    for (_, run) in runs {
+        let around = run.start.saturating_sub(1)..lines.len().min(run.end + 1);
+        if shown.is_empty() || shown.len() + around.len() <= SHORT_LINES {
+            shown.extend(around.take(SHORT_LINES));
+        }
+    }
+    shown.retain(|&at| !lines[at].starts_with('@'));
+    let mut text = String::new();
+    for &at in &shown {
+        if !text.is_empty() && !shown.contains(&(at - 1)) {
+            text += "@@\n";
+        }
+        text += &format!("{}\n", lines[at]);
+    }
+    let hidden = (0..lines.len()).filter(|at| is_change(&lines[*at]) && !shown.contains(at));
+    if let hidden @ 1.. = hidden.count() {
+        text += &format!("@@ and {}\n", count(hidden, "more changed line"));
+    }
+    text
 }
 
 fn lines_of(text: &str) -> Vec<&str> {
@@ -116,6 +156,15 @@ fn each_line_between(open: &str, text: &str, close: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shortened_diff_keeps_the_change_that_bears_on_the_claim() {
+        let patch = format!("@@\n a\n{} b\n c\n d\n-limit\n e\n f\n", "+x\n".repeat(20));
+        assert_eq!(
+            shortened(&patch, |run| run.matches("limit").count()),
+            " d\n-limit\n e\n@@ and 20 more changed lines\n"
+        );
+    }
 
     #[test]
     fn only_changed_lines_are_shown_with_neighbouring_words_as_one_change() {

@@ -12,6 +12,7 @@ use super::{
     Entry, EntryId, Kind, MAX_BYTES, MAX_FRONT_MATTER_BYTES, Problem, Status, date, markdown,
     secret,
 };
+use crate::base::remedy::{Command, remedy};
 use crate::model::ProblemCode;
 
 #[derive(Clone, Debug)]
@@ -77,7 +78,15 @@ impl Document {
             ));
         }
         if let Some(line) = yaml.lines().position(markdown::is_conflict_marker) {
-            return Err(conflict(first_line + line));
+            let mut problem = conflict(first_line + line);
+            if yaml.contains(" hash: ") || yaml.contains("\nconfirmed: ") {
+                problem.remedy = remedy![
+                    "if both sides only confirmed it, ",
+                    Command::memory("check --fix"),
+                    " mends this; otherwise resolve the conflict"
+                ];
+            }
+            return Err(problem);
         }
         document.fields = super::lenient::parse_front_matter(yaml, first_line)?;
         if !matches!(document.fields.value, Value::Map(_) | Value::Null) {

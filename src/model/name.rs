@@ -83,6 +83,11 @@ pub fn is_entry(name: &str) -> bool {
         && !name.eq_ignore_ascii_case("README.md")
 }
 
+/// Whether a path from the store's root is an entry's or a confirmation's.
+pub fn is_memory(name: &str) -> bool {
+    is_entry(name) || super::confirmation::entry_of(name).is_some()
+}
+
 /// A title as a user typed it, on one line.
 pub fn clean_title(typed: &str) -> anyhow::Result<String> {
     let title = one_line(typed);

@@ -60,10 +60,13 @@ impl Project {
             Some(commit) => self.repo.find(commit, path),
             None => Ok(None),
         };
-        let committed = held_by(self.head())?;
-        if held_by(self.fork_point()?.or(self.head()))? != committed {
-            return Ok(true);
-        }
+        let is_committed = held_by(self.fork_point()?.or(self.head()))? != held_by(self.head())?;
+        Ok(is_committed || self.is_edited(path)?)
+    }
+
+    /// Whether a file in the work tree differs from the last commit's.
+    pub fn is_edited(&self, path: &str) -> Result<bool> {
+        let committed = self.committed_file(path)?;
         if self.at.is_some() || committed.is_some_and(|file| file.kind != FileKind::File) {
             return Ok(false);
         }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Project;
 use crate::base::remedy::{Command, remedy};
 use crate::git::{Ignored, StandIn};
-use crate::model::{Problem, ProblemCode, name};
+use crate::model::{Problem, ProblemCode, confirmation, name};
 use crate::store::{CONFIG, FOLDER, name_in_store};
 
 impl Project {
@@ -40,7 +40,7 @@ impl Project {
     pub fn ignored_by_accident(&self) -> Result<Vec<Ignored>> {
         let mut paths = self.repo.ignored_files(FOLDER)?;
         paths.retain(|path| {
-            name_in_store(path).is_some_and(|name| name == CONFIG || name::is_entry(name))
+            name_in_store(path).is_some_and(|name| name == CONFIG || name::is_memory(name))
         });
         let mut ignored = self.repo.ignored(&paths)?;
         ignored.retain(is_accident);
@@ -67,8 +67,9 @@ impl Project {
 fn is_accident(ignored: &Ignored) -> bool {
     let is_about_store =
         ignored.pattern.contains(FOLDER) || name_in_store(&ignored.source).is_some();
+    let name = name_in_store(&ignored.path).unwrap_or_default();
     let is_named_by_us =
-        name::id_in(&ignored.path).is_some() || name_in_store(&ignored.path) == Some(CONFIG);
+        name::id_in(name).is_some() || name == CONFIG || confirmation::entry_of(name).is_some();
     is_named_by_us && !is_about_store
 }
 

@@ -49,13 +49,18 @@ impl Project {
     }
 
     /// The entries in force whose anchors' verdicts are `wanted`. The files of the others are not
-    /// read.
+    /// read, unless they have confirmations.
     pub fn anchored_where(
         &self,
         mut wanted: impl FnMut(&[Verdict]) -> bool,
     ) -> Result<Vec<Stored>> {
         let mut rows = Vec::new();
-        for Anchored { row, anchors } in self.index().anchored()? {
+        for Anchored { row, mut anchors } in self.index().anchored()? {
+            if self.may_be_confirmed(&row)
+                && let Some(stored) = self.load(&row)
+            {
+                anchors.clone_from(&self.as_confirmed(self.tracker(), &stored).entry.anchors);
+            }
             let verdicts: Vec<Verdict> = anchors
                 .iter()
                 .map(|anchor| self.tracker().check(anchor))

@@ -2,6 +2,7 @@
 
 pub mod brain;
 mod branch;
+mod confirmed;
 pub mod handoffs;
 pub mod hooks;
 mod ignored;
@@ -40,6 +41,7 @@ use crate::model::Problem;
 use crate::store::{Config, Scope, Store};
 
 pub use brain::{BRAIN_SETTING, Brain};
+pub use confirmed::ConfirmationView;
 pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};

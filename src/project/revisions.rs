@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Project;
 use crate::git::{Change, Commit, File, FileKind, Oid};
+use crate::model::confirmation::{self, Confirmation};
 use crate::model::{Entry, ProblemCode, date, diff, name};
 use crate::store::{FOLDER, Store, Stored, name_in_store};
 
@@ -16,19 +17,22 @@ const SHOWN_FILES: usize = 50;
 pub enum Action {
     Added,
     Changed,
-    /// Its anchors were renewed, and its text is untouched.
+    /// Someone said that it still holds, and its text is untouched.
     Confirmed,
     Retired,
     Restored,
     Deleted,
 }
 
+#[derive(Clone)]
 pub struct Revision {
     pub action: Action,
     /// As it ended; if deleted, as it last was.
     pub entry: Stored,
     /// As it began, if it was changed and that version can be read.
     pub before: Option<Stored>,
+    /// Those that the change brought for it.
+    pub confirmations: Vec<Confirmation>,
 }
 
 /// A commit as commands show it.
@@ -65,6 +69,7 @@ impl Project {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Revision>> {
         let mut changes = self.repo.diff(old, Some(new), |top| top == FOLDER)?;
+        let confirmations = self.added_confirmations(&changes);
         changes.retain(|change| {
             name_in_store(&change.path).is_some_and(name::is_entry) && wanted(&change.path)
         });
@@ -94,15 +99,71 @@ impl Project {
                     action: Action::Changed,
                     entry: *after,
                     before: None,
+                    confirmations: Vec::new(),
                 },
             });
+        }
+        for confirmation in confirmations {
+            if wanted(&self.shared().path(&confirmation.file)) {
+                self.attach(confirmation, new, &mut revisions)?;
+            }
         }
         revisions.extend(deleted.into_iter().map(|entry| Revision {
             action: Action::Deleted,
             entry,
             before: None,
+            confirmations: Vec::new(),
         }));
         Ok(revisions)
+    }
+
+    /// Oldest first. One that cannot be read is for `check` to report.
+    fn added_confirmations(&self, changes: &[Change]) -> Vec<Confirmation> {
+        let mut added = Vec::new();
+        for change in changes {
+            if let (Some(id), Some(name)) = (change.new, name_in_store(&change.path))
+                && confirmation::entry_of(name).is_some()
+                && let Ok(Some(found)) =
+                    self.store_of_file(&change.path, id).load_confirmation(name)
+                && found.keeps.is_empty()
+            {
+                added.push(found);
+            }
+        }
+        added.sort_by_key(|each| each.date);
+        added
+    }
+
+    /// Gives a confirmation to its entry's revision. If the entry's own file is as it was, that is
+    /// a new one.
+    fn attach(&self, added: Confirmation, commit: Oid, all: &mut Vec<Revision>) -> Result<()> {
+        let id = confirmation::entry_of(&added.name).unwrap_or_default();
+        if let Some(revision) = all.iter_mut().find(|it| it.entry.entry.id == *id) {
+            let is_same = |before: &Stored| says_the_same(&before.entry, &revision.entry.entry);
+            if revision.action == Action::Changed && revision.before.as_ref().is_some_and(is_same) {
+                revision.action = Action::Confirmed;
+            }
+            revision.confirmations.push(added);
+            return Ok(());
+        }
+        let path = self.shared().path(&added.file);
+        let blob = self.repo.find(commit, &path)?.map(|file| file.id);
+        if let Version::Entry(stored) = self.version(&path, blob)
+            && stored.entry.id == *id
+        {
+            all.push(Revision {
+                action: Action::Confirmed,
+                before: Some(Stored::clone(&stored)),
+                entry: *stored,
+                confirmations: vec![added],
+            });
+        }
+        Ok(())
+    }
+
+    fn store_of_file(&self, path: &str, id: Oid) -> Store {
+        let (path, kind) = (path.to_owned(), FileKind::File);
+        Store::of_files(&self.repo, vec![File { path, id, kind }])
     }
 
     pub fn commit_view(&self, commit: &Commit) -> CommitView {
@@ -142,12 +203,7 @@ impl Project {
         let (Some(id), Some(name)) = (blob, name_in_store(path)) else {
             return Version::NoEntry;
         };
-        let file = File {
-            path: path.to_owned(),
-            id,
-            kind: FileKind::File,
-        };
-        match Store::of_files(&self.repo, vec![file]).load(name) {
+        match self.store_of_file(path, id).load(name) {
             Ok(Some(stored)) => Version::Entry(Box::new(stored)),
             Err(problem) if problem.code == ProblemCode::Unreadable => {
                 let question = format!("what a commit did to {path}");
@@ -208,17 +264,22 @@ impl Revision {
             },
             entry: after,
             before,
+            confirmations: Vec::new(),
         }
     }
 
-    /// The file's change as a unified diff.
+    /// The file's change as a unified diff, and then its new confirmations.
     pub fn patch(&self) -> String {
         let text = self.entry.document.source();
-        match &self.before {
+        let mut patch = match &self.before {
             Some(before) => diff::unified(before.document.source(), text),
             None if self.action == Action::Deleted => diff::unified(text, ""),
             None => diff::unified("", text),
+        };
+        for confirmation in &self.confirmations {
+            patch += &diff::unified("", &confirmation.text());
         }
+        patch
     }
 }
 

@@ -52,7 +52,8 @@ impl Project {
     fn with_binding_rules(&self, rows: &[Row]) -> Vec<Stored> {
         let mut entries = self.load_all(rows);
         entries.retain(|stored| !stored.entry.binding_rules().is_empty());
-        entries
+        let confirmed = |stored| self.as_confirmed(self.tracker(), stored).into_owned();
+        entries.iter().map(confirmed).collect()
     }
 }
 

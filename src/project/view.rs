@@ -1,12 +1,11 @@
 //! An entry as every command shows it: with how far it has travelled, and what became of its code.
 
 use anyhow::Result;
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::Project;
+use super::{ConfirmationView, Project};
 use crate::anchor::{Passage, State, Tracker, Verdict};
-use crate::doubt::{Doubt, Judgement};
+use crate::doubt::{Doubt, Judgement, Subject};
 use crate::git::Oid;
 use crate::model::{Entry, EntryId, Kind, Rule, Status, date, markdown};
 use crate::store::{Scope, Stored};
@@ -40,6 +39,12 @@ pub struct View {
     pub anchors: Vec<Verdict>,
     #[serde(flatten)]
     pub judgement: Judgement,
+    /// The newest one that has a file of its own, and was made for the present text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmation: Option<ConfirmationView>,
+    /// Someone confirmed a text that lacked some of its present sentences.
+    #[serde(skip)]
+    pub has_outdated_confirmation: bool,
     pub rules: Vec<Rule>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
@@ -55,6 +60,8 @@ impl Project {
 
     /// For an entry that has been weighed already.
     pub fn view_with(&self, stored: &Stored, judgement: Judgement) -> View {
+        let subject = self.subject(stored);
+        let confirmed = subject.as_confirmed(self.tracker());
         // With no `..` here, a new field does not compile until it is in the JSON or left out on
         // purpose.
         let Entry {
@@ -82,7 +89,7 @@ impl Project {
             flaws: _,
             // Keys that only one type has are in that type's view.
             fields: _,
-        } = &stored.entry;
+        } = &confirmed.entry;
         // A brain's anchors are about other projects' code.
         let anchors = if stored.scope == Scope::Brain {
             &[]
@@ -107,6 +114,8 @@ impl Project {
                 .map(|anchor| self.tracker().check(anchor))
                 .collect(),
             judgement,
+            confirmation: subject.confirmations.first().map(ConfirmationView::of),
+            has_outdated_confirmation: subject.has_outdated,
             rules: rules.clone(),
             body: None,
             day: stored.entry.dated().map(date::day),
@@ -115,13 +124,13 @@ impl Project {
 
     /// What speaks against an entry in the code of this tracker.
     pub fn weigh(&self, tracker: &Tracker, stored: &Stored) -> Judgement {
-        self.doubts().weigh(tracker, stored, self.saved(stored))
+        self.doubts().weigh(tracker, &self.subject(stored))
     }
 
     /// Whether a change is to blame for `judgement`. `earlier` is the entry as it was before.
     pub fn has_doubt_grown(
         &self,
-        earlier: &Stored,
+        earlier: &Subject<'_>,
         before: &Tracker,
         after: &Tracker,
         judgement: &Judgement,
@@ -141,21 +150,14 @@ impl Project {
         match judgement.doubt {
             None => false,
             Some(Doubt::Possible) if judgement.place.as_ref().is_some_and(was_there) => false,
-            doubt => doubt > self.weigh(before, earlier).doubt,
+            doubt => doubt > self.doubts().weigh(before, earlier).doubt,
         }
     }
 
     /// For each of an entry's anchors, the commit since which it has been relied on.
     pub fn anchored_since(&self, stored: &Stored) -> Result<Vec<Option<Oid>>> {
         self.doubts()
-            .anchored_since(self.tracker(), stored, self.saved(stored))
-    }
-
-    fn saved(&self, stored: &Stored) -> Option<DateTime<Utc>> {
-        let mut stores = self.stores().iter();
-        stores
-            .find(|store| store.scope() == stored.scope)?
-            .saved(&stored.name)
+            .anchored_since(self.tracker(), &self.subject(stored))
     }
 
     /// What a person would type to name an entry. Two clones can make one label, and the start of

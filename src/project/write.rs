@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use super::Project;
 use super::plan::Plan;
 use crate::git::without_address;
+use crate::model::confirmation::Confirmation;
 use crate::model::lifecycle::{Neighbours, StatusChange};
 use crate::model::target::is_inside;
 use crate::model::{
@@ -20,7 +21,7 @@ use crate::model::{
 use crate::store::{Scope, Stored, Writer};
 
 pub struct Transaction<'a> {
-    project: &'a Project,
+    pub(super) project: &'a Project,
     scope: Scope,
     writer: Writer<'a>,
 }
@@ -53,11 +54,7 @@ impl Project {
 
     /// An entry that is not on disk yet, for [`Transaction::put`].
     pub fn draft(&self, scope: Scope, kind: &Kind, title: &str, body: &str) -> Result<Stored> {
-        let mut random = [0; EntryId::LENGTH];
-        getrandom::fill(&mut random)
-            .map_err(std::io::Error::other)
-            .context("cannot make an id")?;
-        let id = EntryId::from_random(random);
+        let id = random_id()?;
         let header = Header {
             id: &id,
             status: Status::initial(kind),
@@ -174,10 +171,19 @@ impl Project {
     }
 }
 
+pub(super) fn random_id() -> Result<EntryId> {
+    let mut random = [0; EntryId::LENGTH];
+    getrandom::fill(&mut random)
+        .map_err(std::io::Error::other)
+        .context("cannot make an id")?;
+    Ok(EntryId::from_random(random))
+}
+
 impl Transaction<'_> {
     /// Writes an entry's whole file, unless it has a fault or a credential that the old file lacks.
     pub fn put(&self, stored: &Stored) -> Result<Stored> {
-        let written = self.writer.write(&stored.name, &stored.document);
+        let write = || self.writer.write(&stored.name, &stored.document);
+        let written = self.keeping_confirmations(stored, write);
         self.note_change(stored);
         written
     }
@@ -194,14 +200,16 @@ impl Transaction<'_> {
         stored: &Stored,
         change: impl FnOnce(&mut Stored) -> Result<()>,
     ) -> Result<Stored> {
-        let changed = self.writer.change(&stored.name, |current| {
+        let completed = |current: &mut Stored| {
             let before = current.document.source().to_owned();
             change(current)?;
             if current.document.source() != before {
                 self.add_missing_keys(current)?;
             }
             Ok(())
-        });
+        };
+        let write = || self.writer.change(&stored.name, completed);
+        let changed = self.keeping_confirmations(stored, write);
         self.note_change(stored);
         changed
     }
@@ -221,10 +229,34 @@ impl Transaction<'_> {
         self.change(stored, |current| self.project.apply_status(current, change))
     }
 
+    /// With its confirmations.
     pub fn delete(&self, stored: &Stored) -> Result<()> {
         let deleted = self.writer.delete(&stored.name);
         self.note_change(stored);
-        deleted
+        deleted?;
+        self.delete_confirmations(stored)
+    }
+
+    pub fn add_confirmation(&self, confirmation: &Confirmation) -> Result<()> {
+        self.writer.add_confirmation(confirmation)
+    }
+
+    pub fn delete_confirmations(&self, stored: &Stored) -> Result<()> {
+        let store = self.project.store(self.scope)?;
+        let names = store.confirmations_of(&stored.entry.id);
+        for name in names.map_err(Problem::into_error)? {
+            self.writer.delete(&name)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces a file that cannot be read as an entry with one that can.
+    pub fn mend(&self, mended: &Stored) -> Result<()> {
+        let written = self
+            .writer
+            .write_file(&mended.name, &mended.document.to_bytes());
+        self.note_change(mended);
+        written
     }
 
     /// Creates the store, or adds what one of an earlier version lacks. Returns whether it was

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod config;
+mod confirmations;
 mod folder;
 mod scan;
 mod scope;
@@ -9,6 +10,7 @@ mod stored;
 mod writer;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -37,7 +39,11 @@ pub struct Store {
     in_git: Option<Rc<Blobs>>,
     /// The names of the entries that this command has added.
     created: Rc<RefCell<Vec<String>>>,
+    confirmations: Rc<RefCell<Option<Listed>>>,
 }
+
+/// The names of some files, or why they cannot be listed.
+type Listed = Result<Rc<BTreeSet<String>>, Problem>;
 
 /// All that a store holds.
 pub struct Loaded {
@@ -52,6 +58,7 @@ impl Store {
             folder,
             in_git: in_git.map(Rc::new),
             created: Rc::default(),
+            confirmations: Rc::default(),
         }
     }
 

@@ -13,6 +13,7 @@ use super::{Scope, Store, Stored};
 use crate::base::error::Code;
 use crate::base::files::{scratch_folder, write_through};
 use crate::base::remedy::{Command, remedy};
+use crate::model::confirmation::{self, Confirmation};
 use crate::model::{Document, Kind, Problem};
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer
@@ -64,6 +65,8 @@ impl Store {
                 (lock, false)
             }
         };
+        // Another process may have written while this one waited.
+        self.forget_confirmation_names();
         Ok(Writer {
             store: self,
             root,
@@ -223,7 +226,22 @@ impl Writer<'_> {
         }
     }
 
+    pub fn add_confirmation(&self, new: &Confirmation) -> Result<()> {
+        let text = new.text();
+        if let Some(fault) = confirmation::faults(&text)
+            .into_iter()
+            .find(Problem::is_error)
+        {
+            return Err(fault.into_error().context("the entry was not confirmed"));
+        }
+        self.store.forget_confirmation_names();
+        self.write_file(&new.name, text.as_bytes())?;
+        self.store.created.borrow_mut().push(new.name.clone());
+        Ok(())
+    }
+
     pub fn delete(&self, name: &str) -> Result<()> {
+        self.store.forget_confirmation_names();
         fs::remove_file(self.target(name)?)
             .with_context(|| format!("cannot delete {}", self.store.path(name)))
     }

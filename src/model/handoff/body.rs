@@ -26,6 +26,13 @@ struct Part {
     text: String,
 }
 
+/// A handoff's text in two parts, which together hold all of it.
+pub struct ForReviewer {
+    /// What is tested and what is open, and then the summary.
+    pub lead: String,
+    pub rest: String,
+}
+
 impl Body {
     pub fn new(text: &str) -> Body {
         let text = with_sections_outside_blocks(&format!("{}\n", text.trim_end()));
@@ -97,6 +104,37 @@ impl Body {
             }
         }
         prose
+    }
+
+    pub fn for_reviewer(&self) -> ForReviewer {
+        let leading = [
+            Section::Tested,
+            Section::Questions,
+            Section::Next,
+            Section::Pending,
+        ];
+        let headed = |name: &str, text: &str| match markdown::trim_blank_lines(text) {
+            "" => String::new(),
+            text => format!("## {name}\n\n{text}\n\n"),
+        };
+        let (mut lead, mut rest) = (String::new(), String::new());
+        if self.lines(Section::Tested).is_empty() {
+            lead += &headed(Section::Tested.name(), NONE_RECORDED);
+        }
+        let mut parts = Vec::from_iter(&self.parts);
+        parts.retain(|part| !list::shown_lines(&part.text).is_empty());
+        for section in leading {
+            for part in parts.extract_if(.., |part| part.section == section) {
+                lead += &headed(section.name(), &part.text);
+            }
+        }
+        let Summary { latest, earlier } = self.summary();
+        lead += &headed("Summary", &latest);
+        rest += &headed("Earlier notes", &earlier);
+        for part in parts {
+            rest += &headed(part.section.name(), &part.text);
+        }
+        ForReviewer { lead, rest }
     }
 
     pub fn has(&self, section: Section) -> bool {

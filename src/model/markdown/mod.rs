@@ -1,11 +1,13 @@
 //! An entry's text as Markdown.
 
+mod blocks;
 mod comments;
 mod containment;
 mod escape;
 mod lines;
 mod structure;
 
+pub use blocks::{Block, blocks};
 pub use comments::{
     Marker, without_allow_mark, without_allow_marks, without_comments, without_markers,
 };

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::git::{Commit, Oid};
-use crate::model::{EntryId, Kind, Status, date};
+use crate::model::{EntryId, Kind, Problem, Status, date};
 use crate::project::{Action, Project, Revision};
 use crate::store::{FOLDER, Scope, Stored};
 
@@ -66,7 +66,13 @@ pub fn journal(project: &Project, request: &JournalRequest) -> Result<Journal> {
     let repo = &project.repo;
     let boundary = repo.shallow_boundary();
     let is_wanted = |changed: &str| request.entry.is_none() || changed == path;
-    for id in repo.path_history(head, &[path], request.limit)? {
+    let mut paths = vec![path.to_owned()];
+    if let Some(stored) = &request.entry {
+        let names = project.shared().confirmations_of(&stored.entry.id);
+        let names = names.map_err(Problem::into_error)?;
+        paths.extend(names.iter().map(|name| project.shared().path(name)));
+    }
+    for id in repo.path_history(head, &paths, request.limit)? {
         // Where a shallow clone is cut off, one commit seems to have added everything.
         if boundary.contains(&id) {
             journal.truncated = true;

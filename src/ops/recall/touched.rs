@@ -36,7 +36,11 @@ pub fn about_files(project: &Project, files: &[String]) -> Result<Vec<Row>> {
 }
 
 fn has_moved_to(project: &Project, stored: &Stored, files: &[String]) -> bool {
-    for anchor in &stored.entry.anchors {
+    for anchor in &project
+        .as_confirmed(project.tracker(), stored)
+        .entry
+        .anchors
+    {
         if let Some(now) = project.tracker().check(anchor).now
             && files.iter().any(|file| Reach::of(&now).covers(file))
         {

@@ -89,7 +89,13 @@ fn about_lost_symbol(project: &Project, typed: &str) -> Result<Option<Why>> {
     let mut why = Why::default();
     let mut ids = Vec::new();
     for stored in project.anchored_where(|anchors| anchors.iter().any(|own| is_meant(&own.at)))? {
-        for anchor in stored.entry.anchors.iter().filter(|own| is_meant(&own.at)) {
+        let confirmed = project.as_confirmed(tracker, &stored);
+        for anchor in confirmed
+            .entry
+            .anchors
+            .iter()
+            .filter(|own| is_meant(&own.at))
+        {
             ids.extend(tracker.story(anchor, &tracker.check(anchor))?.commits);
         }
         why.entries.push(Reason {

@@ -133,6 +133,7 @@ impl Resolved<'_> {
                 inherits = true;
             }
             if wants_anchors {
+                let older = project.as_confirmed(project.tracker(), older);
                 let renewed = older
                     .entry
                     .anchors

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::git::Repo;
 use crate::model::{Document, Entry, Hide, Problem};
+use crate::project::{Project, View};
 use crate::store::Stored;
 
 /// Who gets to read a review.
@@ -21,7 +22,7 @@ impl Audience {
     /// that are marked as harmless are hidden.
     pub(super) fn make_presentable(self, repo: &Repo, stored: &mut Stored) -> Result<()> {
         stored.entry.hide_credentials(&stored.document, Hide::All);
-        if self == Audience::Forge && repo.encrypting_filter(&stored.path)?.is_some() {
+        if self.is_kept_from(repo, stored)? {
             let entry = stored.entry.clone();
             stored.entry = Entry {
                 title: "An encrypted entry".to_owned(),
@@ -33,5 +34,21 @@ impl Audience {
             stored.document = Document::read(b"").map_err(Problem::into_error)?;
         }
         Ok(())
+    }
+
+    /// An entry with its text, as far as that may be shown.
+    pub(super) fn view(self, project: &Project, stored: &Stored) -> Result<View> {
+        let mut shown = stored.clone();
+        // Without its words, its confirmations would not be known for its own.
+        if self.is_kept_from(&project.repo, stored)? {
+            shown = project.as_confirmed(project.tracker(), stored).into_owned();
+        }
+        self.make_presentable(&project.repo, &mut shown)?;
+        Ok(project.full_view(&shown))
+    }
+
+    /// Whether nothing that an entry says may be shown.
+    pub(super) fn is_kept_from(self, repo: &Repo, stored: &Stored) -> Result<bool> {
+        Ok(self == Audience::Forge && repo.encrypting_filter(&stored.path)?.is_some())
     }
 }

@@ -7,18 +7,16 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::audience::Audience;
+use super::code::CodeCheck;
 use super::range::Range;
-use super::report::{Changed, Retired, Review};
+use super::report::{Changed, Retired, Review, Successor};
 use super::rules::RuleCheck;
-use super::staleness::{MadeStale, code_changes};
-use crate::anchor::Tracker;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
-use crate::model::target::Reach;
-use crate::model::{Anchor, Entry, Kind, Problem, ProblemCode, Relation, Supersessions, diff};
+use crate::model::{Kind, Problem, ProblemCode, Relation, Supersessions, diff};
 use crate::project::judge::Judge;
 use crate::project::plan::TaskView;
-use crate::project::{Action, Project, Revision, View, handoffs};
+use crate::project::{Action, Project, Revision, View};
 use crate::store::{FOLDER, Loaded, Stored, name_in_store};
 
 struct Comparison<'a> {
@@ -57,20 +55,18 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
             comparison.touched_code.push(change.path);
         }
     }
-    let mut revisions = project.revisions(Some(base), head, |_| true)?;
-    for revision in &mut revisions {
+    let revisions = project.revisions(Some(base), head, |_| true)?;
+
+    let mut review = Review::empty(base, head);
+    review.problems = comparison.problems(&unreadable);
+    for mut revision in revisions.iter().cloned() {
         comparison.make_presentable(&mut revision.entry)?;
         if let Some(before) = &mut revision.before {
             comparison.make_presentable(before)?;
         }
+        comparison.sort_in(&revision, &mut review)?;
     }
-
-    let mut review = Review::empty(base, head);
-    review.problems = comparison.problems(&unreadable);
-    for revision in &revisions {
-        comparison.sort_in(revision, &mut review);
-    }
-    comparison.find_side_effects(&revisions, &mut review)?;
+    comparison.find_side_effects(&project.at_commit(base)?, &revisions, &mut review)?;
     let is_in_force =
         |stored: &&Stored| comparison.supersessions.status_of(&stored.entry).in_force();
     let rules = RuleCheck {
@@ -110,6 +106,7 @@ impl Comparison<'_> {
         let mut problems = unreadable.to_vec();
         problems.extend(config.err());
         problems.extend(found);
+        problems.extend(self.after.shared().faults_of_confirmations());
         problems.retain(|problem| is_touched(&problem.path));
         problems
     }
@@ -132,18 +129,20 @@ impl Comparison<'_> {
     }
 
     /// Puts an entry whose file the change touched under its heading.
-    fn sort_in(&self, revision: &Revision, review: &mut Review) {
+    fn sort_in(&self, revision: &Revision, review: &mut Review) -> Result<()> {
         let (stored, before) = (&revision.entry, revision.before.as_ref());
         match revision.action {
             Action::Added => review.added.push(self.added(stored)),
             Action::Deleted => review.deleted.push(self.after.full_view(stored)),
-            Action::Confirmed => review.confirmed.push(self.view(stored)),
-            Action::Retired => review.retired.push(self.retired(stored, before)),
+            // It is shown with its code.
+            Action::Confirmed => {}
+            Action::Retired => review.retired.push(self.retired(stored, before)?),
             Action::Changed | Action::Restored => review.changed.push(self.changed(stored, before)),
         }
         if revision.action != Action::Deleted && stored.entry.kind.is_plan() {
             review.plan.push(TaskView::of(self.after, stored));
         }
+        Ok(())
     }
 
     /// With the status that links give it, whatever its file says.
@@ -155,14 +154,10 @@ impl Comparison<'_> {
     }
 
     fn added(&self, stored: &Stored) -> View {
-        let mut body = stored.entry.body.clone();
-        if stored.entry.kind == Kind::Handoff {
-            let refreshed = Entry {
-                body: handoffs::refreshed(self.after, stored).text().to_owned(),
-                ..stored.entry.clone()
-            };
-            body = refreshed.prose();
-        }
+        let body = match stored.entry.kind {
+            Kind::Handoff => stored.entry.prose(),
+            _ => stored.entry.body.clone(),
+        };
         View {
             body: Some(body),
             ..self.view(stored)
@@ -173,118 +168,77 @@ impl Comparison<'_> {
         let old = before.map_or("", |before| before.document.source());
         let new = stored.document.source();
         Changed {
-            entry: self.view(stored),
+            entry: match stored.entry.kind {
+                Kind::Handoff => self.added(stored),
+                _ => self.view(stored),
+            },
             diff: diff::words(old, new),
             patch: diff::unified(old, new),
             is_reworded: before.is_some_and(|before| wording(before) != wording(stored)),
         }
     }
 
-    fn retired(&self, stored: &Stored, before: Option<&Stored>) -> Retired {
-        let successors = self.supersessions.successors(&stored.entry.id);
+    fn retired(&self, stored: &Stored, before: Option<&Stored>) -> Result<Retired> {
+        let ids = self.supersessions.successors(&stored.entry.id);
+        let mut successors = Vec::new();
+        for successor in self.entries.iter().filter(|it| ids.contains(&&it.entry.id)) {
+            let mut shown = successor.clone();
+            self.make_presentable(&mut shown)?;
+            successors.push(Successor {
+                id: shown.entry.id,
+                title: shown.entry.title,
+            });
+        }
         let diff = before.map(|before| diff::words(&wording(before), &wording(stored)));
-        Retired {
+        Ok(Retired {
             entry: self.view(stored),
             reason: stored.entry.reason.clone(),
-            superseded_by: successors.iter().copied().cloned().collect(),
+            superseded_by: ids.iter().copied().cloned().collect(),
+            successors,
             diff: diff.filter(|diff| !diff.is_empty()),
-        }
+        })
     }
 
-    /// Finds the entries that the change superseded by a link alone, made stale, or touched the
-    /// files of. Most entries are none of these, and are never made presentable.
-    fn find_side_effects(&self, revisions: &[Revision], review: &mut Review) -> Result<()> {
+    /// Finds the entries that the change superseded by a link alone, and those whose code it
+    /// touched.
+    fn find_side_effects(
+        &self,
+        before: &Project,
+        revisions: &[Revision],
+        review: &mut Review,
+    ) -> Result<()> {
         let newly_superseded = newly_superseded(revisions);
         let edits: HashMap<&str, &Revision> = revisions
             .iter()
             .map(|revision| (revision.entry.path.as_str(), revision))
             .collect();
-        let code_before = self.after.tracker().at(review.base);
+        let code = CodeCheck {
+            before,
+            after: self.after,
+            code_before: self.after.tracker().at(review.base),
+            touched: &self.touched_code,
+            audience: self.audience,
+        };
         for stored in self.entries {
             let entry = &stored.entry;
             let edit = edits.get(stored.path.as_str()).copied();
             if self.supersessions.status_of(entry).in_force() {
-                self.weigh_code(stored, edit, &code_before, review)?;
+                code.weigh(stored, edit, review)?;
             } else if entry.status.in_force()
-                && edit.is_none()
+                && edit.is_none_or(|edit| edit.action == Action::Confirmed)
                 && newly_superseded.contains(entry.id.as_str())
             {
                 let mut shown = stored.clone();
                 self.make_presentable(&mut shown)?;
-                review.retired.push(self.retired(&shown, None));
+                review.retired.push(self.retired(&shown, None)?);
             }
         }
         Ok(())
-    }
-
-    /// `edit` is what the change did to the entry's own file.
-    fn weigh_code(
-        &self,
-        stored: &Stored,
-        edit: Option<&Revision>,
-        code_before: &Tracker,
-        review: &mut Review,
-    ) -> Result<()> {
-        let code_after = self.after.tracker();
-        let (mut is_stale, mut is_on_touched_file) = (false, false);
-        for anchor in &stored.entry.anchors {
-            let verdict = code_after.check(anchor);
-            is_stale |= verdict.state.is_stale();
-            is_on_touched_file |=
-                self.touches(&anchor.at) || verdict.now.is_some_and(|now| self.touches(&now));
-        }
-        let judgement = self.after.weigh(code_after, stored);
-        let doubt = judgement.doubt;
-        if !is_stale && !is_on_touched_file && doubt.is_none() {
-            return Ok(());
-        }
-        let mut shown = stored.clone();
-        self.make_presentable(&mut shown)?;
-        let earlier = edit.map_or(Some(stored), |edit| edit.before.as_ref());
-        let is_doubted = match earlier {
-            Some(earlier) => {
-                self.after
-                    .has_doubt_grown(earlier, code_before, code_after, &judgement)
-            }
-            None => doubt.is_some(),
-        };
-        if is_doubted {
-            let mut view = self.after.full_view(&shown);
-            // The evidence against an encrypted entry would give its words away.
-            view.judgement.doubt = doubt;
-            view.judgement
-                .evidence
-                .get_or_insert_with(|| "Its code has changed.".to_owned());
-            review.doubted.push(view);
-        }
-        let is_new = |anchor: &Anchor| edit.is_some_and(|edit| brings(edit, anchor));
-        let changes = code_changes(code_before, code_after, &shown, is_new);
-        if !changes.is_empty() {
-            let entry = self.after.full_view(&shown);
-            review.made_stale.push(MadeStale { entry, changes });
-        } else if edit.is_none() && is_on_touched_file && !is_doubted {
-            review.applies.push(self.after.full_view(&shown));
-        }
-        Ok(())
-    }
-
-    fn touches(&self, place: &str) -> bool {
-        let reach = Reach::of(place);
-        self.touched_code.iter().any(|file| reach.covers(file))
     }
 }
 
 fn wording(stored: &Stored) -> String {
     format!("{}\n{}", stored.entry.title, stored.entry.body)
-}
-
-/// Whether an anchor came with this edit. One that only followed its code to a new place did not.
-fn brings(edit: &Revision, anchor: &Anchor) -> bool {
-    let is_same = |old: &Anchor| old == anchor || old.hash.is_some() && old.hash == anchor.hash;
-    match &edit.before {
-        Some(before) => !before.entry.anchors.iter().any(is_same),
-        None => true,
-    }
 }
 
 /// The targets of the `supersedes` links that the change added. That a handoff follows another is
@@ -310,7 +264,10 @@ fn newly_superseded(revisions: &[Revision]) -> HashSet<&str> {
 fn sort(review: &mut Review) {
     review
         .doubted
-        .sort_by_key(|view| Reverse(view.judgement.doubt));
+        .sort_by_key(|doubted| Reverse(doubted.entry.judgement.doubt));
+    review
+        .confirmed
+        .sort_by_key(|each| Reverse(each.overruled.as_ref().map(|it| it.doubt)));
     review
         .made_stale
         .sort_by_key(|stale| Reverse(stale.entry.judgement.doubt));

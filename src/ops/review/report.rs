@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::staleness::MadeStale;
+use super::staleness::WithChanges;
+use crate::doubt::Doubt;
 use crate::git::Oid;
 use crate::model::{EntryId, Problem, Rule};
 use crate::project::plan::TaskView;
-use crate::project::{BrokenRule, View};
+use crate::project::{BrokenRule, ConfirmationView, View};
 
 #[derive(Serialize)]
 pub struct Review {
@@ -22,16 +23,16 @@ pub struct Review {
     /// Those that a marker in the code excuses.
     pub excused_rules: Vec<BrokenRule>,
     /// The entries that are in more doubt than they were, the most doubtful first.
-    pub doubted: Vec<View>,
+    pub doubted: Vec<WithChanges>,
     pub added: Vec<View>,
     pub changed: Vec<Changed>,
     pub retired: Vec<Retired>,
     pub deleted: Vec<View>,
-    pub confirmed: Vec<View>,
-    /// The change altered the code under them.
-    pub made_stale: Vec<MadeStale>,
+    pub confirmed: Vec<Confirmed>,
+    /// The change altered the code under them, and they are stale after it.
+    pub made_stale: Vec<WithChanges>,
     /// Other entries in force that are anchored to the touched files.
-    pub applies: Vec<View>,
+    pub applies: Vec<WithChanges>,
     /// The tasks and milestones among those added, changed and retired.
     pub plan: Vec<TaskView>,
     pub problems: Vec<Problem>,
@@ -57,8 +58,32 @@ pub struct Retired {
     pub entry: View,
     pub reason: Option<String>,
     pub superseded_by: Vec<EntryId>,
+    /// The same, with their titles.
+    pub successors: Vec<Successor>,
     /// What else changed in its text, if anything did.
     pub diff: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Successor {
+    pub id: EntryId,
+    pub title: String,
+}
+
+#[derive(Serialize)]
+pub struct Confirmed {
+    #[serde(flatten)]
+    pub entry: WithChanges,
+    /// Oldest first.
+    pub confirmations: Vec<ConfirmationView>,
+    pub overruled: Option<Overruled>,
+}
+
+/// The doubt that an entry would be in, had nobody confirmed it.
+#[derive(Serialize)]
+pub struct Overruled {
+    pub doubt: Doubt,
+    pub evidence: String,
 }
 
 #[derive(Serialize)]
@@ -85,7 +110,7 @@ pub enum Loss {
 impl Review {
     /// The entries that the change made likely wrong.
     pub fn likely_wrong(&self) -> impl Iterator<Item = &View> {
-        let doubted = self.doubted.iter();
+        let doubted = self.doubted.iter().map(|each| &each.entry);
         doubted.filter(|view| view.judgement.likely().is_some())
     }
 

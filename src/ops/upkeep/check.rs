@@ -52,6 +52,7 @@ pub fn check(project: &Project) -> Result<Checked> {
         let found = Judge::new(config.as_ref(), &entries, &unreadable).problems(&entries[first..]);
         problems.extend(unreadable);
         problems.extend(store.config().err());
+        problems.extend(store.faults_of_confirmations());
         problems.extend(found);
     }
     for stored in &entries {
@@ -64,12 +65,25 @@ pub fn check(project: &Project) -> Result<Checked> {
     Ok(Checked::new(problems, entries.len()))
 }
 
-/// First writes down missing ids, and fingerprints the anchors that were typed by hand.
+/// First mends conflicts between fingerprints, writes down missing ids, and fingerprints the anchors
+/// that were typed by hand.
 pub fn fix_and_check(project: &Project) -> Result<Checked> {
     let mut fixed = Vec::new();
     for store in own_stores(project) {
         // The check reports the files that cannot be read.
-        let Loaded { entries, .. } = store.load_all();
+        let Loaded {
+            entries,
+            unreadable,
+        } = store.load_all();
+        for problem in unreadable
+            .iter()
+            .filter(|it| it.code == ProblemCode::Conflict)
+        {
+            match mend_conflict(project, store, &problem.path) {
+                Ok(mended) => fixed.extend(mended),
+                Err(error) => project.report(not_fixed(&problem.path, error)?),
+            }
+        }
         let mut wanting = Vec::new();
         for stored in entries {
             if lacks_id(&stored) || !fingerprints(project, &stored.entry)?.is_empty() {
@@ -83,7 +97,7 @@ pub fn fix_and_check(project: &Project) -> Result<Checked> {
             for stored in &wanting {
                 match fix(project, transaction, stored) {
                     Ok(stored) => fixed.push(stored.path),
-                    Err(error) => project.report(not_fixed(stored, error)?),
+                    Err(error) => project.report(not_fixed(&stored.path, error)?),
                 }
             }
             Ok(())
@@ -92,6 +106,19 @@ pub fn fix_and_check(project: &Project) -> Result<Checked> {
     Ok(Checked {
         fixed,
         ..check(project)?
+    })
+}
+
+/// Returns the path if the file was mended.
+fn mend_conflict(project: &Project, store: &Store, path: &str) -> Result<Option<String>> {
+    let name = path.strip_prefix(&store.path("")).unwrap_or(path);
+    project.write(store.scope(), |transaction| {
+        let mended =
+            conflicts::without_hash_conflict(project, store, name.trim_start_matches('/'))?;
+        if let Some(mended) = &mended {
+            transaction.mend(mended)?;
+        }
+        Ok(mended.map(|mended| mended.path))
     })
 }
 
@@ -111,13 +138,13 @@ fn fix(project: &Project, transaction: &Transaction<'_>, stored: &Stored) -> Res
 
 /// A file whose own layout refuses the edit does not keep the others from being fixed. Any other
 /// failure is passed on.
-fn not_fixed(stored: &Stored, error: anyhow::Error) -> Result<Problem> {
+fn not_fixed(path: &str, error: anyhow::Error) -> Result<Problem> {
     let failure = Failure::of(&error);
     if !matches!(failure.code, Code::Invalid | Code::Limit | Code::Secret) {
         return Err(error);
     }
     let message = format!("it was not fixed: {}", failure.message);
-    Ok(Problem::warning(ProblemCode::Yaml, 1, message, failure.remedy).at(&stored.path))
+    Ok(Problem::warning(ProblemCode::Yaml, 1, message, failure.remedy).at(path))
 }
 
 /// Each anchor that lacks a fingerprint and can get one, with what it becomes.

@@ -1,15 +1,20 @@
 //! `confirm`: someone has reread an entry, and it holds for the code as it is now.
+//!
+//! That goes into a new file. The entry's own file changes only where an anchor has to name another
+//! place or has no fingerprint, so branches that confirm one entry merge.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 
 use crate::anchor::{State, Verdict};
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
+use crate::base::text::one_line;
 use crate::doubt::rules::{Holding, holding};
+use crate::model::confirmation::{self, Renewal};
+use crate::model::line_sum::LineSum;
 use crate::model::target::Part;
 use crate::model::{Anchor, Document, Location, Problem, date};
 use crate::project::{Project, View};
@@ -32,17 +37,21 @@ pub struct Renewed {
 /// What `confirm` will write, worked out for every entry before any is changed.
 pub struct Confirmation {
     stored: Stored,
-    /// Each with the location of the anchor that it replaces.
+    why: Option<String>,
+    /// For the entry's own file, each with the location of the anchor that it replaces.
     replaced: Vec<(Location, Anchor)>,
     dropped: Vec<Location>,
     added: Vec<Anchor>,
+    /// For the new file.
+    renewals: Vec<Renewal>,
+    with_new_fingerprint: Vec<Anchor>,
 }
 
-/// What becomes of one anchor.
-enum Renewal {
-    NotNeeded,
-    To(Anchor),
-    /// Its code is not there, or the user has said anew where it is.
+/// Where an anchor's code is.
+enum Found {
+    /// With the fingerprint that it has now.
+    At(Anchor),
+    /// It is not there, or the user has said anew where it is.
     Lost,
     /// It cannot be checked, and so is neither renewed nor dropped.
     Unknown,
@@ -50,61 +59,98 @@ enum Renewal {
 
 impl Confirmation {
     /// `typed` anchors take the place of those that are gone, and of changed ones in the same file.
-    pub fn of(project: &Project, stored: Stored, typed: &[String]) -> Result<Confirmation> {
-        let mut added = Vec::new();
-        for typed in typed {
-            added.push(project.anchor(typed)?);
+    pub fn of(
+        project: &Project,
+        stored: Stored,
+        typed: &[String],
+        why: Option<&str>,
+    ) -> Result<Confirmation> {
+        let why = why.map(one_line).filter(|why| !why.is_empty());
+        let faults = confirmation::faults(why.as_deref().unwrap_or_default());
+        if let Some(fault) = faults.into_iter().find(Problem::is_error) {
+            return Err(fault.into_error().context("the reason cannot be stored"));
         }
-        must_keep_its_rules(project, &stored, &added)?;
+        let added = project.anchors(typed)?;
+        let confirmed = project
+            .as_confirmed(project.tracker(), &stored)
+            .into_owned();
+        must_keep_its_rules(project, &confirmed, &added)?;
         let typed_files = BTreeSet::from_iter(added.iter().map(|new| new.at.target().path));
-        let mut replaced = Vec::new();
-        let mut dropped = Vec::new();
-        for anchor in &stored.entry.anchors {
-            let verdict = project.tracker().check(anchor);
-            match renewal(project, anchor, &verdict, &typed_files)? {
-                Renewal::To(renewed) => replaced.push((anchor.at.clone(), renewed)),
-                Renewal::Lost | Renewal::Unknown if added.is_empty() => {
+        let mut plan = Confirmation {
+            stored: stored.clone(),
+            why,
+            replaced: Vec::new(),
+            dropped: Vec::new(),
+            added: added.clone(),
+            renewals: Vec::new(),
+            with_new_fingerprint: Vec::new(),
+        };
+        for (own, last) in stored.entry.anchors.iter().zip(&confirmed.entry.anchors) {
+            let verdict = project.tracker().check(last);
+            match find(project, last, &verdict, &typed_files)? {
+                Found::At(present) => plan.renew(project, own, last, present),
+                Found::Lost | Found::Unknown if added.is_empty() => {
                     return Err(not_found(&stored, &verdict));
                 }
-                Renewal::Lost => dropped.push(anchor.at.clone()),
-                Renewal::NotNeeded | Renewal::Unknown => {}
+                Found::Lost => plan.dropped.push(own.at.clone()),
+                Found::Unknown => {}
             }
         }
-        Ok(Confirmation {
-            stored,
-            replaced,
-            dropped,
-            added,
-        })
+        for new in added {
+            plan.renewals.retain(|renewal| *renewal.at != *new.at);
+            plan.renewals.extend(renewal(project, &new, &new, &new));
+            if new.hash.is_some() && !confirmed.entry.anchors.contains(&new) {
+                plan.with_new_fingerprint.push(new);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// `own` is the anchor in the entry's file, and `last` is that with its last confirmed
+    /// fingerprint.
+    fn renew(&mut self, project: &Project, own: &Anchor, last: &Anchor, present: Anchor) {
+        let (old, new) = (own.at.target(), present.at.target());
+        // Lines shift differently on each branch, and are found by their content anyway.
+        let only_shifted = old.path == new.path && matches!(new.part, Part::Lines(..));
+        let kept = match own.hash {
+            None => present.clone(),
+            Some(_) if only_shifted => own.clone(),
+            Some(_) => Anchor {
+                at: present.at.clone(),
+                hash: own.hash.clone(),
+            },
+        };
+        self.renewals
+            .extend(renewal(project, &kept, last, &present));
+        if kept != *own {
+            self.replaced.push((own.at.clone(), kept));
+        }
+        if present.hash != last.hash {
+            self.with_new_fingerprint.push(present);
+        }
     }
 
     pub fn apply(self, project: &Project) -> Result<Confirmed> {
-        let with_new_fingerprint = self.with_new_fingerprint();
-        let is_doubted = project
-            .weigh(project.tracker(), &self.stored)
-            .doubt
-            .is_some();
+        let is_repeat = self.is_repeat(project);
         let written = project.write(self.stored.scope, |transaction| {
-            transaction.change(&self.stored, |current| {
-                let before = current.as_written();
-                let in_file = |problem: Problem| problem.at(&self.stored.path).into_error();
-                self.write_anchors(&mut current.document).map_err(in_file)?;
-                // A new fingerprint is record enough, and a date would conflict between two
-                // branches that confirm the same code.
-                let is_recorded = current.as_written().confirms(&before);
-                if with_new_fingerprint.is_empty() || is_doubted && !is_recorded {
-                    let time = stamp(project.now(), before.confirmed.filter(|_| is_doubted));
-                    current
-                        .document
-                        .set_yaml("confirmed", &time)
-                        .map_err(in_file)?;
-                }
-                Ok(())
-            })
+            if transaction.current(&self.stored)?.document.source() != self.stored.document.source()
+            {
+                let message = format!("{} has changed since it was read", self.stored.path);
+                return Err(Code::Conflict.because(message, "reread it, and confirm it again"));
+            }
+            let written = transaction.edit(&self.stored, |file| self.write_anchors(file))?;
+            if !is_repeat {
+                transaction.add_confirmation(&confirmation::Confirmation {
+                    why: self.why.clone(),
+                    anchors: self.renewals.clone(),
+                    ..project.draft_confirmation(&written)?
+                })?;
+            }
+            project.with_true_status(written)
         })?;
         let tracker = project.tracker();
         let mut renewed = Vec::new();
-        for anchor in with_new_fingerprint {
+        for anchor in &self.with_new_fingerprint {
             renewed.push(Renewed {
                 at: anchor.at.to_string(),
                 code: tracker.code(&tracker.check(anchor)),
@@ -116,13 +162,17 @@ impl Confirmation {
         })
     }
 
-    fn with_new_fingerprint(&self) -> Vec<&Anchor> {
-        let old = &self.stored.entry.anchors;
-        let replacements = self.replaced.iter().map(|(_, anchor)| anchor);
-        replacements
-            .chain(&self.added)
-            .filter(|new| new.hash.is_some() && !old.iter().any(|old| old.hash == new.hash))
-            .collect()
+    /// Whether the user has said just this today, so that another file would add nothing.
+    fn is_repeat(&self, project: &Project) -> bool {
+        let said_today = |earlier: &confirmation::Confirmation| {
+            earlier.by == project.repo.user_name()
+                && date::day(earlier.date) == date::day(project.now())
+                && (self.why.is_none() || self.why == earlier.why)
+        };
+        let confirmations = project.subject(&self.stored).confirmations;
+        self.with_new_fingerprint.is_empty()
+            && confirmations.first().is_some_and(said_today)
+            && project.view(&self.stored).judgement.doubt.is_none()
     }
 
     fn write_anchors(&self, document: &mut Document) -> Result<(), Problem> {
@@ -137,38 +187,60 @@ impl Confirmation {
     }
 }
 
-/// The day, which is the same on two branches. To clear a doubt it must differ from the `earlier`
-/// stamp, and so a second one on the same day has the time too.
-fn stamp(now: DateTime<Utc>, earlier: Option<DateTime<Utc>>) -> String {
-    match earlier {
-        Some(earlier) if date::day(earlier) == date::day(now) => {
-            date::timestamp(now.max(earlier + TimeDelta::seconds(1)))
-        }
-        _ => date::day(now),
-    }
+/// `None` for a path, which has no fingerprint.
+fn renewal(project: &Project, kept: &Anchor, last: &Anchor, present: &Anchor) -> Option<Renewal> {
+    let sums = project.or_unknown(
+        "how this branch changed the code",
+        sums(project, last, present),
+    );
+    let (lines, at_fork) = sums.unwrap_or_default();
+    let edit = lines.zip(at_fork).map(|(lines, at_fork)| lines - at_fork);
+    Some(Renewal {
+        at: kept.at.to_string(),
+        was: kept.hash.clone()?,
+        hash: present.hash.clone()?,
+        lines,
+        edit: edit.filter(|&edit| edit != LineSum::default()),
+    })
 }
 
-fn renewal(
+/// The code's line sum now, and where this branch began.
+fn sums(
+    project: &Project,
+    last: &Anchor,
+    present: &Anchor,
+) -> Result<(Option<LineSum>, Option<LineSum>)> {
+    let tracker = project.tracker();
+    let now = tracker.passage_at(present, &present.at)?;
+    let at_fork = tracker.at_or_empty(project.fork_point()?.or(project.head()));
+    let then = match at_fork.passage_at(last, &last.at)? {
+        None => at_fork.passage_at(present, &present.at)?,
+        found => found,
+    };
+    Ok((now.map(|it| it.line_sum()), then.map(|it| it.line_sum())))
+}
+
+fn find(
     project: &Project,
     anchor: &Anchor,
     verdict: &Verdict,
     typed_files: &BTreeSet<String>,
-) -> Result<Renewal> {
+) -> Result<Found> {
     let lacks_fingerprint = anchor.hash.is_none() && anchor.at.target().part != Part::Whole;
     match verdict.state {
-        State::Fresh if verdict.now.is_none() => return Ok(Renewal::NotNeeded),
-        State::Changed if typed_files.contains(&verdict.path()) => return Ok(Renewal::Lost),
-        State::Gone => return Ok(Renewal::Lost),
-        State::Unknown if !lacks_fingerprint => return Ok(Renewal::Unknown),
+        State::Fresh if verdict.now.is_none() => return Ok(Found::At(anchor.clone())),
+        State::Changed if typed_files.contains(&verdict.path()) => return Ok(Found::Lost),
+        State::Gone => return Ok(Found::Lost),
+        State::Unknown if !lacks_fingerprint => return Ok(Found::Unknown),
         _ => {}
     }
     let at = verdict.now.as_deref().unwrap_or(&anchor.at);
     match project.tracker().create(at) {
-        Ok(renewed) => Ok(Renewal::To(renewed)),
+        Ok(present) => Ok(Found::At(present)),
         Err(error) => match Failure::of(&error).code {
-            Code::NotFound | Code::Ambiguous => Ok(Renewal::Lost),
+            Code::NotFound | Code::Ambiguous => Ok(Found::Lost),
             // Its file is not text, or is in a language that this version does not know.
-            Code::Invalid => Ok(Renewal::Unknown),
+            Code::Invalid => Ok(Found::Unknown),
             _ => Err(error),
         },
     }

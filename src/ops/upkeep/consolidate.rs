@@ -7,6 +7,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 
 use super::audit::{Audit, Findings, review_cutoff};
+use super::fold;
 use super::proposal::{Action, Proposal};
 use crate::anchor::State;
 use crate::index::Filter;
@@ -45,7 +46,10 @@ pub fn proposals(project: &Project) -> Result<Vec<Proposal>> {
         if taken.contains(&position) {
             continue;
         }
-        if is_all_code_gone(project, entry) {
+        if is_all_code_gone(
+            project,
+            &project.as_confirmed(project.tracker(), stored).entry,
+        ) {
             propose(
                 Action::Archive,
                 "All the code that it is about is gone",
@@ -64,6 +68,7 @@ pub fn proposals(project: &Project) -> Result<Vec<Proposal>> {
         proposals.extend(of_closed_milestone(project, milestone, decisions)?);
     }
     proposals.extend(old_handoffs(project)?);
+    proposals.extend(folding(project, &proposals)?);
     Ok(proposals)
 }
 
@@ -99,7 +104,11 @@ fn of_closed_milestone(
     };
     let closed_long_ago = !milestone.entry.status.in_force()
         && milestone.entry.closed.is_some_and(|day| day < long_ago);
-    decisions.retain(|decision| decision.entry.confirmed.is_none_or(|day| day < long_ago));
+    decisions.retain(|decision| {
+        project
+            .last_confirmed(decision)
+            .is_none_or(|day| day < long_ago)
+    });
     if !closed_long_ago || decisions.is_empty() {
         return Ok(None);
     }
@@ -124,4 +133,19 @@ fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
     let reason = "A handoff over 30 days old, with newer ones after it";
     let archive = |handoff| Proposal::new(project, Action::Archive, reason, &[handoff]);
     Ok(old.iter().map(archive).collect())
+}
+
+/// One proposal for all entries. Those that another proposal is about wait for the next run.
+fn folding(project: &Project, others: &[Proposal]) -> Result<Option<Proposal>> {
+    let taken: HashSet<&str> = HashSet::from_iter(
+        others
+            .iter()
+            .flat_map(|other| &other.entries)
+            .map(|view| view.path.as_str()),
+    );
+    let mut entries = fold::candidates(project)?;
+    entries.retain(|stored| !taken.contains(stored.path.as_str()));
+    let reason = "Their confirmations are merged, and can go into their own files";
+    let entries = Vec::from_iter(&entries);
+    Ok((!entries.is_empty()).then(|| Proposal::new(project, Action::Fold, reason, &entries)))
 }

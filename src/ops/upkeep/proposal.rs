@@ -1,8 +1,9 @@
-//! One change that `consolidate` proposes, and how it is made. Nothing is ever deleted.
+//! One change that `consolidate` proposes, and how it is made. No entry is ever deleted.
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::fold;
 use super::merge::Merge;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
@@ -23,6 +24,8 @@ pub enum Action {
     Merge,
     Archive,
     Validate,
+    /// The entries' confirmations go into their own files.
+    Fold,
     /// To the brain.
     Promote,
     /// The newer entry comes first. Only a person can say which is right, so it is never applied.
@@ -51,7 +54,8 @@ impl Proposal {
         stored: &[&Stored],
     ) -> Proposal {
         let view = |stored: &&Stored| View {
-            body: Some(clip(&stored.entry.prose(), SHOWN_BYTES).into_owned()),
+            body: (action != Action::Fold)
+                .then(|| clip(&stored.entry.prose(), SHOWN_BYTES).into_owned()),
             ..project.view(stored)
         };
         Proposal {
@@ -83,9 +87,10 @@ impl Proposal {
     /// Its entries in one store, with their documents as they are to be written, in that order.
     fn edits(&self, project: &Project, scope: Scope) -> Result<Vec<Stored>> {
         let change = match self.action {
-            Action::Merge => StatusChange::to(Status::Superseded),
-            Action::Archive => StatusChange::to(Status::Archived).because(Some(&self.reason)),
-            Action::Validate => StatusChange::to(Status::Validated),
+            Action::Merge => Some(StatusChange::to(Status::Superseded)),
+            Action::Archive => Some(StatusChange::to(Status::Archived).because(Some(&self.reason))),
+            Action::Validate => Some(StatusChange::to(Status::Validated)),
+            Action::Fold => None,
             Action::Promote | Action::Contradiction => return Ok(Vec::new()),
         };
         let mut edits = Vec::new();
@@ -95,10 +100,13 @@ impl Proposal {
             }
             self.must_be_as_seen(project, seen)?;
             let mut edited = seen.clone();
-            match &self.merged {
+            match (&self.merged, &change) {
                 // The kept entry comes first, so that nothing is retired before its text is safe.
-                Some(merged) if position == 0 => edited.document = merged.clone(),
-                _ => project.apply_status(&mut edited, &change)?,
+                (Some(merged), _) if position == 0 => edited.document = merged.clone(),
+                (_, Some(change)) => project.apply_status(&mut edited, change)?,
+                _ if !fold::can_be_folded(project, seen)? => return Err(outdated(&self.id)),
+                _ => fold::fold_into(project, &mut edited)
+                    .map_err(|problem| problem.at(&seen.path).into_error())?,
             }
             project.validate(&edited, Some(seen))?;
             edits.push(edited);
@@ -146,7 +154,7 @@ pub fn apply(project: &Project, approved: &[Proposal]) -> Result<()> {
                     promotions.push(Promotion::of(project, original, None)?);
                 }
             }
-            Action::Merge | Action::Archive | Action::Validate => {}
+            Action::Merge | Action::Archive | Action::Validate | Action::Fold => {}
         }
     }
     for scope in Scope::ALL {
@@ -171,6 +179,12 @@ fn apply_in(project: &Project, scope: Scope, approved: &[Proposal]) -> Result<()
                 current.document = edited.document.clone();
                 Ok(())
             })?;
+        }
+        let folds = approved.iter().filter(|it| it.action == Action::Fold);
+        for folded in folds.flat_map(|fold| &fold.stored) {
+            if folded.scope == scope {
+                transaction.delete_confirmations(folded)?;
+            }
         }
         Ok(())
     })

@@ -59,10 +59,12 @@ pub fn check_changes(project: &Project, staged: &[Change]) -> Result<Checked> {
         }
     };
 
+    let changed = Store::of_files(repo, changed);
+    problems.extend(changed.faults_of_confirmations());
     let Loaded {
         entries: judged,
         unreadable,
-    } = Store::of_files(repo, changed).load_all();
+    } = changed.load_all();
     for stored in &judged {
         problems.extend(conflicts::left_by_git(repo, stored)?);
     }

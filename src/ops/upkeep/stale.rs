@@ -12,7 +12,7 @@ use crate::git::Oid;
 use crate::index::{Anchored, Filter, Row};
 use crate::model::{Anchor, Location, diff};
 use crate::project::{CommitView, Project, View};
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
 
 const BLAMED_COMMITS: usize = 10;
 /// So that a large store is never in memory whole.
@@ -57,30 +57,54 @@ struct Causes<'a> {
     commits: HashMap<Oid, CommitView>,
 }
 
-/// With `fix`, anchors follow code that only moved. With `patch`, each cause has its diff.
-pub fn stale(project: &Project, fix: bool, patch: bool) -> Result<Stale> {
+#[derive(Default)]
+pub struct StaleRequest {
+    /// With none, every entry is looked at. Those that are named come with their text.
+    pub entries: Vec<Stored>,
+    /// Anchors follow code that only moved.
+    pub fix: bool,
+    /// Each cause has its diff.
+    pub patch: bool,
+}
+
+pub fn stale(project: &Project, request: StaleRequest) -> Result<Stale> {
     let mut causes = Causes {
         project,
-        with_diff: patch,
+        with_diff: request.patch,
         commits: HashMap::new(),
     };
     let mut entries = Vec::new();
     let mut fixed = Vec::new();
     let mut unchecked = BTreeSet::new();
-    let (rows, checked) = worth_reading(project)?;
-    for some in rows.chunks(ENTRIES_AT_ONCE) {
-        for mut stored in project.load_all(some) {
-            if fix && let Some(followed) = follow_moves(project, &stored)? {
-                fixed.push(followed.path.clone());
-                stored = followed;
-            }
-            let causes = causes.of(&stored);
-            let judgement = project.weigh(project.tracker(), &stored);
-            unchecked.extend(judgement.unchecked.clone());
-            if !causes.is_empty() || judgement.doubt.is_some() {
-                let entry = project.view_with(&stored, judgement);
-                entries.push(StaleEntry { entry, causes });
-            }
+    let are_named = !request.entries.is_empty();
+    let (rows, checked) = if are_named {
+        let anchors = request.entries.iter().map(|it| it.entry.anchors.len());
+        (Vec::new(), anchors.sum())
+    } else {
+        worth_reading(project)?
+    };
+    let others = rows.chunks(ENTRIES_AT_ONCE);
+    let others = others.flat_map(|some| project.load_all(some));
+    for mut stored in request.entries.into_iter().chain(others) {
+        // Nobody relies on a retired entry, and a brain's anchors are about other projects.
+        if !stored.entry.status.in_force() || stored.scope == Scope::Brain {
+            continue;
+        }
+        if request.fix
+            && let Some(followed) = follow_moves(project, &stored)?
+        {
+            fixed.push(followed.path.clone());
+            stored = followed;
+        }
+        let causes = causes.of(&stored);
+        let judgement = project.weigh(project.tracker(), &stored);
+        unchecked.extend(judgement.unchecked.clone());
+        if !causes.is_empty() || judgement.doubt.is_some() {
+            let entry = View {
+                body: are_named.then(|| stored.entry.body.clone()),
+                ..project.view_with(&stored, judgement)
+            };
+            entries.push(StaleEntry { entry, causes });
         }
     }
     entries.sort_by_key(|StaleEntry { entry, .. }| {
@@ -104,7 +128,9 @@ fn worth_reading(project: &Project) -> Result<(Vec<Row>, usize)> {
         checked += anchors.len();
         let mut verdicts = anchors.iter().map(|anchor| tracker.check(anchor));
         // A fresh range may have shifted to other lines, which `fix` writes down.
-        if verdicts.any(|it| it.now.is_some() || Doubts::may_arise_from(tracker, &it)) {
+        if project.may_be_confirmed(&row)
+            || verdicts.any(|it| it.now.is_some() || Doubts::may_arise_from(tracker, &it))
+        {
             rows.push(row);
         }
     }
@@ -122,7 +148,8 @@ impl Causes<'_> {
     fn of(&mut self, stored: &Stored) -> Vec<Cause> {
         let project = self.project;
         let mut causes = Vec::new();
-        for anchor in &stored.entry.anchors {
+        let confirmed = project.as_confirmed(project.tracker(), stored);
+        for anchor in &confirmed.entry.anchors {
             let verdict = project.tracker().check(anchor);
             if verdict.state == State::Fresh {
                 continue;
@@ -172,8 +199,9 @@ impl Causes<'_> {
 /// Rewrites the anchors whose unchanged content now stands elsewhere. `None` if there are none.
 fn follow_moves(project: &Project, stored: &Stored) -> Result<Option<Stored>> {
     let mut moves = Vec::new();
-    for anchor in &stored.entry.anchors {
-        let verdict = project.tracker().check(anchor);
+    let confirmed = project.as_confirmed(project.tracker(), stored);
+    for (anchor, last) in stored.entry.anchors.iter().zip(&confirmed.entry.anchors) {
+        let verdict = project.tracker().check(last);
         if matches!(verdict.state, State::Fresh | State::Moved)
             && let Some(at) = verdict.now.as_deref().and_then(Location::parse)
         {

@@ -9,7 +9,7 @@ use crate::base::text::count;
 use crate::git::Oid;
 use crate::ops::commit::{NewCommit, Subject, commit};
 use crate::project::{Project, View};
-use crate::store::Stored;
+use crate::store::{FOLDER, Stored};
 use crate::ui::environment;
 use crate::ui::text::{Page, Report};
 
@@ -96,6 +96,13 @@ impl Commit {
             entries: views,
         };
         ui.print(&Committed::new(changed, commit))
+    }
+}
+
+/// A confirmation is a new file, which `git commit --all` would miss.
+pub fn mention_new_files(project: &Project, ui: &Ui) {
+    if !project.shared().created().is_empty() {
+        ui.note(format!("To commit it with the code: git add :/{FOLDER}"));
     }
 }
 

@@ -93,7 +93,7 @@ impl Report for Consolidated {
         if !self.applied.is_empty() {
             let applied = count(self.applied.len(), "proposal");
             page.gap().line(format!(
-                "Applied {applied}. Nothing was deleted, and `git diff` shows it all."
+                "Applied {applied}. No entry was deleted, and `git diff` shows it all."
             ));
         } else if self.proposals.is_empty() {
             page.note("Nothing to propose.");

@@ -18,6 +18,7 @@ mod remember;
 mod review;
 mod setup;
 mod terminal;
+mod triage;
 mod upkeep;
 mod usage;
 

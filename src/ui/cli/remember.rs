@@ -157,7 +157,7 @@ impl Remember {
     }
 }
 
-fn through_editor(
+pub fn through_editor(
     project: &Project,
     ui: &Ui,
     scope: Scope,

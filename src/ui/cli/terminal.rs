@@ -166,13 +166,18 @@ impl Ui {
 
     /// One line, which is empty if the user skips the question.
     pub fn ask(&self, question: &str) -> Result<String> {
+        Ok(self.ask_until_end(question)?.unwrap_or_default())
+    }
+
+    /// As `ask`, with `None` once the input has ended.
+    pub fn ask_until_end(&self, question: &str) -> Result<Option<String>> {
         self.aside(Page::default().text(format!("{question} ")));
         let mut line = Vec::new();
-        io::stdin()
+        let length = io::stdin()
             .lock()
             .read_until(b'\n', &mut line)
             .context("cannot read the answer")?;
-        Ok(String::from_utf8_lossy(&line).trim().to_owned())
+        Ok((length > 0).then(|| String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
     /// Without a terminal, the answer is no.
@@ -224,7 +229,11 @@ impl Ui {
         let Err(error) = result else {
             return self.status;
         };
-        let mut failure = Failure::of(&error);
+        self.show_failure(&error).exit_status()
+    }
+
+    pub fn show_failure(&self, error: &anyhow::Error) -> Code {
+        let mut failure = Failure::of(error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);
         failure.remedy = secret::redact(&failure.remedy.to_string()).into();
@@ -237,7 +246,7 @@ impl Ui {
                 .line(format!("hint: {}", failure.remedy));
             self.aside(&page);
         }
-        failure.code.exit_status()
+        failure.code
     }
 }
 

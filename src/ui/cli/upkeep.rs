@@ -3,11 +3,12 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::commit::{Commit, Committed};
+use super::commit::{Commit, Committed, mention_new_files};
 use super::terminal::Ui;
+use super::triage;
 use crate::base::text::{clip, count};
 use crate::ops::commit::Subject;
-use crate::ops::upkeep::{self, Confirmation, Confirmed};
+use crate::ops::upkeep::{self, Confirmation, Confirmed, StaleRequest};
 use crate::project::{Project, View};
 use crate::ui::text::{FAINT, Page, Report, github};
 
@@ -17,7 +18,8 @@ pub struct Check {
     /// Judge only what is about to be committed
     #[arg(long)]
     staged: bool,
-    /// Write down missing ids, and fingerprint anchors that were typed by hand
+    /// Write down missing ids, fingerprint anchors that were typed by hand, and mend conflicts
+    /// between fingerprints
     #[arg(long, conflicts_with = "staged")]
     fix: bool,
     /// Text, or annotations for GitHub Actions
@@ -50,6 +52,12 @@ impl Check {
 /// List the entries that are in doubt, or whose code has changed, moved or gone
 #[derive(Args)]
 pub struct Stale {
+    /// Only these, each with its text and how its code changed
+    #[arg(value_name = "ENTRY")]
+    entries: Vec<String>,
+    /// Go through them one at a time, and confirm, edit, supersede or forget each
+    #[arg(short, long, conflicts_with = "check")]
+    interactive: bool,
     /// Exit 1 if any code has changed or gone
     #[arg(long)]
     check: bool,
@@ -63,7 +71,18 @@ pub struct Stale {
 
 impl Stale {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let stale = upkeep::stale(project, self.fix, self.patch)?;
+        if self.interactive {
+            triage::must_have_terminal(ui)?;
+        }
+        let request = StaleRequest {
+            entries: project.find_all(&self.entries)?,
+            fix: self.fix,
+            patch: self.patch || !self.entries.is_empty(),
+        };
+        let stale = upkeep::stale(project, request)?;
+        if self.interactive {
+            return triage::run(project, ui, stale);
+        }
         let is_any_stale = stale.entries.iter().any(|listed| listed.entry.is_stale());
         ui.fail_if(self.check && is_any_stale);
         ui.page(&stale)
@@ -80,6 +99,9 @@ pub struct Confirm {
     /// (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
+    /// Why it still holds, for whoever reviews the change
+    #[arg(short, long, value_name = "TEXT")]
+    message: Option<String>,
     #[command(flatten)]
     commit: Commit,
 }
@@ -95,7 +117,8 @@ impl Confirm {
         // Nothing is written until every entry is known to be confirmable.
         let mut planned = Vec::new();
         for stored in project.find_all(&self.entries)? {
-            planned.push(Confirmation::of(project, stored, &self.anchor)?);
+            let why = self.message.as_deref();
+            planned.push(Confirmation::of(project, stored, &self.anchor, why)?);
         }
         let mut entries = Vec::new();
         for confirmation in planned {
@@ -106,7 +129,11 @@ impl Confirm {
         let views = entries.iter_mut().map(|confirmed| &mut confirmed.entry);
         let commit = self.commit.run(project, ui, &subject, views)?;
         let entry = entries.first().map(|first| first.entry.clone());
-        ui.print(&Committed::new(AllConfirmed { entry, entries }, commit))
+        ui.print(&Committed::new(AllConfirmed { entry, entries }, commit))?;
+        if commit.is_none() && !ui.json {
+            mention_new_files(project, ui);
+        }
+        Ok(())
     }
 }
 

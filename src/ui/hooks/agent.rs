@@ -1,5 +1,5 @@
-//! What agent hosts call: the brief at the start, a file's entries when it is touched, and one
-//! reminder at the end.
+//! What agent hosts call: the brief at the start, a file's entries when it is touched, and
+//! reminders at the end.
 
 use anyhow::Result;
 
@@ -43,7 +43,7 @@ pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
             .start(DEFAULT_BUDGET / shape.copies())?
             .map(|brief| shape.context(event_name, &brief)),
         Event::ToolUsed => session
-            .touch(&payload.files(&folders))?
+            .touch(&payload.files(&folders), payload.is_reading())?
             .map(|entries| shape.context(event_name, &entries)),
         Event::Stop if payload.is_ordinary_stop() => session
             .reminder()?

@@ -30,6 +30,8 @@ const FIELDS: Keep = Keep::Fields(&[
     ("status", Keep::Everything),
     ("cwd", Keep::Everything),
     ("workspace_roots", Keep::Everything),
+    ("tool_name", Keep::Everything),
+    ("toolName", Keep::Everything),
     ("tool_input", Keep::Found(paths_in)),
     ("toolArgs", Keep::Found(paths_in)),
 ]);
@@ -42,6 +44,7 @@ const PATH_KEYS: [&str; 7] = [
     "target_file",
     "files",
 ];
+const READING_TOOLS: [&str; 5] = ["read", "view", "grep", "glob", "list"];
 const PATCH_HEADERS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Move to: "];
 
 pub enum Event {
@@ -105,6 +108,15 @@ impl Payload {
     /// Copilot's payloads have one, and Claude Code's do not.
     pub fn has_timestamp(&self) -> bool {
         self.0.get("timestamp").is_some()
+    }
+
+    /// Whether the tool's name says that it changes nothing. One that we do not know may edit.
+    pub fn is_reading(&self) -> bool {
+        let name = self
+            .text(&["tool_name", "toolName"])
+            .unwrap_or_default()
+            .to_lowercase();
+        READING_TOOLS.iter().any(|start| name.starts_with(start))
     }
 
     /// Whether the turn ran to its end, and was not itself caused by a hook.

@@ -68,6 +68,16 @@ impl AlreadySaid {
             .map_or(Ok(true), |state| self.claim(occasion, state))
     }
 
+    /// All that is noted on an occasion, which is then forgotten.
+    pub fn take(&self, occasion: &str) -> Result<Vec<String>> {
+        let sql = "SELECT what FROM said WHERE occasion = ?";
+        let noted: Vec<String> = self.cache.with(|db| Ok(db.column(sql, [occasion])?))?;
+        if !noted.is_empty() {
+            self.forget(occasion)?;
+        }
+        Ok(noted)
+    }
+
     pub fn forget(&self, occasion: &str) -> Result<()> {
         self.cache.with(|db| {
             db.run("DELETE FROM said WHERE occasion = ?", [occasion])?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::projects::{self, Touched};
 use super::said::AlreadySaid;
 use crate::base::remedy::Command;
-use crate::base::text::{clip, count, digest, one_line};
+use crate::base::text::{clip, count, digest, one_line, some_of};
 use crate::model::{REJECTED, markdown};
 use crate::ops::{recall, review};
 use crate::project::{Project, View, handoffs, slashed};
@@ -21,6 +21,10 @@ const SESSION: &str = "session";
 const FILES: &str = "files";
 /// The topic under which the rules that a file breaks are noted.
 const RULES: &str = "rules";
+/// The topic under which the doubts that uncommitted changes bring are noted.
+const DOUBTS: &str = "doubts";
+/// The topic under which the entries that its own edits put in doubt wait for the turn's end.
+const OWED: &str = "owed";
 
 pub struct Session {
     /// If the host gives none, nothing can be remembered from one call to the next.
@@ -52,8 +56,8 @@ impl Session {
         Ok(joined(&briefs))
     }
 
-    /// The entries about these files that the session has not been shown.
-    pub fn touch(&self, files: &[PathBuf]) -> Result<Option<String>> {
+    /// The entries about these files that the session has not been shown, and what its edit did.
+    pub fn touch(&self, files: &[PathBuf], is_reading: bool) -> Result<Option<String>> {
         let mut texts = Vec::new();
         for touched in projects::of_files(files, &self.projects)? {
             let question = "whether an edit breaks a rule";
@@ -62,6 +66,9 @@ impl Session {
                 .or_unknown(question, self.broken_rules(&touched));
             texts.extend(broken.flatten());
             texts.extend(self.recorded_about(&touched)?);
+            let question = "whether an edit puts an entry in doubt";
+            let doubted = self.doubts_of_edit(&touched, is_reading);
+            texts.extend(touched.project.or_unknown(question, doubted).flatten());
             log_problems(&touched.project);
         }
         Ok(joined(&texts))
@@ -110,6 +117,49 @@ impl Session {
         Ok(Some(page.plain()))
     }
 
+    /// Each doubt is told once. One that is there when a file is only read is someone else's doing.
+    fn doubts_of_edit(&self, touched: &Touched, is_reading: bool) -> Result<Option<String>> {
+        let Touched { project, files } = touched;
+        let said = AlreadySaid::new(project);
+        let mut untold = Vec::new();
+        for doubted in review::doubted_by_edits(project, files)? {
+            // A broken rule has its own message.
+            let mut is_new = !doubted.judgement.is_rule_broken;
+            if let Some(id) = self.id.as_ref().filter(|_| is_new) {
+                let confirmed = project.last_confirmed(&doubted.stored);
+                let state = (&doubted.stored.entry.id, doubted.judgement.doubt, confirmed);
+                is_new = said.claim(&occasion(DOUBTS, id), &format!("{state:?}"))?;
+                if is_new && !is_reading {
+                    said.claim(&occasion(OWED, id), &doubted.stored.entry.id)?;
+                }
+            }
+            if is_new && !is_reading {
+                untold.push(doubted);
+            }
+        }
+        if untold.is_empty() {
+            return Ok(None);
+        }
+        let mut page = Page::default();
+        page.text(self.label(project))
+            .line(format!(
+                "Your edit puts {} in doubt:",
+                count(untold.len(), "entry")
+            ))
+            .newly_doubted(&untold, FILE_ENTRIES)
+            .text(self.how_to_settle(project));
+        Ok(Some(page.plain()))
+    }
+
+    fn how_to_settle(&self, project: &Project) -> String {
+        format!(
+            "`{}` shows the claim and the change. If it still holds, run `{}`. If not, undo the \
+             edit, or edit or supersede the entry.",
+            self.command(project, "stale ENTRY"),
+            self.command(project, "confirm ENTRY -m WHY")
+        )
+    }
+
     fn recorded_about(&self, touched: &Touched) -> Result<Option<String>> {
         let Touched { project, files } = touched;
         // What was said is kept where the agent stands, since that is where a compaction clears it.
@@ -145,31 +195,65 @@ impl Session {
         Ok(Some(text))
     }
 
-    /// Asks a session that has committed for a handoff. It asks only where it can remember having
-    /// asked, since otherwise the agent could never stop.
+    /// What the session owes as its turn ends. It asks only where it can remember having asked,
+    /// since otherwise the agent could never stop.
     pub fn reminder(&self) -> Result<Option<String>> {
         let Some(id) = &self.id else { return Ok(None) };
-        let occasion = occasion(SESSION, id);
+        let mut texts = Vec::new();
         for project in &self.projects {
-            let Some(threshold) = super::remind_after(&project.repo) else {
-                continue;
-            };
-            let said = AlreadySaid::new(project);
-            let has_committed = !said.contains(&occasion, &beginning(project))?;
-            if !has_committed {
-                continue;
-            }
-            let owed = handoffs::owed(project)?;
-            if owed >= threshold && said.claim(&occasion, "reminded")? && said.lasts() {
-                return Ok(Some(format!(
-                    "This branch has {} with no handoff. If the work has reached a stopping point, \
-                     `{}` records where it stands. This reminder comes once a session.",
-                    count(owed, "commit"),
-                    self.command(project, "handoff -m SUMMARY --next STEP")
-                )));
+            texts.extend(self.unsettled_doubts(project, id)?);
+        }
+        for project in &self.projects {
+            if let Some(text) = self.owed_handoff(project, id)? {
+                texts.push(text);
+                break;
             }
         }
-        Ok(None)
+        Ok(joined(&texts))
+    }
+
+    /// A host gives this to the agent as an instruction, so it holds no word of an entry.
+    fn unsettled_doubts(&self, project: &Project, session: &str) -> Result<Option<String>> {
+        let said = AlreadySaid::new(project);
+        let mut ids = Vec::new();
+        for id in said.take(&occasion(OWED, session))? {
+            let entries = project.load_all(&project.index().with_id(&id)?);
+            let mut judgements = entries
+                .iter()
+                .map(|it| project.weigh(project.tracker(), it));
+            if judgements.any(|judgement| judgement.doubt.is_some()) {
+                ids.push(id);
+            }
+        }
+        Ok((!ids.is_empty()).then(|| {
+            format!(
+                "Your edits have left {} in doubt: {}. {} This reminder comes once.",
+                count(ids.len(), "entry"),
+                some_of(&ids, 10),
+                self.how_to_settle(project)
+            )
+        }))
+    }
+
+    fn owed_handoff(&self, project: &Project, session: &str) -> Result<Option<String>> {
+        let Some(threshold) = super::remind_after(&project.repo) else {
+            return Ok(None);
+        };
+        let (said, occasion) = (AlreadySaid::new(project), occasion(SESSION, session));
+        let has_committed = !said.contains(&occasion, &beginning(project))?;
+        if !has_committed {
+            return Ok(None);
+        }
+        let owed = handoffs::owed(project)?;
+        let is_due = owed >= threshold && said.claim(&occasion, "reminded")? && said.lasts();
+        Ok(is_due.then(|| {
+            format!(
+                "This branch has {} with no handoff. If the work has reached a stopping point, \
+                 `{}` records where it stands. This reminder comes once a session.",
+                count(owed, "commit"),
+                self.command(project, "handoff -m SUMMARY --next STEP")
+            )
+        }))
     }
 
     fn stands_only_in(&self, project: &Project) -> bool {

@@ -98,7 +98,7 @@ fn doubted(Affected { view, changes }: &Affected<'_>) -> Vec<Annotation> {
         vec![annotation(possible, place, evidence)]
     } else {
         let verdicts = changes.iter().map(|change| &change.verdict);
-        let doubtful = verdicts.filter(|_| !view.is_stale_but_sound());
+        let doubtful = verdicts.filter(|it| it.state.is_stale() && !view.is_stale_but_sound());
         doubtful
             .map(|it| annotation(possible, place_of(it), &format!("{it}.")))
             .collect()

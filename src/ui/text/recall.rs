@@ -102,6 +102,15 @@ impl Report for Shown {
             let line = format!("{id} {} ({day}, {})", commit.subject, commit.author);
             field(page, "introduced", &line);
         }
+        if let Some(confirmation) = &view.confirmation {
+            let why = confirmation.why.iter().map(|why| format!(": {why}"));
+            let (day, by) = (confirmation.day(), &confirmation.by);
+            field(
+                page,
+                "confirmed",
+                &format!("{day}, by {by}{}", String::from_iter(why)),
+            );
+        }
         for anchor in &view.anchors {
             anchor_field(page, self, anchor);
         }

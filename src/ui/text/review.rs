@@ -5,11 +5,20 @@ use std::ops::Range;
 use super::rules::{self, in_backticks};
 use super::upkeep::{NO_DOUBT, WHAT_TO_DO};
 use super::{BAD, GOOD, Page, Report, WARNING};
-use crate::ops::review::{Changed, CodeChange, Retired, Review};
-use crate::project::View;
+use crate::base::text::clip;
+use crate::doubt::Doubt;
+use crate::model::handoff::Body;
+use crate::model::{Kind, markdown};
+use crate::ops::review::{
+    Changed, CodeChange, Confirmed, NewlyDoubted, Overruled, Retired, Review, WithChanges,
+};
+use crate::project::{ConfirmationView, View};
 
 pub(super) const WEAKENED: &str = "Rules that this change weakens";
 pub(super) const EXCUSED: &str = "Exceptions to rules";
+pub(super) const CONFIRMED: &str = "Confirmed against the code";
+/// It follows the verdict of an anchor whose code was changed once more.
+const WAS_STALE: &str = ", and was stale before this change";
 
 /// The added, changed and retired entries, apart from the plan's, which are shown as a checklist.
 /// A task whose text changed is here too.
@@ -44,27 +53,15 @@ pub(super) struct Affected<'a> {
 impl Affected<'_> {
     /// Those that are likely wrong, and then the others, each under its heading.
     pub fn sections(review: &Review) -> [(&'static str, Vec<Affected<'_>>); 2] {
-        let changes_of = |view: &View| {
-            let stale = review
-                .made_stale
-                .iter()
-                .find(|it| it.entry.path == view.path);
-            stale.map_or(&[][..], |stale| &stale.changes)
+        let is_doubted = |stale: &&WithChanges| {
+            let mut doubted = review.doubted.iter();
+            doubted.any(|it| it.entry.path == stale.entry.path)
         };
-        let is_doubted = |view: &&View| review.doubted.iter().any(|it| it.path == view.path);
-        let only_stale = review
-            .made_stale
-            .iter()
-            .map(|it| &it.entry)
-            .filter(|it| !is_doubted(it));
-        let all = review
-            .doubted
-            .iter()
-            .chain(only_stale)
-            .map(|view| Affected {
-                view,
-                changes: changes_of(view),
-            });
+        let only_stale = review.made_stale.iter().filter(|it| !is_doubted(it));
+        let all = review.doubted.iter().chain(only_stale).map(|it| Affected {
+            view: &it.entry,
+            changes: &it.changes,
+        });
         let (likely, others) = all.partition(|each| each.view.judgement.likely().is_some());
         [
             ("Likely wrong after this change", likely),
@@ -77,14 +74,109 @@ impl Affected<'_> {
         if let Some(evidence) = self.view.possible_doubt() {
             page.put(WARNING, format!("    ! {evidence}")).end();
         }
-        for change in self.changes {
-            if self.view.is_stale_but_sound() {
-                page.line(format!("    {}{NO_DOUBT}", change.verdict));
-            } else {
-                page.put(WARNING, format!("    ! {}", change.verdict)).end();
-            }
-            page.patch(change.diff.as_deref().unwrap_or_default());
+        code_changes(page, self.view, self.changes);
+    }
+}
+
+impl Page {
+    /// For a hook: the first few, each in a line or two.
+    pub fn newly_doubted(&mut self, doubted: &[NewlyDoubted], most: usize) -> &mut Page {
+        for each in doubted.iter().take(most) {
+            let (entry, judgement) = (&each.stored.entry, &each.judgement);
+            self.text(format!("  {} {}", entry.id, clip(&entry.title, 60)));
+            let remark = if each.was_stale { WAS_STALE } else { "" };
+            match (judgement.likely(), &each.verdict) {
+                (Some(evidence), _) => self
+                    .end()
+                    .indented(&format!("Likely wrong now. {evidence}")),
+                (None, Some(verdict)) => self.line(format!(" ({verdict}{remark})")),
+                (None, None) => self
+                    .end()
+                    .indented(judgement.evidence.as_deref().unwrap_or_default()),
+            };
         }
+        if let more @ 1.. = doubted.len().saturating_sub(most) {
+            self.line(format!("  and {more} more"));
+        }
+        self
+    }
+}
+
+fn code_changes(page: &mut Page, view: &View, changes: &[CodeChange]) {
+    for change in changes {
+        let (verdict, remark) = (&change.verdict, remark_on(view, change));
+        if verdict.state.is_stale() && !view.is_stale_but_sound() {
+            page.put(WARNING, format!("    ! {verdict}{remark}")).end();
+        } else if verdict.state.is_stale() {
+            page.line(format!("    {verdict}{remark}"));
+        } else {
+            page.line(format!(
+                "    {}{remark}",
+                what_changed(change, str::to_owned)
+            ));
+        }
+        page.patch(change.diff.as_deref().unwrap_or_default());
+    }
+}
+
+/// For code whose anchor is not stale, and so has no verdict to tell of it.
+pub(super) fn what_changed(change: &CodeChange, code: impl Fn(&str) -> String) -> String {
+    let verdict = &change.verdict;
+    format!(
+        "{} changed",
+        code(verdict.now.as_deref().unwrap_or(&verdict.at))
+    )
+}
+
+/// What follows the words about a change.
+pub(super) fn remark_on(view: &View, change: &CodeChange) -> &'static str {
+    if change.was_stale {
+        WAS_STALE
+    } else if change.verdict.state.is_stale() && view.is_stale_but_sound() {
+        NO_DOUBT
+    } else {
+        ""
+    }
+}
+
+/// `quote` gets what people wrote.
+pub(super) fn who_confirmed(confirmation: &ConfirmationView, quote: fn(&str) -> String) -> String {
+    let (by, day) = (quote(&confirmation.by), confirmation.day());
+    match &confirmation.why {
+        Some(why) => format!("Confirmed by {by} on {day}: {}", quote(why)),
+        None => format!("Confirmed by {by} on {day}, with no reason given."),
+    }
+}
+
+/// How the evidence that a confirmation set aside is introduced.
+pub(super) fn without_confirmation(overruled: &Overruled) -> &'static str {
+    match overruled.doubt {
+        Doubt::Likely => "Without that, it would be likely wrong.",
+        Doubt::Possible => "Without that, it would be in doubt.",
+    }
+}
+
+fn confirmed(page: &mut Page, confirmed: &Confirmed) {
+    let WithChanges { entry, changes } = &confirmed.entry;
+    page.entry(entry).body(entry);
+    for confirmation in &confirmed.confirmations {
+        page.indented(&who_confirmed(confirmation, str::to_owned));
+    }
+    if let Some(overruled) = &confirmed.overruled {
+        let opening = without_confirmation(overruled);
+        page.put(WARNING, format!("    ! {opening} {}", overruled.evidence))
+            .end();
+    }
+    code_changes(page, entry, changes);
+}
+
+/// A handoff's text is put in the order in which a reviewer needs it.
+fn text_for_reviewer(page: &mut Page, view: &View) {
+    if view.kind == Kind::Handoff {
+        let parts = Body::new(&view.shown_body()).for_reviewer();
+        page.indented(markdown::trim_blank_lines(&(parts.lead + &parts.rest)));
+    } else {
+        page.body(view);
     }
 }
 
@@ -115,19 +207,27 @@ impl Report for Review {
         if stale.any(|view| !view.is_stale_but_sound()) || !self.doubted.is_empty() {
             page.note(WHAT_TO_DO);
         }
+        for each in section(page, CONFIRMED, &self.confirmed) {
+            confirmed(page, each);
+        }
         for excused in section(page, EXCUSED, &self.excused_rules) {
             page.broken_rule(excused);
         }
         let entries = BesidePlan::of(self);
         for view in section(page, "Added", &entries.added) {
-            page.entry(view).body(view).warnings(view);
+            text_for_reviewer(page.entry(view), view);
+            page.warnings(view);
         }
         for changed in section(page, "Changed", &entries.changed) {
             page.entry(&changed.entry);
-            word_diff(page, &changed.diff);
+            match changed.entry.kind {
+                Kind::Handoff => text_for_reviewer(page, &changed.entry),
+                _ => word_diff(page, &changed.diff),
+            }
         }
         for retired in section(page, "Retired", &entries.retired) {
-            page.entry(&retired.entry).indented(&why_retired(retired));
+            let why = why_retired(retired, str::to_owned, str::to_owned);
+            page.entry(&retired.entry).indented(&why);
             word_diff(page, retired.diff.as_deref().unwrap_or_default());
         }
         if !self.plan.is_empty() {
@@ -136,14 +236,12 @@ impl Report for Review {
         for view in section(page, "Deleted", &self.deleted) {
             page.entry(view);
         }
-        let confirmed = "Confirmed against the code, text untouched";
-        for view in section(page, confirmed, &self.confirmed) {
-            page.entry(view);
+        for applying in section(page, "In force for the touched files", &self.applies) {
+            page.entry(&applying.entry).warnings(&applying.entry);
+            code_changes(page, &applying.entry, &applying.changes);
         }
-        for view in section(page, "In force for the touched files", &self.applies) {
-            page.entry(view).warnings(view);
-        }
-        page.unchecked(self.doubted.iter().chain(&self.applies));
+        let judged = self.doubted.iter().chain(&self.applies);
+        page.unchecked(judged.map(|each| &each.entry));
         if page.styled().is_empty() {
             page.note("These commits change no memory, and none applies to their files.");
         }
@@ -158,13 +256,18 @@ fn section<'a, T>(page: &mut Page, heading: &str, items: &'a [T]) -> &'a [T] {
     items
 }
 
-pub(super) fn why_retired(retired: &Retired) -> String {
+/// `quote` gets what people wrote, and `code` the ids.
+pub(super) fn why_retired(
+    retired: &Retired,
+    quote: fn(&str) -> String,
+    code: fn(&str) -> String,
+) -> String {
     let mut sentences = Vec::new();
-    if !retired.superseded_by.is_empty() {
-        let successors = retired.superseded_by.join(", ");
-        sentences.push(format!("Superseded by {successors}."));
+    for successor in &retired.successors {
+        let (title, id) = (quote(&successor.title), code(&successor.id));
+        sentences.push(format!("Superseded by “{title}” ({id})."));
     }
-    sentences.extend(retired.reason.clone());
+    sentences.extend(retired.reason.as_deref().map(quote));
     sentences.join(" ")
 }
 

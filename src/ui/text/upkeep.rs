@@ -21,6 +21,7 @@ impl Page {
             Action::Archive => "Archive",
             Action::Promote => "Copy to the brain",
             Action::Validate => "Validate",
+            Action::Fold => "Fold",
             Action::Contradiction => "Possible contradiction",
         };
         self.gap()
@@ -28,6 +29,42 @@ impl Page {
             .line(format!("  {action}: {}", proposal.reason));
         for view in &proposal.entries {
             self.text("  ").entry(view).body(view);
+        }
+        self
+    }
+
+    /// `shorten` gets each diff.
+    pub fn stale_entry(
+        &mut self,
+        listed: &StaleEntry,
+        shorten: impl Fn(&str) -> String,
+    ) -> &mut Page {
+        let view = &listed.entry;
+        self.entry(view).body(view);
+        if let Some(evidence) = view.possible_doubt() {
+            self.put(WARNING, format!("    ! {evidence}")).end();
+        }
+        let not_fresh = view.anchors.iter().filter(|it| it.state != State::Fresh);
+        for (verdict, cause) in not_fresh.zip(&listed.causes) {
+            if verdict.state.is_stale() && view.is_stale_but_sound() {
+                self.line(format!("    {verdict}{NO_DOUBT}"));
+            } else {
+                self.put(WARNING, format!("    ! {verdict}")).end();
+            }
+            if cause.uncommitted {
+                self.line("      by uncommitted changes");
+            }
+            for commit in &cause.commits {
+                self.text("      ").commit(commit);
+            }
+            self.patch(&shorten(cause.diff.as_deref().unwrap_or_default()));
+        }
+        if view.has_outdated_confirmation {
+            self.put(
+                FAINT,
+                "    It was confirmed for another wording, which does not count.",
+            )
+            .end();
         }
         self
     }
@@ -76,36 +113,20 @@ impl Report for Stale {
         for path in &self.fixed {
             page.line(format!("Fixed {path}"));
         }
-        let mut states = Vec::new();
         for listed in &self.entries {
-            page.entry(&listed.entry);
-            if let Some(evidence) = listed.entry.possible_doubt() {
-                page.put(WARNING, format!("    ! {evidence}")).end();
-            }
-            let verdicts = listed.entry.anchors.iter();
-            let not_fresh = verdicts.filter(|verdict| verdict.state != State::Fresh);
-            for (verdict, cause) in not_fresh.zip(&listed.causes) {
-                states.push(verdict.state);
-                if verdict.state.is_stale() && listed.entry.is_stale_but_sound() {
-                    page.line(format!("    {verdict}{NO_DOUBT}"));
-                } else {
-                    page.put(WARNING, format!("    ! {verdict}")).end();
-                }
-                if cause.uncommitted {
-                    page.line("      by uncommitted changes");
-                }
-                for commit in &cause.commits {
-                    page.text("      ").commit(commit);
-                }
-                page.patch(cause.diff.as_deref().unwrap_or_default());
-            }
+            page.stale_entry(listed, str::to_owned);
         }
+        let verdicts = self.entries.iter().flat_map(|listed| &listed.entry.anchors);
+        let states = Vec::from_iter(verdicts.map(|verdict| verdict.state));
         for reason in self.unchecked.iter().take(3) {
             page.note(reason);
         }
         let is_doubted = |listed: &StaleEntry| listed.entry.judgement.doubt.is_some();
         if self.entries.iter().any(is_doubted) {
             page.note(WHAT_TO_DO);
+            if self.entries.len() > 1 {
+                page.note("To go through them one at a time: git memory stale -i");
+            }
         } else if states.iter().any(|state| state.is_stale()) {
             page.note("None is in doubt. To renew its fingerprint: git memory confirm ENTRY");
         }

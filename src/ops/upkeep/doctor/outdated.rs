@@ -19,7 +19,8 @@ pub fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
 }
 
 fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
-    let anchors = stored.entry.anchors.iter();
+    let confirmed = project.as_confirmed(project.tracker(), stored);
+    let anchors = confirmed.entry.anchors.iter();
     let verdicts = anchors.map(|anchor| project.tracker().check(anchor));
     let worst = verdicts.max_by_key(|verdict| verdict.state)?;
     let confirm = Command::memory("confirm").value(&stored.entry.id);
@@ -48,8 +49,9 @@ pub fn unreviewed(project: &Project, all: &[Stored]) -> Result<Vec<Problem>> {
     let Some(cutoff) = review_cutoff(project) else {
         return Ok(Vec::new());
     };
-    let is_old = |Stored { entry, .. }: &&Stored| {
-        let last = entry.created.max(entry.confirmed);
+    let is_old = |stored: &&Stored| {
+        let entry = &stored.entry;
+        let last = entry.created.max(project.last_confirmed(stored));
         entry.kind == Kind::Decision
             && entry.status.in_force()
             && last.is_none_or(|last| last < cutoff)

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::anchor::Verdict;
 use crate::base::text::{clip, count, some_of};
-use crate::git::Commit;
 use crate::model::{date, name};
 use crate::ops::handoff::{self, Request};
 use crate::ops::review::{self, NewlyDoubted};
 use crate::project::hooks::PROMPT_SETTING;
 use crate::project::{Project, handoffs};
-use crate::store::{FOLDER, name_in_store};
+use crate::store::{FOLDER, Stored, name_in_store};
 use crate::ui::hooks::prompt::{PATIENCE, Terminal};
 use crate::ui::hooks::said::AlreadySaid;
 use crate::ui::hooks::{remind_after, say};
@@ -32,45 +32,47 @@ pub fn run(project: &Project, page: &mut Page) -> Result<()> {
         return Ok(());
     }
     let said = AlreadySaid::new(project);
-    name_doubted(project, &commit, page)?;
+    let effects = review::effects_of(project, &commit)?;
+    name_doubted(&effects.doubted, page);
+    name_moved(&effects.moved, page);
     name_left_uncommitted(project, &said, page)?;
     remind_of_handoff(project, &said, page)
 }
 
-fn name_doubted(project: &Project, commit: &Commit, page: &mut Page) -> Result<()> {
-    let stale = review::doubted_by(project, commit)?;
-    if stale.is_empty() {
-        return Ok(());
+fn name_doubted(doubted: &[NewlyDoubted], page: &mut Page) {
+    if doubted.is_empty() {
+        return;
     }
-    let entries = count(stale.len(), "entry");
+    let entries = count(doubted.len(), "entry");
     page.line(format!(
         "git memory: this commit changed the code under {entries}:"
     ));
-    for each in stale.iter().take(NAMED_ENTRIES) {
-        let NewlyDoubted {
-            stored,
-            judgement,
-            verdict,
-        } = each;
-        let name = format!("  {} {}", stored.entry.id, clip(&stored.entry.title, 60));
-        match (judgement.likely(), verdict) {
-            (Some(evidence), _) => page
-                .line(name)
-                .indented(&format!("Likely wrong now. {evidence}")),
-            (None, Some(verdict)) => page.line(format!("{name} ({verdict})")),
-            (None, None) => page
-                .line(name)
-                .indented(judgement.evidence.as_deref().unwrap_or_default()),
-        };
-    }
-    if let more @ 1.. = stale.len().saturating_sub(NAMED_ENTRIES) {
-        page.line(format!("  and {more} more"));
-    }
+    page.newly_doubted(doubted, NAMED_ENTRIES);
     page.line("  See how with `git memory stale -p`. If one still holds: git memory confirm ENTRY");
-    Ok(())
 }
 
-/// `git commit --all` misses new entries. The same ones are named once a day.
+fn name_moved(moved: &[(Stored, Verdict)], page: &mut Page) {
+    if moved.is_empty() {
+        return;
+    }
+    let entries = count(moved.len(), "entry");
+    page.line(format!(
+        "git memory: this commit moved the code under {entries}:"
+    ));
+    for (Stored { entry, .. }, verdict) in moved.iter().take(NAMED_ENTRIES) {
+        page.line(format!(
+            "  {} {} ({verdict})",
+            entry.id,
+            clip(&entry.title, 60)
+        ));
+    }
+    if let more @ 1.. = moved.len().saturating_sub(NAMED_ENTRIES) {
+        page.line(format!("  and {more} more"));
+    }
+    page.line("  To follow it: git memory stale --fix");
+}
+
+/// `git commit --all` misses new entries and confirmations. The same ones are named once a day.
 fn name_left_uncommitted(project: &Project, said: &AlreadySaid, page: &mut Page) -> Result<()> {
     if !project.shared().exists() {
         return Ok(());
@@ -79,14 +81,15 @@ fn name_left_uncommitted(project: &Project, said: &AlreadySaid, page: &mut Page)
     let left: Vec<&str> = dirty
         .iter()
         .filter_map(|path| name_in_store(path))
-        .filter(|name| name::is_entry(name))
+        .filter(|name| name::is_memory(name))
         .collect();
     if left.is_empty() || !said.claim(&date::day(project.now()), &left.join("\n"))? {
         return Ok(());
     }
+    let are_entries = left.iter().all(|name| name::is_entry(name));
     page.line(format!(
         "git memory: {} left uncommitted: {}",
-        count(left.len(), "entry"),
+        count(left.len(), if are_entries { "entry" } else { "file" }),
         some_of(&left, 2)
     ));
     let them = if left.len() == 1 { "it" } else { "them" };

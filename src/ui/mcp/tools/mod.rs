@@ -59,7 +59,7 @@ mod tests {
             tags: Arguments(REMEMBER, &["tags"]),
             pinned: Nothing("what every session is told is for a person to choose"),
             created: Nothing("it is the time of the call"),
-            confirmed: Arguments(REMEMBER, &["confirm"]),
+            confirmed: Arguments(REMEMBER, &["confirm", "reason"]),
             closed: Nothing("it is the time of the call that ends a task"),
             reason: Arguments("memory_forget", &["reason"]),
             author: Nothing("it is git's user"),

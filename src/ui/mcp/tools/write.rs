@@ -45,6 +45,8 @@ pub struct Remember {
     append: Option<String>,
     /// You reread `entry`, and it holds
     confirm: bool,
+    /// With `confirm`: why it holds
+    reason: Option<String>,
     /// Private to this clone
     local: bool,
 }
@@ -75,7 +77,7 @@ impl Call for Remember {
         if let Some(entry) = &self.entry {
             let edited = remember::edit(project, &project.find(entry)?, &changes)?;
             let view = if self.confirm {
-                Confirmation::of(project, edited, &[])?
+                Confirmation::of(project, edited, &[], self.reason.as_deref())?
                     .apply(project)?
                     .entry
             } else {
