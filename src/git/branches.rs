@@ -14,6 +14,12 @@ pub struct Branch {
     pub tip: Oid,
 }
 
+impl Branch {
+    pub fn is_local(&self) -> bool {
+        self.name == self.shown
+    }
+}
+
 impl Repo {
     /// The remotes, `origin` first.
     pub fn remotes(&self) -> Vec<String> {
@@ -41,16 +47,29 @@ impl Repo {
         }))
     }
 
-    /// The commits of `HEAD` and of all local and remote-tracking branches. Like `git branch`, it
-    /// passes over a branch whose own file is damaged.
-    pub fn branch_tips(&self) -> Result<Vec<Oid>> {
-        let mut tips = Vec::from_iter(self.head());
-        for target in self.list_branches()?.into_values() {
-            if let Target::Object(tip) = target {
-                tips.push(tip);
-            }
+    /// All local and remote-tracking branches. Like `git branch`, it passes over one whose own file
+    /// is damaged.
+    pub fn branches(&self) -> Result<Vec<Branch>> {
+        let remotes = self.remotes();
+        let mut branches = Vec::new();
+        for (full_name, tip) in self.branch_refs()? {
+            let (name, shown) = match full_name.strip_prefix("refs/remotes/") {
+                Some(shown) => (without_remote(shown, &remotes), shown),
+                None => {
+                    let name = full_name.strip_prefix("refs/heads/").unwrap_or(&full_name);
+                    (name, name)
+                }
+            };
+            let (name, shown) = (name.to_owned(), shown.to_owned());
+            branches.push(Branch { name, shown, tip });
         }
-        Ok(tips)
+        Ok(branches)
+    }
+
+    /// The commits of `HEAD` and of all branches.
+    pub fn branch_tips(&self) -> Result<Vec<Oid>> {
+        let tips = self.branch_refs()?.into_iter().map(|(_, tip)| tip);
+        Ok(self.head().into_iter().chain(tips).collect())
     }
 
     /// The branch that work is merged into, by its remote-tracking ref where there is one.
@@ -112,4 +131,14 @@ impl Repo {
             tip,
         }))
     }
+}
+
+/// A remote's name may have a slash in it, and its refs may outlive it.
+fn without_remote<'a>(shown: &'a str, remotes: &[String]) -> &'a str {
+    let after = |remote: &String| shown.strip_prefix(remote.as_str())?.strip_prefix('/');
+    let after_first_slash = || shown.split_once('/').map_or(shown, |(_, name)| name);
+    remotes
+        .iter()
+        .find_map(after)
+        .unwrap_or_else(after_first_slash)
 }

@@ -1,7 +1,7 @@
 //! Commits, and walks over them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -39,6 +39,12 @@ impl Commit {
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
+}
+
+/// A commit's place in history.
+pub struct Node {
+    /// The oldest commits of a shallow clone have none.
+    pub parents: Vec<Oid>,
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +110,20 @@ impl Repo {
             .take(limit)
             .map(|id| self.commit(id?))
             .collect()
+    }
+
+    /// The commits that any of `tips` reaches and `hidden` does not. One walk serves them all.
+    pub fn graph(&self, tips: &[Oid], hidden: Oid) -> Result<HashMap<Oid, Node>> {
+        let unreadable = |error: &dyn std::fmt::Display| damaged("cannot read the history", error);
+        let walk = self.inner.rev_walk(tips.iter().map(|tip| tip.0));
+        let walk = walk.with_hidden([hidden.0]).all();
+        let mut graph = HashMap::new();
+        for step in walk.map_err(|error| unreadable(&error))? {
+            let commit = step.map_err(|error| unreadable(&error))?;
+            let parents = commit.parent_ids.iter().copied().map(Oid).collect();
+            graph.insert(Oid(commit.id), Node { parents });
+        }
+        Ok(graph)
     }
 
     /// `None` if the two have no commit in common in this clone.

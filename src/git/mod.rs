@@ -30,15 +30,17 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
+pub use branches::Branch;
 pub use config::{path_setting, set_setting, without_address};
 pub use diff::Change;
 pub use filters::StandIn;
-pub use history::Commit;
+pub use history::{Commit, Node};
 pub use ignore::Ignored;
 pub use oid::Oid;
 pub use other_repo::OtherRepo;
 pub use path_walk::{PathWalk, Step};
 pub use tree::{File, FileKind};
+pub use worktree::Worktree;
 
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};

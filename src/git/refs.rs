@@ -41,7 +41,7 @@ pub(super) enum Target {
 }
 
 /// Every local and remote-tracking branch, by full name.
-pub(super) type Table = BTreeMap<String, Target>;
+type Table = BTreeMap<String, Target>;
 
 impl Repo {
     /// `None` before the first commit.
@@ -172,7 +172,41 @@ impl Repo {
         Ok(known.reftable.get_or_insert_with(list).clone()?)
     }
 
-    pub(super) fn list_branches(&self) -> Result<Table> {
+    /// The full name and the commit of each local and remote-tracking branch, as they are now.
+    pub(super) fn branch_refs(&self) -> Result<Vec<(String, Oid)>> {
+        if !self.uses_reftable() {
+            match self.read_branch_files() {
+                Ok(refs) => return Ok(refs),
+                // Git passes over what it can, and names what it cannot.
+                Err(error) => log::debug!("asking git for the branches: {error}"),
+            }
+        }
+        let mut refs = Vec::new();
+        for (name, target) in self.list_branches()? {
+            if let Target::Object(tip) = target {
+                refs.push((name, tip));
+            }
+        }
+        Ok(refs)
+    }
+
+    fn read_branch_files(&self) -> Result<Vec<(String, Oid)>> {
+        let files = self.inner.refs.iter()?;
+        let mut refs = Vec::new();
+        for prefix in ["refs/heads/", "refs/remotes/"] {
+            for reference in files.prefixed(prefix.try_into()?)? {
+                let reference = reference?;
+                if let gix::refs::Target::Object(tip) = reference.target
+                    && !tip.is_null()
+                {
+                    refs.push((reference.name.as_bstr().to_string(), Oid(tip)));
+                }
+            }
+        }
+        Ok(refs)
+    }
+
+    fn list_branches(&self) -> Result<Table> {
         let format = "--format=%(refname) %(objectname) %(symref)";
         let listed = self.run(["for-each-ref", format, "refs/heads", "refs/remotes"])?;
         let mut table = Table::new();

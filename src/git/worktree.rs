@@ -7,7 +7,14 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 
 use super::command::{failure, fields, finish};
-use super::{Repo, real_path};
+use super::{Oid, Repo, real_path};
+
+pub struct Worktree {
+    pub root: PathBuf,
+    /// There is none before the first commit, or in a bare repository.
+    pub head: Option<Oid>,
+    pub branch: Option<String>,
+}
 
 /// What `git status` found.
 pub(super) struct Status {
@@ -121,15 +128,28 @@ impl Repo {
 
     /// The roots of this repository's other work trees.
     pub fn other_worktrees(&self) -> Result<Vec<PathBuf>> {
-        let listed = self.run(["worktree", "list", "--porcelain", "-z"])?;
-        let mut roots = Vec::new();
-        for line in listed.split('\0') {
-            if let Some(root) = line.strip_prefix("worktree ") {
-                roots.push(real_path(root.as_ref()));
-            }
+        let worktrees = self.other_checkouts()?.into_iter();
+        Ok(worktrees.map(|worktree| worktree.root).collect())
+    }
+
+    /// The other work trees, with what each has checked out.
+    pub fn other_checkouts(&self) -> Result<Vec<Worktree>> {
+        // Most clones have none, and need not start git to learn that.
+        if matches!(self.common_dir.join("worktrees").try_exists(), Ok(false)) {
+            return Ok(Vec::new());
         }
-        roots.retain(|root| *root != self.root);
-        Ok(roots)
+        let listed = self.run(["worktree", "list", "--porcelain", "-z"])?;
+        let mut worktrees = Vec::new();
+        for record in listed.split("\0\0") {
+            let field = |name| record.split('\0').find_map(|line| line.strip_prefix(name));
+            worktrees.extend(field("worktree ").map(|root| Worktree {
+                root: real_path(root.as_ref()),
+                head: field("HEAD ").and_then(Oid::parse),
+                branch: field("branch refs/heads/").map(str::to_owned),
+            }));
+        }
+        worktrees.retain(|worktree| worktree.root != self.root);
+        Ok(worktrees)
     }
 }
 

@@ -13,6 +13,7 @@ mod filter;
 pub mod meaning;
 mod problem_list;
 mod query;
+mod questions;
 mod rank;
 mod refresh;
 mod row;

@@ -9,6 +9,8 @@ use super::problem_list::ProblemList;
 use crate::base::cache::Db;
 use crate::base::text::{digest, stable_digest};
 use crate::model::claims;
+use crate::model::handoff::Body;
+use crate::model::handoff::questions::{Listed, identity};
 use crate::model::{
     Anchor, Entry, EntryId, Kind, Link, Problem, ProblemCode, Rule, Status, target,
 };
@@ -38,6 +40,9 @@ pub const SCHEMA: &str = "
     CREATE TABLE citations(key, name, PRIMARY KEY(key, name)) WITHOUT ROWID;
     CREATE INDEX citations_by_name ON citations(name);
     CREATE TABLE rules(key, needle, PRIMARY KEY(key, needle)) WITHOUT ROWID;
+    CREATE TABLE questions(key, position, identity, number, text, answer,
+        PRIMARY KEY(key, position)) WITHOUT ROWID;
+    CREATE INDEX questions_by_identity ON questions(identity);
 
     CREATE VIEW entries AS SELECT *,
         EXISTS (SELECT 1 FROM retirements WHERE target = files.id) AS has_successor,
@@ -88,6 +93,7 @@ struct EntryRecord {
     citations: BTreeSet<String>,
     /// Code that breaks one of its rules has one of these.
     needles: BTreeSet<String>,
+    questions: Vec<Listed>,
 }
 
 impl Record {
@@ -117,6 +123,10 @@ impl Record {
         let mut citations = BTreeSet::new();
         if entry.kind.is_knowledge() {
             citations = claims::cited_names(&entry.title, &prose);
+        }
+        let mut questions = Vec::new();
+        if entry.kind == Kind::Handoff {
+            questions = Body::new(&entry.body).questions();
         }
         let Entry {
             id,
@@ -170,6 +180,7 @@ impl Record {
                 anchors,
                 citations,
                 needles: rules.iter().flat_map(Rule::needles).collect(),
+                questions,
             }),
         }
     }
@@ -212,6 +223,7 @@ impl EntryRecord {
             anchors,
             citations,
             needles,
+            questions,
         } = self;
         let entry: &[Column<'_>] = &[
             ("id", &id.as_str()),
@@ -254,6 +266,7 @@ impl EntryRecord {
                 params![key, needle],
             )?;
         }
+        insert_questions(db, key, questions)?;
         for Anchor { at, hash } in anchors {
             // A part of a primary key cannot be null.
             let hash = hash.as_deref().unwrap_or("");
@@ -264,6 +277,27 @@ impl EntryRecord {
         }
         Ok(())
     }
+}
+
+fn insert_questions(db: &Db, key: Key, questions: &[Listed]) -> Result<()> {
+    let sql = "INSERT INTO questions(key, position, identity, number, text, answer)
+        VALUES (?, ?, ?, ?, ?, ?)";
+    for (
+        position,
+        Listed {
+            number,
+            text,
+            answer,
+        },
+    ) in (0_u32..).zip(questions)
+    {
+        let number = number.map(|number| number as i64);
+        db.run(
+            sql,
+            params![key, position, identity(text), number, text, answer],
+        )?;
+    }
+    Ok(())
 }
 
 /// A column's name and its value.
@@ -286,6 +320,7 @@ pub fn remove(db: &Db, key: Key) -> Result<()> {
         "anchors",
         "citations",
         "rules",
+        "questions",
     ] {
         db.run(&format!("DELETE FROM {table} WHERE key = ?"), [key])?;
     }

@@ -10,7 +10,7 @@
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use super::{Document, Entry, EntryId, Kind, Problem, Status, date};
+use super::{Document, Entry, EntryId, Kind, Problem, Status, date, task};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{one_line, some_of};
@@ -101,6 +101,9 @@ impl StatusChange {
         // A file with no `status` key already says the first status of its type.
         if !is_repeat || entry.field(STATUS).is_some() {
             document.set(STATUS, self.to.name())?;
+        }
+        if entry.kind == Kind::Task && self.to == Status::Open && !is_repeat {
+            task::set_owner(document, None)?;
         }
         if self.to.in_force() {
             if !entry.status.in_force() {

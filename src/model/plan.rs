@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::cycles::Cycles;
 use super::label::Label;
-use super::task::{Naming, Task};
+use super::task::{Claim, Naming, Task};
 use super::{Entry, EntryId, Status};
 
 /// Milestones and tasks. `E` is an entry, or something that holds one.
@@ -18,6 +18,8 @@ pub struct Plan<E> {
     pub tasks: Vec<E>,
     /// Where each open task is in `tasks`.
     open: HashMap<EntryId, usize>,
+    /// What became of open tasks on other branches.
+    claims: HashMap<EntryId, Claim>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -62,20 +64,67 @@ impl<E: AsRef<Entry>> Plan<E> {
             milestones,
             tasks,
             open,
+            claims: HashMap::new(),
         }
     }
 
-    /// The open task that I named last, else one under way, else the first that nothing blocks.
+    /// Records what became of a task elsewhere, unless that is old news here. An end counts for
+    /// more than a start, and otherwise the first claim stands.
+    pub fn add_claim(&mut self, id: &str, claim: Claim) {
+        let Some(task) = self.open_task(id).map(AsRef::as_ref) else {
+            return;
+        };
+        let is_known = claim.status == task.status
+            && Task::of(task).owner().is_none_or(|owner| owner == claim.by);
+        let is_outdone = |first: &Claim| !first.status.in_force() || claim.status.in_force();
+        if !is_known && !self.claims.get(id).is_some_and(is_outdone) {
+            self.claims.insert(task.id.clone(), claim);
+        }
+    }
+
+    pub fn claim(&self, task: &E) -> Option<&Claim> {
+        self.claims.get(&task.as_ref().id)
+    }
+
+    /// Whether someone else has a task, or it has ended elsewhere. One that I took over is mine,
+    /// whoever else has started it.
+    pub fn is_taken(&self, task: &E, me: &str) -> bool {
+        match (as_task(task).owner(), self.claim(task)) {
+            (Some(owner), claim) if owner == me => {
+                claim.is_some_and(|claim| !claim.status.in_force())
+            }
+            (owner, claim) => owner.is_some() || claim.is_some(),
+        }
+    }
+
+    /// The open task that I named last, else one that I have under way, else the first that nothing
+    /// blocks. It is never one that is taken.
     pub fn next(&self, me: &str) -> Option<&E> {
+        let is_free = |task: &&E| !self.is_taken(task, me);
+        let is_mine = |task: &&E| as_task(*task).owner() == Some(me);
         self.last_named_by(me)
-            .or_else(|| self.under_way().next())
-            .or_else(|| self.tasks.iter().find(|task| self.is_ready(task)))
+            .or_else(|| self.under_way().filter(is_free).find(is_mine))
+            .or_else(|| self.under_way().find(is_free))
+            .or_else(|| self.tasks.iter().find(|task| self.is_ready(task, me)))
+    }
+
+    /// The task to hand to someone who asks for one. Nobody has started it, not even under their
+    /// name, since several agents may work under one.
+    pub fn next_to_start(&self, me: &str) -> Option<&E> {
+        let is_waiting =
+            |task: &&E| task.as_ref().status == Status::Open && self.is_ready(task, me);
+        let named = self.last_named_by(me).filter(is_waiting);
+        named.or_else(|| self.tasks.iter().find(is_waiting))
     }
 
     fn last_named_by(&self, author: &str) -> Option<&E> {
+        let is_free = |id| {
+            self.open_task(id)
+                .is_some_and(|task| !self.is_taken(task, author))
+        };
         let last = self
             .namings()
-            .filter(|naming| naming.author == author && self.open.contains_key(naming.task))
+            .filter(|naming| naming.author == author && is_free(naming.task))
             .max_by_key(|naming| naming.time)?;
         self.open_task(last.task)
     }
@@ -104,9 +153,9 @@ impl<E: AsRef<Entry>> Plan<E> {
             .filter(|task| task.as_ref().status == Status::Doing)
     }
 
-    /// Whether a task is open, and nothing blocks it.
-    pub fn is_ready(&self, task: &E) -> bool {
-        is_open(task) && self.blockers(task).is_empty()
+    /// Whether a task is open, is not taken, and nothing blocks it.
+    pub fn is_ready(&self, task: &E, me: &str) -> bool {
+        is_open(task) && !self.is_taken(task, me) && self.blockers(task).is_empty()
     }
 
     /// The open tasks that must come first.

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
 
-use super::{Document, Entry, EntryId, Problem, Relation, date};
+use super::{Document, Entry, EntryId, Problem, Relation, Status, date};
 
 const NEXT: &str = "next";
+const OWNER: &str = "owner";
 
 /// An entry, read as a task.
 #[derive(Clone, Copy)]
@@ -24,6 +26,49 @@ pub struct Naming<'a> {
     pub author: &'a str,
 }
 
+/// That a task was started or has ended on another branch, or in another worktree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Claim {
+    pub status: Status,
+    /// Its owner there, or else whoever works there.
+    pub by: String,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// Where someone's work is. It has a branch, a worktree, or both.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Place {
+    /// Such as `refunds` or `origin/refunds`.
+    pub branch: Option<String>,
+    pub worktree: Option<String>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.branch.as_deref().unwrap_or("a detached HEAD"))?;
+        match &self.worktree {
+            Some(worktree) => write!(f, " in the worktree {worktree}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Claim { status, by, place } = self;
+        write!(f, "{} by {by} on {place}", what_became(*status))
+    }
+}
+
+/// The verb for a task that was taken up.
+pub fn what_became(status: Status) -> &'static str {
+    match status {
+        Status::Doing => "started",
+        ended => ended.name(),
+    }
+}
+
 impl<'a> Task<'a> {
     pub fn of(entry: &'a Entry) -> Task<'a> {
         Task(entry)
@@ -37,6 +82,13 @@ impl<'a> Task<'a> {
     /// The ids of the tasks that must come first.
     pub fn after(self) -> impl Iterator<Item = &'a str> {
         self.0.linked(Relation::After)
+    }
+
+    /// Who started it. Version 0.1 leaves the key behind when it reopens a task.
+    pub fn owner(self) -> Option<&'a str> {
+        self.0
+            .field(OWNER)
+            .filter(|_| self.0.status != Status::Open)
     }
 
     /// A `next` key in any other form is someone's own note, and names nothing.
@@ -61,6 +113,10 @@ impl fmt::Display for Naming<'_> {
         let time = date::timestamp(self.time);
         write!(f, "{} {time} {}", self.task, self.author)
     }
+}
+
+pub fn set_owner(document: &mut Document, owner: Option<&str>) -> Result<(), Problem> {
+    document.set_or_remove(OWNER, owner)
 }
 
 /// Puts a task, or a decision that was made for one, into a milestone or into none.

@@ -1,6 +1,7 @@
 //! The work in flight: what differs from where this branch left the default one.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -66,15 +67,24 @@ impl Project {
 
     /// Whether a file in the work tree differs from the last commit's.
     pub fn is_edited(&self, path: &str) -> Result<bool> {
-        let committed = self.committed_file(path)?;
-        if self.at.is_some() || committed.is_some_and(|file| file.kind != FileKind::File) {
+        Ok(self.at.is_none() && self.is_edited_in(self.repo.root(), self.head(), path)?)
+    }
+
+    /// As `is_edited`, in the work tree at `root`, which has `head` checked out.
+    pub(super) fn is_edited_in(&self, root: &Path, head: Option<Oid>, path: &str) -> Result<bool> {
+        if let Some(head) = head
+            && self
+                .repo
+                .find(head, path)?
+                .is_some_and(|file| file.kind != FileKind::File)
+        {
             return Ok(false);
         }
-        let on_disk = files::read_plain(&self.repo.root().join(path), MAX_COMPARED_BYTES + 1)
+        let on_disk = files::read_plain(&root.join(path), MAX_COMPARED_BYTES + 1)
             .with_context(|| format!("cannot read {path}"))?;
         match on_disk {
             Some(bytes) if bytes.len() as u64 <= MAX_COMPARED_BYTES => {
-                Ok(!self.holds(self.head(), path, &bytes)?)
+                Ok(!self.holds(head, path, &bytes)?)
             }
             _ => Ok(false),
         }

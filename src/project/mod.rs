@@ -3,6 +3,7 @@
 pub mod brain;
 mod branch;
 mod confirmed;
+pub mod elsewhere;
 pub mod handoffs;
 pub mod hooks;
 mod ignored;
@@ -55,6 +56,8 @@ pub struct Project {
     pub settings: Settings,
     /// The revision whose memory is read, if not the work tree's.
     pub at: Option<Oid>,
+    /// The branch that `at` is the tip of, if it is read as that branch.
+    at_branch: Option<String>,
     /// Where the user stands.
     folder: PathBuf,
     stores: Vec<Store>,
@@ -63,6 +66,7 @@ pub struct Project {
     doubts: OnceCell<Doubts>,
     config: OnceCell<Config>,
     fork_point: OnceCell<Option<Oid>>,
+    elsewhere: OnceCell<elsewhere::Elsewhere>,
     problems: RefCell<Vec<Problem>>,
     /// The stores that a transaction is writing.
     locked: RefCell<BTreeSet<Scope>>,
@@ -107,6 +111,7 @@ impl Project {
             repo,
             settings,
             at,
+            at_branch: None,
             folder,
             stores,
             index: OnceCell::new(),
@@ -114,6 +119,7 @@ impl Project {
             doubts: OnceCell::new(),
             config: OnceCell::new(),
             fork_point: OnceCell::new(),
+            elsewhere: OnceCell::new(),
             problems: RefCell::default(),
             locked: RefCell::default(),
         }
@@ -178,6 +184,11 @@ impl Project {
 
     pub fn head(&self) -> Option<Oid> {
         self.at.or_else(|| self.repo.head())
+    }
+
+    /// The branch that `head` is on.
+    pub fn branch(&self) -> Option<String> {
+        self.at_branch.clone().or_else(|| self.repo.branch())
     }
 
     /// What `HEAD` holds at a path.

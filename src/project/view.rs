@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::handoffs::with_published;
 use super::{ConfirmationView, Project};
 use crate::anchor::{Passage, State, Tracker, Verdict};
 use crate::doubt::{Doubt, Judgement, Subject};
@@ -177,8 +178,12 @@ impl Project {
     }
 
     pub fn full_view(&self, stored: &Stored) -> View {
+        let body = match stored.entry.kind {
+            Kind::Handoff => with_published(self, stored).text().trim_end().to_owned(),
+            _ => stored.entry.body.clone(),
+        };
         View {
-            body: Some(stored.entry.body.clone()),
+            body: Some(body),
             ..self.view(stored)
         }
     }

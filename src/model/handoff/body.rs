@@ -6,7 +6,7 @@
 
 use super::generated::{self, Typed};
 use super::notes::{self, Summary};
-use super::questions::{self, Question};
+use super::questions::{self, Listed, Question};
 use super::section::{NONE_RECORDED, Section};
 use super::{list, steps};
 use crate::model::markdown;
@@ -87,11 +87,13 @@ impl Body {
         text
     }
 
-    /// What says something: the text without markers, empty sections and the restart prompt.
+    /// What says something: the text without markers, empty sections, the restart prompt, and how
+    /// far it was pushed.
     pub fn prose(&self) -> String {
         let mut prose = markdown::without_allow_marks(&markdown::from_quotations(&self.notes));
         let says_something = |part: &Part| {
-            part.section != Section::Restart && !list::shown_lines(&part.text).is_empty()
+            ![Section::Restart, Section::Published].contains(&part.section)
+                && !list::shown_lines(&part.text).is_empty()
         };
         let has_changes = self
             .parts
@@ -189,6 +191,11 @@ impl Body {
 
     pub fn open_questions(&self) -> Vec<Question> {
         questions::open(self.text_of(Section::Questions))
+    }
+
+    /// The open ones, and the answered ones.
+    pub fn questions(&self) -> Vec<Listed> {
+        questions::all(self.text_of(Section::Questions))
     }
 
     /// The highest number that a question has had here, answered or not.

@@ -26,6 +26,8 @@ pub struct Coverage {
     pub commits: Vec<String>,
     /// A key for each changed file, with its last content.
     pub files: Vec<String>,
+    /// A key for each changed file, with the lines that were added and removed.
+    pub edits: Vec<String>,
 }
 
 impl Handoff {
@@ -48,6 +50,7 @@ impl Handoff {
                 head: text("head"),
                 commits: words("commits"),
                 files: words("files"),
+                edits: words("edits"),
             },
         }
     }
@@ -74,7 +77,11 @@ impl Handoff {
         }
         document.set_or_remove("base", coverage.base.as_deref())?;
         document.set_or_remove("head", coverage.head.as_deref())?;
-        for (key, words) in [("commits", &coverage.commits), ("files", &coverage.files)] {
+        for (key, words) in [
+            ("commits", &coverage.commits),
+            ("files", &coverage.files),
+            ("edits", &coverage.edits),
+        ] {
             let words = words.join(" ");
             document.set_or_remove(key, (!words.is_empty()).then_some(&words))?;
         }

@@ -5,7 +5,7 @@ mod generated;
 mod keys;
 mod list;
 mod notes;
-mod questions;
+pub mod questions;
 mod section;
 mod steps;
 

@@ -17,8 +17,9 @@ use crate::model::ProblemCode;
 
 /// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the
 /// groups that do. `*` stands for the keys of one type.
-const ORDER: [&str; 19] = [
+const ORDER: [&str; 20] = [
     "status",
+    "owner",
     "reason",
     "confirmed",
     "closed",

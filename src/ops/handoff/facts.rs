@@ -25,6 +25,8 @@ pub struct Facts {
     pub commits: Vec<Done>,
     /// What the commits changed, taken together.
     files: Vec<Change>,
+    /// The keys by which a squash of these commits is known.
+    edits: BTreeSet<String>,
     base: Option<Oid>,
     uncommitted: Vec<String>,
     /// Git could read every folder of the work tree.
@@ -61,7 +63,8 @@ impl Facts {
             })?;
             commits.push(Done { work, changes });
         }
-        let base = if !project.is_default(repo.branch().as_deref())? {
+        let is_default = project.is_default(repo.branch().as_deref())?;
+        let base = if !is_default {
             project.fork_point()?
         } else if let Some(oldest) = commits.first() {
             repo.parent(&oldest.work.commit)
@@ -69,8 +72,14 @@ impl Facts {
             project.head()
         };
         let in_store = StoreChanges::of(project, &uncovered.range)?;
+        let files = taken_together(&commits);
+        let mut edits = BTreeSet::new();
+        if !is_default && !commits.is_empty() {
+            edits = edit_keys(project, &files)?;
+        }
         Ok(Facts {
-            files: taken_together(&commits),
+            files,
+            edits,
             commits,
             base,
             uncommitted: project.uncommitted()?,
@@ -116,6 +125,7 @@ impl Facts {
                 .map(|done| done.work.commit.id.to_string()),
             commits: self.commits.iter().map(commit_key).collect(),
             files: self.files.iter().take(MAX_KEYS).map(file_key).collect(),
+            edits: self.edits.iter().cloned().collect(),
         }
     }
 
@@ -127,7 +137,7 @@ impl Facts {
             .collect();
         if !paths.is_empty() {
             format!(
-                "- Uncommitted, so only in the writer's work tree: {}",
+                "- Uncommitted when this was written: {}",
                 some_of(&paths, 10)
             )
         } else if !self.saw_everything {
@@ -142,7 +152,8 @@ impl Facts {
 
 impl Tasks {
     fn of(project: &Project, touched: &BTreeSet<String>, others: &[&Stored]) -> Result<Tasks> {
-        let plan = Plan::load(project)?;
+        let plan = Plan::across_branches(project)?;
+        let me = project.repo.user_name();
         let named = |task: &Stored| {
             let title = quoted(&task.entry.title);
             format!(
@@ -164,12 +175,13 @@ impl Tasks {
         };
         let under_way = plan
             .under_way()
+            .filter(|task| !plan.is_taken(task, &me))
             .map(|task| format!("- Under way: {}", named(task)));
         Ok(Tasks {
             finished: ended(Status::Done, "Finished"),
             dropped: ended(Status::Dropped, "Dropped"),
             under_way: capped(under_way.collect()),
-            next: plan.next(&project.repo.user_name()).map(named),
+            next: plan.next(&me).map(named),
         })
     }
 }
@@ -207,6 +219,19 @@ fn taken_together(commits: &[Done]) -> Vec<Change> {
         .into_values()
         .filter(|change| change.old != change.new)
         .collect()
+}
+
+/// A squash has the whole branch's edits, or only these if the branch below it was merged first.
+fn edit_keys(project: &Project, own: &[Change]) -> Result<BTreeSet<String>> {
+    let repo = &project.repo;
+    let mut whole = Vec::new();
+    if let Some(fork) = project.fork_point()? {
+        whole = repo.diff_up_to(MAX_KEYS, Some(fork), project.head(), |top| top != FOLDER)?;
+    }
+    let changes = whole.iter().chain(own.iter().take(MAX_KEYS));
+    Ok(changes
+        .filter_map(|change| coverage::edit_key(repo, change))
+        .collect())
 }
 
 /// The entries among these files that no other handoff links to, decisions first.

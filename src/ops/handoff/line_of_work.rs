@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use crate::model::handoff::Handoff;
 use crate::model::name;
-use crate::project::Project;
+use crate::project::{Project, handoffs};
 use crate::store::{Scope, Stored};
 
 pub struct LineOfWork<'a> {
@@ -29,7 +29,7 @@ impl LineOfWork<'_> {
             if self.is_live_on_topic(handoff)
                 && self.is_mine(handoff)
                 && self.is_on_branch(handoff)
-                && !self.is_merged(handoff)?
+                && !handoffs::is_merged(self.project, handoff)?
             {
                 return Ok(Some(handoff));
             }
@@ -51,6 +51,20 @@ impl LineOfWork<'_> {
         Ok(live.find(|handoff| self.is_mine(handoff)))
     }
 
+    /// Whether the steps of the handoff that this one follows are still about this work. Once a
+    /// handoff is merged, they are so only under the same topic, or on the default branch itself.
+    pub fn continues(&self, handoff: &Stored) -> Result<bool> {
+        let project = self.project;
+        let is_left_over = handoffs::is_left_over(project, handoff)?;
+        if !is_left_over && !handoffs::is_merged(project, handoff)? {
+            return Ok(true);
+        }
+        Ok(match self.topic {
+            Some(_) => Handoff::of(&handoff.entry).topic.is_some(),
+            None => !is_left_over && self.is_on_branch(handoff),
+        })
+    }
+
     pub fn is_mine(&self, handoff: &Stored) -> bool {
         handoff.entry.author == Some(self.project.repo.user_name())
     }
@@ -66,14 +80,6 @@ impl LineOfWork<'_> {
         match (&self.topic, Handoff::of(&handoff.entry).topic) {
             (Some(wanted), Some(own)) => name::slug(wanted) == name::slug(&own),
             _ => true,
-        }
-    }
-
-    fn is_merged(&self, handoff: &Stored) -> Result<bool> {
-        let repo = &self.project.repo;
-        match repo.default_branch()? {
-            Some(default) => Ok(repo.find(default.tip, &handoff.path)?.is_some()),
-            None => Ok(false),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod areas;
 mod facts;
 mod line_of_work;
+mod questions;
 mod request;
 mod summary;
 mod typed;

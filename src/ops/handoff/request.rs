@@ -1,5 +1,7 @@
 //! What the writer of a handoff asks for.
 
+use crate::base::text::one_line;
+
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub topic: Option<String>,
@@ -31,4 +33,9 @@ impl Request {
             || !self.runs.is_empty()
             || lists.iter().any(|list| !list.is_empty())
     }
+}
+
+pub(super) fn one_line_each(typed: &[String]) -> Vec<String> {
+    let lines = typed.iter().map(|text| one_line(text));
+    lines.filter(|line| !line.is_empty()).collect()
 }

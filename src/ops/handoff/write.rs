@@ -6,13 +6,13 @@ use serde::Serialize;
 use super::facts::Facts;
 use super::line_of_work::LineOfWork;
 use super::request::Request;
-use super::typed;
+use super::{questions, typed};
 use crate::base::remedy::Command;
 use crate::base::text::count;
 use crate::model::handoff::{Body, Handoff, Section};
 use crate::model::markdown::{code_span, quoted};
 use crate::model::{Kind, Problem, name};
-use crate::project::handoffs::{self, Uncovered};
+use crate::project::handoffs::{self, STORED_AS_PUBLISHED, Uncovered};
 use crate::project::{Project, Transaction, View};
 use crate::store::{Scope, Stored};
 
@@ -155,9 +155,9 @@ fn compose(
         }
         Earlier::Followed(old) => {
             keys.questions = Handoff::of(&old.entry).questions;
-            body = typed::with_open_questions(old);
+            body = questions::with_open_questions(old);
             // New steps replace one's own, but a colleague's must not get lost.
-            if request.next.is_empty() || !line.is_mine(old) {
+            if line.continues(old)? && (request.next.is_empty() || !line.is_mine(old)) {
                 typed::carry_over_steps(old, &mut body);
             }
             previous = Some(&old.entry.id);
@@ -165,9 +165,11 @@ fn compose(
         Earlier::None => {}
     }
 
-    keys.questions = typed::add_typed(project, &mut body, request, keys.questions)?;
+    typed::add_typed(project, &mut body, request);
+    keys.questions = questions::add_typed(project, &mut body, request, keys.questions)?;
     facts.describe(&mut body);
-    let prompt = restart_prompt(&body, line.branch.as_deref(), facts.tasks.next.as_deref());
+    body.set_generated(Section::Published, &[STORED_AS_PUBLISHED.to_owned()]);
+    let prompt = restart_prompt(&body, line, facts.tasks.next.as_deref())?;
     body.set_generated(Section::Restart, &[prompt]);
     keys.branch.clone_from(&line.branch);
     keys.coverage = facts.coverage();
@@ -191,19 +193,14 @@ fn compose(
     Ok(handoff)
 }
 
-/// Adds what should not by itself count as a change: the time, and how far the work is pushed.
+/// Adds what should not by itself count as a change: the time, and the marks on allowed credentials.
 fn finish(
     project: &Project,
     handoff: &mut Stored,
     request: &Request,
     earlier: Earlier<'_>,
 ) -> Result<(), Problem> {
-    handoff.entry = handoff.as_written();
-    let mut body = Body::new(&handoff.document.body());
-    body.set_generated(Section::Published, &[handoffs::published(project, handoff)]);
-
     let document = &mut handoff.document;
-    document.set_body(&handoff.entry.title, &body.text())?;
     Handoff::set_updated(document, project.now())?;
     if request.allow_secret {
         document.allow_secrets()?;
@@ -214,11 +211,15 @@ fn finish(
     Ok(())
 }
 
-fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> String {
-    let mut prompt = match branch {
-        Some(branch) => format!("> Continue the work on {}.", code_span(&quoted(branch))),
-        None => "> Continue the work.".to_owned(),
-    };
+fn restart_prompt(body: &Body, line: &LineOfWork<'_>, task: Option<&str>) -> Result<String> {
+    let mut prompt = "> Continue the work".to_owned();
+    if let Some(branch) = &line.branch {
+        prompt += &format!(" on {}", code_span(&quoted(branch)));
+    }
+    if !line.project.is_default(line.branch.as_deref())? {
+        prompt += ", unless it has been merged";
+    }
+    prompt.push('.');
     prompt += &format!(
         " Run `{}` to see what came after this handoff.",
         Command::memory("brief")
@@ -237,5 +238,5 @@ fn restart_prompt(body: &Body, branch: Option<&str>, task: Option<&str>) -> Stri
     if open > 0 {
         prompt += &format!(" Mind the {}.", count(open, "open question"));
     }
-    prompt
+    Ok(prompt)
 }

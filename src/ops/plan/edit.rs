@@ -13,10 +13,6 @@ use crate::project::plan::Plan;
 use crate::project::{Project, Transaction};
 use crate::store::Stored;
 
-pub fn start(project: &Project, typed: &str) -> Result<Stored> {
-    set_status(project, Kind::Task, typed, Status::Doing)
-}
-
 pub fn reopen(project: &Project, kind: Kind, typed: &str) -> Result<Stored> {
     set_status(project, kind, typed, Status::Open)
 }

@@ -5,12 +5,16 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::model::task::Task;
+use crate::project::elsewhere::Workload;
+use crate::project::handoffs::questions::{Asked, Questions};
 use crate::project::plan::{MilestoneView, Plan, TaskView};
 use crate::project::{CommitView, Project, View};
 use crate::store::{FOLDER, Stored};
 
 /// How many closed milestones `plan` still shows in full.
 const RECENTLY_CLOSED: usize = 2;
+const LISTED_BRANCHES: usize = 5;
 
 #[derive(Serialize)]
 pub struct Tasks {
@@ -42,29 +46,45 @@ pub struct Overview {
     pub uncommitted: usize,
     pub commits_since_handoff: usize,
     pub stale: usize,
+    pub elsewhere: Workload,
+    /// Anyone's that are open, the newest first.
+    pub questions: Vec<Asked>,
+    /// Whether a cycle keeps tasks from ever becoming ready.
+    #[serde(skip)]
+    pub has_deadlock: bool,
+    /// Whether every branch and question was asked for.
+    #[serde(skip)]
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum WhichTasks {
-    /// The open ones that nothing blocks.
+    /// The open ones that nothing blocks, and nobody else has.
     Ready,
     Open,
     All,
 }
 
 pub fn next(project: &Project) -> Result<Option<View>> {
-    let plan = Plan::load(project)?;
+    let plan = Plan::across_branches(project)?;
     let next = plan.next(&project.repo.user_name());
     Ok(next.map(|task| project.full_view(task)))
 }
 
-pub fn tasks(project: &Project, which: WhichTasks) -> Result<Tasks> {
-    let plan = Plan::load(project)?;
+/// With `only_mine`, those that I have started, here or on another branch.
+pub fn tasks(project: &Project, which: WhichTasks, only_mine: bool) -> Result<Tasks> {
+    let plan = Plan::across_branches(project)?;
+    let me = project.repo.user_name();
+    let is_mine = |task: &&Stored| {
+        Task::of(&task.entry).owner() == Some(&me)
+            || plan.claim(task).is_some_and(|claim| claim.by == me)
+    };
     let wanted = plan.tasks.iter().filter(|task| match which {
-        WhichTasks::Ready => plan.is_ready(task),
+        WhichTasks::Ready => plan.is_ready(task, &me),
         WhichTasks::Open => task.entry.status.in_force(),
         WhichTasks::All => true,
     });
+    let wanted = wanted.filter(|task| !only_mine || is_mine(task));
     Ok(Tasks {
         entries: wanted.map(|task| plan.task(project, task)).collect(),
     })
@@ -73,7 +93,7 @@ pub fn tasks(project: &Project, which: WhichTasks) -> Result<Tasks> {
 /// Without `all`, long-closed milestones are only named, and finished tasks of no milestone are
 /// left out.
 pub fn checklists(project: &Project, all: bool) -> Result<Checklists> {
-    let plan = Plan::load(project)?;
+    let plan = Plan::across_branches(project)?;
     let folded = if all {
         HashSet::new()
     } else {
@@ -110,9 +130,10 @@ fn long_closed(plan: &Plan) -> HashSet<&str> {
         .collect()
 }
 
-/// The caller counts the commits since the last handoff, because handoffs build on the plan.
-pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overview> {
-    let plan = Plan::load(project)?;
+/// The caller counts the commits since the last handoff, because handoffs build on the plan. With
+/// `all`, every branch is listed.
+pub fn overview(project: &Project, commits_since_handoff: usize, all: bool) -> Result<Overview> {
+    let plan = Plan::across_branches(project)?;
     let me = project.repo.user_name();
     let current = plan.current(&me);
     let mut other_milestones = Vec::new();
@@ -136,6 +157,13 @@ pub fn overview(project: &Project, commits_since_handoff: usize) -> Result<Overv
         uncommitted: project.repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
         stale: stale.len(),
+        elsewhere: project.workload(
+            || project.in_flight(&project.uncommitted()?),
+            (!all).then_some(LISTED_BRANCHES),
+        )?,
+        questions: Questions::load(project, &[])?.open().cloned().collect(),
+        has_deadlock: !plan.deadlocks().is_empty(),
+        is_whole: all,
     })
 }
 

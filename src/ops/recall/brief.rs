@@ -5,18 +5,23 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::plan_summary::{PlanSummary, summarize_plan};
+use crate::base::remedy::Remedy;
 use crate::git::Commit;
 use crate::index::{Filter, Query, Row, snippet};
 use crate::model::handoff::Section;
+use crate::model::handoff::questions::identity as question_identity;
+use crate::model::task::Place;
 use crate::model::{EntryId, Kind, Relation, secret};
+use crate::project::elsewhere::Workload;
+use crate::project::handoffs::questions::{Asked, Questions};
 use crate::project::handoffs::{self, Chosen, Whose, Work};
-use crate::project::plan::Plan;
 use crate::project::{CommitView, Project, View, brain, stack};
 use crate::store::{Scope, Stored};
 
 const LISTED_SINCE: usize = 20;
 const LAST_COMMITS: usize = 10;
-const TASKS_UNDER_WAY: usize = 3;
+const LISTED_BRANCHES: usize = 8;
 /// How many of the newest entries of a type are looked at, to find some that are not shown yet.
 const NEWEST_CANDIDATES: usize = 20;
 const OPENING_BYTES: usize = 140;
@@ -35,7 +40,14 @@ pub struct Brief {
     /// The name of the work tree's folder.
     pub project: String,
     pub branch: Option<String>,
+    /// If the brief is about another branch than the user's.
+    pub visited: Option<Visited>,
     pub handoff: Option<Handoff>,
+    /// The open questions that the handoff does not list, the newest first.
+    pub questions: Vec<Asked>,
+    /// What colleagues have answered to the user's questions, or to the handoff's.
+    pub answers: Vec<Answered>,
+    pub elsewhere: Workload,
     /// The newest commits that no handoff covers.
     pub since: Vec<CommitView>,
     /// How many more such commits there are.
@@ -55,10 +67,22 @@ pub struct Brief {
     pub identity: Vec<String>,
 }
 
+pub struct Visited {
+    pub place: Place,
+    pub take_over: Remedy,
+}
+
+pub struct Answered {
+    pub question: String,
+    pub answer: String,
+}
+
 /// The handoff to resume from. Its texts are whole, and as people typed them.
 pub struct Handoff {
     pub entry: View,
     pub whose: Whose,
+    /// Its branch has been merged, so its steps may well be done.
+    pub is_left_over: bool,
     pub branch: Option<String>,
     pub summary: String,
     pub earlier_summaries: String,
@@ -79,27 +103,6 @@ pub struct OpenQuestion {
 pub struct Record {
     pub section: Section,
     pub lines: Vec<String>,
-}
-
-pub struct PlanSummary {
-    pub milestone: Option<Milestone>,
-    pub next: Option<View>,
-    pub under_way: Vec<NamedTask>,
-    /// Where the config says that the plan is kept, if that is not in the store.
-    pub kept_in: Option<String>,
-}
-
-pub struct Milestone {
-    pub name: String,
-    pub title: String,
-    pub goal: String,
-    pub done: usize,
-    pub total: usize,
-}
-
-pub struct NamedTask {
-    pub name: String,
-    pub title: String,
 }
 
 /// Why a group of entries is in the brief.
@@ -172,15 +175,41 @@ impl Topic {
 /// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
 pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
     project.tracker().expect_uncommitted();
-    let chosen = handoffs::choose(project)?;
+    gather(project, handoffs::choose(project)?, scale)
+}
+
+/// Where the work on a branch stands, for someone who may take it over.
+pub fn brief_of_branch(project: &Project, branch: &str, scale: usize) -> Result<Brief> {
+    let visit = project.visit(branch)?;
+    let Some(take_over) = visit.take_over else {
+        return brief(project, scale);
+    };
+    let there = &visit.project;
+    let is_default = there.is_default(there.branch().as_deref())?;
+    let is_its_own =
+        |chosen: &Chosen| is_default || matches!(chosen.whose, Whose::ThisBranch | Whose::Below);
+    let mut brief = gather(there, handoffs::choose(there)?.filter(is_its_own), scale)?;
+    for problem in there.problems() {
+        project.report(problem);
+    }
+    let place = visit.place;
+    brief.visited = Some(Visited { place, take_over });
+    Ok(brief)
+}
+
+fn gather(project: &Project, chosen: Option<Chosen>, scale: usize) -> Result<Brief> {
     let mut since = handoffs::since(project, chosen.as_ref().map(|chosen| &chosen.handoff))?;
     let more_since = since.len().saturating_sub(LISTED_SINCE);
     since.truncate(LISTED_SINCE);
-    let uncommitted = project.uncommitted()?;
     let (handoff, other_handoffs) = match chosen {
         Some(chosen) => (Some(read_handoff(project, &chosen)?), chosen.others),
         None => (None, Vec::new()),
     };
+    let (questions, answers) = other_questions(project, handoff.as_ref())?;
+    let plan = summarize_plan(project, scale)?;
+    // Git has been working on this meanwhile.
+    let uncommitted = project.uncommitted()?;
+    let in_flight = project.in_flight(&uncommitted)?;
 
     let root = project.repo.root();
     let folder_name = root.file_name().unwrap_or_default();
@@ -188,12 +217,16 @@ pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
     instruction_files.retain(|name| root.join(name).is_file());
     Ok(Brief {
         project: folder_name.to_string_lossy().into_owned(),
-        branch: project.repo.branch().map(|name| secret::redact(&name)),
+        branch: project.branch().map(|name| secret::redact(&name)),
+        visited: None,
         handoff,
+        questions,
+        answers,
+        elsewhere: project.workload(|| Ok(in_flight.clone()), Some(LISTED_BRANCHES * scale))?,
         since: since.iter().map(|work| view_work(project, work)).collect(),
         more_since,
-        plan: summarize_plan(project)?,
-        groups: entry_groups(project, &uncommitted, scale)?,
+        plan,
+        groups: entry_groups(project, &in_flight, scale)?,
         uncommitted,
         other_handoffs,
         last_commits: last_commits(project, &since)?,
@@ -205,7 +238,7 @@ pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
 
 fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
     let stored = &chosen.handoff;
-    let body = handoffs::refreshed(project, stored);
+    let body = handoffs::refreshed(project, stored)?;
     let summary = body.summary();
     let mut questions = Vec::new();
     for question in body.open_questions() {
@@ -222,6 +255,7 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
     Ok(Handoff {
         entry: project.view(stored),
         whose: chosen.whose,
+        is_left_over: handoffs::is_left_over(project, stored)?,
         branch: stored.entry.branch().map(str::to_owned),
         summary: summary.latest,
         earlier_summaries: summary.earlier,
@@ -231,6 +265,34 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         records,
         previous: previous_handoff(project, stored)?,
     })
+}
+
+/// The open questions that the handoff does not show, and the answers that are news to the user.
+fn other_questions(
+    project: &Project,
+    handoff: Option<&Handoff>,
+) -> Result<(Vec<Asked>, Vec<Answered>)> {
+    let questions = Questions::load(project, &[])?;
+    let shown = handoff.iter().flat_map(|handoff| &handoff.questions);
+    let shown: HashSet<String> = shown.map(|shown| question_identity(&shown.text)).collect();
+    let open = questions
+        .open()
+        .filter(|asked| !shown.contains(&question_identity(&asked.text)));
+
+    let me = project.repo.user_name();
+    let is_resumed = |asked: &Asked| {
+        handoff.is_some_and(|handoff| !handoff.is_left_over && handoff.entry.id == *asked.handoff)
+    };
+    let mut answers = Vec::new();
+    for (asked, answer) in questions.newly_answered() {
+        if answer.by != me && (asked.by == me || is_resumed(asked)) {
+            answers.push(Answered {
+                question: asked.text.clone(),
+                answer: answer.signed(),
+            });
+        }
+    }
+    Ok((open.cloned().collect(), answers))
 }
 
 fn previous_handoff(project: &Project, handoff: &Stored) -> Result<Option<Row>> {
@@ -258,39 +320,7 @@ fn last_commits(project: &Project, listed: &[Work]) -> Result<Vec<Commit>> {
     Ok(commits)
 }
 
-fn summarize_plan(project: &Project) -> Result<PlanSummary> {
-    let plan = Plan::load(project)?;
-    let me = project.repo.user_name();
-    let milestone = plan.current(&me).map(|stored| {
-        let progress = plan.progress(project, stored);
-        Milestone {
-            name: project.name(stored),
-            title: stored.entry.title.clone(),
-            goal: stored.entry.prose(),
-            done: progress.done,
-            total: progress.total,
-        }
-    });
-    let mut under_way = Vec::new();
-    for task in plan.under_way().take(TASKS_UNDER_WAY) {
-        under_way.push(NamedTask {
-            name: project.name(task),
-            title: task.entry.title.clone(),
-        });
-    }
-    Ok(PlanSummary {
-        milestone,
-        next: plan.next(&me).map(|task| project.view(task)),
-        under_way,
-        kept_in: project.config().plan.clone(),
-    })
-}
-
-fn entry_groups(
-    project: &Project,
-    uncommitted: &[String],
-    scale: usize,
-) -> Result<Vec<EntryGroup>> {
+fn entry_groups(project: &Project, in_flight: &[String], scale: usize) -> Result<Vec<EntryGroup>> {
     let index = project.index();
     let mut taken: HashSet<EntryId> = HashSet::new();
     let mut groups = vec![EntryGroup {
@@ -307,7 +337,7 @@ fn entry_groups(
         } else if topic == Topic::Pinned {
             index.pinned()?
         } else {
-            let mut rows = index.anchored_to(&project.in_flight(uncommitted)?, &Filter::own())?;
+            let mut rows = index.anchored_to(in_flight, &Filter::own())?;
             rows.retain(|row| row.kind != Kind::Handoff);
             rows
         };

@@ -62,7 +62,7 @@ fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::
 pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
     let mut entry = project.full_view(stored);
     if stored.entry.kind == Kind::Handoff {
-        let body = handoffs::refreshed(project, stored);
+        let body = handoffs::refreshed(project, stored)?;
         entry.body = Some(body.text().trim_end().to_owned());
     }
     Ok(Shown {

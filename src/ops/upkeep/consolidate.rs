@@ -10,9 +10,10 @@ use super::audit::{Audit, Findings, review_cutoff};
 use super::fold;
 use super::proposal::{Action, Proposal};
 use crate::anchor::State;
-use crate::index::Filter;
+use crate::index::{Filter, Row};
 use crate::model::{Entry, EntryId, Kind, Relation, Status};
 use crate::project::brain::{Recurring, recurring};
+use crate::project::handoffs::questions::Questions;
 use crate::project::{Project, receipts};
 use crate::store::Stored;
 
@@ -128,7 +129,10 @@ fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
         ..Filter::own()
     })?;
     let is_old = |dated| project.now() - dated > OLD_HANDOFF;
-    let earlier = newest_first.iter().skip(1);
+    // A question stays in sight only while its handoff is in force.
+    let questions = Questions::load(project, &[])?;
+    let asks = |row: &Row| questions.open().any(|asked| row.id == *asked.handoff);
+    let earlier = newest_first.iter().skip(1).filter(|row| !asks(row));
     let old = project.load_all(earlier.filter(|row| row.dated.is_some_and(is_old)));
     let reason = "A handoff over 30 days old, with newer ones after it";
     let archive = |handoff| Proposal::new(project, Action::Archive, reason, &[handoff]);

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::published::is_left_over;
 use crate::index::{Filter, Row};
 use crate::model::Kind;
 use crate::project::{Project, Standing};
@@ -47,7 +48,7 @@ pub fn choose(project: &Project) -> Result<Option<Chosen>> {
 
 /// The position of the handoff to read among those in force, which are newest first.
 fn pick(project: &Project, rows: &[Row]) -> Result<(usize, Whose)> {
-    let branch = project.repo.branch();
+    let branch = project.branch();
     let me = Some(project.repo.user_name());
     let here = rows
         .iter()
@@ -70,9 +71,9 @@ fn pick(project: &Project, rows: &[Row]) -> Result<(usize, Whose)> {
         return Ok((position, Whose::ThisBranch));
     }
     for (position, row) in rows.iter().enumerate().take(SEARCHED_FOR_UNMERGED) {
-        if project
-            .load(row)
-            .is_some_and(|stored| project.standing(&stored) == Standing::Branch)
+        if let Some(stored) = project.load(row)
+            && project.standing(&stored) == Standing::Branch
+            && !is_left_over(project, &stored)?
         {
             return Ok((position, Whose::Below));
         }

@@ -2,10 +2,11 @@
 //!
 //! A commit's id does not outlive a rebase, so a handoff records a key for each commit that is made
 //! of what does: its author, its author date and its subject. A squash keeps none of those. For
-//! that case a handoff also records a key for each file's last content, and a commit counts as
-//! covered if every file that it changed ended as a handoff recorded it. Only a commit that could
-//! be such a squash is compared in this way: one that is no newer than the handoff, or that brings
-//! the handoff's file along.
+//! that case a handoff also records two keys for each file: one for its last content, and one for
+//! the edit alone, which is the same when someone else's work on that file was merged first. A
+//! commit counts as covered if every file that it changed has one of these keys. Only a commit that
+//! could be such a squash is compared in this way: one that is no newer than the handoff, or that
+//! brings the handoff's file along.
 
 use std::collections::HashSet;
 
@@ -15,10 +16,13 @@ use chrono::{DateTime, Utc};
 use crate::base::text::short_hash;
 use crate::git::{Change, Commit, Oid, Repo};
 use crate::model::handoff::Handoff;
+use crate::model::line_sum::LineSum;
 use crate::store::{FOLDER, Stored, name_in_store};
 
 /// The most commits, and the most files, that one handoff records.
 pub const MAX_KEYS: usize = 2000;
+/// A larger file is known only by its content.
+const MAX_EDITED_BYTES: u64 = 1 << 20;
 /// How the subject of `handoff --commit` begins.
 pub const COMMIT_PREFIX: &str = "Hand off ";
 
@@ -35,6 +39,7 @@ struct Record<'a> {
     path: &'a str,
     dated: Option<DateTime<Utc>>,
     files: HashSet<String>,
+    edits: HashSet<String>,
     /// It has commits, and none is in the range: they were squashed, or lie further back.
     has_lost_commits: bool,
 }
@@ -57,6 +62,20 @@ pub fn file_key(path: &str, content: Option<Oid>) -> String {
     short_hash(format!("{path}\0{content}"), 8)
 }
 
+/// `None` if the file's two versions cannot be compared.
+pub fn edit_key(repo: &Repo, change: &Change) -> Option<String> {
+    if change.is_submodule {
+        return None;
+    }
+    let sum = |version: Option<Oid>| match version {
+        Some(id) if repo.blob_size(id)? > MAX_EDITED_BYTES => None,
+        Some(id) => Some(LineSum::of_lines(&repo.blob(id)?)),
+        None => Some(LineSum::default()),
+    };
+    let edit = sum(change.new)? - sum(change.old)?;
+    Some(short_hash(format!("{}\0{edit}", change.path), 8))
+}
+
 /// The first `limit` commits of a range that are work, and that none of the handoffs covers.
 pub(super) fn without_covered(
     repo: &Repo,
@@ -74,6 +93,7 @@ pub(super) fn without_covered(
             path: &handoff.path,
             dated: handoff.entry.dated(),
             files: coverage.files.into_iter().collect(),
+            edits: coverage.edits.into_iter().collect(),
             has_lost_commits: !coverage.commits.is_empty() && !is_in_range,
         });
         covered.extend(coverage.commits);
@@ -123,7 +143,12 @@ fn as_work(repo: &Repo, commit: &Commit, records: &[Record<'_>]) -> Result<Optio
         .collect();
     let is_recorded = |change: &Change| {
         let key = file_key(&change.path, change.new);
-        could_cover.iter().any(|record| record.files.contains(&key))
+        if could_cover.iter().any(|record| record.files.contains(&key)) {
+            return true;
+        }
+        let has_edit = |key| could_cover.iter().any(|record| record.edits.contains(&key));
+        could_cover.iter().any(|record| !record.edits.is_empty())
+            && edit_key(repo, change).is_some_and(has_edit)
     };
     if !code.is_empty() && code.iter().all(is_recorded) {
         return Ok(None);

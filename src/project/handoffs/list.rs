@@ -21,7 +21,7 @@ pub fn recorded(project: &Project, scopes: &[Scope]) -> Result<Vec<Stored>> {
         ..Filter::kind(Kind::Handoff)
     })?;
     let me = Some(project.repo.user_name());
-    let branch = project.repo.branch();
+    let branch = project.branch();
     let (recent, older) = rows.split_at(rows.len().min(RECENT));
     let own = older
         .iter()

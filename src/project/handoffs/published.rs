@@ -6,19 +6,30 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::coverage::commit_key;
+use super::questions::Questions;
 use crate::base::text::count;
 use crate::git::{Oid, Repo};
 use crate::model::handoff::{Body, Coverage, Handoff, Section};
 use crate::model::markdown::code_span;
-use crate::project::Project;
+use crate::project::{Project, Standing};
 use crate::store::Stored;
 
 /// How many other commits may lie above a handoff's own on a remote branch.
 const SEARCH_DEPTH: usize = 1000;
 const NOT_PUSHED: &str = "Not pushed yet.";
 
+/// What the file says under *Published*. Anything more would be false after the next push.
+pub const STORED_AS_PUBLISHED: &str = "`git memory show` tells how far this is pushed or merged.";
+
+/// A handoff's text as it stands now: with *Published*, and with the answers that others have given.
+pub fn refreshed(project: &Project, handoff: &Stored) -> Result<Body> {
+    let mut body = with_published(project, handoff);
+    Questions::close_answered(project, &mut body)?;
+    Ok(body)
+}
+
 /// A handoff's text, with *Published* as it stands now.
-pub fn refreshed(project: &Project, handoff: &Stored) -> Body {
+pub fn with_published(project: &Project, handoff: &Stored) -> Body {
     let mut body = Body::new(&handoff.entry.body);
     if body.has(Section::Published) {
         body.set_generated(Section::Published, &[published(project, handoff)]);
@@ -26,8 +37,38 @@ pub fn refreshed(project: &Project, handoff: &Stored) -> Body {
     body
 }
 
+/// Whether a handoff's file has reached the default branch, as the remote has it.
+pub fn is_merged(project: &Project, handoff: &Stored) -> Result<bool> {
+    match project.repo.default_branch()? {
+        Some(default) => Ok(project.repo.find(default.tip, &handoff.path)?.is_some()),
+        None => Ok(false),
+    }
+}
+
+/// Whether a handoff is about a branch that has been merged, so that its steps are only left over.
+pub fn is_left_over(project: &Project, handoff: &Stored) -> Result<bool> {
+    let repo = &project.repo;
+    let branch = handoff.entry.branch();
+    let Some(default) = repo
+        .default_branch()?
+        .filter(|default| Some(&*default.name) != branch)
+    else {
+        return Ok(false);
+    };
+    // On its own branch, it may have been brought up to date since it was merged.
+    if project.branch().as_deref() == branch {
+        return Ok(project.standing(handoff) == Standing::Merged);
+    }
+    // A merge may not be pushed yet.
+    let is_merged_here = match repo.reference(&format!("refs/heads/{}", default.name))? {
+        Some(local) => repo.find(local, &handoff.path)?.is_some(),
+        None => false,
+    };
+    Ok(is_merged_here || is_merged(project, handoff)?)
+}
+
 /// The line of the *Published* section.
-pub fn published(project: &Project, handoff: &Stored) -> String {
+fn published(project: &Project, handoff: &Stored) -> String {
     let line = project.or_unknown(
         "whether the handoff is pushed",
         read_published(project, handoff),
@@ -40,7 +81,7 @@ fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
     let branch = handoff.entry.branch();
     if let Some(default) = repo.default_branch()?
         && Some(default.name.as_str()) != branch
-        && repo.find(default.tip, &handoff.path)?.is_some()
+        && is_merged(project, handoff)?
     {
         return Ok(format!("Merged into {}.", code_span(&default.shown)));
     }

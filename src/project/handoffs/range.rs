@@ -78,7 +78,7 @@ pub fn since(project: &Project, handoff: Option<&Stored>) -> Result<Vec<Work>> {
         return Ok(Vec::new());
     };
     let has_own_commits =
-        !project.is_default(repo.branch().as_deref())? && project.fork_point()? != Some(head);
+        !project.is_default(project.branch().as_deref())? && project.fork_point()? != Some(head);
     let handoffs = recorded(project, &[Scope::Project, Scope::Local])?;
     let range = match (handoff, repo.default_branch()?) {
         (Some(handoff), _) if !has_own_commits => {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Plan;
 use crate::model::date;
 use crate::model::plan::Progress;
-use crate::model::task::Task;
+use crate::model::task::{Claim, Task};
 use crate::project::{Project, View};
 use crate::store::Stored;
 
@@ -19,6 +19,10 @@ pub struct TaskView {
     pub blocked_by: Vec<String>,
     pub closed: Option<String>,
     pub reason: Option<String>,
+    /// Who started it.
+    pub owner: Option<String>,
+    /// What became of it on another branch, if it is open here.
+    pub elsewhere: Option<Claim>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +46,8 @@ impl TaskView {
             blocked_by: Vec::new(),
             closed: task.entry.closed.map(date::day),
             reason: task.entry.reason.clone(),
+            owner: Task::of(&task.entry).owner().map(str::to_owned),
+            elsewhere: None,
         }
     }
 }
@@ -51,6 +57,7 @@ impl Plan {
         let blockers = self.blockers(task).into_iter();
         TaskView {
             blocked_by: blockers.map(|blocker| project.name(blocker)).collect(),
+            elsewhere: self.claim(task).cloned(),
             ..TaskView::of(project, task)
         }
     }

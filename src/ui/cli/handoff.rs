@@ -28,7 +28,8 @@ pub struct Handoff {
     /// An open question, which stays until it is answered (repeatable)
     #[arg(long, value_name = "TEXT")]
     question: Vec<String>,
-    /// Close a question, by its number or words: "2" or "2: the answer" (repeatable)
+    /// Close anyone's question, by its number or words: "2", "2: the answer" or "ID/2: the answer"
+    /// (repeatable)
     #[arg(long, value_name = "QUESTION")]
     answered: Vec<String>,
     /// What you tested, recorded as your own word (repeatable)

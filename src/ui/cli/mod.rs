@@ -84,8 +84,7 @@ enum InProject {
     /// Report on the memory's health, and name the command that mends each finding
     Doctor,
     Consolidate(consolidate::Consolidate),
-    /// Show the milestone, the next task and what needs attention (the default)
-    Status,
+    Status(plan::Status),
     Plan(plan::Plan),
     Milestone(plan::Milestone),
     Task(plan::Task),
@@ -110,7 +109,7 @@ pub fn run(args: &[OsString]) -> u8 {
     };
     let command = match cli.command {
         Some(command) => command,
-        None => Command::InProject(Box::new(InProject::Status)),
+        None => Command::InProject(Box::new(InProject::Status(plan::Status::default()))),
     };
     let mut ui = Ui::new(cli.json);
     let result = command.run(&mut ui);
@@ -172,7 +171,7 @@ impl InProject {
             Self::Types => ui.print(&crate::ops::recall::types(project)?),
             Self::Doctor => ui.page(&crate::ops::upkeep::doctor(project)?),
             Self::Outcomes => ui.page(&crate::project::receipts::outcomes(project)?),
-            Self::Status => plan::status(project, ui),
+            Self::Status(command) => command.run(project, ui),
             Self::Reindex => recall::reindex(project, ui),
         }
     }

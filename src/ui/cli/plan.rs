@@ -14,6 +14,14 @@ use crate::project::{Project, View, handoffs};
 use crate::store::Stored;
 use crate::ui::text::{Page, Report};
 
+/// Show the milestone, the next task, who is doing what, and what needs attention (the default)
+#[derive(Args, Default)]
+pub struct Status {
+    /// Every branch with work in progress, idle ones too, and every open question
+    #[arg(long)]
+    all: bool,
+}
+
 /// Show the milestones as checklists
 #[derive(Args)]
 pub struct Plan {
@@ -111,8 +119,14 @@ enum TaskAction {
         #[arg(long)]
         date: Option<String>,
     },
-    /// Mark a task as under way
-    Start(Named),
+    /// Take a task: mark it as under way, and as yours
+    Start {
+        /// A label such as M2-T3, or an id; by default the next that nobody has started
+        task: Option<String>,
+        /// Take it though someone else has it, or it has ended on another branch
+        #[arg(long, requires = "task")]
+        force: bool,
+    },
     /// Make a task open again
     Reopen(Named),
     /// Show the next task, or name it
@@ -135,7 +149,10 @@ enum TaskAction {
     Relabel(Named),
     /// List the open tasks
     List {
-        /// Only those that nothing blocks
+        /// Only those that you have started, here or on another branch
+        #[arg(long)]
+        mine: bool,
+        /// Only those that nothing blocks, and nobody else has
         #[arg(long, conflicts_with = "all")]
         ready: bool,
         /// Finished ones too
@@ -156,8 +173,14 @@ struct Next {
     entry: Option<View>,
 }
 
-pub fn status(project: &Project, ui: &mut Ui) -> Result<()> {
-    ui.print(&plan::overview(project, handoffs::owed(project)?)?)
+impl Status {
+    pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        ui.print(&plan::overview(
+            project,
+            handoffs::owed(project)?,
+            self.all,
+        )?)
+    }
 }
 
 impl Plan {
@@ -236,7 +259,9 @@ impl Task {
                 };
                 return finish(project, ui, &commit, &done);
             }
-            TaskAction::Start(named) => ("Start", plan::start(project, &named.task)?),
+            TaskAction::Start { task, force } => {
+                ("Start", plan::start(project, task.as_deref(), force)?)
+            }
             TaskAction::Reopen(named) => {
                 ("Reopen", plan::reopen(project, Kind::Task, &named.task)?)
             }
@@ -258,13 +283,13 @@ impl Task {
                 ("Reorder", written)
             }
             TaskAction::Relabel(named) => ("Relabel", plan::relabel(project, &named.task)?),
-            TaskAction::List { ready, all } => {
+            TaskAction::List { mine, ready, all } => {
                 let which = match (ready, all) {
                     (true, _) => WhichTasks::Ready,
                     (_, true) => WhichTasks::All,
                     _ => WhichTasks::Open,
                 };
-                return ui.page(&plan::tasks(project, which)?);
+                return ui.page(&plan::tasks(project, which, mine)?);
             }
         };
         commit.report(project, ui, verb, &[written])

@@ -14,6 +14,8 @@ use crate::ui::text::for_shell;
 /// Where were we: the last handoff, what came after it, and what to keep in mind
 #[derive(Args)]
 pub struct Brief {
+    /// Where the work on this other branch stands, so that you can take it over
+    branch: Option<String>,
     /// The most that it may print
     #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(300..=1_000_000))]
@@ -110,7 +112,11 @@ pub struct Why {
 
 impl Brief {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let facts = recall::brief(project, brief::scale_for(self.budget))?;
+        let scale = brief::scale_for(self.budget);
+        let facts = match &self.branch {
+            Some(branch) => recall::brief_of_branch(project, branch, scale)?,
+            None => recall::brief(project, scale)?,
+        };
         ui.print(&brief::word(facts, self.budget, for_shell))
     }
 }

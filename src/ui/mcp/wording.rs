@@ -53,6 +53,7 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
     }
     let (tool, arguments) = match words(command)[..] {
         ["brief"] => ("memory_brief", json!({})),
+        ["brief", branch] => ("memory_brief", json!({"branch": branch})),
         ["recall"] => ("memory_recall", json!({})),
         ["recall", "-n", "50"] => ("memory_recall", json!({"limit": 50})),
         ["list", "-t", kind] => ("memory_recall", json!({"type": kind, "limit": 50})),
@@ -68,6 +69,7 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         ["forget", entry] => ("memory_forget", json!({"entry": entry})),
         ["handoff"] => ("memory_handoff", json!({})),
         ["handoff", "--next", step] => ("memory_handoff", json!({"next": [step]})),
+        ["handoff", "--answered", answer] => ("memory_handoff", json!({"answered": [answer]})),
         ["plan"] => ("memory_task", json!({"action": "list"})),
         ["task", ref rest @ ..] => ("memory_task", task_arguments(rest)?),
         ["types"] => ("memory_list_types", json!({})),

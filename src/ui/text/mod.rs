@@ -3,6 +3,7 @@
 mod brain;
 pub mod brief;
 pub mod context;
+mod elsewhere;
 mod entries;
 pub mod github;
 mod import;

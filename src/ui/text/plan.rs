@@ -1,17 +1,20 @@
 //! The plan.
 
+use super::elsewhere::{self, WorkInWords};
 use super::{FAINT, GOOD, Page, Report, STRONG, WARNING};
 use crate::base::remedy::Command;
 use crate::base::text::{clip, count, some_of};
 use crate::model::Status;
 use crate::ops::plan::{Checklists, Overview, Tasks};
 use crate::project::View;
+use crate::project::elsewhere::Workload;
 use crate::project::plan::{MilestoneView, TaskView};
 
 /// The width of the progress bar.
 const BAR: usize = 20;
 /// How many lines of a milestone's text `plan` shows.
 const GOAL_LINES: usize = 10;
+const LISTED_QUESTIONS: usize = 3;
 
 impl Page {
     pub fn checklist(&mut self, tasks: &[TaskView]) -> &mut Page {
@@ -33,13 +36,22 @@ impl Page {
 /// A task's line in a checklist, without the dash. `quote` gets what people wrote.
 pub(super) fn checkbox(task: &TaskView, quote: impl Fn(&str) -> String) -> String {
     let entry = &task.entry;
-    let note = match (entry.status, &task.reason, &task.closed) {
-        (Status::Dropped, Some(reason), _) => format!(" (dropped: {})", quote(reason)),
-        (Status::Dropped, None, _) => " (dropped)".to_owned(),
-        (Status::Doing, ..) => " (under way)".to_owned(),
-        (Status::Done | Status::Closed, _, Some(day)) => format!(" ({day})"),
-        _ if task.blocked_by.is_empty() => String::new(),
-        _ => format!(" (after {})", quote(&task.blocked_by.join(", "))),
+    let mut notes = Vec::new();
+    match (entry.status, &task.reason, &task.closed) {
+        (Status::Dropped, Some(reason), _) => notes.push(format!("dropped: {reason}")),
+        (Status::Dropped, None, _) => notes.push("dropped".to_owned()),
+        (Status::Doing, ..) => notes.push(match &task.owner {
+            Some(owner) => format!("under way, by {owner}"),
+            None => "under way".to_owned(),
+        }),
+        (Status::Done | Status::Closed, _, Some(day)) => notes.push(day.clone()),
+        _ if task.blocked_by.is_empty() => {}
+        _ => notes.push(format!("after {}", task.blocked_by.join(", "))),
+    }
+    notes.extend(task.elsewhere.as_ref().map(ToString::to_string));
+    let note = match notes.join("; ").as_str() {
+        "" => String::new(),
+        notes => format!(" ({})", quote(notes)),
     };
     let mark = if entry.status.in_force() { ' ' } else { 'x' };
     let (name, title) = (quote(entry.name()), quote(&entry.title));
@@ -111,7 +123,8 @@ impl Report for Overview {
         }
         what_comes_next(page, self);
         for task in self.under_way.iter().take(5) {
-            row(page, "Under way").line(named(&task.entry));
+            let owner = task.owner.as_ref().map(|owner| format!(" ({owner})"));
+            row(page, "Under way").line(named(&task.entry) + &owner.unwrap_or_default());
         }
         if !self.other_milestones.is_empty() {
             row(page, "Also open").line(some_of(&self.other_milestones, 8));
@@ -127,7 +140,53 @@ impl Report for Overview {
             row(page, "Stale").put(WARNING, count(self.stale, "entry"));
             page.line("; see `git memory stale`");
         }
+        work_elsewhere(page, &self.elsewhere);
+        open_questions(page, self);
     }
+}
+
+fn work_elsewhere(page: &mut Page, workload: &Workload) {
+    let mut name = "Elsewhere";
+    for work in &workload.branches {
+        let words = WorkInWords::of(work);
+        row(page, std::mem::take(&mut name)).line(words.who_and_where);
+        for line in words.details {
+            row(page, "").line(format!("  {line}"));
+        }
+        if let Some(overlap) = words.overlap {
+            row(page, "").put(WARNING, format!("  {overlap}")).end();
+        }
+    }
+    if workload.more > 0 {
+        let what = if name.is_empty() {
+            "more branch"
+        } else {
+            "idle branch"
+        };
+        row(page, std::mem::take(&mut name)).line(unlisted(workload.more, what));
+    }
+    if let Some(line) = elsewhere::cut_off(workload) {
+        row(page, name).line(line);
+    }
+}
+
+fn open_questions(page: &mut Page, overview: &Overview) {
+    let most = if overview.is_whole {
+        usize::MAX
+    } else {
+        LISTED_QUESTIONS
+    };
+    let mut name = "Questions";
+    for asked in overview.questions.iter().take(most) {
+        row(page, std::mem::take(&mut name)).line(elsewhere::question(asked));
+    }
+    if overview.questions.len() > most {
+        row(page, "").line(unlisted(overview.questions.len() - most, "more question"));
+    }
+}
+
+fn unlisted(how_many: usize, what: &str) -> String {
+    format!("{}; see `git memory status --all`", count(how_many, what))
 }
 
 /// Begins a line of `status`.
@@ -149,8 +208,10 @@ fn progress(page: &mut Page, milestone: &MilestoneView) {
 fn what_comes_next(page: &mut Page, overview: &Overview) {
     if let Some(next) = &overview.next {
         row(page, "Next").put(STRONG, named(&next.entry)).end();
-    } else if overview.open_tasks > 0 {
+    } else if overview.has_deadlock {
         row(page, "Next").line("every open task waits for another; see `git memory doctor`");
+    } else if overview.open_tasks > 0 {
+        row(page, "Next").line("every open task is taken or waits; see `git memory task list`");
     } else if let Some(milestone) = &overview.milestone {
         let name = milestone.entry.name();
         let add = Command::memory("task add").value(name).words("TITLE");

@@ -22,14 +22,21 @@ const SYNC_TIME: Duration = Duration::from_secs(20);
 /// Where the work stands: the last handoff, commits since, the next task, and entries to keep in
 /// mind. Call it first in a session, unless a brief is in context.
 #[derive(Deserialize, JsonSchema)]
-pub struct Brief {}
+pub struct Brief {
+    /// Another branch, to see where its work stands
+    branch: Option<String>,
+}
 
 impl Call for Brief {
     const NAME: &str = "memory_brief";
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        let facts = recall::brief(project, brief::scale_for(DEFAULT_BUDGET))?;
+        let scale = brief::scale_for(DEFAULT_BUDGET);
+        let facts = match self.branch.as_deref().filter(|branch| !branch.is_empty()) {
+            Some(branch) => recall::brief_of_branch(project, branch, scale)?,
+            None => recall::brief(project, scale)?,
+        };
         brief::word(facts, DEFAULT_BUDGET, for_agent).render(page);
         Ok(())
     }

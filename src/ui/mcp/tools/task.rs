@@ -16,7 +16,7 @@ use crate::ui::text::{Page, Report};
 #[derive(Deserialize, JsonSchema)]
 pub struct Task {
     action: Action,
-    /// A label such as M2-T3. With `next`, it names the next task
+    /// A label such as M2-T3. With `next`, it names the next task. `start` with none takes a free one
     task: Option<String>,
     /// add: the title. done: a decision made on the way. drop: the reason
     text: Option<String>,
@@ -75,7 +75,7 @@ impl Call for Task {
                 None => None,
             },
             Action::Add => Some(self.add(project)?),
-            Action::Start => Some(plan::start(project, self.task()?)?),
+            Action::Start => Some(plan::start(project, self.task.as_deref(), false)?),
             Action::Done | Action::Drop => Some(self.finish(project)?),
             Action::Reopen => Some(plan::reopen(project, Kind::Task, self.task()?)?),
         };

@@ -23,12 +23,20 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
     if !handoff.summary.is_empty() {
         parts.push_clipped("", &handoff.summary, budget / 8);
     }
-    parts.push_section(Section::Next, &numbered_steps(handoff));
-    let earlier_steps = handoff.earlier_steps.join("; ");
-    parts.push_aside("Earlier steps, which may be done", &earlier_steps);
-    parts.push_section(Section::Questions, &listed_questions(handoff));
+    if handoff.is_left_over {
+        let steps = Vec::from_iter(handoff.next_steps.iter().map(|step| format!("- {step}")));
+        parts.push_section("Left over from that work, and may be done", &steps);
+    } else {
+        parts.push_section(Section::Next.name(), &numbered_steps(handoff));
+        let earlier_steps = handoff.earlier_steps.join("; ");
+        parts.push_aside("Earlier steps, which may be done", &earlier_steps);
+    }
+    parts.push_section(Section::Questions.name(), &listed_questions(handoff));
     for record in &handoff.records {
-        parts.push_section(record.section, &record.lines);
+        // What was pending before a merge says nothing of now.
+        if !handoff.is_left_over || record.section != Section::Pending {
+            parts.push_section(record.section.name(), &record.lines);
+        }
     }
     let earlier_notes = &handoff.earlier_summaries;
     parts.push_aside("Earlier notes, which may be outdated", earlier_notes);
@@ -39,7 +47,11 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
     }
 
     let essential = parts.essential();
-    Block::new(&clip(&handoff.entry.title, 100), parts.items)
+    let mut heading = clip(&handoff.entry.title, 100).into_owned();
+    if handoff.is_left_over {
+        heading += " (merged)";
+    }
+    Block::new(&heading, parts.items)
         .essential(essential)
         .rest(Rest {
             what: "handoff line",
@@ -88,10 +100,10 @@ struct Parts {
 
 impl Parts {
     /// The section's name is in one item with its first line, so that it never stands alone.
-    fn push_section(&mut self, section: Section, lines: &[String]) {
+    fn push_section(&mut self, name: &str, lines: &[String]) {
         let mut label = match lines {
-            [only] if !only.starts_with(['-', '1']) => format!("{}: ", section.name()),
-            _ => format!("{}:\n", section.name()),
+            [only] if !only.starts_with(['-', '1']) => format!("{name}: "),
+            _ => format!("{name}:\n"),
         };
         let most = (self.budget / BYTES_PER_LINE).max(MIN_LINES);
         for line in lines.iter().take(most) {

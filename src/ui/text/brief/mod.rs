@@ -3,24 +3,27 @@
 
 mod budget;
 mod handoff;
+mod plan;
+mod team;
 
 use anstyle::Style;
 use serde::Serialize;
 
 use super::{Page, Report, STRONG, WARNING, Wording, lesser_warning, likely_warning};
 use crate::base::remedy::Command;
-use crate::base::text::{clip, count, one_line, some_of};
+use crate::base::text::{clip, some_of};
 use crate::git::{Commit, Oid};
 use crate::index::Row;
 use crate::model::date;
-use crate::ops::recall::{Brief, EntryGroup, Milestone, PlanSummary, Topic};
+use crate::ops::recall::{Brief, EntryGroup, Topic};
+use crate::project::elsewhere::Workload;
+use crate::project::handoffs::questions::Asked;
 use crate::project::{CommitView, View};
 use budget::{Block, Item, Line, Omitted, Rest, Role};
 
 pub const DEFAULT_BUDGET: usize = 6000;
 const OTHER_HANDOFFS: usize = 3;
 const IDENTITY_LINES: usize = 10;
-const GOAL_LINES: usize = 2;
 const TITLE_BYTES: usize = 160;
 
 /// A brief as it is printed, and as `--json` gives it.
@@ -34,6 +37,11 @@ pub struct WordedBrief {
     next: Option<View>,
     /// The handoff's next steps.
     next_steps: Vec<String>,
+    /// Its steps are here instead, if its branch has been merged.
+    left_over_steps: Vec<String>,
+    /// The open questions of other handoffs.
+    questions: Vec<Asked>,
+    elsewhere: Workload,
     /// The entries that the text shows.
     entries: Vec<View>,
     omitted: Vec<Omitted>,
@@ -56,9 +64,12 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
         text += &line.text;
         text.push('\n');
     }
-    let (handoff, next_steps) = match brief.handoff {
-        Some(handoff) => (Some(handoff.entry), handoff.next_steps),
-        None => (None, Vec::new()),
+    let (handoff, next_steps, left_over_steps) = match brief.handoff {
+        Some(handoff) if handoff.is_left_over => {
+            (Some(handoff.entry), Vec::new(), handoff.next_steps)
+        }
+        Some(handoff) => (Some(handoff.entry), handoff.next_steps, Vec::new()),
+        None => (None, Vec::new(), Vec::new()),
     };
     WordedBrief {
         text,
@@ -66,6 +77,9 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
         since: brief.since,
         next: brief.plan.next,
         next_steps,
+        left_over_steps,
+        questions: brief.questions,
+        elsewhere: brief.elsewhere,
         entries: fitted.entries,
         omitted: fitted.omitted,
         lines: fitted.lines,
@@ -86,26 +100,35 @@ impl Report for WordedBrief {
 }
 
 fn title(brief: &Brief) -> String {
+    if let Some(visited) = &brief.visited {
+        return format!(
+            "Where the work stands on {}",
+            clip(&visited.place.to_string(), 200)
+        );
+    }
     let place = clip(brief.branch.as_deref().unwrap_or("a detached HEAD"), 80);
     format!("Where we are in {}, on {place}", clip(&brief.project, 60))
 }
 
 /// The most important first. A block with no items is not shown.
 fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
-    let handoff = match &brief.handoff {
-        Some(handoff) => handoff::block(handoff, budget),
-        None => {
-            let command = wording(&Command::memory("handoff"));
-            let line = format!("None yet. {command} writes one.");
-            Block::new("Handoff", vec![Item::text(&line)])
-        }
-    };
     let mut blocks = vec![
-        handoff,
+        team::take_over(brief, wording),
         commits_since(brief),
         uncommitted(&brief.uncommitted),
-        plan(&brief.plan),
+        plan::block(&brief.plan),
+        team::answers(brief),
+        team::work_elsewhere(&brief.elsewhere, wording),
+        team::questions(&brief.questions, wording),
     ];
+    match &brief.handoff {
+        // Work that is merged is no place to start from.
+        Some(merged) if merged.is_left_over && brief.visited.is_none() => {
+            blocks.push(handoff::block(merged, budget));
+        }
+        Some(handoff) => blocks.insert(1, handoff::block(handoff, budget)),
+        None => blocks.insert(1, no_handoff(brief, wording)),
+    }
     blocks.extend(brief.groups.iter().map(entries));
     blocks.extend([
         other_handoffs(&brief.other_handoffs),
@@ -116,8 +139,20 @@ fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
     blocks
 }
 
+fn no_handoff(brief: &Brief, wording: Wording) -> Block {
+    let line = match brief.visited {
+        Some(_) => "This branch has none.".to_owned(),
+        None => format!(
+            "None yet. {} writes one.",
+            wording(&Command::memory("handoff"))
+        ),
+    };
+    Block::new("Handoff", vec![Item::text(&line)])
+}
+
 fn commits_since(brief: &Brief) -> Block {
-    let heading = match brief.handoff {
+    let heading = match &brief.handoff {
+        Some(merged) if merged.is_left_over => "Committed with no handoff",
         Some(_) => "Committed since, with no handoff",
         None => "Committed on this branch, with no handoff",
     };
@@ -168,46 +203,10 @@ fn uncommitted(files: &[String]) -> Block {
     Block::new("Uncommitted now", items)
 }
 
-fn plan(plan: &PlanSummary) -> Block {
-    let task_item = |label: &str, name: &str, title: &str| {
-        Item::text(&format!("{label}: {name} {}", clip(title, TITLE_BYTES)))
-    };
-    let mut items = Vec::new();
-    if let Some(milestone) = &plan.milestone {
-        items.push(milestone_item(milestone));
-    }
-    if let Some(next) = &plan.next {
-        items.push(task_item("Next task", next.name(), &next.title));
-    }
-    for task in &plan.under_way {
-        items.push(task_item("Under way", &task.name, &task.title));
-    }
-    if let Some(place) = &plan.kept_in {
-        let line = format!("The plan is kept in {}.", clip(place, 200));
-        items.push(Item::text(&line));
-    }
-    Block::new("Plan", items)
-}
-
-fn milestone_item(milestone: &Milestone) -> Item {
-    let mut item = Item::text(&format!(
-        "Milestone: {} {} ({} of {} done)",
-        milestone.name,
-        clip(&milestone.title, TITLE_BYTES),
-        milestone.done,
-        count(milestone.total, "task")
-    ));
-    let goal = milestone.goal.lines().map(one_line);
-    for line in goal.filter(|line| !line.is_empty()).take(GOAL_LINES) {
-        item.push(Role::Text, &format!("  {}", clip(&line, 160)));
-    }
-    item
-}
-
 fn entries(group: &EntryGroup) -> Block {
     // The heading, what one of its entries is called, and how many are essential.
     let (heading, what, essential) = match group.topic {
-        Topic::LikelyWrong => ("Likely wrong", "entry that is likely wrong", 3),
+        Topic::LikelyWrong => ("Likely wrong", "doubtful entry", 3),
         Topic::Pinned => ("Pinned", "pinned entry", 5),
         Topic::Context => ("Context", "context entry", 1),
         Topic::InFlight => ("About the files in flight", "anchored entry", 3),

@@ -1,0 +1,82 @@
+//! `task start`.
+
+use anyhow::Result;
+
+use super::edit::with_locked;
+use super::labels::Labels;
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use crate::model::lifecycle::{StatusChange, must_be_open};
+use crate::model::task::{self, Task};
+use crate::model::{Kind, Problem, Status};
+use crate::project::Project;
+use crate::project::plan::Plan;
+use crate::store::Stored;
+
+/// With no task named, it starts the next that nobody has. `force` takes over one that somebody has.
+pub fn start(project: &Project, typed: Option<&str>, force: bool) -> Result<Stored> {
+    // No other worktree may start a task between our look at it and our write.
+    let _lock = Labels::lock(project)?;
+    let plan = Plan::across_branches(project)?;
+    let me = project.repo.user_name();
+    let typed = match typed {
+        Some(typed) => typed,
+        None => {
+            &plan
+                .next_to_start(&me)
+                .ok_or_else(|| nothing_to_start(&plan))?
+                .path
+        }
+    };
+    with_locked(project, Kind::Task, typed, |transaction, task| {
+        must_be_open(&task.entry)?;
+        if !force {
+            must_be_free(project, &plan, &task, &me)?;
+        }
+        transaction.change(&task, |current| {
+            project.apply_status(current, &StatusChange::to(Status::Doing))?;
+            let owner = Some(me.as_str()).filter(|name| !name.is_empty());
+            task::set_owner(&mut current.document, owner).map_err(Problem::into_error)
+        })
+    })
+}
+
+fn must_be_free(project: &Project, plan: &Plan, task: &Stored, me: &str) -> Result<()> {
+    if !plan.is_taken(task, me) {
+        return Ok(());
+    }
+    let state = match plan.claim(task) {
+        // Nobody is at work on a branch of my own that no worktree has checked out.
+        Some(claim)
+            if claim.by == me && claim.status.in_force() && claim.place.worktree.is_none() =>
+        {
+            return Ok(());
+        }
+        Some(claim) => claim.to_string(),
+        None => format!(
+            "started by {}",
+            Task::of(&task.entry).owner().unwrap_or("someone")
+        ),
+    };
+    let name = project.name(task);
+    Err(Code::Conflict.because(
+        format!("{name} was {state}"),
+        remedy![
+            Command::memory("task start"),
+            " takes one that is free, and ",
+            Command::memory("task start --force").value(&name),
+            " takes this one over"
+        ],
+    ))
+}
+
+fn nothing_to_start(plan: &Plan) -> anyhow::Error {
+    if plan.open_tasks() == 0 {
+        let add = Command::memory("task add").words("TITLE");
+        return Code::NotFound.because("there is no open task", remedy![add, " adds one"]);
+    }
+    Code::NotFound.because(
+        "every open task is taken, or waits for another",
+        remedy![Command::memory("task list"), " says who has which"],
+    )
+}

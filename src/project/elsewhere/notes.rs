@@ -1,0 +1,120 @@
+//! What the tasks and handoffs of another branch say.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::git::{Change, File, FileKind, Oid, Repo};
+use crate::model::handoff::Body;
+use crate::model::handoff::questions::Listed;
+use crate::model::task::Task;
+use crate::model::{Entry, Kind, Status, name};
+use crate::store::{Store, Stored, name_in_store};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Notes {
+    pub handoffs: Vec<HandoffNote>,
+    /// Those that were started or have ended there.
+    pub tasks: Vec<TaskNote>,
+    /// A file that a partial clone lacks, so that these notes are not complete.
+    pub lacking: Option<Oid>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct HandoffNote {
+    pub id: String,
+    pub path: String,
+    pub author: String,
+    pub branch: Option<String>,
+    pub dated: Option<i64>,
+    pub next_step: Option<String>,
+    pub questions: Vec<Listed>,
+    is_archived: bool,
+    retires: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TaskNote {
+    pub id: String,
+    pub label: Option<String>,
+    pub title: String,
+    pub status: Status,
+    pub owner: Option<String>,
+}
+
+impl Notes {
+    /// A broken file says nothing. Whoever works on that branch is told of it.
+    pub fn of_changes(repo: &Rc<Repo>, changes: &[Change]) -> Notes {
+        let mut notes = Notes::default();
+        for change in changes {
+            let Some(name) = name_in_store(&change.path).filter(|name| may_be_noted(name)) else {
+                continue;
+            };
+            let mut read = |version: Option<Oid>| {
+                let (path, id, kind) = (change.path.clone(), version?, FileKind::File);
+                if !repo.has(id) {
+                    notes.lacking = Some(id);
+                    return None;
+                }
+                Store::of_files(repo, vec![File { path, id, kind }])
+                    .load(name)
+                    .ok()?
+            };
+            let Some(new) = read(change.new) else {
+                continue;
+            };
+            let is_same_task = new.entry.kind == Kind::Task
+                && read(change.old).is_some_and(|old| is_as_far(&old.entry, &new.entry));
+            if !is_same_task {
+                notes.add(&new);
+            }
+        }
+        notes
+    }
+
+    /// In place of an earlier note of the same entry.
+    pub fn add(&mut self, Stored { entry, path, .. }: &Stored) {
+        self.tasks.retain(|task| entry.id != *task.id);
+        self.handoffs.retain(|handoff| entry.id != *handoff.id);
+        if entry.kind == Kind::Task && entry.status != Status::Open {
+            self.tasks.push(TaskNote {
+                id: entry.id.to_string(),
+                label: entry.label.clone(),
+                title: entry.title.clone(),
+                status: entry.status,
+                owner: Task::of(entry).owner().map(str::to_owned),
+            });
+        } else if entry.kind == Kind::Handoff {
+            let body = Body::new(&entry.body);
+            self.handoffs.push(HandoffNote {
+                id: entry.id.to_string(),
+                path: path.clone(),
+                author: entry.author.clone().unwrap_or_else(|| "someone".to_owned()),
+                branch: entry.branch().map(str::to_owned),
+                dated: entry.dated().map(|time| time.timestamp()),
+                next_step: body.next_steps().into_iter().next(),
+                questions: body.questions(),
+                is_archived: !entry.status.in_force(),
+                retires: entry.retires().map(str::to_owned).collect(),
+            });
+        }
+    }
+
+    pub fn is_in_force(&self, handoff: &HandoffNote) -> bool {
+        let mut retired = self.handoffs.iter().flat_map(|other| &other.retires);
+        !handoff.is_archived && !retired.any(|id| *id == handoff.id)
+    }
+}
+
+/// Whether two versions of a task have the same status and owner.
+pub fn is_as_far(one: &Entry, other: &Entry) -> bool {
+    one.status == other.status && Task::of(one).owner() == Task::of(other).owner()
+}
+
+fn may_be_noted(name: &str) -> bool {
+    let folder = name
+        .split_once('/')
+        .and_then(|(folder, _)| Kind::parse(folder));
+    name::is_entry(name)
+        && folder.is_some_and(|named| matches!(named.kind, Kind::Task | Kind::Handoff))
+}
