@@ -316,3 +316,53 @@ fn a_large_payload_is_read_in_little_memory() {
         .stdout
         .has("Keep main empty");
 }
+
+/// An entry on `fee`, whose file the session `s` has read and then edited. Returns the entry's id,
+/// and what the edit was told.
+fn read_and_edited(repo: &Repo) -> (String, String) {
+    repo.write("pay.py", "def fee(amount):\n    return amount * RATE\n");
+    let flags = ["-m", "It multiplies by `RATE`.", "--anchor", "pay.py#fee"];
+    let id = repo.remember("Fees are a share", &flags);
+    repo.commit("Add fees");
+    hook(repo, "claude", event("SessionStart", "s"));
+    use_tool(repo, "s", "Read").has("Fees are a share");
+    repo.replace("pay.py", "amount * RATE", "FLAT");
+    (id, use_tool(repo, "s", "Edit"))
+}
+
+fn use_tool(repo: &Repo, session: &str, tool: &str) -> String {
+    let mut payload = read(session, json!({"file_path": "pay.py"}));
+    payload["tool_name"] = json!(tool);
+    hook(repo, "claude", payload)
+}
+
+#[test]
+fn an_agent_is_told_of_the_doubt_that_its_edit_brings_and_again_as_its_turn_ends() {
+    let repo = Repo::new();
+    let (id, told) = read_and_edited(&repo);
+    told.has("Your edit puts 1 entry in doubt")
+        .has(&id)
+        .has("RATE");
+    assert_eq!(use_tool(&repo, "s", "Edit"), "");
+    hook(&repo, "claude", event("Stop", "s"))
+        .has("have left 1 entry in doubt")
+        .has(&id);
+    assert_eq!(hook(&repo, "claude", event("Stop", "s")), "");
+}
+
+#[test]
+fn an_agent_that_settled_its_doubt_is_not_reminded() {
+    let repo = Repo::new();
+    let (id, _) = read_and_edited(&repo);
+    repo.memory(&["confirm", &id]);
+    assert_eq!(hook(&repo, "claude", event("Stop", "s")), "");
+}
+
+#[test]
+fn an_agent_is_not_blamed_for_a_doubt_that_it_found() {
+    let repo = Repo::new();
+    read_and_edited(&repo);
+    use_tool(&repo, "later", "Read").lacks("Your edit");
+    assert_eq!(use_tool(&repo, "later", "Edit"), "");
+    assert_eq!(hook(&repo, "claude", event("Stop", "later")), "");
+}

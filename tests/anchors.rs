@@ -224,9 +224,7 @@ fn two_branches_that_confirm_the_same_code_agree() {
     );
     repo.git(&["merge", "-q", "--no-edit", "main"]);
     repo.memory(&["stale", "--check"]);
-    repo.read(&repo.path_of(&fee)).lacks("confirmed");
-    repo.read(&repo.path_of(&refund))
-        .has("confirmed: 2026-01-08");
+    text(&repo.entry(&refund)["confirmation"]["date"]).has("2026-01-08");
 
     repo.write("pay.py", "def other(): pass\n");
     repo.error("not_found", &["confirm", &fee]).has("--anchor");
@@ -286,8 +284,8 @@ fn a_review_blames_a_change_only_for_what_it_did() {
     let (repo, ..) = anchored();
     change_fee(&repo);
     repo.git(&["switch", "-qc", "side"]);
-    repo.replace("pay.py", "rate, 4", "rate, 6");
-    repo.commit("Change what was stale already");
+    repo.write("pay.py", repo.read("pay.py") + "\ndef other(): pass\n");
+    repo.commit("Change the file of what was stale already");
     repo.memory(&["review", "--fail-on", "stale"]);
     repo.replace("pay.py", "reversed", "negated");
     repo.commit("Negate");

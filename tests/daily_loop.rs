@@ -188,6 +188,7 @@ fn a_squash_of_what_was_handed_off_is_covered() {
     repo.git(&["push", "-q"]);
     let reader = repo.teammate("reader", &[]);
     assert_resumes(&reader, "Add refunds", &["Tidy up"]);
+    assert_eq!(reader.json(&["brief"])["left_over"], true);
     reader
         .memory(&["brief"])
         .has("Merged into `origin/main`")

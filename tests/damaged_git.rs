@@ -68,10 +68,7 @@ fn a_damaged_file_of_another_branch_spoils_only_what_depends_on_it() {
     repo.write(".git/refs/remotes/origin/side", "garbage\n");
     assert_eq!(repo.entry("keep-the-ledger")["standing"], "merged");
     let written = repo.try_memory(&["handoff", "--next", "Go further"]).ok();
-    written
-        .all()
-        .has("refs/remotes/origin/side")
-        .lacks("Not pushed");
+    written.all().lacks("Not pushed");
     assert_publishing_is_unknown(&repo);
 }
 

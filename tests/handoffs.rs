@@ -160,8 +160,7 @@ fn commit_takes_the_store_alone() {
     let repo = on_branch();
     repo.write("staged.txt", "x");
     repo.git(&["add", "staged.txt"]);
-    hand_off(&repo, &["--commit"])
-        .has("Uncommitted, so only in the writer's work tree: `staged.txt`");
+    hand_off(&repo, &["--commit"]).has("Uncommitted when this was written: `staged.txt`");
     assert_eq!(repo.git(&["status", "--porcelain"]), "A  staged.txt\n");
 }
 

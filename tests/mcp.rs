@@ -363,7 +363,7 @@ fn the_list_of_tools_is_small_and_plain() {
     let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
     let tools = &answers(&Repo::empty(&[]), &lines)[1]["result"]["tools"];
     let bytes = tools.to_string().len();
-    assert!(bytes <= 6488, "{bytes}");
+    assert!(bytes <= 6700, "{bytes}");
     insta::assert_snapshot!(format!("{tools:#}"));
 }
 

@@ -93,7 +93,7 @@ fn the_next_task_is_named_else_under_way_else_unblocked() {
     repo.memory(&["task", "next", "M1-T1"]);
     assert_eq!(next(&repo), "M1-T1");
     repo.git(&["config", "user.name", "Someone else"]);
-    assert_eq!(next(&repo), "M1-T2");
+    assert_eq!(next(&repo), "M1-T3");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_review_sorts_the_change_and_ignores_what_main_did_since() {
     );
     repo.memory(&["review", "main...side"])
         .has("No longer true")
-        .has(&format!("Superseded by {added}"));
+        .has(&format!("Superseded by “Added” ({added})"));
     repo.memory(&["review", "main...side", "--format", "markdown"])
         .has("1 added · 1 changed · 2 retired · 1 deleted")
         .has("+Retry five times.");
@@ -87,7 +87,7 @@ fn entries_stay_text_in_a_comment_of_bounded_size() {
         comment
             .has("300 added")
             .has("and 250 more")
-            .has("Text")
+            .has("  > ")
             .len()
             < 65_536
     );

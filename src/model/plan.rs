@@ -333,6 +333,31 @@ mod tests {
     }
 
     #[test]
+    fn a_task_that_someone_else_has_is_never_next() {
+        let mut plan = plan(&[
+            ("a", "status: doing; owner: you"),
+            ("b", "next: b 2026-01-01T00:00:00Z me"),
+            ("c", ""),
+        ]);
+        let claim = |status| Claim {
+            status,
+            by: "you".to_owned(),
+            place: crate::model::task::Place {
+                branch: Some("origin/b".to_owned()),
+                worktree: None,
+            },
+        };
+        assert_eq!(ids(plan.next("me")), "b");
+        for status in [Status::Doing, Status::Done, Status::Doing] {
+            plan.add_claim("b", claim(status));
+        }
+        assert_eq!(plan.claim(&plan.tasks[1]), Some(&claim(Status::Done)));
+        assert_eq!(ids(plan.next("me")), "c");
+        assert_eq!(ids(plan.next("you")), "a");
+        assert_eq!(ids(plan.next_to_start("you")), "c");
+    }
+
+    #[test]
     fn a_dropped_task_does_not_count_and_an_open_one_keeps_its_milestone_going() {
         let plan = plan(&[
             ("m", "status: closed"),
@@ -356,7 +381,7 @@ mod tests {
         assert!(plan.would_deadlock(first, last));
         assert!(plan.would_deadlock(first, first));
         assert!(!plan.would_deadlock(last, first));
-        assert!(plan.is_ready(last));
+        assert!(plan.is_ready(last, "me"));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 
 mod cases;
 mod files;
+mod forge;
 pub mod formatters;
 mod memory;
 mod output;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use cases::for_any;
+pub use forge::Merge;
 pub use output::{Output, Text, each, text};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-memory");

@@ -35,8 +35,10 @@ impl<'a> Merge<'a> {
     ) -> Result<(), Obstacle> {
         let keeper = self.members[0];
         // The documents are as they were written, and not as they are shown.
-        let kept = Entry::parse(&keeper.name, &self.document)?;
-        let retired = Entry::parse(&other.name, &other.document)?;
+        let mut kept = Entry::parse(&keeper.name, &self.document)?;
+        let mut retired = Entry::parse(&other.name, &other.document)?;
+        use_confirmed_fingerprints(project, keeper, &mut kept);
+        use_confirmed_fingerprints(project, other, &mut retired);
         let mut flaws = kept.flaws.iter().chain(&retired.flaws);
         if let Some(flaw) = flaws.find(|flaw| flaw.is_error()) {
             return Err(flaw.clone().into());
@@ -70,6 +72,14 @@ impl<'a> Merge<'a> {
         self.document = merged.document;
         self.members.push(other);
         Ok(())
+    }
+}
+
+/// What counts is the code that an entry is known to hold for, which its own file may not say.
+fn use_confirmed_fingerprints(project: &Project, stored: &Stored, entry: &mut Entry) {
+    let confirmed = project.as_confirmed(project.tracker(), stored);
+    for (anchor, renewed) in entry.anchors.iter_mut().zip(&confirmed.entry.anchors) {
+        anchor.hash.clone_from(&renewed.hash);
     }
 }
 

@@ -19,7 +19,8 @@ const SEARCH_DEPTH: usize = 1000;
 const NOT_PUSHED: &str = "Not pushed yet.";
 
 /// What the file says under *Published*. Anything more would be false after the next push.
-pub const STORED_AS_PUBLISHED: &str = "`git memory show` tells how far this is pushed or merged.";
+pub const STORED_AS_PUBLISHED: &str =
+    "Not recorded, since the next push changes it. git-memory shows it as it is now.";
 
 /// A handoff's text as it stands now: with *Published*, and with the answers that others have given.
 pub fn refreshed(project: &Project, handoff: &Stored) -> Result<Body> {
@@ -32,7 +33,10 @@ pub fn refreshed(project: &Project, handoff: &Stored) -> Result<Body> {
 pub fn with_published(project: &Project, handoff: &Stored) -> Body {
     let mut body = Body::new(&handoff.entry.body);
     if body.has(Section::Published) {
-        body.set_generated(Section::Published, &[published(project, handoff)]);
+        let line = [published(project, handoff)];
+        if body.lines(Section::Published) != line {
+            body.set_generated(Section::Published, &line);
+        }
     }
     body
 }

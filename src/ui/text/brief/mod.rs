@@ -37,8 +37,8 @@ pub struct WordedBrief {
     next: Option<View>,
     /// The handoff's next steps.
     next_steps: Vec<String>,
-    /// Its steps are here instead, if its branch has been merged.
-    left_over_steps: Vec<String>,
+    /// Its branch has been merged, so those steps may be done.
+    left_over: bool,
     /// The open questions of other handoffs.
     questions: Vec<Asked>,
     elsewhere: Workload,
@@ -64,12 +64,13 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
         text += &line.text;
         text.push('\n');
     }
-    let (handoff, next_steps, left_over_steps) = match brief.handoff {
-        Some(handoff) if handoff.is_left_over => {
-            (Some(handoff.entry), Vec::new(), handoff.next_steps)
-        }
-        Some(handoff) => (Some(handoff.entry), handoff.next_steps, Vec::new()),
-        None => (None, Vec::new(), Vec::new()),
+    let (handoff, next_steps, left_over) = match brief.handoff {
+        Some(handoff) => (
+            Some(handoff.entry),
+            handoff.next_steps,
+            handoff.is_left_over,
+        ),
+        None => (None, Vec::new(), false),
     };
     WordedBrief {
         text,
@@ -77,7 +78,7 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
         since: brief.since,
         next: brief.plan.next,
         next_steps,
-        left_over_steps,
+        left_over,
         questions: brief.questions,
         elsewhere: brief.elsewhere,
         entries: fitted.entries,

@@ -27,7 +27,8 @@ pub fn block(plan: &PlanSummary) -> Block {
     for task in &plan.taken {
         let label = match task.elsewhere.as_ref().map(|claim| claim.status) {
             None | Some(Status::Doing) => "Under way",
-            Some(_) => "Ended elsewhere",
+            Some(Status::Done) => "Done elsewhere",
+            Some(_) => "Dropped elsewhere",
         };
         items.push(Item::text(&format!(
             "{label}: {}{}",

@@ -1,0 +1,208 @@
+//! Work in progress on other branches and in other worktrees.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Merge, Repo, Text, each, made_up_key};
+
+/// My clone, which has fetched a colleague's `refunds`, and the colleague's.
+fn with_colleague() -> (Repo, Repo) {
+    let me = Repo::with_remote();
+    let colleague = me.teammate("colleague", &[]);
+    colleague.branch_off("refunds");
+    colleague.work(&["Add refunds"]);
+    colleague.commit_file("src/lib.rs", "fn main() { refund() }\n", "Call refunds");
+    colleague.memory(&[
+        "handoff",
+        "-m",
+        "Refunds work.",
+        "--next",
+        "Cap refunds",
+        "--commit",
+    ]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    (me, colleague)
+}
+
+fn work_elsewhere(repo: &Repo) -> Value {
+    repo.json(&["status", "--all"])["elsewhere"]["branches"].take()
+}
+
+fn branches(repo: &Repo) -> Vec<String> {
+    each(&work_elsewhere(repo), "branch")
+}
+
+#[test]
+fn brief_and_status_say_who_does_what_and_whether_it_touches_my_files() {
+    let (me, _) = with_colleague();
+    for command in ["brief", "status"] {
+        me.memory(&[command])
+            .has("colleague on origin/refunds")
+            .has("Next: Cap refunds")
+            .lacks("same files");
+    }
+    me.write("src/lib.rs", "fn main() { search() }\n");
+    for command in ["brief", "status"] {
+        me.memory(&[command])
+            .has("Changes the same files: src/lib.rs");
+    }
+}
+
+#[test]
+fn it_follows_each_fetch_and_makes_none() {
+    let (me, colleague) = with_colleague();
+    me.memory(&["brief"]).has("Next: Cap refunds");
+    colleague.work(&["Cap refunds"]);
+    colleague.push();
+    me.memory(&["brief"]).has("Next: Cap refunds");
+    me.git(&["fetch", "-q"]);
+    me.memory(&["brief"])
+        .has("Next, as of 1 commit ago: Cap refunds");
+    colleague.git(&["push", "-q", "origin", ":refunds"]);
+    me.git(&["fetch", "-q", "--prune"]);
+    assert!(branches(&me).is_empty());
+}
+
+#[test]
+fn a_merged_branch_is_no_work_in_progress_though_its_ref_stays() {
+    for how in Merge::ALL {
+        let (me, colleague) = with_colleague();
+        colleague.branch_off("plain");
+        colleague.work(&["Tidy up", "Tidy more"]);
+        colleague.push();
+        me.git(&["fetch", "-q"]);
+        assert_eq!(branches(&me), ["origin/refunds", "origin/plain"]);
+        for branch in ["refunds", "plain"] {
+            me.land(branch, how);
+        }
+        me.git(&["fetch", "-q"]);
+        colleague.pull_main();
+        for repo in [&me, &colleague, &me.teammate("new", &[])] {
+            assert_eq!(work_elsewhere(repo), json!([]), "{how:?}");
+        }
+    }
+}
+
+#[test]
+fn work_that_goes_on_after_a_squash_is_in_progress() {
+    let (me, colleague) = with_colleague();
+    me.land("refunds", Merge::Squash);
+    colleague.work(&["Cap refunds"]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    assert_eq!(branches(&me), ["origin/refunds"]);
+}
+
+#[test]
+fn my_own_branch_is_not_elsewhere_until_someone_pushes_to_it() {
+    let (me, colleague) = with_colleague();
+    assert!(branches(&colleague).is_empty());
+    me.git(&["switch", "-q", "refunds"]);
+    me.work(&["Cap refunds"]);
+    assert!(branches(&me).is_empty());
+    me.push();
+    colleague.git(&["fetch", "-q"]);
+    assert_eq!(each(&work_elsewhere(&colleague), "author"), ["Test User"]);
+}
+
+#[test]
+fn brief_of_a_branch_says_where_it_stands_and_how_to_take_it_over() {
+    let (me, _) = with_colleague();
+    let brief = me.memory(&["brief", "refunds"]);
+    brief
+        .has("Refunds work.")
+        .has("1. Cap refunds")
+        .has("by colleague");
+    assert_eq!(me.git(&["branch", "--show-current"]), "main\n");
+    me.follow_hint(
+        brief
+            .lines()
+            .find(|line| line.contains("take it over"))
+            .unwrap(),
+    );
+    assert_eq!(me.git(&["branch", "--show-current"]), "refunds\n");
+    me.error("not_found", &["brief", "refund"])
+        .has("brief refunds");
+}
+
+#[test]
+fn another_worktree_counts_before_it_commits() {
+    let repo = Repo::new();
+    repo.git(&["worktree", "add", "-q", "-b", "search", "../search"]);
+    assert!(branches(&repo).is_empty());
+    let other = repo.beside("search");
+    other.write("src/lib.rs", "fn main() { search() }\n");
+    other.memory(&["handoff", "--next", "Rank the results"]);
+    repo.write("src/lib.rs", "fn main() { refund() }\n");
+    repo.memory(&["brief"])
+        .has(&format!(
+            "on search in the worktree {}",
+            other.root.display()
+        ))
+        .has("Next: Rank the results")
+        .has("Changes the same files: src/lib.rs");
+    repo.memory(&["brief", "search"]).has("1. Rank the results");
+    std::fs::remove_dir_all(&other.root).unwrap();
+    assert!(branches(&repo).is_empty());
+}
+
+#[test]
+fn an_idle_branch_is_only_counted() {
+    let (me, _) = with_colleague();
+    me.wait_days(60);
+    me.memory(&["brief"]).has("origin/refunds");
+    me.work(&["Move on"]);
+    me.push();
+    me.memory(&["brief"])
+        .lacks("origin/refunds")
+        .has("1 other branch (`git memory status --all`)");
+    assert_eq!(branches(&me), ["origin/refunds"]);
+}
+
+#[test]
+fn a_clone_that_lacks_the_work_says_that_it_cannot_tell() {
+    let (me, _) = with_colleague();
+    me.beside("origin.git")
+        .git(&["config", "uploadpack.allowFilter", "true"]);
+    let blobless = me.teammate("blobless", &["--filter=blob:none"]);
+    blobless
+        .memory(&["brief"])
+        .has("This partial clone lacks its handoff")
+        .lacks("No handoff.");
+    let shallow = me.teammate("shallow", &["--depth", "1", "--no-single-branch"]);
+    shallow
+        .memory(&["brief"])
+        .has("too shallow to tell what is being done on 1 branch");
+    shallow.git(&["fetch", "-q", "--unshallow"]);
+    shallow.memory(&["brief"]).has("Next: Cap refunds");
+}
+
+#[test]
+fn what_another_branch_says_stays_text() {
+    let (me, colleague) = with_colleague();
+    let path =
+        colleague.path_of(&each(&colleague.json(&["list", "-t", "handoff"])["entries"], "id")[0]);
+    colleague.replace(
+        &path,
+        "Cap refunds",
+        &format!("Use \x1b[31m {}", made_up_key()),
+    );
+    colleague.commit_file(
+        ".memory/task/broken.md",
+        "---\na: [b\n---\n",
+        "Break a task",
+    );
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    for args in [
+        &["brief"][..],
+        &["status"],
+        &["--json", "status"],
+        &["brief", "refunds"],
+    ] {
+        me.memory(args)
+            .has("Use ")
+            .lacks("\x1b")
+            .lacks(&made_up_key());
+    }
+}

@@ -1,0 +1,97 @@
+//! Open questions, which anyone can see and answer.
+
+use crate::harness::{Merge, Repo, Text, each, text};
+
+const QUESTION: &str = "Which currency?";
+
+/// The asker, who has pushed a question on `refunds`, and a colleague who has fetched it.
+fn asked() -> (Repo, Repo) {
+    let asker = Repo::with_remote();
+    asker.branch_off("refunds");
+    asker.work(&["Add refunds"]);
+    asker.memory(&["handoff", "--question", QUESTION, "--commit"]);
+    asker.push();
+    let colleague = asker.teammate("colleague", &[]);
+    (asker, colleague)
+}
+
+fn open_questions(repo: &Repo) -> Vec<String> {
+    each(&repo.json(&["status"])["questions"], "text")
+}
+
+#[test]
+fn a_question_stays_in_view_through_a_merge_and_later_handoffs() {
+    let (asker, colleague) = asked();
+    colleague
+        .memory(&["brief"])
+        .has(&format!("{QUESTION} (Test User, on origin/refunds)"));
+    asker.land("refunds", Merge::Squash);
+    for (repo, branch) in [(&asker, "search"), (&colleague, "export")] {
+        repo.branch_off(branch);
+        repo.work(&[branch]);
+        repo.memory(&["handoff", "--commit"]);
+        assert_eq!(
+            repo.memory(&["brief"]).matches(QUESTION).count(),
+            1,
+            "{branch}"
+        );
+    }
+}
+
+#[test]
+fn a_colleagues_answer_closes_it_for_everyone() {
+    let (asker, colleague) = asked();
+    let name = format!(
+        "{}/1",
+        text(&colleague.json(&["status"])["questions"][0]["handoff"])
+    );
+    colleague.branch_off("export");
+    colleague.memory(&[
+        "handoff",
+        "--answered",
+        &format!("{name}: euros"),
+        "--commit",
+    ]);
+    colleague.push();
+    assert!(open_questions(&asker.teammate("third", &[])).is_empty());
+
+    assert_eq!(open_questions(&asker), [QUESTION]);
+    asker.git(&["fetch", "-q"]);
+    assert!(open_questions(&asker).is_empty());
+    asker.memory(&["brief"]).has("euros (colleague");
+    text(&asker.json(&["handoff", "--commit"])["text"])
+        .has("~~")
+        .has("euros");
+    asker.push();
+
+    asker.land("export", Merge::Squash);
+    asker.land("refunds", Merge::Squash);
+    asker.pull_main();
+    assert!(open_questions(&asker).is_empty());
+}
+
+#[test]
+fn a_question_that_is_asked_again_is_open_again() {
+    let (asker, _) = asked();
+    asker.memory(&["handoff", "--answered", "1: euros"]);
+    asker.memory(&["handoff", "--question", QUESTION]);
+    open_questions(&asker).concat().has(QUESTION);
+}
+
+#[test]
+fn an_answer_to_nothing_lists_what_is_open() {
+    let (_, colleague) = asked();
+    colleague
+        .error("not_found", &["handoff", "--answered", "colour: red"])
+        .has(QUESTION);
+}
+
+#[test]
+fn consolidate_keeps_an_old_handoff_whose_question_is_open() {
+    let (asker, _) = asked();
+    asker.land("refunds", Merge::Squash);
+    asker.pull_main();
+    asker.wait_days(400);
+    asker.memory(&["consolidate", "--yes"]);
+    assert_eq!(open_questions(&asker), [QUESTION]);
+}
