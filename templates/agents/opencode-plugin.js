@@ -31,11 +31,12 @@ export const GitMemory = async ({ directory }) => {
     },
     "experimental.session.compacting": async ({ sessionID }) =>
       void briefs.delete(sessionID),
-    "tool.execute.after": async ({ sessionID, args }, output) => {
+    "tool.execute.after": async ({ tool, sessionID, args }, output) => {
       if (!args?.filePath && !args?.patchText) return;
       const entries = await ask({
         hook_event_name: "PostToolUse",
         session_id: sessionID,
+        tool_name: tool,
         tool_input: args,
       });
       if (entries) output.output += `\n\n${entries}`;
