@@ -7,7 +7,7 @@
 use super::generated::{self, Typed};
 use super::notes::{self, Summary};
 use super::questions::{self, Listed, Question};
-use super::section::{NONE_RECORDED, Section};
+use super::section::{NONE_RECORDED, NOTHING_PENDING, Section};
 use super::{list, steps};
 use crate::model::markdown;
 
@@ -26,7 +26,7 @@ struct Part {
     text: String,
 }
 
-/// A handoff's text in two parts, which together hold all of it.
+/// A handoff's text in two parts, which together hold all that it has to tell.
 pub struct ForReviewer {
     /// What is tested and what is open, and then the summary.
     pub lead: String,
@@ -124,7 +124,10 @@ impl Body {
             lead += &headed(Section::Tested.name(), NONE_RECORDED);
         }
         let mut parts = Vec::from_iter(&self.parts);
-        parts.retain(|part| !list::shown_lines(&part.text).is_empty());
+        parts.retain(|part| {
+            let lines = list::shown_lines(&part.text);
+            !lines.is_empty() && lines != [NOTHING_PENDING]
+        });
         for section in leading {
             for part in parts.extract_if(.., |part| part.section == section) {
                 lead += &headed(section.name(), &part.text);

@@ -12,4 +12,4 @@ mod steps;
 pub use body::Body;
 pub use keys::{Coverage, Handoff};
 pub use questions::Question;
-pub use section::Section;
+pub use section::{NOTHING_PENDING, Section};

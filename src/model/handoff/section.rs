@@ -2,6 +2,8 @@
 
 /// What an empty section says.
 pub const NONE_RECORDED: &str = "None recorded.";
+/// What *Pending* says if there is nothing to mind.
+pub const NOTHING_PENDING: &str = "Nothing uncommitted.";
 
 /// Stands above notes and steps that newer ones have replaced.
 pub const EARLIER: &str = "Earlier:";

@@ -17,6 +17,7 @@ pub enum Block {
         /// It began with `~~`, which `words` lacks.
         is_struck: bool,
     },
+    /// Also a table, which reads well enough as it was typed.
     Code(String),
 }
 
@@ -54,12 +55,15 @@ pub fn blocks(text: &str) -> Vec<Block> {
                 is_struck: struck.is_some(),
             });
             may_go_on = true;
+        } else if content.starts_with('|') {
+            let rows =
+                lines(&text[start..]).take_while(|(_, row)| row.trim_start().starts_with('|'));
+            let rows = Vec::from_iter(rows);
+            taken = rows.last().map_or(end, |(at, row)| start + at + row.len());
+            let rows = Vec::from_iter(rows.iter().map(|(_, row)| row.trim()));
+            blocks.push(Block::Code(rows.join("\n")));
         } else {
-            // Each row of a table keeps a line of its own.
-            match blocks
-                .last_mut()
-                .filter(|_| may_go_on && !content.starts_with('|'))
-            {
+            match blocks.last_mut().filter(|_| may_go_on) {
                 Some(Block::Paragraph(words) | Block::Item { words, .. }) => {
                     *words += &format!(" {content}");
                 }
@@ -104,6 +108,20 @@ mod tests {
 
     use super::*;
     use crate::model::markdown::awkward_text;
+
+    #[test]
+    fn a_table_keeps_its_rows() {
+        let table = "| a | b |\n|---|---|\n| 1 | 2 |";
+        let paragraph = |words: &str| Block::Paragraph(words.to_owned());
+        assert_eq!(
+            blocks(&format!("Before\n{table}\nAfter")),
+            [
+                paragraph("Before"),
+                Block::Code(table.to_owned()),
+                paragraph("After")
+            ]
+        );
+    }
 
     proptest! {
         #[test]

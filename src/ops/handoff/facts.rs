@@ -8,7 +8,7 @@ use super::areas::Done;
 use super::summary;
 use crate::base::text::{clip, some_of};
 use crate::git::{Change, Commit, Oid};
-use crate::model::handoff::{Body, Coverage, Section};
+use crate::model::handoff::{Body, Coverage, NOTHING_PENDING, Section};
 use crate::model::markdown::{code_span, quoted};
 use crate::model::{Kind, Relation, Status, name};
 use crate::project::Project;
@@ -143,7 +143,7 @@ impl Facts {
         } else if !self.saw_everything {
             "- Nothing uncommitted in the folders that could be read".to_owned()
         } else if self.tasks.under_way.is_empty() {
-            "Nothing uncommitted.".to_owned()
+            NOTHING_PENDING.to_owned()
         } else {
             "- Nothing uncommitted".to_owned()
         }

@@ -100,7 +100,9 @@ impl RuleCheck<'_> {
                 entries.push(revision.entry);
             }
         }
-        Ok(entries)
+        let after = self.after;
+        let confirmed = |stored| after.as_confirmed(after.tracker(), stored).into_owned();
+        Ok(entries.iter().map(confirmed).collect())
     }
 
     /// An entry loses its rules by an edit, by being deleted or made unreadable, or by another's link.

@@ -9,8 +9,8 @@ use crate::project::handoffs::questions::Asked;
 use crate::ui::text::Wording;
 use crate::ui::text::elsewhere::{self, WorkInWords};
 
-/// More would not fit any budget that people use, and each costs time to word.
-const MOST_QUESTIONS: usize = 30;
+/// More would crowd out the project's entries.
+const MOST_QUESTIONS: usize = 10;
 
 pub fn take_over(brief: &Brief, wording: Wording) -> Block {
     let mut items = Vec::new();

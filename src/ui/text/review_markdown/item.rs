@@ -174,10 +174,11 @@ impl Item {
 
     pub fn retired(retired: &Retired) -> Item {
         let (name, status) = (named(&retired.entry), retired.entry.status.name());
-        let line = format!(
-            "{name} is {status}. {}",
-            why_retired(retired, escaped, span)
-        );
+        let why = why_retired(retired, escaped, span);
+        let line = match retired.successors[..] {
+            [] => format!("{name} is {status}. {why}"),
+            _ => format!("{name}: {why}"),
+        };
         let diff = retired.diff.as_deref().unwrap_or_default();
         Item::new(line).with_code("Its text changed too", "text", diff)
     }
