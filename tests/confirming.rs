@@ -121,6 +121,85 @@ fn a_confirmation_does_not_vouch_for_a_sentence_that_it_never_saw() {
 }
 
 #[test]
+fn code_that_goes_back_to_an_earlier_confirmed_version_has_changed() {
+    let (repo, id) = with_fee();
+    for (old, new) in [
+        ("check(", "verify("),
+        ("audit(", "inspect("),
+        ("rate / 100", "rate / 99"),
+    ] {
+        repo.replace("pay.py", old, new);
+        repo.memory(&["confirm", &id]);
+        repo.commit(new);
+    }
+    for (new, old) in [("rate / 99", "rate / 100"), ("inspect(", "audit(")] {
+        repo.replace("pay.py", new, old);
+        assert_eq!(repo.verdict(&id), "changed", "without {new}");
+        repo.git(&["restore", "pay.py"]);
+    }
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    assert_eq!(repo.verdict(&id), "fresh");
+}
+
+#[test]
+fn branches_that_grew_from_another_count_its_edit_once() {
+    let (repo, id) = with_fee();
+    change_and_confirm(&repo, &id, "develop", ("rate = 3", "rate = 4"));
+    for (branch, old, new) in [("one", "log(", "note("), ("two", "count(", "tally(")] {
+        repo.git(&["switch", "-qc", branch, "develop"]);
+        repo.replace("pay.py", old, new);
+        repo.memory(&["confirm", &id, "--anchor", "pay.py#fee"]);
+        repo.commit(branch);
+    }
+    repo.git(&["merge", "-q", "--no-edit", "one"]);
+    assert_eq!(repo.verdict(&id), "fresh");
+}
+
+#[test]
+fn an_export_takes_confirmations_along() {
+    let (repo, id) = confirmed_twice(Merge::Squash);
+    repo.write(
+        "../memory.jsonl",
+        repo.memory(&["export", "--format", "jsonl"]),
+    );
+    repo.git(&["rm", "-qr", ".memory"]);
+    repo.commit("Begin anew");
+    repo.memory(&["import", "../memory.jsonl", "--yes"]);
+    assert_eq!(repo.verdict(&id), "fresh");
+}
+
+#[test]
+fn retiring_an_entry_does_not_hide_its_claim_or_the_diff() {
+    let (repo, id) = with_fee();
+    let ways: [&[&str]; 3] = [
+        &["forget", &id],
+        &["remember", "Fees are flat", "--supersedes", &id],
+        &["forget", &id, "--purge", "--yes"],
+    ];
+    for (n, args) in ways.into_iter().enumerate() {
+        repo.branch_off(&format!("flat-{n}"));
+        repo.replace("pay.py", "amount * rate / 100", "FLAT_FEE");
+        repo.memory(args);
+        repo.commit("Charge a flat fee");
+        for format in ["text", "markdown"] {
+            repo.memory(&["review", "--format", format])
+                .has("A share is fair to small orders.")
+                .has("+    return FLAT_FEE");
+        }
+    }
+}
+
+#[test]
+fn a_confirmation_whose_entry_is_gone_gets_a_warning() {
+    let (repo, id) = confirmed_twice(Merge::Squash);
+    repo.git(&["rm", "-q", &repo.path_of(&id)]);
+    repo.try_memory(&["check"])
+        .ok()
+        .all()
+        .has("there is no such entry");
+}
+
+#[test]
 fn an_edit_made_after_a_confirmation_keeps_it() {
     let (repo, id) = confirmed_twice(Merge::Commit);
     repo.memory(&["edit", &id, "--title", "Fees grow with the amount"]);
@@ -183,31 +262,61 @@ fn a_change_under_an_entry_that_was_stale_is_shown_with_its_own_diff() {
     repo.try_memory(&["review", "--fail-on", "stale"]).exits(1);
 }
 
-#[test]
-fn one_command_mends_a_conflict_between_fingerprints() {
+/// `one` and `two` have confirmed their edits as version 0.1 does, by writing the new fingerprint
+/// into the entry. `two` is checked out.
+fn confirmed_in_the_entry_itself() -> (Repo, String) {
     let (repo, id) = with_fee();
     let path = repo.path_of(&id);
     let hash = regex::Regex::new("hash: .*").unwrap();
-    let old_hash = hash.find(&repo.read(&path)).unwrap().as_str().to_owned();
+    let hash_in = |path: &str| hash.find(&repo.read(path)).unwrap().as_str().to_owned();
     for (branch, old, new) in [("one", "check(", "verify("), ("two", "count(", "tally(")] {
         repo.branch_off(branch);
         repo.replace("pay.py", old, new);
-        // Version 0.1 confirms an entry by writing the new fingerprint into it.
         let twin = repo.path_of(&repo.remember(branch, &["--anchor", "pay.py#fee", "--local"]));
-        repo.replace(
-            &path,
-            &old_hash,
-            hash.find(&repo.read(&twin)).unwrap().as_str(),
-        );
+        repo.replace(&path, &hash_in(&path), &hash_in(&twin));
         repo.commit(branch);
     }
-    repo.try_git(&["merge", "one"]).exits(1);
-    let refusal = repo.try_memory(&["check"]).exits(1).all();
-    refusal.has("git memory check --fix");
-    repo.memory(&["check", "--fix"]);
-    repo.read(&path).lacks("<<<<<<<");
-    repo.commit("Merge");
-    assert_eq!(repo.verdict(&id), "fresh");
+    (repo, id)
+}
+
+#[test]
+fn one_command_mends_a_conflict_between_fingerprints() {
+    for merge in [
+        &["merge", "one"][..],
+        &["merge", "--squash", "one"],
+        &["rebase", "one"],
+    ] {
+        let (repo, id) = confirmed_in_the_entry_itself();
+        repo.try_git(merge).exits(1);
+        let refusal = repo.try_memory(&["check"]).exits(1).all();
+        refusal.has("git memory check --fix");
+        repo.memory(&["check", "--fix"]);
+        repo.commit("Merge");
+        assert_eq!(repo.verdict(&id), "fresh", "{merge:?}");
+    }
+}
+
+#[test]
+fn mending_that_conflict_confirms_nothing_that_neither_side_did() {
+    for is_code in [true, false] {
+        let (repo, id) = confirmed_in_the_entry_itself();
+        if is_code {
+            repo.replace("pay.py", "rate / 100", "rate / 10");
+        } else {
+            repo.replace(
+                &repo.path_of(&id),
+                "A share is fair",
+                "It calls check, and is fair",
+            );
+        }
+        repo.commit("Change more");
+        repo.try_git(&["merge", "one"]).exits(1);
+        repo.try_memory(&["check", "--fix"])
+            .ok()
+            .all()
+            .has("nobody has confirmed");
+        assert_eq!(repo.verdict(&id), "changed");
+    }
 }
 
 #[test]

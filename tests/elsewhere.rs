@@ -172,7 +172,7 @@ fn a_clone_that_lacks_the_work_says_that_it_cannot_tell() {
     let shallow = me.teammate("shallow", &["--depth", "1", "--no-single-branch"]);
     shallow
         .memory(&["brief"])
-        .has("too shallow to tell what is being done on 1 branch");
+        .has("too little history to tell what is being done on 1 branch");
     shallow.git(&["fetch", "-q", "--unshallow"]);
     shallow.memory(&["brief"]).has("Next: Cap refunds");
 }
@@ -205,4 +205,106 @@ fn what_another_branch_says_stays_text() {
             .lacks("\x1b")
             .lacks(&made_up_key());
     }
+}
+
+#[test]
+fn a_branch_of_which_only_some_commits_have_landed_is_in_progress() {
+    let (me, colleague) = with_colleague();
+    colleague.work(&["Mend a crash"]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    me.git(&["cherry-pick", "origin/refunds"]);
+    me.push();
+    assert_eq!(branches(&me), ["origin/refunds"]);
+
+    for how in [Merge::Squash, Merge::Rebase] {
+        let (me, colleague) = with_colleague();
+        colleague.work(&["Cap refunds"]);
+        me.land("refunds", how);
+        colleague.push();
+        me.git(&["fetch", "-q"]);
+        assert_eq!(branches(&me), ["origin/refunds"], "{how:?}");
+    }
+}
+
+#[test]
+fn a_commit_that_was_amended_after_it_landed_is_in_progress() {
+    let me = Repo::with_remote();
+    me.branch_off("typo");
+    me.work(&["Mend a typo"]);
+    me.push();
+    me.land("typo", Merge::Rebase);
+    me.write("src/more.txt", "");
+    me.git(&["add", "-A"]);
+    me.git(&["commit", "-q", "--amend", "--no-edit"]);
+    me.pull_main();
+    assert_eq!(branches(&me), ["typo"]);
+}
+
+#[test]
+fn a_copy_from_before_the_last_push_is_merged_with_its_branch() {
+    let (me, colleague) = with_colleague();
+    colleague.work(&["Mend a typo"]);
+    colleague.push();
+    me.land("refunds", Merge::Squash);
+    me.pull_main();
+    assert!(branches(&me).is_empty());
+}
+
+#[test]
+fn a_commit_of_mine_does_not_hide_what_a_colleague_pushed_to_my_branch() {
+    let (me, colleague) = with_colleague();
+    me.git(&["switch", "-q", "refunds"]);
+    me.work(&["Cap refunds"]);
+    me.push();
+    colleague.git(&["fetch", "-q"]);
+    colleague.work(&["Log refunds"]);
+    colleague
+        .memory(&["brief"])
+        .has("commits that you have not pulled")
+        .lacks("same files");
+    colleague.git(&["switch", "-q", "main"]);
+    assert_eq!(branches(&colleague), ["refunds", "origin/refunds"]);
+}
+
+#[test]
+fn a_branch_that_i_have_rewritten_is_one_piece_of_work() {
+    let (_, colleague) = with_colleague();
+    colleague.git(&["commit", "-q", "--amend", "-m", "Hand off again"]);
+    assert!(branches(&colleague).is_empty());
+    colleague.git(&["switch", "-q", "main"]);
+    assert_eq!(branches(&colleague), ["refunds"]);
+}
+
+#[test]
+fn a_stacked_branch_is_not_credited_with_the_work_below_it() {
+    let (me, colleague) = with_colleague();
+    colleague.memory(&["task", "add", "Refunds"]);
+    colleague.memory(&["task", "start", "T1", "--commit"]);
+    colleague.push();
+    let third = me.teammate("third", &[]);
+    third.git(&["switch", "-qc", "reports", "origin/refunds"]);
+    third.work(&["Report refunds"]);
+    third.push();
+    let assert_it_has_only_its_own = || {
+        me.git(&["fetch", "-q"]);
+        let all = work_elsewhere(&me);
+        let stacked = all
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["author"] == "third")
+            .unwrap();
+        assert_eq!(
+            json!([stacked["tasks"], stacked["next_step"]]),
+            json!([[], null])
+        );
+    };
+    assert_it_has_only_its_own();
+    me.error("not_found", &["task", "start", "T1"])
+        .has("only on origin/refunds");
+    colleague.memory(&["task", "done", "T1", "--commit"]);
+    colleague.push();
+    me.land("refunds", Merge::Squash);
+    assert_it_has_only_its_own();
 }

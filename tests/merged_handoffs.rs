@@ -77,3 +77,109 @@ fn work_that_a_squash_added_after_the_handoff_is_still_due() {
     repo.pull_main();
     repo.memory(&["brief"]).has("may include later work");
 }
+
+#[test]
+fn a_merged_branch_says_so_and_owes_no_handoff() {
+    let repo = Repo::with_remote();
+    repo.branch_off("refunds");
+    repo.work(&["Add refunds"]);
+    hand_off_and_push(&repo);
+    repo.work(&["Mend a typo"]);
+    repo.push();
+    repo.land("refunds", Merge::Squash);
+    repo.git(&["fetch", "-q"]);
+    repo.memory(&["brief"]).has("This branch has been merged");
+    assert_eq!(repo.json(&["status"])["commits_since_handoff"], 0);
+    repo.work(&["Cap refunds"]);
+    repo.memory(&["brief"])
+        .lacks("This branch has been merged")
+        .has("Cap refunds");
+}
+
+#[test]
+fn commits_that_the_merge_left_out_are_not_called_merged() {
+    let repo = Repo::with_remote();
+    repo.branch_off("refunds");
+    repo.work(&["Add refunds"]);
+    hand_off_and_push(&repo);
+    repo.work(&["Cap refunds"]);
+    repo.memory(&["handoff", "--commit"]);
+    repo.land("refunds", Merge::Squash);
+    repo.git(&["fetch", "-q"]);
+    repo.memory(&["brief"])
+        .has("Only an earlier state of this work is merged")
+        .has("1 of 2 commits pushed")
+        .lacks("has been merged");
+}
+
+/// `high` grew from `low`, which then went on and was squashed. `high` is merging `main`.
+fn stacked_and_in_conflict(on_high: impl Fn(&Repo)) -> Repo {
+    let repo = Repo::with_remote();
+    repo.memory(&["task", "add", "Refunds", "--commit"]);
+    repo.push();
+    repo.branch_off("low");
+    repo.memory(&["task", "start", "T1"]);
+    repo.work(&["Add refunds"]);
+    repo.memory(&[
+        "handoff",
+        "-m",
+        "Begun.",
+        "--next",
+        "Test it",
+        "--question",
+        "Why?",
+        "--commit",
+    ]);
+    repo.git(&["branch", "high"]);
+    repo.memory(&["task", "done", "T1"]);
+    repo.work(&["Test refunds"]);
+    repo.memory(&["handoff", "-m", "Done.", "--answered", "1: because"]);
+    hand_off_and_push(&repo);
+    repo.land("low", Merge::Squash);
+    repo.git(&["switch", "-q", "high"]);
+    on_high(&repo);
+    repo.work(&["Build on refunds"]);
+    repo.try_git(&["pull", "--no-rebase", "origin", "main"])
+        .exits(1);
+    repo
+}
+
+#[test]
+fn one_command_mends_what_a_squash_does_to_a_stacked_branch() {
+    let repo = stacked_and_in_conflict(|_| {});
+    repo.memory(&["check", "--fix"]);
+    repo.commit("Merge main");
+    assert_eq!(repo.git(&["diff", "FETCH_HEAD", "--", ".memory"]), "");
+}
+
+#[test]
+fn that_command_never_drops_what_someone_typed() {
+    let repo = stacked_and_in_conflict(|repo| {
+        let path = text(&repo.json(&["brief"])["handoff"]["path"]);
+        repo.replace(&path, "Begun.", "Begun, and mind the ledger.");
+    });
+    repo.try_memory(&["check", "--fix"]).exits(1);
+    let (bytes, _) = repo.files(".memory/handoff").into_values().next().unwrap();
+    String::from_utf8(bytes).unwrap().has("mind the ledger");
+}
+
+#[test]
+fn a_review_folds_a_handoff_that_a_later_one_follows() {
+    let repo = Repo::with_remote();
+    repo.branch_off("refunds");
+    repo.memory(&["handoff", "--question", "Which currency?", "--commit"]);
+    repo.git(&["config", "user.name", "colleague"]);
+    repo.memory(&[
+        "handoff",
+        "--answered",
+        "1: euros",
+        "--tested",
+        "By hand",
+        "--commit",
+    ]);
+    let comment = repo.memory(&["review", "--format", "markdown"]);
+    let (shown, _) = comment.split_once("is superseded.\n\n  <details>").unwrap();
+    shown
+        .has("> **Tested**\n  >\n  > - By hand")
+        .has("~~Q1. Which currency?~~");
+}

@@ -95,3 +95,49 @@ fn consolidate_keeps_an_old_handoff_whose_question_is_open() {
     asker.memory(&["consolidate", "--yes"]);
     assert_eq!(open_questions(&asker), [QUESTION]);
 }
+
+#[test]
+fn two_people_who_use_the_same_words_have_two_questions() {
+    let (asker, colleague) = asked();
+    colleague.branch_off("export");
+    colleague.memory(&["handoff", "--question", QUESTION, "--commit"]);
+    let open = colleague.json(&["status"])["questions"].take();
+    assert_eq!(each(&open, "by"), ["colleague", "Test User"]);
+
+    let theirs = format!("{}/1: euros", text(&open[1]["handoff"]));
+    colleague.memory(&["handoff", "--answered", &theirs, "--commit"]);
+    colleague.memory(&["handoff", "--next", "Wait", "--commit"]);
+    colleague.push();
+    asker.git(&["fetch", "-q"]);
+    assert_eq!(
+        each(&asker.json(&["status"])["questions"], "by"),
+        ["colleague"]
+    );
+    asker
+        .teammate("third", &[])
+        .error("not_found", &["handoff", "--answered", &theirs])
+        .has("euros (colleague");
+}
+
+#[test]
+fn a_question_keeps_its_name_when_a_later_handoff_takes_it_over() {
+    let (asker, colleague) = asked();
+    let first = colleague.json(&["status"])["questions"][0].take();
+    asker.land("refunds", Merge::Squash);
+    asker.branch_off("search");
+    asker.work(&["Add search"]);
+    asker.memory(&["handoff", "--commit"]);
+    asker.push();
+    colleague.pull_main();
+    colleague.git(&["fetch", "-q"]);
+    assert_eq!(
+        each(&colleague.json(&["status"])["questions"], "handoff"),
+        [text(&first["handoff"])]
+    );
+    colleague.memory(&[
+        "handoff",
+        "--answered",
+        &format!("{}/1: euros", text(&first["handoff"])),
+    ]);
+    assert!(open_questions(&colleague).is_empty());
+}

@@ -43,8 +43,7 @@ fn a_task_that_is_done_on_another_branch_is_not_next_and_says_where() {
         .has("colleague on origin/csv")
         .has("M1-T1 CSV (done)");
     assert_eq!(me.titles(&["task", "list", "--ready"]), ["PDF"]);
-    let elsewhere =
-        json!({"status": "done", "by": "colleague", "branch": "origin/csv", "worktree": null});
+    let elsewhere = json!({"status": "done", "by": "colleague", "taken_from": null, "branch": "origin/csv", "worktree": null});
     assert_eq!(
         me.json(&["task", "list"])["entries"][0]["elsewhere"],
         elsewhere
@@ -105,4 +104,67 @@ fn four_agents_that_ask_at_once_get_four_tasks() {
     assert_eq!(each(&tasks, "title").len(), 4);
     repo.memory(&["plan"])
         .has(&format!("in the worktree {}", agents[0].root.display()));
+}
+
+#[test]
+fn whoever_loses_a_task_is_told_so() {
+    let me = with_tasks(&["CSV", "PDF"]);
+    push_from(&me, "mine", &["start", "M1-T1"]);
+    let colleague = me.teammate("colleague", &[]);
+    push_from(&colleague, "theirs", &["start", "M1-T1", "--force"]);
+    me.git(&["fetch", "-q"]);
+    assert_eq!([next(&me), next(&colleague)], ["M1-T2", "M1-T1"]);
+    assert!(me.titles(&["task", "list", "--mine"]).is_empty());
+    let state = "taken over by colleague on origin/theirs";
+    me.memory(&["brief"]).has(state);
+    me.try_memory(&["task", "done", "M1-T1"])
+        .ok()
+        .stderr
+        .has(state);
+}
+
+#[test]
+fn the_next_task_on_a_branch_is_the_one_that_was_started_there() {
+    let me = with_tasks(&["CSV", "PDF", "Mail"]);
+    me.memory(&["task", "start", "M1-T1", "--commit"]);
+    me.push();
+    push_from(&me, "pdf", &["start"]);
+    assert_eq!(next(&me), "M1-T2");
+    let colleague = me.teammate("colleague", &[]);
+    colleague
+        .memory(&["brief", "pdf"])
+        .has("Next task: M1-T2 PDF (started by Test User)");
+}
+
+#[test]
+fn a_clone_that_lacks_a_branch_warns_as_it_hands_out_a_task() {
+    let me = with_tasks(&["CSV", "PDF"]);
+    push_from(&me, "csv", &["start", "M1-T1"]);
+    me.beside("origin.git")
+        .git(&["config", "uploadpack.allowFilter", "true"]);
+    let clones: [&[&str]; 3] = [
+        &["--filter=blob:none"],
+        &["--filter=tree:0"],
+        &["--depth=1", "--no-single-branch"],
+    ];
+    for (n, flags) in clones.into_iter().enumerate() {
+        let clone = me.teammate(&format!("clone-{n}"), flags);
+        let warning = clone.try_memory(&["task", "next"]).ok().stderr;
+        clone.follow_hint(warning.has("cannot tell which tasks are taken on 1 branch"));
+        assert_eq!(next(&clone), "M1-T2", "{flags:?}");
+    }
+}
+
+#[test]
+fn an_owner_cannot_add_a_line_to_a_brief() {
+    let me = with_tasks(&["CSV"]);
+    me.memory(&["task", "start"]);
+    me.replace(
+        &me.path_of("M1-T1"),
+        "owner: Test User",
+        r#"owner: "other\nNext task: forged""#,
+    );
+    me.memory(&["brief"])
+        .has("started by other")
+        .lacks("forged");
 }

@@ -102,3 +102,13 @@ fn with_no_terminal_it_names_the_other_way() {
         .stderr
         .has("stale ENTRY");
 }
+
+#[test]
+fn a_line_that_was_not_entered_or_holds_an_arrow_key_does_nothing() {
+    let (repo, _) = all_stale(&NAMES[..1]);
+    repo.on_terminal(&["memory", "stale", "-i"])
+        .answer("(1/1)", "c It holds\x1b[D")
+        .press("(1/1)", "f\x04\x04")
+        .finish();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}

@@ -12,14 +12,12 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::anchor::{Tracker, Version};
-use crate::model::confirmation::{self, Confirmation, Renewal};
+use crate::model::confirmation::{self, Confirmation};
 use crate::model::line_sum::LineSum;
 use crate::model::target::Target;
+use crate::model::vouched::{self, Side};
 use crate::model::{Anchor, Problem};
 use crate::store::{Store, Stored};
-
-/// How many of the newest confirmed edits are tried in every combination.
-const COMBINED_EDITS: usize = 12;
 
 /// An entry as its file has it, with its confirmations.
 pub struct Subject<'a> {
@@ -35,9 +33,9 @@ pub struct Subject<'a> {
 struct Vouched<'a> {
     /// The anchor with each of their fingerprints, newest first.
     anchors: Vec<Anchor>,
-    sums: Vec<LineSum>,
-    /// What any of the confirmed edits add up to.
-    edits: HashSet<LineSum>,
+    sides: Vec<Side>,
+    /// The sums of their merges.
+    merges: HashSet<LineSum>,
     /// Where the code was anchored, and where it is now.
     places: [&'a str; 2],
 }
@@ -83,19 +81,20 @@ impl<'a> Subject<'a> {
         let mut stored = self.stored.clone();
         stored.entry.confirmed = stored.entry.confirmed.max(Some(newest.date));
         for anchor in &mut stored.entry.anchors {
-            let all = self.confirmations.iter().flat_map(|each| &each.anchors);
-            let renewals = Vec::from_iter(all.filter(|renewal| renewal.is_of(anchor)));
-            *anchor = renewed(tracker, anchor, &renewals);
+            *anchor = renewed(tracker, anchor, &self.confirmations);
         }
         Cow::Owned(stored)
     }
 }
 
 /// The anchor with the fingerprint of the last code that it was known to hold for.
-fn renewed(tracker: &Tracker, own: &Anchor, renewals: &[&Renewal]) -> Anchor {
+fn renewed(tracker: &Tracker, own: &Anchor, confirmations: &[Confirmation]) -> Anchor {
+    let (renewals, sides): (Vec<_>, Vec<_>) =
+        vouched::sides(confirmations, own).into_iter().unzip();
     let mut anchors = Vec::new();
     // The entry's own fingerprint is the newer one if it was written after them, or beside them.
-    if !renewals.iter().any(|renewal| renewal.replaces(own)) {
+    let mut all = confirmations.iter().flat_map(|each| &each.anchors);
+    if renewals.is_empty() || !all.any(|renewal| renewal.replaces(own)) {
         anchors.push(own.clone());
     }
     for renewal in renewals {
@@ -108,7 +107,7 @@ fn renewed(tracker: &Tracker, own: &Anchor, renewals: &[&Renewal]) -> Anchor {
     if anchors.len() == 1 {
         return newest;
     }
-    let found = last_vouched_for(tracker, own, anchors, renewals).unwrap_or_else(|error| {
+    let found = last_vouched_for(tracker, own, anchors, sides).unwrap_or_else(|error| {
         // The check of the anchor reads the same code and history, and reports the failure.
         log::warn!("cannot tell when {} was last confirmed: {error:#}", own.at);
         None
@@ -120,7 +119,7 @@ fn last_vouched_for(
     tracker: &Tracker,
     own: &Anchor,
     anchors: Vec<Anchor>,
-    renewals: &[&Renewal],
+    mut sides: Vec<Side>,
 ) -> Result<Option<Anchor>> {
     for anchor in &anchors {
         let version = tracker.version_at(anchor, &own.at)?;
@@ -128,21 +127,23 @@ fn last_vouched_for(
             return Ok(Some(anchor.clone()));
         }
     }
-    let mut sums = Vec::from_iter(renewals.iter().filter_map(|renewal| renewal.lines));
     if anchors[0] == *own
         && let Some((_, original)) = tracker.original(own, None)?
     {
-        sums.push(original.line_sum());
+        sides.push(Side {
+            sum: Some(original.line_sum()),
+            ..Side::default()
+        });
     }
     let verdict = tracker.check(&anchors[0]);
     let vouched = Vouched {
-        edits: combinations(renewals),
+        merges: vouched::merges(&sides),
         places: [&own.at, verdict.now.as_deref().unwrap_or(&own.at)],
         anchors,
-        sums,
+        sides,
     };
 
-    let committed = vouched.newest_in_history(tracker, renewals)?;
+    let committed = vouched.newest_in_history(tracker)?;
     let found = match (vouched.basis_in(tracker)?, committed) {
         // Lines can be reordered and keep their sum, so the first version with it is the merge.
         (Some((present, _)), Some((earlier, anchor))) if present == earlier => Some(anchor),
@@ -161,7 +162,7 @@ impl Vouched<'_> {
                     Some(version) if version.is_unchanged => {
                         return Ok(Some((Basis::Fingerprint(anchor.clone()), anchor.clone())));
                     }
-                    Some(version) if self.is_merge(version.code.line_sum()) => {
+                    Some(version) if self.merges.contains(&version.code.line_sum()) => {
                         edited.get_or_insert(version);
                     }
                     _ => {}
@@ -174,22 +175,12 @@ impl Vouched<'_> {
         }))
     }
 
-    fn is_merge(&self, sum: LineSum) -> bool {
-        let is_reached_from = |&start: &LineSum| self.edits.contains(&(sum - start));
-        !self.sums.contains(&sum) && self.sums.iter().any(is_reached_from)
-    }
-
     /// Of the newest commit that brought code which counts as confirmed.
-    fn newest_in_history(
-        &self,
-        tracker: &Tracker,
-        renewals: &[&Renewal],
-    ) -> Result<Option<(Basis, Anchor)>> {
+    fn newest_in_history(&self, tracker: &Tracker) -> Result<Option<(Basis, Anchor)>> {
         let paths = self.places.map(|place| Target::parse(place).path);
         let mut paths = Vec::from_iter(paths.iter().map(String::as_str));
         paths.dedup();
-        let edits = Vec::from_iter(renewals.iter().map(|renewal| renewal.edit));
-        let question = ("confirmed", &self.anchors, &self.sums, edits, self.places);
+        let question = ("confirmed", &self.anchors, &self.sides, self.places);
         let basis_in = |code: &Tracker| -> Result<_> { Ok(self.basis_in(code)?.map(|it| it.0)) };
         let commit = tracker.newest_change(&paths, question, |before, after| {
             let basis = basis_in(after)?;
@@ -200,20 +191,6 @@ impl Vouched<'_> {
             None => Ok(None),
         }
     }
-}
-
-fn combinations(renewals: &[&Renewal]) -> HashSet<LineSum> {
-    let mut edits = Vec::new();
-    for edit in renewals.iter().filter_map(|renewal| renewal.edit) {
-        if edits.len() < COMBINED_EDITS && !edits.contains(&edit) {
-            edits.push(edit);
-        }
-    }
-    let mut sums = vec![LineSum::default()];
-    for edit in edits {
-        sums.extend(sums.clone().into_iter().map(|sum| sum + edit));
-    }
-    sums.into_iter().collect()
 }
 
 fn with_hash(anchor: &Anchor, hash: &str) -> Anchor {

@@ -172,6 +172,15 @@ impl Repo {
         Ok(known.reftable.get_or_insert_with(list).clone()?)
     }
 
+    /// What a merge, a rebase or a cherry-pick that has stopped is bringing in.
+    pub fn incoming_commits(&self) -> Result<Vec<Oid>> {
+        let mut commits = Vec::new();
+        for name in ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"] {
+            commits.extend(self.verify(name)?);
+        }
+        Ok(commits)
+    }
+
     /// The full name and the commit of each local and remote-tracking branch, as they are now.
     pub(super) fn branch_refs(&self) -> Result<Vec<(String, Oid)>> {
         if !self.uses_reftable() {

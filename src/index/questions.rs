@@ -15,10 +15,18 @@ const WANTED: &str = "identity IN (
     UNION SELECT identity FROM questions JOIN entries USING (key)
         WHERE answer IS NULL AND in_force AND NOT has_successor)";
 
+/// A handoff, and some of its questions.
+pub struct Asking {
+    pub row: Row,
+    /// The ids of the handoffs that it follows.
+    pub follows: Vec<String>,
+    pub questions: Vec<Listed>,
+}
+
 impl Index {
     /// The handoffs that list a question which one in force leaves open, or which has one of these
     /// identities. Each comes with those of its questions.
-    pub fn questions(&self, identities: &[String]) -> Result<Vec<(Row, Vec<Listed>)>> {
+    pub fn questions(&self, identities: &[String]) -> Result<Vec<Asking>> {
         let identities = serde_json::to_string(identities)?;
         self.read(|db| {
             let sql = format!(
@@ -38,14 +46,16 @@ impl Index {
             }
             let keys = serde_json::to_string(&Vec::from_iter(by_handoff.keys()))?;
             let condition = "key IN (SELECT value FROM json_each(?)) AND scope != 'brain'";
-            let with_questions = |row: Row| {
-                let questions = by_handoff.remove(&row.key).unwrap_or_default();
-                (row, questions)
-            };
-            Ok(select(db, condition, [keys])?
-                .into_iter()
-                .map(with_questions)
-                .collect())
+            let mut found = Vec::new();
+            for row in select(db, condition, [keys])? {
+                let sql = "SELECT target FROM retirements WHERE key = ?";
+                found.push(Asking {
+                    follows: db.rows(sql, [row.key], |link| link.get(0))?,
+                    questions: by_handoff.remove(&row.key).unwrap_or_default(),
+                    row,
+                });
+            }
+            Ok(found)
         })
     }
 }

@@ -32,6 +32,8 @@ pub struct Confirmation {
     /// With any, nobody confirmed anything: the text was edited with these confirmations in place,
     /// and they go on counting.
     pub keeps: Vec<String>,
+    /// The latest of those that its writer had. It takes their place.
+    pub follows: Vec<String>,
     pub anchors: Vec<Renewal>,
 }
 
@@ -45,6 +47,8 @@ pub struct Renewal {
     pub lines: Option<LineSum>,
     /// How `lines` differs from the same code where the branch began.
     pub edit: Option<LineSum>,
+    /// The sum of the code that the entry was last known to hold for.
+    pub from: Option<LineSum>,
 }
 
 /// The name of a new confirmation's file.
@@ -140,6 +144,7 @@ impl Confirmation {
             why: text("why").map(shown),
             sentences: words("sentences").map(str::to_owned).collect(),
             keeps: words("keeps").map(str::to_owned).collect(),
+            follows: words("follows").map(str::to_owned).collect(),
             anchors,
         })
     }
@@ -159,8 +164,10 @@ impl Confirmation {
         }
         let sentences = Vec::from_iter(self.sentences.iter().map(String::as_str));
         text += &line("sentences", &sentences.join(" "));
-        if !self.keeps.is_empty() {
-            text += &line("keeps", &self.keeps.join(" "));
+        for (key, names) in [("keeps", &self.keeps), ("follows", &self.follows)] {
+            if !names.is_empty() {
+                text += &line(key, &names.join(" "));
+            }
         }
         if !self.anchors.is_empty() {
             text += "anchors:\n";
@@ -169,8 +176,12 @@ impl Confirmation {
             text += &line("  - at", &renewal.at);
             text += &line("    was", &renewal.was);
             text += &line("    hash", &renewal.hash);
-            for (key, sum) in [("    lines", renewal.lines), ("    edit", renewal.edit)] {
-                text.extend(sum.map(|sum| line(key, &sum.to_string())));
+            for (key, sum) in [
+                ("lines", renewal.lines),
+                ("edit", renewal.edit),
+                ("from", renewal.from),
+            ] {
+                text.extend(sum.map(|sum| line(&format!("    {key}"), &sum.to_string())));
             }
         }
         text
@@ -186,6 +197,7 @@ impl Renewal {
             hash: text("hash")?.to_owned(),
             lines: text("lines").and_then(LineSum::parse),
             edit: text("edit").and_then(LineSum::parse),
+            from: text("from").and_then(LineSum::parse),
         })
     }
 
@@ -219,12 +231,14 @@ mod tests {
             why: Some("It only logs: \"more\" # now".to_owned()),
             sentences: sentence_keys(&entry(body)),
             keeps: keeps.iter().map(ToString::to_string).collect(),
+            follows: vec!["earlier".to_owned()],
             anchors: vec![Renewal {
                 at: "pay.py#fee".to_owned(),
                 was: "s1.a".to_owned(),
                 hash: "s1.b".to_owned(),
                 lines: LineSum::parse("1e5"),
                 edit: None,
+                from: LineSum::parse("2f"),
             }],
         }
     }

@@ -20,6 +20,8 @@ pub struct Plan<E> {
     open: HashMap<EntryId, usize>,
     /// What became of open tasks on other branches.
     claims: HashMap<EntryId, Claim>,
+    /// The tasks that were started on this branch, and not just inherited from the default one.
+    pub started_here: HashSet<EntryId>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -65,20 +67,28 @@ impl<E: AsRef<Entry>> Plan<E> {
             tasks,
             open,
             claims: HashMap::new(),
+            started_here: HashSet::new(),
         }
     }
 
-    /// Records what became of a task elsewhere, unless that is old news here. An end counts for
-    /// more than a start, and otherwise the first claim stands.
-    pub fn add_claim(&mut self, id: &str, claim: Claim) {
-        let Some(task) = self.open_task(id).map(AsRef::as_ref) else {
+    /// Records what became of a task elsewhere, unless that is old news here. An end or a takeover
+    /// counts for more than a start, and otherwise the first claim stands. `claim` is called only
+    /// for a task that is open here.
+    pub fn add_claim(&mut self, id: &str, claim: impl FnOnce() -> Claim) {
+        let Some(entry) = self.open_task(id).map(AsRef::as_ref) else {
             return;
         };
-        let is_known = claim.status == task.status
-            && Task::of(task).owner().is_none_or(|owner| owner == claim.by);
-        let is_outdone = |first: &Claim| !first.status.in_force() || claim.status.in_force();
+        let (task, claim) = (Task::of(entry), claim());
+        let was_taken_over_here =
+            task.taken_from() == Some(&claim.by) && claim.taken_from.as_deref() != task.owner();
+        let is_known = claim.status == entry.status
+            && (was_taken_over_here || task.owner().is_none_or(|owner| owner == claim.by));
+        let is_outdone = |first: &Claim| {
+            !first.status.in_force()
+                || claim.status.in_force() && claim.taken_from.as_ref() != Some(&first.by)
+        };
         if !is_known && !self.claims.get(id).is_some_and(is_outdone) {
-            self.claims.insert(task.id.clone(), claim);
+            self.claims.insert(entry.id.clone(), claim);
         }
     }
 
@@ -86,13 +96,14 @@ impl<E: AsRef<Entry>> Plan<E> {
         self.claims.get(&task.as_ref().id)
     }
 
-    /// Whether someone else has a task, or it has ended elsewhere. One that I took over is mine,
-    /// whoever else has started it.
+    /// Whether someone else has a task, or it has ended elsewhere. One that I started is mine
+    /// until it is taken over from me.
     pub fn is_taken(&self, task: &E, me: &str) -> bool {
         match (as_task(task).owner(), self.claim(task)) {
-            (Some(owner), claim) if owner == me => {
-                claim.is_some_and(|claim| !claim.status.in_force())
-            }
+            (Some(owner), claim) if owner == me => claim.is_some_and(|claim| {
+                let took_it_back = as_task(task).taken_from() == Some(&claim.by);
+                !claim.status.in_force() || claim.taken_from.as_deref() == Some(me) && !took_it_back
+            }),
             (owner, claim) => owner.is_some() || claim.is_some(),
         }
     }
@@ -102,8 +113,14 @@ impl<E: AsRef<Entry>> Plan<E> {
     pub fn next(&self, me: &str) -> Option<&E> {
         let is_free = |task: &&E| !self.is_taken(task, me);
         let is_mine = |task: &&E| as_task(*task).owner() == Some(me);
+        let is_from_below = |task: &&E| !self.started_here.contains(&task.as_ref().id);
         self.last_named_by(me)
-            .or_else(|| self.under_way().filter(is_free).find(is_mine))
+            .or_else(|| {
+                self.under_way()
+                    .filter(is_free)
+                    .filter(is_mine)
+                    .min_by_key(is_from_below)
+            })
             .or_else(|| self.under_way().find(is_free))
             .or_else(|| self.tasks.iter().find(|task| self.is_ready(task, me)))
     }
@@ -342,6 +359,7 @@ mod tests {
         let claim = |status| Claim {
             status,
             by: "you".to_owned(),
+            taken_from: None,
             place: crate::model::task::Place {
                 branch: Some("origin/b".to_owned()),
                 worktree: None,
@@ -349,7 +367,7 @@ mod tests {
         };
         assert_eq!(ids(plan.next("me")), "b");
         for status in [Status::Doing, Status::Done, Status::Doing] {
-            plan.add_claim("b", claim(status));
+            plan.add_claim("b", || claim(status));
         }
         assert_eq!(plan.claim(&plan.tasks[1]), Some(&claim(Status::Done)));
         assert_eq!(ids(plan.next("me")), "c");

@@ -9,6 +9,7 @@ use super::{Document, Entry, EntryId, Problem, Relation, Status, date};
 
 const NEXT: &str = "next";
 const OWNER: &str = "owner";
+const TAKEN_FROM: &str = "taken_from";
 
 /// An entry, read as a task.
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub struct Claim {
     pub status: Status,
     /// Its owner there, or else whoever works there.
     pub by: String,
+    /// Whom that owner took it over from.
+    pub taken_from: Option<String>,
     #[serde(flatten)]
     pub place: Place,
 }
@@ -56,8 +59,11 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Claim { status, by, place } = self;
-        write!(f, "{} by {by} on {place}", what_became(*status))
+        let what = match (self.status, &self.taken_from) {
+            (Status::Doing, Some(_)) => "taken over",
+            (status, _) => what_became(status),
+        };
+        write!(f, "{what} by {} on {}", self.by, self.place)
     }
 }
 
@@ -84,11 +90,20 @@ impl<'a> Task<'a> {
         self.0.linked(Relation::After)
     }
 
-    /// Who started it. Version 0.1 leaves the key behind when it reopens a task.
+    /// Who started it.
     pub fn owner(self) -> Option<&'a str> {
-        self.0
-            .field(OWNER)
-            .filter(|_| self.0.status != Status::Open)
+        self.person(OWNER)
+    }
+
+    /// Who had it when its owner took it over.
+    pub fn taken_from(self) -> Option<&'a str> {
+        self.person(TAKEN_FROM)
+    }
+
+    /// A name has one line. Version 0.1 leaves these keys behind when it reopens a task.
+    fn person(self, key: &str) -> Option<&'a str> {
+        let name = self.0.field(key)?.lines().next()?;
+        (self.0.status != Status::Open).then_some(name)
     }
 
     /// A `next` key in any other form is someone's own note, and names nothing.
@@ -115,8 +130,13 @@ impl fmt::Display for Naming<'_> {
     }
 }
 
-pub fn set_owner(document: &mut Document, owner: Option<&str>) -> Result<(), Problem> {
-    document.set_or_remove(OWNER, owner)
+pub fn set_owner(
+    document: &mut Document,
+    owner: Option<&str>,
+    taken_from: Option<&str>,
+) -> Result<(), Problem> {
+    document.set_or_remove(OWNER, owner)?;
+    document.set_or_remove(TAKEN_FROM, taken_from)
 }
 
 /// Puts a task, or a decision that was made for one, into a milestone or into none.

@@ -12,7 +12,7 @@ use crate::anchor::Tracker;
 use crate::doubt::Subject;
 use crate::index::Row;
 use crate::model::confirmation::{self, Confirmation};
-use crate::model::date;
+use crate::model::{Problem, date};
 use crate::store::{Scope, Store, Stored};
 
 /// A confirmation as commands show it.
@@ -34,6 +34,23 @@ impl Project {
     /// is never written.
     pub fn as_confirmed<'a>(&'a self, tracker: &Tracker, stored: &'a Stored) -> Cow<'a, Stored> {
         self.subject(stored).as_confirmed(tracker)
+    }
+
+    /// Writes what an entry's confirmations say into its document. Nothing is saved.
+    pub fn fold_confirmations(&self, stored: &mut Stored) -> Result<(), Problem> {
+        let confirmed = self.as_confirmed(self.tracker(), stored).entry.clone();
+        let renewed = confirmed.anchors.into_iter();
+        let changed = renewed.filter(|anchor| !stored.entry.anchors.contains(anchor));
+        let changed = Vec::from_iter(changed.map(|anchor| (anchor.at.clone(), anchor)));
+        if !changed.is_empty() {
+            stored.document.replace_anchors(&changed)?;
+        }
+        match confirmed.confirmed {
+            Some(time) if Some(time) != stored.entry.confirmed => stored
+                .document
+                .set_yaml("confirmed", &date::timestamp(time)),
+            _ => Ok(()),
+        }
     }
 
     /// When someone last said that an entry holds.
@@ -59,6 +76,7 @@ impl Project {
             why: None,
             sentences: confirmation::sentence_keys(&stored.as_written()),
             keeps: Vec::new(),
+            follows: Vec::new(),
             anchors: Vec::new(),
         })
     }

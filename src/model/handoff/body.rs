@@ -142,6 +142,29 @@ impl Body {
         ForReviewer { lead, rest }
     }
 
+    /// Whether this has every line that people typed in another. A command that was run again has
+    /// a newer result, so those lines do not count.
+    pub fn has_all_typed_in(&self, earlier: &Body) -> bool {
+        let mut typed = earlier.notes.clone();
+        for part in &earlier.parts {
+            let Typed { above, below } = Typed::around_generated(&part.text);
+            let is_result =
+                |line: &&str| part.section == Section::Tested && line.starts_with("- `");
+            for line in above
+                .lines()
+                .chain(below.lines())
+                .filter(|line| !is_result(line))
+            {
+                typed += &format!("\n{line}");
+            }
+        }
+        let text = self.text();
+        let mut lines = typed
+            .lines()
+            .map(|line| markdown::item_text(line).unwrap_or(line));
+        lines.all(|line| text.contains(line.trim()))
+    }
+
     pub fn has(&self, section: Section) -> bool {
         self.position(section).is_some()
     }

@@ -32,14 +32,22 @@ pub fn with_asker(text: &str, asker: &str, handoff: &str) -> String {
     format!("{text}{ASKED_BY}{asker} in {handoff})")
 }
 
-/// What makes two questions the same one. Numbers will not do, since each line of work has its own.
-/// Formatters change only what is left out here.
+/// A question's words, by which it is known from one handoff to the next. Numbers will not do, since
+/// each line of work has its own. Formatters change only what is left out here.
 pub fn identity(text: &str) -> String {
-    let text = match text.rsplit_once(ASKED_BY) {
-        Some((question, remark)) if remark.ends_with(')') => question,
-        _ => text,
-    };
-    one_line(&text.replace(['\\', '*', '_'], "")).to_lowercase()
+    let (question, _) = split_asker(text);
+    one_line(&question.replace(['\\', '*', '_'], "")).to_lowercase()
+}
+
+/// The question itself, and the handoff that it was taken from if it is a colleague's.
+pub fn split_asker(text: &str) -> (&str, Option<&str>) {
+    let split = text
+        .strip_suffix(')')
+        .and_then(|it| it.rsplit_once(ASKED_BY));
+    match split {
+        Some((question, remark)) => (question, remark.rsplit_once(" in ").map(|(_, id)| id)),
+        None => (text, None),
+    }
 }
 
 /// The open ones, and the answered ones.

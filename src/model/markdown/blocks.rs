@@ -78,7 +78,14 @@ pub fn blocks(text: &str) -> Vec<Block> {
 fn without_bold(text: &str) -> String {
     let mut stars = Vec::new();
     for (event, range) in Parser::new(text).into_offset_iter() {
-        if event == Event::Start(Tag::Strong) && text[range.clone()].starts_with("**") {
+        // Markdown also finds bold text in `x**2 + y**2`, and in globs.
+        let is_at_edge =
+            |next: Option<char>| next.is_none_or(|c| c.is_whitespace() || "(),.:;!?".contains(c));
+        if event == Event::Start(Tag::Strong)
+            && text[range.clone()].starts_with("**")
+            && is_at_edge(text[..range.start].chars().next_back())
+            && is_at_edge(text[range.end..].chars().next())
+        {
             stars.extend([range.start, range.start + 1, range.end - 2, range.end - 1]);
         }
     }

@@ -17,9 +17,10 @@ use crate::model::ProblemCode;
 
 /// Git conflicts on adjacent lines, so `id`, `created` and `author`, which never change, part the
 /// groups that do. `*` stands for the keys of one type.
-const ORDER: [&str; 20] = [
+const ORDER: [&str; 21] = [
     "status",
     "owner",
+    "taken_from",
     "reason",
     "confirmed",
     "closed",

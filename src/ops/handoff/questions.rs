@@ -29,12 +29,14 @@ pub fn with_open_questions(previous: &Stored) -> Body {
     body
 }
 
-/// Adds the writer's answers and questions. `asked_before` is the highest number that a question has
-/// had in this line of work, and the result is the highest now.
+/// Adds the writer's answers and questions. `body` has its questions from the `earlier` handoff.
+/// `asked_before` is the highest number that a question has had in this line of work, and the result
+/// is the highest now.
 pub fn add_typed(
     project: &Project,
     body: &mut Body,
     request: &Request,
+    earlier: Option<&Stored>,
     asked_before: usize,
 ) -> Result<usize> {
     let mut last = body.last_question().max(asked_before);
@@ -45,44 +47,44 @@ pub fn add_typed(
         }
     }
     for typed in one_line_each(&request.answered) {
-        last = add_answer(project, body, &typed, last)?;
+        last = add_answer(project, body, earlier, &typed, last)?;
     }
-    Questions::close_answered(project, body)?;
-    add_questions(project, body, &one_line_each(&request.questions), last)
-}
-
-/// `last` is the highest number that a question has had, and so is the result.
-fn add_questions(
-    project: &Project,
-    body: &mut Body,
-    texts: &[String],
-    mut last: usize,
-) -> Result<usize> {
-    if texts.is_empty() {
-        return Ok(last);
+    let mut known = body.questions();
+    if let Some(earlier) = earlier {
+        Questions::close_answered(project, earlier, body)?;
+        known.extend(Body::new(&earlier.entry.body).questions());
     }
-    let known = Questions::load(project, texts)?;
-    for text in texts {
+    for text in one_line_each(&request.questions) {
         let again = format!("{text} (asked again");
-        let is_open = |open: &Question| open.text == *text || open.text.starts_with(&again);
+        let is_open = |open: &Question| open.text == text || open.text.starts_with(&again);
         if body.open_questions().iter().any(is_open) {
             continue;
         }
         last += 1;
-        // Questions are known by their words, so the old answer would close this one too.
-        let is_same = |listed: &Listed| identity(&listed.text) == identity(text);
-        if known.answer_to(text).is_some() || body.questions().iter().any(is_same) {
+        // Within a line of work, questions are known by their words. So the old answer would close
+        // this one too.
+        if known
+            .iter()
+            .any(|old| identity(&old.text) == identity(&text))
+        {
             let day = date::day(project.now());
             body.add_question(last, &format!("{again} on {day}, as Q{last})"));
         } else {
-            body.add_question(last, text);
+            body.add_question(last, &text);
         }
     }
     Ok(last)
 }
 
-/// Answers one of the handoff's own questions, or else takes in anyone's with its answer.
-fn add_answer(project: &Project, body: &mut Body, typed: &str, last: usize) -> Result<usize> {
+/// Answers one of the handoff's own questions, or else takes in anyone's with its answer. `last` is
+/// the highest number that a question has had, and so is the result.
+fn add_answer(
+    project: &Project,
+    body: &mut Body,
+    earlier: Option<&Stored>,
+    typed: &str,
+    last: usize,
+) -> Result<usize> {
     let own = body.open_questions();
     let (meant, reply) = named_in(typed, |name| own_matching(&own, name));
     match meant[..] {
@@ -95,41 +97,58 @@ fn add_answer(project: &Project, body: &mut Body, typed: &str, last: usize) -> R
     }
 
     let questions = Questions::load(project, &[])?;
-    let mut anyones = Vec::from_iter(questions.open());
+    let is_own = |asked: &Asked| earlier.is_some_and(|earlier| asked.is_in(&earlier.entry.id));
+    let copy_of = |asked: &Asked| with_asker(&asked.text, &asked.by, &asked.handoff);
     // What the text answers already may not be written yet.
-    let answered = Vec::from_iter(
-        body.questions()
-            .into_iter()
-            .filter(|listed| listed.answer.is_some()),
-    );
-    anyones.retain(|asked| {
-        answered
-            .iter()
-            .all(|own| identity(&own.text) != identity(&asked.text))
-    });
+    let mut answered = body.questions();
+    answered.retain(|listed| listed.answer.is_some());
+    let is_answered = |asked: &Asked| {
+        let is_same = |listed: &Listed| {
+            listed.text == copy_of(asked)
+                || is_own(asked) && identity(&listed.text) == identity(&asked.text)
+        };
+        answered.iter().any(is_same)
+    };
+    let anyones = Vec::from_iter(questions.open().filter(|asked| !is_answered(asked)));
     let in_brief = handoffs::choose(project)?.map(|chosen| chosen.handoff.entry.id);
     let (meant, reply) = named_in(typed, |name| {
         anyones_matching(&anyones, name, in_brief.as_deref())
     });
     let [asked] = meant[..] else {
-        let (code, listed) = match meant[..] {
-            [] => (Code::NotFound, &anyones),
-            _ => (Code::Ambiguous, &meant),
+        must_be_unanswered(&questions, typed)?;
+        let (code, mut listed) = match meant[..] {
+            [] => (Code::NotFound, anyones),
+            _ => (Code::Ambiguous, meant),
         };
-        return Err(not_one_question(code, typed, &own, listed));
+        listed.retain(|asked| !is_own(asked));
+        return Err(not_one_question(code, typed, &own, &listed));
     };
-    let is_own = |question: &&Question| identity(&question.text) == identity(&asked.text);
     let note = answer_note(project, reply);
-    if let Some(question) = own.iter().find(is_own) {
+    let is_same = |question: &&Question| identity(&question.text) == identity(&asked.text);
+    if let Some(question) = own.iter().find(is_same).filter(|_| is_own(asked)) {
         body.answer(question, &note);
         return Ok(last);
     }
     let number = last + 1;
-    body.add_question(number, &with_asker(&asked.text, &asked.by, &asked.handoff));
+    body.add_question(number, &copy_of(asked));
     for question in own_matching(&body.open_questions(), &number.to_string()) {
         body.answer(question, &note);
     }
     Ok(number)
+}
+
+fn must_be_unanswered(questions: &Questions, typed: &str) -> Result<()> {
+    let (name, _) = typed.split_once(':').unwrap_or((typed, ""));
+    match questions
+        .newly_answered()
+        .find(|(asked, _)| asked.is_called(name))
+    {
+        Some((_, answer)) => Err(Code::NotFound.because(
+            format!("{name} is no longer open. {}", clip(&answer.signed(), 300)),
+            "if you disagree, ask it again with --question",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// An `--answered` is a question's number or some of its words, and perhaps `: the answer`. Returns
@@ -165,11 +184,17 @@ fn own_matching<'a>(open: &'a [Question], name: &str) -> Vec<&'a Question> {
 
 /// The brief shows one handoff's questions with bare numbers, so those come first.
 fn anyones_matching<'a>(open: &[&'a Asked], name: &str, in_brief: Option<&str>) -> Vec<&'a Asked> {
+    let is_in_brief = |asked: &&Asked| {
+        let mut copies = asked.copies.iter();
+        copies.any(|(id, number)| {
+            Some(id.as_str()) == in_brief && is_named(name, *number, &asked.text)
+        })
+    };
     let mut meant = open.to_vec();
-    meant.retain(|asked| asked.name() == name || is_named(name, asked.number, &asked.text));
-    let is_in_brief = |asked: &&Asked| Some(asked.handoff.as_str()) == in_brief;
     if meant.iter().any(is_in_brief) {
         meant.retain(is_in_brief);
+    } else {
+        meant.retain(|asked| asked.is_called(name) || is_named(name, asked.number, &asked.text));
     }
     meant
 }
@@ -183,21 +208,16 @@ fn not_one_question(code: Code, typed: &str, own: &[Question], others: &[&Asked]
             clip(&question.text, 60)
         ));
     }
-    let is_own = |asked: &Asked| {
-        own.iter()
-            .any(|own| identity(&own.text) == identity(&asked.text))
-    };
-    for asked in others
-        .iter()
-        .filter(|asked| !is_own(asked))
-        .take(LISTED_QUESTIONS)
-    {
+    for asked in others.iter().take(LISTED_QUESTIONS) {
         listed.push(format!("{} {}", asked.name(), clip(&asked.text, 60)));
     }
     let hint = if listed.is_empty() {
         "no question is open".to_owned()
     } else {
-        format!("give its number: {}", listed.join("; "))
+        format!(
+            "give its number or some of its words: {}",
+            listed.join("; ")
+        )
     };
     code.because(
         format!("`{}` does not name one open question", clip(typed, 60)),

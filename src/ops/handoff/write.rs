@@ -49,6 +49,15 @@ enum Earlier<'a> {
     None,
 }
 
+impl<'a> Earlier<'a> {
+    fn handoff(self) -> Option<&'a Stored> {
+        match self {
+            Earlier::Updated(old) | Earlier::Followed(old) => Some(old),
+            Earlier::None => None,
+        }
+    }
+}
+
 pub fn write(project: &Project, request: &Request) -> Result<Written> {
     let line = LineOfWork {
         project,
@@ -166,7 +175,13 @@ fn compose(
     }
 
     typed::add_typed(project, &mut body, request);
-    keys.questions = questions::add_typed(project, &mut body, request, keys.questions)?;
+    keys.questions = questions::add_typed(
+        project,
+        &mut body,
+        request,
+        earlier.handoff(),
+        keys.questions,
+    )?;
     facts.describe(&mut body);
     body.set_generated(Section::Published, &[STORED_AS_PUBLISHED.to_owned()]);
     let prompt = restart_prompt(&body, line, facts.tasks.next.as_deref())?;
@@ -205,7 +220,7 @@ fn finish(
     if request.allow_secret {
         document.allow_secrets()?;
     }
-    if let Earlier::Updated(old) | Earlier::Followed(old) = earlier {
+    if let Some(old) = earlier.handoff() {
         document.allow_secrets_as_in(&old.document)?;
     }
     Ok(())

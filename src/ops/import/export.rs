@@ -32,9 +32,14 @@ pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
         report_hidden_credentials(project, &stored);
         let mut custom_types = project.config().types.iter();
         let custom_type = custom_types.find(|custom| custom.kind == stored.entry.kind);
+        // An export has no place for the files of confirmations.
+        let mut whole = stored.clone();
+        if let Err(problem) = project.fold_confirmations(&mut whole) {
+            project.report(problem.at(&stored.path));
+        }
         exported.push(Exported {
             entry: project.full_view(&stored),
-            text: stored.document.shown(),
+            text: whole.document.shown(),
             type_description: custom_type.map(|custom| custom.description.clone()),
             name: stored.name,
         });

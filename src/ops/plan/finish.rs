@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::edit::{find_open, with_locked};
 use super::labels::Labels;
+use super::start::how_taken;
 use crate::base::error::Code;
 use crate::model::label::Series;
 use crate::model::lifecycle::StatusChange;
 use crate::model::name::clean_title;
-use crate::model::{Kind, Problem, Relation, Status, date, rejected, task};
+use crate::model::{Kind, Problem, ProblemCode, Relation, Status, date, rejected, task};
 use crate::project::plan::Plan;
 use crate::project::{Project, Transaction};
 use crate::store::Stored;
@@ -32,7 +33,8 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
     let change = done.status_change(project)?;
     let labels = Labels::lock(project)?;
     with_locked(project, Kind::Task, &done.task, |transaction, task| {
-        let plan = Plan::load(project)?;
+        let plan = Plan::across_branches(project)?;
+        warn_if_taken_elsewhere(project, &plan, &task);
         let mut closed = task.clone();
         project.apply_status(&mut closed, &change)?;
         if let Some(typed) = &done.next {
@@ -51,6 +53,15 @@ pub fn finish(project: &Project, done: &Done) -> Result<(Stored, Option<Stored>)
         })?;
         Ok((written, decision))
     })
+}
+
+fn warn_if_taken_elsewhere(project: &Project, plan: &Plan, task: &Stored) {
+    let state = how_taken(plan, task, &project.repo.user_name());
+    if let Some(state) = state.filter(|_| plan.claim(task).is_some()) {
+        let message = format!("{} was {state}", project.name(task));
+        let remedy = "make sure that the work is not done twice";
+        project.report(Problem::warning(ProblemCode::Conflict, 1, message, remedy).at(&task.path));
+    }
 }
 
 impl Done {

@@ -67,6 +67,7 @@ pub enum WhichTasks {
 
 pub fn next(project: &Project) -> Result<Option<View>> {
     let plan = Plan::across_branches(project)?;
+    plan.warn_of_unseen_work(project);
     let next = plan.next(&project.repo.user_name());
     Ok(next.map(|task| project.full_view(task)))
 }
@@ -74,9 +75,10 @@ pub fn next(project: &Project) -> Result<Option<View>> {
 /// With `only_mine`, those that I have started, here or on another branch.
 pub fn tasks(project: &Project, which: WhichTasks, only_mine: bool) -> Result<Tasks> {
     let plan = Plan::across_branches(project)?;
+    plan.warn_of_unseen_work(project);
     let me = project.repo.user_name();
     let is_mine = |task: &&Stored| {
-        Task::of(&task.entry).owner() == Some(&me)
+        Task::of(&task.entry).owner() == Some(&me) && !plan.is_taken(task, &me)
             || plan.claim(task).is_some_and(|claim| claim.by == me)
     };
     let wanted = plan.tasks.iter().filter(|task| match which {

@@ -18,6 +18,7 @@ pub fn start(project: &Project, typed: Option<&str>, force: bool) -> Result<Stor
     // No other worktree may start a task between our look at it and our write.
     let _lock = Labels::lock(project)?;
     let plan = Plan::across_branches(project)?;
+    plan.warn_of_unseen_work(project);
     let me = project.repo.user_name();
     let typed = match typed {
         Some(typed) => typed,
@@ -28,35 +29,71 @@ pub fn start(project: &Project, typed: Option<&str>, force: bool) -> Result<Stor
                 .path
         }
     };
+    must_be_on_this_branch(project, &plan, typed)?;
     with_locked(project, Kind::Task, typed, |transaction, task| {
         must_be_open(&task.entry)?;
         if !force {
             must_be_free(project, &plan, &task, &me)?;
         }
+        let own = Task::of(&task.entry);
+        let holder = plan
+            .claim(&task)
+            .map(|claim| claim.by.as_str())
+            .or(own.owner());
+        let taken_from = holder
+            .filter(|&holder| force && holder != me)
+            .or(own.taken_from());
         transaction.change(&task, |current| {
             project.apply_status(current, &StatusChange::to(Status::Doing))?;
             let owner = Some(me.as_str()).filter(|name| !name.is_empty());
-            task::set_owner(&mut current.document, owner).map_err(Problem::into_error)
+            task::set_owner(&mut current.document, owner, taken_from).map_err(Problem::into_error)
         })
     })
 }
 
-fn must_be_free(project: &Project, plan: &Plan, task: &Stored, me: &str) -> Result<()> {
+/// Who else has a task, in words that follow "it was".
+pub(super) fn how_taken(plan: &Plan, task: &Stored, me: &str) -> Option<String> {
     if !plan.is_taken(task, me) {
-        return Ok(());
+        return None;
     }
-    let state = match plan.claim(task) {
+    match plan.claim(task) {
         // Nobody is at work on a branch of my own that no worktree has checked out.
         Some(claim)
             if claim.by == me && claim.status.in_force() && claim.place.worktree.is_none() =>
         {
-            return Ok(());
+            None
         }
-        Some(claim) => claim.to_string(),
-        None => format!(
-            "started by {}",
-            Task::of(&task.entry).owner().unwrap_or("someone")
-        ),
+        Some(claim) => Some(claim.to_string()),
+        None => Some(format!("started by {}", Task::of(&task.entry).owner()?)),
+    }
+}
+
+/// Other commands name the tasks that colleagues have added and started, and that are not merged.
+fn must_be_on_this_branch(project: &Project, plan: &Plan, typed: &str) -> Result<()> {
+    let is_named = |label: &Option<String>| {
+        label
+            .as_ref()
+            .is_some_and(|it| it.eq_ignore_ascii_case(typed))
+    };
+    if plan.tasks.iter().any(|task| is_named(&task.entry.label)) {
+        return Ok(());
+    }
+    let mut works = project.elsewhere().all();
+    match works.find(|work| work.notes.tasks.iter().any(|task| is_named(&task.label))) {
+        Some(work) => Err(Code::NotFound.because(
+            format!(
+                "{typed} is not on this branch, but only on {}",
+                work.place()
+            ),
+            "work on it there, or merge that branch first",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn must_be_free(project: &Project, plan: &Plan, task: &Stored, me: &str) -> Result<()> {
+    let Some(state) = how_taken(plan, task, me) else {
+        return Ok(());
     };
     let name = project.name(task);
     Err(Code::Conflict.because(

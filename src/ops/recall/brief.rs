@@ -9,8 +9,7 @@ use super::plan_summary::{PlanSummary, summarize_plan};
 use crate::base::remedy::Remedy;
 use crate::git::Commit;
 use crate::index::{Filter, Query, Row, snippet};
-use crate::model::handoff::Section;
-use crate::model::handoff::questions::identity as question_identity;
+use crate::model::handoff::{Body, Section};
 use crate::model::task::Place;
 use crate::model::{EntryId, Kind, Relation, secret};
 use crate::project::elsewhere::Workload;
@@ -53,6 +52,8 @@ pub struct Brief {
     /// How many more such commits there are.
     pub more_since: usize,
     pub uncommitted: Vec<String>,
+    /// All of this branch has been merged.
+    pub is_finished: bool,
     pub plan: PlanSummary,
     /// The most important first. No entry is in two of them.
     pub groups: Vec<EntryGroup>,
@@ -92,6 +93,8 @@ pub struct Handoff {
     pub records: Vec<Record>,
     /// The handoff that this one follows.
     pub previous: Option<Row>,
+    /// The next step of that one, if its writer brought it up to date after this one was written.
+    pub later_step: Option<String>,
 }
 
 pub struct OpenQuestion {
@@ -175,7 +178,12 @@ impl Topic {
 /// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
 pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
     project.tracker().expect_uncommitted();
-    gather(project, handoffs::choose(project)?, scale)
+    gather(
+        project,
+        handoffs::choose(project)?,
+        &project.repo.user_name(),
+        scale,
+    )
 }
 
 /// Where the work on a branch stands, for someone who may take it over.
@@ -188,7 +196,19 @@ pub fn brief_of_branch(project: &Project, branch: &str, scale: usize) -> Result<
     let is_default = there.is_default(there.branch().as_deref())?;
     let is_its_own =
         |chosen: &Chosen| is_default || matches!(chosen.whose, Whose::ThisBranch | Whose::Below);
-    let mut brief = gather(there, handoffs::choose(there)?.filter(is_its_own), scale)?;
+    let chosen = handoffs::choose(there)?.filter(is_its_own);
+    let worker = match (&chosen, there.head()) {
+        _ if is_default => None,
+        (Some(chosen), _) if matches!(chosen.whose, Whose::ThisBranch) => {
+            chosen.handoff.entry.author.clone()
+        }
+        (_, Some(head)) if there.fork_point()? != Some(head) => {
+            Some(there.repo.commit(head)?.author)
+        }
+        _ => None,
+    };
+    let worker = worker.unwrap_or_else(|| project.repo.user_name());
+    let mut brief = gather(there, chosen, &worker, scale)?;
     for problem in there.problems() {
         project.report(problem);
     }
@@ -197,8 +217,15 @@ pub fn brief_of_branch(project: &Project, branch: &str, scale: usize) -> Result<
     Ok(brief)
 }
 
-fn gather(project: &Project, chosen: Option<Chosen>, scale: usize) -> Result<Brief> {
-    let mut since = handoffs::since(project, chosen.as_ref().map(|chosen| &chosen.handoff))?;
+/// `worker` is the person whose next task is wanted.
+fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize) -> Result<Brief> {
+    let resumed = chosen.as_ref().map(|chosen| &chosen.handoff);
+    let is_finished = handoffs::is_branch_finished(project, resumed)?;
+    let mut since = if is_finished {
+        Vec::new()
+    } else {
+        handoffs::since(project, resumed)?
+    };
     let more_since = since.len().saturating_sub(LISTED_SINCE);
     since.truncate(LISTED_SINCE);
     let (handoff, other_handoffs) = match chosen {
@@ -206,7 +233,7 @@ fn gather(project: &Project, chosen: Option<Chosen>, scale: usize) -> Result<Bri
         None => (None, Vec::new()),
     };
     let (questions, answers) = other_questions(project, handoff.as_ref())?;
-    let plan = summarize_plan(project, scale)?;
+    let plan = summarize_plan(project, worker, scale)?;
     // Git has been working on this meanwhile.
     let uncommitted = project.uncommitted()?;
     let in_flight = project.in_flight(&uncommitted)?;
@@ -219,6 +246,7 @@ fn gather(project: &Project, chosen: Option<Chosen>, scale: usize) -> Result<Bri
         project: folder_name.to_string_lossy().into_owned(),
         branch: project.branch().map(|name| secret::redact(&name)),
         visited: None,
+        is_finished,
         handoff,
         questions,
         answers,
@@ -252,7 +280,16 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         let lines = body.lines(section);
         records.push(Record { section, lines });
     }
+    let previous = previous_handoff(project, stored)?;
+    let later = previous
+        .iter()
+        .filter(|row| row.dated > stored.entry.dated());
+    let mut later_steps = project
+        .load_all(later)
+        .into_iter()
+        .flat_map(|it| Body::new(&it.entry.body).next_steps());
     Ok(Handoff {
+        later_step: later_steps.next(),
         entry: project.view(stored),
         whose: chosen.whose,
         is_left_over: handoffs::is_left_over(project, stored)?,
@@ -263,7 +300,7 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         earlier_steps: body.earlier_steps(),
         questions,
         records,
-        previous: previous_handoff(project, stored)?,
+        previous,
     })
 }
 
@@ -273,16 +310,11 @@ fn other_questions(
     handoff: Option<&Handoff>,
 ) -> Result<(Vec<Asked>, Vec<Answered>)> {
     let questions = Questions::load(project, &[])?;
-    let shown = handoff.iter().flat_map(|handoff| &handoff.questions);
-    let shown: HashSet<String> = shown.map(|shown| question_identity(&shown.text)).collect();
-    let open = questions
-        .open()
-        .filter(|asked| !shown.contains(&question_identity(&asked.text)));
+    let is_shown = |asked: &Asked| handoff.is_some_and(|handoff| asked.is_in(&handoff.entry.id));
+    let open = questions.open().filter(|asked| !is_shown(asked));
 
     let me = project.repo.user_name();
-    let is_resumed = |asked: &Asked| {
-        handoff.is_some_and(|handoff| !handoff.is_left_over && handoff.entry.id == *asked.handoff)
-    };
+    let is_resumed = |asked| is_shown(asked) && handoff.is_some_and(|it| !it.is_left_over);
     let mut answers = Vec::new();
     for (asked, answer) in questions.newly_answered() {
         if answer.by != me && (asked.by == me || is_resumed(asked)) {

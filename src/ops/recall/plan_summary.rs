@@ -45,10 +45,10 @@ pub struct BlockedTask {
     pub waits_for: Vec<NamedTask>,
 }
 
-pub fn summarize_plan(project: &Project, scale: usize) -> Result<PlanSummary> {
+/// The next task is that of the person named `me`.
+pub fn summarize_plan(project: &Project, me: &str, scale: usize) -> Result<PlanSummary> {
     let plan = Plan::across_branches(project)?;
-    let me = project.repo.user_name();
-    let milestone = plan.current(&me).map(|stored| {
+    let milestone = plan.current(me).map(|stored| {
         let progress = plan.progress(project, stored);
         Milestone {
             name: project.name(stored),
@@ -80,7 +80,7 @@ pub fn summarize_plan(project: &Project, scale: usize) -> Result<PlanSummary> {
     let most = LISTED_TASKS * scale;
     Ok(PlanSummary {
         milestone,
-        next: plan.next(&me).map(|task| project.view(task)),
+        next: plan.next(me).map(|task| project.view(task)),
         more: taken.len().saturating_sub(most) + blocked.len().saturating_sub(most),
         taken: taken.into_iter().take(most).map(named).collect(),
         blocked: blocked.into_iter().take(most).map(with_blockers).collect(),

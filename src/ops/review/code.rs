@@ -7,6 +7,7 @@ use super::report::{Confirmed, Overruled, Review};
 use super::staleness::{CodeChange, Sides, WithChanges};
 use crate::anchor::Tracker;
 use crate::doubt::{Doubt, Judgement};
+use crate::model::confirmation::sentence_keys;
 use crate::model::target::Reach;
 use crate::model::{date, secret};
 use crate::project::{Action, ConfirmationView, Project, Revision, View};
@@ -96,6 +97,18 @@ impl CodeCheck<'_> {
         Ok(())
     }
 
+    /// For an entry that the change took out of force, and that so raises no doubt.
+    pub fn changes_under(&self, stored: &Stored) -> Vec<CodeChange> {
+        let was = self.before.as_confirmed(&self.code_before, stored);
+        let sides = Sides {
+            code_before: &self.code_before,
+            code_after: self.after.tracker(),
+            before: Some(&was.entry),
+            after: &was.entry,
+        };
+        sides.code_changes()
+    }
+
     fn presentable(&self, stored: &Stored, judgement: &Judgement) -> Result<View> {
         let mut view = self.audience.view(self.after, stored)?;
         if judgement.doubt.is_some() && self.audience.is_kept_from(&self.after.repo, stored)? {
@@ -162,10 +175,12 @@ impl CodeCheck<'_> {
         }))
     }
 
-    /// What would speak against an entry whose text is untouched, had nobody confirmed it.
+    /// What would speak against an entry that still says all that it said, had nobody confirmed it.
     fn without_confirmation(&self, edit: &Revision) -> Judgement {
         match &edit.before {
-            Some(before) if edit.action == Action::Confirmed => {
+            Some(before)
+                if sentence_keys(&before.entry).is_subset(&sentence_keys(&edit.entry.entry)) =>
+            {
                 let subject = self.before.subject(before);
                 self.after.doubts().weigh(self.after.tracker(), &subject)
             }

@@ -11,6 +11,7 @@ use super::code::CodeCheck;
 use super::range::Range;
 use super::report::{Changed, Retired, Review, Successor};
 use super::rules::RuleCheck;
+use super::staleness::WithChanges;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
 use crate::model::{Kind, Problem, ProblemCode, Relation, Supersessions, diff};
@@ -25,9 +26,9 @@ struct Comparison<'a> {
     /// Every entry there.
     entries: &'a [Stored],
     supersessions: Supersessions<'a>,
-    /// The paths of the files that the change touched, in the store and outside it.
+    /// The paths of the store's files that the change touched.
     touched_entries: HashSet<String>,
-    touched_code: Vec<String>,
+    code: CodeCheck<'a>,
     audience: Audience,
 }
 
@@ -40,21 +41,27 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         entries,
         unreadable,
     } = after.shared().load_all();
-    let mut comparison = Comparison {
+    let before = project.at_commit(base)?;
+    let (touched_entries, touched_code): (Vec<_>, Vec<_>) = project
+        .repo
+        .diff(Some(base), Some(head), |_| true)?
+        .into_iter()
+        .map(|change| change.path)
+        .partition(|path| name_in_store(path).is_some());
+    let comparison = Comparison {
         after: &after,
         entries: &entries,
         supersessions: Supersessions::among(entries.iter().map(|stored| &stored.entry)),
-        touched_entries: HashSet::new(),
-        touched_code: Vec::new(),
+        touched_entries: touched_entries.into_iter().collect(),
+        code: CodeCheck {
+            before: &before,
+            after: &after,
+            code_before: after.tracker().at(base),
+            touched: &touched_code,
+            audience,
+        },
         audience,
     };
-    for change in project.repo.diff(Some(base), Some(head), |_| true)? {
-        if name_in_store(&change.path).is_some() {
-            comparison.touched_entries.insert(change.path);
-        } else {
-            comparison.touched_code.push(change.path);
-        }
-    }
     let revisions = project.revisions(Some(base), head, |_| true)?;
 
     let mut review = Review::empty(base, head);
@@ -66,14 +73,14 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         }
         comparison.sort_in(&revision, &mut review)?;
     }
-    comparison.find_side_effects(&project.at_commit(base)?, &revisions, &mut review)?;
+    comparison.find_side_effects(&revisions, &mut review)?;
     let is_in_force =
         |stored: &&Stored| comparison.supersessions.status_of(&stored.entry).in_force();
     let rules = RuleCheck {
         after: &after,
         in_force: entries.iter().filter(is_in_force).collect(),
         touched_entries: &comparison.touched_entries,
-        touched_code: &comparison.touched_code,
+        touched_code: &touched_code,
         audience,
     };
     review.weakened_rules = rules.weakened(base)?;
@@ -132,8 +139,11 @@ impl Comparison<'_> {
     fn sort_in(&self, revision: &Revision, review: &mut Review) -> Result<()> {
         let (stored, before) = (&revision.entry, revision.before.as_ref());
         match revision.action {
-            Action::Added => review.added.push(self.added(stored)),
-            Action::Deleted => review.deleted.push(self.after.full_view(stored)),
+            Action::Added => review.added.push(self.with_text(stored)),
+            Action::Deleted => review.deleted.push(WithChanges {
+                entry: self.after.full_view(stored),
+                changes: self.code.changes_under(stored),
+            }),
             // It is shown with its code.
             Action::Confirmed => {}
             Action::Retired => review.retired.push(self.retired(stored, before)?),
@@ -153,7 +163,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn added(&self, stored: &Stored) -> View {
+    fn with_text(&self, stored: &Stored) -> View {
         let body = match stored.entry.kind {
             Kind::Handoff => stored.entry.prose(),
             _ => stored.entry.body.clone(),
@@ -169,7 +179,7 @@ impl Comparison<'_> {
         let new = stored.document.source();
         Changed {
             entry: match stored.entry.kind {
-                Kind::Handoff => self.added(stored),
+                Kind::Handoff => self.with_text(stored),
                 _ => self.view(stored),
             },
             diff: diff::words(old, new),
@@ -190,8 +200,15 @@ impl Comparison<'_> {
             });
         }
         let diff = before.map(|before| diff::words(&wording(before), &wording(stored)));
+        let changes = self.code.changes_under(before.unwrap_or(stored));
         Ok(Retired {
-            entry: self.view(stored),
+            // A reviewer holds its claim against the code's diff.
+            entry: if changes.is_empty() {
+                self.view(stored)
+            } else {
+                self.with_text(stored)
+            },
+            changes,
             reason: stored.entry.reason.clone(),
             superseded_by: ids.iter().copied().cloned().collect(),
             successors,
@@ -201,29 +218,17 @@ impl Comparison<'_> {
 
     /// Finds the entries that the change superseded by a link alone, and those whose code it
     /// touched.
-    fn find_side_effects(
-        &self,
-        before: &Project,
-        revisions: &[Revision],
-        review: &mut Review,
-    ) -> Result<()> {
+    fn find_side_effects(&self, revisions: &[Revision], review: &mut Review) -> Result<()> {
         let newly_superseded = newly_superseded(revisions);
         let edits: HashMap<&str, &Revision> = revisions
             .iter()
             .map(|revision| (revision.entry.path.as_str(), revision))
             .collect();
-        let code = CodeCheck {
-            before,
-            after: self.after,
-            code_before: self.after.tracker().at(review.base),
-            touched: &self.touched_code,
-            audience: self.audience,
-        };
         for stored in self.entries {
             let entry = &stored.entry;
             let edit = edits.get(stored.path.as_str()).copied();
             if self.supersessions.status_of(entry).in_force() {
-                code.weigh(stored, edit, review)?;
+                self.code.weigh(stored, edit, review)?;
             } else if entry.status.in_force()
                 && edit.is_none_or(|edit| edit.action == Action::Confirmed)
                 && newly_superseded.contains(entry.id.as_str())
@@ -277,7 +282,8 @@ fn sort(review: &mut Review) {
     review.added.sort_by_cached_key(|view| {
         let rank = match view.kind {
             Kind::Decision => 0,
-            Kind::Handoff => 2,
+            Kind::Handoff if view.status.in_force() => 2,
+            Kind::Handoff => 3,
             _ => 1,
         };
         (rank, view.created.clone())

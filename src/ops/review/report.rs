@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::staleness::WithChanges;
+use super::staleness::{CodeChange, WithChanges};
 use crate::doubt::Doubt;
 use crate::git::Oid;
 use crate::model::{EntryId, Problem, Rule};
@@ -27,7 +27,7 @@ pub struct Review {
     pub added: Vec<View>,
     pub changed: Vec<Changed>,
     pub retired: Vec<Retired>,
-    pub deleted: Vec<View>,
+    pub deleted: Vec<WithChanges>,
     pub confirmed: Vec<Confirmed>,
     /// The change altered the code under them, and they are stale after it.
     pub made_stale: Vec<WithChanges>,
@@ -62,6 +62,8 @@ pub struct Retired {
     pub successors: Vec<Successor>,
     /// What else changed in its text, if anything did.
     pub diff: Option<String>,
+    /// What the change did to its code.
+    pub changes: Vec<CodeChange>,
 }
 
 #[derive(Serialize)]

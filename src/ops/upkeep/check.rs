@@ -1,11 +1,13 @@
 //! `check`: the format, duplicate ids, dangling links, credentials and hidden characters.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
-use super::conflicts;
+use super::{conflicts, mend};
 use crate::base::error::{Code, Failure};
-use crate::model::{Anchor, Entry, Location, Problem, ProblemCode};
+use crate::model::{Anchor, Entry, Location, Problem, ProblemCode, confirmation};
 use crate::project::judge::{Judge, anchors_without_hash, lacks_id};
 use crate::project::{Project, Transaction, ignored_warning};
 use crate::store::{Loaded, Scope, Store, Stored};
@@ -50,6 +52,9 @@ pub fn check(project: &Project) -> Result<Checked> {
         } = store.load_all();
         entries.extend(loaded);
         let found = Judge::new(config.as_ref(), &entries, &unreadable).problems(&entries[first..]);
+        if unreadable.is_empty() {
+            problems.extend(orphans(store, &entries[first..]));
+        }
         problems.extend(unreadable);
         problems.extend(store.config().err());
         problems.extend(store.faults_of_confirmations());
@@ -65,7 +70,23 @@ pub fn check(project: &Project) -> Result<Checked> {
     Ok(Checked::new(problems, entries.len()))
 }
 
-/// First mends conflicts between fingerprints, writes down missing ids, and fingerprints the anchors
+/// The confirmations whose entry was deleted by hand, or by version 0.1.
+fn orphans(store: &Store, entries: &[Stored]) -> Vec<Problem> {
+    let ids: HashSet<&str> = entries.iter().map(|it| it.entry.id.as_str()).collect();
+    let mut problems = Vec::new();
+    // A failure to list them is reported with their faults.
+    for name in store.confirmation_names().unwrap_or_default().iter() {
+        if let Some(id) = confirmation::entry_of(name).filter(|id| !ids.contains(id)) {
+            let message = format!("this confirms {id}, and there is no such entry");
+            let problem =
+                Problem::warning(ProblemCode::DanglingLink, 1, message, "delete the file");
+            problems.push(problem.at(store.path(name)));
+        }
+    }
+    problems
+}
+
+/// First mends the conflicts that it can, writes down missing ids, and fingerprints the anchors
 /// that were typed by hand.
 pub fn fix_and_check(project: &Project) -> Result<Checked> {
     let mut fixed = Vec::new();
@@ -113,8 +134,7 @@ pub fn fix_and_check(project: &Project) -> Result<Checked> {
 fn mend_conflict(project: &Project, store: &Store, path: &str) -> Result<Option<String>> {
     let name = path.strip_prefix(&store.path("")).unwrap_or(path);
     project.write(store.scope(), |transaction| {
-        let mended =
-            conflicts::without_hash_conflict(project, store, name.trim_start_matches('/'))?;
+        let mended = mend::mended(project, store, name.trim_start_matches('/'))?;
         if let Some(mended) = &mended {
             transaction.mend(mended)?;
         }

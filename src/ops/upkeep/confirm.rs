@@ -16,7 +16,7 @@ use crate::doubt::rules::{Holding, holding};
 use crate::model::confirmation::{self, Renewal};
 use crate::model::line_sum::LineSum;
 use crate::model::target::Part;
-use crate::model::{Anchor, Document, Location, Problem, date};
+use crate::model::{Anchor, Document, Location, Problem, date, vouched};
 use crate::project::{Project, View};
 use crate::store::Stored;
 
@@ -70,12 +70,16 @@ impl Confirmation {
         if let Some(fault) = faults.into_iter().find(Problem::is_error) {
             return Err(fault.into_error().context("the reason cannot be stored"));
         }
-        let added = project.anchors(typed)?;
+        let mut added = project.anchors(typed)?;
         let confirmed = project
             .as_confirmed(project.tracker(), &stored)
             .into_owned();
         must_keep_its_rules(project, &confirmed, &added)?;
         let typed_files = BTreeSet::from_iter(added.iter().map(|new| new.at.target().path));
+        // To name a place that the entry has already is to confirm it there.
+        let is_anchored =
+            |new: &mut Anchor| stored.entry.anchors.iter().any(|own| own.at == new.at);
+        let named_again = Vec::from_iter(added.extract_if(.., is_anchored));
         let mut plan = Confirmation {
             stored: stored.clone(),
             why,
@@ -86,10 +90,14 @@ impl Confirmation {
             with_new_fingerprint: Vec::new(),
         };
         for (own, last) in stored.entry.anchors.iter().zip(&confirmed.entry.anchors) {
+            if let Some(present) = named_again.iter().find(|named| named.at == own.at) {
+                plan.renew(project, own, last, present.clone());
+                continue;
+            }
             let verdict = project.tracker().check(last);
             match find(project, last, &verdict, &typed_files)? {
                 Found::At(present) => plan.renew(project, own, last, present),
-                Found::Lost | Found::Unknown if added.is_empty() => {
+                Found::Lost | Found::Unknown if typed.is_empty() => {
                     return Err(not_found(&stored, &verdict));
                 }
                 Found::Lost => plan.dropped.push(own.at.clone()),
@@ -140,7 +148,10 @@ impl Confirmation {
             }
             let written = transaction.edit(&self.stored, |file| self.write_anchors(file))?;
             if !is_repeat {
+                let earlier = project.subject(&written).confirmations;
+                let latest = vouched::latest(&earlier).into_iter();
                 transaction.add_confirmation(&confirmation::Confirmation {
+                    follows: latest.map(|each| each.name.clone()).collect(),
                     why: self.why.clone(),
                     anchors: self.renewals.clone(),
                     ..project.draft_confirmation(&written)?
@@ -189,11 +200,13 @@ impl Confirmation {
 
 /// `None` for a path, which has no fingerprint.
 fn renewal(project: &Project, kept: &Anchor, last: &Anchor, present: &Anchor) -> Option<Renewal> {
-    let sums = project.or_unknown(
-        "how this branch changed the code",
-        sums(project, last, present),
-    );
-    let (lines, at_fork) = sums.unwrap_or_default();
+    let question = "how this branch changed the code";
+    let sums = project.or_unknown(question, Sums::of(project, last, present));
+    let Sums {
+        lines,
+        at_fork,
+        from,
+    } = sums.unwrap_or_default();
     let edit = lines.zip(at_fork).map(|(lines, at_fork)| lines - at_fork);
     Some(Renewal {
         at: kept.at.to_string(),
@@ -201,23 +214,35 @@ fn renewal(project: &Project, kept: &Anchor, last: &Anchor, present: &Anchor) ->
         hash: present.hash.clone()?,
         lines,
         edit: edit.filter(|&edit| edit != LineSum::default()),
+        from,
     })
 }
 
-/// The code's line sum now, and where this branch began.
-fn sums(
-    project: &Project,
-    last: &Anchor,
-    present: &Anchor,
-) -> Result<(Option<LineSum>, Option<LineSum>)> {
-    let tracker = project.tracker();
-    let now = tracker.passage_at(present, &present.at)?;
-    let at_fork = tracker.at_or_empty(project.fork_point()?.or(project.head()));
-    let then = match at_fork.passage_at(last, &last.at)? {
-        None => at_fork.passage_at(present, &present.at)?,
-        found => found,
-    };
-    Ok((now.map(|it| it.line_sum()), then.map(|it| it.line_sum())))
+/// The code's line sum now, where this branch began, and when the entry was last known to hold.
+#[derive(Default)]
+struct Sums {
+    lines: Option<LineSum>,
+    at_fork: Option<LineSum>,
+    from: Option<LineSum>,
+}
+
+impl Sums {
+    fn of(project: &Project, last: &Anchor, present: &Anchor) -> Result<Sums> {
+        let tracker = project.tracker();
+        let now = tracker.passage_at(present, &present.at)?;
+        let at_fork = tracker.at_or_empty(project.fork_point()?.or(project.head()));
+        let then = match at_fork.passage_at(last, &last.at)? {
+            None => at_fork.passage_at(present, &present.at)?,
+            found => found,
+        };
+        Ok(Sums {
+            lines: now.map(|code| code.line_sum()),
+            at_fork: then.map(|code| code.line_sum()),
+            from: tracker
+                .original(last, None)?
+                .map(|(_, code)| code.line_sum()),
+        })
+    }
 }
 
 fn find(

@@ -1,11 +1,11 @@
-//! Writes what an entry's confirmations say into its own file, so that they can be deleted.
+//! Which entries' confirmations can be written into their own files, and then deleted.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use crate::anchor::State;
-use crate::model::{Problem, confirmation, date};
+use crate::model::{Problem, confirmation};
 use crate::project::Project;
 use crate::store::{Scope, Stored};
 
@@ -51,22 +51,4 @@ pub fn can_be_folded(project: &Project, stored: &Stored) -> Result<bool> {
         }
     }
     Ok(true)
-}
-
-/// Changes the entry's document. Nothing is written.
-pub fn fold_into(project: &Project, stored: &mut Stored) -> Result<(), Problem> {
-    let confirmed = project
-        .as_confirmed(project.tracker(), stored)
-        .entry
-        .clone();
-    let renewed = confirmed.anchors.into_iter();
-    let changed = renewed.filter(|anchor| !stored.entry.anchors.contains(anchor));
-    let changed = Vec::from_iter(changed.map(|anchor| (anchor.at.clone(), anchor)));
-    stored.document.replace_anchors(&changed)?;
-    match confirmed.confirmed {
-        Some(time) if Some(time) != stored.entry.confirmed => stored
-            .document
-            .set_yaml("confirmed", &date::timestamp(time)),
-        _ => Ok(()),
-    }
 }

@@ -7,6 +7,7 @@ mod conflicts;
 mod consolidate;
 mod doctor;
 mod fold;
+mod mend;
 mod merge;
 mod observe;
 mod proposal;

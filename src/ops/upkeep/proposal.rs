@@ -105,7 +105,8 @@ impl Proposal {
                 (Some(merged), _) if position == 0 => edited.document = merged.clone(),
                 (_, Some(change)) => project.apply_status(&mut edited, change)?,
                 _ if !fold::can_be_folded(project, seen)? => return Err(outdated(&self.id)),
-                _ => fold::fold_into(project, &mut edited)
+                _ => project
+                    .fold_confirmations(&mut edited)
                     .map_err(|problem| problem.at(&seen.path).into_error())?,
             }
             project.validate(&edited, Some(seen))?;

@@ -146,7 +146,7 @@ impl Summaries {
             !summary.is_some_and(|summary| arrivals.has_part_of(summary))
         });
         for (tip, reading) in &mut readings {
-            arrivals.judge(repo, *tip, reading)?;
+            arrivals.judge(*tip, reading)?;
         }
         Ok(readings)
     }
@@ -159,7 +159,11 @@ impl Summaries {
         }
         let graph = repo.graph(tips, self.default)?;
         for &tip in tips {
-            let (reading, changed) = summary::read(repo, &graph, tip)?;
+            let (reading, changed) = match summary::read(repo, &graph, tip) {
+                // It may lack the branch's folders too.
+                Err(_) if repo.is_partial() => (Reading::CutOff, Vec::new()),
+                read => read?,
+            };
             readings.insert(tip, reading);
             files.insert(tip, changed);
         }
@@ -169,7 +173,7 @@ impl Summaries {
         let bases = HashSet::from_iter(summaries.map(|summary| summary.commits.base));
         let arrivals = Arrivals::of(repo, self.commits_after_any(bases)?)?;
         for (tip, reading) in &mut readings {
-            arrivals.judge(repo, *tip, reading)?;
+            arrivals.judge(*tip, reading)?;
         }
         Ok(readings)
     }
@@ -222,7 +226,7 @@ impl Summaries {
     }
 }
 
-/// A shallow clone can be deepened.
+/// What a clone lacks can be fetched.
 fn is_lasting(reading: &Reading) -> bool {
     !matches!(reading, Reading::CutOff)
 }

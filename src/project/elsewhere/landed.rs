@@ -1,14 +1,16 @@
-//! Whether a branch's work has reached the default branch in other commits than its own.
+//! How much of a branch's work has reached the default branch in other commits than its own.
 //!
 //! A rebase keeps each commit's key, and a squash makes the same edits to the same files. Where a
 //! squash differs from the branch as this clone last saw it, the branch's handoff still arrives with
 //! it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::summary::{Reading, Summary, paths_digest};
+use super::notes::Notes;
+use super::summary::{Commits, Reading, Summary, paths_digest};
 use crate::git::{Change, Commit, Oid, Repo};
 use crate::project::handoffs::coverage::{commit_key, edit_key};
 use crate::store::name_in_store;
@@ -16,83 +18,198 @@ use crate::store::name_in_store;
 /// How many of the default branch's commits are searched.
 pub const SEARCHED: usize = 1000;
 
-/// Some commits of the default branch.
-#[derive(Default)]
-pub struct Arrivals {
-    ids: HashSet<Oid>,
-    keys: HashSet<String>,
+/// Some commits of the default branch. Each number is a position in `commits`.
+pub struct Arrivals<'a> {
+    repo: &'a Rc<Repo>,
+    /// Newest first.
+    commits: Vec<Commit>,
+    by_id: HashMap<Oid, usize>,
+    by_key: HashMap<String, Vec<usize>>,
     /// By `paths_digest`.
-    by_paths: HashMap<u64, Vec<Commit>>,
-    /// When each file of the store was last changed.
-    store_files: HashMap<String, i64>,
+    by_paths: HashMap<u64, Vec<usize>>,
+    /// What they did to each file of the store.
+    in_store: HashMap<String, Vec<(usize, Change)>>,
 }
 
-impl Arrivals {
-    pub fn of(repo: &Repo, commits: Vec<Commit>) -> Result<Arrivals> {
-        let mut arrivals = Arrivals::default();
-        for commit in commits {
-            arrivals.ids.insert(commit.id);
+impl<'a> Arrivals<'a> {
+    pub fn of(repo: &'a Rc<Repo>, commits: Vec<Commit>) -> Result<Arrivals<'a>> {
+        let mut arrivals = Arrivals {
+            repo,
+            commits: Vec::new(),
+            by_id: HashMap::new(),
+            by_key: HashMap::new(),
+            by_paths: HashMap::new(),
+            in_store: HashMap::new(),
+        };
+        for (position, commit) in commits.iter().enumerate() {
+            arrivals.by_id.insert(commit.id, position);
             // The oldest commit of a shallow clone seems to add every file.
-            if repo.parent(&commit).is_none() {
+            if repo.parent(commit).is_none() {
                 continue;
             }
-            arrivals.keys.insert(commit_key(&commit));
-            let changes = repo.changes(&commit)?;
-            for change in changes
-                .iter()
-                .filter(|change| name_in_store(&change.path).is_some())
-            {
-                let changed = arrivals.store_files.entry(change.path.clone()).or_default();
-                *changed = commit.committed.timestamp().max(*changed);
-            }
+            let changes = repo.changes(commit)?;
+            arrivals
+                .by_key
+                .entry(commit_key(commit))
+                .or_default()
+                .push(position);
             arrivals
                 .by_paths
                 .entry(paths_digest(&changes))
                 .or_default()
-                .push(commit);
+                .push(position);
+            for change in changes
+                .into_iter()
+                .filter(|it| name_in_store(&it.path).is_some())
+            {
+                let of_file = arrivals.in_store.entry(change.path.clone()).or_default();
+                of_file.push((position, change));
+            }
         }
-        Ok(arrivals)
+        Ok(Arrivals {
+            commits,
+            ..arrivals
+        })
     }
 
     /// Whether some of a branch's own commits are among these, so that it must be read anew.
     pub fn has_part_of(&self, summary: &Summary) -> bool {
-        summary
-            .commits
-            .roots
-            .iter()
-            .any(|root| self.ids.contains(root))
+        let mut roots = summary.commits.roots.iter();
+        roots.any(|root| self.by_id.contains_key(root))
     }
 
     /// Brings what is known of the branch at `tip` up to date.
-    pub fn judge(&self, repo: &Repo, tip: Oid, reading: &mut Reading) -> Result<()> {
+    pub fn judge(&self, tip: Oid, reading: &mut Reading) -> Result<()> {
         let Reading::Unmerged(summary) = reading else {
             return Ok(());
         };
-        for handoff in &summary.notes.handoffs {
-            if self.store_files.get(&handoff.path) > Some(&summary.commits.updated) {
+        let commits = &mut summary.commits;
+        if self.is_rebased(tip, commits)? || self.is_squashed(tip, commits)? {
+            *reading = Reading::Merged;
+            return Ok(());
+        }
+        for handoff in &mut summary.notes.handoffs {
+            let mut changes = self.changes_of(&handoff.path, commits.base);
+            let Some((arrival, _)) = changes.find(|(_, change)| change.old.is_none()) else {
+                continue;
+            };
+            handoff.has_arrived = true;
+            if arrival.committed.timestamp() > commits.updated
+                && !self.is_of_earlier_state(arrival, tip, commits)?
+            {
                 summary.merged_later.extend(handoff.branch.clone());
             }
         }
-        if self.keys.contains(&summary.commits.last_key) || self.has_squash(repo, tip, summary)? {
-            *reading = Reading::Merged;
-        }
-        Ok(())
+        self.drop_old_news(tip, commits.base, &mut summary.notes)
     }
 
-    fn has_squash(&self, repo: &Repo, tip: Oid, summary: &Summary) -> Result<bool> {
-        let Some(candidates) = self.by_paths.get(&summary.commits.paths) else {
+    /// Notes the commits that have landed, and tells whether that is all of them.
+    fn is_rebased(&self, tip: Oid, own: &mut Commits) -> Result<bool> {
+        if !own.keys.iter().any(|key| self.by_key.contains_key(key)) {
             return Ok(false);
-        };
-        let own = repo.diff(Some(summary.commits.base), Some(tip), |_| true)?;
-        let is_same = |(own, other): (&Change, &Change)| {
-            own.new == other.new
-                || edit_key(repo, own).is_some_and(|key| Some(key) == edit_key(repo, other))
-        };
-        for commit in candidates {
-            if own.iter().zip(&repo.changes(commit)?).all(is_same) {
+        }
+        for commit in self.own_commits(tip, own)? {
+            let key = commit_key(&commit);
+            // A commit that was amended after it was copied keeps its key.
+            let mut copies = self.listed(self.by_key.get(&key));
+            if copies.any(|copy| copy.committed >= commit.committed)
+                || self.has_edits(&self.repo.changes(&commit)?)?
+            {
+                own.landed.push(key);
+            }
+        }
+        Ok(own.keys.iter().all(|key| own.landed.contains(key)))
+    }
+
+    fn is_squashed(&self, tip: Oid, own: &Commits) -> Result<bool> {
+        Ok(
+            self.by_paths.contains_key(&own.paths)
+                && self.has_edits(&self.work_up_to(tip, own)?)?,
+        )
+    }
+
+    /// Whether the commit that brought a branch's handoff left the branch's last commits out.
+    fn is_of_earlier_state(&self, arrival: &Commit, tip: Oid, own: &Commits) -> Result<bool> {
+        if own.keys.contains(&commit_key(arrival)) {
+            return Ok(own
+                .keys
+                .first()
+                .is_some_and(|last| !own.landed.contains(last)));
+        }
+        let squash = self.repo.changes(arrival)?;
+        for commit in self.own_commits(tip, own)? {
+            if self.are_same_edits(&self.work_up_to(commit.id, own)?, &squash) {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// A branch that grew from a squashed one still has that one's tasks and handoff as they were.
+    fn drop_old_news(&self, tip: Oid, base: Oid, notes: &mut Notes) -> Result<()> {
+        let tasks = notes.tasks.iter().map(|task| &task.path);
+        let mut outdated = Vec::new();
+        for path in tasks.chain(notes.handoffs.iter().map(|handoff| &handoff.path)) {
+            for (_, change) in self.changes_of(path, base) {
+                let there = Notes::of_changes(self.repo, std::slice::from_ref(change));
+                let has_ended = there.tasks.iter().any(|task| !task.status.in_force());
+                if has_ended || self.repo.find(tip, path)?.map(|file| file.id) == change.new {
+                    outdated.push(path.clone());
+                }
+            }
+        }
+        notes.tasks.retain(|task| !outdated.contains(&task.path));
+        notes
+            .handoffs
+            .retain(|handoff| !outdated.contains(&handoff.path));
+        Ok(())
+    }
+
+    /// What became of a file of the store after a commit.
+    fn changes_of(&self, path: &str, since: Oid) -> impl Iterator<Item = (&Commit, &Change)> {
+        let end = self.by_id.get(&since).copied().unwrap_or(usize::MAX);
+        let changes = self.in_store.get(path).into_iter().flatten();
+        let later = changes.filter(move |(position, _)| *position < end);
+        later.map(|(position, change)| (&self.commits[*position], change))
+    }
+
+    fn has_edits(&self, own: &[Change]) -> Result<bool> {
+        for commit in self.listed(self.by_paths.get(&paths_digest(own))) {
+            if self.are_same_edits(own, &self.repo.changes(commit)?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn are_same_edits(&self, own: &[Change], other: &[Change]) -> bool {
+        let is_same = |(own, other): (&Change, &Change)| {
+            own.new == other.new
+                || edit_key(self.repo, own)
+                    .is_some_and(|key| Some(key) == edit_key(self.repo, other))
+        };
+        paths_digest(own) == paths_digest(other) && own.iter().zip(other).all(is_same)
+    }
+
+    fn listed<'s>(&'s self, positions: Option<&'s Vec<usize>>) -> impl Iterator<Item = &'s Commit> {
+        positions
+            .into_iter()
+            .flatten()
+            .map(|&position| &self.commits[position])
+    }
+
+    fn work_up_to(&self, commit: Oid, own: &Commits) -> Result<Vec<Change>> {
+        self.repo.diff(Some(own.base), Some(commit), |_| true)
+    }
+
+    /// Those whose keys the summary has.
+    fn own_commits(&self, tip: Oid, own: &Commits) -> Result<Vec<Commit>> {
+        let (mut commits, mut next) = (Vec::new(), Some(tip));
+        while let Some(id) = next.filter(|_| commits.len() < own.keys.len()) {
+            let commit = self.repo.commit(id)?;
+            next = self.repo.parent(&commit);
+            commits.extend(Some(commit).filter(|commit| !commit.is_merge()));
+        }
+        Ok(commits)
     }
 }

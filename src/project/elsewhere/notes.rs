@@ -29,17 +29,21 @@ pub struct HandoffNote {
     pub dated: Option<i64>,
     pub next_step: Option<String>,
     pub questions: Vec<Listed>,
+    /// Some state of it is on the default branch.
+    pub has_arrived: bool,
     is_archived: bool,
-    retires: Vec<String>,
+    pub retires: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TaskNote {
     pub id: String,
+    pub path: String,
     pub label: Option<String>,
     pub title: String,
     pub status: Status,
     pub owner: Option<String>,
+    pub taken_from: Option<String>,
 }
 
 impl Notes {
@@ -79,10 +83,12 @@ impl Notes {
         if entry.kind == Kind::Task && entry.status != Status::Open {
             self.tasks.push(TaskNote {
                 id: entry.id.to_string(),
+                path: path.clone(),
                 label: entry.label.clone(),
                 title: entry.title.clone(),
                 status: entry.status,
                 owner: Task::of(entry).owner().map(str::to_owned),
+                taken_from: Task::of(entry).taken_from().map(str::to_owned),
             });
         } else if entry.kind == Kind::Handoff {
             let body = Body::new(&entry.body);
@@ -94,6 +100,7 @@ impl Notes {
                 dated: entry.dated().map(|time| time.timestamp()),
                 next_step: body.next_steps().into_iter().next(),
                 questions: body.questions(),
+                has_arrived: false,
                 is_archived: !entry.status.in_force(),
                 retires: entry.retires().map(str::to_owned).collect(),
             });

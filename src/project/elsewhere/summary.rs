@@ -21,7 +21,7 @@ pub enum Reading {
     Merged,
     /// It has no history in common with the default branch, as a branch of web pages may not.
     Unrelated,
-    /// A shallow clone lacks the place where it left the default branch.
+    /// A shallow clone lacks the place where it left the default branch, or a partial one its trees.
     CutOff,
 }
 
@@ -37,15 +37,19 @@ pub struct Summary {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Commits {
     pub count: usize,
-    /// Of the last one that is no merge, as is `last_key`.
+    /// Of the last one that is no merge.
     pub author: String,
+    pub has_other_authors: bool,
     /// Of the last one that changes more than the store.
     pub subject: String,
     /// When the tip was committed.
     pub updated: i64,
     /// How many changed the code after its newest handoff was written.
     pub after_handoff: usize,
-    pub last_key: String,
+    /// The keys of the newest ones that are no merges, newest first.
+    pub keys: Vec<String>,
+    /// Those of the keys whose commits were copied to the default branch.
+    pub landed: Vec<String>,
     /// The newest commit of the default branch that it has.
     pub base: Oid,
     /// Those of its commits whose parents are all on the default branch.
@@ -66,9 +70,13 @@ impl Reading {
             .any(|merged| Some(&**merged) == name);
         (!has_landed).then_some(summary)
     }
+}
 
-    pub fn updated(&self) -> Option<i64> {
-        self.unmerged(None).map(|summary| summary.commits.updated)
+impl Commits {
+    /// Whether these are just an earlier form of other commits, which have been rebased or amended.
+    pub fn are_rewritten_as(&self, keys: &[String], author: &str) -> bool {
+        let are_all_theirs = self.author == author && !self.has_other_authors;
+        are_all_theirs || self.keys.iter().all(|key| keys.contains(key))
     }
 }
 
@@ -108,8 +116,9 @@ pub fn read(
     else {
         return Ok((Reading::Merged, Vec::new()));
     };
+    let work = Vec::from_iter(line.iter().filter(|commit| !commit.is_merge()));
     let mut code = Vec::new();
-    for commit in line.iter().filter(|commit| !commit.is_merge()) {
+    for &commit in &work {
         if repo.top_level_changes(repo.parent(commit), commit.id)? != [FOLDER] {
             code.push(commit);
         }
@@ -127,7 +136,9 @@ pub fn read(
         subject: code.first().unwrap_or(&last).subject(),
         updated: line[0].committed.timestamp(),
         after_handoff: code.iter().filter(is_later).count(),
-        last_key: commit_key(last),
+        has_other_authors: work.iter().any(|commit| commit.author != last.author),
+        keys: work.iter().copied().map(commit_key).collect(),
+        landed: Vec::new(),
         base,
         roots: shape.roots,
         paths: paths_digest(&changes),

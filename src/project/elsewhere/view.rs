@@ -21,7 +21,7 @@ pub struct Workload {
     pub branches: Vec<WorkView>,
     /// How many more there are, idle ones included.
     pub more: usize,
-    /// How many branches a shallow clone cannot compare with the default one.
+    /// How many branches a shallow or partial clone cannot compare with the default one.
     pub unknown: usize,
 }
 
@@ -37,6 +37,7 @@ pub struct WorkView {
     pub subject: Option<String>,
     /// The id of its handoff.
     pub handoff: Option<String>,
+    pub handoff_by: Option<String>,
     pub next_step: Option<String>,
     pub commits_since_handoff: usize,
     /// Those that were started or have ended there.
@@ -45,6 +46,9 @@ pub struct WorkView {
     pub overlap: Vec<String>,
     /// A partial clone lacks some of its tasks or handoffs.
     pub incomplete: bool,
+    /// It is this branch's own remote.
+    #[serde(skip)]
+    pub is_this_branch: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -53,6 +57,7 @@ pub struct TaskThere {
     pub label: Option<String>,
     pub title: String,
     pub status: Status,
+    pub owner: Option<String>,
 }
 
 impl Project {
@@ -79,8 +84,11 @@ impl Project {
         let mut found = Vec::new();
         for work in &elsewhere.works {
             let mut overlap = self.edited_there(work, &in_flight)?;
-            if work.commits.is_some() {
-                overlap.extend(committed.get(&work.tip).into_iter().flatten().cloned());
+            if let Some(files) = committed
+                .get(&work.source.tip)
+                .filter(|_| work.commits.is_some())
+            {
+                overlap.extend(self.changed_on_both(work, files)?);
             }
             if work.commits.is_some() || work.has_notes() || !overlap.is_empty() {
                 found.push((work, overlap));
@@ -88,8 +96,10 @@ impl Project {
         }
         let total = found.len();
         let idle_before = self.idle_before()?;
-        let is_idle = |work: &Work| work.root.is_none() && work.updated() < idle_before;
-        found.sort_by_key(|(work, overlap)| (is_idle(work), overlap.is_empty(), !work.has_notes()));
+        let is_idle = |work: &Work| work.source.root.is_none() && work.updated() < idle_before;
+        found.sort_by_cached_key(|(work, overlap)| {
+            (is_idle(work), overlap.is_empty(), !work.has_notes())
+        });
         if let Some(limit) = limit {
             found.retain(|(work, _)| !is_idle(work));
             found.truncate(limit);
@@ -97,7 +107,7 @@ impl Project {
         workload.more = total - found.len();
         workload.branches = found
             .into_iter()
-            .map(|(work, overlap)| work.view(overlap))
+            .map(|(work, overlap)| work.view(overlap, self.branch().as_deref()))
             .collect();
         Ok(workload)
     }
@@ -117,16 +127,36 @@ impl Project {
         Ok(Some((latest - IDLE_AFTER).timestamp()))
     }
 
+    /// Of the files that both change, those that each has changed since the two parted.
+    fn changed_on_both(&self, work: &Work, files: &[String]) -> Result<Vec<String>> {
+        let (repo, mut files) = (&self.repo, files.to_vec());
+        if work.shares_commits
+            && let Some(head) = self.head()
+            && let Some(parting) = repo.merge_base(head, work.source.tip)?
+        {
+            let changed_up_to = |tip| -> Result<BTreeSet<String>> {
+                let changes = repo.diff(Some(parting), Some(tip), |_| true)?;
+                Ok(changes.into_iter().map(|change| change.path).collect())
+            };
+            let (mut mine, theirs) = (changed_up_to(head)?, changed_up_to(work.source.tip)?);
+            mine.extend(self.uncommitted()?);
+            files.retain(|file| mine.contains(file) && theirs.contains(file));
+        }
+        Ok(files)
+    }
+
     /// Those of the files that have uncommitted changes in the work's own worktree.
     fn edited_there(&self, work: &Work, paths: &[String]) -> Result<BTreeSet<String>> {
         let mut edited = BTreeSet::new();
-        let Some(root) = &work.root else {
+        let Some(root) = &work.source.root else {
             return Ok(edited);
         };
         for path in paths.iter().take(COMPARED_FILES) {
             let question = "whether another worktree changes the same files";
-            if self.or_unknown(question, self.is_edited_in(root, Some(work.tip), path))
-                == Some(true)
+            if self.or_unknown(
+                question,
+                self.is_edited_in(root, Some(work.source.tip), path),
+            ) == Some(true)
             {
                 edited.insert(path.clone());
             }
@@ -140,7 +170,7 @@ impl Work {
         !self.notes.handoffs.is_empty() || !self.notes.tasks.is_empty()
     }
 
-    fn view(&self, overlap: BTreeSet<String>) -> WorkView {
+    fn view(&self, overlap: BTreeSet<String>, own: Option<&str>) -> WorkView {
         let commits = self.commits.as_ref();
         let handoff = self.handoff();
         let updated = self
@@ -151,22 +181,25 @@ impl Work {
             label: task.label.clone(),
             title: task.title.clone(),
             status: task.status,
+            owner: task.owner.clone(),
         });
         let since_handoff = handoff
             .zip(commits)
             .filter(|(handoff, commits)| handoff.dated < Some(commits.updated));
         WorkView {
-            place: self.place.clone(),
+            place: self.place(),
             author: self.author.clone(),
             commits: commits.map_or(0, |commits| commits.count),
             updated: updated.map(date::day),
             subject: commits.map(|commits| commits.subject.clone()),
             handoff: handoff.map(|handoff| handoff.id.clone()),
+            handoff_by: handoff.map(|handoff| handoff.author.clone()),
             next_step: handoff.and_then(|handoff| handoff.next_step.clone()),
             commits_since_handoff: since_handoff.map_or(0, |(_, commits)| commits.after_handoff),
             tasks: tasks.collect(),
             overlap: overlap.into_iter().collect(),
             incomplete: self.notes.lacking.is_some(),
+            is_this_branch: own.is_some() && self.source.name.as_deref() == own,
         }
     }
 }

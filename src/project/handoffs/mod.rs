@@ -11,5 +11,7 @@ mod range;
 pub use choose::{Chosen, Whose, choose};
 pub use coverage::Work;
 pub use list::{committed, recorded};
-pub use published::{STORED_AS_PUBLISHED, is_left_over, is_merged, refreshed, with_published};
+pub use published::{
+    STORED_AS_PUBLISHED, is_branch_finished, is_left_over, is_merged, refreshed, with_published,
+};
 pub use range::{Uncovered, owed, since, uncovered};

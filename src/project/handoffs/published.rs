@@ -9,10 +9,11 @@ use super::coverage::commit_key;
 use super::questions::Questions;
 use crate::base::text::count;
 use crate::git::{Oid, Repo};
+use crate::model::Problem;
 use crate::model::handoff::{Body, Coverage, Handoff, Section};
 use crate::model::markdown::code_span;
 use crate::project::{Project, Standing};
-use crate::store::Stored;
+use crate::store::{Store, Stored};
 
 /// How many other commits may lie above a handoff's own on a remote branch.
 const SEARCH_DEPTH: usize = 1000;
@@ -25,7 +26,7 @@ pub const STORED_AS_PUBLISHED: &str =
 /// A handoff's text as it stands now: with *Published*, and with the answers that others have given.
 pub fn refreshed(project: &Project, handoff: &Stored) -> Result<Body> {
     let mut body = with_published(project, handoff);
-    Questions::close_answered(project, &mut body)?;
+    Questions::close_answered(project, handoff, &mut body)?;
     Ok(body)
 }
 
@@ -71,6 +72,27 @@ pub fn is_left_over(project: &Project, handoff: &Stored) -> Result<bool> {
     Ok(is_merged_here || is_merged(project, handoff)?)
 }
 
+/// Whether the branch that is checked out was handed off and merged, and has gained nothing since.
+pub fn is_branch_finished<'a>(
+    project: &Project,
+    handoffs: impl IntoIterator<Item = &'a Stored>,
+) -> Result<bool> {
+    let branch = project.branch();
+    if branch.is_none()
+        || project.is_default(branch.as_deref())?
+        || project.fork_point()? == project.head()
+    {
+        return Ok(false);
+    }
+    // That is the cheaper question, and mostly settles it.
+    for handoff in handoffs {
+        if handoff.entry.branch() == branch.as_deref() && is_merged(project, handoff)? {
+            return project.has_landed();
+        }
+    }
+    Ok(false)
+}
+
 /// The line of the *Published* section.
 fn published(project: &Project, handoff: &Stored) -> String {
     let line = project.or_unknown(
@@ -81,14 +103,41 @@ fn published(project: &Project, handoff: &Stored) -> String {
 }
 
 fn read_published(project: &Project, handoff: &Stored) -> Result<String> {
+    let default = project.repo.default_branch()?;
+    let default = default.filter(|it| Some(it.name.as_str()) != handoff.entry.branch());
+    let (Some(default), true) = (default, is_merged(project, handoff)?) else {
+        return how_far_pushed(project, handoff);
+    };
+    let place = code_span(&default.shown);
+    if has_later_commits(project, handoff, default.tip)? {
+        let pushed = how_far_pushed(project, handoff)?;
+        return Ok(format!(
+            "Only an earlier state of this work is merged into {place}. {pushed}"
+        ));
+    }
+    Ok(format!("Merged into {place}."))
+}
+
+/// Whether a handoff covers commits that its file in another commit does not.
+fn has_later_commits(project: &Project, handoff: &Stored, commit: Oid) -> Result<bool> {
+    if project.is_committed_in(commit, handoff)? {
+        return Ok(false);
+    }
+    let files = Vec::from_iter(project.repo.find(commit, &handoff.path)?);
+    let there = Store::of_files(&project.repo, files).load(&handoff.name);
+    let known = there
+        .map_err(Problem::into_error)?
+        .map(|it| Handoff::of(&it.entry).coverage.commits);
+    let (own, known) = (
+        Handoff::of(&handoff.entry).coverage.commits,
+        known.unwrap_or_default(),
+    );
+    Ok(own.iter().any(|key| !known.contains(key)))
+}
+
+fn how_far_pushed(project: &Project, handoff: &Stored) -> Result<String> {
     let repo = &project.repo;
     let branch = handoff.entry.branch();
-    if let Some(default) = repo.default_branch()?
-        && Some(default.name.as_str()) != branch
-        && is_merged(project, handoff)?
-    {
-        return Ok(format!("Merged into {}.", code_span(&default.shown)));
-    }
     let coverage = Handoff::of(&handoff.entry).coverage;
     let own: HashSet<&String> = coverage.commits.iter().collect();
     if own.is_empty() {

@@ -1,25 +1,32 @@
 //! Everyone's open questions. One stays open until any handoff answers it, on any branch.
+//!
+//! A question is copied into the handoff that follows its own, and into a colleague's that answers
+//! it. Each copy is traced back to where it was first asked, so two people who happen to use the
+//! same words have two questions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::model::handoff::Body;
-use crate::model::handoff::questions::{Listed, identity};
+use crate::model::handoff::questions::{Listed, identity, split_asker};
 use crate::project::Project;
 use crate::project::elsewhere::Work;
+use crate::store::Stored;
 
-/// A question, and the handoff that lists it.
+/// A question, and the handoff that first asked it.
 #[derive(Clone, Serialize)]
 pub struct Asked {
     pub text: String,
-    /// Who asked it first. A handoff takes over the questions of the one that it follows.
     pub by: String,
     pub handoff: String,
     pub number: Option<usize>,
     /// The branch that has the handoff, if this one does not.
     pub branch: Option<String>,
+    /// Each handoff that asks it or has taken it over, and its number there.
+    #[serde(skip)]
+    pub copies: Vec<(String, Option<usize>)>,
 }
 
 #[derive(Clone)]
@@ -30,31 +37,54 @@ pub struct Answer {
     handoff: String,
 }
 
-#[derive(Default)]
-pub struct Questions {
-    /// Those that a handoff in force leaves open, each once, the newest first.
-    listed_as_open: Vec<Asked>,
-    /// By the question's identity. The first answer that was given.
-    answers: HashMap<String, Answer>,
+/// The oldest first.
+pub struct Questions(Vec<Thread>);
+
+/// One question, and all that became of it.
+struct Thread {
+    asked: Asked,
+    /// The first that was given.
+    answer: Option<Answer>,
+    /// A handoff in force lists it with no answer.
+    is_listed_as_open: bool,
 }
 
 /// A handoff, here or elsewhere, as far as questions go.
 struct Source<'a> {
     id: &'a str,
     author: &'a str,
-    branch: Option<&'a str>,
+    work: Option<&'a Work>,
     dated: Option<i64>,
     in_force: bool,
+    follows: &'a [String],
     questions: &'a [Listed],
 }
+
+/// By a handoff's id and a question's identity.
+type Listings<'a> = HashMap<(&'a str, String), (&'a Source<'a>, &'a Listed)>;
 
 impl Asked {
     /// What `--answered` takes for it, wherever it was asked.
     pub fn name(&self) -> String {
-        match self.number {
-            Some(number) => format!("{}/{number}", self.handoff),
-            None => self.handoff.clone(),
-        }
+        name_of(&self.handoff, self.number)
+    }
+
+    /// By its own name, or that of a copy.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.copies
+            .iter()
+            .any(|(handoff, number)| name_of(handoff, *number) == name)
+    }
+
+    pub fn is_in(&self, handoff: &str) -> bool {
+        self.copies.iter().any(|(id, _)| id == handoff)
+    }
+}
+
+fn name_of(handoff: &str, number: Option<usize>) -> String {
+    match number {
+        Some(number) => format!("{handoff}/{number}"),
+        None => handoff.to_owned(),
     }
 }
 
@@ -71,20 +101,21 @@ impl Answer {
 }
 
 impl Questions {
-    /// `answer_to` will know the open ones, and those with the texts in `also`.
+    /// Those that are open somewhere, and those with the texts in `also`.
     pub fn load(project: &Project, also: &[String]) -> Result<Questions> {
         let mut sources = Vec::from_iter(project.elsewhere().all().flat_map(Source::all_of));
         let mut wanted = Vec::from_iter(also.iter().map(|text| identity(text)));
         let listed = sources.iter().flat_map(|source| source.questions);
         wanted.extend(listed.map(|question| identity(&question.text)));
         let here = project.index().questions(&wanted)?;
-        sources.extend(here.iter().map(|(row, questions)| Source {
-            id: &row.id,
-            author: row.author.as_deref().unwrap_or("someone"),
-            branch: None,
-            dated: row.dated.map(|time| time.timestamp()),
-            in_force: row.status.in_force(),
-            questions,
+        sources.extend(here.iter().map(|asking| Source {
+            id: &asking.row.id,
+            author: asking.row.author.as_deref().unwrap_or("someone"),
+            work: None,
+            dated: asking.row.dated.map(|time| time.timestamp()),
+            in_force: asking.row.status.in_force(),
+            follows: &asking.follows,
+            questions: &asking.questions,
         }));
         sources.sort_by_key(|source| (source.dated, source.in_force));
         Ok(Questions::among(&sources))
@@ -92,86 +123,146 @@ impl Questions {
 
     /// The sources are oldest first.
     fn among(sources: &[Source<'_>]) -> Questions {
-        let mut found = Questions::default();
-        let mut askers = HashMap::new();
-        let mut open = Vec::new();
-        for source in sources {
-            for question in source.questions.iter().rev() {
-                let identity = identity(&question.text);
-                if let Some(note) = &question.answer {
-                    found
-                        .answers
-                        .entry(identity)
-                        .or_insert_with(|| source.answer(note));
-                    continue;
-                }
-                let asker = *askers.entry(identity.clone()).or_insert(source.author);
-                if source.in_force {
-                    open.push((identity, source.asked(question, asker)));
-                }
+        let each_listed = || {
+            sources
+                .iter()
+                .flat_map(|source| source.questions.iter().rev().map(move |it| (source, it)))
+        };
+        let mut listings = Listings::new();
+        for (source, question) in each_listed().filter(|(_, it)| !is_borrowed(it)) {
+            let listing = listings.entry((source.id, identity(&question.text)));
+            let known = listing.or_insert((source, question));
+            if source.work.is_none() {
+                *known = (source, question);
             }
         }
-        let mut seen = HashSet::new();
-        for (identity, asked) in open.into_iter().rev() {
-            if seen.insert(identity) {
-                found.listed_as_open.push(asked);
+        let mut threads: Vec<Thread> = Vec::new();
+        let mut positions = HashMap::new();
+        for (source, question) in each_listed() {
+            let (asker, original) = origin(&listings, source, question);
+            let key = (
+                split_asker(&original.text).1.unwrap_or(asker.id),
+                identity(&question.text),
+            );
+            let position = *positions.entry(key).or_insert_with(|| {
+                threads.push(asker.thread(original));
+                threads.len() - 1
+            });
+            let thread = &mut threads[position];
+            if !is_borrowed(question) {
+                thread
+                    .asked
+                    .copies
+                    .push((source.id.to_owned(), question.number));
+            }
+            match &question.answer {
+                Some(note) => thread.answer = thread.answer.take().or(Some(source.answer(note))),
+                None => thread.is_listed_as_open |= source.in_force,
             }
         }
-        found
+        Questions(threads)
     }
 
-    /// Strikes through the questions in a handoff's text that were answered in another.
-    pub fn close_answered(project: &Project, body: &mut Body) -> Result<()> {
+    /// Strikes through the questions of a handoff that were answered in another. `body` is its
+    /// text, or has taken its questions over.
+    pub fn close_answered(project: &Project, handoff: &Stored, body: &mut Body) -> Result<()> {
         let open = body.open_questions();
         if open.is_empty() {
             return Ok(());
         }
         let texts = Vec::from_iter(open.iter().map(|question| question.text.clone()));
-        let questions = Questions::load(project, &texts)?;
+        let Questions(mut threads) = Questions::load(project, &texts)?;
+        threads.retain(|thread| thread.asked.is_in(&handoff.entry.id));
         for question in open {
-            if let Some(answer) = questions.answer_to(&question.text) {
+            let is_same =
+                |thread: &&Thread| identity(&thread.asked.text) == identity(&question.text);
+            if let Some(answer) = threads
+                .iter()
+                .find(is_same)
+                .and_then(|it| it.answer.as_ref())
+            {
                 body.answer(&question, &answer.signed());
             }
         }
         Ok(())
     }
 
-    pub fn answer_to(&self, text: &str) -> Option<&Answer> {
-        self.answers.get(&identity(text))
-    }
-
     /// The newest first.
     pub fn open(&self) -> impl Iterator<Item = &Asked> {
-        let listed = self.listed_as_open.iter();
-        listed.filter(|asked| self.answer_to(&asked.text).is_none())
+        let threads = self.0.iter().rev();
+        let open = threads.filter(|thread| thread.is_listed_as_open && thread.answer.is_none());
+        open.map(|thread| &thread.asked)
     }
 
     /// Those whose answer the handoff that asks has not taken in yet.
     pub fn newly_answered(&self) -> impl Iterator<Item = (&Asked, &Answer)> {
-        let listed = self.listed_as_open.iter();
-        listed.filter_map(|asked| Some((asked, self.answer_to(&asked.text)?)))
+        let listed = self
+            .0
+            .iter()
+            .rev()
+            .filter(|thread| thread.is_listed_as_open);
+        listed.filter_map(|thread| Some((&thread.asked, thread.answer.as_ref()?)))
     }
+}
+
+/// Whether it is a colleague's, and stands in this handoff only to be answered.
+fn is_borrowed(question: &Listed) -> bool {
+    question.answer.is_some() && split_asker(&question.text).1.is_some()
+}
+
+/// Follows a copy back as far as this clone can.
+fn origin<'a>(
+    listings: &Listings<'a>,
+    source: &'a Source<'a>,
+    copy: &'a Listed,
+) -> (&'a Source<'a>, &'a Listed) {
+    let words = identity(&copy.text);
+    let listed_in = |id: &'a str| listings.get(&(id, words.clone())).copied();
+    let earlier =
+        |&(source, question): &(&'a Source<'a>, &'a Listed)| match split_asker(&question.text) {
+            (_, Some(asker)) => listed_in(asker),
+            (_, None) => source.follows.iter().find_map(|id| listed_in(id)),
+        };
+    let start = if is_borrowed(copy) {
+        Some((source, copy))
+    } else {
+        listed_in(source.id)
+    };
+    // Links that were typed by hand may go round in a circle.
+    let line = std::iter::successors(start, earlier).take(listings.len() + 1);
+    line.last().unwrap_or((source, copy))
 }
 
 impl<'a> Source<'a> {
     fn all_of(work: &'a Work) -> impl Iterator<Item = Source<'a>> {
-        work.notes.handoffs.iter().map(|handoff| Source {
+        let asking = work
+            .notes
+            .handoffs
+            .iter()
+            .filter(|it| !it.questions.is_empty());
+        asking.map(|handoff| Source {
             id: &handoff.id,
             author: &handoff.author,
-            branch: work.place.branch.as_deref(),
+            work: Some(work),
             dated: handoff.dated,
             in_force: work.notes.is_in_force(handoff),
+            follows: &handoff.retires,
             questions: &handoff.questions,
         })
     }
 
-    fn asked(&self, question: &Listed, asker: &str) -> Asked {
-        Asked {
-            text: question.text.clone(),
-            by: asker.to_owned(),
-            handoff: self.id.to_owned(),
-            number: question.number,
-            branch: self.branch.map(str::to_owned),
+    fn thread(&self, question: &Listed) -> Thread {
+        Thread {
+            asked: Asked {
+                text: question.text.clone(),
+                by: self.author.to_owned(),
+                handoff: self.id.to_owned(),
+                number: question.number,
+                branch: self.work.and_then(|work| work.place().branch),
+                copies: Vec::new(),
+            },
+            answer: None,
+            is_listed_as_open: false,
         }
     }
 

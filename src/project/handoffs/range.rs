@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::coverage::{MAX_KEYS, Work, commit_key, without_covered};
 use super::list::recorded;
+use super::published::is_branch_finished;
 use crate::git::{Commit, Oid, Repo};
 use crate::model::EntryId;
 use crate::model::handoff::Handoff;
@@ -63,11 +64,11 @@ pub fn owed(project: &Project) -> Result<usize> {
     };
     let handoffs = recorded(project, &[Scope::Project, Scope::Local])?;
     let branch = project.repo.branch();
-    Ok(
-        uncovered(project, head, branch.as_deref(), &handoffs, None)?
-            .work
-            .len(),
-    )
+    let Uncovered { work, .. } = uncovered(project, head, branch.as_deref(), &handoffs, None)?;
+    if work.is_empty() || is_branch_finished(project, &handoffs)? {
+        return Ok(0);
+    }
+    Ok(work.len())
 }
 
 /// The commits that no handoff covers: anyone's after this one, and one's own before it. With no

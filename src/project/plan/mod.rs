@@ -4,11 +4,13 @@ mod view;
 
 use anyhow::Result;
 
+use crate::base::remedy::{Command, remedy};
+use crate::base::text::count;
 use crate::index::Filter;
 use crate::model::task::Claim;
-use crate::model::{self, Entry, Kind};
-use crate::project::Project;
-use crate::store::{Scope, Stored};
+use crate::model::{self, Entry, Kind, Problem, ProblemCode};
+use crate::project::{Project, Standing};
+use crate::store::{FOLDER, Scope, Stored};
 
 pub use view::{MilestoneView, TaskView};
 
@@ -29,15 +31,39 @@ impl Plan {
         }
         for work in project.elsewhere().all() {
             for task in &work.notes.tasks {
-                let claim = Claim {
+                plan.add_claim(&task.id, || Claim {
                     status: task.status,
                     by: task.owner.as_ref().unwrap_or(&work.author).clone(),
-                    place: work.place.clone(),
-                };
-                plan.add_claim(&task.id, claim);
+                    taken_from: task.taken_from.clone(),
+                    place: work.place(),
+                });
             }
         }
+        let started_here = plan
+            .under_way()
+            .filter(|task| project.standing(task) != Standing::Merged);
+        plan.started_here = started_here.map(|task| task.entry.id.clone()).collect();
         Ok(plan)
+    }
+
+    /// For a command that calls a task free, though this clone may lack the branch that has it.
+    pub fn warn_of_unseen_work(&self, project: &Project) {
+        if self.open_tasks() > 0
+            && let unseen @ 1.. = project.elsewhere().unseen()
+        {
+            let branches = count(unseen, "branch");
+            let message = format!(
+                "cannot tell which tasks are taken on {branches}, since this clone has only part of the history"
+            );
+            let fetch = if project.repo.is_partial() {
+                "fetch --refetch --no-filter"
+            } else {
+                "fetch --unshallow"
+            };
+            let remedy = remedy![Command::git(fetch), " brings the rest"];
+            project
+                .report(Problem::warning(ProblemCode::CannotTell, 1, message, remedy).at(FOLDER));
+        }
     }
 
     /// As this branch alone has it.

@@ -173,11 +173,13 @@ impl Ui {
     pub fn ask_until_end(&self, question: &str) -> Result<Option<String>> {
         self.aside(Page::default().text(format!("{question} ")));
         let mut line = Vec::new();
-        let length = io::stdin()
+        io::stdin()
             .lock()
             .read_until(b'\n', &mut line)
             .context("cannot read the answer")?;
-        Ok((length > 0).then(|| String::from_utf8_lossy(&line).trim().to_owned()))
+        Ok(line
+            .ends_with(b"\n")
+            .then(|| String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
     /// Without a terminal, the answer is no.

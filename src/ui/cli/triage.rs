@@ -143,6 +143,11 @@ fn act(
         Confirmation::of(project, stored.clone(), anchors, why)?.apply(project)
     };
     Ok(match (key.to_lowercase().as_str(), rest) {
+        // An arrow key leaves its escape sequence in the line.
+        _ if answer.contains(char::is_control) => {
+            ui.note("That line holds a control character, so nothing was done.");
+            Outcome::AskAgain
+        }
         ("c" | "y", why) => {
             confirm(stored, &[], why)?;
             Outcome::Settled("Confirmed.")

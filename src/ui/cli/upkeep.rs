@@ -18,8 +18,8 @@ pub struct Check {
     /// Judge only what is about to be committed
     #[arg(long)]
     staged: bool,
-    /// Write down missing ids, fingerprint anchors that were typed by hand, and mend conflicts
-    /// between fingerprints
+    /// Write down missing ids, fingerprint anchors that were typed by hand, and mend the merge
+    /// conflicts in which nobody's words are at stake
     #[arg(long, conflicts_with = "staged")]
     fix: bool,
     /// Text, or annotations for GitHub Actions

@@ -20,7 +20,11 @@ impl WorkInWords {
             None => "not committed".to_owned(),
         };
         let (who, place) = (clip(&work.author, 40), work.place.to_string());
-        let mut details = Vec::from_iter(tasks(work));
+        let mut details = Vec::new();
+        if work.is_this_branch {
+            details.push("That is this branch, with commits that you have not pulled.".to_owned());
+        }
+        details.extend(tasks(work));
         details.extend(next_step(work));
         let files = clip(&some_of(&work.overlap, 4), 240).into_owned();
         WorkInWords {
@@ -35,11 +39,13 @@ fn tasks(work: &WorkView) -> Option<String> {
     let mut tasks = Vec::new();
     for task in &work.tasks {
         let name = clip(task.label.as_deref().unwrap_or(&task.id), 40);
-        tasks.push(format!(
-            "{name} {} ({})",
-            clip(&task.title, 60),
-            what_became(task.status)
-        ));
+        let (title, state) = (clip(&task.title, 60), what_became(task.status));
+        let by = other_than_author(
+            work,
+            task.owner.as_deref().filter(|_| task.status.in_force()),
+            " by ",
+        );
+        tasks.push(format!("{name} {title} ({state}{by})"));
     }
     (!tasks.is_empty()).then(|| some_of(&tasks, LISTED_TASKS))
 }
@@ -51,7 +57,8 @@ fn next_step(work: &WorkView) -> Option<String> {
             0 => String::new(),
             commits => format!(", as of {} ago", count(commits, "commit")),
         };
-        return Some(format!("Next{age}: {}", clip(step, 160)));
+        let by = other_than_author(work, work.handoff_by.as_deref(), ", says ");
+        return Some(format!("Next{by}{age}: {}", clip(step, 160)));
     }
     let lack = match work.handoff {
         _ if work.incomplete => "This partial clone lacks its handoff or tasks",
@@ -62,11 +69,19 @@ fn next_step(work: &WorkView) -> Option<String> {
     Some(format!("{lack}. Last commit: {}", clip(subject, 100)))
 }
 
-/// What a shallow clone cannot tell.
+/// The words and the name, unless that is who made the last commit.
+fn other_than_author(work: &WorkView, name: Option<&str>, words: &str) -> String {
+    match name.filter(|&name| name != work.author) {
+        Some(name) => format!("{words}{}", clip(name, 40)),
+        None => String::new(),
+    }
+}
+
+/// What a shallow or partial clone cannot tell.
 pub fn cut_off(workload: &Workload) -> Option<String> {
     (workload.unknown > 0).then(|| {
         let branches = count(workload.unknown, "branch");
-        format!("This clone is too shallow to tell what is being done on {branches}.")
+        format!("This clone has too little history to tell what is being done on {branches}.")
     })
 }
 

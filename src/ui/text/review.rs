@@ -170,13 +170,14 @@ fn confirmed(page: &mut Page, confirmed: &Confirmed) {
     code_changes(page, entry, changes);
 }
 
-/// A handoff's text is put in the order in which a reviewer needs it.
+/// A handoff's text is put in the order in which a reviewer needs it. One that a later handoff
+/// follows no longer says what is open.
 fn text_for_reviewer(page: &mut Page, view: &View) {
-    if view.kind == Kind::Handoff {
+    if view.kind != Kind::Handoff {
+        page.body(view);
+    } else if view.status.in_force() {
         let parts = Body::new(&view.shown_body()).for_reviewer();
         page.indented(markdown::trim_blank_lines(&(parts.lead + &parts.rest)));
-    } else {
-        page.body(view);
     }
 }
 
@@ -227,14 +228,20 @@ impl Report for Review {
         }
         for retired in section(page, "Retired", &entries.retired) {
             let why = why_retired(retired, str::to_owned, str::to_owned);
-            page.entry(&retired.entry).indented(&why);
+            page.entry(&retired.entry)
+                .indented(&why)
+                .body(&retired.entry);
             word_diff(page, retired.diff.as_deref().unwrap_or_default());
+            code_changes(page, &retired.entry, &retired.changes);
         }
         if !self.plan.is_empty() {
             page.heading("Plan").checklist(&self.plan);
         }
-        for view in section(page, "Deleted", &self.deleted) {
-            page.entry(view);
+        for WithChanges { entry, changes } in section(page, "Deleted", &self.deleted) {
+            page.entry(entry);
+            if !changes.is_empty() {
+                code_changes(page.body(entry), entry, changes);
+            }
         }
         for applying in section(page, "In force for the touched files", &self.applies) {
             page.entry(&applying.entry).warnings(&applying.entry);

@@ -28,6 +28,13 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
         parts.push_section("Left over from that work, and may be done", &steps);
     } else {
         parts.push_section(Section::Next.name(), &numbered_steps(handoff));
+        if let (Some(step), Some(previous)) = (&handoff.later_step, &handoff.previous) {
+            let author = clip(previous.author.as_deref().unwrap_or("someone"), 60);
+            parts.push_aside(
+                &format!("Named later by {author}, in {}", previous.id),
+                step,
+            );
+        }
         let earlier_steps = handoff.earlier_steps.join("; ");
         parts.push_aside("Earlier steps, which may be done", &earlier_steps);
     }
@@ -66,6 +73,10 @@ fn introduction(handoff: &Handoff) -> String {
     let author = clip(entry.author.as_deref().unwrap_or("someone"), 60);
     let branch = clip(handoff.branch.as_deref().unwrap_or("no branch"), 80);
     let whose = match handoff.whose {
+        // The name may have been used again, for other work.
+        Whose::ThisBranch if handoff.is_left_over => {
+            format!("The last handoff on {branch}, by {author}")
+        }
         Whose::ThisBranch => format!("This branch's handoff, by {author}"),
         Whose::Below => format!("From {branch}, which this branch builds on, by {author}"),
         Whose::Mine => format!("Your own latest handoff ({author}), from {branch}"),

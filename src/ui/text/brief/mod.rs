@@ -114,7 +114,7 @@ fn title(brief: &Brief) -> String {
 /// The most important first. A block with no items is not shown.
 fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
     let mut blocks = vec![
-        team::take_over(brief, wording),
+        team::standing_of_branch(brief, wording),
         commits_since(brief),
         uncommitted(&brief.uncommitted),
         plan::block(&brief.plan),

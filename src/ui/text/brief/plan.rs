@@ -12,9 +12,19 @@ const STATE_BYTES: usize = 200;
 
 pub fn block(plan: &PlanSummary) -> Block {
     let mut items = Vec::from_iter(plan.milestone.as_ref().map(milestone_item));
+    let is_next = |task: &NamedTask| {
+        plan.next
+            .as_ref()
+            .is_some_and(|next| next.name() == task.name)
+    };
     if let Some(next) = &plan.next {
         let title = clip(&next.title, TITLE_BYTES);
-        items.push(Item::text(&format!("Next task: {} {title}", next.name())));
+        let under_way = plan.taken.iter().find(|task| is_next(task));
+        let state = under_way.map(remark).unwrap_or_default();
+        items.push(Item::text(&format!(
+            "Next task: {} {title}{state}",
+            next.name()
+        )));
     } else if plan.open_tasks > 0 {
         items.push(Item::text(
             "No task is free: each open one is taken, or waits for another.",
@@ -24,7 +34,7 @@ pub fn block(plan: &PlanSummary) -> Block {
         let line = format!("The plan is kept in {}.", clip(place, 200));
         items.push(Item::text(&line));
     }
-    for task in &plan.taken {
+    for task in plan.taken.iter().filter(|task| !is_next(task)) {
         let label = match task.elsewhere.as_ref().map(|claim| claim.status) {
             None | Some(Status::Doing) => "Under way",
             Some(Status::Done) => "Done elsewhere",
@@ -63,7 +73,14 @@ fn remark(task: &NamedTask) -> String {
     if let Some(owner) = task.owner.as_ref().filter(|_| task.is_under_way) {
         states.push(format!("started by {owner}"));
     }
-    states.extend(task.elsewhere.as_ref().map(ToString::to_string));
+    if let Some(mut claim) = task.elsewhere.clone() {
+        // The block on other branches gives a worktree's path, which is long.
+        claim
+            .place
+            .worktree
+            .take_if(|_| claim.place.branch.is_some());
+        states.push(claim.to_string());
+    }
     if states.is_empty() {
         return String::new();
     }

@@ -12,24 +12,21 @@ use crate::ui::text::elsewhere::{self, WorkInWords};
 /// More would crowd out the project's entries.
 const MOST_QUESTIONS: usize = 10;
 
-pub fn take_over(brief: &Brief, wording: Wording) -> Block {
-    let mut items = Vec::new();
-    if let Some(visited) = &brief.visited {
-        let merged = brief
-            .handoff
-            .as_ref()
-            .is_some_and(|handoff| handoff.is_left_over);
-        let opening = if merged {
-            "Its handoff has been merged. To go there"
-        } else {
-            "To take it over"
-        };
-        items.push(Item::text(&format!(
-            "{opening}: {}.",
-            visited.take_over.worded(wording)
-        )));
-    }
-    Block::new("You are not on this branch", items)
+/// What to know before working on the branch: that one is not on it, or that it has been merged.
+pub fn standing_of_branch(brief: &Brief, wording: Wording) -> Block {
+    let Some(visited) = &brief.visited else {
+        let advice = brief
+            .is_finished
+            .then(|| Item::text("Begin new work from the default branch."));
+        return Block::new("This branch has been merged", Vec::from_iter(advice));
+    };
+    let opening = match &brief.handoff {
+        _ if brief.is_finished => "It has been merged. To go there",
+        Some(handoff) if handoff.is_left_over => "Its handoff has been merged. To go there",
+        _ => "To take it over",
+    };
+    let line = format!("{opening}: {}.", visited.take_over.worded(wording));
+    Block::new("You are not on this branch", vec![Item::text(&line)])
 }
 
 pub fn work_elsewhere(workload: &Workload, wording: Wording) -> Block {

@@ -1,5 +1,7 @@
 //! Makes what people wrote safe to stand in a forge's comment, and still easy to read.
 
+use std::ops::Range;
+
 use crate::base::text::{clip, one_line, printable};
 use crate::model::markdown::{self, Block, code_block, code_span};
 
@@ -73,7 +75,7 @@ pub fn readable(text: &str) -> String {
 fn whole_prose(text: &str) -> String {
     let line = one_line(&safe_in_logs(text));
     let mut markdown = String::new();
-    for (index, piece) in line.split('`').enumerate() {
+    for (index, piece) in cut_at_code(&line).into_iter().enumerate() {
         if index % 2 == 1 && !piece.trim().is_empty() {
             markdown += &code_span(piece);
         } else {
@@ -91,16 +93,46 @@ fn whole_prose(text: &str) -> String {
     markdown.trim().to_owned()
 }
 
+/// Words and code by turns. A run of backticks that no run of its length closes is among the words.
+fn cut_at_code(line: &str) -> Vec<&str> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (at, _) in line.match_indices('`') {
+        match runs.last_mut() {
+            Some(run) if run.end == at => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    let (mut pieces, mut taken) = (Vec::new(), 0);
+    for (index, open) in runs.iter().enumerate() {
+        if open.start >= taken
+            && let Some(close) = runs[index + 1..].iter().find(|run| run.len() == open.len())
+        {
+            pieces.extend([&line[taken..open.start], &line[open.end..close.start]]);
+            taken = close.end;
+        }
+    }
+    pieces.push(&line[taken..]);
+    pieces
+}
+
 fn escaped_word(word: &str) -> String {
     // A forge links these whatever is escaped, but never inside code.
     let is_reference = word.contains(['@', '#'])
         || word.contains("://")
         || word.contains("www.")
+        || word
+            .to_ascii_lowercase()
+            .trim_start_matches('(')
+            .starts_with("gh-")
         || word.starts_with(['!', '%', '~', '/']);
     if is_reference {
         return code_span(word);
     }
     let mut escaped = String::new();
+    // On a line of their own, dashes would be a rule.
+    if word.starts_with("---") {
+        escaped.push('\\');
+    }
     for c in word.chars() {
         if "\\`*_[]<>|~&!$:".contains(c) {
             escaped.push('\\');
@@ -129,6 +161,13 @@ mod tests {
             readable(text),
             "Why\\: it is slow \\<\\!-- `@x` --\\>\n\n**Rejected**\n\n- `a<b`\n- ~~Q1. How?~~ So\n\n```\n<i>\n```"
         );
+    }
+
+    #[test]
+    fn stars_and_backticks_that_are_no_markup_stay() {
+        assert_eq!(readable("x**2 + y**2"), r"x\*\*2 + y\*\*2");
+        assert_eq!(readable("``a`b`` or ` GH-12"), r"``a`b`` or \` `GH-12`");
+        assert_eq!(readable("---"), r"\---");
     }
 
     #[test]

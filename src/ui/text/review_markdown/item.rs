@@ -79,7 +79,11 @@ impl Item {
 
     pub fn with_text(view: &View) -> Item {
         let mut item = Item::new(named(view));
-        if view.kind == Kind::Handoff && view.body.is_some() {
+        if view.kind == Kind::Handoff && !view.status.in_force() {
+            item.line += &format!(" is {}.", view.status.name());
+            item.details
+                .push(Detail::FoldedText("Text", view.shown_body()));
+        } else if view.kind == Kind::Handoff && view.body.is_some() {
             let parts = Body::new(&view.shown_body()).for_reviewer();
             item.details.push(Detail::Text(parts.lead));
             item.details
@@ -180,7 +184,14 @@ impl Item {
             _ => format!("{name}: {why}"),
         };
         let diff = retired.diff.as_deref().unwrap_or_default();
-        Item::new(line).with_code("Its text changed too", "text", diff)
+        let mut item = Item::new(line);
+        item.details.push(Detail::Text(retired.entry.shown_body()));
+        item.with_code("Its text changed too", "text", diff)
+            .with_diffs(&retired.changes)
+    }
+
+    pub fn deleted(WithChanges { entry, changes }: &WithChanges) -> Item {
+        Item::with_text(entry).with_diffs(changes)
     }
 
     pub fn applying(WithChanges { entry, changes }: &WithChanges) -> Item {

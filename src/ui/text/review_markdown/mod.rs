@@ -74,7 +74,7 @@ fn sections(review: &Review) -> Vec<Section> {
         .plan
         .iter()
         .map(|task| Item::new(checkbox(task, escaped)));
-    let deleted = review.deleted.iter().map(Item::with_text);
+    let deleted = review.deleted.iter().map(Item::deleted);
     let confirmed = review.confirmed.iter().map(Item::confirmed);
     let mut applies = Section::new(
         "In force for the touched files",
