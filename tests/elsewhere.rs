@@ -147,6 +147,31 @@ fn another_worktree_counts_before_it_commits() {
 }
 
 #[test]
+fn many_branches_read_the_same_from_a_warm_a_damaged_and_an_outdated_cache() {
+    let (me, colleague) = with_colleague();
+    for n in 0..25 {
+        let tip = me.git(&[
+            "commit-tree",
+            "-p",
+            "origin/refunds",
+            "-m",
+            &format!("Try {n}"),
+            "origin/refunds^{tree}",
+        ]);
+        me.git(&["branch", &format!("try-{n}"), tip.trim()]);
+    }
+    let cold = me.memory(&["brief"]);
+    cold.has("Next: Cap refunds").has("18 other branches");
+    assert_eq!(me.memory(&["brief"]), cold);
+    me.write(".git/memory-cache/branches.db", "damaged");
+    assert_eq!(me.memory(&["brief"]), cold);
+    colleague.memory(&["handoff", "--next", "Ship refunds", "--commit"]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    me.memory(&["brief"]).has("Next: Ship refunds");
+}
+
+#[test]
 fn an_idle_branch_is_only_counted() {
     let (me, _) = with_colleague();
     me.wait_days(60);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::refs::Target;
+use super::refs::{BranchRefs, Target};
 use super::{Oid, Repo};
 
 #[derive(Clone, Debug)]
@@ -50,9 +50,14 @@ impl Repo {
     /// All local and remote-tracking branches. Like `git branch`, it passes over one whose own file
     /// is damaged.
     pub fn branches(&self) -> Result<Vec<Branch>> {
+        Ok(self.branches_of(self.branch_refs()?))
+    }
+
+    /// As `branches`, for refs that have been read already.
+    pub fn branches_of(&self, refs: BranchRefs) -> Vec<Branch> {
         let remotes = self.remotes();
         let mut branches = Vec::new();
-        for (full_name, tip) in self.branch_refs()? {
+        for (full_name, tip) in refs {
             let (name, shown) = match full_name.strip_prefix("refs/remotes/") {
                 Some(shown) => (without_remote(shown, &remotes), shown),
                 None => {
@@ -63,7 +68,7 @@ impl Repo {
             let (name, shown) = (name.to_owned(), shown.to_owned());
             branches.push(Branch { name, shown, tip });
         }
-        Ok(branches)
+        branches
     }
 
     /// The commits of `HEAD` and of all branches.

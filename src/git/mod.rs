@@ -39,6 +39,7 @@ pub use ignore::Ignored;
 pub use oid::Oid;
 pub use other_repo::OtherRepo;
 pub use path_walk::{PathWalk, Step};
+pub use refs::BranchRefs;
 pub use tree::{File, FileKind};
 pub use worktree::Worktree;
 

@@ -43,6 +43,37 @@ pub(super) enum Target {
 /// Every local and remote-tracking branch, by full name.
 type Table = BTreeMap<String, Target>;
 
+/// The full name and the commit of each local and remote-tracking branch.
+pub type BranchRefs = Vec<(String, Oid)>;
+
+/// The files of the branches. Unlike a `Repo`, this can go to another thread.
+pub struct BranchFiles(gix::RefStore);
+
+impl BranchFiles {
+    /// `None` if any is damaged. Git passes over what it can then, and names what it cannot.
+    pub fn read(&self) -> Option<BranchRefs> {
+        let read = self.read_all();
+        read.inspect_err(|error| log::debug!("asking git for the branches: {error}"))
+            .ok()
+    }
+
+    fn read_all(&self) -> Result<BranchRefs> {
+        let files = self.0.iter()?;
+        let mut refs = Vec::new();
+        for prefix in ["refs/heads/", "refs/remotes/"] {
+            for reference in files.prefixed(prefix.try_into()?)? {
+                let reference = reference?;
+                if let gix::refs::Target::Object(tip) = reference.target
+                    && !tip.is_null()
+                {
+                    refs.push((reference.name.as_bstr().to_string(), Oid(tip)));
+                }
+            }
+        }
+        Ok(refs)
+    }
+}
+
 impl Repo {
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Oid> {
@@ -181,14 +212,10 @@ impl Repo {
         Ok(commits)
     }
 
-    /// The full name and the commit of each local and remote-tracking branch, as they are now.
-    pub(super) fn branch_refs(&self) -> Result<Vec<(String, Oid)>> {
-        if !self.uses_reftable() {
-            match self.read_branch_files() {
-                Ok(refs) => return Ok(refs),
-                // Git passes over what it can, and names what it cannot.
-                Err(error) => log::debug!("asking git for the branches: {error}"),
-            }
+    /// As they are now.
+    pub(super) fn branch_refs(&self) -> Result<BranchRefs> {
+        if let Some(refs) = self.branch_files().and_then(|files| files.read()) {
+            return Ok(refs);
         }
         let mut refs = Vec::new();
         for (name, target) in self.list_branches()? {
@@ -199,20 +226,9 @@ impl Repo {
         Ok(refs)
     }
 
-    fn read_branch_files(&self) -> Result<Vec<(String, Oid)>> {
-        let files = self.inner.refs.iter()?;
-        let mut refs = Vec::new();
-        for prefix in ["refs/heads/", "refs/remotes/"] {
-            for reference in files.prefixed(prefix.try_into()?)? {
-                let reference = reference?;
-                if let gix::refs::Target::Object(tip) = reference.target
-                    && !tip.is_null()
-                {
-                    refs.push((reference.name.as_bstr().to_string(), Oid(tip)));
-                }
-            }
-        }
-        Ok(refs)
+    /// `None` if the refs are not kept in files.
+    pub fn branch_files(&self) -> Option<BranchFiles> {
+        (!self.uses_reftable()).then(|| BranchFiles(self.inner.refs.clone()))
     }
 
     fn list_branches(&self) -> Result<Table> {

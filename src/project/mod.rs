@@ -22,7 +22,7 @@ mod view;
 mod warnings;
 mod write;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -67,6 +67,7 @@ pub struct Project {
     config: OnceCell<Config>,
     fork_point: OnceCell<Option<Oid>>,
     elsewhere: OnceCell<elsewhere::Elsewhere>,
+    read_ahead: Cell<Option<elsewhere::ReadAhead>>,
     problems: RefCell<Vec<Problem>>,
     /// The stores that a transaction is writing.
     locked: RefCell<BTreeSet<Scope>>,
@@ -120,6 +121,7 @@ impl Project {
             config: OnceCell::new(),
             fork_point: OnceCell::new(),
             elsewhere: OnceCell::new(),
+            read_ahead: Cell::default(),
             problems: RefCell::default(),
             locked: RefCell::default(),
         }

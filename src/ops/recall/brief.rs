@@ -178,6 +178,7 @@ impl Topic {
 /// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
 pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
     project.tracker().expect_uncommitted();
+    project.expect_elsewhere();
     gather(
         project,
         handoffs::choose(project)?,
@@ -228,15 +229,18 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
     };
     let more_since = since.len().saturating_sub(LISTED_SINCE);
     since.truncate(LISTED_SINCE);
+    // Git has been working on this meanwhile.
+    let uncommitted = project.uncommitted()?;
+    let in_flight = project.in_flight(&uncommitted)?;
+    let groups = entry_groups(project, &in_flight, scale)?;
+    let last_commits = last_commits(project, &since)?;
+    // The rest needs the other branches, which a thread has been reading.
     let (handoff, other_handoffs) = match chosen {
         Some(chosen) => (Some(read_handoff(project, &chosen)?), chosen.others),
         None => (None, Vec::new()),
     };
     let (questions, answers) = other_questions(project, handoff.as_ref())?;
     let plan = summarize_plan(project, worker, scale)?;
-    // Git has been working on this meanwhile.
-    let uncommitted = project.uncommitted()?;
-    let in_flight = project.in_flight(&uncommitted)?;
 
     let root = project.repo.root();
     let folder_name = root.file_name().unwrap_or_default();
@@ -250,14 +254,14 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
         handoff,
         questions,
         answers,
-        elsewhere: project.workload(|| Ok(in_flight.clone()), Some(LISTED_BRANCHES * scale))?,
+        elsewhere: project.workload(|| Ok(in_flight), Some(LISTED_BRANCHES * scale))?,
         since: since.iter().map(|work| view_work(project, work)).collect(),
         more_since,
         plan,
-        groups: entry_groups(project, &in_flight, scale)?,
+        groups,
         uncommitted,
         other_handoffs,
-        last_commits: last_commits(project, &since)?,
+        last_commits,
         stack: stack(root),
         instruction_files,
         identity: identity(project),

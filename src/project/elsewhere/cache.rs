@@ -1,6 +1,7 @@
 //! Keeps what was read of each branch. A tip never changes, so only a new tip is read. When the
 //! default branch moves, only its new commits are searched for the work that has landed.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -24,22 +25,50 @@ const SCHEMA: &str = "
 /// With more tips than this that no branch has, they are all thrown out.
 const MOST_UNUSED: usize = 100;
 
+/// The cache's file. It can go to another thread.
+pub struct Shelf {
+    cache: Cache,
+    /// Its rows, if they were read ahead and have not been used yet.
+    rows: Cell<Option<Vec<Row>>>,
+}
+
+struct Row {
+    tip: Oid,
+    compared_with: Oid,
+    reading: Reading,
+}
+
 pub struct Summaries {
     repo: Rc<Repo>,
-    cache: Cache,
+    shelf: Shelf,
     /// The tip of the default branch.
     default: Oid,
 }
 
 type Readings = HashMap<Oid, Reading>;
 
-impl Summaries {
+impl Shelf {
     /// All worktrees see the same branches, so they share one file.
-    pub fn open(project: &Project, default: Oid) -> Summaries {
+    pub fn of(project: &Project) -> Shelf {
         let folders = Folders::of(project.repo.common_dir(), &project.settings);
-        Summaries {
-            repo: Rc::clone(&project.repo),
+        Shelf {
             cache: Cache::new(&folders, "branches", SCHEMA.to_owned()),
+            rows: Cell::new(None),
+        }
+    }
+
+    /// A failure is met again when the rows are needed.
+    pub fn read_ahead(&mut self) {
+        self.rows.set(self.cache.with(|db| Ok(all_rows(db)?)).ok());
+    }
+}
+
+impl Summaries {
+    pub fn new(project: &Project, shelf: Shelf, default: Oid) -> Summaries {
+        let repo = Rc::clone(&project.repo);
+        Summaries {
+            repo,
+            shelf,
             default,
         }
     }
@@ -49,7 +78,7 @@ impl Summaries {
         if tips.is_empty() {
             return Ok(Readings::new());
         }
-        self.cache.with(|db| {
+        self.shelf.cache.with(|db| {
             let (mut by_default, unused) = self.stored(db, tips)?;
             let mut readings = by_default.remove(&self.default).unwrap_or_default();
             let mut changed = Readings::new();
@@ -74,7 +103,7 @@ impl Summaries {
     pub fn changing(&self, paths: &[String]) -> Result<HashMap<Oid, Vec<String>>> {
         let sql = "SELECT tip, path FROM files WHERE path IN (SELECT value FROM json_each(?))";
         let paths = serde_json::to_string(paths)?;
-        self.cache.with(|db| {
+        self.shelf.cache.with(|db| {
             let mut by_tip: HashMap<Oid, Vec<String>> = HashMap::new();
             for (tip, path) in db.rows(sql, [&paths], |row| Ok((id_in(row, 0)?, row.get(1)?)))? {
                 by_tip.entry(tip).or_default().push(path);
@@ -86,7 +115,7 @@ impl Summaries {
     /// What the default branch's tasks and handoffs have come to say since one of its commits.
     pub fn merged_since(&self, fork: Oid) -> Result<Notes> {
         let key = [fork, self.default].map(|id| id.to_string());
-        self.cache.with(|db| {
+        self.shelf.cache.with(|db| {
             let sql = "SELECT notes FROM merged WHERE fork = ? AND tip = ?";
             if let Some(notes) = db.rows(sql, key.clone(), |row| json_in(row, 0))?.pop() {
                 return Ok(notes);
@@ -108,21 +137,23 @@ impl Summaries {
     fn stored(&self, db: &Db, tips: &HashSet<Oid>) -> Result<(BTreeMap<Oid, Readings>, Vec<Oid>)> {
         let mut by_default: BTreeMap<Oid, Readings> = BTreeMap::new();
         let mut unused = Vec::new();
-        let mut statement = db.prepare_cached("SELECT tip, compared_with, reading FROM tips")?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            let tip = id_in(row, 0)?;
+        let rows = self.shelf.rows.take().map_or_else(|| all_rows(db), Ok)?;
+        for Row {
+            tip,
+            compared_with,
+            reading,
+        } in rows
+        {
             if !tips.contains(&tip) {
                 unused.push(tip);
                 continue;
             }
-            let reading: Reading = json_in(row, 2)?;
             let lacking = reading
                 .unmerged(None)
                 .and_then(|summary| summary.notes.lacking);
             if !lacking.is_some_and(|id| self.repo.has(id)) {
                 by_default
-                    .entry(id_in(row, 1)?)
+                    .entry(compared_with)
                     .or_default()
                     .insert(tip, reading);
             }
@@ -224,6 +255,16 @@ impl Summaries {
         }
         Ok(transaction.commit()?)
     }
+}
+
+fn all_rows(db: &Db) -> rusqlite::Result<Vec<Row>> {
+    db.rows("SELECT tip, compared_with, reading FROM tips", [], |row| {
+        Ok(Row {
+            tip: id_in(row, 0)?,
+            compared_with: id_in(row, 1)?,
+            reading: json_in(row, 2)?,
+        })
+    })
 }
 
 /// What a clone lacks can be fetched.

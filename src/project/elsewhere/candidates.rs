@@ -34,8 +34,7 @@ impl Candidate {
 /// Worktrees come first, and then the local branches. A worktree stands for the branch that it has
 /// checked out. Its files are compared with the commit that git listed with it, so a commit made
 /// meanwhile hides nothing.
-pub fn all(project: &Project) -> Result<Vec<Candidate>> {
-    let mut branches = project.repo.branches()?;
+pub fn all(project: &Project, mut branches: Vec<Branch>) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for Worktree { root, head, branch } in project.repo.other_checkouts()? {
         // Git goes on listing a worktree that was deleted.

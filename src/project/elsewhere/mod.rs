@@ -7,6 +7,7 @@
 //! each tip, so that hundreds of branches cost little more than listing them. `worktrees` adds what
 //! is not committed yet, and `stacked` takes out what one branch only inherited from another.
 
+mod ahead;
 mod cache;
 mod candidates;
 mod landed;
@@ -26,11 +27,12 @@ use super::Project;
 use crate::git::Oid;
 use crate::model::secret;
 use crate::model::task::Place;
-use cache::Summaries;
+use cache::{Shelf, Summaries};
 use candidates::{Candidate, Comparison};
 use notes::{HandoffNote, Notes};
 use summary::{Commits, Reading};
 
+pub use ahead::ReadAhead;
 pub use view::{WorkView, Workload};
 
 #[derive(Default)]
@@ -74,7 +76,8 @@ impl Project {
         let (Some(head), Some(default)) = (self.head(), self.repo.default_branch()?) else {
             return Ok(false);
         };
-        let readings = Summaries::open(self, default.tip).of(&HashSet::from([head]))?;
+        let readings =
+            Summaries::new(self, Shelf::of(self), default.tip).of(&HashSet::from([head]))?;
         Ok(match readings.get(&head) {
             Some(Reading::Merged) => true,
             Some(reading @ Reading::Unmerged(_)) => {
@@ -108,12 +111,14 @@ impl Elsewhere {
         // With no default branch, the others are compared with this one.
         let default = repo.default_branch()?;
         let default_tip = default.map_or(head, |branch| branch.tip);
-        let mut candidates = candidates::all(project)?;
+        let (refs, shelf) = project.take_read_ahead();
+        let branches = refs.map_or_else(|| repo.branches(), |refs| Ok(repo.branches_of(refs)))?;
+        let mut candidates = candidates::all(project, branches)?;
         let here = repo.graph(&[head], default_tip)?;
         let is_known = |tip: Oid| tip == default_tip || here.contains_key(&tip);
         candidates.retain(|candidate| candidate.root.is_some() || !is_known(candidate.tip));
 
-        let summaries = Summaries::open(project, default_tip);
+        let summaries = Summaries::new(project, shelf, default_tip);
         let tips = candidates.iter().map(|candidate| candidate.tip);
         let mut readings = summaries.of(&HashSet::from_iter(tips.filter(|&tip| !is_known(tip))))?;
         let comparison = Comparison {
