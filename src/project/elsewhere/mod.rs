@@ -71,6 +71,12 @@ impl Project {
         })
     }
 
+    /// To free what was read of hundreds of branches takes a tenth of a brief's time, and the
+    /// process is about to end.
+    pub fn close_before_exit(mut self) {
+        std::mem::forget(self.elsewhere.take().map(|elsewhere| elsewhere.works));
+    }
+
     /// Whether all of this branch's own work has reached the default branch, in whatever form.
     pub fn has_landed(&self) -> Result<bool> {
         let (Some(head), Some(default)) = (self.head(), self.repo.default_branch()?) else {

@@ -128,6 +128,7 @@ impl Command {
                 ui.follow(&project.repo);
                 let result = command.run(&project, ui);
                 ui.mention(&project.problems());
+                project.close_before_exit();
                 result
             }
             Self::Brain(command) => command.run(ui),

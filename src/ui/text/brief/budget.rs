@@ -13,6 +13,11 @@ use crate::model::markdown;
 use crate::project::View;
 use crate::ui::text::Wording;
 
+/// A list of what is left out is summed up if it takes more than the budget divided by this.
+const ENDING_SHARE: usize = 6;
+/// More than the last lines take then.
+const SUMMED_UP_BYTES: usize = 80;
+
 pub struct Block {
     heading: String,
     items: Vec<Item>,
@@ -229,12 +234,19 @@ impl Choice<'_> {
                 cost += bytes_of(&block.heading_lines());
             }
             self.shown[index] += 1;
-            if self.used + cost + bytes_of(&self.ending()) > self.budget {
+            if !self.has_room_for(cost) {
                 self.shown[index] -= 1;
                 return;
             }
             self.used += cost;
         }
+    }
+
+    fn has_room_for(&self, cost: usize) -> bool {
+        let room = self.budget.saturating_sub(self.used + cost);
+        // The ending is slow to word, and is never longer than this.
+        let longest_ending = self.budget / ENDING_SHARE + SUMMED_UP_BYTES;
+        room >= longest_ending || self.used + cost + bytes_of(&self.ending()) <= self.budget
     }
 
     fn omitted(&self) -> Vec<Omitted> {
@@ -255,7 +267,7 @@ impl Choice<'_> {
         omitted
     }
 
-    /// The lines that say what is left out. A list of more than a sixth of the budget is summed up.
+    /// The lines that say what is left out.
     fn ending(&self) -> Vec<Line> {
         let omitted = self.omitted();
         if omitted.is_empty() {
@@ -267,7 +279,7 @@ impl Choice<'_> {
             clauses.push(format!("{} ({command})", count(left.count, left.what)));
         }
         let mut listed = clauses.join(", ");
-        if listed.len() > self.budget / 6 {
+        if listed.len() > self.budget / ENDING_SHARE {
             let total = omitted.iter().map(|left| left.count).sum();
             listed = format!("{}; raise --budget", count(total, "item"));
         }
