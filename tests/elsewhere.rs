@@ -333,3 +333,18 @@ fn a_stacked_branch_is_not_credited_with_the_work_below_it() {
     me.land("refunds", Merge::Squash);
     assert_it_has_only_its_own();
 }
+
+#[test]
+fn a_step_is_not_lost_when_two_people_hand_off_one_branch_before_they_pull() {
+    let (me, colleague) = with_colleague();
+    me.git(&["switch", "-q", "refunds"]);
+    me.memory(&["handoff", "--next", "Log refunds", "--commit"]);
+    me.push();
+    colleague.memory(&["handoff", "--next", "Ship refunds", "--commit"]);
+    colleague.git(&["pull", "-q", "--rebase", "origin", "refunds"]);
+    colleague
+        .memory(&["brief"])
+        .has("1. Log refunds")
+        .has("Named later by colleague")
+        .has("Ship refunds");
+}

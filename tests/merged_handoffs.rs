@@ -98,18 +98,21 @@ fn a_merged_branch_says_so_and_owes_no_handoff() {
 
 #[test]
 fn commits_that_the_merge_left_out_are_not_called_merged() {
-    let repo = Repo::with_remote();
-    repo.branch_off("refunds");
-    repo.work(&["Add refunds"]);
-    hand_off_and_push(&repo);
-    repo.work(&["Cap refunds"]);
-    repo.memory(&["handoff", "--commit"]);
-    repo.land("refunds", Merge::Squash);
-    repo.git(&["fetch", "-q"]);
-    repo.memory(&["brief"])
-        .has("Only an earlier state of this work is merged")
-        .has("1 of 2 commits pushed")
-        .lacks("has been merged");
+    for how in Merge::ALL {
+        // Both commits of the handoff then have one key, as in a script.
+        let repo = Repo::with_remote().with_env("GIT_AUTHOR_DATE", "2026-01-05T10:00:00Z");
+        repo.branch_off("refunds");
+        repo.work(&["Add refunds"]);
+        hand_off_and_push(&repo);
+        repo.work(&["Cap refunds"]);
+        repo.memory(&["handoff", "--commit"]);
+        repo.land("refunds", how);
+        repo.git(&["fetch", "-q"]);
+        repo.memory(&["brief"])
+            .has("Only an earlier state of this work is merged")
+            .has("1 of 2 commits pushed")
+            .lacks("has been merged");
+    }
 }
 
 /// `high` grew from `low`, which then went on and was squashed. `high` is merging `main`.

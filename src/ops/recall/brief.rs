@@ -285,15 +285,8 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         records.push(Record { section, lines });
     }
     let previous = previous_handoff(project, stored)?;
-    let later = previous
-        .iter()
-        .filter(|row| row.dated > stored.entry.dated());
-    let mut later_steps = project
-        .load_all(later)
-        .into_iter()
-        .flat_map(|it| Body::new(&it.entry.body).next_steps());
     Ok(Handoff {
-        later_step: later_steps.next(),
+        later_step: later_step(project, stored, previous.as_ref())?,
         entry: project.view(stored),
         whose: chosen.whose,
         is_left_over: handoffs::is_left_over(project, stored)?,
@@ -306,6 +299,28 @@ fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         records,
         previous,
     })
+}
+
+/// Two people on one branch can each hand off before they pull, and one handoff then retires the
+/// other unseen.
+fn later_step(
+    project: &Project,
+    handoff: &Stored,
+    previous: Option<&Row>,
+) -> Result<Option<String>> {
+    let is_later =
+        |row: &&Row| row.dated >= handoff.entry.created && row.author != handoff.entry.author;
+    let Some(previous) = previous.filter(is_later).and_then(|row| project.load(row)) else {
+        return Ok(None);
+    };
+    if handoffs::is_merged(project, &previous)? {
+        return Ok(None);
+    }
+    let first = Body::new(&previous.entry.body)
+        .next_steps()
+        .into_iter()
+        .next();
+    Ok(first.filter(|step| !handoff.entry.body.contains(step)))
 }
 
 /// The open questions that the handoff does not show, and the answers that are news to the user.

@@ -4,7 +4,7 @@
 //! squash differs from the branch as this clone last saw it, the branch's handoff still arrives with
 //! it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -24,7 +24,7 @@ pub struct Arrivals<'a> {
     /// Newest first.
     commits: Vec<Commit>,
     by_id: HashMap<Oid, usize>,
-    by_key: HashMap<String, Vec<usize>>,
+    keys: HashSet<String>,
     /// By `paths_digest`.
     by_paths: HashMap<u64, Vec<usize>>,
     /// What they did to each file of the store.
@@ -37,7 +37,7 @@ impl<'a> Arrivals<'a> {
             repo,
             commits: Vec::new(),
             by_id: HashMap::new(),
-            by_key: HashMap::new(),
+            keys: HashSet::new(),
             by_paths: HashMap::new(),
             in_store: HashMap::new(),
         };
@@ -48,11 +48,7 @@ impl<'a> Arrivals<'a> {
                 continue;
             }
             let changes = repo.changes(commit)?;
-            arrivals
-                .by_key
-                .entry(commit_key(commit))
-                .or_default()
-                .push(position);
+            arrivals.keys.insert(commit_key(commit));
             arrivals
                 .by_paths
                 .entry(paths_digest(&changes))
@@ -105,20 +101,16 @@ impl<'a> Arrivals<'a> {
 
     /// Notes the commits that have landed, and tells whether that is all of them.
     fn is_rebased(&self, tip: Oid, own: &mut Commits) -> Result<bool> {
-        if !own.keys.iter().any(|key| self.by_key.contains_key(key)) {
+        if !own.keys.iter().any(|key| self.keys.contains(key)) {
             return Ok(false);
         }
-        for commit in self.own_commits(tip, own)? {
-            let key = commit_key(&commit);
-            // A commit that was amended after it was copied keeps its key.
-            let mut copies = self.listed(self.by_key.get(&key));
-            if copies.any(|copy| copy.committed >= commit.committed)
-                || self.has_edits(&self.repo.changes(&commit)?)?
-            {
-                own.landed.push(key);
+        // A key is not enough, since a commit keeps it when it is amended.
+        for (position, commit) in self.own_commits(tip, own)?.iter().enumerate() {
+            if self.has_edits(&self.repo.changes(commit)?)? {
+                own.landed.insert(position);
             }
         }
-        Ok(own.keys.iter().all(|key| own.landed.contains(key)))
+        Ok(own.landed.len() == own.keys.len())
     }
 
     fn is_squashed(&self, tip: Oid, own: &Commits) -> Result<bool> {
@@ -131,10 +123,7 @@ impl<'a> Arrivals<'a> {
     /// Whether the commit that brought a branch's handoff left the branch's last commits out.
     fn is_of_earlier_state(&self, arrival: &Commit, tip: Oid, own: &Commits) -> Result<bool> {
         if own.keys.contains(&commit_key(arrival)) {
-            return Ok(own
-                .keys
-                .first()
-                .is_some_and(|last| !own.landed.contains(last)));
+            return Ok(!own.landed.contains(&0));
         }
         let squash = self.repo.changes(arrival)?;
         for commit in self.own_commits(tip, own)? {
@@ -174,7 +163,8 @@ impl<'a> Arrivals<'a> {
     }
 
     fn has_edits(&self, own: &[Change]) -> Result<bool> {
-        for commit in self.listed(self.by_paths.get(&paths_digest(own))) {
+        for &position in self.by_paths.get(&paths_digest(own)).into_iter().flatten() {
+            let commit = &self.commits[position];
             if self.are_same_edits(own, &self.repo.changes(commit)?) {
                 return Ok(true);
             }
@@ -189,13 +179,6 @@ impl<'a> Arrivals<'a> {
                     .is_some_and(|key| Some(key) == edit_key(self.repo, other))
         };
         paths_digest(own) == paths_digest(other) && own.iter().zip(other).all(is_same)
-    }
-
-    fn listed<'s>(&'s self, positions: Option<&'s Vec<usize>>) -> impl Iterator<Item = &'s Commit> {
-        positions
-            .into_iter()
-            .flatten()
-            .map(|&position| &self.commits[position])
     }
 
     fn work_up_to(&self, commit: Oid, own: &Commits) -> Result<Vec<Change>> {

@@ -77,20 +77,15 @@ impl Project {
         std::mem::forget(self.elsewhere.take().map(|elsewhere| elsewhere.works));
     }
 
-    /// Whether all of this branch's own work has reached the default branch, in whatever form.
+    /// Whether all of this branch's own work has reached the default branch. Someone may delete it
+    /// on this word, so the arrival of its handoff is not enough.
     pub fn has_landed(&self) -> Result<bool> {
         let (Some(head), Some(default)) = (self.head(), self.repo.default_branch()?) else {
             return Ok(false);
         };
         let readings =
             Summaries::new(self, Shelf::of(self), default.tip).of(&HashSet::from([head]))?;
-        Ok(match readings.get(&head) {
-            Some(Reading::Merged) => true,
-            Some(reading @ Reading::Unmerged(_)) => {
-                reading.unmerged(self.branch().as_deref()).is_none()
-            }
-            _ => false,
-        })
+        Ok(matches!(readings.get(&head), Some(Reading::Merged)))
     }
 }
 

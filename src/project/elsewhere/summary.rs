@@ -1,6 +1,6 @@
 //! What a branch has that the default branch lacks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -48,8 +48,8 @@ pub struct Commits {
     pub after_handoff: usize,
     /// The keys of the newest ones that are no merges, newest first.
     pub keys: Vec<String>,
-    /// Those of the keys whose commits were copied to the default branch.
-    pub landed: Vec<String>,
+    /// The positions of those that were copied to the default branch.
+    pub landed: BTreeSet<usize>,
     /// The newest commit of the default branch that it has.
     pub base: Oid,
     /// Those of its commits whose parents are all on the default branch.
@@ -138,7 +138,7 @@ pub fn read(
         after_handoff: code.iter().filter(is_later).count(),
         has_other_authors: work.iter().any(|commit| commit.author != last.author),
         keys: work.iter().copied().map(commit_key).collect(),
-        landed: Vec::new(),
+        landed: BTreeSet::new(),
         base,
         roots: shape.roots,
         paths: paths_digest(&changes),

@@ -199,7 +199,9 @@ impl Work {
             tasks: tasks.collect(),
             overlap: overlap.into_iter().collect(),
             incomplete: self.notes.lacking.is_some(),
-            is_this_branch: own.is_some() && self.source.name.as_deref() == own,
+            is_this_branch: self.shares_commits
+                && own.is_some()
+                && self.source.name.as_deref() == own,
         }
     }
 }

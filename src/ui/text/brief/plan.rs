@@ -70,7 +70,15 @@ fn named(task: &NamedTask) -> String {
 /// Who has a task and where, in brackets.
 fn remark(task: &NamedTask) -> String {
     let mut states = Vec::new();
-    if let Some(owner) = task.owner.as_ref().filter(|_| task.is_under_way) {
+    let has_ended = task
+        .elsewhere
+        .as_ref()
+        .is_some_and(|claim| !claim.status.in_force());
+    if let Some(owner) = task
+        .owner
+        .as_ref()
+        .filter(|_| task.is_under_way && !has_ended)
+    {
         states.push(format!("started by {owner}"));
     }
     if let Some(mut claim) = task.elsewhere.clone() {
