@@ -6,14 +6,14 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::plan_summary::{PlanSummary, summarize_plan};
+use super::resumed::{Answered, Handoff, other_questions, read_handoff};
 use crate::base::remedy::Remedy;
 use crate::git::Commit;
 use crate::index::{Filter, Query, Row, snippet};
-use crate::model::handoff::{Body, Section};
 use crate::model::task::Place;
-use crate::model::{EntryId, Kind, Relation, secret};
+use crate::model::{EntryId, Kind, secret};
 use crate::project::elsewhere::Workload;
-use crate::project::handoffs::questions::{Asked, Questions};
+use crate::project::handoffs::questions::Asked;
 use crate::project::handoffs::{self, Chosen, Whose, Work};
 use crate::project::{CommitView, Project, View, brain, stack};
 use crate::store::{Scope, Stored};
@@ -26,14 +26,6 @@ const NEWEST_CANDIDATES: usize = 20;
 const OPENING_BYTES: usize = 140;
 const PINNED_OPENING_BYTES: usize = 300;
 const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
-/// The sections of a handoff that say what was done, in the order in which they matter.
-const RECORD_SECTIONS: [Section; 5] = [
-    Section::Implemented,
-    Section::Tested,
-    Section::Published,
-    Section::Pending,
-    Section::Decisions,
-];
 
 pub struct Brief {
     /// The name of the work tree's folder.
@@ -71,41 +63,6 @@ pub struct Brief {
 pub struct Visited {
     pub place: Place,
     pub take_over: Remedy,
-}
-
-pub struct Answered {
-    pub question: String,
-    pub answer: String,
-}
-
-/// The handoff to resume from. Its texts are whole, and as people typed them.
-pub struct Handoff {
-    pub entry: View,
-    pub whose: Whose,
-    /// Its branch has been merged, so its steps may well be done.
-    pub is_left_over: bool,
-    pub branch: Option<String>,
-    pub summary: String,
-    pub earlier_summaries: String,
-    pub next_steps: Vec<String>,
-    pub earlier_steps: Vec<String>,
-    pub questions: Vec<OpenQuestion>,
-    pub records: Vec<Record>,
-    /// The handoff that this one follows.
-    pub previous: Option<Row>,
-    /// The next step of that one, if its writer brought it up to date after this one was written.
-    pub later_step: Option<String>,
-}
-
-pub struct OpenQuestion {
-    pub number: Option<usize>,
-    pub text: String,
-}
-
-/// A section of a handoff that says what was done.
-pub struct Record {
-    pub section: Section,
-    pub lines: Vec<String>,
 }
 
 /// Why a group of entries is in the brief.
@@ -266,93 +223,6 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
         instruction_files,
         identity: identity(project),
     })
-}
-
-fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
-    let stored = &chosen.handoff;
-    let body = handoffs::refreshed(project, stored)?;
-    let summary = body.summary();
-    let mut questions = Vec::new();
-    for question in body.open_questions() {
-        questions.push(OpenQuestion {
-            number: question.number,
-            text: question.text,
-        });
-    }
-    let mut records = Vec::new();
-    for section in RECORD_SECTIONS {
-        let lines = body.lines(section);
-        records.push(Record { section, lines });
-    }
-    let previous = previous_handoff(project, stored)?;
-    Ok(Handoff {
-        later_step: later_step(project, stored, previous.as_ref())?,
-        entry: project.view(stored),
-        whose: chosen.whose,
-        is_left_over: handoffs::is_left_over(project, stored)?,
-        branch: stored.entry.branch().map(str::to_owned),
-        summary: summary.latest,
-        earlier_summaries: summary.earlier,
-        next_steps: body.next_steps(),
-        earlier_steps: body.earlier_steps(),
-        questions,
-        records,
-        previous,
-    })
-}
-
-/// Two people on one branch can each hand off before they pull, and one handoff then retires the
-/// other unseen.
-fn later_step(
-    project: &Project,
-    handoff: &Stored,
-    previous: Option<&Row>,
-) -> Result<Option<String>> {
-    let is_later =
-        |row: &&Row| row.dated >= handoff.entry.created && row.author != handoff.entry.author;
-    let Some(previous) = previous.filter(is_later).and_then(|row| project.load(row)) else {
-        return Ok(None);
-    };
-    if handoffs::is_merged(project, &previous)? {
-        return Ok(None);
-    }
-    let first = Body::new(&previous.entry.body)
-        .next_steps()
-        .into_iter()
-        .next();
-    Ok(first.filter(|step| !handoff.entry.body.contains(step)))
-}
-
-/// The open questions that the handoff does not show, and the answers that are news to the user.
-fn other_questions(
-    project: &Project,
-    handoff: Option<&Handoff>,
-) -> Result<(Vec<Asked>, Vec<Answered>)> {
-    let questions = Questions::load(project, &[])?;
-    let is_shown = |asked: &Asked| handoff.is_some_and(|handoff| asked.is_in(&handoff.entry.id));
-    let open = questions.open().filter(|asked| !is_shown(asked));
-
-    let me = project.repo.user_name();
-    let is_resumed = |asked| is_shown(asked) && handoff.is_some_and(|it| !it.is_left_over);
-    let mut answers = Vec::new();
-    for (asked, answer) in questions.newly_answered() {
-        if answer.by != me && (asked.by == me || is_resumed(asked)) {
-            answers.push(Answered {
-                question: asked.text.clone(),
-                answer: answer.signed(),
-            });
-        }
-    }
-    Ok((open.cloned().collect(), answers))
-}
-
-fn previous_handoff(project: &Project, handoff: &Stored) -> Result<Option<Row>> {
-    for id in handoff.entry.linked(Relation::Previous) {
-        if let Some(row) = project.index().with_id(id)?.pop() {
-            return Ok(Some(row));
-        }
-    }
-    Ok(None)
 }
 
 fn view_work(project: &Project, work: &Work) -> CommitView {
