@@ -142,6 +142,17 @@ fn code_that_goes_back_to_an_earlier_confirmed_version_has_changed() {
 }
 
 #[test]
+fn undoing_one_side_of_a_confirmed_merge_is_a_change() {
+    for how in Merge::ALL {
+        let (repo, id) = confirmed_twice(how);
+        repo.replace("pay.py", "tally(", "count(");
+        assert_eq!(repo.verdict(&id), "changed", "{how:?}");
+        repo.commit("Count again");
+        assert_eq!(repo.verdict(&id), "changed", "{how:?}");
+    }
+}
+
+#[test]
 fn branches_that_grew_from_another_count_its_edit_once() {
     let (repo, id) = with_fee();
     change_and_confirm(&repo, &id, "develop", ("rate = 3", "rate = 4"));

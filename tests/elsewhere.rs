@@ -348,3 +348,62 @@ fn a_step_is_not_lost_when_two_people_hand_off_one_branch_before_they_pull() {
         .has("Named later by colleague")
         .has("Ship refunds");
 }
+
+#[test]
+fn the_arrival_of_a_handoff_hides_no_commit_that_was_never_pushed() {
+    let (me, colleague) = with_colleague();
+    colleague.commit_file("src/lib.rs", "fn main() { cap() }\n", "Cap refunds");
+    me.git(&["switch", "-q", "refunds"]);
+    me.work(&["Mend a typo"]);
+    me.push();
+    me.land("refunds", Merge::Squash);
+    colleague.pull_main();
+    assert_eq!(branches(&colleague), ["refunds"]);
+}
+
+#[test]
+fn a_remote_ref_that_missed_the_last_review_fix_is_merged() {
+    let (me, colleague) = with_colleague();
+    for fix in ["Mend a typo", "Mend another"] {
+        me.git(&["fetch", "-q"]);
+        colleague.work(&[fix]);
+        colleague.push();
+    }
+    me.land("refunds", Merge::Squash);
+    me.pull_main();
+    assert!(branches(&me).is_empty());
+}
+
+#[test]
+fn what_i_pushed_from_another_machine_is_not_taken_for_a_rewrite() {
+    let (me, colleague) = with_colleague();
+    me.git(&["config", "user.name", "colleague"]);
+    me.git(&["switch", "-q", "refunds"]);
+    me.memory(&["handoff", "--next", "Log refunds", "--commit"]);
+    me.push();
+    colleague.work(&["Cap refunds"]);
+    colleague.git(&["fetch", "-q"]);
+    colleague.memory(&["brief"]).has("Next: Log refunds");
+}
+
+#[test]
+fn a_branch_that_applies_a_reverted_commit_again_is_in_progress() {
+    let (me, _) = with_colleague();
+    me.work(&["Add search"]);
+    me.git(&["revert", "--no-edit", "HEAD"]);
+    me.push();
+    me.branch_off("again");
+    me.git(&["cherry-pick", "HEAD~"]);
+    me.git(&["switch", "-q", "main"]);
+    assert_eq!(branches(&me), ["origin/refunds", "again"]);
+}
+
+#[test]
+fn a_squashed_branch_that_merges_the_default_one_stays_merged() {
+    let (me, colleague) = with_colleague();
+    me.land("refunds", Merge::Squash);
+    colleague.git(&["pull", "-q", "--no-rebase", "--no-edit", "origin", "main"]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
+    assert!(branches(&me).is_empty());
+}

@@ -157,13 +157,64 @@ fn one_command_mends_what_a_squash_does_to_a_stacked_branch() {
 
 #[test]
 fn that_command_never_drops_what_someone_typed() {
+    for (old, new) in [
+        ("Begun.", "Begun, and mind the ledger."),
+        ("1. Test it", "1. Test it\n2. Get the PR"),
+        ("# Handoff: low", "# Handoff: refunds"),
+        ("\ncreated:", "\ntags: [ledger]\ncreated:"),
+        ("### Tested\n", "### Tested\n\n- `make` fails on Windows\n"),
+    ] {
+        let repo = stacked_and_in_conflict(|repo| {
+            repo.replace(&text(&repo.json(&["brief"])["handoff"]["path"]), old, new);
+        });
+        repo.try_memory(&["check", "--fix"])
+            .exits(1)
+            .all()
+            .has("handoff/");
+    }
+}
+
+#[test]
+fn that_command_leaves_a_task_that_was_reopened() {
     let repo = stacked_and_in_conflict(|repo| {
-        let path = text(&repo.json(&["brief"])["handoff"]["path"]);
-        repo.replace(&path, "Begun.", "Begun, and mind the ledger.");
+        for action in ["done", "reopen"] {
+            repo.memory(&["task", action, "T1", "--commit"]);
+        }
+        repo.memory(&["task", "start", "T1", "--force", "--commit"]);
     });
-    repo.try_memory(&["check", "--fix"]).exits(1);
-    let (bytes, _) = repo.files(".memory/handoff").into_values().next().unwrap();
-    String::from_utf8(bytes).unwrap().has("mind the ledger");
+    repo.try_memory(&["check", "--fix"])
+        .exits(1)
+        .all()
+        .has("task/");
+}
+
+#[test]
+fn a_branch_with_anything_that_the_default_one_lacks_is_not_called_merged() {
+    let later_work: [fn(&Repo); 3] = [
+        |repo| repo.write("steps.sh", "two\none\n"),
+        |repo| repo.write_script("steps.sh", "one\ntwo\n"),
+        |repo| {
+            repo.git(&["switch", "-qc", "side", "main"]);
+            repo.work(&["Add more"]);
+            repo.git(&["switch", "-q", "steps"]);
+            repo.git(&["merge", "-q", "--no-edit", "side"]);
+        },
+    ];
+    for (work, how) in later_work
+        .into_iter()
+        .zip([Merge::Squash, Merge::Squash, Merge::Rebase])
+    {
+        let repo = Repo::with_remote();
+        repo.branch_off("steps");
+        repo.commit_file("steps.sh", "one\ntwo\n", "Add steps");
+        hand_off_and_push(&repo);
+        repo.land("steps", how);
+        repo.git(&["fetch", "-q"]);
+        repo.memory(&["brief"]).has("This branch has been merged");
+        work(&repo);
+        repo.try_git(&["commit", "-qam", "Go on"]);
+        repo.memory(&["brief"]).lacks("This branch has been merged");
+    }
 }
 
 #[test]

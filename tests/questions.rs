@@ -141,3 +141,12 @@ fn a_question_keeps_its_name_when_a_later_handoff_takes_it_over() {
     ]);
     assert!(open_questions(&colleague).is_empty());
 }
+
+#[test]
+fn an_answer_does_not_close_the_same_words_under_another_number() {
+    let (asker, _) = asked();
+    let path = text(&asker.json(&["handoff", "--answered", "1: euros"])["entry"]["path"]);
+    asker.replace(&path, "- ~~Q1.", &format!("- Q2. {QUESTION}\n- ~~Q1."));
+    assert_eq!(open_questions(&asker), [QUESTION]);
+    asker.memory(&["brief"]).has(&format!("- Q2. {QUESTION}"));
+}

@@ -43,7 +43,7 @@ fn a_task_that_is_done_on_another_branch_is_not_next_and_says_where() {
         .has("colleague on origin/csv")
         .has("M1-T1 CSV (done)");
     assert_eq!(me.titles(&["task", "list", "--ready"]), ["PDF"]);
-    let elsewhere = json!({"status": "done", "by": "colleague", "taken_from": null, "branch": "origin/csv", "worktree": null});
+    let elsewhere = json!({"status": "done", "by": "colleague", "takeovers": 0, "branch": "origin/csv", "worktree": null});
     assert_eq!(
         me.json(&["task", "list"])["entries"][0]["elsewhere"],
         elsewhere
@@ -117,6 +117,14 @@ fn whoever_loses_a_task_is_told_so() {
     assert!(me.titles(&["task", "list", "--mine"]).is_empty());
     let state = "taken over by colleague on origin/theirs";
     me.memory(&["brief"]).has(state);
+
+    me.memory(&["task", "start", "M1-T1", "--force", "--commit"]);
+    me.push();
+    colleague.git(&["fetch", "-q"]);
+    assert_eq!([next(&me), next(&colleague)], ["M1-T1", "M1-T2"]);
+    colleague.memory(&["task", "start", "M1-T1", "--force", "--commit"]);
+    colleague.push();
+    me.git(&["fetch", "-q"]);
     me.try_memory(&["task", "done", "M1-T1"])
         .ok()
         .stderr

@@ -7,7 +7,7 @@
 //! nobody confirmed never passes for one that somebody did.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use anyhow::Result;
 
@@ -34,8 +34,8 @@ struct Vouched<'a> {
     /// The anchor with each of their fingerprints, newest first.
     anchors: Vec<Anchor>,
     sides: Vec<Side>,
-    /// The sums of their merges.
-    merges: HashSet<LineSum>,
+    /// The sums of their merges, each with how many sides it takes in.
+    merges: HashMap<LineSum, usize>,
     /// Where the code was anchored, and where it is now.
     places: [&'a str; 2],
 }
@@ -121,15 +121,15 @@ fn last_vouched_for(
     anchors: Vec<Anchor>,
     mut sides: Vec<Side>,
 ) -> Result<Option<Anchor>> {
-    for anchor in &anchors {
-        let version = tracker.version_at(anchor, &own.at)?;
-        if version.is_some_and(|version| version.is_unchanged) {
-            return Ok(Some(anchor.clone()));
-        }
-    }
-    if anchors[0] == *own
-        && let Some((_, original)) = tracker.original(own, None)?
+    let is_own_newer = anchors[0] == *own;
+    if is_own_newer
+        && tracker
+            .version_at(own, &own.at)?
+            .is_some_and(|it| it.is_unchanged)
     {
+        return Ok(Some(own.clone()));
+    }
+    if is_own_newer && let Some((_, original)) = tracker.original(own, None)? {
         sides.push(Side {
             sum: Some(original.line_sum()),
             ..Side::default()
@@ -143,8 +143,17 @@ fn last_vouched_for(
         sides,
     };
 
-    let committed = vouched.newest_in_history(tracker)?;
-    let found = match (vouched.basis_in(tracker)?, committed) {
+    let present = vouched.basis_in(tracker)?;
+    if let Some((basis, anchor)) = &present {
+        // Code that lacks a side's edit, though an earlier commit had it, has been put back.
+        if let Some(fuller) = vouched.newest_with_more_than(tracker, vouched.sides_in(basis))? {
+            return Ok(Some(fuller));
+        }
+        if matches!(basis, Basis::Fingerprint(_)) {
+            return Ok(Some(anchor.clone()));
+        }
+    }
+    let found = match (present, vouched.newest_merge_of(tracker, 1)?) {
         // Lines can be reordered and keep their sum, so the first version with it is the merge.
         (Some((present, _)), Some((earlier, anchor))) if present == earlier => Some(anchor),
         (present, committed) => present.or(committed).map(|(_, anchor)| anchor),
@@ -162,7 +171,7 @@ impl Vouched<'_> {
                     Some(version) if version.is_unchanged => {
                         return Ok(Some((Basis::Fingerprint(anchor.clone()), anchor.clone())));
                     }
-                    Some(version) if self.merges.contains(&version.code.line_sum()) => {
+                    Some(version) if self.merges.contains_key(&version.code.line_sum()) => {
                         edited.get_or_insert(version);
                     }
                     _ => {}
@@ -175,15 +184,31 @@ impl Vouched<'_> {
         }))
     }
 
-    /// Of the newest commit that brought code which counts as confirmed.
-    fn newest_in_history(&self, tracker: &Tracker) -> Result<Option<(Basis, Anchor)>> {
+    fn sides_in(&self, basis: &Basis) -> usize {
+        match basis {
+            Basis::Fingerprint(_) => 1,
+            Basis::Merge(sum) => self.merges.get(sum).copied().unwrap_or(1),
+        }
+    }
+
+    fn newest_with_more_than(&self, tracker: &Tracker, sides: usize) -> Result<Option<Anchor>> {
+        if self.merges.values().all(|&taken_in| taken_in <= sides) {
+            return Ok(None);
+        }
+        Ok(self
+            .newest_merge_of(tracker, sides + 1)?
+            .map(|(_, anchor)| anchor))
+    }
+
+    /// Of the newest commit that brought confirmed code which takes in at least this many sides.
+    fn newest_merge_of(&self, tracker: &Tracker, sides: usize) -> Result<Option<(Basis, Anchor)>> {
         let paths = self.places.map(|place| Target::parse(place).path);
         let mut paths = Vec::from_iter(paths.iter().map(String::as_str));
         paths.dedup();
-        let question = ("confirmed", &self.anchors, &self.sides, self.places);
+        let question = ("confirmed", sides, &self.anchors, &self.sides, self.places);
         let basis_in = |code: &Tracker| -> Result<_> { Ok(self.basis_in(code)?.map(|it| it.0)) };
         let commit = tracker.newest_change(&paths, question, |before, after| {
-            let basis = basis_in(after)?;
+            let basis = basis_in(after)?.filter(|basis| self.sides_in(basis) >= sides);
             Ok(basis.is_some() && basis != basis_in(before)?)
         })?;
         match commit {

@@ -14,6 +14,8 @@ pub struct Change {
     pub new: Option<Oid>,
     /// On one side at least, so that an id may be of another repository's commit.
     pub is_submodule: bool,
+    /// It became executable, or ceased to be.
+    pub changes_mode: bool,
 }
 
 /// A name that differs between two versions of one folder.
@@ -75,6 +77,7 @@ impl Repo {
             old,
             new,
             is_submodule: false,
+            changes_mode: false,
         })
     }
 
@@ -113,6 +116,8 @@ impl Repo {
                         .iter()
                         .chain(&after)
                         .any(|item| item.kind == FileKind::Submodule),
+                    changes_mode: before.is_some_and(|item| item.executable)
+                        != after.is_some_and(|item| item.executable),
                 },
                 is_folder: kind == FileKind::Folder,
             });

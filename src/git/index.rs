@@ -102,6 +102,7 @@ impl Repo {
                 is_submodule: [old_mode, new_mode]
                     .iter()
                     .any(|mode| mode.ends_with("160000")),
+                changes_mode: old_mode.ends_with("755") != new_mode.ends_with("755"),
             });
         }
         Ok(changes)

@@ -103,7 +103,7 @@ impl StatusChange {
             document.set(STATUS, self.to.name())?;
         }
         if entry.kind == Kind::Task && self.to == Status::Open && !is_repeat {
-            task::set_owner(document, None, None)?;
+            task::set_owner(document, None, 0)?;
         }
         if self.to.in_force() {
             if !entry.status.in_force() {

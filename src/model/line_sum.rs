@@ -6,7 +6,6 @@
 //! and its version of the file are gone. These are stored data, and a test pins them.
 
 use std::fmt;
-use std::iter::Sum;
 use std::ops::{Add, Sub};
 
 use crate::base::text::stable_digest;
@@ -15,15 +14,6 @@ use crate::base::text::stable_digest;
 pub struct LineSum(u64);
 
 impl LineSum {
-    /// The order of the lines does not count, and neither do their line ends.
-    pub fn of_lines(text: &[u8]) -> LineSum {
-        let lines = text
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end);
-        let filled = lines.filter(|line| !line.is_empty());
-        filled.map(|line| LineSum(stable_digest(&[line]))).sum()
-    }
-
     /// Each line is hashed with the next one, so their order counts. Git merges only edits that
     /// have a line between them, and those share no pair. Several blank lines count as one.
     pub fn of_neighbours<'a>(lines: impl IntoIterator<Item = &'a str>) -> LineSum {
@@ -65,12 +55,6 @@ impl Sub for LineSum {
     }
 }
 
-impl Sum for LineSum {
-    fn sum<I: Iterator<Item = LineSum>>(sums: I) -> LineSum {
-        sums.fold(LineSum::default(), Add::add)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -88,16 +72,12 @@ mod tests {
 
     #[test]
     fn line_ends_do_not_count() {
-        assert_eq!(LineSum::of_lines(b"a\r\nb\r\n"), LineSum::of_lines(b"a\nb"));
+        assert_eq!(ordered("a\r b\r"), ordered("a b"));
     }
 
     #[test]
     fn sums_are_pinned_and_read_back() {
-        let sums = [ordered("a b"), LineSum::of_lines(b"a\nb\n")];
-        assert_eq!(
-            sums.map(|sum| sum.to_string()),
-            ["3696dd7f8aa0a2e1", "c9558655a50317c9"]
-        );
-        assert_eq!(LineSum::parse(&sums[0].to_string()), Some(sums[0]));
+        assert_eq!(ordered("a b").to_string(), "3696dd7f8aa0a2e1");
+        assert_eq!(LineSum::parse("3696dd7f8aa0a2e1"), Some(ordered("a b")));
     }
 }

@@ -1,6 +1,7 @@
 //! The rules of the plan. Progress and the next task are derived from the entries and never
 //! stored, so branches have nothing to fight over.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
@@ -79,13 +80,15 @@ impl<E: AsRef<Entry>> Plan<E> {
             return;
         };
         let (task, claim) = (Task::of(entry), claim());
-        let was_taken_over_here =
-            task.taken_from() == Some(&claim.by) && claim.taken_from.as_deref() != task.owner();
         let is_known = claim.status == entry.status
-            && (was_taken_over_here || task.owner().is_none_or(|owner| owner == claim.by));
+            && match claim.takeovers.cmp(&task.takeovers()) {
+                Ordering::Less => true,
+                Ordering::Equal => task.owner().is_none_or(|owner| owner == claim.by),
+                Ordering::Greater => false,
+            };
         let is_outdone = |first: &Claim| {
             !first.status.in_force()
-                || claim.status.in_force() && claim.taken_from.as_ref() != Some(&first.by)
+                || claim.status.in_force() && claim.takeovers <= first.takeovers
         };
         if !is_known && !self.claims.get(id).is_some_and(is_outdone) {
             self.claims.insert(entry.id.clone(), claim);
@@ -101,8 +104,8 @@ impl<E: AsRef<Entry>> Plan<E> {
     pub fn is_taken(&self, task: &E, me: &str) -> bool {
         match (as_task(task).owner(), self.claim(task)) {
             (Some(owner), claim) if owner == me => claim.is_some_and(|claim| {
-                let took_it_back = as_task(task).taken_from() == Some(&claim.by);
-                !claim.status.in_force() || claim.taken_from.as_deref() == Some(me) && !took_it_back
+                let is_later = claim.takeovers > as_task(task).takeovers();
+                !claim.status.in_force() || is_later && claim.by != me
             }),
             (owner, claim) => owner.is_some() || claim.is_some(),
         }
@@ -359,7 +362,7 @@ mod tests {
         let claim = |status| Claim {
             status,
             by: "you".to_owned(),
-            taken_from: None,
+            takeovers: 0,
             place: crate::model::task::Place {
                 branch: Some("origin/b".to_owned()),
                 worktree: None,

@@ -9,7 +9,7 @@ use super::{Document, Entry, EntryId, Problem, Relation, Status, date};
 
 const NEXT: &str = "next";
 const OWNER: &str = "owner";
-const TAKEN_FROM: &str = "taken_from";
+const TAKEOVERS: &str = "takeovers";
 
 /// An entry, read as a task.
 #[derive(Clone, Copy)]
@@ -33,8 +33,8 @@ pub struct Claim {
     pub status: Status,
     /// Its owner there, or else whoever works there.
     pub by: String,
-    /// Whom that owner took it over from.
-    pub taken_from: Option<String>,
+    /// How often it had been taken over by then.
+    pub takeovers: u32,
     #[serde(flatten)]
     pub place: Place,
 }
@@ -59,8 +59,8 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what = match (self.status, &self.taken_from) {
-            (Status::Doing, Some(_)) => "taken over",
+        let what = match (self.status, self.takeovers) {
+            (Status::Doing, 1..) => "taken over",
             (status, _) => what_became(status),
         };
         write!(f, "{what} by {} on {}", self.by, self.place)
@@ -92,18 +92,20 @@ impl<'a> Task<'a> {
 
     /// Who started it.
     pub fn owner(self) -> Option<&'a str> {
-        self.person(OWNER)
+        self.while_taken(OWNER)
     }
 
-    /// Who had it when its owner took it over.
-    pub fn taken_from(self) -> Option<&'a str> {
-        self.person(TAKEN_FROM)
+    /// How often it was taken over. Of two branches that have it, the higher count is the later.
+    pub fn takeovers(self) -> u32 {
+        self.while_taken(TAKEOVERS)
+            .and_then(|count| count.parse().ok())
+            .unwrap_or(0)
     }
 
-    /// A name has one line. Version 0.1 leaves these keys behind when it reopens a task.
-    fn person(self, key: &str) -> Option<&'a str> {
-        let name = self.0.field(key)?.lines().next()?;
-        (self.0.status != Status::Open).then_some(name)
+    /// One line of a key. Version 0.1 leaves these keys behind when it reopens a task.
+    fn while_taken(self, key: &str) -> Option<&'a str> {
+        let line = self.0.field(key)?.lines().next()?;
+        (self.0.status != Status::Open).then_some(line)
     }
 
     /// A `next` key in any other form is someone's own note, and names nothing.
@@ -133,10 +135,13 @@ impl fmt::Display for Naming<'_> {
 pub fn set_owner(
     document: &mut Document,
     owner: Option<&str>,
-    taken_from: Option<&str>,
+    takeovers: u32,
 ) -> Result<(), Problem> {
     document.set_or_remove(OWNER, owner)?;
-    document.set_or_remove(TAKEN_FROM, taken_from)
+    match takeovers {
+        0 => document.remove(TAKEOVERS),
+        _ => document.set_yaml(TAKEOVERS, &takeovers.to_string()),
+    }
 }
 
 /// Puts a task, or a decision that was made for one, into a milestone or into none.

@@ -4,7 +4,7 @@
 //! goes back to an earlier version has changed like any other. Several are latest when branches
 //! that did not know of each other have met, and then their merge counts too.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Anchor;
 use super::confirmation::{Confirmation, Renewal};
@@ -64,11 +64,11 @@ fn line_up_to<'a>(all: &'a [Confirmation], last: &'a Confirmation) -> HashSet<&'
     line
 }
 
-/// The sums that clean merges of two or more of the sides have.
-pub fn merges(sides: &[Side]) -> HashSet<LineSum> {
-    let mut merges = HashSet::new();
+/// The sums that clean merges of the sides have, each with how many sides it takes in.
+pub fn merges(sides: &[Side]) -> HashMap<LineSum, usize> {
+    let mut merges = HashMap::new();
     for start in sides {
-        let mut sums = Vec::from_iter(start.sum);
+        let mut sums = Vec::from_iter(start.sum.map(|sum| (sum, 1)));
         // Git makes an edit once, however many sides have it.
         let mut used: HashSet<LineSum> = start.edits.iter().copied().collect();
         for other in sides {
@@ -77,12 +77,19 @@ pub fn merges(sides: &[Side]) -> HashSet<LineSum> {
             }
             let without = sums.clone();
             for &edit in other.edits.iter().filter(|&&edit| used.insert(edit)) {
-                sums.extend(without.iter().map(|&sum| sum + edit));
+                sums.extend(
+                    without
+                        .iter()
+                        .map(|&(sum, taken_in)| (sum + edit, taken_in + 1)),
+                );
             }
         }
-        merges.extend(sums);
+        for (sum, taken_in) in sums {
+            let most = merges.entry(sum).or_default();
+            *most = taken_in.max(*most);
+        }
     }
-    merges.retain(|&sum| sides.iter().all(|side| side.sum != Some(sum)));
+    merges.retain(|&sum, _| sides.iter().all(|side| side.sum != Some(sum)));
     merges
 }
 
@@ -91,7 +98,8 @@ mod tests {
     use super::*;
 
     fn sum(lines: &str) -> LineSum {
-        LineSum::of_lines(lines.replace(' ', "\n").as_bytes())
+        // Each line stands by itself, so that their order does not count.
+        LineSum::of_neighbours(lines.split(' ').flat_map(|line| [line, ""]))
     }
 
     fn side(before: &str, after: &str) -> Side {
@@ -104,12 +112,12 @@ mod tests {
     #[test]
     fn a_merge_has_each_edit_once() {
         let sides = [side("x", "x a"), side("x", "x a"), side("x", "x b")];
-        assert_eq!(merges(&sides), HashSet::from([sum("x a b")]));
+        assert_eq!(merges(&sides), HashMap::from([(sum("x a b"), 2)]));
     }
 
     #[test]
     fn twelve_sides_merge() {
         let sides = Vec::from_iter((0..12).map(|n| side("x", &format!("x {n}"))));
-        assert!(merges(&sides).contains(&sum("x 0 1 2 3 4 5 6 7 8 9 10 11")));
+        assert!(merges(&sides).contains_key(&sum("x 0 1 2 3 4 5 6 7 8 9 10 11")));
     }
 }

@@ -8,6 +8,7 @@ use super::generated::{self, Typed};
 use super::notes::{self, Summary};
 use super::questions::{self, Listed, Question};
 use super::section::{NONE_RECORDED, NOTHING_PENDING, Section};
+use super::tested::command_run_in;
 use super::{list, steps};
 use crate::model::markdown;
 
@@ -142,27 +143,25 @@ impl Body {
         ForReviewer { lead, rest }
     }
 
-    /// Whether this has every line that people typed in another. A command that was run again has
-    /// a newer result, so those lines do not count.
+    /// Whether this has every line that people typed in another. A question may have been answered
+    /// since, and a command may have been run again.
     pub fn has_all_typed_in(&self, earlier: &Body) -> bool {
         let mut typed = earlier.notes.clone();
         for part in &earlier.parts {
             let Typed { above, below } = Typed::around_generated(&part.text);
-            let is_result =
-                |line: &&str| part.section == Section::Tested && line.starts_with("- `");
-            for line in above
-                .lines()
-                .chain(below.lines())
-                .filter(|line| !is_result(line))
-            {
-                typed += &format!("\n{line}");
-            }
+            typed += &format!("\n{above}\n{below}");
         }
         let text = self.text();
-        let mut lines = typed
-            .lines()
-            .map(|line| markdown::item_text(line).unwrap_or(line));
-        lines.all(|line| text.contains(line.trim()))
+        let words = |line: &str| markdown::item_text(line).unwrap_or(line).trim().to_owned();
+        let present = Vec::from_iter(text.lines().map(words));
+        typed.lines().map(words).all(|old| {
+            let became = |new: &String| {
+                *new == old
+                    || new.starts_with(&format!("~~{old}~~"))
+                    || command_run_in(&old).is_some_and(|it| command_run_in(new) == Some(it))
+            };
+            old.is_empty() || present.iter().any(became)
+        })
     }
 
     pub fn has(&self, section: Section) -> bool {

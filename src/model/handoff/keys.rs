@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::model::{Document, Entry, EntryId, Problem, Relation, date};
+use crate::model::{Document, Entry, EntryId, Problem, Relation, date, encoding};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Handoff {
@@ -86,6 +86,27 @@ impl Handoff {
             document.set_or_remove(key, (!words.is_empty()).then_some(&words))?;
         }
         Ok(())
+    }
+
+    /// A handoff's front matter, without what each update writes anew.
+    pub fn lasting_keys(document: &Document) -> Result<String, Problem> {
+        let mut rest = document.clone();
+        for key in [
+            "as_of",
+            "questions",
+            "base",
+            "head",
+            "commits",
+            "files",
+            "edits",
+        ] {
+            rest.remove(key)?;
+        }
+        let whole = encoding::unix_lines(rest.source());
+        Ok(whole
+            .strip_suffix(&rest.text_part())
+            .unwrap_or(&whole)
+            .to_owned())
     }
 
     /// Records when it was last brought up to date.

@@ -8,6 +8,7 @@ mod notes;
 pub mod questions;
 mod section;
 mod steps;
+pub mod tested;
 
 pub use body::Body;
 pub use keys::{Coverage, Handoff};

@@ -20,7 +20,7 @@ use crate::model::ProblemCode;
 const ORDER: [&str; 21] = [
     "status",
     "owner",
-    "taken_from",
+    "takeovers",
     "reason",
     "confirmed",
     "closed",

@@ -2,13 +2,13 @@
 
 use super::request::{Request, Run, one_line_each};
 use crate::model::date;
+use crate::model::handoff::tested::{WRITERS_WORD, command_run_in};
 use crate::model::handoff::{Body, Section};
 use crate::model::markdown::code_span;
 use crate::project::Project;
 use crate::store::Stored;
 
 const CARRIED_OVER: &str = " (from the last handoff)";
-const WRITERS_WORD: &str = " (the writer's word)";
 
 pub fn carry_over_steps(previous: &Stored, body: &mut Body) {
     let mut steps = Body::new(&previous.entry.body).next_steps();
@@ -36,8 +36,8 @@ pub fn add_typed(project: &Project, body: &mut Body, request: &Request) {
 /// The result of a command takes the place of its earlier one, but never of what someone said of
 /// it.
 fn add_run(project: &Project, body: &mut Body, run: &Run) {
-    let command = code_span(&run.command) + " ";
-    let mut item = command.clone();
+    let command = code_span(&run.command);
+    let mut item = format!("{command} ");
     item += &match run.status {
         Some(0) => "passed (exit 0)".to_owned(),
         Some(status) => format!("failed (exit {status})"),
@@ -48,11 +48,7 @@ fn add_run(project: &Project, body: &mut Body, run: &Run) {
     }
     item += &format!(" on {}", date::day(project.now()));
 
-    let is_result = |rest: &str| {
-        let results = ["passed (exit ", "failed (exit ", "was killed "];
-        results.iter().any(|result| rest.starts_with(result)) && !rest.ends_with(WRITERS_WORD)
-    };
     body.add_item(Section::Tested, &item, |old| {
-        old.strip_prefix(&command).is_some_and(is_result)
+        command_run_in(old) == Some(&command)
     });
 }

@@ -35,18 +35,21 @@ pub fn start(project: &Project, typed: Option<&str>, force: bool) -> Result<Stor
         if !force {
             must_be_free(project, &plan, &task, &me)?;
         }
-        let own = Task::of(&task.entry);
-        let holder = plan
-            .claim(&task)
+        let (own, claim) = (Task::of(&task.entry), plan.claim(&task));
+        let mut holders = claim
             .map(|claim| claim.by.as_str())
-            .or(own.owner());
-        let taken_from = holder
-            .filter(|&holder| force && holder != me)
-            .or(own.taken_from());
+            .into_iter()
+            .chain(own.owner());
+        let mut takeovers = own.takeovers();
+        if force && holders.any(|holder| holder != me) {
+            takeovers = takeovers
+                .max(claim.map_or(0, |claim| claim.takeovers))
+                .saturating_add(1);
+        }
         transaction.change(&task, |current| {
             project.apply_status(current, &StatusChange::to(Status::Doing))?;
             let owner = Some(me.as_str()).filter(|name| !name.is_empty());
-            task::set_owner(&mut current.document, owner, taken_from).map_err(Problem::into_error)
+            task::set_owner(&mut current.document, owner, takeovers).map_err(Problem::into_error)
         })
     })
 }

@@ -13,13 +13,16 @@ use crate::base::remedy::{Command, remedy};
 use crate::git::Oid;
 use crate::model::confirmation::sentence_keys;
 use crate::model::conflict::Conflict;
-use crate::model::handoff::Body;
+use crate::model::handoff::{Body, Handoff};
 use crate::model::line_sum::LineSum;
 use crate::model::target::Part;
 use crate::model::task::Task;
 use crate::model::{Anchor, Kind, Problem, ProblemCode, Status, date};
 use crate::project::Project;
 use crate::store::{Store, Stored};
+
+/// What starting and ending a task write.
+const TASK_KEYS: [&str; 5] = ["status", "owner", "takeovers", "closed", "reason"];
 
 /// The entry without its conflict, or `None` if that is for a person to resolve. Nothing is written.
 pub fn mended(project: &Project, store: &Store, name: &str) -> Result<Option<Stored>> {
@@ -34,31 +37,35 @@ pub fn mended(project: &Project, store: &Store, name: &str) -> Result<Option<Sto
     if conflict.is_only_in(&["at", "hash", "confirmed"]) {
         return confirmed_by_both(project, store, ours, &theirs);
     }
-    Ok(if is_later_state(&conflict, &ours, &theirs) {
-        Some(ours)
-    } else {
-        is_later_state(&conflict, &theirs, &ours).then_some(theirs)
-    })
+    for (later, earlier) in [(&ours, &theirs), (&theirs, &ours)] {
+        let is_later_state = match later.entry.kind {
+            Kind::Handoff => is_later_handoff(later, earlier).map_err(Problem::into_error)?,
+            Kind::Task if conflict.is_only_in(&TASK_KEYS) => {
+                is_later_task(later, earlier)
+                    && !Merge::of(project, store, later)?.has_reopened(store, later)?
+            }
+            _ => false,
+        };
+        if is_later_state {
+            return Ok(Some(later.clone()));
+        }
+    }
+    Ok(None)
 }
 
-/// Whether one side is what became of the other.
-fn is_later_state(conflict: &Conflict, later: &Stored, earlier: &Stored) -> bool {
-    let (later, earlier) = (&later.as_written(), &earlier.as_written());
-    match later.kind {
-        Kind::Handoff => {
-            (&later.id, later.status) == (&earlier.id, earlier.status)
-                && later.dated() > earlier.dated()
-                && Body::new(&later.body).has_all_typed_in(&Body::new(&earlier.body))
-        }
-        Kind::Task => {
-            conflict.is_only_in(&["status", "owner", "taken_from", "closed", "reason"])
-                && earlier.status == Status::Doing
-                && !later.status.in_force()
-                && [Task::of(later).owner(), Task::of(later).taken_from()]
-                    .contains(&Task::of(earlier).owner())
-        }
-        _ => false,
-    }
+fn is_later_handoff(later: &Stored, earlier: &Stored) -> Result<bool, Problem> {
+    let (new, old) = (later.as_written(), earlier.as_written());
+    Ok(new.dated() > old.dated()
+        && new.title == old.title
+        && Handoff::lasting_keys(&later.document)? == Handoff::lasting_keys(&earlier.document)?
+        && Body::new(&new.body).has_all_typed_in(&Body::new(&old.body)))
+}
+
+fn is_later_task(later: &Stored, earlier: &Stored) -> bool {
+    let (new, old) = (Task::of(&later.entry), Task::of(&earlier.entry));
+    earlier.entry.status == Status::Doing
+        && !later.entry.status.in_force()
+        && (new.owner() == old.owner() || new.takeovers() > old.takeovers())
 }
 
 fn confirmed_by_both(
@@ -131,6 +138,29 @@ impl<'a> Merge<'a> {
             tips,
             is_text_shared,
         })
+    }
+
+    /// Whether the side that has a task under way once had it ended, and so is the later one.
+    fn has_reopened(&self, store: &Store, task: &Stored) -> Result<bool> {
+        let repo = &self.project.repo;
+        let has_ended_in = |commit| -> Result<bool> {
+            let Some(file) = repo.find(commit, &task.path)? else {
+                return Ok(false);
+            };
+            let then = store.parse(&task.name, &repo.smudged(&task.path, file.id)?);
+            Ok(then.is_ok_and(|then| !then.entry.status.in_force()))
+        };
+        for &tip in &self.tips {
+            if has_ended_in(tip)? {
+                continue;
+            }
+            for commit in repo.path_history(tip, &[&task.path], None)? {
+                if has_ended_in(commit)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the code is one side's plus the other side's edit, and nothing more.

@@ -148,9 +148,7 @@ impl Summaries {
                 unused.push(tip);
                 continue;
             }
-            let lacking = reading
-                .unmerged(None)
-                .and_then(|summary| summary.notes.lacking);
+            let lacking = reading.summary().and_then(|summary| summary.notes.lacking);
             if !lacking.is_some_and(|id| self.repo.has(id)) {
                 by_default
                     .entry(compared_with)
@@ -173,7 +171,7 @@ impl Summaries {
         }
         let arrivals = Arrivals::of(repo, commits)?;
         readings.retain(|_, reading| {
-            let summary = reading.unmerged(None);
+            let summary = reading.summary();
             !summary.is_some_and(|summary| arrivals.has_part_of(summary))
         });
         for (tip, reading) in &mut readings {
@@ -198,9 +196,7 @@ impl Summaries {
             readings.insert(tip, reading);
             files.insert(tip, changed);
         }
-        let summaries = readings
-            .values()
-            .filter_map(|reading| reading.unmerged(None));
+        let summaries = readings.values().filter_map(|reading| reading.summary());
         let bases = HashSet::from_iter(summaries.map(|summary| summary.commits.base));
         let arrivals = Arrivals::of(repo, self.commits_after_any(bases)?)?;
         for (tip, reading) in &mut readings {
@@ -245,7 +241,7 @@ impl Summaries {
             let (hex, json) = (tip.to_string(), serde_json::to_string(reading)?);
             let row = params![hex, self.default.to_string(), json];
             db.run("REPLACE INTO tips VALUES (?, ?, ?)", row)?;
-            if reading.unmerged(None).is_none() {
+            if reading.summary().is_none() {
                 db.run("DELETE FROM files WHERE tip = ?", [&hex])?;
                 continue;
             }

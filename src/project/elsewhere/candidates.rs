@@ -9,6 +9,7 @@ use super::summary::{Commits, Reading};
 use crate::git::{Branch, Node, Oid, Worktree};
 use crate::project::Project;
 use crate::project::handoffs::coverage::{MAX_KEYS, commit_key};
+use crate::store::name_in_store;
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -28,6 +29,10 @@ impl Candidate {
             tip: branch.tip,
             root: None,
         }
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.name == self.shown
     }
 }
 
@@ -63,6 +68,14 @@ pub struct Comparison<'a> {
     pub here: &'a HashMap<Oid, Node>,
 }
 
+/// Commits that may be a later form of some others.
+struct Rewrite<'a> {
+    base: Oid,
+    tip: Oid,
+    keys: &'a [String],
+    author: &'a str,
+}
+
 impl Comparison<'_> {
     /// Two names for one commit are one piece of work. So are a local branch and a remote one of the
     /// same name, unless each has something that the other lacks.
@@ -75,7 +88,7 @@ impl Comparison<'_> {
             if !tips.insert(candidate.tip) && candidate.root.is_none() {
                 continue;
             }
-            if candidate.name == candidate.shown {
+            if candidate.is_local() {
                 local_by_name.insert(candidate.name.clone(), kept.len());
             } else if candidate.name == own {
                 if !self.is_news_here(&candidate)? {
@@ -98,20 +111,51 @@ impl Comparison<'_> {
 
     fn commits(&self, candidate: &Candidate) -> Option<&Commits> {
         let reading = self.readings.get(&candidate.tip)?;
-        Some(&reading.unmerged(candidate.name.as_deref())?.commits)
+        Some(&reading.in_progress(candidate.is_local())?.commits)
     }
 
     /// Whether one has all the work of the other.
     fn speaks_for(&self, one: &Candidate, other: &Candidate) -> Result<bool> {
-        match (self.commits(one), self.commits(other)) {
-            (None, None) => Ok(true),
-            (Some(new), Some(old))
-                if new.updated > old.updated && old.are_rewritten_as(&new.keys, &new.author) =>
-            {
-                Ok(true)
+        let is_rewrite = match (self.commits(one), self.commits(other)) {
+            (None, None) => return Ok(true),
+            (Some(new), Some(old)) if new.updated >= old.updated => {
+                let Commits {
+                    base, keys, author, ..
+                } = new;
+                self.is_rewritten_as(
+                    other.tip,
+                    old,
+                    &Rewrite {
+                        base: *base,
+                        tip: one.tip,
+                        keys,
+                        author,
+                    },
+                )?
             }
-            _ => self.project.repo.reaches(one.tip, other.tip),
+            _ => false,
+        };
+        Ok(is_rewrite || self.project.repo.reaches(one.tip, other.tip)?)
+    }
+
+    /// A rebase keeps the commits' keys. Rewording and squashing do not, but they keep the author,
+    /// the files that are changed, and what the store says.
+    fn is_rewritten_as(&self, tip: Oid, old: &Commits, new: &Rewrite<'_>) -> Result<bool> {
+        if old.keys.iter().all(|key| new.keys.contains(key)) {
+            return Ok(true);
         }
+        if old.author != new.author || old.has_other_authors {
+            return Ok(false);
+        }
+        let changes = |base, tip| self.project.repo.diff(Some(base), Some(tip), |_| true);
+        let now: HashMap<_, _> = changes(new.base, new.tip)?
+            .into_iter()
+            .map(|it| (it.path, it.new))
+            .collect();
+        Ok(changes(old.base, tip)?.iter().all(|then| {
+            now.get(&then.path)
+                .is_some_and(|&id| id == then.new || name_in_store(&then.path).is_none())
+        }))
     }
 
     /// Whether this branch's own remote has gone further, and is not just behind a rewrite here.
@@ -127,6 +171,12 @@ impl Comparison<'_> {
         for &id in self.here.keys().take(MAX_KEYS) {
             keys.push(commit_key(&repo.commit(id)?));
         }
-        Ok(!theirs.are_rewritten_as(&keys, &repo.user_name()))
+        let mine = Rewrite {
+            base: self.project.fork_point()?.unwrap_or(head),
+            tip: head,
+            keys: &keys,
+            author: &repo.user_name(),
+        };
+        Ok(!self.is_rewritten_as(remote.tip, theirs, &mine)?)
     }
 }

@@ -1,19 +1,20 @@
 //! How much of a branch's work has reached the default branch in other commits than its own.
 //!
-//! A rebase keeps each commit's key, and a squash makes the same edits to the same files. Where a
-//! squash differs from the branch as this clone last saw it, the branch's handoff still arrives with
-//! it.
+//! A rebase keeps each commit's key, and a squash makes the same edits to the same files. Where what
+//! was merged differs from the branch as this clone last saw it, the branch's handoff still arrives
+//! with it. That is weaker evidence, and [`Arrival`] says how weak.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::notes::Notes;
-use super::summary::{Commits, Reading, Summary, paths_digest};
+use super::notes::{Notes, read_entry};
+use super::summary::{Arrival, Commits, Reading, Summary, paths_digest};
 use crate::git::{Change, Commit, Oid, Repo};
+use crate::model::handoff::Handoff;
 use crate::project::handoffs::coverage::{commit_key, edit_key};
-use crate::store::name_in_store;
+use crate::store::{FOLDER, name_in_store};
 
 /// How many of the default branch's commits are searched.
 pub const SEARCHED: usize = 1000;
@@ -84,19 +85,23 @@ impl<'a> Arrivals<'a> {
             *reading = Reading::Merged;
             return Ok(());
         }
+        let mut arrived = Vec::new();
         for handoff in &mut summary.notes.handoffs {
-            let mut changes = self.changes_of(&handoff.path, commits.base);
-            let Some((arrival, _)) = changes.find(|(_, change)| change.old.is_none()) else {
-                continue;
-            };
-            handoff.has_arrived = true;
-            if arrival.committed.timestamp() > commits.updated
-                && !self.is_of_earlier_state(arrival, tip, commits)?
-            {
-                summary.merged_later.extend(handoff.branch.clone());
-            }
+            let changes = Vec::from_iter(self.changes_of(&handoff.path, commits.base));
+            handoff.has_arrived |= !changes.is_empty();
+            arrived.extend(changes);
         }
-        self.drop_old_news(tip, commits.base, &mut summary.notes)
+        self.drop_old_news(tip, commits.base, &mut summary.notes)?;
+        arrived.retain(|(commit, _)| commit.committed.timestamp() >= commits.updated);
+        if arrived.is_empty() {
+            return Ok(());
+        }
+        if summary.notes.tasks.is_empty() && self.is_covered_by(&arrived, tip, commits)? {
+            summary.arrival = Arrival::Covered;
+        } else if self.is_outrun_by(&arrived, tip, commits)? {
+            summary.arrival = Arrival::Outrun;
+        }
+        Ok(())
     }
 
     /// Notes the commits that have landed, and tells whether that is all of them.
@@ -105,33 +110,79 @@ impl<'a> Arrivals<'a> {
             return Ok(false);
         }
         // A key is not enough, since a commit keeps it when it is amended.
-        for (position, commit) in self.own_commits(tip, own)?.iter().enumerate() {
-            if self.has_edits(&self.repo.changes(commit)?)? {
-                own.landed.insert(position);
+        let commits = self.own_commits(tip, own)?;
+        for commit in &commits {
+            if self.has_edits(&self.repo.changes(commit)?, own.base)? {
+                own.landed.insert(commit.id);
             }
         }
-        Ok(own.landed.len() == own.keys.len())
+        Ok(own.count <= SEARCHED && own.landed.len() == commits.len())
     }
 
     fn is_squashed(&self, tip: Oid, own: &Commits) -> Result<bool> {
-        Ok(
-            self.by_paths.contains_key(&own.paths)
-                && self.has_edits(&self.work_up_to(tip, own)?)?,
-        )
+        Ok(self.by_paths.contains_key(&own.paths)
+            && self.has_edits(&self.work_up_to(tip, own)?, own.base)?)
     }
 
-    /// Whether the commit that brought a branch's handoff left the branch's last commits out.
-    fn is_of_earlier_state(&self, arrival: &Commit, tip: Oid, own: &Commits) -> Result<bool> {
-        if own.keys.contains(&commit_key(arrival)) {
-            return Ok(!own.landed.contains(&0));
+    /// Whether the handoffs that arrived name every commit of the branch that changes code.
+    fn is_covered_by(
+        &self,
+        arrived: &[(&Commit, &Change)],
+        tip: Oid,
+        own: &Commits,
+    ) -> Result<bool> {
+        let mut covered = HashSet::new();
+        for (_, change) in arrived {
+            let stored = change
+                .new
+                .and_then(|id| read_entry(self.repo, &change.path, id));
+            covered.extend(
+                stored
+                    .into_iter()
+                    .flat_map(|it| Handoff::of(&it.entry).coverage.commits),
+            );
         }
-        let squash = self.repo.changes(arrival)?;
         for commit in self.own_commits(tip, own)? {
-            if self.are_same_edits(&self.work_up_to(commit.id, own)?, &squash) {
-                return Ok(true);
+            let changed = self
+                .repo
+                .top_level_changes(self.repo.parent(&commit), commit.id)?;
+            if changed != [FOLDER] && !covered.contains(&commit_key(&commit)) {
+                return Ok(false);
             }
         }
-        Ok(false)
+        Ok(true)
+    }
+
+    /// Whether a squash that brought the branch's handoff looks like a later state of it. It changes
+    /// all the same files, is no earlier state, and is not that of a branch stacked on this one.
+    fn is_outrun_by(
+        &self,
+        arrived: &[(&Commit, &Change)],
+        tip: Oid,
+        own: &Commits,
+    ) -> Result<bool> {
+        let Some((squash, _)) = arrived.iter().find(|(_, change)| change.old.is_none()) else {
+            return Ok(false);
+        };
+        let squash = self.repo.changes(squash)?;
+        let handoffs = Notes::of_changes(self.repo, &squash).handoffs;
+        let paths: HashSet<&String> = squash.iter().map(|change| &change.path).collect();
+        if handoffs
+            .windows(2)
+            .any(|pair| pair[0].branch != pair[1].branch)
+            || !self
+                .work_up_to(tip, own)?
+                .iter()
+                .all(|it| paths.contains(&it.path))
+        {
+            return Ok(false);
+        }
+        for commit in self.own_commits(tip, own)? {
+            if self.are_same_edits(&self.work_up_to(commit.id, own)?, &squash) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A branch that grew from a squashed one still has that one's tasks and handoff as they were.
@@ -156,16 +207,22 @@ impl<'a> Arrivals<'a> {
 
     /// What became of a file of the store after a commit.
     fn changes_of(&self, path: &str, since: Oid) -> impl Iterator<Item = (&Commit, &Change)> {
-        let end = self.by_id.get(&since).copied().unwrap_or(usize::MAX);
+        let end = self.position_of(since);
         let changes = self.in_store.get(path).into_iter().flatten();
         let later = changes.filter(move |(position, _)| *position < end);
         later.map(|(position, change)| (&self.commits[*position], change))
     }
 
-    fn has_edits(&self, own: &[Change]) -> Result<bool> {
-        for &position in self.by_paths.get(&paths_digest(own)).into_iter().flatten() {
-            let commit = &self.commits[position];
-            if self.are_same_edits(own, &self.repo.changes(commit)?) {
+    /// A commit that is not among these is older than all of them.
+    fn position_of(&self, commit: Oid) -> usize {
+        self.by_id.get(&commit).copied().unwrap_or(usize::MAX)
+    }
+
+    /// Whether a commit after `since` makes the same edits.
+    fn has_edits(&self, own: &[Change], since: Oid) -> Result<bool> {
+        let alike = self.by_paths.get(&paths_digest(own)).into_iter().flatten();
+        for &position in alike.filter(|&&position| position < self.position_of(since)) {
+            if self.are_same_edits(own, &self.repo.changes(&self.commits[position])?) {
                 return Ok(true);
             }
         }
@@ -173,26 +230,24 @@ impl<'a> Arrivals<'a> {
     }
 
     fn are_same_edits(&self, own: &[Change], other: &[Change]) -> bool {
-        let is_same = |(own, other): (&Change, &Change)| {
-            own.new == other.new
-                || edit_key(self.repo, own)
-                    .is_some_and(|key| Some(key) == edit_key(self.repo, other))
+        let has_same_key = |own, other| {
+            edit_key(self.repo, own).is_some_and(|key| Some(key) == edit_key(self.repo, other))
         };
-        paths_digest(own) == paths_digest(other) && own.iter().zip(other).all(is_same)
+        paths_digest(own) == paths_digest(other)
+            && own.iter().zip(other).all(|(own, other)| {
+                own.changes_mode == other.changes_mode
+                    && (own.new == other.new || has_same_key(own, other))
+            })
     }
 
     fn work_up_to(&self, commit: Oid, own: &Commits) -> Result<Vec<Change>> {
         self.repo.diff(Some(own.base), Some(commit), |_| true)
     }
 
-    /// Those whose keys the summary has.
+    /// Without merges, and with what those brought in.
     fn own_commits(&self, tip: Oid, own: &Commits) -> Result<Vec<Commit>> {
-        let (mut commits, mut next) = (Vec::new(), Some(tip));
-        while let Some(id) = next.filter(|_| commits.len() < own.keys.len()) {
-            let commit = self.repo.commit(id)?;
-            next = self.repo.parent(&commit);
-            commits.extend(Some(commit).filter(|commit| !commit.is_merge()));
-        }
+        let mut commits = self.repo.commits(tip, &[own.base], SEARCHED)?;
+        commits.retain(|commit| !commit.is_merge());
         Ok(commits)
     }
 }

@@ -168,7 +168,7 @@ impl Elsewhere {
 
 impl Work {
     fn of(project: &Project, source: Candidate, reading: Option<Reading>) -> Work {
-        let unmerged = reading.filter(|it| it.unmerged(source.name.as_deref()).is_some());
+        let unmerged = reading.filter(|it| it.in_progress(source.is_local()).is_some());
         let (author, commits, notes) = match unmerged {
             Some(Reading::Unmerged(summary)) => (
                 summary.commits.author.clone(),

@@ -43,7 +43,7 @@ pub struct TaskNote {
     pub title: String,
     pub status: Status,
     pub owner: Option<String>,
-    pub taken_from: Option<String>,
+    pub takeovers: u32,
 }
 
 impl Notes {
@@ -51,18 +51,12 @@ impl Notes {
     pub fn of_changes(repo: &Rc<Repo>, changes: &[Change]) -> Notes {
         let mut notes = Notes::default();
         for change in changes {
-            let Some(name) = name_in_store(&change.path).filter(|name| may_be_noted(name)) else {
+            if !name_in_store(&change.path).is_some_and(may_be_noted) {
                 continue;
-            };
+            }
             let mut read = |version: Option<Oid>| {
-                let (path, id, kind) = (change.path.clone(), version?, FileKind::File);
-                if !repo.has(id) {
-                    notes.lacking = Some(id);
-                    return None;
-                }
-                Store::of_files(repo, vec![File { path, id, kind }])
-                    .load(name)
-                    .ok()?
+                notes.lacking = version.filter(|&id| !repo.has(id)).or(notes.lacking);
+                read_entry(repo, &change.path, version?)
             };
             let Some(new) = read(change.new) else {
                 continue;
@@ -88,7 +82,7 @@ impl Notes {
                 title: entry.title.clone(),
                 status: entry.status,
                 owner: Task::of(entry).owner().map(str::to_owned),
-                taken_from: Task::of(entry).taken_from().map(str::to_owned),
+                takeovers: Task::of(entry).takeovers(),
             });
         } else if entry.kind == Kind::Handoff {
             let body = Body::new(&entry.body);
@@ -113,9 +107,20 @@ impl Notes {
     }
 }
 
+/// One version of a file in the store, if this clone has it and it can be read.
+pub fn read_entry(repo: &Rc<Repo>, path: &str, id: Oid) -> Option<Stored> {
+    let name = name_in_store(path).filter(|_| repo.has(id))?;
+    let (path, kind) = (path.to_owned(), FileKind::File);
+    Store::of_files(repo, vec![File { path, id, kind }])
+        .load(name)
+        .ok()?
+}
+
 /// Whether two versions of a task have the same status and owner.
 pub fn is_as_far(one: &Entry, other: &Entry) -> bool {
-    one.status == other.status && Task::of(one).owner() == Task::of(other).owner()
+    let (task, other_task) = (Task::of(one), Task::of(other));
+    (one.status, task.owner(), task.takeovers())
+        == (other.status, other_task.owner(), other_task.takeovers())
 }
 
 fn may_be_noted(name: &str) -> bool {

@@ -29,9 +29,18 @@ pub enum Reading {
 pub struct Summary {
     pub commits: Commits,
     pub notes: Notes,
-    /// The branches whose handoffs it has, and which were merged after its last commit. If it is one
-    /// of them, the work has landed in some other form.
-    pub merged_later: Vec<String>,
+    pub arrival: Arrival,
+}
+
+/// What it says of a branch that its handoff reached the default branch after its last commit.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Arrival {
+    Nothing,
+    /// What was merged looks like a later state. A remote's ref is left like that once its branch is
+    /// deleted, but a local branch may have commits that were never pushed.
+    Outrun,
+    /// The handoff names all its commits.
+    Covered,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,8 +57,8 @@ pub struct Commits {
     pub after_handoff: usize,
     /// The keys of the newest ones that are no merges, newest first.
     pub keys: Vec<String>,
-    /// The positions of those that were copied to the default branch.
-    pub landed: BTreeSet<usize>,
+    /// Those that were copied to the default branch.
+    pub landed: BTreeSet<Oid>,
     /// The newest commit of the default branch that it has.
     pub base: Oid,
     /// Those of its commits whose parents are all on the default branch.
@@ -59,24 +68,20 @@ pub struct Commits {
 }
 
 impl Reading {
-    /// The summary, unless the branch of this name has been merged.
-    pub fn unmerged(&self, name: Option<&str>) -> Option<&Summary> {
-        let Reading::Unmerged(summary) = self else {
-            return None;
-        };
-        let has_landed = summary
-            .merged_later
-            .iter()
-            .any(|merged| Some(&**merged) == name);
-        (!has_landed).then_some(summary)
+    pub fn summary(&self) -> Option<&Summary> {
+        match self {
+            Reading::Unmerged(summary) => Some(summary),
+            _ => None,
+        }
     }
-}
 
-impl Commits {
-    /// Whether these are just an earlier form of other commits, which have been rebased or amended.
-    pub fn are_rewritten_as(&self, keys: &[String], author: &str) -> bool {
-        let are_all_theirs = self.author == author && !self.has_other_authors;
-        are_all_theirs || self.keys.iter().all(|key| keys.contains(key))
+    /// The summary, unless the work has landed in some other form.
+    pub fn in_progress(&self, is_local: bool) -> Option<&Summary> {
+        self.summary().filter(|summary| match summary.arrival {
+            Arrival::Nothing => true,
+            Arrival::Outrun => is_local,
+            Arrival::Covered => false,
+        })
     }
 }
 
@@ -106,6 +111,10 @@ pub fn read(
         return Ok((reading, Vec::new()));
     };
     let changes = repo.diff(Some(base), Some(tip), |_| true)?;
+    // A branch that was squashed, and then merged the default one, has nothing left of its own.
+    if changes.is_empty() && shape.bases.len() > 1 {
+        return Ok((Reading::Merged, Vec::new()));
+    }
     let notes = Notes::of_changes(repo, &changes);
 
     let line = first_parents(repo, graph, tip)?;
@@ -146,7 +155,7 @@ pub fn read(
     let summary = Summary {
         commits,
         notes,
-        merged_later: Vec::new(),
+        arrival: Arrival::Nothing,
     };
     let mut files = Vec::from_iter(changes.into_iter().map(|change| change.path));
     files.retain(|path| name_in_store(path).is_none());

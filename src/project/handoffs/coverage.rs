@@ -69,7 +69,9 @@ pub fn edit_key(repo: &Repo, change: &Change) -> Option<String> {
     }
     let sum = |version: Option<Oid>| match version {
         Some(id) if repo.blob_size(id)? > MAX_EDITED_BYTES => None,
-        Some(id) => Some(LineSum::of_lines(&repo.blob(id)?)),
+        Some(id) => Some(LineSum::of_neighbours(
+            str::from_utf8(&repo.blob(id)?).ok()?.lines(),
+        )),
         None => Some(LineSum::default()),
     };
     let edit = sum(change.new)? - sum(change.old)?;

@@ -60,8 +60,9 @@ struct Source<'a> {
     questions: &'a [Listed],
 }
 
-/// By a handoff's id and a question's identity.
-type Listings<'a> = HashMap<(&'a str, String), (&'a Source<'a>, &'a Listed)>;
+/// By a handoff's id and a question's identity. Version 0.1 lets one handoff ask the same twice, and
+/// only the numbers tell those apart.
+type Listings<'a> = HashMap<(&'a str, String), Vec<(&'a Source<'a>, &'a Listed)>>;
 
 impl Asked {
     /// What `--answered` takes for it, wherever it was asked.
@@ -131,10 +132,7 @@ impl Questions {
         let mut listings = Listings::new();
         for (source, question) in each_listed().filter(|(_, it)| !is_borrowed(it)) {
             let listing = listings.entry((source.id, identity(&question.text)));
-            let known = listing.or_insert((source, question));
-            if source.work.is_none() {
-                *known = (source, question);
-            }
+            listing.or_default().push((source, question));
         }
         let mut threads: Vec<Thread> = Vec::new();
         let mut positions = HashMap::new();
@@ -143,6 +141,7 @@ impl Questions {
             let key = (
                 split_asker(&original.text).1.unwrap_or(asker.id),
                 identity(&question.text),
+                original.number,
             );
             let position = *positions.entry(key).or_insert_with(|| {
                 threads.push(asker.thread(original));
@@ -171,11 +170,15 @@ impl Questions {
             return Ok(());
         }
         let texts = Vec::from_iter(open.iter().map(|question| question.text.clone()));
-        let Questions(mut threads) = Questions::load(project, &texts)?;
-        threads.retain(|thread| thread.asked.is_in(&handoff.entry.id));
+        let Questions(threads) = Questions::load(project, &texts)?;
         for question in open {
-            let is_same =
-                |thread: &&Thread| identity(&thread.asked.text) == identity(&question.text);
+            let is_copy = |(id, number): &(String, Option<usize>)| {
+                handoff.entry.id == **id && (number.is_none() || *number == question.number)
+            };
+            let is_same = |Thread { asked, .. }: &&Thread| {
+                asked.copies.iter().any(is_copy)
+                    && identity(&asked.text) == identity(&question.text)
+            };
             if let Some(answer) = threads
                 .iter()
                 .find(is_same)
@@ -217,16 +220,24 @@ fn origin<'a>(
     copy: &'a Listed,
 ) -> (&'a Source<'a>, &'a Listed) {
     let words = identity(&copy.text);
-    let listed_in = |id: &'a str| listings.get(&(id, words.clone())).copied();
+    // Of the versions of one handoff, this branch's comes first.
+    let listed_in = |id: &'a str, number: Option<usize>| {
+        let all = listings.get(&(id, words.clone()))?.iter().copied();
+        let alike = all.filter(|(_, it)| it.number.zip(number).is_none_or(|(a, b)| a == b));
+        alike.min_by_key(|(source, listed)| (listed.number, source.work.is_some()))
+    };
     let earlier =
         |&(source, question): &(&'a Source<'a>, &'a Listed)| match split_asker(&question.text) {
-            (_, Some(asker)) => listed_in(asker),
-            (_, None) => source.follows.iter().find_map(|id| listed_in(id)),
+            (_, Some(asker)) => listed_in(asker, None),
+            (_, None) => source
+                .follows
+                .iter()
+                .find_map(|id| listed_in(id, question.number)),
         };
     let start = if is_borrowed(copy) {
         Some((source, copy))
     } else {
-        listed_in(source.id)
+        listed_in(source.id, copy.number)
     };
     // Links that were typed by hand may go round in a circle.
     let line = std::iter::successors(start, earlier).take(listings.len() + 1);

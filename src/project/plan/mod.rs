@@ -34,7 +34,7 @@ impl Plan {
                 plan.add_claim(&task.id, || Claim {
                     status: task.status,
                     by: task.owner.as_ref().unwrap_or(&work.author).clone(),
-                    taken_from: task.taken_from.clone(),
+                    takeovers: task.takeovers,
                     place: work.place(),
                 });
             }
