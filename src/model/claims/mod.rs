@@ -204,7 +204,7 @@ fn telling(fact: Fact) -> Option<Fact> {
 fn is_code(sentence: &str, range: &Range<usize>) -> bool {
     let (before, word) = (&sentence[..range.start], &sentence[range.clone()]);
     let mut pairs = word.chars().zip(word.chars().skip(1));
-    before.bytes().filter(|&byte| byte == b'`').count() % 2 == 1
+    before.matches('`').count() % 2 == 1
         || word.contains(['_', '='])
         || pairs.any(|(one, next)| one.is_lowercase() && next.is_uppercase())
         || before.ends_with(" --")
