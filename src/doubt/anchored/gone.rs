@@ -1,5 +1,7 @@
 //! An anchor whose code is nowhere.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::Held;
@@ -55,7 +57,9 @@ impl Case<'_> {
                 cited.push(mention.fact.clone());
             }
         }
-        let is_new = |name: &str| original.definitions(|own| own == name).is_empty();
+        let earlier = original.definitions(|_| true);
+        let old_names: HashSet<&str> = earlier.iter().filter_map(Passage::short_name).collect();
+        let is_new = |name: &str| !old_names.contains(name);
         Ok(first_with_all(file.definitions(is_new), &cited))
     }
 
