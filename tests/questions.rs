@@ -91,6 +91,10 @@ fn consolidate_keeps_an_old_handoff_whose_question_is_open() {
     let (asker, _) = asked();
     asker.land("refunds", Merge::Squash);
     asker.pull_main();
+    // The question passes to a second handoff, and a colleague's is the newest.
+    asker.memory(&["handoff", "-m", "Waiting.", "--commit"]);
+    asker.git(&["config", "user.name", "colleague"]);
+    asker.memory(&["handoff", "-m", "Other work.", "--commit"]);
     asker.wait_days(400);
     asker.memory(&["consolidate", "--yes"]);
     assert_eq!(open_questions(&asker), [QUESTION]);

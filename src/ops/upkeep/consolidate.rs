@@ -131,7 +131,7 @@ fn old_handoffs(project: &Project) -> Result<Vec<Proposal>> {
     let is_old = |dated| project.now() - dated > OLD_HANDOFF;
     // A question stays in sight only while its handoff is in force.
     let questions = Questions::load(project, &[])?;
-    let asks = |row: &Row| questions.open().any(|asked| row.id == *asked.handoff);
+    let asks = |row: &Row| questions.open().any(|asked| asked.is_in(&row.id));
     let earlier = newest_first.iter().skip(1).filter(|row| !asks(row));
     let old = project.load_all(earlier.filter(|row| row.dated.is_some_and(is_old)));
     let reason = "A handoff over 30 days old, with newer ones after it";
