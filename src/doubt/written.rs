@@ -12,7 +12,7 @@ use chrono::{DateTime, Utc};
 use super::ledger::Held;
 use super::{Doubts, Subject};
 use crate::anchor::Tracker;
-use crate::git::{File, FileKind, Oid, PathWalk};
+use crate::git::{Oid, PathWalk};
 use crate::model::claims::Claim;
 use crate::model::{Anchor, Entry, Location, ProblemCode};
 use crate::store::{Scope, Store, Stored};
@@ -206,12 +206,7 @@ impl Doubts {
 
     /// `None` if that version was no entry.
     fn version(&self, stored: &Stored, id: Oid) -> Result<Option<Entry>> {
-        let file = File {
-            path: stored.path.clone(),
-            id,
-            kind: FileKind::File,
-        };
-        match Store::of_files(&self.repo, vec![file]).load(&stored.name) {
+        match Store::of_blob(&self.repo, &stored.path, id).load(&stored.name) {
             Ok(loaded) => Ok(loaded.map(|older| older.entry)),
             Err(problem) if problem.code == ProblemCode::Unreadable => Err(problem.into_error()),
             Err(_) => Ok(None),

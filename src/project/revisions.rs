@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
-use crate::git::{Change, Commit, File, FileKind, Oid};
+use crate::git::{Change, Commit, Oid};
 use crate::model::confirmation::{self, Confirmation};
 use crate::model::{Entry, ProblemCode, date, diff, name};
 use crate::store::{FOLDER, Store, Stored, name_in_store};
@@ -124,7 +124,7 @@ impl Project {
             if let (Some(id), Some(name)) = (change.new, name_in_store(&change.path))
                 && confirmation::entry_of(name).is_some()
                 && let Ok(Some(found)) =
-                    self.store_of_file(&change.path, id).load_confirmation(name)
+                    Store::of_blob(&self.repo, &change.path, id).load_confirmation(name)
                 && found.keeps.is_empty()
             {
                 added.push(found);
@@ -159,11 +159,6 @@ impl Project {
             });
         }
         Ok(())
-    }
-
-    fn store_of_file(&self, path: &str, id: Oid) -> Store {
-        let (path, kind) = (path.to_owned(), FileKind::File);
-        Store::of_files(&self.repo, vec![File { path, id, kind }])
     }
 
     pub fn commit_view(&self, commit: &Commit) -> CommitView {
@@ -203,7 +198,7 @@ impl Project {
         let (Some(id), Some(name)) = (blob, name_in_store(path)) else {
             return Version::NoEntry;
         };
-        match self.store_of_file(path, id).load(name) {
+        match Store::of_blob(&self.repo, path, id).load(name) {
             Ok(Some(stored)) => Version::Entry(Box::new(stored)),
             Err(problem) if problem.code == ProblemCode::Unreadable => {
                 let question = format!("what a commit did to {path}");

@@ -111,6 +111,12 @@ impl Store {
         Store::new(folder, Some(Blobs::of(repo, files)))
     }
 
+    /// With one version of one file.
+    pub fn of_blob(repo: &Rc<Repo>, path: &str, id: Oid) -> Store {
+        let (path, kind) = (path.to_owned(), FileKind::File);
+        Store::of_files(repo, vec![File { path, id, kind }])
+    }
+
     pub fn scope(&self) -> Scope {
         self.folder.scope
     }

@@ -60,11 +60,17 @@ fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::
 }
 
 pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
-    let mut entry = project.full_view(stored);
-    if stored.entry.kind == Kind::Handoff {
-        let body = handoffs::refreshed(project, stored)?;
-        entry.body = Some(body.text().trim_end().to_owned());
-    }
+    let body = match stored.entry.kind {
+        Kind::Handoff => handoffs::refreshed(project, stored)?
+            .text()
+            .trim_end()
+            .to_owned(),
+        _ => stored.entry.body.clone(),
+    };
+    let entry = View {
+        body: Some(body),
+        ..project.view(stored)
+    };
     Ok(Shown {
         touched: touched(project, stored, &entry),
         entry,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::git::{Change, File, FileKind, Oid, Repo};
+use crate::git::{Change, Oid, Repo};
 use crate::model::handoff::Body;
 use crate::model::handoff::questions::Listed;
 use crate::model::task::Task;
@@ -110,10 +110,7 @@ impl Notes {
 /// One version of a file in the store, if this clone has it and it can be read.
 pub fn read_entry(repo: &Rc<Repo>, path: &str, id: Oid) -> Option<Stored> {
     let name = name_in_store(path).filter(|_| repo.has(id))?;
-    let (path, kind) = (path.to_owned(), FileKind::File);
-    Store::of_files(repo, vec![File { path, id, kind }])
-        .load(name)
-        .ok()?
+    Store::of_blob(repo, path, id).load(name).ok()?
 }
 
 /// Whether two versions of a task have the same status and owner.
