@@ -9,7 +9,9 @@ use std::process::Command;
 
 /// The code between a text and its stored vector. A vector is costly, so it outlives any change
 /// elsewhere.
-const EMBEDDING_CODE: [&str; 3] = [
+const EMBEDDING_CODE: [&str; 5] = [
+    "src/index/meaning/graph.rs",
+    "src/index/meaning/outline.rs",
     "src/index/meaning/wordpiece.rs",
     "src/index/meaning/model.rs",
     "src/index/meaning/vectors.rs",

@@ -382,6 +382,18 @@ fn a_suggested_command_is_named_as_a_tool_where_there_is_one() {
 }
 
 #[test]
+fn an_agent_gets_whole_commit_messages_and_forgets_nothing_on_a_description() {
+    let repo = Repo::new();
+    let message = format!("Round once\n\n{}The very end.", "Much detail. ".repeat(80));
+    repo.commit_file("fees.py", "1\n", &message);
+    call(&repo, "why", json!({"place": "fees.py"})).has("The very end.");
+    call(&repo, "show", json!({"entry": "HEAD"})).has("The very end.");
+    let id = repo.remember("Fees are rounded up", &[]);
+    call(&repo, "forget", json!({"entry": "rounding of fees"})).has(&id);
+    assert_eq!(repo.entry(&id)["status"], "active");
+}
+
+#[test]
 fn a_warning_comes_with_its_remedy() {
     let repo = Repo::new();
     for n in 0..12 {

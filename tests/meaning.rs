@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
 use crate::harness::server::{refusing_socks_proxy, reply, serve, serve_bytes};
-use crate::harness::{Repo, Text, skip};
+use crate::harness::{Repo, Text, each, skip, text};
 
 fn model() -> Option<String> {
     std::env::var("TEST_MODEL")
@@ -38,6 +38,62 @@ fn meaning_finds_what_words_do_not_and_still_abstains() {
         repo.titles(&["recall", "What did she bake for the birthday?"])
             .is_empty()
     );
+}
+
+#[test]
+fn a_paraphrase_is_noticed_and_never_merged() {
+    let Some(model) = model() else { return };
+    let plain = Repo::new();
+    let repo = plain.with_env("GIT_MEMORY_MODEL", model);
+    let older = repo.remember(
+        "Never log access tokens",
+        &["-m", "A third party stores our logs."],
+    );
+    repo.remember("Releases go out on Tuesdays", &[]);
+    let reworded = "Keep bearer tokens out of the log files";
+    let remembered = repo.json(&["remember", reworded, "-m", "An outside vendor reads them."]);
+    assert_eq!(each(&remembered["similar"], "id"), [older.as_str()]);
+
+    let actions = |repo: &Repo| each(&repo.json(&["consolidate", "--yes"])["proposals"], "action");
+    assert!(actions(&plain).is_empty());
+    assert_eq!(actions(&repo), ["paraphrase"]);
+    let proposal = &repo.json(&["consolidate"])["proposals"][0];
+    assert_eq!(each(&proposal["entries"], "title")[0], reworded);
+    repo.error(
+        "conflict",
+        &["consolidate", "--apply", &text(&proposal["id"])],
+    );
+    repo.memory(&[
+        "edit",
+        &text(&remembered["entry"]["id"]),
+        "--related",
+        &older,
+    ]);
+    assert!(actions(&repo).is_empty());
+}
+
+#[test]
+fn a_broken_model_does_not_stop_a_write_and_is_named() {
+    let repo = Repo::new().with_env("GIT_MEMORY_MODEL", "nowhere");
+    let said = repo.try_memory(&["remember", "Round fees once"]).ok().all();
+    said.has("cannot tell which entries say the same")
+        .has("nowhere");
+}
+
+#[test]
+fn init_offers_the_model_and_downloads_it_only_on_a_personal_yes() {
+    let (repo, asked) = hub_with(vec![reply(404, &[], b"")]);
+    let suggestions = repo.json(&["init", "--yes"])["suggestions"].clone();
+    assert_eq!(each(&suggestions, "command"), ["git memory model install"]);
+    text(&suggestions[0]["reason"])
+        .has("other words")
+        .has("23 MB");
+    assert_eq!(asked.try_iter().count(), 0);
+
+    let session = repo.on_terminal(&["memory", "init"]);
+    let (succeeded, shown) = session.answer("model install", "y").finish();
+    assert!(succeeded && asked.try_iter().count() > 0);
+    shown.has("404");
 }
 
 #[test]

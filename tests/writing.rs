@@ -218,7 +218,8 @@ fn init_never_overwrites_and_asks_only_on_a_terminal() {
         .on_terminal(&["memory", "init"])
         .answer("What is this project for?", "Moving money")
         .answer("first milestone", "Transfers");
-    assert!(session.answer("hooks install", "y").finish().0);
+    let session = session.answer("hooks install", "y");
+    assert!(session.answer("model install", "n").finish().0);
     repo.memory(&["brief"])
         .has("## Pinned\n- Moving money")
         .has("Milestone: M1 Transfers");

@@ -13,7 +13,7 @@ use crate::model::target::{Part, Reach, Target};
 
 pub struct Codebase {
     pub snapshot: Snapshot,
-    sources: Rc<Sources>,
+    pub sources: Rc<Sources>,
     /// So that a file with many anchors is read once. `sources` decides how long each is held.
     by_path: RefCell<HashMap<String, Weak<Source>>>,
     /// Each anchor that looks like something in a new file asks for that file at its origin.

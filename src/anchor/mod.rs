@@ -7,7 +7,7 @@
 //! | Making an anchor, and saying what became of one | `create`, `named`, `hints`, `story` |
 //! | Handing code to those who judge what it says | `reading`, `passage` |
 //! | Finding code that is not where it was | `seek`, with `leads`, `pool`, `evidence` and `edits` |
-//! | Asking history | `origin`, `versions`, `renames`, `history` |
+//! | Asking history | `origin`, `versions`, `renames`, `reformatting`, `history` |
 //! | Reading code | `place`, `codebase`, `source`, `find`, `snapshot` |
 //! | What a file has with a name | `syntax`, with `lang`, `keys` and `sections`; `outline` |
 //! | Fingerprints | `lines`, `fingerprint` |
@@ -33,6 +33,7 @@ mod passage;
 mod place;
 mod pool;
 mod reading;
+mod reformatting;
 mod renames;
 mod sections;
 mod seek;

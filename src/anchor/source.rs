@@ -95,6 +95,11 @@ impl Sources {
 }
 
 impl Source {
+    /// Whether it is in a programming language or a config format that is known.
+    pub fn is_code(&self) -> bool {
+        matches!(self.syntax, Some(Syntax::Code(_) | Syntax::Config(_)))
+    }
+
     /// It is empty if the syntax is not known.
     pub fn outline(&self) -> &Outline {
         match (self.syntax, self.first_outline()) {

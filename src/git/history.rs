@@ -1,17 +1,17 @@
 //! Commits, and walks over them.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use gix::bstr::ByteSlice;
 
-use super::command::output;
 use super::tree::unreadable_commit;
 use super::{Change, Oid, Repo, damaged, without_address};
 use crate::base::text::one_line;
 use crate::model::secret;
+
+const MAX_STEPS_BEHIND_A_MERGE: usize = 200;
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -124,6 +124,43 @@ impl Repo {
             graph.insert(Oid(commit.id), Node { parents });
         }
         Ok(graph)
+    }
+
+    /// The commits that a merge brought in beside its first parent. `None` if they are more than
+    /// `most`, or if the two sides parted so long before that telling would take a long walk.
+    pub fn brought_by(&self, merge: &Commit, most: usize) -> Result<Option<Vec<Commit>>> {
+        if self.shallow_boundary.contains(&merge.id) {
+            return Ok(None);
+        }
+        // Both sides are walked together, newest first. Of equals the first parent's side goes
+        // first, and claims what both reach.
+        let mut is_old: HashMap<Oid, bool> = HashMap::new();
+        let mut pending: Vec<Commit> = Vec::new();
+        for (position, &parent) in merge.parents.iter().enumerate() {
+            is_old.entry(parent).or_insert(position == 0);
+            pending.push(self.commit(parent)?);
+        }
+        let mut brought = Vec::new();
+        while pending.iter().any(|commit| !is_old[&commit.id]) {
+            pending.sort_by_key(|commit| (commit.committed, is_old[&commit.id]));
+            let Some(commit) = pending.pop() else { break };
+            let is_cut_off = self.shallow_boundary.contains(&commit.id);
+            if is_cut_off || brought.len() > most || is_old.len() > MAX_STEPS_BEHIND_A_MERGE {
+                return Ok(None);
+            }
+            let side = is_old[&commit.id];
+            for &parent in &commit.parents {
+                if !is_old.contains_key(&parent) {
+                    pending.push(self.commit(parent)?);
+                }
+                *is_old.entry(parent).or_default() |= side;
+            }
+            if !side {
+                brought.push(commit);
+            }
+        }
+        brought.retain(|commit| !is_old[&commit.id]);
+        Ok((brought.len() <= most).then_some(brought))
     }
 
     /// `None` if the two have no commit in common in this clone.
@@ -241,24 +278,6 @@ impl Repo {
         Ok(renames)
     }
 
-    /// The commits that last changed these lines of a file, or with none given any of its lines.
-    /// Those with most lines come first.
-    pub fn blame(&self, path: &str, spans: &[(usize, usize)]) -> Result<Vec<Oid>> {
-        let blame = |option: Option<&str>| {
-            let mut command = self.git();
-            command.args(["blame", "--porcelain", "--no-textconv", "-w"]);
-            command.args(option);
-            for (first, last) in spans {
-                command.arg(format!("-L{first},{last}"));
-            }
-            output(command.args(["--", path]))
-        };
-        // People set `blame.ignoreRevsFile` for all their repositories, and git fails in those that
-        // lack the file. Any other failure comes again.
-        let blamed = blame(None).or_else(|_| blame(Some("--no-ignore-revs-file")))?;
-        Ok(most_blamed_first(&blamed))
-    }
-
     /// The commit since which `tip` has had a file, unless history is cut off before it. Only the
     /// history back to there is read.
     pub fn latest_addition(&self, tip: Oid, path: &str) -> Result<Option<Commit>> {
@@ -297,40 +316,10 @@ impl Repo {
     }
 }
 
-/// In the output of `git blame --porcelain`, each line of the file comes after a tab, below a
-/// header that begins with its commit.
-fn most_blamed_first(porcelain: &str) -> Vec<Oid> {
-    let mut lines: BTreeMap<Oid, usize> = BTreeMap::new();
-    for header in porcelain.lines().filter(|line| !line.starts_with('\t')) {
-        if let Some(id) = header.split(' ').next().and_then(Oid::parse) {
-            *lines.entry(id).or_default() += 1;
-        }
-    }
-    let mut ids: Vec<Oid> = lines.keys().copied().collect();
-    ids.sort_by_key(|id| Reverse(lines[id]));
-    ids
-}
-
 /// Commit text is UTF-8 but for old histories, which are mostly Latin-1.
 fn text(bytes: &[u8]) -> String {
     match bytes.to_str() {
         Ok(text) => text.to_owned(),
         Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn blame_counts_headers_and_not_lines_that_quote_an_id() {
-        let [one, other] = ["1", "2"].map(|digit| digit.repeat(40));
-        let porcelain = format!(
-            "{one} 1 1 1\nauthor A\n\t{one}\n{other} 2 2 2\nprevious {one} a.py\n\t{one}\n\
-             {other} 3 3\n\tx\n"
-        );
-        let ids = most_blamed_first(&porcelain);
-        assert_eq!(Vec::from_iter(ids.iter().map(Oid::to_string)), [other, one]);
     }
 }

@@ -3,6 +3,7 @@
 //! Objects, refs, config and the index are read in process. Git itself is started for what it does
 //! better or alone: work tree status, per-path history, reftable refs, and every write.
 
+mod blame;
 mod branches;
 mod command;
 mod config;
@@ -30,6 +31,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
+pub use blame::Blamed;
 pub use branches::Branch;
 pub use config::{path_setting, set_setting, without_address};
 pub use diff::Change;

@@ -22,14 +22,31 @@ const MIN_STEM: usize = 5;
 /// How much longer a relative may be: `config`, `configur`.
 const MAX_ENDING: usize = 4;
 
-/// A serial number with the document's length in its low bits, which saves ranking a lookup.
+/// A serial number with the length of each field in its low bits, which saves ranking a lookup.
 pub type Key = i64;
-const LENGTH_BITS: u32 = 16;
-const MAX_LENGTH: i64 = (1 << LENGTH_BITS) - 1;
+/// For the title, the tags and the body. A field that is longer counts as the most that fits.
+const LENGTH_BITS: [u32; 3] = [6, 6, 14];
 
-/// In words that carry meaning.
+/// Of the title, the tags and the body, in words that carry meaning.
+pub fn lengths(key: Key) -> [i64; 3] {
+    let mut rest = key;
+    LENGTH_BITS.map(|bits| {
+        let length = rest & ((1 << bits) - 1);
+        rest >>= bits;
+        length
+    })
+}
+
 pub fn length(key: Key) -> i64 {
-    key & MAX_LENGTH
+    lengths(key).iter().sum()
+}
+
+fn key_of(serial: i64, lengths: [usize; 3]) -> Key {
+    let mut key = serial;
+    for (length, bits) in lengths.into_iter().zip(LENGTH_BITS).rev() {
+        key = key << bits | length.min((1 << bits) - 1) as i64;
+    }
+    key
 }
 
 /// A document that has been cut into terms.
@@ -45,9 +62,14 @@ impl Text {
         Text {
             title: terms::indexed(title),
             tags: terms::indexed(tags),
-            body: terms::indexed(body),
+            body: terms::indexed(&without_schemes(body)),
         }
     }
+}
+
+/// A text with a link is not about HTTPS for that.
+fn without_schemes(text: &str) -> String {
+    text.replace("https://", " ").replace("http://", " ")
 }
 
 /// The corpus inside one transaction. After a change, `save` must follow.
@@ -93,9 +115,8 @@ impl<'a> Corpus<'a> {
 
     pub fn add(&mut self, text: &Text) -> Result<Key> {
         let Text { title, tags, body } = text;
-        let length = MAX_LENGTH.min((title.length + tags.length + body.length) as i64);
         self.serial += 1;
-        let key = self.serial << LENGTH_BITS | length;
+        let key = key_of(self.serial, [title.length, tags.length, body.length]);
         self.db.run(
             "INSERT INTO terms(rowid, title, tags, body) VALUES (?, ?, ?, ?)",
             params![key, title.line, tags.line, body.line],
@@ -108,7 +129,7 @@ impl<'a> Corpus<'a> {
             }
         }
         self.documents += 1;
-        self.length += length;
+        self.length += length(key);
         self.is_changed = true;
         Ok(key)
     }
@@ -154,6 +175,25 @@ impl<'a> Corpus<'a> {
                 },
             })
         })
+    }
+
+    /// Each place where a run of terms begins, in order.
+    pub fn occurrences_of_run(&self, run: &[String]) -> Result<Vec<Occurrence>> {
+        let Some((first, others)) = run.split_first() else {
+            return Ok(Vec::new());
+        };
+        let mut places = self.occurrences(first)?;
+        for (distance, term) in (1..).zip(others) {
+            if places.is_empty() {
+                break;
+            }
+            let later = self.occurrences(term)?;
+            places.retain(|&place| {
+                let offset = place.offset + distance;
+                later.binary_search(&Occurrence { offset, ..place }).is_ok()
+            });
+        }
+        Ok(places)
     }
 
     /// This term with a short ending added or taken away, which a stemmer may leave apart from it.
@@ -220,6 +260,13 @@ fn one_typo_away(word: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_holds_each_length_and_rises_with_the_serial_number() {
+        assert_eq!(lengths(key_of(7, [3, 0, 900])), [3, 0, 900]);
+        assert_eq!(lengths(key_of(7, [99, 1, 99_999])), [63, 1, 16_383]);
+        assert!(key_of(8, [0; 3]) > key_of(7, [usize::MAX; 3]));
+    }
 
     #[test]
     fn a_typo_is_one_edit_at_any_place() {

@@ -2,7 +2,7 @@
 //!
 //! `refresh` keeps the `tables` equal to the entries' files. `catalog` and `search` read them, and
 //! give a `Row` for each entry that a `Filter` takes. Words are cut by `terms`, kept in a `corpus`
-//! and scored by `rank`.
+//! and scored by `rank`, with what `words` knows of English.
 
 pub mod alike;
 mod catalog;
@@ -21,13 +21,14 @@ mod search;
 mod snippet;
 mod tables;
 pub mod terms;
+mod words;
 
 pub use catalog::Anchored;
-pub use commits::CommitIndex;
+pub use commits::{CommitIndex, FoundCommit, reverts_among};
 pub use entries::Index;
 pub use filter::Filter;
 pub use query::Query;
 pub use rank::{Match, Part};
 pub use row::Row;
-pub use search::Hit;
-pub use snippet::snippet;
+pub use search::{Findings, Hit};
+pub use snippet::{reason_in_commit, snippet};

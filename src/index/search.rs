@@ -18,11 +18,22 @@ use crate::model::{Relation, Status};
 const COMMON: usize = 200;
 /// How many of a text's words are looked up to find the entries that are like it.
 const TELLING_WORDS: usize = 24;
+const GUESSES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Hit {
     pub row: Row,
     pub found: Match,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// The best first. There are none unless one of them is relevant.
+    pub hits: Vec<Hit>,
+    /// If there are none, the entries that came nearest.
+    pub guesses: Vec<Row>,
+    /// If there are none, whether an entry that is retired would have answered.
+    pub only_retired: bool,
 }
 
 impl Index {
@@ -33,26 +44,50 @@ impl Index {
         similarities: Option<&HashMap<i64, f64>>,
         filter: &Filter,
         limit: usize,
-    ) -> Result<Vec<Hit>> {
+    ) -> Result<Findings> {
         self.read(|db| {
             let corpus = Corpus::open(db)?;
-            let mut matches = rank::by_words(&corpus, query)?;
+            let mut matches = rank::entries::by_words(&corpus, query)?;
             if let Some(similarities) = similarities {
-                rank::fuse(&mut matches, &by_entry(db, similarities)?);
+                rank::meaning::fuse(&mut matches, &by_entry(db, similarities)?, query);
             }
-            hits(db, rank::ordered(&corpus, query, matches)?, filter, limit)
+            let ranked = rank::ordered(&corpus, query, matches)?;
+            let best = hits(db, &ranked, filter, limit)?;
+            if has_an_answer(&best) {
+                return Ok(Findings {
+                    hits: best,
+                    ..Findings::default()
+                });
+            }
+            let with_retired = Filter {
+                all: true,
+                ..filter.clone()
+            };
+            let nearest = best.into_iter().take(GUESSES);
+            Ok(Findings {
+                hits: Vec::new(),
+                guesses: nearest.map(|hit| hit.row).collect(),
+                only_retired: rank::has_an_answer(&ranked)
+                    && has_an_answer(&hits(db, &ranked, &with_retired, limit)?),
+            })
         })
     }
 
-    /// A hash for each distinct text, by which its vector is cached. Newest first.
+    /// A hash for each distinct text, by which its vector is cached.
     pub fn meanings(&self) -> Result<Vec<i64>> {
+        let sql = "SELECT DISTINCT meaning FROM files WHERE meaning IS NOT NULL";
+        self.read(|db| Ok(db.column(sql, [])?))
+    }
+
+    /// The same, newest first, which costs several times as much.
+    pub fn newest_meanings(&self) -> Result<Vec<i64>> {
         let sql = "SELECT meaning FROM files WHERE meaning IS NOT NULL
             GROUP BY meaning ORDER BY max(dated) DESC";
         self.read(|db| Ok(db.column(sql, [])?))
     }
 
-    pub fn with_meaning(&self, meaning: i64) -> Result<Option<Row>> {
-        Ok(self.rows_where("meaning = ? LIMIT 1", [meaning])?.pop())
+    pub fn with_meaning(&self, meaning: i64) -> Result<Vec<Row>> {
+        self.rows_where("meaning = ?", [meaning])
     }
 
     /// The entries in force that share the most uncommon words with a text.
@@ -70,12 +105,11 @@ impl Index {
                     continue;
                 }
                 for &key in &holders {
-                    let found = matches.entry(key).or_default();
+                    let found = matches.entry(key).or_insert_with(|| Match::relevant(0.0));
                     found.score += 1.0 / (holders.len() as f64).sqrt();
-                    found.relevance = rank::RELEVANT;
                 }
             }
-            let hits = hits(db, rank::best_first(matches), &Filter::default(), limit)?;
+            let hits = hits(db, &rank::best_first(matches), &Filter::default(), limit)?;
             Ok(hits.into_iter().map(|hit| hit.row).collect())
         })
     }
@@ -93,7 +127,11 @@ fn by_entry(db: &Db, by_meaning: &HashMap<i64, f64>) -> Result<Vec<(Key, f64)>> 
     Ok(similarities)
 }
 
-fn hits(db: &Db, ranked: Vec<(Key, Match)>, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+fn has_an_answer(hits: &[Hit]) -> bool {
+    hits.iter().any(|hit| hit.found.is_relevant())
+}
+
+fn hits(db: &Db, ranked: &[(Key, Match)], filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
     let mut seen = BTreeSet::new();
     let best = rank::best(ranked, limit, |key| {
         let rows = rows_for_match(db, key, filter, &mut seen)?;

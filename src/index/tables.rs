@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use rusqlite::{Result, ToSql, params, params_from_iter};
 
 use super::corpus::{Key, Text};
+use super::meaning::meaning_of;
 use super::problem_list::ProblemList;
 use crate::base::cache::Db;
-use crate::base::text::{digest, stable_digest};
+use crate::base::text::digest;
 use crate::model::claims;
 use crate::model::handoff::Body;
 use crate::model::handoff::questions::{Listed, identity};
@@ -162,7 +163,7 @@ impl Record {
             text: Text::new(&title, &keywords.join(" "), &lines.join("\n")),
             problems: ProblemList(problems.collect()),
             entry: Some(EntryRecord {
-                meaning: stable_digest(&[title.as_bytes(), prose.as_bytes()]) as i64,
+                meaning: meaning_of(&title, &prose),
                 body_hash: digest(body) as i64,
                 id,
                 kind,

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Longer words are hashes or encoded data, which their beginning identifies well enough.
-const MAX_TERM_BYTES: usize = 48;
+pub const MAX_TERM_BYTES: usize = 48;
 const MAX_REMEMBERED_STEMS: usize = 100_000;
 
 /// English words that say nothing about a subject, in order.
@@ -113,7 +113,7 @@ pub fn vocabulary(text: &str) -> BTreeSet<String> {
 }
 
 /// Whether it has only small ASCII letters after its first, and so is no identifier with parts.
-pub(super) fn is_plain_word(word: &str) -> bool {
+fn is_plain_word(word: &str) -> bool {
     word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }
 
@@ -235,7 +235,7 @@ fn stem(word: &str, found: &mut impl FnMut(&str, Form)) {
     });
 }
 
-fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     static SORTED: LazyLock<Vec<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SORTED.binary_search(&word).is_ok()
 }

@@ -103,6 +103,12 @@ impl Entry {
         self.label.as_deref().unwrap_or(&self.id)
     }
 
+    /// Whether either has a link to the other.
+    pub fn is_linked_with(&self, other: &Entry) -> bool {
+        let links = |from: &Entry, to: &Entry| from.links.iter().any(|link| to.id == *link.target);
+        links(self, other) || links(other, self)
+    }
+
     pub fn linked(&self, relation: Relation) -> impl Iterator<Item = &str> {
         self.links
             .iter()

@@ -116,14 +116,7 @@ impl Project {
                 return Ok(problem.into_error());
             }
         }
-        let mut names = Vec::new();
-        for row in self.index().list(&Filter {
-            all: true,
-            ..Filter::default()
-        })? {
-            names.extend([row.id.to_string(), name::slug_of(&row.name, &row.id)]);
-        }
-        let near = near_matches(&clip(wanted, 100), names.iter().map(String::as_str));
+        let near = self.near_names(wanted)?;
         let remedy = if near.is_empty() {
             remedy![
                 "find it with ",
@@ -135,6 +128,19 @@ impl Project {
             remedy![format!("did you mean {}?", near.join(", "))]
         };
         Ok(Code::NotFound.because(format!("no entry is called `{}`", clip(typed, 100)), remedy))
+    }
+
+    /// The ids and slugs of which this may be a mistyping.
+    pub(super) fn near_names(&self, wanted: &str) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for row in self.index().list(&Filter {
+            all: true,
+            ..Filter::default()
+        })? {
+            names.extend([row.id.to_string(), name::slug_of(&row.name, &row.id)]);
+        }
+        let near = near_matches(&clip(wanted, 100), names.iter().map(String::as_str));
+        Ok(near.into_iter().map(str::to_owned).collect())
     }
 
     fn ambiguous(&self, typed: &str, rows: &[Row]) -> Result<anyhow::Error> {

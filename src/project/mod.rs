@@ -3,6 +3,7 @@
 pub mod brain;
 mod branch;
 mod confirmed;
+mod described;
 pub mod elsewhere;
 pub mod handoffs;
 pub mod hooks;
@@ -12,6 +13,7 @@ mod kinds;
 mod linking;
 mod load;
 mod lookup;
+pub mod meaning;
 mod paths;
 pub mod plan;
 pub mod receipts;
@@ -43,6 +45,7 @@ use crate::store::{Config, Scope, Store};
 
 pub use brain::{BRAIN_SETTING, Brain};
 pub use confirmed::ConfirmationView;
+pub use described::Candidates;
 pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};

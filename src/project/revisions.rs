@@ -46,6 +46,11 @@ pub struct CommitView {
     pub files: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    /// The part of its message that answers a question, or gives its reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snippet: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverted_by: Option<Oid>,
     /// It squashes work that a handoff covers, and may include later work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub squashed: bool,
@@ -170,6 +175,8 @@ impl Project {
             author: commit.author.clone(),
             files: files.unwrap_or_default(),
             body: None,
+            snippet: None,
+            reverted_by: None,
             squashed: false,
         }
     }

@@ -1,14 +1,18 @@
 //! A BERT-style sentence model in ONNX: text in, unit vector out.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
-use rten::{ModelOptions, op_registry};
+use rten::{RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 
+use super::graph::Graph;
 use super::wordpiece::WordPiece;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
@@ -20,6 +24,9 @@ const MAX_TOKENS: usize = 254;
 const MAX_TITLE_TOKENS: usize = 48;
 /// The rest of a longer entry is found by its words alone.
 const MAX_PASSAGES: usize = 4;
+/// A file is recognized by this many samples, spread evenly over it.
+const SAMPLES: u64 = 16;
+const SAMPLE_BYTES: u64 = 4096;
 
 /// A model's files, in the layout of its hub repository or side by side.
 #[derive(Clone, Debug)]
@@ -30,7 +37,7 @@ pub struct Files {
 }
 
 pub struct Model {
-    graph: rten::Model,
+    graph: Graph,
     tokenizer: WordPiece,
     folder: PathBuf,
 }
@@ -47,7 +54,7 @@ impl Files {
     /// Tells one model's vectors from another's, without reading all of it.
     pub fn identity(&self) -> Result<u64> {
         let sample = |file: &Path| {
-            size_and_start(file).with_context(|| format!("cannot read {}", file.display()))
+            size_and_samples(file).with_context(|| format!("cannot read {}", file.display()))
         };
         Ok(stable_digest(&[
             &sample(&self.graph)?,
@@ -70,76 +77,91 @@ fn find(folder: &Path, names: &[&str]) -> Result<PathBuf> {
     ))
 }
 
-fn size_and_start(path: &Path) -> std::io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    let mut sample = file.metadata()?.len().to_le_bytes().to_vec();
-    file.take(1 << 20).read_to_end(&mut sample)?;
-    Ok(sample)
+fn size_and_samples(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut file = std::fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut bytes = size.to_le_bytes().to_vec();
+    for index in 0..SAMPLES {
+        file.seek(SeekFrom::Start(size / SAMPLES * index))?;
+        (&file).take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 impl Model {
     pub fn load(files: &Files) -> Result<Model> {
-        let operators = || {
-            op_registry!(
-                Add,
-                Cast,
-                Concat,
-                ConstantOfShape,
-                DequantizeLinear,
-                Div,
-                DynamicQuantizeLinear,
-                Equal,
-                Erf,
-                Expand,
-                Gather,
-                Gelu,
-                Gemm,
-                LayerNormalization,
-                MatMul,
-                MatMulInteger,
-                Mul,
-                Pow,
-                ReduceMean,
-                Reshape,
-                Shape,
-                Slice,
-                Softmax,
-                Sqrt,
-                Sub,
-                Tanh,
-                Transpose,
-                Unsqueeze,
-                Where
-            )
-        };
-        let (graph, tokenizer) = rayon::join(
-            || ModelOptions::with_ops(operators()).load_file(&files.graph),
-            || read_tokenizer(files),
-        );
         Ok(Model {
-            graph: graph.map_err(|error| unusable(&files.folder, error))?,
-            tokenizer: tokenizer?,
+            graph: Graph::load(&files.graph).map_err(|error| unusable(&files.folder, error))?,
+            tokenizer: read_tokenizer(files)?,
             folder: files.folder.clone(),
         })
     }
 
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
-        self.run(&self.tokenizer.encode(text, MAX_TOKENS))
+        let tokens = self.tokenizer.encode(text, MAX_TOKENS);
+        self.run(self.graph.for_question(), &tokens, None)
     }
 
-    /// A vector for each stretch of the text, each under the title.
-    pub fn embed_entry(&self, title: &str, body: &str) -> Result<Vec<Vec<f32>>> {
+    /// For each title and body, a vector for each stretch of the body under the title. This uses
+    /// all cores.
+    pub fn embed_entries(&self, entries: &[(&str, &str)]) -> Result<Vec<Vec<Vec<f32>>>> {
+        let passages: Vec<Vec<Vec<i32>>> = (entries.iter())
+            .map(|(title, body)| self.passages(title, body))
+            .collect();
+        let mut vectors = self.run_all(&passages.concat())?.into_iter();
+        let of_entry = |passages: &Vec<_>| vectors.by_ref().take(passages.len()).collect();
+        Ok(passages.iter().map(of_entry).collect())
+    }
+
+    fn passages(&self, title: &str, body: &str) -> Vec<Vec<i32>> {
         let title = self.tokenizer.encode(title, MAX_TITLE_TOKENS);
         let room = MAX_TOKENS - title.len();
         let body = self.tokenizer.encode(body, room * MAX_PASSAGES);
-        let mut vectors = Vec::new();
-        for stretch in stretches(&body, room) {
-            vectors.push(self.run(&[&title, stretch].concat())?);
-        }
-        Ok(vectors)
+        let under_title = |stretch| [title.as_slice(), stretch].concat();
+        stretches(&body, room)
+            .into_iter()
+            .map(under_title)
+            .collect()
     }
 
-    fn run(&self, tokens: &[i32]) -> Result<Vec<f32>> {
+    /// Gives each core whole passages, which wastes less than sharing out every step of one.
+    fn run_all(&self, passages: &[Vec<i32>]) -> Result<Vec<Vec<f32>>> {
+        if passages.is_empty() {
+            return Ok(Vec::new());
+        }
+        let graph = self.graph.for_entries();
+        let cores = rayon::current_num_threads();
+        let workers = cores.min(passages.len());
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let pool = Arc::new(ThreadPool::with_num_threads(cores / workers));
+            let mut done = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(tokens) = passages.get(index) else {
+                    return done;
+                };
+                done.push((index, self.run(graph, tokens, Some(pool.clone()))));
+            }
+        };
+        // Rayon's threads would not do: they take on more passages while they wait for rten.
+        let mut done: Vec<_> = std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+            (threads.into_iter())
+                .flat_map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .collect()
+        });
+        done.sort_by_key(|&(index, _)| index);
+        done.into_iter().map(|(_, vector)| vector).collect()
+    }
+
+    /// Without a `pool`, rten uses its own, which has a thread for each core.
+    fn run(
+        &self,
+        graph: &rten::Model,
+        tokens: &[i32],
+        pool: Option<Arc<ThreadPool>>,
+    ) -> Result<Vec<f32>> {
         let ids = [&[self.tokenizer.first], tokens, &[self.tokenizer.last]].concat();
         let count = ids.len();
         let mut inputs = Vec::new();
@@ -149,21 +171,21 @@ impl Model {
             ("token_type_ids", vec![0; count]),
         ] {
             // Not every model takes all three.
-            if let Some(input) = self.graph.find_node(name) {
+            if let Some(input) = graph.find_node(name) {
                 inputs.push((input, NdTensor::from_data([1, count], values).into()));
             }
         }
-        let Some(&output) = self.graph.output_ids().first() else {
+        let Some(&output) = graph.output_ids().first() else {
             return Err(unusable(&self.folder, "it has no output"));
         };
-        let [states] = self
-            .graph
-            .run_n(inputs, [output], None)
+        let options = RunOptions::default().with_thread_pool(pool);
+        let [states] = graph
+            .run_n(inputs, [output], Some(options))
             .map_err(|error| unusable(&self.folder, error))?;
         let states: NdTensor<f32, 3> = states
             .try_into()
             .map_err(|_| unusable(&self.folder, "it gives no vector for each token"))?;
-        Ok(mean_direction(&states))
+        Ok(mean_direction(states))
     }
 }
 
@@ -180,11 +202,13 @@ fn stretches(tokens: &[i32], room: usize) -> Vec<&[i32]> {
 }
 
 /// The sum of the tokens' vectors, scaled to the length 1.
-fn mean_direction(states: &NdTensor<f32, 3>) -> Vec<f32> {
+fn mean_direction(states: NdTensor<f32, 3>) -> Vec<f32> {
     let dimensions = states.size(2);
     let mut sum = vec![0.0; dimensions];
-    for (index, value) in states.iter().enumerate() {
-        sum[index % dimensions] += value;
+    for token in states.into_data().chunks(dimensions.max(1)) {
+        for (total, value) in sum.iter_mut().zip(token) {
+            *total += value;
+        }
     }
     let squares: f32 = sum.iter().map(|value| value * value).sum();
     let length = squares.sqrt().max(f32::MIN_POSITIVE);
@@ -199,19 +223,20 @@ fn read_tokenizer(files: &Files) -> Result<WordPiece> {
             format!("cannot read its vocabulary: {error}"),
         )
     })?;
-    let ids = parse_vocabulary(file, &bytes);
-    ids.and_then(WordPiece::new)
+    parse_vocabulary(file, &bytes)
         .ok_or_else(|| unusable(&files.folder, "its vocabulary is not BERT's"))
 }
 
-/// The id of each token, from a `tokenizer.json` or from a file with one token a line.
-fn parse_vocabulary(file: &Path, bytes: &[u8]) -> Option<HashMap<String, i32>> {
+/// Reads a `tokenizer.json`, or a file with one token a line.
+fn parse_vocabulary(file: &Path, bytes: &[u8]) -> Option<WordPiece> {
     let text = plain_text(bytes).ok()?;
     if file.extension().is_some_and(|ending| ending == "json") {
         let mut tokenizer: serde_json::Value = serde_json::from_str(&text).ok()?;
-        return serde_json::from_value(tokenizer.pointer_mut("/model/vocab")?.take()).ok();
+        let ids: HashMap<String, i32> =
+            serde_json::from_value(tokenizer.pointer_mut("/model/vocab")?.take()).ok()?;
+        return WordPiece::new(ids.iter().map(|(token, &id)| (token.as_str(), id)));
     }
-    Some(text.lines().map(str::to_owned).zip(0..).collect())
+    WordPiece::new(text.lines().zip(0..))
 }
 
 fn unusable(folder: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
@@ -253,15 +278,14 @@ mod tests {
                 serde_json::from_str(line).unwrap();
             assert_eq!(model.tokenizer.encode(&text, MAX_TOKENS), ids, "{text}");
             if !vector.is_empty() {
-                let cosine: f32 = model
-                    .embed(&text)
-                    .unwrap()
-                    .iter()
-                    .zip(&vector)
-                    .map(|(a, b)| a * b)
-                    .sum();
-                // Integer arithmetic rounds differently from one runtime and processor to the next.
-                assert!(cosine > 0.98, "{text}: {cosine}");
+                let as_question = model.embed(&text).unwrap();
+                let as_entry = model.embed_entries(&[("", &text)]).unwrap();
+                for ours in [&as_question, &as_entry[0][0]] {
+                    let cosine: f32 = ours.iter().zip(&vector).map(|(a, b)| a * b).sum();
+                    // Integer arithmetic rounds differently from one runtime and processor to the
+                    // next.
+                    assert!(cosine > 0.98, "{text}: {cosine}");
+                }
             }
         }
     }

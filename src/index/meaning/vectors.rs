@@ -6,19 +6,27 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use rayon::prelude::*;
 use rusqlite::params;
 
 use super::model::Files;
 use crate::base::cache::{Cache, Folders, damage};
+use crate::base::text::stable_digest;
 
 const SCHEMA: &str = "CREATE TABLE vectors(meaning INTEGER PRIMARY KEY, passages)";
 /// A stretch after the first is less likely to be what an entry is about.
 const LATER_PASSAGE: f32 = 0.95;
 /// Vectors that no entry here needs are kept for other branches, up to this many.
 const SPARE: usize = 20_000;
+const SCALE_BYTES: usize = size_of::<f32>();
 
 pub struct Vectors {
     cache: Cache,
+}
+
+/// The hash under which an entry's vectors are cached.
+pub fn meaning_of(title: &str, prose: &str) -> i64 {
+    stable_digest(&[title.as_bytes(), prose.as_bytes()]) as i64
 }
 
 impl Vectors {
@@ -60,6 +68,37 @@ impl Vectors {
         let sql = "SELECT meaning, passages FROM vectors";
         let similarities = self.cache.with(|db| Ok(db.rows(sql, [], compare)?))?;
         Ok(HashMap::from_iter(similarities))
+    }
+
+    /// Takes each text's meaning, and the cosine that it asks of another. Gives the positions of the
+    /// texts whose first stretches reach the mean of what the two ask, the lower first. Each is
+    /// paired only with the closest after it, or a cluster would give a flood of pairs.
+    pub fn close_pairs(
+        &self,
+        texts: &[(i64, f32)],
+        dimensions: usize,
+    ) -> Result<Vec<(usize, usize)>> {
+        let sql = "SELECT substr(passages, 1, ?) FROM vectors WHERE meaning = ?";
+        let length = (SCALE_BYTES + dimensions) as i64;
+        let firsts: Vec<Vec<u8>> = self.cache.with(|db| {
+            let first = |&(meaning, _): &(i64, f32)| {
+                Ok(db.column(sql, [length, meaning])?.pop().unwrap_or_default())
+            };
+            texts.iter().map(first).collect()
+        })?;
+        let closest_after = |lower: usize| {
+            let margin = |higher: usize| {
+                let least = texts[lower].1.midpoint(texts[higher].1);
+                Some((higher, cosine(&firsts[lower], &firsts[higher])? - least))
+            };
+            let margins = (lower + 1..texts.len()).filter_map(margin);
+            let (higher, most) = margins.max_by(|(_, a), (_, b)| a.total_cmp(b))?;
+            (most >= 0.0).then_some((lower, higher))
+        };
+        Ok((0..texts.len())
+            .into_par_iter()
+            .filter_map(closest_after)
+            .collect())
     }
 
     pub fn prune(&self, needed: &HashSet<i64>) -> Result<()> {

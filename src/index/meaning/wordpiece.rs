@@ -5,10 +5,15 @@ use std::collections::HashMap;
 use unicode_categories::UnicodeCategories;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::text::digest;
+
 const MAX_WORD_CHARACTERS: usize = 100;
+/// The size of BERT's own vocabulary.
+const USUAL_TOKENS: usize = 30_522;
 
 pub struct WordPiece {
-    ids: HashMap<String, i32>,
+    /// The keys are the tokens' digests, since a string for each token is slow to make and to free.
+    ids: HashMap<u64, i32>,
     unknown: i32,
     pub first: i32,
     pub last: i32,
@@ -16,11 +21,13 @@ pub struct WordPiece {
 
 impl WordPiece {
     /// `None` if the vocabulary lacks BERT's special tokens.
-    pub fn new(ids: HashMap<String, i32>) -> Option<WordPiece> {
+    pub fn new<'a>(tokens: impl Iterator<Item = (&'a str, i32)>) -> Option<WordPiece> {
+        let mut ids = HashMap::with_capacity(USUAL_TOKENS);
+        ids.extend(tokens.map(|(token, id)| (digest(token), id)));
         Some(WordPiece {
-            unknown: *ids.get("[UNK]")?,
-            first: *ids.get("[CLS]")?,
-            last: *ids.get("[SEP]")?,
+            unknown: *ids.get(&digest("[UNK]"))?,
+            first: *ids.get(&digest("[CLS]"))?,
+            last: *ids.get(&digest("[SEP]"))?,
             ids,
         })
     }
@@ -64,7 +71,10 @@ impl WordPiece {
             // The vocabulary marks the pieces that go on with a word.
             let mark = if ids.is_empty() { "" } else { "##" };
             let mut ends = rest.char_indices().rev().map(|(at, c)| at + c.len_utf8());
-            let known = |end| Some((*self.ids.get(&format!("{mark}{}", &rest[..end]))?, end));
+            let known = |end| {
+                let piece = format!("{mark}{}", &rest[..end]);
+                Some((*self.ids.get(&digest(piece.as_str()))?, end))
+            };
             let Some((id, end)) = ends.find_map(known) else {
                 return vec![self.unknown];
             };

@@ -3,10 +3,10 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::base::text::one_line;
+use crate::model::markdown::sentences_of;
 
 /// What the headings begin with under which a text tells of what is not so.
 const OTHER_OPTIONS: [&str; 4] = ["rejected", "alternative", "considered", "pros and cons"];
-const ABBREVIATIONS: [&str; 4] = ["e.g.", "i.e.", "vs.", "etc."];
 
 pub struct Sentence {
     pub text: String,
@@ -45,7 +45,7 @@ pub fn sentences(markdown: &str) -> Vec<Sentence> {
             _ => {}
         }
         if is_end_of_block {
-            for text in split(&one_line(&std::mem::take(&mut block))) {
+            for text in sentences_of(&one_line(&std::mem::take(&mut block))) {
                 sentences.push(Sentence {
                     text: text.to_owned(),
                     is_option: options_level.is_some(),
@@ -53,25 +53,6 @@ pub fn sentences(markdown: &str) -> Vec<Sentence> {
             }
         }
     }
-    sentences
-}
-
-fn split(paragraph: &str) -> Vec<&str> {
-    let mut sentences = Vec::new();
-    let (mut start, mut in_code) = (0, false);
-    for (at, c) in paragraph.char_indices() {
-        in_code ^= c == '`';
-        let sentence = &paragraph[start..at];
-        if c == ' '
-            && !in_code
-            && sentence.ends_with(['.', '!', '?'])
-            && !ABBREVIATIONS.iter().any(|short| sentence.ends_with(short))
-        {
-            sentences.push(sentence);
-            start = at + 1;
-        }
-    }
-    sentences.extend(Some(&paragraph[start..]).filter(|rest| !rest.is_empty()));
     sentences
 }
 

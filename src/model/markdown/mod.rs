@@ -5,6 +5,7 @@ mod comments;
 mod containment;
 mod escape;
 mod lines;
+mod sentences;
 mod structure;
 
 pub use blocks::{Block, blocks};
@@ -17,6 +18,7 @@ pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
     trim_blank_lines,
 };
+pub use sentences::sentences_of;
 pub use structure::{
     Heading, code_ranges, conflict_line, headings, mentions, section, title, title_line, within,
     without_sections,

@@ -3,7 +3,6 @@
 mod brief;
 mod journal;
 mod list;
-mod meaning;
 mod plan_summary;
 mod reindex;
 mod resumed;
@@ -20,7 +19,7 @@ pub use plan_summary::{Milestone, NamedTask, PlanSummary};
 pub use reindex::{Reindexed, reindex};
 pub use resumed::Handoff;
 pub use search::{Explanation, Mode, Recalled, Request, recall};
-pub use show::{Linked, Shown, show};
+pub use show::{Linked, Showing, Shown, show};
 pub use touched::about_files;
 pub use types::{Types, types};
 pub use why::{Because, Why, why};

@@ -3,8 +3,6 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::meaning::Meaning;
-use crate::index::meaning::install;
 use crate::index::{CommitIndex, Filter};
 use crate::project::Project;
 
@@ -28,8 +26,8 @@ pub fn reindex(project: &Project, go_on: impl Fn(u64, u64) -> bool) -> Result<Re
         Some(head) => CommitIndex::new(&project.caches(), &project.repo, head).rebuild()?,
         None => 0,
     };
-    let embedded = match install::current(&project.settings)? {
-        Some(files) => Some(Meaning::open(project, &files)?.complete(go_on)?),
+    let embedded = match project.meaning()? {
+        Some(meaning) => Some(meaning.complete(go_on)?),
         None => None,
     };
     Ok(Reindexed {

@@ -1,16 +1,27 @@
-//! `show`: one entry, with its links in both directions.
+//! `show`: one entry with its links in both directions, or one commit with its whole message.
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use crate::anchor::{State, Verdict};
-use crate::index::Row;
+use crate::base::error::{Code, Failure};
+use crate::git::Oid;
+use crate::index::{CommitIndex, Row};
 use crate::model::target::is_glob;
 use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
 
 const MAX_LINKS: usize = 200;
+/// Fewer hexadecimal digits than this may be a word, such as "cafe" or "decade".
+const SHORTEST_COMMIT_ID: usize = 7;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Showing {
+    Entry(Box<Shown>),
+    Commit { commit: Box<CommitView> },
+}
 
 #[derive(Serialize)]
 pub struct Shown {
@@ -59,7 +70,54 @@ fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::
     serializer.serialize_str(relation.key())
 }
 
-pub fn show(project: &Project, stored: &Stored) -> Result<Shown> {
+/// Takes an entry's name, a commit, or a description of an entry, in that order.
+pub fn show(project: &Project, typed: &str) -> Result<Showing> {
+    let stored = match project.find(typed) {
+        Err(error) if Failure::of(&error).code == Code::NotFound => {
+            if let Some(id) = commit_named(project, typed)? {
+                return show_commit(project, id);
+            }
+            let candidates = project.described(typed, error)?;
+            match candidates.sole() {
+                Some(stored) => stored.clone(),
+                None => return Err(candidates.to_choose_from("show")),
+            }
+        }
+        found => found?,
+    };
+    Ok(Showing::Entry(Box::new(show_entry(project, &stored)?)))
+}
+
+/// A bare branch or tag is not taken for its commit, since a handoff is named after its branch.
+fn commit_named(project: &Project, typed: &str) -> Result<Option<Oid>> {
+    let is_id = typed.len() >= SHORTEST_COMMIT_ID && typed.chars().all(|c| c.is_ascii_hexdigit());
+    let is_relative = typed == "HEAD" || typed.contains(['~', '^']) && !typed.starts_with('^');
+    if typed.contains(char::is_whitespace) || !is_id && !is_relative {
+        return Ok(None);
+    }
+    match project.repo.resolve(typed) {
+        Err(error) if is_id && Failure::of(&error).code == Code::NotFound => Ok(None),
+        id => id.map(Some),
+    }
+}
+
+fn show_commit(project: &Project, id: Oid) -> Result<Showing> {
+    let commit = project.repo.commit(id)?;
+    let reverted_by = match project.head() {
+        Some(head) => CommitIndex::new(&project.caches(), &project.repo, head).reverted_by(id)?,
+        None => None,
+    };
+    let commit = CommitView {
+        body: Some(commit.body()),
+        reverted_by,
+        ..project.commit_view(&commit)
+    };
+    Ok(Showing::Commit {
+        commit: Box::new(commit),
+    })
+}
+
+fn show_entry(project: &Project, stored: &Stored) -> Result<Shown> {
     let body = match stored.entry.kind {
         Kind::Handoff => handoffs::refreshed(project, stored)?
             .text()

@@ -46,6 +46,15 @@ pub fn similar(project: &Project, new: &Entry) -> Result<Vec<Stored>> {
 
     let mut similar = project.load_all(&rows);
     similar.retain(|other| words.are_like(&Words::of(&other.entry)));
+    let question = "which entries say the same in other words";
+    let close = project.by_meaning(question, |meaning| meaning.close_to(new, CANDIDATES));
+    for other in close.unwrap_or_default() {
+        let id = &other.entry.id;
+        let is_known = *id == new.id || similar.iter().any(|known| known.entry.id == *id);
+        if other.entry.kind.is_knowledge() && !is_known {
+            similar.push(other);
+        }
+    }
     similar.truncate(MOST_SHOWN);
     Ok(similar)
 }

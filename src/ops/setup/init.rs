@@ -34,6 +34,7 @@ pub enum Step {
     LinkBrain { folder: PathBuf },
     InstallHooks { in_shared_folder: bool },
     SetUpAgents,
+    InstallModel,
 }
 
 /// Whose word it takes for `init` to take a step.
@@ -78,6 +79,8 @@ impl Step {
         match self {
             // Private notes may become committed ones, and a clone can carry a brain.
             Step::Import { .. } | Step::LinkBrain { .. } => Approval::Personal,
+            // A script that says yes to the rest must not start to use the network.
+            Step::InstallModel => Approval::Personal,
             Step::InstallHooks {
                 in_shared_folder: true,
             } => Approval::OwnCommand,
@@ -100,6 +103,12 @@ impl Step {
                 "check entries and get handoff reminders".to_owned(),
             ),
             Step::SetUpAgents => ("setup", "give coding agents the memory".to_owned()),
+            Step::InstallModel => (
+                "model install",
+                "find entries that use other words than the question, and notice paraphrases \
+                 (a download of 23 MB, which then runs offline)"
+                    .to_owned(),
+            ),
         };
         Suggestion {
             command: Command::memory(command).to_string(),

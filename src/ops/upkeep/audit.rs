@@ -21,6 +21,8 @@ use crate::store::{Scope, Stored};
 
 /// How much of a sentence a reason quotes.
 const QUOTED_BYTES: usize = 100;
+const PARAPHRASE_REASON: &str =
+    "They may say the same in other words. If both should stay, link them as related";
 
 /// The knowledge in force, and how it is alike. An entry is known here by its position.
 pub struct Audit {
@@ -69,6 +71,35 @@ impl Audit {
         }
         self.find_merges(project, &mut findings)?;
         Ok(findings)
+    }
+
+    /// With a model, the pairs that may say the same in other words, apart from entries that are
+    /// `taken`. Whoever has linked two entries has seen both, and is not asked again.
+    pub fn paraphrases(&self, project: &Project, taken: &HashSet<usize>) -> Vec<Proposal> {
+        let entries = Vec::from_iter(self.entries.iter().map(|stored| &stored.entry));
+        let question = "which entries say the same in other words";
+        let close = project.by_meaning(question, |meaning| meaning.paraphrases(&entries));
+        let mut proposals = Vec::new();
+        for (lower, higher) in close.unwrap_or_default() {
+            let [one, other] = [lower, higher].map(|at| &self.entries[at]);
+            let is_taken = taken.contains(&lower) || taken.contains(&higher);
+            if is_taken || one.scope != other.scope || one.entry.is_linked_with(&other.entry) {
+                continue;
+            }
+            let claims = [one, other].map(|stored| Claims::of(&stored.entry));
+            let (action, reason) = match claims[0].opposed_choice(&claims[1]) {
+                Some(conflict) => (Action::Contradiction, reason_for(&conflict)),
+                None => (Action::Paraphrase, PARAPHRASE_REASON.to_owned()),
+            };
+            let pair = Pair {
+                lower,
+                higher,
+                likeness: Likeness::Kindred,
+            };
+            let both = self.newer_first(project, &pair).map(|at| &self.entries[at]);
+            proposals.push(Proposal::new(project, action, &reason, &both));
+        }
+        proposals
     }
 
     /// The positions of a pair's entries. One whose age is unknown is never taken for the newer of

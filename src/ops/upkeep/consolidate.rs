@@ -70,6 +70,7 @@ pub fn proposals(project: &Project) -> Result<Vec<Proposal>> {
     }
     proposals.extend(old_handoffs(project)?);
     proposals.extend(folding(project, &proposals)?);
+    proposals.extend(audit.paraphrases(project, &taken));
     Ok(proposals)
 }
 

@@ -30,6 +30,14 @@ pub enum Action {
     Promote,
     /// The newer entry comes first. Only a person can say which is right, so it is never applied.
     Contradiction,
+    /// The same, for two that a model takes to say the same. It would say that of opposites too.
+    Paraphrase,
+}
+
+impl Action {
+    pub fn can_be_applied(self) -> bool {
+        !matches!(self, Action::Contradiction | Action::Paraphrase)
+    }
 }
 
 #[derive(Serialize)]
@@ -79,7 +87,9 @@ impl Proposal {
     /// The command that settles it.
     pub fn settled_by(&self) -> Command {
         match (self.action, &self.entries[..]) {
-            (Action::Contradiction, [newer, older]) => supersede(&newer.id, &older.id),
+            (Action::Contradiction | Action::Paraphrase, [newer, older]) => {
+                supersede(&newer.id, &older.id)
+            }
             _ => Command::memory("consolidate --apply").value(&self.id),
         }
     }
@@ -91,7 +101,7 @@ impl Proposal {
             Action::Archive => Some(StatusChange::to(Status::Archived).because(Some(&self.reason))),
             Action::Validate => Some(StatusChange::to(Status::Validated)),
             Action::Fold => None,
-            Action::Promote | Action::Contradiction => return Ok(Vec::new()),
+            Action::Promote | Action::Contradiction | Action::Paraphrase => return Ok(Vec::new()),
         };
         let mut edits = Vec::new();
         for (position, seen) in self.stored.iter().enumerate() {
@@ -147,6 +157,12 @@ pub fn apply(project: &Project, approved: &[Proposal]) -> Result<()> {
                 return Err(Code::Conflict.because(
                     "only you can settle a contradiction",
                     remedy!["if the newer is right: ", proposal.settled_by()],
+                ));
+            }
+            Action::Paraphrase => {
+                return Err(Code::Conflict.because(
+                    "only you can tell whether the two say the same",
+                    remedy!["if the newer says it all: ", proposal.settled_by()],
                 ));
             }
             Action::Promote => {

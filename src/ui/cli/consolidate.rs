@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::terminal::Ui;
 use crate::base::text::count;
-use crate::ops::upkeep::{self, Action, Proposal};
+use crate::ops::upkeep::{self, Proposal};
 use crate::project::Project;
 use crate::ui::text::{Page, Report};
 
@@ -66,7 +66,7 @@ impl Consolidate {
 }
 
 fn can_be_applied(proposal: &Proposal) -> bool {
-    proposal.action != Action::Contradiction
+    proposal.action.can_be_applied()
 }
 
 /// Each is applied as soon as it is approved, so that leaving early loses no answer.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::terminal::Ui;
+use crate::index::meaning::install;
 use crate::model::Kind;
 use crate::ops::import::{self, Import};
 use crate::ops::remember::{self, Changes};
@@ -47,6 +48,7 @@ impl Init {
         offers.brain()?;
         offers.hooks()?;
         offers.agents()?;
+        offers.model()?;
         initialized.suggestions = offers.declined;
         ui.print(&initialized)
     }
@@ -116,6 +118,25 @@ impl Offers<'_> {
         {
             setup.apply(&self.project.repo)?;
             self.ui.aside(&Page::of(&setup));
+        }
+        Ok(())
+    }
+
+    /// All else is set up by now, so a download that fails does not make `init` fail.
+    fn model(&mut self) -> Result<()> {
+        let (settings, step) = (&self.project.settings, Step::InstallModel);
+        let current =
+            (self.project).or_unknown("whether there is a model", install::current(settings));
+        if !matches!(current, Some(None)) || !self.offer(&step)? {
+            return Ok(());
+        }
+        let progress = self.ui.progress("Downloading", "{bytes}/{total_bytes}");
+        match install::install(settings, None, progress) {
+            Ok(status) => self.ui.aside(&Page::of(&status)),
+            Err(error) => {
+                self.ui.show_failure(&error);
+                self.declined.push(step.suggestion());
+            }
         }
         Ok(())
     }

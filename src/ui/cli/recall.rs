@@ -30,9 +30,9 @@ pub struct Recall {
     query: Vec<String>,
     #[command(flatten)]
     filters: Filters,
-    /// The most entries to show
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 8)]
-    limit: usize,
+    /// The most entries to show, and the most commits [default: 8 and 5]
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<usize>,
     /// Whole texts instead of snippets
     #[arg(long)]
     full: bool,
@@ -64,11 +64,12 @@ enum Ranking {
     Evidence,
 }
 
-/// Show one entry, with its links and the state of its anchors
+/// Show one entry with its links and the state of its anchors, or one commit
 #[derive(Args)]
 pub struct Show {
-    /// An id, a prefix of one, a label, a slug or a path
-    entry: String,
+    /// An id, a prefix of one, a label, a slug, a path or a description; or a commit's id
+    #[arg(required = true)]
+    entry: Vec<String>,
     #[command(flatten)]
     at: At,
 }
@@ -108,6 +109,9 @@ pub struct Why {
     /// src/a.rs#Store.append, Store.append
     #[arg(value_name = "PATH[:LINES|#NAME]|NAME")]
     place: String,
+    /// The commits' whole messages
+    #[arg(long)]
+    full: bool,
 }
 
 impl Brief {
@@ -147,7 +151,7 @@ impl Recall {
 impl Show {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         let shown = self.at.read(project, |project| {
-            recall::show(project, &project.find(&self.entry)?)
+            recall::show(project, &self.entry.join(" "))
         })?;
         ui.page(&shown)
     }
@@ -180,7 +184,7 @@ impl Log {
 
 impl Why {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&recall::why(project, &self.place)?)
+        ui.page(&recall::why(project, &self.place, self.full)?)
     }
 }
 

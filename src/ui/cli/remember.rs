@@ -7,10 +7,11 @@ use super::commit::{Commit, Committed};
 use super::editor;
 use super::input::Text;
 use super::terminal::Ui;
+use crate::base::error::{Code, Failure};
 use crate::model::Rule;
 use crate::ops::commit::Subject;
 use crate::ops::remember::{self, Changes, Remembered, Template};
-use crate::project::Project;
+use crate::project::{Candidates, Project};
 use crate::store::{Scope, Stored};
 use crate::ui::text::Page;
 
@@ -108,7 +109,7 @@ struct Parts {
 /// Archive entries, so that they are no longer recalled
 #[derive(Args)]
 pub struct Forget {
-    /// Ids, prefixes, labels, slugs or paths
+    /// Ids, prefixes, labels, slugs or paths; or a description, to see the entries that fit it
     #[arg(required = true, value_name = "ENTRY")]
     entries: Vec<String>,
     /// Why it no longer holds
@@ -219,7 +220,13 @@ impl Parts {
 
 impl Forget {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let entries = project.find_all(&self.entries)?;
+        let entries = match project.find_all(&self.entries) {
+            Err(error) if self.is_description(project) => {
+                let candidates = project.described(&self.entries.join(" "), error)?;
+                vec![choose_to_forget(project, ui, candidates)?]
+            }
+            found => found?,
+        };
         if !self.purge {
             let archived = remember::forget_all(project, &entries, self.reason.as_deref())?;
             return self.commit.report(project, ui, "Forget", &archived);
@@ -238,6 +245,35 @@ impl Forget {
              so revoke any credential that it held.",
         );
         self.commit.report(project, ui, "Delete", &entries)
+    }
+
+    /// A list of names with one mistyped is no description. One of its words may be a slug by
+    /// chance, so it is the first that counts.
+    fn is_description(&self, project: &Project) -> bool {
+        let found = self.entries.first().map(|first| project.find(first));
+        matches!(found, Some(Err(error)) if Failure::of(&error).code == Code::NotFound)
+    }
+}
+
+/// Nothing is retired on a guess, however good, so without a terminal this only lists them.
+fn choose_to_forget(project: &Project, ui: &Ui, candidates: Candidates) -> Result<Stored> {
+    if !ui.can_ask() {
+        return Err(candidates.to_choose_from("forget"));
+    }
+    let mut list = Page::default();
+    for (number, stored) in (1..).zip(&candidates.entries) {
+        list.text(format!("{number}. "))
+            .entry(&project.view(stored));
+    }
+    ui.aside(&list);
+    let answer = ui.ask("Which number do you mean? (Enter for none)")?;
+    let mut numbered = (1..).zip(candidates.entries);
+    match numbered.find(|(number, _): &(usize, _)| number.to_string() == answer) {
+        Some((_, stored)) => Ok(stored),
+        None => Err(Code::NeedsApproval.because(
+            "nothing was changed",
+            "run it again, and give a number from the list",
+        )),
     }
 }
 

@@ -82,14 +82,19 @@ impl Page {
         self.put(ID, commit.id.short())
             .text(format!("  {}", clip(&commit.subject, 200)))
             .put(FAINT, format!("  ({}, {})", commit.day(), commit.author))
-            .end()
+            .end();
+        if let Some(revert) = commit.reverted_by {
+            let warning = format!("    ! Reverted by {}.", revert.short());
+            self.put(WARNING, warning).end();
+        }
+        self
     }
 
-    /// Each with its message, if the view has that, and its first files.
+    /// Each with its message or else its snippet, if the view has one, and its first files.
     pub fn commits(&mut self, commits: &[CommitView]) -> &mut Page {
         for commit in commits {
-            self.commit(commit)
-                .indented(commit.body.as_deref().unwrap_or_default());
+            let text = commit.body.as_deref().or(commit.snippet.as_deref());
+            self.commit(commit).indented(text.unwrap_or_default());
             if !commit.files.is_empty() {
                 let files = some_of(&commit.files, SHOWN_FILES);
                 self.put(FAINT, format!("    {files}")).end();

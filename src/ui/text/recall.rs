@@ -6,12 +6,16 @@ use super::upkeep::NO_DOUBT;
 use super::{FAINT, ID, Page, Report, STRONG, WARNING};
 use crate::anchor::{State, Verdict};
 use crate::base::remedy::{Command, remedy};
-use crate::base::text::{clip, count};
+use crate::base::text::{clip, count, some_of};
 use crate::doubt::Judgement;
+use crate::git::Oid;
 use crate::model::Relation;
 use crate::ops::recall::{
-    Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Shown, Types, Why,
+    Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Showing, Shown, Types, Why,
 };
+
+/// How much of a commit's message `why` shows without `--full`.
+const MESSAGE_BYTES: usize = 600;
 
 impl Report for Listing {
     fn render(&self, page: &mut Page) {
@@ -65,6 +69,13 @@ impl Report for Recalled {
         if self.entries.is_empty() && self.commits.is_empty() && !self.only_retired {
             page.note("Nothing relevant.");
         }
+        // They are notes, so that a script still finds no output when there is no answer.
+        if !self.guesses.is_empty() {
+            page.note("No entry answers that. These come nearest, and are only guesses:");
+        }
+        for guess in &self.guesses {
+            page.note(format!("  {}  {}", guess.id, clip(&guess.title, 100)));
+        }
     }
 }
 
@@ -87,6 +98,17 @@ fn explained(explanation: &Explanation) -> String {
         text += &format!(", × {} for being {}", boost.value, boost.name);
     }
     text + &format!("; relevance {:.1}", explanation.relevance)
+}
+
+impl Report for Showing {
+    fn render(&self, page: &mut Page) {
+        match self {
+            Showing::Entry(shown) => shown.render(page),
+            Showing::Commit { commit } => {
+                page.commits(std::slice::from_ref(&**commit));
+            }
+        }
+    }
 }
 
 impl Report for Shown {
@@ -269,6 +291,13 @@ impl Report for Why {
         } else if self.entries.is_empty() {
             page.note("Neither memory nor history says anything about that.");
         }
+        if !self.reformatted.is_empty() {
+            let ids = Vec::from_iter(self.reformatted.iter().map(Oid::short));
+            page.note(format!(
+                "Passed over, since they only reformatted it: {}.",
+                some_of(&ids, 5)
+            ));
+        }
     }
 }
 
@@ -279,9 +308,18 @@ fn commits_behind_code(why: &Why, page: &mut Page) {
             "Which commits wrote these lines cannot be told: {cause}"
         )),
     };
+    let most_bytes = if why.is_full {
+        usize::MAX
+    } else {
+        MESSAGE_BYTES
+    };
     for commit in &why.commits {
         let message = commit.body.as_deref().unwrap_or_default();
-        page.commit(commit).indented(&clip(message, 600));
+        page.commit(commit).indented(&clip(message, most_bytes));
+    }
+    let mut bodies = why.commits.iter().filter_map(|commit| commit.body.as_ref());
+    if bodies.any(|body| body.len() > most_bytes) {
+        page.note("--full shows the whole messages.");
     }
     if why.truncated {
         page.advise(remedy![

@@ -23,6 +23,7 @@ impl Page {
             Action::Validate => "Validate",
             Action::Fold => "Fold",
             Action::Contradiction => "Possible contradiction",
+            Action::Paraphrase => "Possible paraphrase",
         };
         self.gap()
             .put(ID, &proposal.id)

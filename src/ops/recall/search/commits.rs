@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::git::{Commit, Oid};
-use crate::index::{CommitIndex, Filter, Query};
+use crate::index::{CommitIndex, Filter, FoundCommit, Query, reverts_among};
 use crate::project::Project;
 
-/// With no question, the history of this many files is read, this many commits deep.
+/// With no question, the history of this many files is read, this many commits deep for
+/// each that is shown.
 const MAX_FILES: usize = 50;
-const SEARCH_DEPTH: usize = 20;
+const DEPTH_FOR_EACH: usize = 4;
+const MIN_DEPTH: usize = 20;
 
 /// The commits whose messages answer a question, best first.
 pub fn matching(
@@ -18,7 +20,7 @@ pub fn matching(
     query: &Query,
     filter: &Filter,
     most: usize,
-) -> Result<Vec<Commit>> {
+) -> Result<Vec<FoundCommit>> {
     let Some(head) = project.head() else {
         return Ok(Vec::new());
     };
@@ -36,8 +38,7 @@ pub fn matching(
             && on_paths.as_ref().is_none_or(|ids| ids.contains(&commit.id))
             && !project.is_memory_only(commit))
     };
-    let found = CommitIndex::new(&project.caches(), repo, head).search(query, most, accept)?;
-    Ok(found.into_iter().map(|(commit, _)| commit).collect())
+    CommitIndex::new(&project.caches(), repo, head).search(query, most, accept)
 }
 
 /// The last commits that changed any of these files.
@@ -46,7 +47,7 @@ pub fn changing(
     files: &[String],
     filter: &Filter,
     most: usize,
-) -> Result<Vec<Commit>> {
+) -> Result<Vec<FoundCommit>> {
     let Some(head) = project.head() else {
         return Ok(Vec::new());
     };
@@ -55,14 +56,23 @@ pub fn changing(
     }
     let files = &files[..files.len().min(MAX_FILES)];
     let mut commits = Vec::new();
-    for id in project.repo.path_history(head, files, Some(SEARCH_DEPTH))? {
+    // Git takes no count beyond its own integers.
+    let depth = most
+        .saturating_mul(DEPTH_FOR_EACH)
+        .clamp(MIN_DEPTH, i32::MAX as usize);
+    for id in project.repo.path_history(head, files, Some(depth))? {
         let commit = project.repo.commit(id)?;
         if !commit.is_merge() && has_author_and_date(&commit, filter) {
             commits.push(commit);
         }
     }
-    commits.truncate(most);
-    Ok(commits)
+    // A revert changes the same files, and so is among these. The index need not be built for it.
+    let reverts = reverts_among(&commits);
+    let found = commits.into_iter().take(most).map(|commit| FoundCommit {
+        reverted_by: reverts.get(&commit.id).copied(),
+        commit,
+    });
+    Ok(found.collect())
 }
 
 /// Whether a filter asks for something that no commit has. It is taken apart with no `..`, so that

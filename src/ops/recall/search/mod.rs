@@ -7,12 +7,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::list::Detail;
-use super::meaning::{Comparison, Meaning};
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
-use crate::git::Commit;
-use crate::index::meaning::install;
-use crate::index::{Filter, Query, snippet};
+use crate::index::{Filter, Findings, FoundCommit, Query, Row, reason_in_commit, snippet};
+use crate::model::{EntryId, Kind};
+use crate::project::meaning::Comparison;
 use crate::project::{CommitView, Project, View};
 use crate::store::Scope;
 use ranking::{Candidate, rounded};
@@ -20,6 +19,8 @@ use ranking::{Candidate, rounded};
 pub use ranking::Explanation;
 
 const SNIPPET_BYTES: usize = 220;
+/// How many are shown, unless the request says.
+const ENTRIES: usize = 8;
 const COMMITS: usize = 5;
 /// Boosts can lift a result from this far below the cut.
 const SPARE_CANDIDATES: usize = 12;
@@ -28,7 +29,8 @@ const SPARE_CANDIDATES: usize = 12;
 pub struct Request {
     pub query: String,
     pub filter: Filter,
-    pub limit: usize,
+    /// The most entries, and the most commits.
+    pub limit: Option<usize>,
     pub detail: Detail,
     pub commits: bool,
     pub explain: bool,
@@ -49,6 +51,8 @@ pub enum Mode {
 pub struct Recalled {
     pub entries: Vec<Found>,
     pub commits: Vec<CommitView>,
+    /// If no entry answers, those that came nearest.
+    pub guesses: Vec<Guess>,
     pub mode: Mode,
     /// How many entries have no vector yet, and could be found by their words alone.
     pub unembedded: usize,
@@ -70,16 +74,28 @@ pub struct Found {
     pub explanation: Option<Explanation>,
 }
 
+/// Only what names an entry, since it is no answer.
+#[derive(Serialize)]
+pub struct Guess {
+    pub id: EntryId,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub title: String,
+}
+
 /// The best first.
+#[derive(Default)]
 struct Answer {
     candidates: Vec<Candidate>,
-    commits: Vec<Commit>,
+    commits: Vec<FoundCommit>,
+    guesses: Vec<Row>,
+    only_retired: bool,
 }
 
 pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let query = Query::parse(&request.query);
     let mut model_fault = None;
-    let comparison = match compare_meanings(project, request) {
+    let comparison = match compare_meanings(project, request, &query) {
         Ok(comparison) => comparison,
         // Nobody insisted on the model, so words alone will do, and the result says why.
         Err(error) if request.mode.is_none() => {
@@ -90,41 +106,40 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
         Err(error) => return Err(error),
     };
 
-    let Answer {
-        mut candidates,
-        commits,
-    } = if request.query.trim().is_empty() {
-        answer_without_question(project, request)?
-    } else {
-        answer_question(project, request, &query, comparison.as_ref())?
+    let mut answer = match &query.wanted {
+        _ if request.query.trim().is_empty() => answer_without_question(project, request)?,
+        Some(kind) if query.subject.is_empty() => newest_of_kind(project, request, kind)?,
+        _ => answer_question(project, request, &query, comparison.as_ref())?,
     };
-    let only_retired = candidates.is_empty() && matches_retired(project, &query, &request.filter)?;
-    candidates.truncate(request.limit);
+    answer.candidates.truncate(request.most_entries());
+    answer.guesses.truncate(request.most_entries());
 
     let (mode, unembedded) = match comparison {
         Some(comparison) => (Mode::Hybrid, comparison.unembedded),
         None => (Mode::Lexical, 0),
     };
     Ok(Recalled {
-        entries: view_entries(project, request, &query, candidates),
-        commits: view_commits(project, request.detail, &commits),
+        entries: view_entries(project, request, &query, answer.candidates),
+        commits: view_commits(project, request.detail, &query, &answer.commits),
+        guesses: answer.guesses.into_iter().map(Guess::of).collect(),
         mode,
         unembedded,
-        only_retired,
+        only_retired: answer.only_retired,
         model_fault,
     })
 }
 
 /// `None` if the search goes by words alone.
-fn compare_meanings(project: &Project, request: &Request) -> Result<Option<Comparison>> {
-    if request.mode == Some(Mode::Lexical) || request.query.trim().is_empty() {
+fn compare_meanings(
+    project: &Project,
+    request: &Request,
+    query: &Query,
+) -> Result<Option<Comparison>> {
+    if request.mode == Some(Mode::Lexical) || query.subject.is_empty() {
         return Ok(None);
     }
-    match install::current(&project.settings)? {
-        Some(files) => {
-            let meaning = Meaning::open(project, &files)?;
-            Ok(Some(meaning.compare(&request.query)?))
-        }
+    match project.meaning()? {
+        Some(meaning) => Ok(Some(meaning.compare(&query.subject)?)),
         None if request.mode.is_none() => Ok(None),
         None => Err(Code::NotFound.because(
             "hybrid search needs a model",
@@ -141,10 +156,14 @@ fn answer_question(
 ) -> Result<Answer> {
     let filter = &request.filter;
     let similarities = comparison.map(|comparison| &comparison.similarities);
-    let most = request.limit.saturating_add(SPARE_CANDIDATES);
-    let hits = project.index().search(query, similarities, filter, most)?;
+    let most = request.most_entries().saturating_add(SPARE_CANDIDATES);
+    let Findings {
+        hits,
+        guesses,
+        only_retired,
+    } = project.index().search(query, similarities, filter, most)?;
     let mut candidates = ranking::load(project, query, hits);
-    let likely_shown = candidates.iter().take(request.limit);
+    let likely_shown = candidates.iter().take(request.most_entries());
     let own = likely_shown.filter(|candidate| candidate.stored.scope != Scope::Brain);
     project
         .tracker()
@@ -154,12 +173,24 @@ fn answer_question(
     } else {
         Vec::new()
     };
-    ranking::boost_and_sort(project, &mut candidates, &backed);
+    ranking::boost_and_sort(project, query, &mut candidates, &backed);
 
-    let commits = commits::matching(project, query, filter, request.most_commits())?;
     Ok(Answer {
         candidates,
-        commits,
+        commits: commits::matching(project, query, filter, request.most_commits())?,
+        guesses,
+        only_retired,
+    })
+}
+
+/// For a question that is all frame, such as "what did we decide?".
+fn newest_of_kind(project: &Project, request: &Request, kind: &Kind) -> Result<Answer> {
+    let mut rows = project.index().list(&request.filter)?;
+    rows.retain(|row| row.kind == *kind);
+    let entries = project.load_all(rows.iter().take(request.most_entries()));
+    Ok(Answer {
+        candidates: entries.into_iter().map(Candidate::unranked).collect(),
+        ..Answer::default()
     })
 }
 
@@ -172,10 +203,11 @@ fn answer_without_question(project: &Project, request: &Request) -> Result<Answe
         let in_flight = project.in_flight(&project.uncommitted()?)?;
         (index.anchored_to(&in_flight, filter)?, in_flight)
     };
-    let entries = project.load_all(rows.iter().take(request.limit));
+    let entries = project.load_all(rows.iter().take(request.most_entries()));
     Ok(Answer {
         candidates: entries.into_iter().map(Candidate::unranked).collect(),
         commits: commits::changing(project, &files, filter, request.most_commits())?,
+        ..Answer::default()
     })
 }
 
@@ -202,15 +234,6 @@ fn narrows(filter: &Filter) -> bool {
         || *pinned
 }
 
-fn matches_retired(project: &Project, query: &Query, filter: &Filter) -> Result<bool> {
-    let with_retired = Filter {
-        all: true,
-        ..filter.clone()
-    };
-    let hits = project.index().search(query, None, &with_retired, 1)?;
-    Ok(!hits.is_empty())
-}
-
 fn view_entries(
     project: &Project,
     request: &Request,
@@ -230,22 +253,47 @@ fn view_entries(
     found
 }
 
-fn view_commits(project: &Project, detail: Detail, commits: &[Commit]) -> Vec<CommitView> {
+fn view_commits(
+    project: &Project,
+    detail: Detail,
+    query: &Query,
+    commits: &[FoundCommit],
+) -> Vec<CommitView> {
     let mut views = Vec::new();
-    for commit in commits {
-        let mut view = project.commit_view(commit);
-        if detail == Detail::WithText {
-            view.body = Some(commit.body());
-        }
-        views.push(view);
+    for FoundCommit {
+        commit,
+        reverted_by,
+    } in commits
+    {
+        let (view, body) = (project.commit_view(commit), commit.body());
+        views.push(CommitView {
+            snippet: Some(reason_in_commit(&view.subject, &body, query, SNIPPET_BYTES)),
+            reverted_by: *reverted_by,
+            body: (detail == Detail::WithText).then_some(body),
+            ..view
+        });
     }
     views
 }
 
+impl Guess {
+    fn of(row: Row) -> Guess {
+        Guess {
+            id: row.id,
+            kind: row.kind.to_string(),
+            title: row.title,
+        }
+    }
+}
+
 impl Request {
+    fn most_entries(&self) -> usize {
+        self.limit.unwrap_or(ENTRIES)
+    }
+
     fn most_commits(&self) -> usize {
         if self.commits {
-            COMMITS.min(self.limit)
+            self.limit.unwrap_or(COMMITS)
         } else {
             0
         }

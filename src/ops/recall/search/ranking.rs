@@ -19,6 +19,7 @@ const IN_FLIGHT: Boost = Boost::new("anchored to a file in flight", 1.2);
 const LINKED: Boost = Boost::new("linked with a top result", 1.1);
 const ENTRY_POINT: Boost = Boost::new("the brain's entry point", 1.2);
 const EVIDENCE: Boost = Boost::new("backed by a receipt", 1.25);
+const WANTED: Boost = Boost::new("of the type that was asked for", 1.15);
 const QUOTES_OTHERS: Boost = Boost::new("a handoff or a receipt", 0.7);
 
 struct Boost {
@@ -124,7 +125,12 @@ pub fn backed_by_receipts(project: &Project, candidates: &[Candidate]) -> Result
 }
 
 /// Takes the candidates in the index's order.
-pub fn boost_and_sort(project: &Project, candidates: &mut [Candidate], backed: &[EntryId]) {
+pub fn boost_and_sort(
+    project: &Project,
+    query: &Query,
+    candidates: &mut [Candidate],
+    backed: &[EntryId],
+) {
     let leaders: Vec<Entry> = candidates
         .iter()
         .take(LEADERS)
@@ -133,6 +139,9 @@ pub fn boost_and_sort(project: &Project, candidates: &mut [Candidate], backed: &
     for candidate in &mut *candidates {
         for boost in boosts(project, &candidate.stored, &leaders, backed) {
             candidate.apply(boost);
+        }
+        if query.wanted.as_ref() == Some(&candidate.stored.entry.kind) {
+            candidate.apply(WANTED);
         }
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -172,11 +181,7 @@ fn is_about_a_file_in_flight(project: &Project, entry: &Entry) -> bool {
 }
 
 fn are_linked(one: &Entry, other: &Entry) -> bool {
-    let links = |from: &Entry, to: &Entry| from.links.iter().any(|link| to.id == *link.target);
-    one.id != other.id
-        && !quotes_others(one)
-        && !quotes_others(other)
-        && (links(one, other) || links(other, one))
+    one.id != other.id && !quotes_others(one) && !quotes_others(other) && one.is_linked_with(other)
 }
 
 /// Handoffs and receipts repeat other entries' titles, and should not outrank what they quote.

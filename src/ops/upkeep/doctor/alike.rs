@@ -35,7 +35,11 @@ fn of_proposal(proposal: &Proposal) -> Option<Problem> {
             format!("{others} may say the opposite"),
             remedy!["if this one is right, run ", proposal.settled_by()],
         ),
-        Action::Archive | Action::Validate | Action::Fold | Action::Promote => return None,
+        Action::Archive
+        | Action::Validate
+        | Action::Fold
+        | Action::Promote
+        | Action::Paraphrase => return None,
     };
     Some(problem.at(&first.path))
 }

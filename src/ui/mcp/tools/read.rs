@@ -14,7 +14,6 @@ use crate::ui::mcp::wording::for_agent;
 use crate::ui::text::brief::{self, DEFAULT_BUDGET};
 use crate::ui::text::{Page, Report};
 
-const DEFAULT_LIMIT: usize = 8;
 const MAX_LIMIT: usize = 50;
 /// Hosts give up on a call after about a minute.
 const SYNC_TIME: Duration = Duration::from_secs(20);
@@ -85,7 +84,7 @@ impl Call for Recall {
         let request = recall::Request {
             query: self.query,
             filter,
-            limit: self.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT),
+            limit: self.limit.map(|limit| limit.clamp(1, MAX_LIMIT)),
             detail: Detail::WithoutText,
             commits: true,
             explain: false,
@@ -110,15 +109,15 @@ impl Call for Why {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        recall::why(project, &self.place)?.render(page);
+        recall::why(project, &self.place, true)?.render(page);
         Ok(())
     }
 }
 
-/// One entry in full, with its links and any doubt.
+/// One entry or commit in full, with links and any doubt.
 #[derive(Deserialize, JsonSchema)]
 pub struct Show {
-    /// An id, label or slug
+    /// An id, label or description
     entry: String,
 }
 
@@ -127,7 +126,7 @@ impl Call for Show {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        recall::show(project, &project.find(&self.entry)?)?.render(page);
+        recall::show(project, &self.entry)?.render(page);
         Ok(())
     }
 }

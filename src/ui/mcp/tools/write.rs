@@ -7,6 +7,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::base::error::{Code, Failure};
 use crate::model::Rule;
 use crate::ops::handoff;
 use crate::ops::remember::{self, Changes};
@@ -110,7 +111,13 @@ impl Call for Forget {
     const EFFECT: Effect = Effect::Replaces;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        let stored = project.find(&self.entry)?;
+        let stored = match project.find(&self.entry) {
+            Err(error) if Failure::of(&error).code == Code::NotFound => {
+                let candidates = project.described(&self.entry, error)?;
+                return Err(candidates.to_choose_from("forget"));
+            }
+            found => found?,
+        };
         let archived = remember::forget(project, &stored, self.reason.as_deref())?;
         page.entry(&project.view(&archived));
         Ok(())

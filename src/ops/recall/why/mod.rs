@@ -1,20 +1,24 @@
 //! `why`: what memory and history say about a piece of code.
 
-use std::cmp::Reverse;
+mod authorship;
+mod code;
+
 use std::collections::HashSet;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::{Tracker, Verdict, abbreviates, spelled};
+use crate::anchor::{Verdict, abbreviates, spelled};
 use crate::base::error;
-use crate::git::{Commit, FileKind, Oid};
-use crate::model::target::{Part, Reach, Target};
-use crate::model::{Kind, secret};
+use crate::git::{Commit, Oid};
+use crate::index::reverts_among;
+use crate::model::Kind;
+use crate::model::target::{Part, Target};
 use crate::project::{Action, CommitView, Project, View};
 use crate::store::Stored;
+use authorship::{COMMITS, authorship};
+use code::Code;
 
-const COMMITS: usize = 8;
 /// A commit that brings more entries than this is an import, and says nothing about its code.
 const MAX_ENTRIES_PER_COMMIT: usize = 10;
 
@@ -31,6 +35,12 @@ pub struct Why {
     /// whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blame_failed: Option<String>,
+    /// The commits that were passed over, since they only reformatted the code.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reformatted: Vec<Oid>,
+    /// Whether a text shows the commits' whole messages. JSON always has them.
+    #[serde(skip)]
+    pub is_full: bool,
 }
 
 #[derive(Serialize)]
@@ -47,28 +57,14 @@ pub enum Because {
     CommittedTogether,
 }
 
-/// The code that was asked about.
-struct Code {
-    path: String,
-    /// The first and last line of each of its parts. With none, the whole path is meant.
-    spans: Vec<(usize, usize)>,
-}
-
-#[derive(Default)]
-struct Authorship {
-    /// The latest change and those that wrote most lines, newest first.
-    commits: Vec<Commit>,
-    truncated: bool,
-    blame_failed: Option<String>,
-}
-
-pub fn why(project: &Project, typed: &str) -> Result<Why> {
-    match about_present_code(project, typed) {
+pub fn why(project: &Project, typed: &str, is_full: bool) -> Result<Why> {
+    let why = match about_present_code(project, typed) {
         Err(error) if error::Failure::of(&error).code == error::Code::NotFound => {
-            about_lost_symbol(project, typed)?.ok_or(error)
+            about_lost_symbol(project, typed)?.ok_or(error)?
         }
-        answer => answer,
-    }
+        answer => answer?,
+    };
+    Ok(Why { is_full, ..why })
 }
 
 /// A symbol that is no longer in its place may still have entries, and commits that took it away.
@@ -136,6 +132,7 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
         tracker.create(&code.path)?;
     }
 
+    let reverts = reverts_among(&authorship.commits);
     let mut commits = Vec::new();
     for commit in &authorship.commits {
         for stored in written_in(project, commit)? {
@@ -147,7 +144,10 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
                 });
             }
         }
-        commits.push(with_body(project, commit));
+        commits.push(CommitView {
+            reverted_by: reverts.get(&commit.id).copied(),
+            ..with_body(project, commit)
+        });
     }
     Ok(Why {
         named,
@@ -155,45 +155,9 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
         commits,
         truncated: authorship.truncated,
         blame_failed: authorship.blame_failed,
+        reformatted: authorship.reformatted,
+        is_full: false,
     })
-}
-
-impl Code {
-    fn at(tracker: &Tracker, target: Target) -> Result<Code> {
-        let spans = match target.part {
-            Part::Whole => Vec::new(),
-            // A blank line cannot be placed, but it has a history and may lie in a symbol.
-            Part::Lines(first, last) if first == last && has_line(tracker, &target.path, last) => {
-                vec![(first, last)]
-            }
-            _ => tracker.place(&target)?.spans,
-        };
-        Ok(Code {
-            path: target.path,
-            spans,
-        })
-    }
-
-    /// Whether an anchor is on this code, on a part of it, or on something that holds it.
-    fn meets(&self, tracker: &Tracker, anchor: &Verdict) -> bool {
-        let names_path = |at: &str| Reach::of(at).meets(&self.path);
-        if !names_path(&anchor.at) && !anchor.now.as_deref().is_some_and(names_path) {
-            return false;
-        }
-        if self.spans.is_empty() {
-            return true;
-        }
-        if anchor.spans.is_empty() {
-            return tracker.target(&anchor.at).part == Part::Whole;
-        }
-        anchor.path() == self.path && anchor.spans.iter().any(|&span| self.overlaps(span))
-    }
-
-    fn overlaps(&self, (first, last): (usize, usize)) -> bool {
-        self.spans
-            .iter()
-            .any(|&(own_first, own_last)| first <= own_last && own_first <= last)
-    }
 }
 
 fn was_ever_committed(project: &Project, path: &str) -> Result<bool> {
@@ -204,15 +168,6 @@ fn was_ever_committed(project: &Project, path: &str) -> Result<bool> {
             .is_empty()),
         _ => Ok(false),
     }
-}
-
-/// No failure is lost here: on `false` the caller places the line itself, and meets it again.
-fn has_line(tracker: &Tracker, path: &str, line: usize) -> bool {
-    let up_to_line = Target {
-        path: path.to_owned(),
-        part: Part::Lines(1, line),
-    };
-    tracker.place(&up_to_line).is_ok()
 }
 
 /// Entries that are anchored to lines or a symbol come before those on a whole file or folder.
@@ -235,58 +190,6 @@ fn anchored_to(project: &Project, code: &Code) -> Result<Vec<Reason>> {
     }
     narrow.append(&mut wide);
     Ok(narrow)
-}
-
-/// The commits that wrote the code: by `git blame` for a file, and by the path's history for a
-/// folder, for a file that is deleted, or where blame fails.
-fn authorship(project: &Project, code: &Code) -> Result<Authorship> {
-    let repo = &project.repo;
-    let Some(head) = project.head() else {
-        return Ok(Authorship::default());
-    };
-    let history = || repo.path_history(head, &[code.path.as_str()], Some(COMMITS + 1));
-    let mut blame_failed = None;
-    let ids = if can_be_blamed(project, head, &code.path)? {
-        match repo.blame(&code.path, &code.spans) {
-            Ok(ids) => ids,
-            Err(error) => {
-                log::warn!("blame failed, so the file's history stands in: {error:#}");
-                blame_failed = Some(secret::redact(&error.to_string()));
-                history()?
-            }
-        }
-    } else {
-        history()?
-    };
-
-    // Where a shallow clone is cut off, one commit seems to have written everything.
-    let boundary = repo.shallow_boundary();
-    let mut commits = Vec::new();
-    for id in ids {
-        if !boundary.contains(&id) {
-            commits.push(repo.commit(id)?);
-        }
-    }
-    let truncated = commits.len() > COMMITS;
-    // Blame puts those with most lines first. The latest change is kept however small it was.
-    let latest = commits.iter().map(|commit| commit.committed).max();
-    commits.sort_by_key(|commit| Some(commit.committed) != latest);
-    commits.truncate(COMMITS);
-    commits.sort_by_key(|commit| Reverse(commit.committed));
-    Ok(Authorship {
-        commits,
-        truncated,
-        blame_failed,
-    })
-}
-
-/// Whether the path is a file, both in the commit and on the disk.
-fn can_be_blamed(project: &Project, head: Oid, path: &str) -> Result<bool> {
-    if !project.repo.root().join(path).is_file() {
-        return Ok(false);
-    }
-    let committed = project.repo.find(head, path)?;
-    Ok(committed.is_some_and(|file| file.kind == FileKind::File))
 }
 
 /// The entries in force that a commit added or changed, as they are now.

@@ -1,0 +1,204 @@
+//! The cache of commit messages. It holds exactly the history of one tip, and moves with it.
+
+mod message;
+mod places;
+mod record;
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rusqlite::params;
+
+use super::corpus::{self, Corpus, Key};
+use super::{Query, rank};
+use crate::base::cache::{Cache, Db, Folders};
+use crate::base::text::digest;
+use crate::git::{Commit, Oid, Repo};
+use message::SHORTEST_ID;
+pub use message::own_words;
+use record::{Facts, Record};
+
+const SCHEMA: &str = "CREATE TABLE tip(id, boundary)";
+const BATCH: usize = 2048;
+/// Reading what a commit changed costs more than all else. So when more commits than this come into
+/// the cache at once, the older ones are known by their messages alone.
+const MOST_WITH_CHANGES: usize = 20_000;
+/// A revert may be reverted, and that again. No real history goes on for this long.
+const MAX_REVERTS_IN_A_ROW: usize = 16;
+
+pub struct FoundCommit {
+    pub commit: Commit,
+    pub reverted_by: Option<Oid>,
+}
+
+pub struct CommitIndex<'a> {
+    cache: Cache,
+    repo: &'a Repo,
+    tip: Oid,
+}
+
+impl<'a> CommitIndex<'a> {
+    pub fn new(folders: &Folders, repo: &'a Repo, tip: Oid) -> CommitIndex<'a> {
+        CommitIndex {
+            cache: Cache::new(
+                folders,
+                "commits",
+                [corpus::SCHEMA, record::SCHEMA, SCHEMA].join(";"),
+            ),
+            repo,
+            tip,
+        }
+    }
+
+    /// Returns the number of commits.
+    pub fn rebuild(&self) -> Result<i64> {
+        self.cache.clear();
+        self.read(|db| Ok(Corpus::open(db)?.documents))
+    }
+
+    /// The best matches that `accept` takes, one for each change.
+    pub fn search(
+        &self,
+        query: &Query,
+        limit: usize,
+        accept: impl Fn(&Commit) -> Result<bool>,
+    ) -> Result<Vec<FoundCommit>> {
+        self.read(|db| {
+            let corpus = Corpus::open(db)?;
+            let matches = rank::commits::by_words(&corpus, query)?;
+            let ranked = rank::ordered(&corpus, query, matches)?;
+            let mut found = Vec::new();
+            for commit in places::best((db, self.repo), query, &ranked, limit, &accept)? {
+                found.push(FoundCommit {
+                    reverted_by: reverted_by(db, commit.id, MAX_REVERTS_IN_A_ROW)?,
+                    commit,
+                });
+            }
+            Ok(found)
+        })
+    }
+
+    /// The commit that reverted this one or its merge, unless that was reverted in turn.
+    pub fn reverted_by(&self, id: Oid) -> Result<Option<Oid>> {
+        self.read(|db| reverted_by(db, id, MAX_REVERTS_IN_A_ROW))
+    }
+
+    /// Brings the cache to the tip and asks it, in one transaction, so that no process on another
+    /// branch moves it in between.
+    fn read<T>(&self, mut question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
+        // Deepening a shallow clone adds commits under the same tip.
+        let boundary = digest(self.repo.shallow_boundary()) as i64;
+        self.cache.with(|db| {
+            let mut transaction = db.unchecked_transaction()?;
+            if indexed_tip(db, boundary)? != Some(self.tip) {
+                drop(transaction);
+                transaction = db.write()?;
+                // Another process may have moved it while this one waited.
+                self.move_from(db, indexed_tip(db, boundary)?)?;
+                db.execute("DELETE FROM tip", [])?;
+                db.run(
+                    "INSERT INTO tip VALUES (?, ?)",
+                    params![self.tip.to_string(), boundary],
+                )?;
+            }
+            let answer = question(db)?;
+            transaction.commit()?;
+            Ok(answer)
+        })
+    }
+
+    /// Takes out the commits that only the old tip reaches, and puts in those that only ours does.
+    fn move_from(&self, db: &Db, old_tip: Option<Oid>) -> Result<()> {
+        let mut corpus = Corpus::open(db)?;
+        let mut kept_tip = None;
+        let unwanted = match old_tip.map(|old_tip| self.left_behind(old_tip)) {
+            Some(Ok(ids)) => {
+                kept_tip = old_tip;
+                ids
+            }
+            // If git has pruned the old tip's history, nothing of it can be told apart. A failure
+            // in our own comes again below.
+            Some(Err(_)) | None => db.column("SELECT id FROM commits", [])?,
+        };
+        log::debug!("commits taken out of the index: {}", unwanted.len());
+        for id in unwanted {
+            record::remove(db, &mut corpus, &id)?;
+        }
+        let new_ids = self.repo.walk(self.tip, kept_tip.as_slice())?;
+        let mut new_ids = new_ids.enumerate().peekable();
+        while new_ids.peek().is_some() {
+            let mut batch = Vec::new();
+            for (newer_ones, id) in new_ids.by_ref().take(BATCH) {
+                let commit = self.repo.commit(id?)?;
+                // Skewed dates can make a walk return a commit that the old tip reached too.
+                let is_known = kept_tip.is_some() && is_indexed(db, commit.id)?;
+                if !is_known && let Some(mut facts) = Facts::of_message(commit) {
+                    if newer_ones < MOST_WITH_CHANGES {
+                        facts.read_changes(self.repo)?;
+                    }
+                    batch.push(facts);
+                }
+            }
+            let records: Vec<Record> = batch.par_iter().with_min_len(32).map(Record::of).collect();
+            for record in records {
+                record.insert(db, &mut corpus)?;
+            }
+        }
+        Ok(corpus.save()?)
+    }
+
+    fn left_behind(&self, old_tip: Oid) -> Result<Vec<String>> {
+        let ids = self.repo.walk(old_tip, &[self.tip])?;
+        ids.map(|id| Ok(id?.to_string())).collect()
+    }
+}
+
+fn indexed_tip(db: &Db, boundary: i64) -> Result<Option<Oid>> {
+    let ids = db.column::<String>("SELECT id FROM tip WHERE boundary = ?", [boundary])?;
+    Ok(ids.first().and_then(|id| Oid::parse(id)))
+}
+
+fn is_indexed(db: &Db, id: Oid) -> Result<bool> {
+    let keys = db.column::<Key>("SELECT key FROM commits WHERE id = ?", [id.to_string()])?;
+    Ok(!keys.is_empty())
+}
+
+/// For each of these commits that a later one of them has reverted, that later one. It takes them
+/// newest first.
+pub fn reverts_among(commits: &[Commit]) -> HashMap<Oid, Oid> {
+    let mut reverts = HashMap::new();
+    for revert in commits {
+        if reverts.contains_key(&revert.id) {
+            continue;
+        }
+        for named in message::reverted_ids(&revert.raw_body) {
+            let target = commits
+                .iter()
+                .find(|it| it.id.to_string().starts_with(&named));
+            reverts.extend(target.map(|target| (target.id, revert.id)));
+        }
+    }
+    reverts
+}
+
+fn reverted_by(db: &Db, id: Oid, depth: usize) -> Result<Option<Oid>> {
+    let Some(depth) = depth.checked_sub(1) else {
+        return Ok(None);
+    };
+    let sql = "SELECT commits.id FROM brought JOIN commits USING (key) WHERE brought.id = ?";
+    let mut own_and_merges = vec![id.to_string()];
+    own_and_merges.extend(db.column::<String>(sql, [id.to_string()])?);
+    for target in own_and_merges {
+        let sql = "SELECT commits.id FROM reverts JOIN commits USING (key)
+            WHERE beginning = ? AND instr(?, reverts.id) = 1 ORDER BY commits.id";
+        let beginning = target.get(..SHORTEST_ID);
+        for revert in db.column::<String>(sql, params![beginning, target])? {
+            let revert = places::parse_id(&revert)?;
+            if revert != id && reverted_by(db, revert, depth)?.is_none() {
+                return Ok(Some(revert));
+            }
+        }
+    }
+    Ok(None)
+}
