@@ -114,6 +114,12 @@ impl Cache {
         self.file().is_some()
     }
 
+    /// The size of its file, which is 0 if there is none.
+    pub fn bytes(&self) -> u64 {
+        let metadata = self.file().and_then(|file| file.metadata().ok());
+        metadata.map_or(0, |metadata| metadata.len())
+    }
+
     pub fn clear(&self) {
         self.open.take();
         if let Some(file) = self.file() {

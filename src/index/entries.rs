@@ -6,12 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::problem_list::ProblemList;
+use super::refresh::Sums;
 use super::{corpus, refresh, tables};
 use crate::base::cache::{Cache, Db, Folders};
 use crate::model::Problem;
-use crate::store::{Scope, Stamp, Store};
+use crate::store::{Scan, Scope, Stamp, Store};
 
 const MOST_READ_SINGLY: usize = 100;
+/// A cache of about a thousand entries.
+const LARGE_CACHE_BYTES: u64 = 1 << 20;
 
 pub struct Index {
     cache: Cache,
@@ -20,6 +23,8 @@ pub struct Index {
     scan_problems: RefCell<Vec<Problem>>,
     /// The names of the files that this process has written since the last answer, by store.
     written: RefCell<BTreeMap<Scope, BTreeSet<String>>>,
+    /// Scans that have just been made, and that the next refresh takes in place of its own.
+    scanned: RefCell<BTreeMap<Scope, Scan>>,
 }
 
 impl Index {
@@ -30,6 +35,7 @@ impl Index {
             stores,
             scan_problems: RefCell::default(),
             written: RefCell::default(),
+            scanned: RefCell::default(),
         }
     }
 
@@ -46,6 +52,46 @@ impl Index {
 
     pub fn clear(&self) {
         self.cache.clear();
+    }
+
+    /// Whether looking at all files takes long enough to be worth `trusting_the_cache`.
+    pub fn is_large(&self) -> bool {
+        self.cache.bytes() >= LARGE_CACHE_BYTES
+    }
+
+    /// Runs `work`, in which this index answers from the cache as it is, while other threads look at
+    /// the files. The result is given only if the cache proves to have been up to date when `work`
+    /// began. Otherwise `successor` gets the scans, and must answer again.
+    pub fn trusting_the_cache<T>(
+        &self,
+        successor: &Index,
+        work: impl FnOnce() -> T,
+    ) -> Result<Option<T>> {
+        let scanners = Vec::from_iter(self.stores.iter().map(Store::disk_scanner));
+        let mut on_disk = Vec::new();
+        let scan_all = || on_disk.extend(scanners.into_iter().map(|scan| scan()));
+        let (cached_sums, result) = beside(scan_all, || {
+            let sums = self.cache.with(|db| {
+                db.current.set(true);
+                let sums = Scope::ALL.into_iter().map(|scope| Sums::load(db, scope));
+                Ok(sums.collect::<rusqlite::Result<Vec<Sums>>>()?)
+            })?;
+            anyhow::Ok((sums, work()))
+        })?;
+
+        let mut scans = BTreeMap::new();
+        for (store, scan) in self.stores.iter().zip(on_disk) {
+            scans.insert(store.scope(), store.with_those_in_git(scan));
+        }
+        let stamps_of = |scope| scans.get(&scope).map_or(&[][..], |scan| &scan.stamps);
+        if Scope::ALL.map(|scope| Sums::of(stamps_of(scope))) != *cached_sums {
+            log::debug!("the cache was out of date, so the answer is worked out again");
+            successor.scanned.replace(scans);
+            return Ok(None);
+        }
+        let problems = scans.into_values().flat_map(|scan| scan.problems);
+        self.scan_problems.replace(problems.collect());
+        Ok(Some(result))
     }
 
     /// The files that cannot be read, and the faults in those that can.
@@ -101,9 +147,30 @@ impl Index {
         let mut problems = Vec::new();
         for scope in Scope::ALL {
             let store = self.stores.iter().find(|store| store.scope() == scope);
-            problems.extend(refresh::refresh(db, scope, store)?);
+            let scan = self.scanned.borrow_mut().remove(&scope);
+            let scan = scan.or_else(|| store.map(Store::scan)).unwrap_or_default();
+            problems.extend(refresh::refresh(db, scope, store, scan)?);
         }
         self.scan_problems.replace(problems);
         Ok(())
     }
+}
+
+/// Runs `job` on rayon's threads, and `work` on this one.
+///
+/// If rayon has not started yet, this thread becomes one of its own. Then no core has two threads,
+/// what `work` does in parallel does not queue behind `job`, and this thread helps with `job` once
+/// it is free. With one core rayon keeps a thread of its own, since this one may block.
+fn beside<T>(job: impl FnOnce() + Send, work: impl FnOnce() -> T) -> T {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    if cores > 1 {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores);
+        if let Err(error) = pool.use_current_thread().build_global() {
+            log::debug!("this thread stays outside rayon's pool: {error}");
+        }
+    }
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| job());
+        work()
+    })
 }

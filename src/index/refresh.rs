@@ -29,13 +29,11 @@ const UNTRUSTED: i64 = 1;
 /// Files parsed between two runs of inserts, which bounds the memory that a cold start needs.
 const BATCH: usize = 2048;
 
-/// Returns what kept files from being seen. Without a store, the scope's entries leave the cache.
-pub fn refresh(db: &Db, scope: Scope, store: Option<&Store>) -> Result<Vec<Problem>> {
-    let Scan { stamps, problems } = store.map(Store::scan).unwrap_or_default();
-    let mut sums = Sums::zero();
-    for stamp in &stamps {
-        sums.add(&stamp.name, stamp.value as i64);
-    }
+/// Takes a scan of the store, and returns what kept files from being seen. Without a store, the
+/// scope's entries leave the cache.
+pub fn refresh(db: &Db, scope: Scope, store: Option<&Store>, scan: Scan) -> Result<Vec<Problem>> {
+    let Scan { stamps, problems } = scan;
+    let sums = Sums::of(&stamps);
     if sums == Sums::load(db, scope)? {
         return Ok(problems);
     }
@@ -98,14 +96,22 @@ pub fn refresh_written(db: &Db, store: &Store, stamps: &[Stamp]) -> Result<()> {
 
 /// The sum of the stamps in each bucket.
 #[derive(PartialEq)]
-struct Sums(Vec<i64>);
+pub struct Sums(Vec<i64>);
 
 impl Sums {
     fn zero() -> Sums {
         Sums(vec![0; BUCKETS])
     }
 
-    fn load(db: &Db, scope: Scope) -> rusqlite::Result<Sums> {
+    pub fn of(stamps: &[Stamp]) -> Sums {
+        let mut sums = Sums::zero();
+        for stamp in stamps {
+            sums.add(&stamp.name, stamp.value as i64);
+        }
+        sums
+    }
+
+    pub fn load(db: &Db, scope: Scope) -> rusqlite::Result<Sums> {
         let sql = "SELECT sums FROM buckets WHERE scope = ?";
         let Some(bytes) = db.column::<Vec<u8>>(sql, [scope.name()])?.pop() else {
             return Ok(Sums::zero());

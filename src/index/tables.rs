@@ -18,7 +18,8 @@ use crate::model::{
 use crate::store::{Scope, Stored};
 
 /// `files` has a row for a file that is no readable entry too, with null from `id` on. `entries` is
-/// the other rows, with what only other files can say about them.
+/// the other rows, with what only other files can say about them. Its `+` keeps SQLite from reading
+/// all rows through `files_by_id` where another index would give a few.
 pub const SCHEMA: &str = "
     CREATE TABLE files(key INTEGER PRIMARY KEY, scope, name, bucket, stamp, content, problems,
         id, kind, title, status, in_force, label, slug, pinned, dated, author, branch,
@@ -52,7 +53,7 @@ pub const SCHEMA: &str = "
             WHERE own.meaning = files.meaning AND own.body_hash = files.body_hash
                 AND own.scope != 'brain' AND own.in_force
         ) AS is_copy
-    FROM files WHERE id IS NOT NULL";
+    FROM files WHERE +id IS NOT NULL";
 
 /// Which file a record was read from.
 pub struct Origin<'a> {

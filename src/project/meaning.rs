@@ -4,13 +4,11 @@
 //! entry's "meaning". So an entry that is renamed, or is on several branches, is embedded once.
 
 use std::collections::{HashMap, HashSet};
-use std::panic::resume_unwind;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::Project;
-use crate::base::cache::Folders;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::count;
@@ -24,7 +22,7 @@ const CATCH_UP_TIME: Duration = Duration::from_millis(500);
 const PAIRING_CATCH_UP_TIME: Duration = Duration::from_secs(10);
 /// Cores wait for each other at the end of a batch, so large ones are faster. A question takes
 /// small ones, to keep its time.
-const LARGE_BATCH_PER_CORE: usize = 16;
+const LARGE_BATCH_PER_CORE: usize = 32;
 const SMALL_BATCH_PER_CORE: usize = 2;
 
 /// Each entry is compared with every other, so only the newest are.
@@ -79,21 +77,10 @@ impl Project {
 impl Meaning<'_> {
     /// Embeds a few of the entries that lack a vector on the way.
     pub fn compare(&self, question: &str) -> Result<Comparison> {
-        let (folders, files) = (self.project.caches(), &self.files);
-        let ask_model = || -> Result<_> {
-            let loaded = Loaded::of(&folders, files)?;
-            let question = loaded.model.embed(question)?;
-            let similarities = loaded.vectors.similarities(&question)?;
-            Ok((loaded, question, similarities))
-        };
-        // The index's first answer checks every file, which takes about as long as the model does.
-        let (meanings, answer) = std::thread::scope(|scope| {
-            let answer = scope.spawn(ask_model);
-            (self.project.index().meanings(), answer.join())
-        });
-        let (loaded, question, mut similarities) =
-            answer.unwrap_or_else(|panic| resume_unwind(panic))?;
-        let mut missing = meanings?;
+        let loaded = self.load()?;
+        let question = loaded.model.embed(question)?;
+        let mut similarities = loaded.vectors.similarities(&question)?;
+        let mut missing = self.project.index().meanings()?;
         let is_missing = |meaning: &i64| !similarities.contains_key(meaning);
         missing.retain(is_missing);
         // If not all can be embedded now, the newest matter most.
@@ -138,7 +125,7 @@ impl Meaning<'_> {
     /// The positions of the entries that likely say the same in other words, the lower first. It
     /// is an error if some still lack a vector after a while, since their pairs would be missed.
     pub fn paraphrases(&self, entries: &[&Entry]) -> Result<Vec<(usize, usize)>> {
-        let loaded = Loaded::of(&self.project.caches(), &self.files)?;
+        let loaded = self.load()?;
         let mut texts = Vec::new();
         for entry in entries.iter().take(MOST_PAIRED) {
             texts.push((
@@ -166,7 +153,7 @@ impl Meaning<'_> {
     /// Embeds every entry that lacks a vector, and returns how many it did. `go_on` is told how
     /// many are done and how many there are.
     pub fn complete(&self, go_on: impl Fn(u64, u64) -> bool) -> Result<usize> {
-        let loaded = Loaded::of(&self.project.caches(), &self.files)?;
+        let loaded = self.load()?;
         let needed = self.project.index().newest_meanings()?;
         let known = loaded.vectors.known()?;
         let mut missing = needed.clone();
@@ -190,6 +177,8 @@ impl Meaning<'_> {
             for &meaning in batch {
                 if let Some(row) = self.project.index().with_meaning(meaning)?.pop()
                     && let Some(Stored { entry, .. }) = self.project.load(&row)
+                    // The file may have changed since the index saw it.
+                    && meaning_of(&entry.title, &entry.prose()) == meaning
                 {
                     pending.push((meaning, entry.prose(), entry.title));
                 }
@@ -207,13 +196,11 @@ impl Meaning<'_> {
         }
         Ok(done)
     }
-}
 
-impl Loaded {
-    fn of(folders: &Folders, files: &Files) -> Result<Loaded> {
+    fn load(&self) -> Result<Loaded> {
         Ok(Loaded {
-            model: Model::load(files)?,
-            vectors: Vectors::new(folders, files)?,
+            model: Model::load(&self.files)?,
+            vectors: Vectors::new(&self.project.caches(), &self.files)?,
         })
     }
 }

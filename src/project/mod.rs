@@ -104,6 +104,41 @@ impl Project {
         ))
     }
 
+    /// Gives `answer`, which may only read, a head start in a large store. It runs on the cache as
+    /// it is while the files are looked at, and runs again if one of them has changed. The first
+    /// run has a project of its own, so that nothing of a wrong answer is left behind.
+    pub fn without_waiting<T>(&self, answer: impl Fn(&Project) -> Result<T>) -> Result<T> {
+        if self.at.is_some() || self.index.get().is_some() {
+            return answer(self);
+        }
+        let (repo, stores) = (Rc::clone(&self.repo), self.stores.clone());
+        let trial = Project::of(
+            repo,
+            self.folder.clone(),
+            stores,
+            None,
+            self.settings.clone(),
+        );
+        if !trial.index().is_large() {
+            return answer(self);
+        }
+        let successor = Index::new(&self.caches(), self.stores.clone());
+        match trial
+            .index()
+            .trusting_the_cache(&successor, || answer(&trial))?
+        {
+            Some(result) => {
+                self.problems.borrow_mut().extend(trial.problems());
+                result
+            }
+            None => {
+                drop(trial);
+                self.index.get_or_init(|| successor);
+                answer(self)
+            }
+        }
+    }
+
     fn of(
         repo: Rc<Repo>,
         folder: PathBuf,

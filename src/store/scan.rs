@@ -1,6 +1,8 @@
 //! The pass over every file's metadata that each read begins with, as `git status` does.
 
 use std::fs::{DirEntry, Metadata};
+#[cfg(unix)]
+use std::hash::BuildHasher;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -66,12 +68,18 @@ impl Store {
     }
 
     pub fn scan(&self) -> Scan {
-        let mut scan = Scan::default();
-        match self.root() {
-            Some(_) if self.folder.is_link("") => scan.problems.push(self.folder.link("")),
-            Some(root) => scan = self.folder.scan(root, "", SystemTime::now() - CLOCK_TICK),
-            None => {}
-        }
+        self.with_those_in_git(self.folder.scan_all())
+    }
+
+    /// The part of `scan` that reads the disk, as a job for another thread. Its result must go
+    /// through `with_those_in_git`.
+    pub fn disk_scanner(&self) -> impl FnOnce() -> Scan + Send + use<> {
+        let folder = self.folder.clone();
+        move || folder.scan_all()
+    }
+
+    /// Adds the entries that only git holds, as in a sparse checkout.
+    pub fn with_those_in_git(&self, mut scan: Scan) -> Scan {
         let is_on_disk = |name: &str| self.root().is_some_and(|root| root.join(name).exists());
         for (name, id) in self.in_git.iter().flat_map(|blobs| &blobs.ids) {
             if name::is_entry(name) && !is_on_disk(name) {
@@ -87,6 +95,17 @@ impl Store {
 }
 
 impl Folder {
+    fn scan_all(&self) -> Scan {
+        match &self.root {
+            Some(_) if self.is_link("") => Scan {
+                stamps: Vec::new(),
+                problems: vec![self.link("")],
+            },
+            Some(root) => self.scan(root, "", SystemTime::now() - CLOCK_TICK),
+            None => Scan::default(),
+        }
+    }
+
     /// `prefix` is the folder's name in the store, with its slash. A file that changed after
     /// `settled` is racy.
     fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Scan {
@@ -148,7 +167,10 @@ impl Folder {
             if file.as_encoded_bytes().starts_with(b".") {
                 continue;
             }
-            let name = [prefix, &file.to_string_lossy()].concat();
+            let name = match file.to_str() {
+                Some(file) => [prefix, file].concat(),
+                None => [prefix, &file.to_string_lossy()].concat(),
+            };
             let kind = match item.file_type() {
                 Ok(kind) => kind,
                 Err(error) => {
@@ -208,14 +230,16 @@ impl Stamp {
         // The change time, unlike the modification time, cannot be set back.
         let changed = SystemTime::UNIX_EPOCH
             + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-        let value = digest((
-            &name,
-            metadata.len(),
-            metadata.ino(),
+        let numbers = [
+            metadata.len() as i64,
+            metadata.ino() as i64,
             metadata.mtime(),
             metadata.mtime_nsec(),
-            changed,
-        ));
+            metadata.ctime(),
+            metadata.ctime_nsec(),
+        ];
+        // It is several times as fast as `digest`, which counts with 10,000 files.
+        let value = foldhash::quality::FixedState::default().hash_one((&name, numbers));
         Stamp {
             name,
             value,

@@ -5,6 +5,7 @@ mod places;
 mod record;
 
 use std::collections::HashMap;
+use std::thread;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -49,6 +50,33 @@ impl<'a> CommitIndex<'a> {
             repo,
             tip,
         }
+    }
+
+    /// Runs `work` while another thread builds the cache, if there is none yet. A search in `work`
+    /// waits for that thread as for any other writer, and meets its failure again if it has one.
+    pub fn while_building<T>(
+        folders: &Folders,
+        repo: &Repo,
+        tip: Oid,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        if CommitIndex::new(folders, repo, tip).cache.bytes() > 0 {
+            return work();
+        }
+        let root = repo.root();
+        let build = || {
+            let built = Repo::discover(root)
+                .and_then(|repo| CommitIndex::new(folders, &repo, tip).read(|_| Ok(())));
+            if let Err(error) = built {
+                log::debug!("the commits could not be indexed ahead: {error:#}");
+            }
+        };
+        thread::scope(|scope| {
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, build) {
+                log::debug!("the commits are indexed when they are needed: {error}");
+            }
+            work()
+        })
     }
 
     /// Returns the number of commits.

@@ -11,10 +11,11 @@ use crate::index::Query;
 use crate::index::corpus::Key;
 use crate::index::rank::{self, Match};
 
-/// For a version bump, and a commit that only adds to the changelog.
-const CHORE_FACTOR: f64 = 0.7;
+/// For a version bump, and a commit that changes only tests or the changelog.
+const CHORE_FACTOR: f64 = 0.8;
 /// A question with one of these stems may be about just such a commit.
-const CHORE_WORDS: [&str; 7] = [
+const CHORE_WORDS: [&str; 8] = [
+    "test",
     "bump",
     "upgrad",
     "depend",

@@ -95,12 +95,13 @@ impl Record {
                 body.extend(["\n", subject]);
             }
         }
-        let only_notes_changes = !paths.is_empty() && paths.iter().all(|it| is_changelog(it));
+        let is_secondary = |path: &String| is_changelog(path) || is_test(path);
+        let only_follows_up = !paths.is_empty() && paths.iter().all(is_secondary);
         Record {
             id: commit.id,
             text: Text::new(&message.subject, &names_in(paths), &without_links(&body)),
             change: digest((message.gist(), paths)) as i64,
-            is_chore: only_notes_changes || message.is_bump(),
+            is_chore: only_follows_up || message.is_bump(),
             brought: own_work.map(|commit| commit.id).collect(),
             reverted: message::reverted_ids(&commit.raw_body),
         }
@@ -164,6 +165,15 @@ fn is_changelog(path: &str) -> bool {
     let (name, ending) = file.split_once('.').unwrap_or((&file, "md"));
     CHANGELOGS.contains(&name.replace('_', "-").as_str())
         && ["md", "rst", "txt", "adoc"].contains(&ending)
+}
+
+fn is_test(path: &str) -> bool {
+    let mut words = path.split(['/', '_', '.', '-']);
+    words.any(|word| {
+        ["test", "tests"]
+            .iter()
+            .any(|it| word.eq_ignore_ascii_case(it))
+    })
 }
 
 /// Most links in messages lead to the project's own tracker, and would match its name.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use rten::{RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
@@ -105,7 +106,8 @@ impl Model {
     /// For each title and body, a vector for each stretch of the body under the title. This uses
     /// all cores.
     pub fn embed_entries(&self, entries: &[(&str, &str)]) -> Result<Vec<Vec<Vec<f32>>>> {
-        let passages: Vec<Vec<Vec<i32>>> = (entries.iter())
+        let passages: Vec<Vec<Vec<i32>>> = entries
+            .par_iter()
             .map(|(title, body)| self.passages(title, body))
             .collect();
         let mut vectors = self.run_all(&passages.concat())?.into_iter();

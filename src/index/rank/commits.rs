@@ -39,12 +39,16 @@ const FIELDS: [FieldRule; 3] = [
 ];
 /// BM25's `k1`.
 const SATURATION: f64 = 1.2;
+/// A history is long enough to tell for itself which words are common, but for the everyday ones.
+const TELLING_POWER: f64 = 0.15;
 const NEARNESS_WEIGHT: f64 = 0.4;
 /// The score is multiplied by the share of the question that a commit holds, to this power.
 const COVERAGE_POWER: f64 = 0.3;
 
 const ABSENT_DEMAND: f64 = 3.0;
-const MIN_CONFIDENCE: f64 = 0.75;
+/// A message is short, so however long a question is, it asks for no more than this many names do.
+const MOST_NAMES_ASKED: f64 = 5.0;
+const MIN_CONFIDENCE: f64 = 0.7;
 
 /// Scores the commits that hold any of the question's words, by BM25F.
 ///
@@ -74,7 +78,8 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
         }
     }
 
-    let needed = MIN_CONFIDENCE * (asked * lookup::rarity(corpus, 1)).sqrt();
+    let of_a_name = lookup::rarity(corpus, 1);
+    let needed = MIN_CONFIDENCE * (asked.min(MOST_NAMES_ASKED * of_a_name) * of_a_name).sqrt();
     for (key, found) in &mut matches {
         found.relevance = found.score / needed;
         if found.exact_terms == lookups.len() {
@@ -87,7 +92,7 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
 }
 
 fn weight(lookup: &Lookup<'_>) -> f64 {
-    lookup.share() * lookup.rarity
+    lookup.share() * lookup.rarity * lookup.term.telling.powf(TELLING_POWER)
 }
 
 fn weighted(holder: &Holder) -> f64 {

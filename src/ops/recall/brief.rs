@@ -1,30 +1,25 @@
 //! `brief`: where were we. This gathers the facts, and `ui::text::brief` words them and fits them
 //! into a budget.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 
 use super::plan_summary::{PlanSummary, summarize_plan};
 use super::resumed::{Answered, Handoff, other_questions, read_handoff};
+use super::topics::{EntryGroup, Excerpts, choose_entries};
 use crate::base::remedy::Remedy;
 use crate::git::Commit;
-use crate::index::{Filter, Query, Row, snippet};
+use crate::index::Row;
+use crate::model::secret;
 use crate::model::task::Place;
-use crate::model::{EntryId, Kind, secret};
 use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::Asked;
 use crate::project::handoffs::{self, Chosen, Whose, Work};
-use crate::project::{CommitView, Project, View, brain, stack};
-use crate::store::{Scope, Stored};
+use crate::project::{CommitView, Project, brain, stack};
+use crate::store::Scope;
 
 const LISTED_SINCE: usize = 20;
 const LAST_COMMITS: usize = 10;
 const LISTED_BRANCHES: usize = 8;
-/// How many of the newest entries of a type are looked at, to find some that are not shown yet.
-const NEWEST_CANDIDATES: usize = 20;
-const OPENING_BYTES: usize = 140;
-const PINNED_OPENING_BYTES: usize = 300;
 const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 pub struct Brief {
@@ -65,83 +60,14 @@ pub struct Visited {
     pub take_over: Remedy,
 }
 
-/// Why a group of entries is in the brief.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
-    /// It would be under one of the others, were there no evidence against it.
-    LikelyWrong,
-    Pinned,
-    Context,
-    /// Anchored to a file that this branch or the work tree has changed.
-    InFlight,
-    Issues,
-    Lessons,
-    Decisions,
-    Conventions,
-    Preferences,
-}
-
-pub struct EntryGroup {
-    pub topic: Topic,
-    pub entries: Vec<Excerpt>,
-    /// How many more entries belong to the topic.
-    pub more: usize,
-}
-
-pub struct Excerpt {
-    pub entry: View,
-    /// How its text begins.
-    pub opening: String,
-}
-
-impl Topic {
-    /// Those for which entries are chosen, by priority. An entry that belongs to several is shown under the first.
-    const ALL: [Topic; 8] = [
-        Topic::Pinned,
-        Topic::Context,
-        Topic::InFlight,
-        Topic::Issues,
-        Topic::Lessons,
-        Topic::Decisions,
-        Topic::Conventions,
-        Topic::Preferences,
-    ];
-
-    /// The type of its entries, if they are chosen by type.
-    pub fn kind(self) -> Option<Kind> {
-        match self {
-            Topic::LikelyWrong | Topic::Pinned | Topic::InFlight => None,
-            Topic::Context => Some(Kind::Context),
-            Topic::Issues => Some(Kind::Issue),
-            Topic::Lessons => Some(Kind::Lesson),
-            Topic::Decisions => Some(Kind::Decision),
-            Topic::Conventions => Some(Kind::Convention),
-            Topic::Preferences => Some(Kind::Preference),
-        }
-    }
-
-    /// How many of its entries a brief of the usual length can use.
-    fn most_entries(self) -> usize {
-        match self {
-            Topic::LikelyWrong | Topic::Pinned => 20,
-            Topic::InFlight => 8,
-            Topic::Issues => 5,
-            Topic::Lessons | Topic::Decisions | Topic::Conventions => 4,
-            Topic::Context | Topic::Preferences => 3,
-        }
-    }
-}
-
 /// `scale` is 1 for a brief of the usual length. With 2, twice as many entries are read.
 pub fn brief(project: &Project, scale: usize) -> Result<Brief> {
-    project.tracker().expect_uncommitted();
-    project.expect_elsewhere();
-    gather(
-        project,
-        handoffs::choose(project)?,
-        &project.repo.user_name(),
-        scale,
-    )
+    project.without_waiting(|project| {
+        project.tracker().expect_uncommitted();
+        project.expect_elsewhere();
+        let chosen = handoffs::choose(project)?;
+        gather(project, chosen, &project.repo.user_name(), scale)
+    })
 }
 
 /// Where the work on a branch stands, for someone who may take it over.
@@ -186,10 +112,12 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
     };
     let more_since = since.len().saturating_sub(LISTED_SINCE);
     since.truncate(LISTED_SINCE);
-    // Git has been working on this meanwhile.
+    // Few of the entries depend on what is uncommitted, so they are read while git works on that.
+    let mut excerpts = Excerpts::default();
+    excerpts.prepare(project, &choose_entries(project, &[], scale)?);
     let uncommitted = project.uncommitted()?;
     let in_flight = project.in_flight(&uncommitted)?;
-    let groups = entry_groups(project, &in_flight, scale)?;
+    let groups = excerpts.into_groups(project, choose_entries(project, &in_flight, scale)?);
     let last_commits = last_commits(project, &since)?;
     // The rest needs the other branches, which a thread has been reading.
     let (handoff, other_handoffs) = match chosen {
@@ -239,60 +167,6 @@ fn last_commits(project: &Project, listed: &[Work]) -> Result<Vec<Commit>> {
     let mut commits = project.repo.commits(head, &[], LAST_COMMITS)?;
     commits.retain(|commit| listed.iter().all(|work| work.commit.id != commit.id));
     Ok(commits)
-}
-
-fn entry_groups(project: &Project, in_flight: &[String], scale: usize) -> Result<Vec<EntryGroup>> {
-    let index = project.index();
-    let mut taken: HashSet<EntryId> = HashSet::new();
-    let mut groups = vec![EntryGroup {
-        topic: Topic::LikelyWrong,
-        entries: Vec::new(),
-        more: 0,
-    }];
-    for topic in Topic::ALL {
-        let mut more = 0;
-        let mut rows = if let Some(kind) = topic.kind() {
-            let newest = index.newest(&kind, NEWEST_CANDIDATES * scale)?;
-            more = newest.total - newest.rows.len();
-            newest.rows
-        } else if topic == Topic::Pinned {
-            index.pinned()?
-        } else {
-            let mut rows = index.anchored_to(in_flight, &Filter::own())?;
-            rows.retain(|row| row.kind != Kind::Handoff);
-            rows
-        };
-        rows.retain(|row| !row.is_copy && !taken.contains(&row.id));
-
-        let most = topic.most_entries() * scale;
-        more += rows.len().saturating_sub(most);
-        rows.truncate(most);
-        taken.extend(rows.iter().map(|row| row.id.clone()));
-
-        let loaded = project.load_all(&rows);
-        let excerpts = loaded.iter().map(|entry| excerpt(project, entry));
-        let (entries, likely_wrong): (Vec<_>, Vec<_>) =
-            excerpts.partition(|excerpt| excerpt.entry.judgement.likely().is_none());
-        groups[0].entries.extend(likely_wrong);
-        groups.push(EntryGroup {
-            topic,
-            entries,
-            more,
-        });
-    }
-    Ok(groups)
-}
-
-fn excerpt(project: &Project, stored: &Stored) -> Excerpt {
-    let bytes = if stored.entry.pinned {
-        PINNED_OPENING_BYTES
-    } else {
-        OPENING_BYTES
-    };
-    Excerpt {
-        entry: project.view(stored),
-        opening: snippet(&stored.entry, &Query::default(), bytes),
-    }
 }
 
 fn identity(project: &Project) -> Vec<String> {

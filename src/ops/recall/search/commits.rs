@@ -14,6 +14,21 @@ const MAX_FILES: usize = 50;
 const DEPTH_FOR_EACH: usize = 4;
 const MIN_DEPTH: usize = 20;
 
+/// Runs `work`. If it will search commits that have never been indexed, another thread starts on that.
+pub fn while_indexing<T>(
+    project: &Project,
+    filter: &Filter,
+    most: usize,
+    work: impl FnOnce() -> T,
+) -> T {
+    match project.head() {
+        Some(head) if most > 0 && !excludes_commits(filter) => {
+            CommitIndex::while_building(&project.caches(), &project.repo, head, work)
+        }
+        _ => work(),
+    }
+}
+
 /// The commits whose messages answer a question, best first.
 pub fn matching(
     project: &Project,

@@ -94,8 +94,16 @@ struct Answer {
 
 pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let query = Query::parse(&request.query);
+    let answer = || project.without_waiting(|project| answer(project, request, &query));
+    if query.terms.is_empty() {
+        return answer();
+    }
+    commits::while_indexing(project, &request.filter, request.most_commits(), answer)
+}
+
+fn answer(project: &Project, request: &Request, query: &Query) -> Result<Recalled> {
     let mut model_fault = None;
-    let comparison = match compare_meanings(project, request, &query) {
+    let comparison = match compare_meanings(project, request, query) {
         Ok(comparison) => comparison,
         // Nobody insisted on the model, so words alone will do, and the result says why.
         Err(error) if request.mode.is_none() => {
@@ -109,7 +117,7 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
     let mut answer = match &query.wanted {
         _ if request.query.trim().is_empty() => answer_without_question(project, request)?,
         Some(kind) if query.subject.is_empty() => newest_of_kind(project, request, kind)?,
-        _ => answer_question(project, request, &query, comparison.as_ref())?,
+        _ => answer_question(project, request, query, comparison.as_ref())?,
     };
     answer.candidates.truncate(request.most_entries());
     answer.guesses.truncate(request.most_entries());
@@ -119,8 +127,8 @@ pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
         None => (Mode::Lexical, 0),
     };
     Ok(Recalled {
-        entries: view_entries(project, request, &query, answer.candidates),
-        commits: view_commits(project, request.detail, &query, &answer.commits),
+        entries: view_entries(project, request, query, answer.candidates),
+        commits: view_commits(project, request.detail, query, &answer.commits),
         guesses: answer.guesses.into_iter().map(Guess::of).collect(),
         mode,
         unembedded,
