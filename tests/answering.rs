@@ -143,3 +143,31 @@ fn forget_with_one_mistyped_name_among_several_changes_nothing() {
         .lacks("may describe");
     assert_eq!(repo.entry(&id)["status"], "active");
 }
+
+#[test]
+fn the_verb_of_a_question_or_a_small_number_is_no_answer_by_itself() {
+    let repo = small_store();
+    repo.remember("4. Store money as cents", &[]);
+    for question in ["how do we store images?", "why did we upgrade to yarn 4?"] {
+        assert_eq!(repo.titles(&["recall", question]), [""; 0], "{question}");
+    }
+    assert_eq!(
+        repo.titles(&["recall", "how do we deploy?"]),
+        ["Deploy on Tuesdays"]
+    );
+    // Half of a description is not enough to show an entry for it.
+    repo.error("not_found", &["show", "money laundering"]);
+}
+
+#[test]
+fn a_title_that_is_all_frame_is_found_word_for_word() {
+    let repo = small_store();
+    repo.remember("How we work", &[]);
+    repo.remember("Work offline", &[]);
+    assert_eq!(repo.titles(&["recall", "how we work"]), ["How we work"]);
+    assert_eq!(
+        repo.titles(&["recall", "what decisions did we make?"])
+            .len(),
+        3
+    );
+}

@@ -127,6 +127,47 @@ fn a_settled_file_that_is_rewritten_with_its_old_size_and_time_is_seen() {
     assert_eq!(repo.titles(&["recall", "refund"]), ["refund"]);
 }
 
+#[test]
+fn a_large_store_is_answered_while_it_is_checked_and_again_if_it_has_changed() {
+    let repo = Repo::new();
+    // Long texts of distinct words make a large cache from few files.
+    for file in 0..100 {
+        let words: String = (0..1500).map(|n| format!("w{file}x{n} ")).collect();
+        repo.write(
+            &format!(".memory/context/{file}.md"),
+            format!("# Note\n\n{words}"),
+        );
+    }
+    repo.write(".memory/lesson/a.md", "# Lock the ledger\n");
+    repo.write(".memory/lesson/broken.md", "---\nid: [\n---\n# Broken\n");
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    repo.memory(&["list"]);
+    let logged = repo.with_env("GIT_MEMORY_LOG", "debug");
+    let said = |args: &[&str]| logged.try_memory(args).ok().all();
+    let again = "the answer is worked out again";
+    for command in [&["recall", "ledger"][..], &["brief"]] {
+        let settled = said(command);
+        settled.has("Lock the ledger").lacks(again);
+        assert_eq!(
+            settled.matches("warning: .memory/lesson/broken.md").count(),
+            1
+        );
+    }
+
+    repo.write(".memory/lesson/b.md", "# Sort the ledger\n");
+    said(&["recall", "ledger"])
+        .has("Sort the ledger")
+        .has(again);
+    fs::remove_file(repo.root.join(".memory/lesson/a.md")).unwrap();
+    repo.remember("Audit the ledger", &["--local", "-t", "lesson"]);
+    repo.write(".memory/lesson/broken.md", "# Mended\n");
+    said(&["brief"])
+        .has("Audit the ledger")
+        .has("Mended")
+        .lacks("Lock the")
+        .lacks("warning");
+}
+
 fn with_ledger() -> Repo {
     let repo = Repo::new();
     repo.remember("Keep the ledger", &["--local"]);

@@ -146,6 +146,81 @@ fn the_commits_of_a_reverted_merge_are_marked() {
 }
 
 #[test]
+fn a_revert_is_seen_without_an_id_and_of_a_merge_that_says_nothing() {
+    let repo = with_history();
+    repo.commit_file("pool.py", "1", "Pool the connections (#4)");
+    repo.commit_file("pool.py", "2", "Revert \"Pool the connections (#4)\" (#5)");
+    let revert = head(&repo);
+    repo.commit_file(
+        "pool.py",
+        "3",
+        "Pool the connections (#6)\n\nNow with a limit.",
+    );
+    let found = repo.json(&["recall", "--path", "pool.py"])["commits"].clone();
+    assert_eq!(
+        [&found[0]["reverted_by"], &found[2]["reverted_by"]],
+        [&Value::Null, &revert.into()]
+    );
+    subjects(&repo, "pool connections").join("\n").has("(#6)");
+
+    repo.git(&["switch", "-qc", "tariffs"]);
+    repo.commit_file("tariffs.py", "1", "Cache the tariffs");
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "-q", "--no-ff", "--no-edit", "tariffs"]);
+    repo.memory(&["show", "HEAD"])
+        .has("Merged in")
+        .has("Cache the tariffs");
+    repo.git(&["revert", "--no-edit", "-m1", "HEAD"]);
+    assert_eq!(
+        commits(&repo, "cache tariffs")[0]["reverted_by"],
+        *head(&repo)
+    );
+}
+
+#[test]
+fn commits_with_a_slow_clock_take_no_others_out_of_the_index() {
+    let repo = with_history();
+    assert_eq!(subjects(&repo, "parser"), ["Add the parser"]);
+    for n in 0..12 {
+        let date = format!("GIT_COMMITTER_DATE=2001-01-01T00:00:{n:02}Z");
+        repo.run(
+            "env",
+            &[&date, "git", "commit", "--allow-empty", "-qm", "Late"],
+            b"",
+        )
+        .ok();
+    }
+    assert_eq!(subjects(&repo, "parser"), ["Add the parser"]);
+    assert_eq!(subjects(&repo, "sort rows"), ["Sort the rows"]);
+}
+
+#[test]
+fn why_shows_a_change_of_white_space_that_matters_and_a_deletion_beside_a_reformatting() {
+    let repo = Repo::new();
+    repo.commit_file(
+        "a.py",
+        "if ready:\n    start()\n    log('a')\n",
+        "Start when ready",
+    );
+    repo.commit_file("a.py", "if ready:\n    start()\nlog('a')\n", "Always log");
+    let subjects = |place| each(&repo.json(&["why", place])["commits"], "subject");
+    assert_eq!(subjects("a.py:3"), ["Always log", "Start when ready"]);
+
+    let code = "print('a long greeting')\nprepare_everything()\ncheck_login()\n";
+    repo.commit_file("b.py", code, "Greet");
+    repo.commit_file(
+        "b.py",
+        &code.replace('\'', "\"").replace("check_login()\n", ""),
+        "Drop the login",
+    );
+    assert_eq!(subjects("b.py")[0], "Drop the login");
+
+    repo.commit_file("c.rs", "use a::{c, b};\n", "Import");
+    repo.commit_file("c.rs", "use a::{b, c};\n", "Run rustfmt");
+    assert_eq!(subjects("c.rs"), ["Import"]);
+}
+
+#[test]
 fn the_limit_counts_commits_too() {
     let repo = with_history();
     for n in 0..8 {
@@ -169,7 +244,10 @@ fn whole_messages_come_from_show_and_from_why_with_full() {
     repo.memory(&["show", &head(&repo)[..7]])
         .has("The very end.")
         .has("fees.py");
-    repo.memory(&["show", "HEAD~0"]).has("The very end.");
+    repo.git(&["tag", "-am", "Release", "v1.0"]);
+    for revision in ["HEAD~0", "v1.0"] {
+        repo.memory(&["show", revision]).has("The very end.");
+    }
     repo.memory(&["why", "fees.py", "--full"])
         .has("The very end.");
     let short = repo.try_memory(&["why", "fees.py"]).ok().all();

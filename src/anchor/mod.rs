@@ -49,6 +49,7 @@ pub use lang::typed::{abbreviates, spelled};
 pub use lines::words;
 pub use passage::{Line, Passage};
 pub use reading::Version;
+pub use reformatting::Compared;
 pub use snapshot::Snapshot;
 pub use source::code_in;
 pub use tracker::Tracker;

@@ -1,13 +1,18 @@
 //! Whether a change to a file only laid its code out anew.
 //!
 //! Two checks must agree. The characters that no formatter touches must be the same, which covers
-//! comments and the code outside any definition. And the definitions concerned must keep their
-//! fingerprints, which see what the first check leaves out: brackets that group, indented blocks,
-//! and spaces in strings.
+//! comments. And the definitions or statements concerned must keep their fingerprints, which see what
+//! the first check leaves out: brackets that group, indented blocks, and what a string holds.
+//!
+//! Where the language is not known, any space may matter, as it does in a Makefile. There only blank
+//! lines and the ends of lines are layout.
+
+use std::collections::HashSet;
 
 use super::Tracker;
 use super::outline::Symbol;
 use super::source::Source;
+use super::syntax::Syntax;
 
 /// What formatters add, remove and exchange in code, beside white space.
 const LAYOUT_SIGNS: [char; 10] = ['(', ')', '{', '}', ',', ';', '\'', '"', '\\', '`'];
@@ -17,49 +22,74 @@ const COMMENT_SIGNS: [&str; 5] = ["///", "//!", "//", "# ", "* "];
 /// only lost its end, or was copied from elsewhere, would pass.
 const CONTEXT_BYTES: usize = 12;
 
+/// What is compared of two versions of a file.
+#[derive(Clone, Copy)]
+pub enum Compared<'a> {
+    Everything,
+    /// These lines of the new version, in order.
+    Lines(&'a [usize]),
+    /// Only which characters it has, so that sorted imports pass. That is for a change whose
+    /// author calls it formatting.
+    Characters,
+}
+
 impl Tracker {
-    /// Takes the old and the new content. `lines` are the new one's, in order, and without them the
-    /// whole file is meant.
+    /// Takes the old and the new content.
     pub fn is_reformatting(
         &self,
         path: &str,
         versions: [&[u8]; 2],
-        lines: Option<&[usize]>,
+        compared: Compared<'_>,
     ) -> bool {
         match versions.map(|bytes| self.code.sources.of(path, bytes)) {
-            [Some(old), Some(new)] => is_reformatting(&old, &new, lines),
+            [Some(old), Some(new)] => is_reformatting(&old, &new, compared),
             _ => false,
         }
     }
 }
 
-fn is_reformatting(old: &Source, new: &Source, lines: Option<&[usize]>) -> bool {
-    let is_code = new.is_code();
-    let (before, after) = (
-        Essence::of(&old.text, is_code),
-        Essence::of(&new.text, is_code),
-    );
-    let has_same_essence = match lines {
-        None => before.text == after.text,
-        Some(lines) => lines.chunk_by(|line, next| line + 1 == *next).all(|run| {
-            before
-                .text
-                .contains(after.around(run[0], run[run.len() - 1]))
-        }),
-    };
-    has_same_essence && (!is_code || keeps_definitions(old, new, lines))
+fn is_reformatting(old: &Source, new: &Source, compared: Compared<'_>) -> bool {
+    let (before, after) = (Essence::of(old), Essence::of(new));
+    match compared {
+        Compared::Everything => before.text == after.text && keeps_everything(old, new),
+        Compared::Lines(lines) => {
+            let mut runs = lines.chunk_by(|line, next| line + 1 == *next);
+            runs.all(|run| {
+                before
+                    .text
+                    .contains(after.around(run[0], run[run.len() - 1]))
+            }) && keeps_lines(old, new, lines)
+        }
+        Compared::Characters => before.characters() == after.characters(),
+    }
 }
 
-fn keeps_definitions(old: &Source, new: &Source, lines: Option<&[usize]>) -> bool {
-    let symbols = &new.outline().symbols;
-    let is_kept = |symbol: &Symbol| {
-        let before = old.symbol(&symbol.name);
-        before.is_some_and(|before| before.print == symbol.print)
-    };
-    let Some(lines) = lines else {
-        return symbols.iter().all(is_kept);
-    };
-    lines.iter().all(|line| {
+fn keeps_everything(old: &Source, new: &Source) -> bool {
+    match new.syntax() {
+        Some(Syntax::Code(language)) => {
+            let digests = |source: &Source| {
+                language
+                    .statements(&source.text)
+                    .into_iter()
+                    .map(|(_, digest)| digest)
+            };
+            digests(old).eq(digests(new))
+        }
+        Some(Syntax::Config(_)) => {
+            let symbols = &new.outline().symbols;
+            !symbols.is_empty() && symbols.iter().all(|symbol| is_kept(old, symbol))
+        }
+        Some(Syntax::Markdown) | None => true,
+    }
+}
+
+/// Each line is judged by the innermost definition or key around it, or else by its statement.
+fn keeps_lines(old: &Source, new: &Source, lines: &[usize]) -> bool {
+    if matches!(new.syntax(), Some(Syntax::Markdown) | None) {
+        return true;
+    }
+    let mut outside = Vec::new();
+    for line in lines {
         let extent = |symbol: &Symbol| {
             let span = symbol
                 .spans
@@ -67,11 +97,37 @@ fn keeps_definitions(old: &Source, new: &Source, lines: Option<&[usize]>) -> boo
                 .find(|(first, last)| (first..=last).contains(&line));
             span.map(|(first, last)| last - first)
         };
-        let holders = symbols.iter().filter(|symbol| extent(symbol).is_some());
-        holders
-            .min_by_key(|symbol| extent(symbol))
-            .is_none_or(is_kept)
-    })
+        let holders = new
+            .outline()
+            .symbols
+            .iter()
+            .filter(|symbol| extent(symbol).is_some());
+        match holders.min_by_key(|symbol| extent(symbol)) {
+            Some(symbol) if !is_kept(old, symbol) => return false,
+            Some(_) => {}
+            None => outside.push(line),
+        }
+    }
+    match new.syntax() {
+        _ if outside.is_empty() => true,
+        Some(Syntax::Code(language)) => {
+            let known = language.statements(&old.text).into_iter();
+            let known: HashSet<String> = known.map(|(_, digest)| digest).collect();
+            language
+                .statements(&new.text)
+                .iter()
+                .all(|((first, last), digest)| {
+                    known.contains(digest)
+                        || !outside.iter().any(|line| (first..=last).contains(line))
+                })
+        }
+        _ => keeps_everything(old, new),
+    }
+}
+
+fn is_kept(old: &Source, symbol: &Symbol) -> bool {
+    let before = old.symbol(&symbol.name);
+    before.is_some_and(|before| before.print == symbol.print)
 }
 
 /// A text without its layout, between two marks that stand for its ends.
@@ -82,27 +138,46 @@ struct Essence {
 }
 
 impl Essence {
-    fn of(source: &str, is_code: bool) -> Essence {
+    fn of(source: &Source) -> Essence {
         let (mut text, mut starts) = ("\n".to_owned(), Vec::new());
-        let mut last_sign = None;
-        let is_layout = |c: &char| c.is_whitespace() || is_code && LAYOUT_SIGNS.contains(c);
-        for line in source.lines().map(str::trim_start) {
+        let mut open_comment = None;
+        for line in source.text.lines() {
             starts.push(text.len());
-            let mut signs = COMMENT_SIGNS.iter().filter(|_| is_code);
-            // The sign of a comment's first line stays, or code could be commented out unseen.
-            let sign = signs.find(|sign| line.starts_with(**sign));
-            let goes_on = sign.is_some() && sign == last_sign;
-            let words = if goes_on {
-                &line[sign.map_or(0, |sign| sign.len())..]
-            } else {
-                line
-            };
-            last_sign = sign;
-            text.extend(words.chars().filter(|c| !is_layout(c)));
+            match source.syntax() {
+                _ if line.trim().is_empty() => {}
+                None => text.extend([line.trim_end(), "\n"]),
+                Some(Syntax::Markdown) => {
+                    text.extend(line.split_whitespace().flat_map(|word| [word, " "]));
+                }
+                Some(Syntax::Code(_) | Syntax::Config(_)) => {
+                    let line = line.trim_start();
+                    let sign = COMMENT_SIGNS
+                        .into_iter()
+                        .find(|sign| line.starts_with(sign));
+                    // Where comments begin and end counts, or code could be commented out unseen.
+                    if sign != open_comment {
+                        text.push('\n');
+                    }
+                    open_comment = sign;
+                    let words = &line[sign.map_or(0, str::len)..];
+                    text.extend(
+                        words
+                            .chars()
+                            .filter(|c| !c.is_whitespace() && !LAYOUT_SIGNS.contains(c)),
+                    );
+                }
+            }
         }
         starts.push(text.len());
         text.push('\n');
         Essence { text, starts }
+    }
+
+    fn characters(&self) -> Vec<u8> {
+        let mut bytes =
+            Vec::from_iter(self.text.bytes().filter(|byte| !byte.is_ascii_whitespace()));
+        bytes.sort_unstable();
+        bytes
     }
 
     /// These lines, with a little of what stands before and after them.
@@ -119,10 +194,11 @@ mod tests {
     use super::*;
 
     fn is_layout(path: &str, old: &str, new: &str, lines: Option<&[usize]>) -> bool {
+        let compared = lines.map_or(Compared::Everything, Compared::Lines);
         is_reformatting(
             &Source::for_test(path, old),
             &Source::for_test(path, new),
-            lines,
+            compared,
         )
     }
 
@@ -157,6 +233,36 @@ mod tests {
             assert!(!is_layout("a.py", &old, &new, None), "{new}");
         }
         assert!(!is_layout("a.py", "run()\n", "# run()\n", None));
+    }
+
+    #[test]
+    fn nor_is_such_a_change_outside_any_definition() {
+        for (path, old, new) in [
+            ("a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n"),
+            ("a.py", "x.main\n", "x.main()\n"),
+            ("a.sh", "echo '$HOME'\n", "echo \"$HOME\"\n"),
+            ("a.sh", "rm -r $a /tmp\n", "rm -r $a/tmp\n"),
+            (
+                "a.js",
+                "// Start\nenableAuth();\n",
+                "// Start\n// enableAuth();\n",
+            ),
+            ("a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n"),
+            ("a.css", "a .b {}\n", "a.b {}\n"),
+            ("Makefile", "a:\n    b\n", "a:\n\tb\n"),
+        ] {
+            assert!(!is_layout(path, old, new, None), "{new}");
+            assert!(
+                !is_layout(path, old, new, Some(&[new.lines().count()])),
+                "{new}"
+            );
+        }
+        assert!(is_layout(
+            "a.js",
+            "app.use('a', b)\n",
+            "app.use(\n  \"a\",\n  b,\n);\n",
+            Some(&[2])
+        ));
     }
 
     #[test]

@@ -95,9 +95,8 @@ impl Sources {
 }
 
 impl Source {
-    /// Whether it is in a programming language or a config format that is known.
-    pub fn is_code(&self) -> bool {
-        matches!(self.syntax, Some(Syntax::Code(_) | Syntax::Config(_)))
+    pub fn syntax(&self) -> Option<Syntax> {
+        self.syntax
     }
 
     /// It is empty if the syntax is not known.

@@ -9,6 +9,13 @@ use gix::bstr::ByteSlice;
 use super::command::output;
 use super::{Oid, Repo};
 
+/// Whether a commit that changed only the white space of a line is blamed for it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spaces {
+    Count,
+    Ignored,
+}
+
 pub struct Blamed {
     pub id: Oid,
     /// What the file was called in that commit, and the numbers that the lines had there, in order.
@@ -26,10 +33,12 @@ impl Repo {
         path: &str,
         spans: &[(usize, usize)],
         ignored: &[Oid],
+        spaces: Spaces,
     ) -> Result<Vec<Blamed>> {
         let blame = |option: Option<&str>| {
             let mut command = self.git();
-            command.args(["blame", "--porcelain", "--no-textconv", "-w"]);
+            command.args(["blame", "--porcelain", "--no-textconv"]);
+            command.args((spaces == Spaces::Ignored).then_some("-w"));
             command.args(option);
             for (first, last) in spans {
                 command.arg(format!("-L{first},{last}"));

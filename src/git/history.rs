@@ -126,10 +126,10 @@ impl Repo {
         Ok(graph)
     }
 
-    /// The commits that a merge brought in beside its first parent. `None` if they are more than
-    /// `most`, or if the two sides parted so long before that telling would take a long walk.
+    /// The commits that a merge brought in beside its first parent. `None` if it is no merge, if
+    /// they are more than `most`, or if the two sides parted so long before that telling would take a long walk.
     pub fn brought_by(&self, merge: &Commit, most: usize) -> Result<Option<Vec<Commit>>> {
-        if self.shallow_boundary.contains(&merge.id) {
+        if !merge.is_merge() || self.shallow_boundary.contains(&merge.id) {
             return Ok(None);
         }
         // Both sides are walked together, newest first. Of equals the first parent's side goes

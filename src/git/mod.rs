@@ -31,7 +31,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-pub use blame::Blamed;
+pub use blame::{Blamed, Spaces};
 pub use branches::Branch;
 pub use config::{path_setting, set_setting, without_address};
 pub use diff::Change;

@@ -46,7 +46,8 @@ impl Index {
             let mut total = rows.len();
             if total == limit {
                 let count = format!("SELECT count(*) FROM files WHERE {in_force}");
-                total = db.query_row(&count, [kind.name()], |row| row.get::<_, u32>(0))? as usize;
+                let mut count = db.prepare_cached(&count)?;
+                total = count.query_row([kind.name()], |row| row.get::<_, u32>(0))? as usize;
             }
             Ok(Newest { rows, total })
         })

@@ -24,7 +24,7 @@ pub mod terms;
 mod words;
 
 pub use catalog::Anchored;
-pub use commits::{CommitIndex, FoundCommit, reverts_among};
+pub use commits::{CommitIndex, FoundCommit, is_revert};
 pub use entries::Index;
 pub use filter::Filter;
 pub use query::Query;

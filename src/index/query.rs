@@ -10,6 +10,8 @@ const MAX_TERMS: usize = 64;
 const MAX_WORDS: usize = 512;
 /// With at most this many terms outside its quotes, a question is mainly about its phrases.
 const MAX_TERMS_BESIDE_PHRASES: usize = 2;
+/// The most that an everyday word tells.
+const EVERYDAY: f64 = 0.5;
 const QUOTES: [char; 3] = ['"', '“', '”'];
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,9 @@ pub struct Term {
     pub spellings: Vec<Vec<String>>,
     /// How much it says in any text about software, from nearly 0 to 1.
     pub telling: f64,
+    /// It says little without the others. It is an everyday verb, as in "how do we store images?",
+    /// or a small number, of which titles, lists and versions are full.
+    pub is_minor: bool,
 }
 
 /// A word as it was typed. An identifier is one word with several terms.
@@ -64,6 +69,9 @@ impl Query {
             None if terms.is_empty() && !words.is_empty() => "",
             None => text,
         };
+        if subject.is_empty() && !words.is_empty() && frame.wanted.is_none() {
+            return Query::word_for_word(text, &words);
+        }
         let has_only_content = |word: &Word| !terms::is_stop_word(&word.lower_case);
         Query {
             terms,
@@ -72,6 +80,19 @@ impl Query {
             subject: subject.trim().to_owned(),
             wanted: frame.wanted,
             is_keywords: words.iter().all(has_only_content),
+        }
+    }
+
+    /// A question that is all frame may still be a title, as "How we work" is.
+    fn word_for_word(text: &str, words: &[Word]) -> Query {
+        let all_terms = words.iter().flat_map(|word| &word.terms).take(MAX_TERMS);
+        Query {
+            terms: all_terms
+                .map(|(stem, form)| Term::bare(stem, *form))
+                .collect(),
+            phrases: phrases(&["", text, ""]),
+            needs_phrases: true,
+            ..Query::default()
         }
     }
 }
@@ -132,12 +153,19 @@ fn distinct_terms(words: &[Word], frame: &Frame) -> Vec<Term> {
             if is_repeat || is_idle || found.len() == MAX_TERMS {
                 continue;
             }
-            found.push(if word.terms.len() == 1 {
+            let mut term = if word.terms.len() == 1 {
                 Term::of_word(stem, *form, &unframed, position)
             } else {
                 Term::bare(stem, *form)
-            });
+            };
+            let is_verb = frame.verbs.contains(&position) && term.telling <= EVERYDAY;
+            term.is_minor = is_verb || stem.len() <= 2 && stem.parse::<u8>().is_ok();
+            found.push(term);
         }
+    }
+    // In "how do we deploy?" the verb is all there is.
+    if let [only] = &mut found[..] {
+        only.is_minor = false;
     }
     found
 }
@@ -151,6 +179,7 @@ impl Term {
             form,
             spellings: Vec::new(),
             telling: words::telling(stem),
+            is_minor: false,
         }
     }
 
@@ -206,6 +235,7 @@ mod tests {
     fn a_frame_is_left_out_unless_it_is_quoted() {
         assert_eq!(words("How do we handle refunds?"), ["refunds"]);
         assert!(words("What did we decide about it?").is_empty());
+        assert_eq!(Query::parse("how we work").phrases, ["how we work"]);
         assert_eq!(words("do we `use` it"), ["use"]);
         assert_eq!(words("\"we decided\" refunds"), ["decided", "refunds"]);
     }

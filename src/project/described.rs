@@ -15,6 +15,8 @@ pub struct Candidates {
     description: String,
     /// At least one, the best first.
     pub entries: Vec<Stored>,
+    /// The first fits all of the description, and not only a word of it.
+    is_covered: bool,
 }
 
 impl Project {
@@ -34,6 +36,10 @@ impl Project {
             (self.index()).search(&query, similarities, &Filter::default(), MOST_CANDIDATES)?;
 
         let relevant = found.hits.iter().filter(|hit| hit.found.is_relevant());
+        let is_covered = relevant
+            .clone()
+            .next()
+            .is_some_and(|hit| hit.found.covers(&query));
         let entries = self.load_all(relevant.map(|hit| &hit.row));
         if entries.is_empty() {
             return Err(no_such_name);
@@ -41,6 +47,7 @@ impl Project {
         Ok(Candidates {
             description: one_line(description),
             entries,
+            is_covered,
         })
     }
 }
@@ -55,7 +62,7 @@ impl Candidates {
         match (&titled[..], &self.entries[..]) {
             _ if !is_phrase(&self.description) => None,
             ([only], _) => Some(only),
-            (_, [only]) => Some(only),
+            (_, [only]) if self.is_covered => Some(only),
             _ => None,
         }
     }

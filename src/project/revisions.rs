@@ -1,10 +1,13 @@
 //! What happened to entries between two commits.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::Project;
 use crate::git::{Change, Commit, Oid};
+use crate::index::{CommitIndex, is_revert};
 use crate::model::confirmation::{self, Confirmation};
 use crate::model::{Entry, ProblemCode, date, diff, name};
 use crate::store::{FOLDER, Store, Stored, name_in_store};
@@ -179,6 +182,23 @@ impl Project {
             reverted_by: None,
             squashed: false,
         }
+    }
+
+    /// For each of these commits that has been reverted, the commit that did it.
+    pub fn reverted_by(&self, ids: &[Oid]) -> Result<HashMap<Oid, Oid>> {
+        match self.head() {
+            Some(head) => CommitIndex::new(&self.caches(), &self.repo, head).reverted_by(ids),
+            None => Ok(HashMap::new()),
+        }
+    }
+
+    /// The same for the history of some code. A revert changes that code too, so the index of commits
+    /// need not be built unless one is among them.
+    pub fn reverts_among(&self, commits: &[Commit]) -> Result<HashMap<Oid, Oid>> {
+        if !commits.iter().any(is_revert) {
+            return Ok(HashMap::new());
+        }
+        self.reverted_by(&Vec::from_iter(commits.iter().map(|commit| commit.id)))
     }
 
     /// Whether a commit is known to change the store and nothing else.

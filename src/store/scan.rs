@@ -4,6 +4,7 @@ use std::fs::{DirEntry, Metadata};
 #[cfg(unix)]
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind};
+use std::iter;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -18,8 +19,8 @@ use crate::model::{Problem, ProblemCode, name};
 /// The coarsest clock of a file system in use, FAT's.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 const MAX_DEPTH: usize = 16;
-/// Fewer files than this are not worth starting threads for.
-const PARALLEL_FROM: usize = 256;
+/// How many names a thread takes at a time. Fewer than this are not worth starting threads for.
+const BATCH: usize = 256;
 
 pub struct Stamp {
     pub name: String,
@@ -37,12 +38,26 @@ pub struct Scan {
     pub problems: Vec<Problem>,
 }
 
-/// What one folder holds that is of interest, each with its name in the store.
+/// What some of a folder's names turn out to be.
 #[derive(Default)]
-struct Listing {
-    files: Vec<(String, DirEntry)>,
+struct Batch {
+    stamps: Vec<Stamp>,
+    /// Each with its name in the store.
     folders: Vec<(String, DirEntry)>,
     problems: Vec<Problem>,
+}
+
+impl Scan {
+    fn of(batches: Vec<Batch>) -> Scan {
+        let mut scan = Scan::default();
+        scan.stamps
+            .reserve(batches.iter().map(|batch| batch.stamps.len()).sum());
+        for batch in batches {
+            scan.stamps.extend(batch.stamps);
+            scan.problems.extend(batch.problems);
+        }
+        scan
+    }
 }
 
 impl Store {
@@ -101,109 +116,102 @@ impl Folder {
                 stamps: Vec::new(),
                 problems: vec![self.link("")],
             },
-            Some(root) => self.scan(root, "", SystemTime::now() - CLOCK_TICK),
+            Some(root) => Scan::of(self.scan(root, "", SystemTime::now() - CLOCK_TICK)),
             None => Scan::default(),
         }
     }
 
     /// `prefix` is the folder's name in the store, with its slash. A file that changed after
     /// `settled` is racy.
-    fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Scan {
-        let mut scan = Scan::default();
-        let listing = match self.list(folder, prefix) {
-            Ok(listing) => listing,
-            Err(error) => {
-                scan.problems
-                    .extend(self.unless_absent(prefix.trim_end_matches('/'), &error));
-                return scan;
-            }
+    ///
+    /// Names are looked into batch by batch, as they are listed. Holding all of a large folder's
+    /// first would take much fresh memory, which costs more than the listing does.
+    fn scan(&self, folder: &Path, prefix: &str, settled: SystemTime) -> Vec<Batch> {
+        let mut items = match folder.read_dir() {
+            Ok(items) => items,
+            Err(error) => return vec![self.look_into(vec![Err(error)], prefix, settled)],
         };
-        scan.problems = listing.problems;
-
-        let stamp = |(name, item): (String, DirEntry)| match item.metadata() {
-            Ok(metadata) => Some(Ok(Stamp::of(name, &metadata, settled))),
-            Err(error) => self
-                .unless_absent(&name, &error)
-                .map(|problem| Err(Box::new(problem))),
-        };
-        let stamped: Vec<_> = if listing.files.len() < PARALLEL_FROM {
-            listing.files.into_iter().filter_map(stamp).collect()
+        let mut next_items = || Vec::from_iter(items.by_ref().take(BATCH));
+        let look_into = |items| self.look_into(items, prefix, settled);
+        let first = next_items();
+        let mut batches: Vec<Batch> = if first.len() < BATCH {
+            vec![look_into(first)]
         } else {
-            listing
-                .files
-                .into_par_iter()
-                .with_min_len(PARALLEL_FROM / 2)
-                .filter_map(stamp)
-                .collect()
+            let later = iter::repeat_with(next_items).take_while(|items| !items.is_empty());
+            let all = iter::once(first).chain(later);
+            all.par_bridge().map(look_into).collect()
         };
-        scan.stamps.reserve(stamped.len());
-        for stamp in stamped {
-            match stamp {
-                Ok(stamp) => scan.stamps.push(stamp),
-                Err(problem) => scan.problems.push(*problem),
-            }
-        }
 
+        let folders = Vec::from_iter(batches.iter_mut().flat_map(|batch| batch.folders.drain(..)));
         let scan_below = |(name, item): &(String, DirEntry)| {
             self.scan(&item.path(), &format!("{name}/"), settled)
         };
-        let below: Vec<Scan> = if listing.folders.iter().any(|(_, item)| is_large(item)) {
-            listing.folders.par_iter().map(scan_below).collect()
+        if folders.iter().any(|(_, item)| is_large(item)) {
+            batches.par_extend(folders.par_iter().flat_map_iter(scan_below));
         } else {
-            listing.folders.iter().map(scan_below).collect()
-        };
-        for found in below {
-            scan.stamps.extend(found.stamps);
-            scan.problems.extend(found.problems);
+            batches.extend(folders.iter().flat_map(scan_below));
         }
-        scan
+        batches
     }
 
-    fn list(&self, folder: &Path, prefix: &str) -> io::Result<Listing> {
-        let mut listing = Listing::default();
-        for item in folder.read_dir()? {
-            let item = item?;
-            let file = item.file_name();
-            if file.as_encoded_bytes().starts_with(b".") {
-                continue;
-            }
-            let name = match file.to_str() {
-                Some(file) => [prefix, file].concat(),
-                None => [prefix, &file.to_string_lossy()].concat(),
-            };
-            let kind = match item.file_type() {
-                Ok(kind) => kind,
+    fn look_into(
+        &self,
+        items: Vec<io::Result<DirEntry>>,
+        prefix: &str,
+        settled: SystemTime,
+    ) -> Batch {
+        let mut batch = Batch::default();
+        batch.stamps.reserve(items.len());
+        for item in items {
+            match item {
+                Ok(item) => self.sort_in(item, prefix, settled, &mut batch),
                 Err(error) => {
-                    listing.problems.extend(self.unless_absent(&name, &error));
-                    continue;
+                    let folder = prefix.trim_end_matches('/');
+                    batch.problems.extend(self.unless_absent(folder, &error));
                 }
-            };
-            if file.to_str().is_none() {
-                let problem = Problem::error(
-                    ProblemCode::Unreadable,
-                    1,
-                    "the name is not UTF-8",
-                    "rename it",
-                );
-                listing.problems.push(problem.at(self.path(&name)));
-            } else if kind.is_symlink() || self.is_link(&name) {
-                if !self.is_foreign {
-                    listing.problems.push(self.link(&name));
-                }
-            } else if kind.is_dir() && name.matches('/').count() >= MAX_DEPTH {
-                let message = format!("folders more than {MAX_DEPTH} deep are not read");
-                let problem =
-                    Problem::warning(ProblemCode::Limit, 1, message, "move its entries up");
-                listing.problems.push(problem.at(self.path(&name)));
-            } else if kind.is_dir() {
-                listing.folders.push((name, item));
-            } else if kind.is_file()
-                && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
-            {
-                listing.files.push((name, item));
             }
         }
-        Ok(listing)
+        batch
+    }
+
+    fn sort_in(&self, item: DirEntry, prefix: &str, settled: SystemTime, batch: &mut Batch) {
+        let file = item.file_name();
+        if file.as_encoded_bytes().starts_with(b".") {
+            return;
+        }
+        let Some(file) = file.to_str() else {
+            let name = [prefix, &file.to_string_lossy()].concat();
+            let problem = Problem::error(
+                ProblemCode::Unreadable,
+                1,
+                "the name is not UTF-8",
+                "rename it",
+            );
+            return batch.problems.push(problem.at(self.path(&name)));
+        };
+        let name = [prefix, file].concat();
+        let kind = match item.file_type() {
+            Ok(kind) => kind,
+            Err(error) => return batch.problems.extend(self.unless_absent(&name, &error)),
+        };
+        if kind.is_symlink() || self.is_link(&name) {
+            if !self.is_foreign {
+                batch.problems.push(self.link(&name));
+            }
+        } else if kind.is_dir() && name.matches('/').count() >= MAX_DEPTH {
+            let message = format!("folders more than {MAX_DEPTH} deep are not read");
+            let problem = Problem::warning(ProblemCode::Limit, 1, message, "move its entries up");
+            batch.problems.push(problem.at(self.path(&name)));
+        } else if kind.is_dir() {
+            batch.folders.push((name, item));
+        } else if kind.is_file()
+            && (name::is_entry(&name) || self.is_foreign && name::is_markdown(&name))
+        {
+            match item.metadata() {
+                Ok(metadata) => batch.stamps.push(Stamp::of(name, &metadata, settled)),
+                Err(error) => batch.problems.extend(self.unless_absent(&name, &error)),
+            }
+        }
     }
 
     /// A store need not exist yet, and a checkout may remove a file while we look. Those are no

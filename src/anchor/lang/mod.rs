@@ -35,7 +35,7 @@ use std::collections::HashMap;
 
 use tree_sitter::Parser;
 
-use super::fingerprint::Scheme;
+use super::fingerprint::{Fingerprint, Scheme};
 use super::lines::Span;
 use super::outline::Outline;
 pub use behaviour::Behaviour;
@@ -150,6 +150,24 @@ impl Language {
         let mut definitions = definitions::find(rules, tree.root_node(), source).definitions;
         definitions.retain(|definition| definition.sound_extent().is_some());
         behaviour::behaviours(rules, &definitions, source)
+    }
+
+    /// The lines of each statement at the top of a file, with a digest of its tokens. Comments are
+    /// left out.
+    pub fn statements(self, source: &str) -> Vec<(Span, String)> {
+        let rules = self.rules();
+        let Some(tree) = self.parser().parse(&*rules.made_safe(source), None) else {
+            return Vec::new();
+        };
+        let mut statements = Vec::new();
+        for node in tree.root_node().children(&mut tree.walk()) {
+            let tokens = tokens::of_node(rules, node, source);
+            if !tokens.is_empty() {
+                let span = (node.start_position().row + 1, node.end_position().row + 1);
+                statements.push((span, Fingerprint::digest_of(&tokens)));
+            }
+        }
+        statements
     }
 
     /// The source with nothing in place of its comments and docstrings. Every line keeps its number.

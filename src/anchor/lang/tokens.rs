@@ -47,6 +47,20 @@ pub fn disregarding<'a>(
     stream.tokens
 }
 
+/// The same for any statement.
+pub fn of_node<'a>(rules: &dyn Rules, node: Node<'a>, source: &'a str) -> Vec<Cow<'a, str>> {
+    let mut stream = Stream {
+        rules,
+        disregarded: &Disregarded::default(),
+        source,
+        listed: None,
+        tokens: Vec::new(),
+    };
+    stream.node(node, node.parent().map_or("", |parent| parent.kind()), 0);
+    stream.tokens.retain(|token| !token.is_empty());
+    stream.tokens
+}
+
 struct Stream<'a, 'r> {
     rules: &'r dyn Rules,
     disregarded: &'r Disregarded,

@@ -76,6 +76,12 @@ impl Claims {
             .or_else(|| other.rejects_the_choice_of(self))
     }
 
+    /// "Use PostgreSQL for orders" and "Use MongoDB for orders" are as close in meaning as any
+    /// paraphrase, and are none.
+    pub fn differs_in_one_word_of_title(&self, other: &Claims) -> bool {
+        swap_one_word(self.title(), other.title())
+    }
+
     fn title(&self) -> &Statement {
         &self.all[0].statement
     }

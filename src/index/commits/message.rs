@@ -16,15 +16,17 @@ const MERGE_SUBJECTS: [&str; 8] = [
     "Merge commit ",
     "Merged in ",
 ];
-/// Other lines that tools add are trailers whose key ends in `-by`.
-const ADDED_LINES: [&str; 5] = [
-    "change-id:",
-    "cc:",
+/// How the lines begin that tools add, other than those that name a person.
+const ADDED_LINES: [&str; 3] = [
+    "Change-Id: ",
     "(cherry picked from commit ",
-    "see merge request ",
-    "this reverts commit ",
+    "See merge request ",
 ];
+/// What follows this line in a message of Dependabot's is data.
+const DATA_FOLLOWS: &str = "---\nupdated-dependencies:";
+/// What stands before an id in the message of a revert, and in the second line for a merge.
 const REVERTS: &str = "This reverts commit ";
+const REVERSES: &str = "changes made to ";
 /// Git abbreviates an id to no less than this.
 pub const SHORTEST_ID: usize = 7;
 
@@ -71,12 +73,36 @@ impl Message {
         is_of_dependency || names_versions && words.iter().any(is_verb) || is_release(&words)
     }
 
-    /// The subject as it is when the change is made again, on another branch or in another pull
-    /// request.
-    pub fn gist(&self) -> Vec<String> {
-        let words = self.subject.split_whitespace();
-        let words = words.filter(|word| !word.trim_start_matches('(').starts_with('#'));
-        words.flat_map(terms::sequence).collect()
+    /// The subject without the number that a forge adds to it.
+    pub fn title(&self) -> &str {
+        without_number(&self.subject)
+    }
+
+    /// The title that a subject such as `Revert "Pool connections"` names.
+    pub fn reverted_title(&self) -> Option<&str> {
+        let quoted = self.title().strip_prefix("Revert \"")?.strip_suffix('"')?;
+        Some(without_number(quoted))
+    }
+
+    /// What stays the same when the change is made again, on another branch or in another pull
+    /// request. For a bump that is only what was bumped.
+    pub fn gist(&self) -> Vec<&str> {
+        let words = self.title().split_whitespace();
+        if self.is_bump() {
+            words.filter(|word| !is_version(word)).collect()
+        } else {
+            words.chain(self.body.split_whitespace()).collect()
+        }
+    }
+}
+
+fn without_number(subject: &str) -> &str {
+    let ending = subject
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once(" (#"));
+    match ending {
+        Some((title, number)) if number.parse::<u32>().is_ok() => title,
+        _ => subject,
     }
 }
 
@@ -84,6 +110,7 @@ impl Message {
 pub fn own_words(body: &str) -> String {
     let mut kept = String::new();
     let mut is_in_conflicts = false;
+    let body = body.split_once(DATA_FOLLOWS).map_or(body, |(own, _)| own);
     for line in body.lines() {
         let uncommented = line.strip_prefix('#').unwrap_or(line);
         let is_listed = uncommented.is_empty() || uncommented.starts_with([' ', '\t']);
@@ -97,27 +124,30 @@ pub fn own_words(body: &str) -> String {
 
 /// The ids, whole or abbreviated, of the commits that a body says it reverts.
 pub fn reverted_ids(body: &str) -> Vec<String> {
-    let mut ids = Vec::new();
-    for named in body.lines().filter_map(|line| line.strip_prefix(REVERTS)) {
-        let id = named.split(|c: char| !c.is_ascii_hexdigit()).next();
-        ids.extend(
-            id.filter(|id| id.len() >= SHORTEST_ID)
-                .map(str::to_lowercase),
-        );
-    }
-    ids
+    let ids = body.lines().filter_map(|line| id_after(REVERTS, line));
+    ids.map(str::to_lowercase).collect()
+}
+
+/// A squash indents the messages that it gathers.
+fn id_after<'a>(words: &str, line: &'a str) -> Option<&'a str> {
+    let rest = line.trim_start().strip_prefix(words)?;
+    let id = rest.split(|c: char| !c.is_ascii_hexdigit()).next()?;
+    (id.len() >= SHORTEST_ID).then_some(id)
 }
 
 fn is_added_by_a_tool(line: &str) -> bool {
-    let line = line.trim_start();
-    let begins_with = |start: &&str| {
-        let own = line.get(..start.len());
-        own.is_some_and(|own| own.eq_ignore_ascii_case(start))
-    };
-    let names_a_person = line.split_once(':').is_some_and(|(key, _)| {
-        !key.contains(' ') && (key.ends_with("-by") || key.ends_with("-By"))
-    });
-    names_a_person || ADDED_LINES.iter().any(begins_with)
+    let names_a_person = line
+        .trim_start()
+        .split_once(':')
+        .is_some_and(|(key, value)| {
+            let key = key.to_ascii_lowercase();
+            !key.contains(' ') && (key.ends_with("-by") || key == "cc") && value.contains('@')
+        });
+    names_a_person
+        || ADDED_LINES.iter().any(|start| line.starts_with(start))
+        || [REVERTS, REVERSES]
+            .iter()
+            .any(|words| id_after(words, line).is_some())
 }
 
 fn only_names_branches(subject: &str) -> bool {
@@ -173,6 +203,8 @@ mod tests {
     fn trailers_go_and_the_authors_own_lines_stay() {
         let body = "Cause: a race.\n\nConflicts:\n\ta.py\nFixes: #3\nSigned-off-by: A <a@b.c>";
         assert_eq!(own_words(body), "Cause: a race.\n\nFixes: #3");
+        let own = "Caused-by: the pool\nThis reverts commit order to what it was.";
+        assert_eq!(own_words(own), own);
     }
 
     #[test]

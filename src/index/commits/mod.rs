@@ -3,8 +3,9 @@
 mod message;
 mod places;
 mod record;
+mod reverts;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::thread;
 
 use anyhow::Result;
@@ -16,17 +17,16 @@ use super::{Query, rank};
 use crate::base::cache::{Cache, Db, Folders};
 use crate::base::text::digest;
 use crate::git::{Commit, Oid, Repo};
-use message::SHORTEST_ID;
 pub use message::own_words;
 use record::{Facts, Record};
+use reverts::Reverts;
+pub use reverts::is_revert;
 
 const SCHEMA: &str = "CREATE TABLE tip(id, boundary)";
 const BATCH: usize = 2048;
 /// Reading what a commit changed costs more than all else. So when more commits than this come into
 /// the cache at once, the older ones are known by their messages alone.
 const MOST_WITH_CHANGES: usize = 20_000;
-/// A revert may be reverted, and that again. No real history goes on for this long.
-const MAX_REVERTS_IN_A_ROW: usize = 16;
 
 pub struct FoundCommit {
     pub commit: Commit,
@@ -96,10 +96,10 @@ impl<'a> CommitIndex<'a> {
             let corpus = Corpus::open(db)?;
             let matches = rank::commits::by_words(&corpus, query)?;
             let ranked = rank::ordered(&corpus, query, matches)?;
-            let mut found = Vec::new();
+            let (mut found, mut reverts) = (Vec::new(), Reverts::new(db));
             for commit in places::best((db, self.repo), query, &ranked, limit, &accept)? {
                 found.push(FoundCommit {
-                    reverted_by: reverted_by(db, commit.id, MAX_REVERTS_IN_A_ROW)?,
+                    reverted_by: reverts.of(commit.id)?,
                     commit,
                 });
             }
@@ -107,9 +107,15 @@ impl<'a> CommitIndex<'a> {
         })
     }
 
-    /// The commit that reverted this one or its merge, unless that was reverted in turn.
-    pub fn reverted_by(&self, id: Oid) -> Result<Option<Oid>> {
-        self.read(|db| reverted_by(db, id, MAX_REVERTS_IN_A_ROW))
+    /// For each of these commits that has been reverted, the commit that did it.
+    pub fn reverted_by(&self, ids: &[Oid]) -> Result<HashMap<Oid, Oid>> {
+        self.read(|db| {
+            let (mut found, mut reverts) = (HashMap::new(), Reverts::new(db));
+            for &id in ids {
+                found.extend(reverts.of(id)?.map(|revert| (id, revert)));
+            }
+            Ok(found)
+        })
     }
 
     /// Brings the cache to the tip and asks it, in one transaction, so that no process on another
@@ -139,27 +145,23 @@ impl<'a> CommitIndex<'a> {
     /// Takes out the commits that only the old tip reaches, and puts in those that only ours does.
     fn move_from(&self, db: &Db, old_tip: Option<Oid>) -> Result<()> {
         let mut corpus = Corpus::open(db)?;
-        let mut kept_tip = None;
-        let unwanted = match old_tip.map(|old_tip| self.left_behind(old_tip)) {
-            Some(Ok(ids)) => {
-                kept_tip = old_tip;
-                ids
-            }
+        let (kept_tip, mut left_behind) = match old_tip.map(|old_tip| self.left_behind(old_tip)) {
+            Some(Ok(ids)) => (old_tip, ids),
             // If git has pruned the old tip's history, nothing of it can be told apart. A failure
             // in our own comes again below.
-            Some(Err(_)) | None => db.column("SELECT id FROM commits", [])?,
+            Some(Err(_)) | None => {
+                record::remove(db, &mut corpus, &db.column("SELECT id FROM commits", [])?)?;
+                (None, HashSet::new())
+            }
         };
-        log::debug!("commits taken out of the index: {}", unwanted.len());
-        for id in unwanted {
-            record::remove(db, &mut corpus, &id)?;
-        }
         let new_ids = self.repo.walk(self.tip, kept_tip.as_slice())?;
         let mut new_ids = new_ids.enumerate().peekable();
         while new_ids.peek().is_some() {
             let mut batch = Vec::new();
             for (newer_ones, id) in new_ids.by_ref().take(BATCH) {
                 let commit = self.repo.commit(id?)?;
-                // Skewed dates can make a walk return a commit that the old tip reached too.
+                // Skewed dates can make either walk return a commit that both tips reach.
+                self.spare_ancestors(&commit, &mut left_behind)?;
                 let is_known = kept_tip.is_some() && is_indexed(db, commit.id)?;
                 if !is_known && let Some(mut facts) = Facts::of_message(commit) {
                     if newer_ones < MOST_WITH_CHANGES {
@@ -173,12 +175,26 @@ impl<'a> CommitIndex<'a> {
                 record.insert(db, &mut corpus)?;
             }
         }
+        log::debug!("commits taken out of the index: {}", left_behind.len());
+        let ids = Vec::from_iter(left_behind.iter().map(Oid::to_string));
+        record::remove(db, &mut corpus, &ids)?;
         Ok(corpus.save()?)
     }
 
-    fn left_behind(&self, old_tip: Oid) -> Result<Vec<String>> {
-        let ids = self.repo.walk(old_tip, &[self.tip])?;
-        ids.map(|id| Ok(id?.to_string())).collect()
+    fn left_behind(&self, old_tip: Oid) -> Result<HashSet<Oid>> {
+        self.repo.walk(old_tip, &[self.tip])?.collect()
+    }
+
+    /// Takes a commit that our tip reaches, and its ancestors, out of those left behind.
+    fn spare_ancestors(&self, commit: &Commit, left_behind: &mut HashSet<Oid>) -> Result<()> {
+        left_behind.remove(&commit.id);
+        let mut reached = commit.parents.clone();
+        while let Some(id) = reached.pop() {
+            if left_behind.remove(&id) {
+                reached.extend(self.repo.commit(id)?.parents);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -190,43 +206,4 @@ fn indexed_tip(db: &Db, boundary: i64) -> Result<Option<Oid>> {
 fn is_indexed(db: &Db, id: Oid) -> Result<bool> {
     let keys = db.column::<Key>("SELECT key FROM commits WHERE id = ?", [id.to_string()])?;
     Ok(!keys.is_empty())
-}
-
-/// For each of these commits that a later one of them has reverted, that later one. It takes them
-/// newest first.
-pub fn reverts_among(commits: &[Commit]) -> HashMap<Oid, Oid> {
-    let mut reverts = HashMap::new();
-    for revert in commits {
-        if reverts.contains_key(&revert.id) {
-            continue;
-        }
-        for named in message::reverted_ids(&revert.raw_body) {
-            let target = commits
-                .iter()
-                .find(|it| it.id.to_string().starts_with(&named));
-            reverts.extend(target.map(|target| (target.id, revert.id)));
-        }
-    }
-    reverts
-}
-
-fn reverted_by(db: &Db, id: Oid, depth: usize) -> Result<Option<Oid>> {
-    let Some(depth) = depth.checked_sub(1) else {
-        return Ok(None);
-    };
-    let sql = "SELECT commits.id FROM brought JOIN commits USING (key) WHERE brought.id = ?";
-    let mut own_and_merges = vec![id.to_string()];
-    own_and_merges.extend(db.column::<String>(sql, [id.to_string()])?);
-    for target in own_and_merges {
-        let sql = "SELECT commits.id FROM reverts JOIN commits USING (key)
-            WHERE beginning = ? AND instr(?, reverts.id) = 1 ORDER BY commits.id";
-        let beginning = target.get(..SHORTEST_ID);
-        for revert in db.column::<String>(sql, params![beginning, target])? {
-            let revert = places::parse_id(&revert)?;
-            if revert != id && reverted_by(db, revert, depth)?.is_none() {
-                return Ok(Some(revert));
-            }
-        }
-    }
-    Ok(None)
 }

@@ -12,11 +12,14 @@ use crate::git::{Commit, Oid, Repo};
 use crate::index::corpus::{Corpus, Key, Text};
 use crate::store::FOLDER;
 
-/// `change` is the same for commits that make the same change again. `brought` has the commits of
-/// each merge that is in `commits`. `reverts` has each id that a commit says it reverts, by the
-/// beginning that every abbreviation of it has.
+/// `change` is the same for commits that make the same change again, and `title` is a hash too.
+/// `brought` has the commits of each merge that is in `commits`. `reverts` has each id that a commit
+/// says it reverts, by the beginning that every abbreviation of it has.
 pub const SCHEMA: &str = "
-    CREATE TABLE commits(key INTEGER PRIMARY KEY, id UNIQUE, change, is_chore);
+    CREATE TABLE commits(key INTEGER PRIMARY KEY, id UNIQUE, change, is_chore,
+        title, reverted_title, committed);
+    CREATE INDEX commits_by_reverted_title ON commits(reverted_title)
+        WHERE reverted_title IS NOT NULL;
     CREATE TABLE brought(key, id, PRIMARY KEY(key, id)) WITHOUT ROWID;
     CREATE INDEX brought_by_id ON brought(id);
     CREATE TABLE reverts(key, beginning, id, PRIMARY KEY(key, id)) WITHOUT ROWID;
@@ -33,6 +36,7 @@ pub struct Facts {
     message: Message,
     paths: Vec<String>,
     brought: Vec<Commit>,
+    reverted: Vec<String>,
 }
 
 /// The facts, cut into terms. That can be done on any thread.
@@ -41,6 +45,9 @@ pub struct Record {
     text: Text,
     change: i64,
     is_chore: bool,
+    title: i64,
+    reverted_title: Option<i64>,
+    committed: i64,
     brought: Vec<Oid>,
     reverted: Vec<String>,
 }
@@ -50,14 +57,26 @@ impl Facts {
     pub fn of_message(commit: Commit) -> Option<Facts> {
         Some(Facts {
             message: Message::of(&commit.raw_subject, &commit.raw_body, commit.is_merge())?,
+            reverted: message::reverted_ids(&commit.raw_body),
             commit,
             paths: Vec::new(),
             brought: Vec::new(),
         })
     }
 
-    /// Adds what the commit changed, and what a merge brought.
+    /// Adds what the commit changed, what a merge brought, and what a reverted merge had brought.
     pub fn read_changes(&mut self, repo: &Repo) -> Result<()> {
+        for named in self.reverted.clone() {
+            // The id may be of anything, or of nothing in this clone.
+            if let Some(Ok(target)) = Oid::parse(&named)
+                .filter(|&id| repo.has(id))
+                .map(|id| repo.commit(id))
+            {
+                let brought = repo.brought_by(&target, MAX_BROUGHT)?.unwrap_or_default();
+                self.reverted
+                    .extend(brought.iter().map(|it| it.id.to_string()));
+            }
+        }
         let commit = &self.commit;
         if commit.is_merge() {
             match repo.brought_by(commit, MAX_BROUGHT)? {
@@ -87,6 +106,7 @@ impl Record {
             message,
             paths,
             brought,
+            reverted,
         } = facts;
         let mut body = message.body.clone();
         let own_work = brought.iter().filter(|commit| !commit.is_merge());
@@ -103,15 +123,27 @@ impl Record {
             change: digest((message.gist(), paths)) as i64,
             is_chore: only_follows_up || message.is_bump(),
             brought: own_work.map(|commit| commit.id).collect(),
-            reverted: message::reverted_ids(&commit.raw_body),
+            title: digest(message.title()) as i64,
+            reverted_title: message.reverted_title().map(|title| digest(title) as i64),
+            committed: commit.committed.timestamp(),
+            reverted: reverted.clone(),
         }
     }
 
     pub fn insert(&self, db: &Db, corpus: &mut Corpus<'_>) -> Result<()> {
         let key = corpus.add(&self.text)?;
         db.run(
-            "INSERT INTO commits(key, id, change, is_chore) VALUES (?, ?, ?, ?)",
-            params![key, self.id.to_string(), self.change, self.is_chore],
+            "INSERT INTO commits(key, id, change, is_chore, title, reverted_title, committed)
+            VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                key,
+                self.id.to_string(),
+                self.change,
+                self.is_chore,
+                self.title,
+                self.reverted_title,
+                self.committed
+            ],
         )?;
         for id in &self.brought {
             let sql = "REPLACE INTO brought(key, id) VALUES (?, ?)";
@@ -125,8 +157,14 @@ impl Record {
     }
 }
 
-pub fn remove(db: &Db, corpus: &mut Corpus<'_>, id: &str) -> Result<()> {
-    for key in db.column::<Key>("DELETE FROM commits WHERE id = ? RETURNING key", [id])? {
+pub fn remove(db: &Db, corpus: &mut Corpus<'_>, ids: &[String]) -> Result<()> {
+    let mut keys: Vec<Key> = Vec::new();
+    for id in ids {
+        keys.extend(db.column::<Key>("DELETE FROM commits WHERE id = ? RETURNING key", [id])?);
+    }
+    // FTS5 writes a segment whenever keys stop rising.
+    keys.sort_unstable();
+    for key in keys {
         corpus.remove(key)?;
         db.run("DELETE FROM brought WHERE key = ?", [key])?;
         db.run("DELETE FROM reverts WHERE key = ?", [key])?;

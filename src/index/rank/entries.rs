@@ -80,7 +80,11 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
 /// Whoever types bare keywords, or asks about a name, wants each entry that has them all, even in
 /// passing.
 fn is_lookup(query: &Query) -> bool {
-    query.is_keywords || query.terms.iter().any(|term| !words::is_listed(&term.stem))
+    query.is_keywords
+        || query
+            .terms
+            .iter()
+            .any(|term| !term.is_minor && !words::is_listed(&term.stem))
 }
 
 /// What a word counts for in the score.

@@ -14,6 +14,8 @@ const RELATIVE_SHARE: f64 = 0.4;
 const CORRECTED_SHARE: f64 = 0.7;
 /// An identifier's parts have been counted already.
 const WHOLE_SHARE: f64 = 0.5;
+/// "Store money as cents" is no answer to "how do we store images?".
+const MINOR_SHARE: f64 = 0.33;
 /// How many words apart two neighbouring words of the question may stand, and still be near.
 const NEAR: u32 = 4;
 /// A corpus of this many words can be expected to have any word of a question that it answers.
@@ -94,6 +96,8 @@ impl Lookup<'_> {
     pub fn share(&self) -> f64 {
         if self.term.form == Form::Whole {
             WHOLE_SHARE
+        } else if self.term.is_minor {
+            MINOR_SHARE
         } else {
             1.0
         }

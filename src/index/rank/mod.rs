@@ -22,12 +22,13 @@ use super::query::Query;
 
 /// The relevance from which a document is taken to be about the question.
 pub const RELEVANT: f64 = 1.0;
-/// Once something answers, the others need only this much.
-const RUNNER_UP: f64 = 0.3;
+/// Once something answers, the others need only this much. So does a guess.
+const RUNNER_UP: f64 = 0.5;
 /// A result is left out if it scores less than this share of the best. Cosines lie closer together
 /// than the scores of words do.
 const MIN_SHARE_BY_WORDS: f64 = 0.3;
 const MIN_SHARE_WITH_MEANING: f64 = 0.45;
+const VERY_CLOSE: f64 = 0.6;
 const PHRASE_BOOST: f64 = 1.2;
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +68,11 @@ impl Match {
 
     pub fn is_relevant(&self) -> bool {
         self.relevance >= RELEVANT
+    }
+
+    /// Whether it has all of the question's words, or is very close to it in meaning.
+    pub fn covers(&self, query: &Query) -> bool {
+        self.exact_terms == query.terms.len() || self.similarity >= Some(VERY_CLOSE)
     }
 
     pub fn is_far_weaker_than(&self, best: &Match) -> bool {

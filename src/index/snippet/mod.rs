@@ -6,17 +6,18 @@ use super::commits::own_words;
 use super::query::Term;
 use super::{Query, terms};
 use crate::base::text::clip;
-use crate::model::Entry;
+use crate::model::{Entry, Kind};
 use sections::{Role, Section, Sentence, sections};
 
 /// How far before the question's word a snippet begins, in a sentence too long to show whole.
 const LEAD_IN: usize = 60;
 /// The title is shown already, so a sentence gains little by repeating one of its words.
 const REPEAT_SHARE: f64 = 0.3;
-/// What a sentence is worth for stating the decision, and for giving a reason. A name from the
-/// question is worth 1.
+/// What a sentence is worth for stating the decision, for giving a reason, and for opening a commit's
+/// message, where most authors say what was wrong. A name from the question is worth 1.
 const DECISION_WORTH: f64 = 0.5;
 const REASON_WORTH: f64 = 0.6;
+const OPENING_WORTH: f64 = 0.25;
 const BACKGROUND_SHARE: f64 = 0.3;
 const ASIDE_SHARE: f64 = 0.2;
 const REASON_WORDS: &str = "because|since |so that|so we |otherwise|reason|in order to|to avoid|\
@@ -25,26 +26,29 @@ const REASON_WORDS: &str = "because|since |so that|so we |otherwise|reason|in or
 /// At most `bytes` of an entry, from the sentence that answers the question best. With no question
 /// that is the opening, or the decision if it is a decision record.
 pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
-    excerpt(&entry.title, &entry.prose(), query, bytes, |_| 0.0)
+    let sections = sections(&entry.prose(), entry.kind == Kind::Decision);
+    excerpt(&entry.title, &sections, query, bytes, |_, _| 0.0)
 }
 
 /// The same of a commit's message, where a sentence that gives a reason is preferred.
 pub fn reason_in_commit(subject: &str, body: &str, query: &Query, bytes: usize) -> String {
-    excerpt(subject, &own_words(body), query, bytes, |sentence| {
+    let sections = sections(&own_words(body), false);
+    excerpt(subject, &sections, query, bytes, |position, sentence| {
         let sentence = sentence.to_lowercase();
         let gives_reason = REASON_WORDS.split('|').any(|word| sentence.contains(word));
-        if gives_reason { REASON_WORTH } else { 0.0 }
+        let for_reason = if gives_reason { REASON_WORTH } else { 0.0 };
+        for_reason + if position == 0 { OPENING_WORTH } else { 0.0 }
     })
 }
 
+/// `merit` takes a sentence and its position in its section.
 fn excerpt(
     title: &str,
-    text: &str,
+    sections: &[Section],
     query: &Query,
     bytes: usize,
-    merit: impl Fn(&str) -> f64,
+    merit: impl Fn(usize, &str) -> f64,
 ) -> String {
-    let sections = sections(text);
     let whole = Vec::from_iter(sections.iter().map(|section| from_sentence(section, 0)));
     let whole = whole.join(" ");
     let is_record = sections
@@ -56,9 +60,9 @@ fn excerpt(
 
     let in_title = mentioned(title, query);
     let mut best: Option<(f64, &Section, usize)> = None;
-    for section in &sections {
+    for section in sections {
         for (position, sentence) in section.sentences.iter().enumerate() {
-            let mut worth = merit(&sentence.text);
+            let mut worth = merit(position, &sentence.text);
             for (term, _) in mentioned(&sentence.text, query) {
                 let is_repeat = in_title.iter().any(|(own, _)| own.stem == term.stem);
                 worth += term.telling * if is_repeat { REPEAT_SHARE } else { 1.0 };
@@ -154,7 +158,13 @@ mod tests {
     use super::*;
 
     fn shown(text: &str, question: &str) -> String {
-        excerpt("Queues", text, &Query::parse(question), 100, |_| 0.0)
+        excerpt(
+            "Queues",
+            &sections(text, true),
+            &Query::parse(question),
+            100,
+            |_, _| 0.0,
+        )
     }
 
     #[test]
@@ -192,6 +202,25 @@ mod tests {
         assert_eq!(
             shown(record, "why not kafka"),
             "Rejected: - Kafka needs a team."
+        );
+    }
+
+    #[test]
+    fn what_does_not_hold_is_not_shown_as_if_it_did() {
+        let record = "## Old solution\n\nWe poll.\n\n## 2. Decision\n\nWe use [NATS][n] for all jobs. \n\n\
+            ~~It is free. It is zippy.~~\n\n## Rejected\n\n### Kafka\n\nWe stream by topic.\n\n[n]: n.md";
+        assert!(shown(record, "").starts_with("2. Decision: We use NATS for all jobs."));
+        assert!(shown(record, "zippy").contains("~~It is free."));
+        assert!(shown(record, "stream topic").starts_with("Rejected: Kafka: We stream"));
+    }
+
+    #[test]
+    fn only_a_decision_is_known_by_such_a_heading() {
+        let text = "Never on Fridays.\n\n## Outcome\n\nTwo hours down.";
+        assert_eq!(sections(text, false)[0].role, Role::Decision);
+        assert_eq!(
+            shown("Call handlers[i](event).", ""),
+            "Call handlers[i](event)."
         );
     }
 

@@ -1,13 +1,15 @@
 //! A text as sections of sentences, each with the part that it plays in a record.
 
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use crate::base::text::one_line;
-use crate::model::markdown::{self, Block};
+use crate::model::markdown::{self, Block, Heading};
 
-/// The words in a heading that give its section a role. The first that fits holds, so "Decision
-/// drivers" is background.
-const ROLES: [(Role, &str); 4] = [
+/// The whole headings under which a decision record states its decision.
+const DECISION_HEADINGS: &str = "decision|decisions|the decision|decision outcome|outcome|\
+    chosen option|chosen solution|solution|resolution|conclusion";
+/// The words in a short heading that give its section another role. The first that fits holds.
+const ROLES: [(Role, &str); 3] = [
     (
         Role::Reference,
         "status|links|references|see also|related|deciders|more information",
@@ -20,13 +22,8 @@ const ROLES: [(Role, &str); 4] = [
         Role::Other,
         "consequence|options|alternative|rejected|pros and cons",
     ),
-    (
-        Role::Decision,
-        "decision|outcome|chosen|resolution|solution|conclusion",
-    ),
 ];
-
-const MAX_WORDS_OF_A_LABEL: usize = 4;
+const MAX_WORDS_OF_A_LABEL: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -51,20 +48,24 @@ pub struct Sentence {
     pub is_aside: bool,
 }
 
-/// The sections that have text.
-pub fn sections(text: &str) -> Vec<Section> {
+/// The sections that have text. Only in a decision can a heading take the opening's role.
+pub fn sections(text: &str, is_decision: bool) -> Vec<Section> {
+    let text = &with_inline_links(text);
     let headings = markdown::headings(text);
     let end_of = |next: usize| headings.get(next).map_or(text.len(), |it| it.range.start);
     let mut sections = Vec::new();
-    // The headings above this one, with their levels.
-    let mut outer: Vec<(usize, Role)> = Vec::new();
+    // The headings above this one that have a role of their own.
+    let mut outer: Vec<(&Heading, Role)> = Vec::new();
     for (position, heading) in headings.iter().enumerate() {
-        outer.retain(|(level, _)| *level < heading.level);
-        let inherited = outer.last().map_or(Role::Other, |(_, role)| *role);
-        let role = role_of(&heading.text).unwrap_or(inherited);
-        outer.push((heading.level, role));
+        outer.retain(|(above, _)| above.level < heading.level);
+        let own_role = role_of(&heading.text, is_decision);
+        let (label, role) = match (own_role, outer.last()) {
+            (None, Some((above, role))) => (format!("{}: {}", above.text, heading.text), *role),
+            _ => (heading.text.clone(), own_role.unwrap_or(Role::Other)),
+        };
+        outer.extend(own_role.map(|role| (heading, role)));
         sections.push(Section {
-            heading: Some(links_as_text(&heading.text).0),
+            heading: Some(links_as_text(&label).0),
             role,
             sentences: sentences(&text[heading.range.end..end_of(position + 1)]),
         });
@@ -86,15 +87,45 @@ pub fn sections(text: &str) -> Vec<Section> {
     sections
 }
 
-fn role_of(heading: &str) -> Option<Role> {
+fn role_of(heading: &str, is_decision: bool) -> Option<Role> {
     let heading = heading.to_lowercase();
-    // A longer heading is about a subject of its own: "DNS resolution in the old network".
-    let is_label = heading.split_whitespace().count() <= MAX_WORDS_OF_A_LABEL;
-    let fits = |words: &str| is_label && words.split('|').any(|word| heading.contains(word));
+    let label = heading
+        .split(':')
+        .next()?
+        .trim_matches(|c: char| !c.is_alphabetic());
+    if is_decision && DECISION_HEADINGS.split('|').any(|usual| usual == label) {
+        return Some(Role::Decision);
+    }
+    // A longer heading is about a subject of its own.
+    let is_short = label.split_whitespace().count() <= MAX_WORDS_OF_A_LABEL;
+    let fits = |words: &str| is_short && words.split('|').any(|word| label.contains(word));
     ROLES
         .into_iter()
         .find(|(_, words)| fits(words))
         .map(|(role, _)| role)
+}
+
+/// `[words][name]` becomes `[words]()`, since only the whole text tells that it is a link.
+fn with_inline_links(text: &str) -> String {
+    if !text.contains("]:") {
+        return text.to_owned();
+    }
+    let (mut rewritten, mut read_to) = (String::new(), 0);
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        if matches!(
+            event,
+            Event::Start(Tag::Link {
+                link_type: LinkType::Reference,
+                ..
+            })
+        ) && range.start >= read_to
+            && let Some(end_of_words) = text[range.clone()].rfind("][")
+        {
+            rewritten.extend([&text[read_to..range.start + end_of_words], "]()"]);
+            read_to = range.end;
+        }
+    }
+    rewritten + &text[read_to..]
 }
 
 fn sentences(text: &str) -> Vec<Sentence> {
@@ -121,7 +152,13 @@ fn sentences(text: &str) -> Vec<Sentence> {
         let typed = one_line(&words);
         let (shown, linked_bytes) = links_as_text(&typed);
         let is_aside = linked_bytes * 2 > shown.len() || shown.starts_with('<');
-        for (position, sentence) in markdown::sentences_of(&shown).into_iter().enumerate() {
+        // A sentence from the middle of a struck passage would seem to hold.
+        let parts = if shown.contains("~~") {
+            vec![&*shown]
+        } else {
+            markdown::sentences_of(&shown)
+        };
+        for (position, sentence) in parts.into_iter().enumerate() {
             let sign = if position == 0 { &sign } else { "" };
             let text = format!("{sign}{sentence}");
             sentences.push(Sentence { text, is_aside });
@@ -141,6 +178,8 @@ fn links_as_text(line: &str) -> (String, usize) {
     for (event, range) in Parser::new(line).into_offset_iter() {
         if matches!(event, Event::Start(Tag::Link { .. } | Tag::Image { .. }))
             && range.start >= read_to
+            // `handlers[i](event)` is code.
+            && !line[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
             && let Some((words, _)) = line[range.clone()].split_once("](")
         {
             let words = words.trim_start_matches(['!', '[']);
@@ -162,7 +201,7 @@ mod tests {
     fn a_section_has_its_own_role_or_that_of_the_one_above() {
         let text = "Date: today\n\n## Decision drivers\n\nA.\n\n## Decision\n\nB.\n\n\
                     ### Storage\n\nC.\n\n### Consequences\n\nD.\n\n## Links\n\nE.";
-        let roles = Vec::from_iter(sections(text).iter().map(|section| section.role));
+        let roles = Vec::from_iter(sections(text, true).iter().map(|section| section.role));
         use Role::*;
         assert_eq!(
             roles,

@@ -47,7 +47,11 @@ mod tests {
             let (stem, listed) = line.split_once(' ').unwrap();
             assert_eq!(rarity(stem), Some(listed.parse().unwrap()), "{line}");
         }
-        assert!(["", "0", "zzzz", "数"].iter().all(|stem| !is_listed(stem)));
+        assert!(
+            ["", "404", "zzzz", "数"]
+                .iter()
+                .all(|stem| !is_listed(stem))
+        );
     }
 
     #[test]

@@ -31,14 +31,18 @@ const IMPERSONAL_VERBS: &str =
     "went wrong|go wrong|goes wrong|decided|chosen|agreed|learned|learnt|known|happened|happens";
 /// The last words of "how are errors handled?".
 const CLOSING_VERBS: &str = "handled|done|decided|chosen|managed|work|used";
+/// The first and the last word of "the retry decision".
+const ARTICLES: &str = "the|that|our|my";
+const TYPES: &str = "decision|lesson|convention|entry|note";
 
 const OPENING_VERBS: &str = "remind me|tell me|show me|help me|explain|please|let s";
 /// What a question calls its answer before it names its subject: "is there a rule for".
 const NOUNS: &str = "policy|rule|rules|convention|conventions|approach|stance|position|decision|\
     decisions|plan|strategy|guidance|guideline|guidelines|gotcha|gotchas|lesson|lessons|pitfall|\
     pitfalls|problem|problems|issue|issues|notes|thoughts|advice|reason|reasons|reasoning|\
-    rationale|anything|something|way|story|deal|practice|process|tips";
+    rationale|anything|something|way|story|deal|practice|process|tips|mistake|mistakes";
 const ADJECTIVES: &str = "known|best|right|usual|preferred|current|standard";
+const CLOSING_WORDS: &str = "make|made|far|exist|recorded|follow|taken";
 const PREPOSITIONS: &str = "on|about|for|with|around|regarding|behind|of|to|when|in|i|we";
 
 /// The words of a frame that tell which type of entry is wanted.
@@ -50,7 +54,8 @@ const WISHES: [(Kind, &str); 3] = [
     ),
     (
         Kind::Lesson,
-        "wrong|learn|learned|learnt|lesson|lessons|gotcha|gotchas|pitfall|pitfalls",
+        "wrong|learn|learned|learnt|lesson|lessons|gotcha|gotchas|pitfall|pitfalls|mistake|\
+         mistakes",
     ),
     (
         Kind::Convention,
@@ -61,6 +66,9 @@ const WISHES: [(Kind, &str); 3] = [
 pub struct Frame {
     /// For each word of the question, whether it belongs to the frame.
     pub holds: Vec<bool>,
+    /// The positions of the other verbs that follow a person, as "store" does in "how do we store
+    /// images?". They belong to the subject, but say less of it than what follows them.
+    pub verbs: Vec<usize>,
     pub wanted: Option<Kind>,
 }
 
@@ -68,19 +76,25 @@ impl Frame {
     /// Takes the words in lower case. An empty one stands for a word that must be kept.
     pub fn of(words: &[&str]) -> Frame {
         let mut holds = vec![false; words.len()];
+        let mut verbs = Vec::new();
         for start in 0..words.len() {
-            let length = clause_length(&words[start..]);
+            let Clause { length, verb } = Clause::at(&words[start..]);
             holds[start..start + length].fill(true);
+            verbs.extend(verb.map(|position| start + position));
         }
         mark_opening(words, &mut holds);
         if let ([first, .., last], Some(is_held)) = (words, holds.last_mut()) {
             *is_held |= is_among(first, QUESTION_WORDS) && is_among(last, CLOSING_VERBS);
+            *is_held |= words.len() > 2 && is_among(first, ARTICLES) && is_among(last, TYPES);
         }
 
         let framing = words.iter().zip(&holds).filter(|(_, is_held)| **is_held);
-        let wish = |(word, _): (&&str, _)| WISHES.into_iter().find(|(_, by)| is_among(word, by));
-        let wanted = framing.filter_map(wish).map(|(kind, _)| kind).next();
-        Frame { holds, wanted }
+        let wanted = framing.filter_map(|(word, _)| wish_of(word)).next();
+        Frame {
+            holds,
+            verbs,
+            wanted,
+        }
     }
 
     /// The position of the first word after a frame that opens the question.
@@ -91,30 +105,43 @@ impl Frame {
     }
 }
 
-/// How many words make up a clause such as "we decide", "I am going to add" or "what went wrong".
-fn clause_length(words: &[&str]) -> usize {
-    let is_person = is_among(words[0], PERSONS);
-    if !is_person && !is_among(words[0], QUESTION_WORDS) {
-        return 0;
-    }
-    let (mut next, mut length) = (1, 0);
-    loop {
-        let rest = &words[next..];
-        let has_lead = length > 0;
-        if let Some(leading) = phrase_at(rest, LEADING_VERBS) {
-            next += leading;
-            length = next;
-        } else if let Some(auxiliary) = phrase_at(rest, AUXILIARIES) {
-            next += auxiliary;
-        } else {
-            let verb = if has_lead {
-                phrase_at(rest, EMPTY_VERBS).or_else(|| phrase_at(rest, VERBS_OF_WORK))
-            } else if is_person {
-                phrase_at(rest, EMPTY_VERBS)
+/// Such as "we decide", "I am going to add" or "what went wrong".
+#[derive(Default)]
+struct Clause {
+    /// How many of its words are frame.
+    length: usize,
+    /// The position of its verb, if that is not.
+    verb: Option<usize>,
+}
+
+impl Clause {
+    fn at(words: &[&str]) -> Clause {
+        let is_person = is_among(words[0], PERSONS);
+        if !is_person && !is_among(words[0], QUESTION_WORDS) {
+            return Clause::default();
+        }
+        let (mut next, mut length) = (1, 0);
+        loop {
+            if let Some(leading) = phrase_at(&words[next..], LEADING_VERBS) {
+                next += leading;
+                length = next;
+            } else if let Some(auxiliary) = phrase_at(&words[next..], AUXILIARIES) {
+                next += auxiliary;
             } else {
-                phrase_at(rest, IMPERSONAL_VERBS)
-            };
-            return verb.map_or(length, |verb| next + verb);
+                break;
+            }
+        }
+        let (rest, has_lead) = (&words[next..], length > 0);
+        let empty_verb = if has_lead {
+            phrase_at(rest, EMPTY_VERBS).or_else(|| phrase_at(rest, VERBS_OF_WORK))
+        } else if is_person {
+            phrase_at(rest, EMPTY_VERBS)
+        } else {
+            phrase_at(rest, IMPERSONAL_VERBS)
+        };
+        Clause {
+            length: empty_verb.map_or(length, |verb| next + verb),
+            verb: (empty_verb.is_none() && (is_person || has_lead)).then_some(next),
         }
     }
 }
@@ -138,12 +165,24 @@ fn mark_opening(words: &[&str], holds: &mut [bool]) {
     }
 }
 
-/// The length of "best way to" or "gotchas with".
+/// The length of "best way to" or "gotchas with", or of all the rest if that is as empty as
+/// "decisions have been made so far".
 fn noun_length(words: &[&str]) -> Option<usize> {
     let adjective = phrase_at(words, ADJECTIVES).unwrap_or(0);
-    let noun = phrase_at(&words[adjective..], NOUNS)?;
-    let preposition = phrase_at(&words[adjective + noun..], PREPOSITIONS)?;
-    Some(adjective + noun + preposition)
+    let (noun, rest) = words[adjective..].split_first()?;
+    let is_empty = |word: &&str| {
+        is_stop_word(word) || is_among(word, EMPTY_VERBS) || is_among(word, CLOSING_WORDS)
+    };
+    if wish_of(noun).is_some() && is_among(noun, NOUNS) && rest.iter().all(is_empty) {
+        return Some(words.len());
+    }
+    let preposition = phrase_at(rest, PREPOSITIONS).filter(|_| is_among(noun, NOUNS))?;
+    Some(adjective + 1 + preposition)
+}
+
+fn wish_of(word: &str) -> Option<Kind> {
+    let wish = WISHES.into_iter().find(|(_, words)| is_among(word, words));
+    wish.map(|(kind, _)| kind)
 }
 
 /// The length of the first phrase of a list with which the words begin.
@@ -191,6 +230,7 @@ mod tests {
             "remind me why we chose refunds",
             "can you help me with refunds",
             "refunds what was decided",
+            "the refunds decision",
         ] {
             assert_eq!(subject(question), "refunds", "{question}");
         }
@@ -217,6 +257,9 @@ mod tests {
         let wanted = |question: &str| Frame::of(&Vec::from_iter(question.split(' '))).wanted;
         assert_eq!(wanted("what did we decide"), Some(Kind::Decision));
         assert_eq!(wanted("what went wrong with refunds"), Some(Kind::Lesson));
+        assert_eq!(wanted("any gotchas"), Some(Kind::Lesson));
+        assert_eq!(wanted("what are our rules"), Some(Kind::Convention));
+        assert_eq!(subject("what decisions have been made so far"), "");
         assert_eq!(wanted("how do we handle wrong totals"), None);
     }
 }

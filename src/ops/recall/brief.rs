@@ -114,10 +114,14 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
     since.truncate(LISTED_SINCE);
     // Few of the entries depend on what is uncommitted, so they are read while git works on that.
     let mut excerpts = Excerpts::default();
-    excerpts.prepare(project, &choose_entries(project, &[], scale)?);
+    let mut choices = choose_entries(project, &[], scale)?;
+    excerpts.prepare(project, &choices);
     let uncommitted = project.uncommitted()?;
     let in_flight = project.in_flight(&uncommitted)?;
-    let groups = excerpts.into_groups(project, choose_entries(project, &in_flight, scale)?);
+    if !in_flight.is_empty() {
+        choices = choose_entries(project, &in_flight, scale)?;
+    }
+    let groups = excerpts.into_groups(project, choices);
     let last_commits = last_commits(project, &since)?;
     // The rest needs the other branches, which a thread has been reading.
     let (handoff, other_handoffs) = match chosen {

@@ -6,21 +6,26 @@ use serde::{Serialize, Serializer};
 use crate::anchor::{State, Verdict};
 use crate::base::error::{Code, Failure};
 use crate::git::Oid;
-use crate::index::{CommitIndex, Row};
+use crate::index::Row;
 use crate::model::target::is_glob;
 use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
 
 const MAX_LINKS: usize = 200;
-/// Fewer hexadecimal digits than this may be a word, such as "cafe" or "decade".
-const SHORTEST_COMMIT_ID: usize = 7;
+const MAX_BROUGHT: usize = 50;
+/// Fewer hexadecimal digits than this could too easily be the start of a lost entry's id.
+const SHORTEST_COMMIT_ID: usize = 6;
 
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Showing {
     Entry(Box<Shown>),
-    Commit { commit: Box<CommitView> },
+    Commit {
+        commit: Box<CommitView>,
+        /// What a merge brought in, unless that was a great many commits.
+        brought: Vec<CommitView>,
+    },
 }
 
 #[derive(Serialize)]
@@ -34,6 +39,9 @@ pub struct Shown {
     pub introduced: Option<CommitView>,
     /// One for each anchor on a file or a folder that is where it was.
     pub touched: Vec<Touched>,
+    /// It was found by a description, and not by a name.
+    #[serde(rename = "described", skip_serializing_if = "std::ops::Not::not")]
+    pub is_described: bool,
 }
 
 #[derive(Serialize)]
@@ -72,48 +80,59 @@ fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::
 
 /// Takes an entry's name, a commit, or a description of an entry, in that order.
 pub fn show(project: &Project, typed: &str) -> Result<Showing> {
-    let stored = match project.find(typed) {
-        Err(error) if Failure::of(&error).code == Code::NotFound => {
-            if let Some(id) = commit_named(project, typed)? {
-                return show_commit(project, id);
-            }
-            let candidates = project.described(typed, error)?;
-            match candidates.sole() {
-                Some(stored) => stored.clone(),
-                None => return Err(candidates.to_choose_from("show")),
-            }
-        }
-        found => found?,
+    let no_such_name = match project.find(typed) {
+        Err(error) if Failure::of(&error).code == Code::NotFound => error,
+        found => return Ok(Showing::Entry(Box::new(show_entry(project, &found?)?))),
     };
-    Ok(Showing::Entry(Box::new(show_entry(project, &stored)?)))
+    if let Some(id) = commit_named(project, typed)? {
+        return show_commit(project, id);
+    }
+    let candidates = project.described(typed, no_such_name)?;
+    let Some(stored) = candidates.sole() else {
+        return Err(candidates.to_choose_from("show"));
+    };
+    Ok(Showing::Entry(Box::new(Shown {
+        is_described: true,
+        ..show_entry(project, stored)?
+    })))
 }
 
-/// A bare branch or tag is not taken for its commit, since a handoff is named after its branch.
+/// A branch is not taken for its commit, since a handoff is named after its branch.
 fn commit_named(project: &Project, typed: &str) -> Result<Option<Oid>> {
-    let is_id = typed.len() >= SHORTEST_COMMIT_ID && typed.chars().all(|c| c.is_ascii_hexdigit());
-    let is_relative = typed == "HEAD" || typed.contains(['~', '^']) && !typed.starts_with('^');
-    if typed.contains(char::is_whitespace) || !is_id && !is_relative {
+    if typed.contains(char::is_whitespace) || typed.starts_with('^') {
         return Ok(None);
     }
-    match project.repo.resolve(typed) {
-        Err(error) if is_id && Failure::of(&error).code == Code::NotFound => Ok(None),
+    if typed == "HEAD" || typed.contains(['~', '^']) {
+        return project.repo.resolve(typed).map(Some);
+    }
+    let is_id = typed.len() >= SHORTEST_COMMIT_ID && typed.chars().all(|c| c.is_ascii_hexdigit());
+    let revision = if is_id {
+        typed.to_owned()
+    } else {
+        format!("refs/tags/{typed}")
+    };
+    match project.repo.resolve(&revision) {
+        Err(error) if Failure::of(&error).code == Code::NotFound => Ok(None),
         id => id.map(Some),
     }
 }
 
 fn show_commit(project: &Project, id: Oid) -> Result<Showing> {
     let commit = project.repo.commit(id)?;
-    let reverted_by = match project.head() {
-        Some(head) => CommitIndex::new(&project.caches(), &project.repo, head).reverted_by(id)?,
-        None => None,
-    };
-    let commit = CommitView {
+    let reverted_by = project.reverted_by(&[id])?.remove(&id);
+    let brought = project.repo.brought_by(&commit, MAX_BROUGHT)?;
+    let view = CommitView {
         body: Some(commit.body()),
         reverted_by,
         ..project.commit_view(&commit)
     };
     Ok(Showing::Commit {
-        commit: Box::new(commit),
+        commit: Box::new(view),
+        brought: brought
+            .iter()
+            .flatten()
+            .map(|it| project.commit_view(it))
+            .collect(),
     })
 }
 
@@ -136,6 +155,7 @@ fn show_entry(project: &Project, stored: &Stored) -> Result<Shown> {
         links: links(project, stored)?,
         backlinks: backlinks(project, stored)?,
         introduced: introduction(project, stored)?,
+        is_described: false,
     })
 }
 

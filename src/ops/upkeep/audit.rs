@@ -22,7 +22,7 @@ use crate::store::{Scope, Stored};
 /// How much of a sentence a reason quotes.
 const QUOTED_BYTES: usize = 100;
 const PARAPHRASE_REASON: &str =
-    "They may say the same in other words. If both should stay, link them as related";
+    "They are close in meaning, so read whether they say the same. If not, link them as related";
 
 /// The knowledge in force, and how it is alike. An entry is known here by its position.
 pub struct Audit {
@@ -89,6 +89,7 @@ impl Audit {
             let claims = [one, other].map(|stored| Claims::of(&stored.entry));
             let (action, reason) = match claims[0].opposed_choice(&claims[1]) {
                 Some(conflict) => (Action::Contradiction, reason_for(&conflict)),
+                None if claims[0].differs_in_one_word_of_title(&claims[1]) => continue,
                 None => (Action::Paraphrase, PARAPHRASE_REASON.to_owned()),
             };
             let pair = Pair {

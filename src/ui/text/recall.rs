@@ -68,13 +68,13 @@ impl Report for Recalled {
         }
         if self.entries.is_empty() && self.commits.is_empty() && !self.only_retired {
             page.note("Nothing relevant.");
-        }
-        // They are notes, so that a script still finds no output when there is no answer.
-        if !self.guesses.is_empty() {
-            page.note("No entry answers that. These come nearest, and are only guesses:");
-        }
-        for guess in &self.guesses {
-            page.note(format!("  {}  {}", guess.id, clip(&guess.title, 100)));
+            // These are notes too, so that a script finds no output when there is no answer.
+            if !self.guesses.is_empty() {
+                page.note("These come nearest, and are only guesses:");
+            }
+            for guess in &self.guesses {
+                page.note(format!("  {}  {}", guess.id, clip(&guess.title, 100)));
+            }
         }
     }
 }
@@ -104,8 +104,14 @@ impl Report for Showing {
     fn render(&self, page: &mut Page) {
         match self {
             Showing::Entry(shown) => shown.render(page),
-            Showing::Commit { commit } => {
-                page.commits(std::slice::from_ref(&**commit));
+            Showing::Commit { commit, brought } => {
+                page.commits(std::slice::from_ref(commit));
+                if !brought.is_empty() {
+                    page.heading("Merged in");
+                }
+                for commit in brought {
+                    page.commit(commit);
+                }
             }
         }
     }
@@ -161,6 +167,9 @@ impl Report for Shown {
         let body = view.shown_body();
         if !body.trim().is_empty() {
             page.gap().line(body.trim_end());
+        }
+        if self.is_described {
+            page.note("No entry has that name. This one fits it as a description.");
         }
     }
 }

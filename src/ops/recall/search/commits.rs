@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::git::{Commit, Oid};
-use crate::index::{CommitIndex, Filter, FoundCommit, Query, reverts_among};
+use crate::index::{CommitIndex, Filter, FoundCommit, Query};
 use crate::project::Project;
 
 /// With no question, the history of this many files is read, this many commits deep for
@@ -81,8 +81,7 @@ pub fn changing(
             commits.push(commit);
         }
     }
-    // A revert changes the same files, and so is among these. The index need not be built for it.
-    let reverts = reverts_among(&commits);
+    let reverts = project.reverts_among(&commits)?;
     let found = commits.into_iter().take(most).map(|commit| FoundCommit {
         reverted_by: reverts.get(&commit.id).copied(),
         commit,

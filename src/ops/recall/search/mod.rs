@@ -10,7 +10,7 @@ use super::list::Detail;
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
 use crate::index::{Filter, Findings, FoundCommit, Query, Row, reason_in_commit, snippet};
-use crate::model::{EntryId, Kind};
+use crate::model::{EntryId, Kind, secret};
 use crate::project::meaning::Comparison;
 use crate::project::{CommitView, Project, View};
 use crate::store::Scope;
@@ -274,8 +274,14 @@ fn view_commits(
     } in commits
     {
         let (view, body) = (project.commit_view(commit), commit.body());
+        // Joining its lines can put a credential beside the word that gives it away.
         views.push(CommitView {
-            snippet: Some(reason_in_commit(&view.subject, &body, query, SNIPPET_BYTES)),
+            snippet: Some(secret::redact(&reason_in_commit(
+                &view.subject,
+                &body,
+                query,
+                SNIPPET_BYTES,
+            ))),
             reverted_by: *reverted_by,
             body: (detail == Detail::WithText).then_some(body),
             ..view

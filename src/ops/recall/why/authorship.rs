@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::code::Code;
-use crate::git::{Blamed, Commit, FileKind, Oid};
+use crate::anchor::Compared;
+use crate::git::{Blamed, Commit, FileKind, Oid, Spaces};
 use crate::model::secret;
 use crate::project::Project;
 
@@ -14,7 +15,18 @@ use crate::project::Project;
 pub const COMMITS: usize = 8;
 /// Where a project lists its reformatting commits. Forges read it unasked, and git does not.
 const IGNORED_COMMITS: &str = ".git-blame-ignore-revs";
-/// Behind one reformatting may lie another, and each costs one more blame.
+/// Words that a subject has only when it is about formatting. "Format" and "black" are not such.
+const FORMATTING_WORDS: [&str; 8] = [
+    "reformat",
+    "reformatted",
+    "rustfmt",
+    "gofmt",
+    "goimports",
+    "prettier",
+    "isort",
+    "ktfmt",
+];
+/// Behind one reformatting may lie another, and each costs another round of blame.
 const MAX_BLAMES: usize = 4;
 /// In the history of a folder, a commit that changed more files than this is not looked into.
 const MAX_COMPARED_FILES: usize = 500;
@@ -76,16 +88,23 @@ pub fn authorship(project: &Project, code: &Code) -> Result<Authorship> {
 impl Search<'_> {
     /// Blames again and again, each time without the reformatting commits that would be shown.
     fn by_blame(&mut self) -> Result<Vec<Commit>> {
-        let (repo, code) = (&self.project.repo, self.code);
         let mut ranked = Vec::new();
         for _ in 0..MAX_BLAMES {
-            let mut blamed = repo.blame(&code.path, &code.spans, &self.reformatted)?;
+            let blamed = self.blame()?;
             // Git leaves a line with an ignored commit if it finds no older line like it.
-            blamed.retain(|it| !self.reformatted.contains(&it.id) && self.is_known(it.id));
-            ranked = self.latest_first(blamed)?;
+            let (passed_over, others): (Vec<_>, Vec<_>) = blamed
+                .into_iter()
+                .partition(|it| self.reformatted.contains(&it.id));
+            if others.is_empty() {
+                self.reformatted
+                    .retain(|id| passed_over.iter().all(|it| it.id != *id));
+                ranked = self.latest_first(passed_over)?;
+                break;
+            }
+            ranked = self.latest_first(others)?;
             let known = self.reformatted.len();
             for (blamed, commit) in ranked.iter().take(COMMITS) {
-                if self.listed.contains(&commit.id) || self.only_reformatted_lines(blamed)? {
+                if self.listed.contains(&commit.id) || self.only_reformatted_code(commit, blamed)? {
                     self.reformatted.push(commit.id);
                 }
             }
@@ -97,6 +116,26 @@ impl Search<'_> {
         Ok(commits
             .filter(|it| !self.reformatted.contains(&it.id))
             .collect())
+    }
+
+    /// Whoever wrote a line counts though it was indented later. So does whoever changed only its
+    /// white space, since in a string or a Python block that is a real change.
+    fn blame(&self) -> Result<Vec<Blamed>> {
+        let (repo, code) = (&self.project.repo, self.code);
+        let mut blamed = repo.blame(&code.path, &code.spans, &self.reformatted, Spaces::Ignored)?;
+        for other in repo.blame(&code.path, &code.spans, &self.reformatted, Spaces::Count)? {
+            match blamed.iter_mut().find(|known| known.id == other.id) {
+                Some(known) if known.path == other.path => {
+                    known.lines.extend(other.lines);
+                    known.lines.sort_unstable();
+                    known.lines.dedup();
+                }
+                Some(_) => {}
+                None => blamed.push(other),
+            }
+        }
+        blamed.retain(|it| self.is_known(it.id));
+        Ok(blamed)
     }
 
     /// Blame puts those with most lines first. The latest change is kept however small it was.
@@ -133,14 +172,22 @@ impl Search<'_> {
         !self.project.repo.shallow_boundary().contains(&id)
     }
 
-    fn only_reformatted_lines(&self, blamed: &Blamed) -> Result<bool> {
+    fn only_reformatted_code(&self, commit: &Commit, blamed: &Blamed) -> Result<bool> {
         let repo = &self.project.repo;
         let Some((parent, old_path)) = &blamed.previous else {
             return Ok(false);
         };
         let old = repo.find(*parent, old_path)?.map(|file| file.id);
         let new = repo.find(blamed.id, &blamed.path)?.map(|file| file.id);
-        self.only_reformatted(&blamed.path, [old, new], Some(&blamed.lines))
+        let passes = |compared| self.only_reformatted(&blamed.path, [old, new], compared);
+        if calls_itself_formatting(commit) {
+            Ok(passes(Compared::Characters)? || passes(Compared::Lines(&blamed.lines))?)
+        } else if self.code.spans.is_empty() {
+            // What it deleted from the file has left no line to be blamed for.
+            passes(Compared::Everything)
+        } else {
+            passes(Compared::Lines(&blamed.lines))
+        }
     }
 
     fn only_reformatted_files(&self, commit: &Commit) -> Result<bool> {
@@ -154,9 +201,16 @@ impl Search<'_> {
         if changes.is_empty() || changes.len() > MAX_COMPARED_FILES {
             return Ok(false);
         }
+        let compared = if calls_itself_formatting(commit) {
+            Compared::Characters
+        } else {
+            Compared::Everything
+        };
         for change in changes {
             let is_text = !change.is_submodule && !change.changes_mode;
-            if !is_text || !self.only_reformatted(&change.path, [change.old, change.new], None)? {
+            if !is_text
+                || !self.only_reformatted(&change.path, [change.old, change.new], compared)?
+            {
                 return Ok(false);
             }
         }
@@ -167,7 +221,7 @@ impl Search<'_> {
         &self,
         path: &str,
         blobs: [Option<Oid>; 2],
-        lines: Option<&[usize]>,
+        compared: Compared<'_>,
     ) -> Result<bool> {
         let [Some(old), Some(new)] = blobs else {
             return Ok(false);
@@ -177,11 +231,17 @@ impl Search<'_> {
             (Some(old), Some(new)) => {
                 self.project
                     .tracker()
-                    .is_reformatting(path, [&old, &new], lines)
+                    .is_reformatting(path, [&old, &new], compared)
             }
             _ => false,
         })
     }
+}
+
+fn calls_itself_formatting(commit: &Commit) -> bool {
+    let subject = commit.raw_subject.to_lowercase();
+    let mut words = subject.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| FORMATTING_WORDS.contains(&word))
 }
 
 fn listed_as_reformatting(project: &Project) -> Result<HashSet<Oid>> {

@@ -11,7 +11,6 @@ use serde::Serialize;
 use crate::anchor::{Verdict, abbreviates, spelled};
 use crate::base::error;
 use crate::git::{Commit, Oid};
-use crate::index::reverts_among;
 use crate::model::Kind;
 use crate::model::target::{Part, Target};
 use crate::project::{Action, CommitView, Project, View};
@@ -132,7 +131,7 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
         tracker.create(&code.path)?;
     }
 
-    let reverts = reverts_among(&authorship.commits);
+    let reverts = project.reverts_among(&authorship.commits)?;
     let mut commits = Vec::new();
     for commit in &authorship.commits {
         for stored in written_in(project, commit)? {
