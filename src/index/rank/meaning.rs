@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Match, RUNNER_UP};
+use super::{Match, RELEVANT};
 use crate::index::corpus::Key;
 use crate::index::query::Query;
 
@@ -11,6 +11,8 @@ const MEANING_WEIGHT: f64 = 0.65;
 const WORDS_AS_COSINE: f64 = 0.21;
 /// What a question of `USUAL_TERMS` needs.
 const MIN_EVIDENCE: f64 = 0.425;
+/// Any two texts about software come about this close, so with no word in common it takes more.
+const MIN_COSINE_ALONE: f64 = 0.24;
 const USUAL_TERMS: f64 = 3.0;
 /// A longer question is closer to any text of the same trade than a single word is, so it needs
 /// more, up to `MOST_TERMS`.
@@ -32,14 +34,14 @@ pub fn fuse(matches: &mut HashMap<Key, Match>, similarities: &[(Key, f64)], quer
         found.score /= best_by_words;
     }
     for &(key, similarity) in similarities {
-        if similarity >= needed * RUNNER_UP || matches.contains_key(&key) {
+        if similarity >= MIN_COSINE_ALONE || matches.contains_key(&key) {
             let found = matches.entry(key).or_default();
             let from_meaning = MEANING_WEIGHT * similarity.max(0.0) / best_by_meaning;
             found.score = from_meaning + (1.0 - MEANING_WEIGHT) * found.score;
             let by_both = (similarity + WORDS_AS_COSINE * found.relevance) / needed;
             // The model knows few names, and must not hide an entry that was looked up by one.
             found.relevance = if found.is_looked_up {
-                by_both.max(super::RELEVANT)
+                by_both.max(RELEVANT)
             } else {
                 by_both
             };

@@ -12,7 +12,7 @@ use sections::{Role, Section, Sentence, sections};
 /// How far before the question's word a snippet begins, in a sentence too long to show whole.
 const LEAD_IN: usize = 60;
 /// The title is shown already, so a sentence gains little by repeating one of its words.
-const REPEAT_SHARE: f64 = 0.3;
+const REPEAT_SHARE: f64 = 0.2;
 /// What a sentence is worth for stating the decision, for giving a reason, and for opening a commit's
 /// message, where most authors say what was wrong. A name from the question is worth 1.
 const DECISION_WORTH: f64 = 0.5;
