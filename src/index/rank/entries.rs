@@ -1,11 +1,11 @@
 //! Scores entries by their words, and judges whether each is about the question.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::Result;
 
 use super::lookup::{self, Holder, Lookup};
-use super::{Match, Part, RELEVANT, dilution, saturated};
+use super::{Match, Part, RELEVANT, RUNNER_UP, dilution, saturated};
 use crate::index::corpus::{self, Corpus, Key};
 use crate::index::query::Query;
 use crate::index::words;
@@ -67,14 +67,26 @@ pub fn by_words(corpus: &Corpus<'_>, query: &Query) -> Result<HashMap<Key, Match
 
     let needed = MIN_EVIDENCE * asked.powf(QUESTION_LENGTH_POWER);
     let is_lookup = is_lookup(query);
-    for found in matches.values_mut() {
+    let on_the_subject = holders_of_the_subject(&lookups);
+    for (key, found) in &mut matches {
         found.relevance /= needed;
+        if !on_the_subject.contains(key) {
+            found.relevance = found.relevance.min(RUNNER_UP);
+        }
         if is_lookup && found.exact_terms == lookups.len() {
             found.is_looked_up = true;
             found.relevance = found.relevance.max(RELEVANT);
         }
     }
     Ok(matches)
+}
+
+/// The entries that hold more than a question's verb or a small number, which never answer alone.
+fn holders_of_the_subject(lookups: &[Lookup<'_>]) -> HashSet<Key> {
+    let has_no_more = lookups.iter().all(|lookup| lookup.term.is_minor);
+    let subject = (lookups.iter()).filter(|lookup| has_no_more || !lookup.term.is_minor);
+    let holders = subject.flat_map(|lookup| &lookup.holders);
+    holders.map(|holder| holder.key).collect()
 }
 
 /// Whoever types bare keywords, or asks about a name, wants each entry that has them all, even in
