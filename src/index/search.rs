@@ -63,10 +63,10 @@ impl Index {
                 all: true,
                 ..filter.clone()
             };
-            let nearest = best.into_iter().take(GUESSES);
+            let nearest = best.into_iter().filter(|hit| hit.found.is_worth_a_guess());
             Ok(Findings {
                 hits: Vec::new(),
-                guesses: nearest.map(|hit| hit.row).collect(),
+                guesses: nearest.take(GUESSES).map(|hit| hit.row).collect(),
                 only_retired: rank::has_an_answer(&ranked)
                     && has_an_answer(&hits(db, &ranked, &with_retired, limit)?),
             })

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Match, RELEVANT};
+use super::{Match, RELEVANT, RUNNER_UP};
 use crate::index::corpus::Key;
 use crate::index::query::Query;
 
@@ -11,8 +11,6 @@ const MEANING_WEIGHT: f64 = 0.65;
 const WORDS_AS_COSINE: f64 = 0.21;
 /// What a question of `USUAL_TERMS` needs.
 const MIN_EVIDENCE: f64 = 0.425;
-/// Any two texts about software come about this close, so with no word in common it takes more.
-const MIN_COSINE_ALONE: f64 = 0.24;
 const USUAL_TERMS: f64 = 3.0;
 /// A longer question is closer to any text of the same trade than a single word is, so it needs
 /// more, up to `MOST_TERMS`.
@@ -34,7 +32,7 @@ pub fn fuse(matches: &mut HashMap<Key, Match>, similarities: &[(Key, f64)], quer
         found.score /= best_by_words;
     }
     for &(key, similarity) in similarities {
-        if similarity >= MIN_COSINE_ALONE || matches.contains_key(&key) {
+        if similarity >= needed * RUNNER_UP || matches.contains_key(&key) {
             let found = matches.entry(key).or_default();
             let from_meaning = MEANING_WEIGHT * similarity.max(0.0) / best_by_meaning;
             found.score = from_meaning + (1.0 - MEANING_WEIGHT) * found.score;
@@ -72,5 +70,14 @@ mod tests {
         assert!(close(matches[&2].score, 0.5) && close(matches[&2].relevance, 1.0));
         assert!(close(matches[&3].score, MEANING_WEIGHT) && matches[&3].is_relevant());
         assert!(!matches.contains_key(&4));
+    }
+
+    #[test]
+    fn a_faint_likeness_may_follow_an_answer_but_is_no_guess() {
+        let mut matches = HashMap::new();
+        let similarities = [(1, 0.21), (2, 0.3)];
+        fuse(&mut matches, &similarities, &Query::parse("ledger locks"));
+        assert!(matches[&1].relevance >= RUNNER_UP && !matches[&1].is_worth_a_guess());
+        assert!(!matches[&2].is_relevant() && matches[&2].is_worth_a_guess());
     }
 }

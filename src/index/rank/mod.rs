@@ -28,6 +28,8 @@ const RUNNER_UP: f64 = 0.5;
 /// than the scores of words do.
 const MIN_SHARE_BY_WORDS: f64 = 0.3;
 const MIN_SHARE_WITH_MEANING: f64 = 0.45;
+/// Any two texts about software come nearly this close in meaning.
+const MIN_COSINE_TO_GUESS: f64 = 0.24;
 const VERY_CLOSE: f64 = 0.6;
 const PHRASE_BOOST: f64 = 1.2;
 
@@ -68,6 +70,12 @@ impl Match {
 
     pub fn is_relevant(&self) -> bool {
         self.relevance >= RELEVANT
+    }
+
+    /// Beside an answer, a weak match is held to a share of that answer's score. A guess has nothing
+    /// to be compared with, so it needs a word of the question or more than a faint likeness.
+    pub fn is_worth_a_guess(&self) -> bool {
+        !self.parts.is_empty() || self.similarity >= Some(MIN_COSINE_TO_GUESS)
     }
 
     /// Whether it has all of the question's words, or is very close to it in meaning.
