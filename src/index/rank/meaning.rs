@@ -10,11 +10,11 @@ const MEANING_WEIGHT: f64 = 0.65;
 /// Evidence is the cosine plus this share of the relevance by words.
 const WORDS_AS_COSINE: f64 = 0.21;
 /// What a question of `USUAL_TERMS` needs.
-const MIN_EVIDENCE: f64 = 0.425;
+const MIN_EVIDENCE: f64 = 0.41;
 const USUAL_TERMS: f64 = 3.0;
 /// A longer question is closer to any text of the same trade than a single word is, so it needs
 /// more, up to `MOST_TERMS`.
-const QUESTION_LENGTH_POWER: f64 = 0.2;
+const QUESTION_LENGTH_POWER: f64 = 0.15;
 const MOST_TERMS: usize = 12;
 
 /// Takes the cosine of each document's meaning with the question's.

@@ -27,7 +27,7 @@ const RUNNER_UP: f64 = 0.5;
 /// A result is left out if it scores less than this share of the best. Cosines lie closer together
 /// than the scores of words do.
 const MIN_SHARE_BY_WORDS: f64 = 0.3;
-const MIN_SHARE_WITH_MEANING: f64 = 0.45;
+const MIN_SHARE_WITH_MEANING: f64 = 0.4;
 /// Any two texts about software come nearly this close in meaning.
 const MIN_COSINE_TO_GUESS: f64 = 0.24;
 const VERY_CLOSE: f64 = 0.6;
