@@ -1,0 +1,1 @@
+//! Documents that a project already has are read where they lie.

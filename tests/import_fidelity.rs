@@ -1,0 +1,1 @@
+//! An import drops nothing, and puts nothing in force, without a note.

@@ -1,0 +1,1 @@
+//! What instruction files cite, and what no longer exists.
