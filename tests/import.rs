@@ -312,15 +312,13 @@ fn dead_decisions_stay_dead_and_logs_are_cut() {
             format!("# Choice {n}\n\n{status}\n"),
         );
     }
-    repo.write("adr/9.rst", "Title");
     repo.write(
         "memory-bank/decisionLog.md",
         "# Log\n[2026-03-24 10:00:00] - Use REST\nSimple.\n[2026-03-25 10:00:00] - Use JSON\n",
     );
     repo.write("decisions.md", "## 2026-03-26 Use uv\nFast.\n");
     repo.memory(&["import", "--yes"])
-        .has("note adr/3.md: the status \"Hmm\"")
-        .has("skipped adr/9.rst");
+        .has("note adr/3.md: the status \"Hmm\"");
     repo.memory(&["import", "decisions.md", "--yes"]);
     assert_eq!(
         repo.titles(&["list", "-t", "decision"]),

@@ -29,6 +29,7 @@ mod problem;
 #[cfg(test)]
 mod properties;
 pub mod receipt;
+pub mod record;
 mod redact;
 pub mod rejected;
 pub mod rule;

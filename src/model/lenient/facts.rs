@@ -79,17 +79,9 @@ pub fn above_first_heading(body: &str) -> &str {
     }
 }
 
-/// The status that a body states at its top or in a section of that name, as decision records do.
-pub fn stated_status(body: &str) -> Option<String> {
-    if let Some(value) = labelled_value(above_first_heading(body), "status") {
-        return Some(value);
-    }
-    let section = markdown::section(body, "Status")?;
-    Some(body[section].trim().to_owned())
-}
-
-/// As `stated_status`, where a wrong guess would take an entry out of force. The line must be among the
-/// labelled ones that open the text: further down it may well be quoted from elsewhere.
+/// The status that a body states at its top or in a section of that name, as decision records do. A wrong
+/// guess would take an entry out of force, so the line must be among the labelled ones that open the text:
+/// further down it may well be quoted from elsewhere.
 pub fn own_status(body: &str) -> Option<String> {
     let is_opening = |line: &str| {
         let line = line.trim();
@@ -126,8 +118,8 @@ mod tests {
 
     #[test]
     fn the_status_of_an_option_is_not_that_of_the_note() {
-        assert_eq!(stated_status("## Option\n\nStatus: rejected\n"), None);
-        let stated = stated_status("## Status\n\nAccepted\n\n## Why\n");
+        assert_eq!(own_status("## Option\n\nStatus: rejected\n"), None);
+        let stated = own_status("## Status\n\nAccepted\n\n## Why\n");
         assert_eq!(stated.as_deref(), Some("Accepted"));
     }
 

@@ -3,11 +3,13 @@
 
 mod facts;
 mod front_matter;
+mod note;
 mod status;
 
 pub use facts::{
     AUTHOR_KEYS, DATE_KEYS, TITLE_KEYS, above_first_heading, key, labelled_line, labelled_value,
-    own_status, stated_status, tags,
+    own_status, tags,
 };
 pub use front_matter::{loose_lines, parse_front_matter};
+pub use note::{Content, Dated, Note, take_date};
 pub use status::{status, status_in_text, status_of_lines};

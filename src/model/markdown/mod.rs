@@ -5,6 +5,7 @@ mod comments;
 mod containment;
 mod escape;
 mod lines;
+mod links;
 mod sentences;
 mod structure;
 
@@ -18,6 +19,7 @@ pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
     trim_blank_lines,
 };
+pub use links::linked_path;
 pub use sentences::sentences_of;
 pub use structure::{
     Heading, code_ranges, conflict_line, headings, mentions, section, title, title_line, within,

@@ -11,7 +11,7 @@ use super::formats::FORMATS;
 use super::item::Output;
 use crate::base::error::Code;
 use crate::git::real_path;
-use crate::model::name;
+use crate::model::record;
 use crate::project::{Project, slashed};
 use crate::store::name_in_store;
 
@@ -82,8 +82,7 @@ pub fn find(
 impl FilesOfFormat {
     fn owns(&self, path: &str, lower: &str) -> bool {
         let mut folders = self.configured_folders.iter();
-        self.format.owns(lower)
-            || (name::is_markdown(path) && folders.any(|folder| path.starts_with(folder)))
+        self.format.owns(lower) || folders.any(|folder| record::is_among_records_in(folder, path))
     }
 }
 

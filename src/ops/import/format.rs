@@ -27,8 +27,7 @@ pub trait Format {
         None
     }
 
-    /// The folders, each with a closing `/`, in which the project's settings put Markdown files of
-    /// this format.
+    /// The folders in which the project's settings put decision records.
     fn configured_folders(&self, _root: &Path, _output: &mut Output) -> Vec<String> {
         Vec::new()
     }

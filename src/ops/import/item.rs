@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::model::{Kind, Relation, Status, secret};
+use crate::model::{Kind, Relation, Status, record, secret};
 
 /// An entry to be.
 #[derive(Clone, Default)]
@@ -80,6 +80,15 @@ impl Output {
     /// Notes a value that was not understood, in an item that is imported without it.
     pub fn doubt(&mut self, path: &str, reason: impl AsRef<str>) {
         self.doubts.push(Remark::new(path, reason.as_ref()));
+    }
+
+    /// What a stated status means. One that is not understood is noted.
+    pub fn status(&mut self, path: &str, stated: &str, kind: &Kind) -> Option<Status> {
+        let status = record::foreign_status(stated, kind);
+        if status.is_none() && !stated.trim().is_empty() {
+            self.doubt(path, record::not_understood(stated, kind));
+        }
+        status
     }
 }
 

@@ -1,48 +1,22 @@
 //! Dates, titles and types that have to be picked out of running text and file names.
 
-use chrono::{DateTime, Utc};
-
 use super::file::File;
 use super::item::Output;
 use crate::base::text::{clip, one_line};
-use crate::model::{Kind, date};
+use crate::model::Kind;
+use crate::model::lenient::{self, Dated};
 
 const SHORTEST_SENTENCE: usize = 20;
 const MAX_TITLE_BYTES: usize = 120;
 
-pub struct Dated {
-    pub date: Option<DateTime<Utc>>,
-    /// The text without the date, and without the signs that set it off.
-    pub rest: String,
-}
-
 /// Takes the first date out of a text. One that could be read two ways is reported, and stays in.
 pub fn take_date(text: &str, file: &File, output: &mut Output) -> Dated {
-    if let Some(found) = date::find(text) {
-        match date::parse(found.written) {
-            Ok(date) => {
-                let rest = format!(
-                    "{} {}",
-                    &text[..found.range.start],
-                    &text[found.range.end..]
-                );
-                let rest = rest.trim_matches([' ', '-', '—', '–', ':', '：', ',', '_']);
-                return Dated {
-                    date: Some(date),
-                    rest: one_line(rest),
-                };
-            }
-            Err(error) => {
-                let cause = error.describe(found.written);
-                let reason = format!("{cause}, so it was not taken as the entry's date");
-                output.doubt(&file.path, reason);
-            }
-        }
+    let mut doubts = Vec::new();
+    let dated = lenient::take_date(text, &mut doubts);
+    for doubt in doubts {
+        output.doubt(&file.path, doubt);
     }
-    Dated {
-        date: None,
-        rest: text.to_owned(),
-    }
+    dated
 }
 
 pub struct Titled {
@@ -66,16 +40,6 @@ pub fn titled(text: &str) -> Titled {
         text.trim().to_owned()
     };
     Titled { title, body }
-}
-
-/// "Code style" for `code_style`.
-pub fn title_by_name(stem: &str) -> String {
-    let words = one_line(&stem.replace(['-', '_'], " "));
-    let mut characters = words.chars();
-    match characters.next() {
-        Some(first) => first.to_uppercase().chain(characters).collect(),
-        None => "Untitled".to_owned(),
-    }
 }
 
 /// The type that a file's name, in lower case, suggests.
@@ -104,6 +68,7 @@ pub fn kind_by_name(stem: &str) -> Kind {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::date;
 
     #[test]
     fn a_date_leaves_a_heading_unless_it_is_in_doubt() {

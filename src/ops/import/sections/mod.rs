@@ -13,8 +13,9 @@ use chrono::{DateTime, Utc};
 use super::file::File;
 use super::item::{Item, Output};
 use super::note::Note;
-use super::prose::{Dated, Titled, take_date, titled};
-use crate::model::{Kind, Status, date, lenient, markdown};
+use super::prose::{Titled, take_date, titled};
+use crate::model::lenient::{self, Dated};
+use crate::model::{Kind, Status, date, markdown};
 use piece::{Piece, pieces};
 
 /// How far into an opening such as `**2026-03-24** Use REST` a date is looked for.

@@ -1,0 +1,85 @@
+//! The links, pictures and emphasis within a line of AsciiDoc.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{link, rewritten};
+
+pub fn inline(text: &str, attributes: &[(String, String)]) -> String {
+    static REFERENCE: LazyLock<Result<Regex, regex::Error>> =
+        LazyLock::new(|| Regex::new(r"\{(?<name>[-A-Za-z0-9_]+)\}"));
+    static MARKUP: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        let forms = [
+            r"`\+(?<literal>[^`]+)\+`",
+            r"`[^`]+`",
+            r"\*\*[^*]+\*\*",
+            r"(?<kind>link:|xref:|image::?|https?://)(?<target>[^ \[\]]+)\[(?<words>[^\]]*)\]",
+            r"<<(?<to>[^<>, ]+)(?:, ?(?<label>[^<>]*))?>>",
+            r"(?<before>^|[ (])\*(?<bold>[^* ](?:[^*]*[^* ])?)\*",
+        ];
+        Regex::new(&forms.join("|"))
+    });
+    const LONGEST_VALUE: usize = 1000;
+    let value = |name: &str| {
+        let (_, value) = attributes.iter().find(|(known, _)| known == name)?;
+        // Attributes that are made of each other could grow without end.
+        (value.len() <= LONGEST_VALUE).then(|| value.clone())
+    };
+    let text = rewritten(&REFERENCE, text, |found| value(&found["name"]));
+    rewritten(&MARKUP, &text, |found| {
+        let group = |name| Some(found.name(name)?.as_str());
+        if let Some(literal) = group("literal") {
+            return Some(format!("`{literal}`"));
+        }
+        if let Some(bold) = group("bold") {
+            return Some(format!("{}**{bold}**", group("before")?));
+        }
+        if let Some(to) = group("to") {
+            return Some(link(group("label").unwrap_or(to), &cross_reference(to)));
+        }
+        let (target, words) = (group("target")?, group("words")?.trim_end_matches('^'));
+        Some(match group("kind")? {
+            "link:" => link(words, target),
+            "xref:" => link(words, &cross_reference(target)),
+            "image:" | "image::" => {
+                let folder = value("imagesdir").filter(|_| !target.contains("://"));
+                let folder = folder.map_or(String::new(), |folder| folder + "/");
+                format!("!{}", link(words, &format!("{folder}{target}")))
+            }
+            scheme => link(words, &format!("{scheme}{target}")),
+        })
+    })
+}
+
+/// `name` is a place in the same document, and `name#place` one in `name.adoc`.
+fn cross_reference(target: &str) -> String {
+    match target.split_once('#') {
+        _ if target.contains(".adoc") => target.trim_end_matches('#').to_owned(),
+        Some(("", _)) => target.to_owned(),
+        Some((file, place)) => cross_reference(&format!("{file}.adoc#{place}")),
+        None => format!("#{target}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_and_emphasis_become_markdown() {
+        let attributes = [("imagesdir".to_owned(), "img".to_owned())];
+        for (written, markdown) in [
+            (
+                "https://x.test/a[The site^]",
+                "[The site](https://x.test/a)",
+            ),
+            ("xref:2-b.adoc[ADR 2]", "[ADR 2](2-b.adoc)"),
+            ("<<2-b#,ADR 2>>", "[ADR 2](2-b.adoc)"),
+            ("image::a.png[Plan]", "![Plan](img/a.png)"),
+            ("*So* `a *b* c` {other}", "**So** `a *b* c` {other}"),
+        ] {
+            assert_eq!(inline(written, &attributes), markdown);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! What a status that another tool or another team wrote means.
+//!
+//! The store does not read entries with this. It knows more words than `lenient` does, and a new
+//! word there would change what a stored entry means.
+
+use std::collections::BTreeSet;
+
+use super::facts::Facts;
+use super::links::{RecordRelation, Reference};
+use super::mention::{Clause, clauses};
+use super::vocabulary::Meaning;
+use crate::base::text::{clip, one_line};
+use crate::model::{Kind, Status, lenient, markdown};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Proposed,
+    Accepted,
+    PartlySuperseded,
+    Rejected,
+    Deprecated,
+    Superseded,
+}
+
+impl Standing {
+    pub fn status(self, kind: &Kind) -> Option<Status> {
+        match self {
+            Self::Proposed => Status::parse("proposed", kind),
+            Self::Accepted | Self::PartlySuperseded => Some(Status::initial(kind)),
+            Self::Rejected | Self::Deprecated => Some(Status::forgotten(kind)),
+            Self::Superseded => Status::parse("superseded", kind).or(Some(Status::forgotten(kind))),
+        }
+    }
+
+    fn is_retired(self) -> bool {
+        matches!(self, Self::Rejected | Self::Deprecated | Self::Superseded)
+    }
+}
+
+/// A status of any type of entry, in any language that is known.
+pub fn foreign_status(text: &str, kind: &Kind) -> Option<Status> {
+    // Only `lenient` knows the words of tasks, issues and patterns, such as "done" or "validated".
+    match (lenient::status(text, kind), standing(text)) {
+        (Some(status), Some(Standing::PartlySuperseded)) if !status.in_force() => {
+            Some(Status::initial(kind))
+        }
+        (Some(status), Some(standing)) if status.in_force() && standing.is_retired() => {
+            standing.status(kind)
+        }
+        (Some(status), _) => Some(status),
+        // "Umgesetzt" finishes a task, and "akzeptiert" does not.
+        (None, Some(Standing::Accepted)) if !kind.is_knowledge() || *kind == Kind::Issue => None,
+        (None, standing) => standing?.status(kind),
+    }
+}
+
+/// The status that a note's front matter states, or the top of `body`, under a label in any language.
+pub fn stated_status(note: &lenient::Note<'_>, body: &str) -> Option<String> {
+    Facts::of(note, body).status()
+}
+
+/// The note for a status that was not understood.
+pub fn not_understood(stated: &str, kind: &Kind) -> String {
+    let (stated, taken) = (shown(stated), Status::initial(kind).name());
+    format!("the status \"{stated}\" was not understood, so it is {taken}")
+}
+
+/// What a record's status, its title and its word on other records come to.
+pub fn of_record(
+    facts: &Facts,
+    title: &str,
+    references: &[Reference],
+    doubts: &mut Vec<String>,
+) -> Option<Standing> {
+    let stated = &facts.status().unwrap_or_default();
+    let by_status = standing(stated);
+    if by_status.is_some_and(Standing::is_retired) {
+        return by_status;
+    }
+    let names_successor = |it: &Reference| it.relation == RecordRelation::SupersededBy;
+    if by_status != Some(Standing::PartlySuperseded) && references.iter().any(names_successor) {
+        return Some(Standing::Superseded);
+    }
+    if let Some(marked) = marked_in_title(title) {
+        return Some(marked);
+    }
+    let all = facts.all_statuses();
+    let hints = || ticked_lines(&all).flat_map(clauses);
+    match by_status {
+        None if stated.is_empty() => doubts.push("no status was found, so it is active".to_owned()),
+        None => doubts.push(not_understood(stated, &Kind::Decision)),
+        Some(Standing::PartlySuperseded) => {
+            doubts.push("only a part of it is superseded, so it stays in force".to_owned());
+        }
+        Some(_) if hints().any(|clause| clause.hints_at_retirement()) => doubts.push(format!(
+            "the status \"{}\" does not clearly retire it, so it stays in force",
+            shown(&all)
+        )),
+        Some(_) => {}
+    }
+    by_status
+}
+
+/// A status may be a history, over several lines or clauses. Once retired, a record stays so.
+fn standing(stated: &str) -> Option<Standing> {
+    let stated = markdown::without_comments(stated);
+    let mut history = Vec::new();
+    for line in ticked_lines(&stated) {
+        if is_list_of_choices(line) {
+            continue;
+        }
+        let line = clauses(&line.replace("[x]", "").replace("[X]", ""));
+        let is_partial = line.iter().any(Clause::says_partly);
+        for (place, clause) in line.iter().enumerate() {
+            let label = clause.before_colon().filter(|_| place == 0);
+            let is_opening = history.is_empty() && place == 0;
+            let statement = [Some(clause), label.as_ref()]
+                .into_iter()
+                .filter_map(|clause| clause?.statement())
+                .find(|statement| statement.stands_alone || is_opening);
+            history.extend(statement.and_then(|it| step(it.meaning, is_partial, &history)));
+        }
+    }
+    history
+        .into_iter()
+        .max_by_key(|&it| (it.is_retired(), it == Standing::PartlySuperseded))
+}
+
+/// A template may have a box to tick for each status.
+fn ticked_lines(stated: &str) -> impl Iterator<Item = &str> {
+    let is_unticked = |line: &str| line.contains("[ ]") || line.contains('☐');
+    stated.lines().filter(move |line| !is_unticked(line))
+}
+
+fn step(meaning: Meaning, is_partial: bool, history: &[Standing]) -> Option<Standing> {
+    Some(match meaning {
+        Meaning::Superseded | Meaning::Deprecated if is_partial => Standing::PartlySuperseded,
+        Meaning::Rejected if is_partial => return None,
+        // "Accepted, pending the audit" is accepted.
+        Meaning::Proposed if !history.is_empty() => return None,
+        Meaning::Proposed => Standing::Proposed,
+        Meaning::Amended if !history.is_empty() => return None,
+        Meaning::Accepted | Meaning::Amended => Standing::Accepted,
+        Meaning::Rejected => Standing::Rejected,
+        Meaning::Deprecated => Standing::Deprecated,
+        Meaning::Superseded => Standing::Superseded,
+        Meaning::Supersedes | Meaning::Replaced => return None,
+    })
+}
+
+/// A template's "proposed | accepted | rejected", of which nobody has picked one.
+fn is_list_of_choices(line: &str) -> bool {
+    let meaning = |choice| Some(clauses(choice).first()?.statement()?.meaning);
+    let is_dated = line.contains(" 20") || line.contains("(20");
+    let meanings: BTreeSet<Meaning> = line.split(['|', '/', ',']).filter_map(meaning).collect();
+    meanings.len() >= 3 && !is_dated
+}
+
+/// "[Superseded] Use files", or "Use files (deprecated)".
+fn marked_in_title(title: &str) -> Option<Standing> {
+    let in_brackets = title.split(['[', '(']).skip(1);
+    in_brackets
+        .filter_map(|rest| rest.split_once([']', ')']))
+        .filter(|(mark, _)| {
+            let statement = clauses(mark).first().and_then(Clause::statement);
+            statement.is_some_and(|statement| statement.stands_alone)
+        })
+        .filter_map(|(mark, _)| standing(mark))
+        .find(|standing| standing.is_retired())
+}
+
+fn shown(stated: &str) -> String {
+    clip(&one_line(stated), 60).into_owned()
+}
