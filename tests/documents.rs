@@ -1,1 +1,476 @@
 //! Documents that a project already has are read where they lie.
+
+use std::os::unix::fs::symlink;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Repo, Text, each, made_up_key, text};
+
+const AGENTS: &str = "# Guide\n\n## Packages\n\nAlways use pnpm, never npm.\n\n## Money\n\n\
+    `src/ledger.py` keeps amounts in whole cents.\n";
+const POLLING: &str = "docs/adr/0001-poll.md";
+const PUSHING: &str = "docs/adr/0002-push.md";
+
+fn record(title: &str, status: &str, decision: &str) -> String {
+    format!("# {title}\n\nDate: 2024-03-05\n\n## Status\n\n{status}\n\n## Decision\n\n{decision}\n")
+}
+
+fn documented() -> Repo {
+    let repo = Repo::new();
+    repo.write(
+        "src/ledger.py",
+        "def post_entry(cents):\n    return cents\n",
+    );
+    repo.write("AGENTS.md", AGENTS);
+    repo.write(
+        POLLING,
+        record("Poll for jobs", "Accepted", "Workers ask every minute."),
+    );
+    repo.commit("Write things down");
+    repo
+}
+
+/// `FILE:LINE` of each document in an answer, and the title of each entry.
+fn places(repo: &Repo, args: &[&str]) -> Vec<String> {
+    let place = |entry: &Value| match entry["line"].as_u64() {
+        Some(line) => format!("{}:{line}", text(&entry["path"])),
+        None => text(&entry["title"]),
+    };
+    repo.json(args)["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect()
+}
+
+/// Until then the caches do not trust a file or a folder, and would hide a fault in their keys.
+fn settle(repo: &Repo) {
+    std::thread::sleep(Duration::from_millis(2100));
+    repo.memory(&["recall", "anything"]);
+}
+
+#[test]
+fn they_are_recalled_with_no_store_and_nothing_is_written() {
+    let repo = documented();
+    let found = &repo.json(&["recall", "pnpm"])["entries"][0];
+    let facts =
+        ["store", "path", "line", "type", "title", "standing"].map(|key| found[key].clone());
+    assert_eq!(
+        json!(facts),
+        json!([
+            "document",
+            "AGENTS.md",
+            3,
+            "convention",
+            "Packages",
+            "merged"
+        ])
+    );
+    repo.memory(&["recall", "pnpm"])
+        .has("Packages  (AGENTS.md:3)")
+        .has("Always use pnpm");
+    let decision = &repo.json(&["recall", "how do workers get jobs?"])["entries"][0];
+    assert_eq!(
+        [&decision["type"], &decision["status"]],
+        ["decision", "active"]
+    );
+    assert_eq!(repo.git(&["status", "--porcelain", "--ignored"]), "");
+}
+
+#[test]
+fn other_commands_leave_them_out_unless_asked() {
+    let repo = documented();
+    repo.remember("Deploy on Mondays", &["--commit"]);
+    let commands: [&[&str]; 7] = [
+        &["list", "--all"],
+        &["export"],
+        &["check"],
+        &["types"],
+        &["consolidate", "--dry-run"],
+        &["recall", "pnpm", "--store", "project"],
+        &["reindex"],
+    ];
+    let before = commands.map(|args| repo.json(args));
+    assert_eq!(places(&repo, &["list", "--store", "document"]).len(), 3);
+    assert_eq!(commands.map(|args| repo.json(args)), before);
+    assert_eq!(each(&before[0]["entries"], "title"), ["Deploy on Mondays"]);
+    repo.memory(&["brief"]).lacks("Poll for jobs").lacks("pnpm");
+    assert_eq!(
+        repo.json(&["remember", "Always use pnpm, never npm"])["similar"],
+        json!([])
+    );
+}
+
+#[test]
+fn a_change_shows_at_once_whether_git_knows_the_file_or_not() {
+    let repo = documented();
+    std::fs::create_dir_all(repo.root.join("web/empty")).unwrap();
+    repo.write(".gitignore", "build/\n.cursor/\n");
+    repo.write("build/AGENTS.md", "Kiwi is generated.\n");
+    settle(&repo);
+    assert!(places(&repo, &["recall", "kiwi"]).is_empty());
+
+    repo.replace("AGENTS.md", "pnpm", "yarn");
+    repo.write("web/empty/CLAUDE.md", "Mango needs care.\n");
+    repo.write("api/deep/er/GEMINI.md", "Papaya needs care.\n");
+    repo.write(".cursor/rules/fruit.mdc", "Guava needs care.\n");
+    assert!(places(&repo, &["recall", "pnpm"]).is_empty());
+    assert_eq!(
+        repo.json(&["recall", "yarn"])["entries"][0]["standing"],
+        "uncommitted"
+    );
+    assert_eq!(
+        places(&repo, &["recall", "mango"]),
+        ["web/empty/CLAUDE.md:1"]
+    );
+    assert_eq!(
+        places(&repo, &["recall", "papaya"]),
+        ["api/deep/er/GEMINI.md:1"]
+    );
+    assert_eq!(
+        places(&repo, &["recall", "guava"]),
+        [".cursor/rules/fruit.mdc:1"]
+    );
+    settle(&repo);
+
+    std::fs::rename(repo.root.join("api"), repo.root.join("service")).unwrap();
+    assert_eq!(
+        places(&repo, &["recall", "papaya"]),
+        ["service/deep/er/GEMINI.md:1"]
+    );
+    repo.write(".gitignore", "web/\n");
+    assert!(places(&repo, &["recall", "mango"]).is_empty());
+    assert_eq!(places(&repo, &["recall", "kiwi"]), ["build/AGENTS.md:1"]);
+    assert_eq!(
+        places(&repo, &["recall", "pnpm", "--at", "HEAD"]),
+        ["AGENTS.md:3"]
+    );
+}
+
+#[test]
+fn a_superseded_record_leads_to_its_successor_whichever_of_them_says_so() {
+    let repo = documented();
+    let pushing = |status| repo.write(PUSHING, record("Push work", status, "The server sends it."));
+    let question = ["recall", "poll every minute"];
+    pushing("Proposed\n\nSupersedes ADR-0001");
+    assert_eq!(places(&repo, &question), [format!("{POLLING}:1")]);
+    pushing("Accepted\n\nSupersedes ADR-0001");
+    assert_eq!(places(&repo, &question), [format!("{PUSHING}:1")]);
+
+    pushing("Accepted");
+    repo.replace(
+        POLLING,
+        "Accepted",
+        "Superseded by [the next](0002-push.md)",
+    );
+    assert_eq!(places(&repo, &question), [format!("{PUSHING}:1")]);
+    repo.memory(&["show", "ADR-1"])
+        .has("superseded by")
+        .has("Push work");
+    repo.memory(&["show", PUSHING])
+        .has("supersedes")
+        .has("Poll for jobs");
+}
+
+#[test]
+fn why_gives_what_names_the_code_then_what_came_with_it_then_the_rules_for_it() {
+    let repo = documented();
+    repo.write(
+        ".cursor/rules/py.mdc",
+        "---\ndescription: Python\nglobs: *.py\n---\nUse type hints.\n",
+    );
+    repo.write(
+        ".claude/rules/web.md",
+        "---\npaths: [web/**]\n---\nUse React.\n",
+    );
+    repo.write("src/AGENTS.md", "Keep modules small.\n");
+    repo.write(
+        "ARCHITECTURE.md",
+        "# Flow\n\nAll writes go through `post_entry`.\n",
+    );
+    repo.commit("Add rules");
+    repo.write(PUSHING, record("Round down", "Accepted", "Banks do so."));
+    repo.replace("src/ledger.py", "return cents", "return int(cents)");
+    repo.commit("Round");
+
+    let asked = ["why", "src/ledger.py#post_entry"];
+    let expected = [
+        "ARCHITECTURE.md:1",
+        "AGENTS.md:7",
+        "docs/adr/0002-push.md:1",
+        "src/AGENTS.md:1",
+        ".cursor/rules/py.mdc:5",
+    ];
+    assert_eq!(places(&repo, &asked), expected);
+    let entries = &repo.json(&asked)["entries"];
+    assert_eq!(
+        each(entries, "because")[1..4],
+        ["mentioned", "committed_together", "anchored"]
+    );
+    assert_eq!(entries[4]["anchors"][0]["at"], "**/*.py");
+    repo.memory(&asked)
+        .has("In the project's documents")
+        .has("Use type hints.");
+}
+
+#[test]
+fn a_file_name_alone_counts_only_where_it_leaves_no_doubt() {
+    let repo = documented();
+    repo.write("CONTRIBUTING.md", "Routes are in `index.ts`.\n");
+    repo.commit_file("web/index.ts", "export {}\n", "Add the web");
+    assert_eq!(
+        places(&repo, &["why", "web/index.ts"]),
+        ["CONTRIBUTING.md:1"]
+    );
+    repo.commit_file("api/index.ts", "export {}\n", "Add the API");
+    assert!(places(&repo, &["why", "web/index.ts"]).is_empty());
+}
+
+#[test]
+fn they_cannot_be_changed_but_an_entry_can_link_to_one_or_supersede_it() {
+    let repo = documented();
+    let id = text(&repo.json(&["recall", "pnpm"])["entries"][0]["id"]);
+    for args in [
+        &["edit", &id, "--title", "New"][..],
+        &["edit", "AGENTS.md:5"],
+        &["forget", "AGENTS.md#packages"],
+        &["confirm", &id],
+        &["restore", &id],
+    ] {
+        repo.error("invalid", args).has("open AGENTS.md:3");
+    }
+    repo.error("ambiguous", &["show", "AGENTS.md"])
+        .has("AGENTS.md:7");
+
+    let flags = [
+        "--supersedes",
+        &id,
+        "--related",
+        "ADR-1",
+        "-m",
+        "See [[0001-poll]].",
+        "--commit",
+    ];
+    let newer = repo.remember("Install with bun", &flags);
+    assert_eq!(places(&repo, &["recall", "pnpm"]), ["Install with bun"]);
+    assert_eq!(repo.entry(&id)["status"], "superseded");
+    repo.memory(&["show", &newer])
+        .has("Packages")
+        .has("Poll for jobs")
+        .lacks("no such entry");
+    repo.memory(&["show", POLLING]).has("Install with bun");
+    assert_eq!(repo.json(&["check"])["problems"], json!([]));
+    assert_eq!(repo.json(&["review", "HEAD~"])["problems"], json!([]));
+
+    repo.replace("AGENTS.md", "cents", "pence");
+    repo.memory(&["restore", &id, "--commit"]);
+    assert_eq!(places(&repo, &["recall", "pnpm"]), ["AGENTS.md:3"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]).trim(), "M AGENTS.md");
+    std::fs::remove_file(repo.root.join(POLLING)).unwrap();
+    assert_eq!(
+        each(&repo.json(&["check"])["problems"], "code"),
+        ["dangling_link"; 2]
+    );
+}
+
+#[test]
+fn nothing_is_shown_twice() {
+    let repo = documented();
+    repo.write("CLAUDE.md", AGENTS);
+    symlink("AGENTS.md", repo.root.join("GEMINI.md")).unwrap();
+    repo.write(
+        ".serena/memories/notes.md",
+        "# Notes\n\n## Clocks\n\nClocks drift at night.\n",
+    );
+    repo.commit("Add copies");
+    assert_eq!(places(&repo, &["recall", "pnpm"]), ["AGENTS.md:3"]);
+
+    repo.memory(&["import", "--yes"]);
+    assert_eq!(
+        places(&repo, &["recall", "poll for jobs"]),
+        ["Poll for jobs"]
+    );
+    assert_eq!(places(&repo, &["recall", "clocks drift"]), ["Notes"]);
+
+    // What the sources have gained since is not hidden behind their copies.
+    repo.replace(
+        ".serena/memories/notes.md",
+        "night.\n",
+        "night.\n\n## Disks\n\nDisks fill up.\n",
+    );
+    assert_eq!(
+        places(&repo, &["recall", "disks"]),
+        [".serena/memories/notes.md:7"]
+    );
+    repo.replace(POLLING, "Accepted", "Deprecated");
+    repo.memory(&["recall", "poll for jobs"])
+        .has("imported from is now archived");
+}
+
+#[test]
+fn the_config_adds_and_excludes_paths() {
+    let repo = documented();
+    repo.write("guides/cache.md", "# Caching\n\nPurge Varnish.\n");
+    repo.write(
+        "rfcs/streams.md",
+        record("Use streams", "Rejected", "Kafka."),
+    );
+    repo.write(".adr-dir", "choices\n");
+    repo.write(
+        "choices/0001-fonts.md",
+        record("Fonts", "Accepted", "Helvetica."),
+    );
+    settle(&repo);
+    assert!(places(&repo, &["recall", "varnish"]).is_empty());
+    assert_eq!(
+        places(&repo, &["recall", "helvetica"]),
+        ["choices/0001-fonts.md:1"]
+    );
+
+    let config =
+        "documents:\n  include: [guides/*.md]\n  decisions: rfcs/\n  exclude: [AGENTS.md]\n";
+    repo.write(".memory/config.yaml", config);
+    assert_eq!(places(&repo, &["recall", "varnish"]), ["guides/cache.md:1"]);
+    assert_eq!(repo.entry("rfcs/streams.md")["status"], "archived");
+    assert!(places(&repo, &["recall", "pnpm"]).is_empty());
+
+    repo.write(
+        ".memory/config.yaml",
+        "documents:\n  include: [../secrets]\n",
+    );
+    repo.try_memory(&["check"])
+        .exits(1)
+        .all()
+        .has("`include` points outside");
+}
+
+#[test]
+fn no_credential_outside_file_or_other_project_gets_in() {
+    let repo = documented();
+    let key = made_up_key();
+    repo.write(
+        "CONTRIBUTING.md",
+        format!("# Staging\n\nSign in to staging with {key}.\n"),
+    );
+    repo.write("../private.md", "Rhubarb is private.\n");
+    symlink("../private.md", repo.root.join("CLAUDE.md")).unwrap();
+    symlink("..", repo.root.join("up")).unwrap();
+    repo.write("vendor/lib/AGENTS.md", "Rhubarb is theirs.\n");
+    repo.git(&["init", "-q", "nested"]);
+    repo.write("nested/AGENTS.md", "Rhubarb is nested.\n");
+
+    repo.memory(&["recall", "staging", "--full"])
+        .has("[redacted]")
+        .lacks(&key);
+    assert!(places(&repo, &["recall", "rhubarb"]).is_empty());
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved_or_its_fault_is_named() {
+    let repo = documented();
+    let crlf = AGENTS.replace('\n', "\r\n");
+    let utf16 = format!("\u{feff}{crlf}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [
+        crlf.into_bytes(),
+        format!("\u{feff}{AGENTS}").into_bytes(),
+        utf16,
+    ] {
+        repo.write("AGENTS.md", bytes);
+        assert_eq!(places(&repo, &["recall", "cents"]), ["AGENTS.md:7"]);
+    }
+
+    repo.write("AGENTS.md", b"# Guide\n\nCaf\xe9 takes cents.\n");
+    repo.replace(POLLING, "Accepted", "Simmering");
+    let recalled = repo.try_memory(&["recall", "cents"]).ok();
+    recalled
+        .stderr
+        .has("AGENTS.md:3")
+        .has("passed over")
+        .has("UTF-8");
+    assert_eq!(
+        repo.try_memory(&["list"])
+            .ok()
+            .all()
+            .matches("AGENTS.md")
+            .count(),
+        0
+    );
+    assert_eq!(repo.json(&["check"])["problems"], json!([]));
+    let problems = &repo.json(&["check", "--documents"])["problems"];
+    assert_eq!(each(problems, "path"), ["AGENTS.md", POLLING]);
+    // A status that cannot be told is not passed off as "accepted".
+    repo.memory(&["recall", "poll for jobs"]).has("Simmering");
+}
+
+#[test]
+fn an_agent_is_told_of_a_files_documents_unless_its_host_loads_them() {
+    let repo = documented();
+    repo.remember("Deploy on Mondays", &[]);
+    repo.write(
+        ".cursor/rules/py.mdc",
+        "---\nglobs: src/*.py\n---\nUse type hints.\n",
+    );
+    repo.write(
+        ".claude/rules/py.md",
+        "---\npaths: src/*.py\n---\nLog every write.\n",
+    );
+    repo.write("CLAUDE.md", "@AGENTS.md\n");
+    repo.write(
+        PUSHING,
+        record("Round down", "Accepted", "`src/ledger.py` rounds down."),
+    );
+    let told = |host: &str| {
+        let input = json!({"file_path": "src/ledger.py"});
+        let payload = json!({"hook_event_name": "PostToolUse", "session_id": "s", "cwd": repo.root, "tool_input": input});
+        repo.run(
+            "git",
+            &["memory", "hook", host],
+            payload.to_string().as_bytes(),
+        )
+        .ok()
+        .stdout
+    };
+    told("claude")
+        .has("Round down")
+        .has("Use type hints")
+        .lacks("Log every")
+        .lacks("whole cents");
+    assert_eq!(told("claude"), "");
+    told("cursor")
+        .has("Log every")
+        .lacks("Use type hints")
+        .lacks("whole cents");
+    told("gemini").has("whole cents");
+}
+
+#[test]
+fn over_mcp_a_section_that_the_host_has_loaded_is_named_and_not_quoted() {
+    let repo = documented();
+    let answer_for = |client: &str| {
+        let meta = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+            "io.modelcontextprotocol/clientInfo": {"name": client, "version": "1"},
+        });
+        let params =
+            json!({"name": "memory_recall", "arguments": {"query": "pnpm"}, "_meta": meta});
+        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+        repo.run("git", &["memory", "mcp"], format!("{call}\n").as_bytes())
+            .ok()
+            .stdout
+    };
+    answer_for("codex-mcp-client")
+        .has("AGENTS.md:3")
+        .lacks("Always use pnpm");
+    answer_for("claude-code").has("Always use pnpm");
+    answer_for("another").has("Always use pnpm");
+    symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
+    answer_for("claude-code")
+        .has("AGENTS.md:3")
+        .lacks("Always use pnpm");
+}

@@ -127,6 +127,11 @@ impl Tracker {
         Ok(self.code.snapshot.uncommitted()?)
     }
 
+    /// Every file outside the store, in order. In the work tree, some may have been deleted.
+    pub fn files(&self) -> Result<&[String]> {
+        Ok(self.code.snapshot.files()?)
+    }
+
     /// Whether a path is known to exist. To conclude that code is gone, use `check`.
     pub fn exists(&self, path: &str) -> bool {
         self.code.snapshot.has(path).unwrap_or_else(|error| {

@@ -103,8 +103,9 @@ impl Doubts {
 
     /// Whatever fails on the way is given as unchecked, and the anchors' verdicts then decide alone.
     pub fn weigh(&self, tracker: &Tracker, subject: &Subject<'_>) -> Judgement {
-        // A brain's entries are about other projects' code.
-        if subject.stored.scope == Scope::Brain || !subject.stored.entry.status.in_force() {
+        // A brain's entries are about other projects' code. What documents cite has a check of its own.
+        let is_weighed = matches!(subject.stored.scope, Scope::Project | Scope::Local);
+        if !is_weighed || !subject.stored.entry.status.in_force() {
             return Judgement::default();
         }
         let stored = subject.as_confirmed(tracker);

@@ -50,6 +50,16 @@ impl Repo {
         Ok(ignored)
     }
 
+    /// The folders in which git ignores whatever may come, each with a slash at its end.
+    pub fn ignored_folders(&self) -> Result<Vec<String>> {
+        let options = ["--others", "--ignored", "--exclude-standard", "--directory"];
+        let mut listed = fields(&self.run([&["ls-files", "-z"], &options[..]].concat())?);
+        listed.retain(|path| path.ends_with('/'));
+        // That list also has the folders whose present files all happen to be ignored.
+        let ignored = self.ignored(&listed)?;
+        Ok(ignored.into_iter().map(|ignored| ignored.path).collect())
+    }
+
     /// The untracked files under a folder that git ignores.
     pub fn ignored_files(&self, folder: &str) -> Result<Vec<String>> {
         let listed = self.run([

@@ -6,6 +6,7 @@ use anyhow::Result;
 use rusqlite::{Params, params};
 
 use super::corpus::Key;
+use super::documents;
 use super::entries::Index;
 use super::filter::Filter;
 use super::row::{Row, by_key, select};
@@ -26,20 +27,27 @@ pub struct Anchored {
 impl Index {
     /// Newest first, as are all rows unless a method says otherwise.
     pub fn list(&self, filter: &Filter) -> Result<Vec<Row>> {
-        self.read(|db| {
+        let mut rows = self.read(|db| {
             let rows = match &filter.kinds[..] {
                 [named] => select(db, "kind = ?", [named.kind.name()])?,
                 _ => select(db, "true", [])?,
             };
             Ok(filter.apply(db, rows)?)
-        })
+        })?;
+        if filter.takes_documents() {
+            let parts = |db: &Db| Ok(filter.apply(db, documents::select(db, "true", [])?)?);
+            rows.extend(self.read_with_documents(parts)?);
+            rows.sort_by(|a, b| a.order().cmp(&b.order()));
+        }
+        Ok(rows)
     }
 
     /// The start of what `list` gives for a type, and the length of it all.
     pub fn newest(&self, kind: &Kind, limit: usize) -> Result<Newest> {
         // This is `Status::in_effect` as a condition, and a test holds the two together. With it
         // `files_by_kind` answers alone, so no row is read only to be counted.
-        let in_force = "kind = ?1 AND in_force = 1 AND id NOT IN (SELECT target FROM retirements)";
+        let in_force = "kind = ?1 AND in_force = 1 AND +scope != 'document'
+            AND id NOT IN (SELECT target FROM retirements)";
         self.read(|db| {
             let first = format!("{in_force} ORDER BY dated DESC, scope DESC, name LIMIT ?2");
             let rows = select(db, &first, params![kind.name(), limit as i64])?;

@@ -1,16 +1,17 @@
 //! The cache of entries. Every question passes through `read`, which first looks at the files.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 
 use super::problem_list::ProblemList;
 use super::refresh::Sums;
-use super::{corpus, refresh, tables};
+use super::{corpus, documents, refresh, tables};
 use crate::base::cache::{Cache, Db, Folders};
 use crate::model::Problem;
-use crate::store::{Scan, Scope, Stamp, Store};
+use crate::store::{Documents, Scan, Scope, Stamp, Store};
 
 const MOST_READ_SINGLY: usize = 100;
 /// A cache of about a thousand entries.
@@ -19,6 +20,10 @@ const LARGE_CACHE_BYTES: u64 = 1 << 20;
 pub struct Index {
     cache: Cache,
     stores: Vec<Store>,
+    documents: Option<Rc<Documents>>,
+    are_documents_current: Cell<bool>,
+    /// What is wrong with the documents, once a question has been about them.
+    document_problems: RefCell<Vec<Problem>>,
     /// What kept files from being seen at all, such as a folder that cannot be listed.
     scan_problems: RefCell<Vec<Problem>>,
     /// The names of the files that this process has written since the last answer, by store.
@@ -29,14 +34,28 @@ pub struct Index {
 
 impl Index {
     pub fn new(folders: &Folders, stores: Vec<Store>) -> Index {
-        let schema = [corpus::SCHEMA, tables::SCHEMA, refresh::SCHEMA].join(";");
+        let schema = [
+            corpus::SCHEMA,
+            tables::SCHEMA,
+            refresh::SCHEMA,
+            documents::SCHEMA,
+        ]
+        .join(";");
         Index {
             cache: Cache::new(folders, "entries", schema),
             stores,
+            documents: None,
+            are_documents_current: Cell::new(false),
+            document_problems: RefCell::default(),
             scan_problems: RefCell::default(),
             written: RefCell::default(),
             scanned: RefCell::default(),
         }
+    }
+
+    pub fn with_documents(mut self, documents: &Rc<Documents>) -> Index {
+        self.documents = Some(Rc::clone(documents));
+        self
     }
 
     /// Looks at the files again before the next answer.
@@ -104,13 +123,34 @@ impl Index {
         Ok(problems)
     }
 
-    pub(super) fn read<T>(&self, mut question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
+    /// The documents that this command has passed over.
+    pub fn document_problems(&self) -> Vec<Problem> {
+        self.document_problems.borrow().clone()
+    }
+
+    pub(super) fn read<T>(&self, question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
+        self.read_after(|_| Ok(()), question)
+    }
+
+    pub(super) fn read_with_documents<T>(
+        &self,
+        question: impl FnMut(&Db) -> Result<T>,
+    ) -> Result<T> {
+        self.read_after(|db| self.refresh_documents(db), question)
+    }
+
+    fn read_after<T>(
+        &self,
+        refresh_more: impl Fn(&Db) -> Result<()>,
+        mut question: impl FnMut(&Db) -> Result<T>,
+    ) -> Result<T> {
         self.cache.with(|db| {
             let written = self.written.take();
             if !(db.current.get() && self.refresh_written(db, written)?) {
                 self.refresh(db)?;
                 db.current.set(true);
             }
+            refresh_more(db)?;
             // No other process can change the cache between two statements of one question.
             let transaction = db.unchecked_transaction()?;
             if db.prepare_cached("SELECT 1 FROM files")?.exists([])? {
@@ -120,6 +160,7 @@ impl Index {
             // since we refreshed it, as can happen while `reindex` replaces its file.
             drop(transaction);
             self.refresh(db)?;
+            refresh_more(db)?;
             let _transaction = db.unchecked_transaction()?;
             question(db)
         })
@@ -143,7 +184,21 @@ impl Index {
         Ok(true)
     }
 
+    fn refresh_documents(&self, db: &Db) -> Result<()> {
+        if let Some(source) = &self.documents
+            && !self.are_documents_current.get()
+        {
+            let mut problems = documents::refresh::refresh(db, source)?;
+            problems.extend(documents::problems(db)?);
+            self.document_problems.replace(problems);
+            self.are_documents_current.set(true);
+        }
+        Ok(())
+    }
+
     fn refresh(&self, db: &Db) -> Result<()> {
+        // This may be a new file, which has none of them.
+        self.are_documents_current.set(false);
         let mut problems = Vec::new();
         for scope in Scope::ALL {
             let store = self.stores.iter().find(|store| store.scope() == scope);

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use rusqlite::{Result, params};
 
+use super::documents;
 use super::row::Row;
 use crate::base::cache::Db;
 use crate::model::{Kind, Location, NamedKind};
@@ -21,6 +22,8 @@ pub struct Filter {
     pub pinned: bool,
     /// Retired entries too.
     pub all: bool,
+    /// Documents too, unless `scopes` names stores. They also pass if it names theirs.
+    pub documents: bool,
 }
 
 impl Filter {
@@ -37,6 +40,10 @@ impl Filter {
             scopes: vec![Scope::Project, Scope::Local],
             ..Filter::default()
         }
+    }
+
+    pub fn takes_documents(&self) -> bool {
+        self.documents && self.scopes.is_empty() || self.scopes.contains(&Scope::Document)
     }
 
     pub fn accepts_author(&self, author: &str) -> bool {
@@ -69,10 +76,12 @@ impl Filter {
             && self.accepts_anchors(db, row)?)
     }
 
-    /// The brain's copy would only repeat its original, unless the brain alone is asked for.
+    /// A copy would only repeat its original, unless its own store alone is asked for.
     fn accepts_scope(&self, row: &Row) -> bool {
         if row.is_copy {
-            self.scopes == [Scope::Brain]
+            self.scopes == [row.scope]
+        } else if row.scope == Scope::Document {
+            self.takes_documents()
         } else {
             self.scopes.is_empty() || self.scopes.contains(&row.scope)
         }
@@ -101,6 +110,9 @@ impl Filter {
     fn accepts_anchors(&self, db: &Db, row: &Row) -> Result<bool> {
         if self.paths.is_empty() {
             return Ok(true);
+        }
+        if row.scope == Scope::Document {
+            return documents::concerns(db, row, &self.paths);
         }
         for at in db.column::<Location>("SELECT at FROM anchors WHERE key = ?", [row.key])? {
             let reach = at.reach();

@@ -8,6 +8,7 @@ pub mod alike;
 mod catalog;
 mod commits;
 mod corpus;
+mod documents;
 mod entries;
 mod filter;
 pub mod meaning;
@@ -25,6 +26,7 @@ mod words;
 
 pub use catalog::Anchored;
 pub use commits::{CommitIndex, FoundCommit, is_revert};
+pub use documents::Mention;
 pub use entries::Index;
 pub use filter::Filter;
 pub use query::Query;

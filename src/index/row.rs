@@ -46,7 +46,8 @@ pub struct Row {
     pub author: Option<String>,
     pub branch: Option<String>,
     pub(super) pinned: bool,
-    /// It is the brain's copy of an entry that is here too, and not marked as retired.
+    /// It is the brain's copy of an entry that is here too, and not marked as retired. Or it is
+    /// the part of a document that another document, or an imported entry, has too.
     pub is_copy: bool,
 }
 
@@ -87,8 +88,12 @@ impl Row {
 
 /// The entries for which a condition in SQL holds, newest first.
 pub fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Row>> {
+    select_from(db, "entries", condition, params)
+}
+
+pub fn select_from(db: &Db, view: &str, condition: &str, params: impl Params) -> Result<Vec<Row>> {
     static NAMES: LazyLock<String> = LazyLock::new(|| COLUMNS.join(", "));
-    let sql = format!("SELECT {} FROM entries WHERE {condition}", *NAMES);
+    let sql = format!("SELECT {} FROM {view} WHERE {condition}", *NAMES);
     let mut rows = db.rows(&sql, params, Row::read)?;
     rows.sort_by(|a, b| a.order().cmp(&b.order()));
     Ok(rows)
@@ -113,7 +118,10 @@ fn parsed<T>(value: ValueRef<'_>, parse: impl Fn(&str) -> Option<T>) -> FromSqlR
 
 impl FromSql for Scope {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let by_name = |name: &str| Scope::ALL.into_iter().find(|scope| scope.name() == name);
+        let by_name = |name: &str| {
+            let mut scopes = Scope::ALL.into_iter().chain([Scope::Document]);
+            scopes.find(|scope| scope.name() == name)
+        };
         parsed(value, by_name)
     }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 
 use super::corpus::{Corpus, Key};
+use super::documents;
 use super::entries::Index;
 use super::filter::Filter;
 use super::query::Query;
@@ -45,7 +46,8 @@ impl Index {
         filter: &Filter,
         limit: usize,
     ) -> Result<Findings> {
-        self.read(|db| {
+        // How rare a word is depends on the documents too, whatever the filter takes.
+        self.read_with_documents(|db| {
             let corpus = Corpus::open(db)?;
             let mut matches = rank::entries::by_words(&corpus, query)?;
             if let Some(similarities) = similarities {
@@ -74,20 +76,32 @@ impl Index {
     }
 
     /// A hash for each distinct text, by which its vector is cached.
-    pub fn meanings(&self) -> Result<Vec<i64>> {
-        let sql = "SELECT DISTINCT meaning FROM files WHERE meaning IS NOT NULL";
-        self.read(|db| Ok(db.column(sql, [])?))
+    pub fn meanings(&self, with_documents: bool) -> Result<Vec<i64>> {
+        self.select_meanings("GROUP BY meaning", with_documents)
     }
 
     /// The same, newest first, which costs several times as much.
-    pub fn newest_meanings(&self) -> Result<Vec<i64>> {
-        let sql = "SELECT meaning FROM files WHERE meaning IS NOT NULL
-            GROUP BY meaning ORDER BY max(dated) DESC";
-        self.read(|db| Ok(db.column(sql, [])?))
+    pub fn newest_meanings(&self, with_documents: bool) -> Result<Vec<i64>> {
+        self.select_meanings("GROUP BY meaning ORDER BY max(dated) DESC", with_documents)
     }
 
+    fn select_meanings(&self, order: &str, with_documents: bool) -> Result<Vec<i64>> {
+        let all = "SELECT meaning FROM files WHERE meaning IS NOT NULL";
+        if with_documents {
+            return self.read_with_documents(|db| Ok(db.column(&format!("{all} {order}"), [])?));
+        }
+        // This keeps the query on the index of meanings, which does not have the store.
+        let no_documents = "key NOT IN (SELECT key FROM files WHERE scope = 'document')";
+        self.read(|db| Ok(db.column(&format!("{all} AND {no_documents} {order}"), [])?))
+    }
+
+    /// The entries with this text, or if there are none, the parts of documents.
     pub fn with_meaning(&self, meaning: i64) -> Result<Vec<Row>> {
-        self.rows_where("meaning = ?", [meaning])
+        let entries = self.rows_where("meaning = ?", [meaning])?;
+        if !entries.is_empty() {
+            return Ok(entries);
+        }
+        self.read_with_documents(|db| Ok(documents::select(db, "meaning = ?", [meaning])?))
     }
 
     /// The entries in force that share the most uncommon words with a text.
@@ -162,6 +176,9 @@ fn rows_for_match(
 ) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let mut pending = Vec::from_iter(by_key(db, key)?);
+    if pending.is_empty() && filter.takes_documents() {
+        pending.extend(documents::by_key(db, key)?);
+    }
     while let Some(row) = pending.pop() {
         if !seen.insert(row.key) {
             continue;
@@ -171,6 +188,10 @@ fn rows_for_match(
             let replacing = "key IN (SELECT key FROM links WHERE target = ? AND relation = ?)";
             let link = [row.id.as_str(), Relation::Supersedes.key()];
             pending.extend(select(db, replacing, link)?);
+            if filter.takes_documents() {
+                let newer = "id IN (SELECT newer FROM successions WHERE older = ?)";
+                pending.extend(documents::select(db, newer, [row.id.as_str()])?);
+            }
         } else if filter.accepts(db, &row)? {
             rows.push(row);
         }

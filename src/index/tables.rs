@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rusqlite::{Result, ToSql, params, params_from_iter};
 
 use super::corpus::{Key, Text};
+use super::documents::line_hashes;
 use super::meaning::meaning_of;
 use super::problem_list::ProblemList;
 use crate::base::cache::Db;
@@ -18,12 +19,13 @@ use crate::model::{
 use crate::store::{Scope, Stored};
 
 /// `files` has a row for a file that is no readable entry too, with null from `id` on. `entries` is
-/// the other rows, with what only other files can say about them. Its `+` keeps SQLite from reading
+/// the other rows but those of documents, with what only other files can say about them. Its `+` keeps SQLite from reading
 /// all rows through `files_by_id` where another index would give a few.
 pub const SCHEMA: &str = "
     CREATE TABLE files(key INTEGER PRIMARY KEY, scope, name, bucket, stamp, content, problems,
         id, kind, title, status, in_force, label, slug, pinned, dated, author, branch,
-        meaning, body_hash);
+        meaning, body_hash, source, lines);
+    CREATE INDEX files_by_source ON files(source) WHERE source IS NOT NULL;
     CREATE INDEX files_by_meaning ON files(meaning, dated);
     CREATE INDEX files_by_bucket ON files(scope, bucket);
     CREATE INDEX files_by_id ON files(id);
@@ -51,9 +53,9 @@ pub const SCHEMA: &str = "
         scope = 'brain' AND EXISTS (
             SELECT 1 FROM files own
             WHERE own.meaning = files.meaning AND own.body_hash = files.body_hash
-                AND own.scope != 'brain' AND own.in_force
+                AND +own.scope IN ('project', 'local') AND own.in_force
         ) AS is_copy
-    FROM files WHERE +id IS NOT NULL";
+    FROM files WHERE +id IS NOT NULL AND +scope != 'document'";
 
 /// Which file a record was read from.
 pub struct Origin<'a> {
@@ -87,6 +89,10 @@ struct EntryRecord {
     /// A hash of the text that is embedded, by which its vector is cached.
     meaning: i64,
     body_hash: i64,
+    /// The file that it was imported from, or that it is a part of.
+    source: Option<String>,
+    /// To compare an imported entry with its source.
+    lines: Vec<u8>,
     tags: Vec<String>,
     links: Vec<Link>,
     retires: Vec<String>,
@@ -115,6 +121,29 @@ impl Record {
         }
     }
 
+    /// For the part of a document. Its anchors and successors go into tables of their own, since
+    /// no question about entries may meet them.
+    pub fn of_part(mut stored: Stored, content: i64) -> Record {
+        let source = Some(stored.path.clone());
+        let anchors = std::mem::take(&mut stored.entry.anchors);
+        // The same words are no copy where they are about other code.
+        let body_hash = digest((&stored.entry.body, anchors)) as i64;
+        let lines = line_hashes(&stored.entry.body);
+        let record = Record::of_entry(stored);
+        Record {
+            content: Some(content),
+            problems: ProblemList(Vec::new()),
+            entry: record.entry.map(|entry| EntryRecord {
+                source,
+                body_hash,
+                lines,
+                retires: Vec::new(),
+                ..entry
+            }),
+            ..record
+        }
+    }
+
     fn of_entry(stored: Stored) -> Record {
         let slug = stored.slug();
         let entry = stored.entry;
@@ -123,9 +152,14 @@ impl Record {
         let branch = entry.branch().map(str::to_owned);
         let retires = entry.retires().map(str::to_owned).collect();
         let mut citations = BTreeSet::new();
-        if entry.kind.is_knowledge() {
+        if entry.kind.is_knowledge() && stored.in_place.is_none() {
             citations = claims::cited_names(&entry.title, &prose);
         }
+        let source = entry.source().map(str::to_owned);
+        let hashed_lines = match source {
+            Some(_) => line_hashes(&format!("{}\n{}", entry.title, entry.body)),
+            None => Vec::new(),
+        };
         let mut questions = Vec::new();
         if entry.kind == Kind::Handoff {
             questions = Body::new(&entry.body).questions();
@@ -166,6 +200,8 @@ impl Record {
             entry: Some(EntryRecord {
                 meaning: meaning_of(&title, &prose),
                 body_hash: digest(body) as i64,
+                source,
+                lines: hashed_lines,
                 id,
                 kind,
                 title,
@@ -219,6 +255,8 @@ impl EntryRecord {
             branch,
             meaning,
             body_hash,
+            source,
+            lines,
             tags,
             links,
             retires,
@@ -241,6 +279,8 @@ impl EntryRecord {
             ("branch", branch),
             ("meaning", meaning),
             ("body_hash", body_hash),
+            ("source", source),
+            ("lines", lines),
         ];
         insert_file(db, &[file, entry].concat())?;
 

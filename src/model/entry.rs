@@ -98,6 +98,11 @@ impl Entry {
             || has_own_hash(self, older) && has_own_hash(older, self)
     }
 
+    /// The file that it was imported from.
+    pub fn source(&self) -> Option<&str> {
+        self.field("source")
+    }
+
     /// What a message calls it.
     pub fn label_or_id(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.id)

@@ -14,6 +14,7 @@ pub mod encoding;
 mod entry;
 pub mod handoff;
 mod id;
+pub mod in_place;
 mod kind;
 pub mod label;
 pub mod lenient;

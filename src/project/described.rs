@@ -28,8 +28,11 @@ impl Project {
         let query = Query::parse(description);
         // One word that names nothing is more often a mistyped name, and the model would find
         // something close to any.
-        let comparison = (is_phrase(description) && !query.subject.is_empty())
-            .then(|| self.by_meaning("what that means", |meaning| meaning.compare(&query.subject)));
+        let comparison = (is_phrase(description) && !query.subject.is_empty()).then(|| {
+            self.by_meaning("what that means", |meaning| {
+                meaning.compare(&query.subject, false)
+            })
+        });
         let comparison = comparison.flatten();
         let similarities = comparison.as_ref().map(|it| &it.similarities);
         let found =

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::Result;
 use rayon::prelude::*;
 
+use super::Project;
 use crate::base::remedy::{Command, remedy};
 use crate::model::target::Part;
 use crate::model::yaml::Node;
@@ -21,6 +23,8 @@ pub struct Judge<'a> {
     names: HashSet<String>,
     /// The ids and slugs in the names of files that cannot be read. A link to one may be right.
     unreadable: HashSet<String>,
+    /// Whatever a link may call the part of a document.
+    documents: HashSet<String>,
     supersessions: Supersessions<'a>,
 }
 
@@ -43,8 +47,23 @@ impl<'a> Judge<'a> {
             by_id,
             names: known.iter().flat_map(Stored::names).collect(),
             unreadable: unreadable_names,
+            documents: HashSet::new(),
             supersessions: Supersessions::among(known.iter().map(|stored| &stored.entry)),
         }
+    }
+
+    /// Lets links lead to the project's documents too. Those are read only if a link needs them.
+    pub fn with_documents_of(mut self, project: &Project) -> Result<Self> {
+        let known = self.by_id.values().flatten();
+        let mut links = known.flat_map(|stored| &stored.entry.links);
+        if !links.all(|link| self.is_found(link)) {
+            self.documents = project
+                .documents()?
+                .iter()
+                .flat_map(Stored::names)
+                .collect();
+        }
+        Ok(self)
     }
 
     /// In the order of the entries.
@@ -103,15 +122,20 @@ impl<'a> Judge<'a> {
         ))
     }
 
-    fn dangling_link(&self, stored: &Stored, link: &Link) -> Option<Problem> {
+    fn is_found(&self, link: &Link) -> bool {
         let target = link.target.as_str();
-        let is_found = match link.relation {
+        let is_an_entry = match link.relation {
             Relation::Mention => self.names.contains(target),
             _ => self.by_id.contains_key(target),
         };
-        if is_found || self.unreadable.contains(target) {
+        is_an_entry || self.unreadable.contains(target) || self.documents.contains(target)
+    }
+
+    fn dangling_link(&self, stored: &Stored, link: &Link) -> Option<Problem> {
+        if self.is_found(link) {
             return None;
         }
+        let target = link.target.as_str();
         let written = match link.relation {
             Relation::Mention => format!("[[{target}]]"),
             relation => format!("`{}: {target}`", relation.key()),

@@ -14,7 +14,8 @@ impl Project {
     /// An entry of this store may link only to those that all of its readers have.
     pub fn must_be_linkable(&self, scope: Scope, targets: &[Stored]) -> Result<()> {
         for target in targets {
-            if scope != Scope::Local && target.scope != scope {
+            let is_shared = scope == Scope::Project && target.scope == Scope::Document;
+            if scope != Scope::Local && target.scope != scope && !is_shared {
                 let (own, other) = (scope.name(), target.scope.name());
                 return Err(Code::Invalid.because(
                     format!(

@@ -6,7 +6,7 @@ use super::Project;
 use crate::anchor::Verdict;
 use crate::index::{Anchored, Row};
 use crate::model::Problem;
-use crate::store::{Store, Stored};
+use crate::store::{Scope, Store, Stored};
 
 impl Project {
     /// The entry behind a row. If its file went a moment ago there is none, and if it broke the
@@ -21,6 +21,10 @@ impl Project {
         let mut entries = Vec::new();
         for of_one_store in rows.chunk_by(|a, b| a.scope == b.scope) {
             let scope = of_one_store[0].scope;
+            if scope == Scope::Document {
+                entries.extend(self.load_parts(of_one_store));
+                continue;
+            }
             // The index has rows only for the stores that are open.
             let Some(store) = self.stores().iter().find(|store| store.scope() == scope) else {
                 continue;

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Project, slashed};
+use super::{Project, read_only, slashed};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, near_matches};
@@ -15,8 +15,16 @@ use crate::model::{Kind, Problem, ProblemCode, name};
 use crate::store::{FOLDER, Scope, Store, Stored};
 
 impl Project {
-    /// Takes an id, a unique prefix of one, a label, a slug or a path.
+    /// Takes an id, a unique prefix of one, a label, a slug or a path. A document is refused, with
+    /// the file to open.
     pub fn find(&self, typed: &str) -> Result<Stored> {
+        match self.find_with_documents(typed)? {
+            part if part.scope == Scope::Document => Err(read_only(&part)),
+            entry => Ok(entry),
+        }
+    }
+
+    pub(super) fn find_entry(&self, typed: &str) -> Result<Stored> {
         if let Some(stored) = self.find_by_path(typed)? {
             return self.with_true_status(stored);
         }

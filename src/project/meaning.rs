@@ -14,7 +14,7 @@ use crate::base::remedy::{Command, remedy};
 use crate::base::text::count;
 use crate::index::meaning::{Files, Model, Vectors, install, meaning_of};
 use crate::model::Entry;
-use crate::store::Stored;
+use crate::store::{Scope, Stored};
 
 /// What one question spends on entries that have no vector yet.
 const CATCH_UP_ENTRIES: usize = 16;
@@ -76,16 +76,16 @@ impl Project {
 
 impl Meaning<'_> {
     /// Embeds a few of the entries that lack a vector on the way.
-    pub fn compare(&self, question: &str) -> Result<Comparison> {
+    pub fn compare(&self, question: &str, with_documents: bool) -> Result<Comparison> {
         let loaded = self.load()?;
         let question = loaded.model.embed(question)?;
         let mut similarities = loaded.vectors.similarities(&question)?;
-        let mut missing = self.project.index().meanings()?;
+        let mut missing = self.project.index().meanings(with_documents)?;
         let is_missing = |meaning: &i64| !similarities.contains_key(meaning);
         missing.retain(is_missing);
         // If not all can be embedded now, the newest matter most.
         if missing.len() > SMALL_BATCH_PER_CORE {
-            missing = self.project.index().newest_meanings()?;
+            missing = self.project.index().newest_meanings(with_documents)?;
             missing.retain(is_missing);
         }
 
@@ -106,13 +106,15 @@ impl Meaning<'_> {
     /// them itself, once it is stored.
     pub fn close_to(&self, entry: &Entry, most: usize) -> Result<Vec<Stored>> {
         let text = format!("{} {}", entry.title, entry.prose());
-        let mut close = Vec::from_iter(self.compare(&text)?.similarities);
+        let mut close = Vec::from_iter(self.compare(&text, false)?.similarities);
         close.retain(|&(_, cosine)| cosine as f32 >= PARAPHRASE_COSINES[0]);
         close.sort_by(|(one, a), (other, b)| b.total_cmp(a).then(one.cmp(other)));
         let mut found = Vec::new();
         for (meaning, cosine) in close.into_iter().take(most) {
             let mut rows = self.project.index().with_meaning(meaning)?;
-            rows.retain(|row| row.status.in_force() && !row.is_copy);
+            rows.retain(|row| {
+                row.status.in_force() && !row.is_copy && row.scope != Scope::Document
+            });
             for other in self.project.load_all(&rows) {
                 if cosine as f32 >= least_cosine(entry).midpoint(least_cosine(&other.entry)) {
                     found.push(other);
@@ -154,7 +156,7 @@ impl Meaning<'_> {
     /// many are done and how many there are.
     pub fn complete(&self, go_on: impl Fn(u64, u64) -> bool) -> Result<usize> {
         let loaded = self.load()?;
-        let needed = self.project.index().newest_meanings()?;
+        let needed = self.project.index().newest_meanings(true)?;
         let known = loaded.vectors.known()?;
         let mut missing = needed.clone();
         missing.retain(|meaning| !known.contains(meaning));

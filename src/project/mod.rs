@@ -4,6 +4,7 @@ pub mod brain;
 mod branch;
 mod confirmed;
 mod described;
+mod documents;
 pub mod elsewhere;
 pub mod handoffs;
 pub mod hooks;
@@ -41,11 +42,12 @@ use crate::doubt::Doubts;
 use crate::git::{File, Oid, Repo, real_path};
 use crate::index::Index;
 use crate::model::Problem;
-use crate::store::{Config, Scope, Store};
+use crate::store::{Config, Documents, Scope, Store};
 
 pub use brain::{BRAIN_SETTING, Brain};
 pub use confirmed::ConfirmationView;
 pub use described::Candidates;
+pub use documents::{InstructionFile, Tie, read_only};
 pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};
@@ -64,6 +66,7 @@ pub struct Project {
     /// Where the user stands.
     folder: PathBuf,
     stores: Vec<Store>,
+    documents: Rc<Documents>,
     index: OnceCell<Index>,
     tracker: OnceCell<Tracker>,
     doubts: OnceCell<Doubts>,
@@ -122,7 +125,8 @@ impl Project {
         if !trial.index().is_large() {
             return answer(self);
         }
-        let successor = Index::new(&self.caches(), self.stores.clone());
+        let successor =
+            Index::new(&self.caches(), self.stores.clone()).with_documents(&trial.documents);
         match trial
             .index()
             .trusting_the_cache(&successor, || answer(&trial))?
@@ -146,7 +150,10 @@ impl Project {
         at: Option<Oid>,
         settings: Settings,
     ) -> Project {
+        let caches = Folders::of(repo.git_dir(), &settings);
+        let documents = Rc::new(Documents::new(&repo, at, caches, stores[0].clone()));
         Project {
+            documents,
             repo,
             settings,
             at,
@@ -198,7 +205,7 @@ impl Project {
                 Some(_) => Folders::default(),
                 None => self.caches(),
             };
-            Index::new(&folders, self.stores.clone())
+            Index::new(&folders, self.stores.clone()).with_documents(&self.documents)
         })
     }
 

@@ -8,7 +8,8 @@ use super::{ConfirmationView, Project};
 use crate::anchor::{Passage, State, Tracker, Verdict};
 use crate::doubt::{Doubt, Judgement, Subject};
 use crate::git::Oid;
-use crate::model::{Entry, EntryId, Kind, Rule, Status, date, markdown};
+use crate::model::target::is_glob;
+use crate::model::{Anchor, Entry, EntryId, Kind, Rule, Status, date, markdown};
 use crate::store::{Scope, Stored};
 
 /// How far a file's present text has travelled.
@@ -35,6 +36,15 @@ pub struct View {
     pub created: Option<String>,
     pub author: Option<String>,
     pub path: String,
+    /// Where the part of a document begins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// It was imported from a record, and that has been retired since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_status: Option<Status>,
+    /// Why the status of a record may not be the true one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status_doubt: Option<String>,
     pub store: Scope,
     pub standing: Standing,
     pub anchors: Vec<Verdict>,
@@ -108,11 +118,17 @@ impl Project {
             created: created.map(date::timestamp),
             author: author.clone(),
             path: stored.path.clone(),
+            line: stored.line(),
+            source_status: self.retired_source(stored),
+            status_doubt: stored
+                .in_place
+                .as_ref()
+                .and_then(|it| it.status_doubt.clone()),
             store: stored.scope,
             standing: self.standing(stored),
             anchors: anchors
                 .iter()
-                .map(|anchor| self.tracker().check(anchor))
+                .map(|anchor| self.verdict(stored, anchor))
                 .collect(),
             judgement,
             confirmation: subject.confirmations.first().map(ConfirmationView::of),
@@ -121,6 +137,17 @@ impl Project {
             body: None,
             day: stored.entry.dated().map(date::day),
         }
+    }
+
+    /// Matching a glob costs a list of all files, which a rule file that is only shown is not worth.
+    fn verdict(&self, stored: &Stored, anchor: &Anchor) -> Verdict {
+        if stored.scope == Scope::Document && is_glob(&anchor.at) {
+            return Verdict {
+                reason: Some("the globs of a document are not checked".to_owned()),
+                ..Verdict::new(&anchor.at, State::Unknown)
+            };
+        }
+        self.tracker().check(anchor)
     }
 
     /// What speaks against an entry in the code of this tracker.
@@ -195,10 +222,10 @@ impl Project {
     }
 
     fn read_standing(&self, stored: &Stored) -> Result<Standing> {
-        if stored.scope != Scope::Project {
+        if !matches!(stored.scope, Scope::Project | Scope::Document) {
             return Ok(Standing::Uncommitted);
         }
-        let bytes = stored.document.to_bytes();
+        let bytes = stored.bytes();
         let is_in = |commit: Option<Oid>| self.holds(commit, &stored.path, &bytes);
         let default = self.repo.default_branch()?.map(|branch| branch.tip);
         Ok(if is_in(default)? {
@@ -277,7 +304,8 @@ impl View {
 
     /// Its code has changed, but in no way that bears on it.
     pub fn is_stale_but_sound(&self) -> bool {
-        self.is_stale() && self.status.in_force() && self.judgement.doubt.is_none()
+        let was_weighed = self.status.in_force() && self.store != Scope::Document;
+        self.is_stale() && was_weighed && self.judgement.doubt.is_none()
     }
 
     /// The evidence for a possible doubt, where no anchor's verdict tells of it.
@@ -306,6 +334,10 @@ impl View {
             (Scope::Project, Standing::Merged) => "merged",
             (Scope::Project, Standing::Unknown) => "standing unknown",
             (scope, _) => scope.name(),
+        };
+        let place = match self.line {
+            Some(line) => &format!("{}:{line}", self.path),
+            None => place,
         };
         if self.status == Status::initial(&self.kind) {
             place.to_owned()

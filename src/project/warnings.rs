@@ -42,6 +42,7 @@ impl Project {
         if let Some(index) = self.index.get() {
             // Reading the config reports its fault, if it has one.
             self.config();
+            problems.extend(index.document_problems());
             problems.extend(
                 self.or_unknown("which entries cannot be read", index.problems())
                     .into_iter()

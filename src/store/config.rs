@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Store;
 use crate::base::text::one_line;
+use crate::model::in_place::Selection;
 use crate::model::yaml::{self, Node, Value};
 use crate::model::{Kind, Problem, ProblemCode, encoding, secret, stays_inside};
 
@@ -19,6 +20,7 @@ pub struct Config {
     pub plan: Option<String>,
     /// What the subjects of `--commit` begin with. It may be empty.
     pub commit_prefix: Option<String>,
+    pub documents: Selection,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,7 @@ impl Default for Config {
             review_after_days: 90,
             plan: None,
             commit_prefix: None,
+            documents: Selection::default(),
         }
     }
 }
@@ -89,6 +92,7 @@ impl Config {
             review_after_days: number(&fields, "review_after_days", default_days)?,
             plan: plan.map(secret::redact),
             commit_prefix,
+            documents: selection(&fields)?,
         })
     }
 
@@ -116,6 +120,42 @@ pub(super) fn with_types(
         format!("{text}{list}")
     };
     Ok(encoding.encode(&new))
+}
+
+fn selection(fields: &Node) -> Result<Selection, Problem> {
+    let mut selection = Selection::default();
+    let Some(documents) = fields.get("documents") else {
+        return Ok(selection);
+    };
+    let remedy =
+        "under `documents:`, write `include`, `decisions` or `exclude`, each with a list of paths";
+    if !matches!(documents.value, Value::Map(_) | Value::Null) {
+        return Err(invalid(fields, "documents", "is not a map", remedy));
+    }
+    for (key, paths) in [
+        ("include", &mut selection.include),
+        ("decisions", &mut selection.decisions),
+        ("exclude", &mut selection.exclude),
+    ] {
+        for item in documents.get(key).map_or(&[][..], Node::items) {
+            let Some(path) = item.text() else {
+                return Err(invalid(documents, key, "is not a list of paths", remedy));
+            };
+            let path = path.replace('\\', "/");
+            let path = path.trim_start_matches("./");
+            if !stays_inside(path) {
+                let remedy = "write a path or a glob from its root";
+                return Err(invalid(
+                    documents,
+                    key,
+                    "points outside the repository",
+                    remedy,
+                ));
+            }
+            paths.push(path.to_owned());
+        }
+    }
+    Ok(selection)
 }
 
 fn number(fields: &Node, key: &str, default: u32) -> Result<u32, Problem> {

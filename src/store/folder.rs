@@ -90,6 +90,7 @@ impl Folder {
             path,
             entry,
             document,
+            in_place: None,
         })
     }
 

@@ -3,6 +3,7 @@
 mod blobs;
 mod config;
 mod confirmations;
+mod documents;
 mod folder;
 mod scan;
 mod scope;
@@ -23,6 +24,7 @@ use blobs::Blobs;
 use folder::{Content, Folder};
 
 pub use config::{CONFIG, Config};
+pub use documents::{DocumentFile, Documents};
 pub use scan::{Scan, Stamp};
 pub use scope::{FOLDER, Scope, name_in_store};
 pub use stored::Stored;

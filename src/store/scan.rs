@@ -63,12 +63,7 @@ impl Scan {
 impl Store {
     /// The stamp of one file on disk. Where there is none, `scan` tells why.
     pub fn stamp(&self, name: &str) -> Option<Stamp> {
-        let metadata = self.root()?.join(name).symlink_metadata().ok()?;
-        Some(Stamp::of(
-            name.to_owned(),
-            &metadata,
-            SystemTime::now() - CLOCK_TICK,
-        ))
+        Stamp::at(self.root()?, name)
     }
 
     /// When a file on disk was last written, if the disk says.
@@ -232,6 +227,15 @@ fn is_large(folder: &DirEntry) -> bool {
 }
 
 impl Stamp {
+    pub(super) fn at(root: &Path, name: &str) -> Option<Stamp> {
+        let metadata = root.join(name).symlink_metadata().ok()?;
+        Some(Stamp::now(name.to_owned(), &metadata))
+    }
+
+    pub(super) fn now(name: String, metadata: &Metadata) -> Stamp {
+        Stamp::of(name, metadata, SystemTime::now() - CLOCK_TICK)
+    }
+
     #[cfg(unix)]
     fn of(name: String, metadata: &Metadata, settled: SystemTime) -> Stamp {
         use std::os::unix::fs::MetadataExt;

@@ -1,4 +1,4 @@
-//! The three stores, and where the project's own one lies.
+//! The stores, and where the project's own one lies.
 
 use serde::Serialize;
 
@@ -14,9 +14,12 @@ pub enum Scope {
     Local,
     /// The user's own, across projects.
     Brain,
+    /// A file that the project already has, such as AGENTS.md. It is only read.
+    Document,
 }
 
 impl Scope {
+    /// Those that hold files of ours.
     pub const ALL: [Scope; 3] = [Scope::Project, Scope::Local, Scope::Brain];
 
     pub fn name(self) -> &'static str {
@@ -24,6 +27,7 @@ impl Scope {
             Scope::Project => "project",
             Scope::Local => "local",
             Scope::Brain => "brain",
+            Scope::Document => "document",
         }
     }
 }

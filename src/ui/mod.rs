@@ -5,6 +5,7 @@ mod cli;
 mod environment;
 mod hooks;
 mod host_json;
+mod in_context;
 mod mcp;
 mod text;
 

@@ -24,4 +24,4 @@ pub use show::{Linked, Showing, Shown, show};
 pub use topics::{EntryGroup, Topic};
 pub use touched::about_files;
 pub use types::{Types, types};
-pub use why::{Because, Why, why};
+pub use why::{Because, Extent, Reason, Why, why};

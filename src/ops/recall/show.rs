@@ -8,7 +8,7 @@ use crate::base::error::{Code, Failure};
 use crate::git::Oid;
 use crate::index::Row;
 use crate::model::target::is_glob;
-use crate::model::{Kind, Relation, Status};
+use crate::model::{Kind, Link, Relation, Status, name};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
 
@@ -80,7 +80,7 @@ fn relation_key<S: Serializer>(relation: &Relation, serializer: S) -> Result<S::
 
 /// Takes an entry's name, a commit, or a description of an entry, in that order.
 pub fn show(project: &Project, typed: &str) -> Result<Showing> {
-    let no_such_name = match project.find(typed) {
+    let no_such_name = match project.find_with_documents(typed) {
         Err(error) if Failure::of(&error).code == Code::NotFound => error,
         found => return Ok(Showing::Entry(Box::new(show_entry(project, &found?)?))),
     };
@@ -161,7 +161,7 @@ fn show_entry(project: &Project, stored: &Stored) -> Result<Shown> {
 
 fn touched(project: &Project, stored: &Stored, view: &View) -> Vec<Touched> {
     let is_path = |verdict: &Verdict| verdict.state == State::Fresh && verdict.spans.is_empty();
-    if !view.anchors.iter().any(is_path) {
+    if stored.scope == Scope::Document || !view.anchors.iter().any(is_path) {
         return Vec::new();
     }
     let question = "how many commits have touched the anchors";
@@ -192,10 +192,13 @@ fn touched(project: &Project, stored: &Stored, view: &View) -> Vec<Touched> {
 fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
     let mut links = Vec::new();
     for link in stored.entry.links.iter().take(MAX_LINKS) {
-        let rows = match link.relation {
+        let mut rows = match link.relation {
             Relation::Mention => project.index().named(&link.target)?,
             _ => project.index().with_id(&link.target)?,
         };
+        if rows.is_empty() {
+            rows = documents_called(project, link)?;
+        }
         let linked = match rows.first() {
             Some(row) => Linked::to(row, link.relation),
             None => Linked {
@@ -209,14 +212,40 @@ fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
             links.push(linked);
         }
     }
+    // Often it is only the older record that tells of the newer.
+    if stored.scope == Scope::Document {
+        for older in project.index().records_replaced_by(&stored.entry.id)? {
+            links.retain(|link| older.id != *link.id);
+            links.push(Linked::to(&older, Relation::Supersedes));
+        }
+    }
     Ok(links)
+}
+
+fn documents_called(project: &Project, link: &Link) -> Result<Vec<Row>> {
+    let mut rows = project.index().parts_with_id(&link.target)?;
+    if rows.is_empty() && link.relation == Relation::Mention {
+        rows = project.index().document_parts()?;
+        rows.retain(|row| {
+            name::stem(&row.name).eq_ignore_ascii_case(&link.target) && row.kind == Kind::Decision
+        });
+    }
+    Ok(rows)
 }
 
 fn backlinks(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
     let names = stored.names();
     let mut backlinks = Vec::new();
-    for row in project.index().linking_to(&names)? {
-        if row.id == stored.entry.id {
+    let mut rows = project.index().linking_to(&names)?;
+    if stored.scope == Scope::Document {
+        for newer in project.index().records_replacing(&stored.entry.id)? {
+            backlinks.push(Linked::to(&newer, Relation::Supersedes));
+        }
+        rows.extend(project.index().parts_linking_to(&stored.entry.id)?);
+    }
+    for row in rows {
+        let is_listed = backlinks.iter().any(|known| row.id == *known.id);
+        if row.id == stored.entry.id || is_listed {
             continue;
         }
         let Some(other) = project.load(&row) else {
@@ -231,7 +260,12 @@ fn backlinks(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
 }
 
 fn introduction(project: &Project, stored: &Stored) -> Result<Option<CommitView>> {
-    let (Scope::Project, Some(head)) = (stored.scope, project.head()) else {
+    // A section may be much younger than its file.
+    let is_record = stored.scope == Scope::Document && stored.name == stored.path;
+    let Some(head) = project
+        .head()
+        .filter(|_| stored.scope == Scope::Project || is_record)
+    else {
         return Ok(None);
     };
     let commit = project.repo.latest_addition(head, &stored.path)?;

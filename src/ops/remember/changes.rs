@@ -62,8 +62,8 @@ impl Changes {
 
     /// `scope` is the store of the entry that is to be changed.
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
-        let superseded = project.find_all(&self.supersedes)?;
-        let related = project.find_all(&self.related)?;
+        let superseded = link_targets(project, &self.supersedes)?;
+        let related = link_targets(project, &self.related)?;
         project.must_be_linkable(scope, &superseded)?;
         project.must_be_linkable(scope, &related)?;
         for older in &superseded {
@@ -275,6 +275,18 @@ impl Resolved<'_> {
         }
         Ok(())
     }
+}
+
+/// Entries or documents, each once.
+fn link_targets(project: &Project, typed: &[String]) -> Result<Vec<Stored>> {
+    let mut targets: Vec<Stored> = Vec::new();
+    for name in typed {
+        let target = project.find_with_documents(name)?;
+        if targets.iter().all(|known| known.place() != target.place()) {
+            targets.push(target);
+        }
+    }
+    Ok(targets)
 }
 
 /// A type that `remember` and `edit` may write.

@@ -6,8 +6,8 @@ use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::model::lifecycle::StatusChange;
 use crate::model::{Kind, Relation, Status};
-use crate::project::Project;
-use crate::store::Stored;
+use crate::project::{Project, read_only};
+use crate::store::{Scope, Stored};
 
 pub fn forget(project: &Project, stored: &Stored, reason: Option<&str>) -> Result<Stored> {
     let change = retirement(stored, reason);
@@ -44,11 +44,14 @@ pub fn purge(project: &Project, stored: &Stored) -> Result<()> {
 }
 
 /// Brings an entry back into force. Those that superseded it no longer do, and follow it in the
-/// result.
+/// result. A document is not changed, and so is not in the result.
 pub fn restore(project: &Project, stored: &Stored) -> Result<Vec<Stored>> {
     let successors = project.load_all(&project.index().successors(&stored.entry.id)?);
     // Restoring something private must not change what the team shares.
-    if let Some(shared) = successors.iter().find(|other| other.scope < stored.scope) {
+    if let Some(shared) = successors
+        .iter()
+        .find(|other| other.scope < stored.scope && stored.scope != Scope::Document)
+    {
         let (id, scope) = (&shared.entry.id, shared.scope.name());
         return Err(Code::Conflict.because(
             format!("{id} supersedes it from the {scope} store"),
@@ -58,6 +61,13 @@ pub fn restore(project: &Project, stored: &Stored) -> Result<Vec<Stored>> {
     let mut changed = Vec::new();
     for successor in &successors {
         changed.push(unlink(project, successor, stored)?);
+    }
+    if stored.scope == Scope::Document {
+        // Only the links of entries are ours to take out.
+        return match changed[..] {
+            [] => Err(read_only(stored)),
+            _ => Ok(changed),
+        };
     }
     let restored = project.write(stored.scope, |transaction| {
         transaction.change(stored, |current| {

@@ -51,7 +51,9 @@ pub fn check(project: &Project) -> Result<Checked> {
             unreadable,
         } = store.load_all();
         entries.extend(loaded);
-        let found = Judge::new(config.as_ref(), &entries, &unreadable).problems(&entries[first..]);
+        let judge =
+            Judge::new(config.as_ref(), &entries, &unreadable).with_documents_of(project)?;
+        let found = judge.problems(&entries[first..]);
         if unreadable.is_empty() {
             problems.extend(orphans(store, &entries[first..]));
         }
@@ -68,6 +70,19 @@ pub fn check(project: &Project) -> Result<Checked> {
         problems.extend(project.ignored_by_accident()?.iter().map(ignored_warning));
     }
     Ok(Checked::new(problems, entries.len()))
+}
+
+/// Adds the documents that cannot be read, and the records whose status is in doubt. They are not
+/// ours, so each is a warning.
+pub fn check_documents(project: &Project, checked: Checked) -> Result<Checked> {
+    let parts = project.documents()?;
+    let mut problems = checked.problems;
+    problems.extend(project.index().document_problems());
+    problems.extend(parts.iter().flat_map(|part| part.entry.flaws.clone()));
+    Ok(Checked {
+        fixed: checked.fixed,
+        ..Checked::new(problems, checked.checked + parts.len())
+    })
 }
 
 /// The confirmations whose entry was deleted by hand, or by version 0.1.

@@ -14,7 +14,7 @@ mod proposal;
 mod staged;
 mod stale;
 
-pub use check::{Checked, check, fix_and_check};
+pub use check::{Checked, check, check_documents, fix_and_check};
 pub use confirm::{Confirmation, Confirmed};
 pub use consolidate::proposals;
 pub use doctor::{Health, doctor};

@@ -79,7 +79,8 @@ pub fn check_changes(project: &Project, staged: &[Change]) -> Result<Checked> {
         config.as_ref(),
         &known,
         &[unreadable, unreadable_others].concat(),
-    );
+    )
+    .with_documents_of(project)?;
     problems.extend(judge.problems(&known[..count]));
     Ok(Checked::new(problems, count))
 }

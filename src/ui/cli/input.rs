@@ -89,6 +89,7 @@ enum StoreName {
     Project,
     Local,
     Brain,
+    Document,
 }
 
 impl StoreName {
@@ -97,6 +98,7 @@ impl StoreName {
             StoreName::Project => Scope::Project,
             StoreName::Local => Scope::Local,
             StoreName::Brain => Scope::Brain,
+            StoreName::Document => Scope::Document,
         }
     }
 }
@@ -123,6 +125,7 @@ impl Filters {
             scopes: self.stores.into_iter().map(StoreName::scope).collect(),
             pinned: self.pinned,
             all: self.all,
+            documents: false,
         };
         for typed in &self.kinds {
             project.filter_by_kind(&mut filter, typed)?;

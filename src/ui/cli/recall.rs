@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::input::{At, Filters};
 use super::terminal::Ui;
+use crate::index::Filter;
 use crate::ops::recall::{self, Detail, JournalRequest, Request};
 use crate::project::Project;
 use crate::ui::text::brief::{self, DEFAULT_BUDGET};
@@ -134,7 +135,10 @@ impl Recall {
         let recalled = self.at.read(project, |project| {
             let request = Request {
                 query: self.query.join(" "),
-                filter: self.filters.resolve(project)?,
+                filter: Filter {
+                    documents: true,
+                    ..self.filters.resolve(project)?
+                },
                 limit: self.limit,
                 detail: detail(self.full),
                 commits: !self.no_commits,
@@ -184,7 +188,11 @@ impl Log {
 
 impl Why {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        ui.page(&recall::why(project, &self.place, self.full)?)
+        let extent = recall::Extent {
+            whole_messages: self.full,
+            all_documents: self.full,
+        };
+        ui.page(&recall::why(project, &self.place, extent)?)
     }
 }
 

@@ -279,7 +279,7 @@ fn choose_to_forget(project: &Project, ui: &Ui, candidates: Candidates) -> Resul
 
 impl Restore {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let changed = remember::restore(project, &project.find(&self.entry)?)?;
+        let changed = remember::restore(project, &project.find_with_documents(&self.entry)?)?;
         self.commit.report(project, ui, "Restore", &changed)
     }
 }

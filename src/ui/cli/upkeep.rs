@@ -22,6 +22,9 @@ pub struct Check {
     /// conflicts in which nobody's words are at stake
     #[arg(long, conflicts_with = "staged")]
     fix: bool,
+    /// Also name the documents that cannot be read, and the records whose status is in doubt
+    #[arg(long, conflicts_with = "staged")]
+    documents: bool,
     /// Text, or annotations for GitHub Actions
     #[arg(long, default_value = "text")]
     format: Format,
@@ -35,13 +38,16 @@ enum Format {
 
 impl Check {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let checked = if self.staged {
+        let mut checked = if self.staged {
             upkeep::check_staged(project)?
         } else if self.fix {
             upkeep::fix_and_check(project)?
         } else {
             upkeep::check(project)?
         };
+        if self.documents {
+            checked = upkeep::check_documents(project, checked)?;
+        }
         match self.format {
             Format::Text => ui.print(&checked),
             Format::Github => ui.print_as(&checked, || github::problems(&checked.problems)),

@@ -36,7 +36,7 @@ pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
     }
     let shape = Shape::of(host, &payload);
     let id = payload.session().map(|id| format!("{} {id}", host.name()));
-    let session = Session::new(id, projects);
+    let session = Session::new(host, id, projects);
 
     Ok(match event {
         Event::Start => session

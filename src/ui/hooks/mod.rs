@@ -3,6 +3,7 @@
 
 mod agent;
 mod answer;
+mod documents;
 mod git;
 mod payload;
 mod projects;

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::documents;
 use super::projects::{self, Touched};
 use super::said::AlreadySaid;
 use crate::base::remedy::Command;
 use crate::base::text::{clip, count, digest, one_line, some_of};
 use crate::model::{REJECTED, markdown};
+use crate::ops::setup::hosts::Host;
 use crate::ops::{recall, review};
 use crate::project::{Project, View, handoffs, slashed};
 use crate::store::Stored;
@@ -27,6 +29,7 @@ const DOUBTS: &str = "doubts";
 const OWED: &str = "owed";
 
 pub struct Session {
+    host: Host,
     /// If the host gives none, nothing can be remembered from one call to the next.
     id: Option<String>,
     /// The projects that the agent stands in. Only a workspace with several roots has several.
@@ -34,8 +37,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(id: Option<String>, projects: Vec<Project>) -> Session {
-        Session { id, projects }
+    pub fn new(host: Host, id: Option<String>, projects: Vec<Project>) -> Session {
+        Session { host, id, projects }
     }
 
     /// A brief of each project. They share the budget.
@@ -164,20 +167,24 @@ impl Session {
         let Touched { project, files } = touched;
         // What was said is kept where the agent stands, since that is where a compaction clears it.
         let said = AlreadySaid::new(self.projects.first().unwrap_or(project));
+        let is_new = |entry: &str| match &self.id {
+            Some(id) => said.claim(&occasion(FILES, id), entry),
+            None => Ok(true),
+        };
         let mut shown = Vec::new();
         let mut rest = recall::about_files(project, files)?.into_iter();
         while shown.len() < FILE_ENTRIES
             && let Some(row) = rest.next()
         {
-            let is_new = match &self.id {
-                Some(id) => said.claim(&occasion(FILES, id), &row.id)?,
-                None => true,
-            };
-            if is_new {
+            if is_new(&row.id)? {
                 shown.extend(project.load(&row));
             }
         }
-        if shown.is_empty() {
+        let documents = documents::about_files(project, self.host, files, is_new);
+        let documents = project
+            .or_unknown("what the documents say", documents)
+            .unwrap_or_default();
+        if shown.is_empty() && documents.is_empty() {
             return Ok(None);
         }
 
@@ -188,6 +195,7 @@ impl Session {
         for (stored, view) in &shown {
             text += &describe(stored, view);
         }
+        text.extend(documents);
         if rest.len() > 0 {
             let command = self.command(project, "why").value(&files[0]);
             text += &format!("\n{} more: {command}", rest.len());

@@ -21,6 +21,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
+use crate::ui::in_context::host_of_client;
 use tool::Tool;
 
 const INSTRUCTIONS: &str = "This project's decisions, lessons, plan and handoffs. Start with \
@@ -86,7 +87,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.name() == request.name) else {
             let names: Vec<&str> = self.tools.iter().map(Tool::name).collect();
@@ -94,7 +95,10 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        let result = result_of(|| tool.call(arguments));
+        let host = context
+            .client_info()
+            .and_then(|client| host_of_client(&client.name));
+        let result = result_of(|| tool.call(arguments, host));
         Ok(CallToolResponse::Complete(result))
     }
 }

@@ -12,6 +12,7 @@ use super::wording::{self, for_agent};
 use super::worktree::{CWD, Worktree};
 use crate::base::error::Code;
 use crate::base::text::printable;
+use crate::ops::setup::hosts::Host;
 use crate::project::Project;
 use crate::ui::text::Page;
 use crate::ui::text::context::quoted;
@@ -27,6 +28,11 @@ pub trait Call: DeserializeOwned + JsonSchema {
     const LISTS_CWD: bool = true;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()>;
+
+    /// For a tool whose answer depends on what the host has loaded by itself.
+    fn run_for(self, _host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
+        self.run(project, page)
+    }
 
     /// Whether this call changes an entry.
     fn writes(&self) -> bool {
@@ -50,7 +56,7 @@ type Values = Map<String, Value>;
 pub struct Tool {
     /// What `tools/list` says of it.
     pub listing: rmcp::model::Tool,
-    run: fn(Values, &Project, &mut Page) -> Result<Outcome>,
+    run: fn(Values, Option<Host>, &Project, &mut Page) -> Result<Outcome>,
 }
 
 struct Outcome {
@@ -79,14 +85,14 @@ impl Tool {
     }
 
     /// Each call opens the project afresh, so it sees edits and branch switches at once.
-    pub fn call(&self, given: Values) -> Result<String> {
+    pub fn call(&self, given: Values, host: Option<Host>) -> Result<String> {
         let mut arguments = arguments::fit(&self.listing, given)?;
         let worktree = Worktree::of_call(&mut arguments.values)?;
         let project = &worktree.project;
         log::debug!("{} in {}", self.name(), project.repo.root().display());
 
         let mut page = Page::worded(for_agent);
-        let outcome = (self.run)(arguments.values, project, &mut page)?;
+        let outcome = (self.run)(arguments.values, host, project, &mut page)?;
         for name in arguments.ignored {
             let tool = self.name();
             page.note(format!(
@@ -114,10 +120,15 @@ impl Tool {
     }
 }
 
-fn run<C: Call>(values: Values, project: &Project, page: &mut Page) -> Result<Outcome> {
+fn run<C: Call>(
+    values: Values,
+    host: Option<Host>,
+    project: &Project,
+    page: &mut Page,
+) -> Result<Outcome> {
     let call: C = serde_json::from_value(values.into())
         .map_err(|error| Code::Usage.because(error.to_string(), "see the tool's input schema"))?;
     let wrote = call.writes();
-    call.run(project, page)?;
+    call.run_for(host, project, page)?;
     Ok(Outcome { wrote })
 }

@@ -2,7 +2,7 @@
 
 use super::{BAD, FAINT, ID, Page, STRONG, WARNING};
 use crate::base::text::{clip, some_of};
-use crate::model::markdown;
+use crate::model::{Status, markdown};
 use crate::project::{CommitView, View};
 
 const SHOWN_WARNINGS: usize = 5;
@@ -20,12 +20,22 @@ pub fn likely_warning(view: &View) -> Option<String> {
 
 /// Where there is room for one line, what to say of an entry that is not likely wrong.
 pub fn lesser_warning(view: &View) -> Option<String> {
-    let possible = view.possible_doubt().map(str::to_owned);
+    let possible = status_warning(view).or(view.possible_doubt().map(str::to_owned));
     let worst = possible.or_else(|| Some(view.warnings().first()?.to_string()))?;
     view.judgement
         .likely()
         .is_none()
         .then(|| clip(&worst, 300).into_owned())
+}
+
+/// Why an entry or a record that counts as in force may not be.
+pub fn status_warning(view: &View) -> Option<String> {
+    let Some(status) = view.source_status.map(Status::name) else {
+        return view.status_doubt.clone();
+    };
+    Some(format!(
+        "The record that it was imported from is now {status}. `git memory import --update` brings that in."
+    ))
 }
 
 impl Page {
@@ -62,6 +72,9 @@ impl Page {
     }
 
     pub fn warnings(&mut self, view: &View) -> &mut Page {
+        if let Some(warning) = status_warning(view) {
+            self.put(WARNING, format!("    ! {warning}")).end();
+        }
         if let Some(evidence) = view.possible_doubt() {
             self.put(WARNING, format!("    ! {evidence}")).end();
         }

@@ -45,7 +45,7 @@ fn counts(import: &Import, page: &mut Page) {
     for entry in &import.entries {
         let kind = match entry.store {
             Scope::Local => format!("{}, private to this clone", entry.kind),
-            Scope::Project | Scope::Brain => entry.kind.to_string(),
+            Scope::Project | Scope::Brain | Scope::Document => entry.kind.to_string(),
         };
         *by_kind.entry(kind).or_default() += 1;
     }

@@ -2,6 +2,7 @@
 
 use anstyle::Style;
 
+use super::entries::status_warning;
 use super::upkeep::NO_DOUBT;
 use super::{FAINT, ID, Page, Report, STRONG, WARNING};
 use crate::anchor::{State, Verdict};
@@ -11,8 +12,10 @@ use crate::doubt::Judgement;
 use crate::git::Oid;
 use crate::model::Relation;
 use crate::ops::recall::{
-    Because, Explanation, Journal, Linked, Listing, Recalled, Reindexed, Showing, Shown, Types, Why,
+    Because, Explanation, Journal, Linked, Listing, Reason, Recalled, Reindexed, Showing, Shown,
+    Types, Why,
 };
+use crate::store::Scope;
 
 /// How much of a commit's message `why` shows without `--full`.
 const MESSAGE_BYTES: usize = 600;
@@ -156,6 +159,9 @@ impl Report for Shown {
         {
             styled_field(page, "doubt", WARNING, &format!("possible: {evidence}"));
         }
+        if let Some(warning) = status_warning(view) {
+            styled_field(page, "status", WARNING, &warning);
+        }
         field(page, "unchecked", unchecked.as_deref().unwrap_or_default());
         for link in &self.links {
             field(page, link_name(link.relation), &other_end(link));
@@ -282,18 +288,29 @@ impl Report for Why {
         if let Some(at) = &self.named {
             page.line(at);
         }
-        for reasons in self.entries.chunk_by(|a, b| a.because == b.because) {
-            page.heading(match reasons[0].because {
-                Because::Anchored => "Anchored here",
-                Because::CommittedTogether => "Committed with this code",
-            });
+        let heading = |reason: &Reason| match reason.because {
+            _ if reason.entry.store == Scope::Document => "In the project's documents",
+            Because::CommittedTogether => "Committed with this code",
+            Because::Anchored | Because::Mentioned => "Anchored here",
+        };
+        for reasons in self.entries.chunk_by(|a, b| heading(a) == heading(b)) {
+            page.heading(heading(&reasons[0]));
             for (index, reason) in reasons.iter().enumerate() {
                 if index > 0 {
                     page.gap();
                 }
                 let view = &reason.entry;
-                page.entry(view).body(view).warnings(view);
+                match &reason.snippet {
+                    Some(snippet) => page.entry(view).indented(snippet).warnings(view),
+                    None => page.entry(view).body(view).warnings(view),
+                };
             }
+        }
+        if self.more_documents > 0 {
+            let more = count(self.more_documents, "part");
+            page.note(format!(
+                "Left out: {more} of documents, with less bearing on it. --full shows all."
+            ));
         }
         if !self.commits.is_empty() {
             commits_behind_code(self, page);

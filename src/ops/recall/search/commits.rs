@@ -103,6 +103,7 @@ fn excludes_commits(filter: &Filter) -> bool {
         author: _,
         // No commit is retired.
         all: _,
+        documents: _,
     } = filter;
     !kinds.is_empty() || !tags.is_empty() || !scopes.is_empty() || *pinned
 }

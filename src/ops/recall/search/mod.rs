@@ -147,7 +147,9 @@ fn compare_meanings(
         return Ok(None);
     }
     match project.meaning()? {
-        Some(meaning) => Ok(Some(meaning.compare(&query.subject)?)),
+        Some(meaning) => Ok(Some(
+            meaning.compare(&query.subject, request.filter.takes_documents())?,
+        )),
         None if request.mode.is_none() => Ok(None),
         None => Err(Code::NotFound.because(
             "hybrid search needs a model",
@@ -172,7 +174,8 @@ fn answer_question(
     } = project.index().search(query, similarities, filter, most)?;
     let mut candidates = ranking::load(project, query, hits);
     let likely_shown = candidates.iter().take(request.most_entries());
-    let own = likely_shown.filter(|candidate| candidate.stored.scope != Scope::Brain);
+    let own = likely_shown
+        .filter(|candidate| matches!(candidate.stored.scope, Scope::Project | Scope::Local));
     project
         .tracker()
         .expect_checks(own.flat_map(|candidate| &candidate.stored.entry.anchors));
@@ -211,7 +214,10 @@ fn answer_without_question(project: &Project, request: &Request) -> Result<Answe
         let in_flight = project.in_flight(&project.uncommitted()?)?;
         (index.anchored_to(&in_flight, filter)?, in_flight)
     };
-    let entries = project.load_all(rows.iter().take(request.most_entries()));
+    let mut entries = project.load_all(rows.iter().take(request.most_entries()));
+    if !narrows(filter) && filter.takes_documents() && !files.is_empty() {
+        entries.extend(project.documents_about(&files)?);
+    }
     Ok(Answer {
         candidates: entries.into_iter().map(Candidate::unranked).collect(),
         commits: commits::changing(project, &files, filter, request.most_commits())?,
@@ -230,8 +236,9 @@ fn narrows(filter: &Filter) -> bool {
         author,
         scopes,
         pinned,
-        // This lets more through, not less.
+        // These let more through, not less.
         all: _,
+        documents: _,
     } = filter;
     !kinds.is_empty()
         || !tags.is_empty()

@@ -76,13 +76,18 @@ impl Candidate {
 }
 
 pub fn load(project: &Project, query: &Query, hits: Vec<Hit>) -> Vec<Candidate> {
+    let mut loaded = project
+        .load_all(hits.iter().map(|hit| &hit.row))
+        .into_iter()
+        .peekable();
     let mut candidates = Vec::new();
-    for Hit { row, found } in hits {
-        if let Some(stored) = project.load(&row) {
+    for Hit { row, found } in &hits {
+        // One whose file has just gone is not among the loaded.
+        if let Some(stored) = loaded.next_if(|it| it.scope == row.scope && it.name == row.name) {
             candidates.push(Candidate {
                 stored,
                 score: found.score,
-                explanation: explain(query, &found),
+                explanation: explain(query, found),
             });
         }
     }

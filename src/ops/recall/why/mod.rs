@@ -2,6 +2,7 @@
 
 mod authorship;
 mod code;
+mod documents;
 
 use std::collections::HashSet;
 
@@ -27,6 +28,9 @@ pub struct Why {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub named: Option<String>,
     pub entries: Vec<Reason>,
+    /// How many parts of documents bear on it too, but less than those among `entries`.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub more_documents: usize,
     pub commits: Vec<CommitView>,
     /// More commits than these had a part in the code.
     pub truncated: bool,
@@ -47,6 +51,13 @@ pub struct Reason {
     #[serde(flatten)]
     pub entry: View,
     pub because: Because,
+    /// For a document, whose text may be long and mostly about other things.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snippet: Option<String>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -54,16 +65,28 @@ pub struct Reason {
 pub enum Because {
     Anchored,
     CommittedTogether,
+    /// A document names the code.
+    Mentioned,
 }
 
-pub fn why(project: &Project, typed: &str, is_full: bool) -> Result<Why> {
-    let why = match about_present_code(project, typed) {
+/// How much of what there is to say a result holds.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub whole_messages: bool,
+    pub all_documents: bool,
+}
+
+pub fn why(project: &Project, typed: &str, extent: Extent) -> Result<Why> {
+    let why = match about_present_code(project, typed, extent) {
         Err(error) if error::Failure::of(&error).code == error::Code::NotFound => {
             about_lost_symbol(project, typed)?.ok_or(error)?
         }
         answer => answer?,
     };
-    Ok(Why { is_full, ..why })
+    Ok(Why {
+        is_full: extent.whole_messages,
+        ..why
+    })
 }
 
 /// A symbol that is no longer in its place may still have entries, and commits that took it away.
@@ -96,6 +119,7 @@ fn about_lost_symbol(project: &Project, typed: &str) -> Result<Option<Why>> {
         why.entries.push(Reason {
             entry: project.full_view(&stored),
             because: Because::Anchored,
+            snippet: None,
         });
     }
     let mut seen = HashSet::new();
@@ -115,7 +139,7 @@ fn with_body(project: &Project, commit: &Commit) -> CommitView {
     }
 }
 
-fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
+fn about_present_code(project: &Project, typed: &str, extent: Extent) -> Result<Why> {
     let tracker = project.tracker();
     let as_path = project.place_from_root(typed)?;
     let named = match project.place_of_name(typed).transpose() {
@@ -123,7 +147,8 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
         Some(named) if !was_ever_committed(project, &as_path)? => Some(named?),
         _ => None,
     };
-    let code = Code::at(tracker, tracker.target(named.as_ref().unwrap_or(&as_path)))?;
+    let target = tracker.target(named.as_ref().unwrap_or(&as_path));
+    let code = Code::at(tracker, target.clone())?;
     let mut entries = anchored_to(project, &code)?;
     let authorship = authorship(project, &code)?;
     if entries.is_empty() && authorship.commits.is_empty() && !code.path.is_empty() {
@@ -140,6 +165,7 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
                 entries.push(Reason {
                     entry: project.full_view(&stored),
                     because: Because::CommittedTogether,
+                    snippet: None,
                 });
             }
         }
@@ -148,9 +174,16 @@ fn about_present_code(project: &Project, typed: &str) -> Result<Why> {
             ..with_body(project, commit)
         });
     }
+    let documented =
+        documents::documents(project, &target, &authorship.commits, extent.all_documents);
+    let documented = project
+        .or_unknown("what the documents say", documented)
+        .unwrap_or_default();
+    entries.extend(documented.reasons);
     Ok(Why {
         named,
         entries,
+        more_documents: documented.left_out,
         commits,
         truncated: authorship.truncated,
         blame_failed: authorship.blame_failed,
@@ -179,6 +212,7 @@ fn anchored_to(project: &Project, code: &Code) -> Result<Vec<Reason>> {
         let reason = Reason {
             entry: project.full_view(&stored),
             because: Because::Anchored,
+            snippet: None,
         };
         let mut anchors = reason.entry.anchors.iter();
         if anchors.any(|anchor| is_here(anchor) && !anchor.spans.is_empty()) {

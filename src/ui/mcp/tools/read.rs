@@ -8,7 +8,10 @@ use serde::Deserialize;
 
 use crate::index::Filter;
 use crate::ops::recall::{self, Detail};
-use crate::project::Project;
+use crate::ops::setup::hosts::Host;
+use crate::project::{Project, View};
+use crate::store::Scope;
+use crate::ui::in_context::{InContext, Moment};
 use crate::ui::mcp::tool::{Call, Effect};
 use crate::ui::mcp::wording::for_agent;
 use crate::ui::text::brief::{self, DEFAULT_BUDGET};
@@ -41,7 +44,7 @@ impl Call for Brief {
     }
 }
 
-/// Search the project's decisions, lessons and commit messages. Use it before a design choice or
+/// Search the project's decisions, lessons, docs and commit messages. Use it before a design choice or
 /// debugging. An empty answer means that nothing is recorded.
 #[derive(Deserialize, JsonSchema)]
 pub struct Recall {
@@ -65,6 +68,10 @@ impl Call for Recall {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+        self.run_for(None, project, page)
+    }
+
+    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
         let mut filter = Filter {
             kinds: Vec::new(),
             tags: Vec::new(),
@@ -74,6 +81,7 @@ impl Call for Recall {
             scopes: Vec::new(),
             pinned: false,
             all: self.all,
+            documents: true,
         };
         if let Some(path) = &self.path {
             filter.paths.push(project.place_from_root(path)?);
@@ -91,7 +99,10 @@ impl Call for Recall {
             evidence: false,
             mode: None,
         };
-        recall::recall(project, &request)?.render(page);
+        let mut recalled = recall::recall(project, &request)?;
+        let found = recalled.entries.iter_mut();
+        spare_context(project, host, found.map(|it| (&it.entry, &mut it.snippet)))?;
+        recalled.render(page);
         Ok(())
     }
 }
@@ -109,9 +120,44 @@ impl Call for Why {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, project: &Project, page: &mut Page) -> Result<()> {
-        recall::why(project, &self.place, true)?.render(page);
+        self.run_for(None, project, page)
+    }
+
+    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
+        let extent = recall::Extent {
+            whole_messages: true,
+            all_documents: false,
+        };
+        let mut why = recall::why(project, &self.place, extent)?;
+        let reasons = why.entries.iter_mut();
+        spare_context(
+            project,
+            host,
+            reasons.filter_map(|it| Some((&it.entry, it.snippet.as_mut()?))),
+        )?;
+        why.render(page);
         Ok(())
     }
+}
+
+/// A section that the host has loaded is still named, since it is the answer, but not quoted again.
+fn spare_context<'a>(
+    project: &Project,
+    host: Option<Host>,
+    snippets: impl Iterator<Item = (&'a View, &'a mut String)>,
+) -> Result<()> {
+    let sections = Vec::from_iter(snippets.filter(|(view, _)| view.store == Scope::Document));
+    let Some(host) = host.filter(|_| !sections.is_empty()) else {
+        return Ok(());
+    };
+    let in_context = InContext::of(project, host, Moment::Always)?;
+    for (view, snippet) in sections {
+        let parts = project.load_all(&project.index().parts_with_id(&view.id)?);
+        if parts.iter().any(|part| in_context.has(&part.entry.body)) {
+            "(Your instructions have this text already.)".clone_into(snippet);
+        }
+    }
+    Ok(())
 }
 
 /// One entry or commit in full, with links and any doubt.

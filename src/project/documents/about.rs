@@ -1,0 +1,144 @@
+//! Which documents bear on a piece of code.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::index::{Mention, Row};
+use crate::model::in_place::path_from;
+use crate::model::target::fixed_part;
+use crate::project::Project;
+use crate::store::Stored;
+
+/// Why a document bears on some code. The closest tie sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    NamesSymbol,
+    NamesPath,
+    /// Its globs or its own folder cover the code. They begin this many folders deep.
+    Anchored(Reverse<usize>),
+    /// It names a folder that holds the code, and is this deep.
+    NamesFolder(Reverse<usize>),
+}
+
+impl Project {
+    /// The parts in force that name these files or are anchored to them, the closest first.
+    pub fn documents_about(&self, files: &[String]) -> Result<Vec<Stored>> {
+        let mut tied = self.documents_tied_to(files, None)?;
+        tied.retain(|(_, tie)| !matches!(tie, Tie::NamesFolder(_)));
+        Ok(tied.into_iter().map(|(stored, _)| stored).collect())
+    }
+
+    /// The parts in force that bear on these files or folders, or on a symbol in them.
+    pub fn documents_tied_to(
+        &self,
+        paths: &[String],
+        symbol: Option<&str>,
+    ) -> Result<Vec<(Stored, Tie)>> {
+        let mut tied = self.naming(paths)?;
+        for mention in self.index().mentioning(&names_of(symbol))? {
+            tied.push((mention.row, Tie::NamesSymbol));
+        }
+        for (row, at) in self.index().reaching(paths)? {
+            tied.push((row, Tie::Anchored(Reverse(depth(fixed_part(&at))))));
+        }
+        // A document does not explain itself.
+        tied.retain(|(row, _)| {
+            let is_own =
+                |path: &String| row.name.starts_with(path) && depth(path) == depth(&row.name);
+            row.status.in_force() && !row.is_copy && !paths.iter().any(is_own)
+        });
+
+        let mut closest: BTreeMap<&str, Tie> = BTreeMap::new();
+        for (row, tie) in &tied {
+            let known = closest.entry(&row.name).or_insert(*tie);
+            *known = (*tie).min(*known);
+        }
+        let mut rows = Vec::from_iter(tied.iter().map(|(row, _)| row));
+        rows.sort_by_key(|row| &row.name);
+        rows.dedup_by_key(|row| &row.name);
+        let mut parts = Vec::new();
+        for stored in self.load_all(rows) {
+            let tie = closest.get(stored.name.as_str()).copied();
+            parts.extend(tie.map(|tie| (stored, tie)));
+        }
+        // A decision says why, so it comes before the instructions. The newest does so first.
+        parts.sort_by_cached_key(|(stored, tie)| {
+            (
+                *tie,
+                Reverse(stored.entry.created),
+                stored.path.clone(),
+                stored.line(),
+            )
+        });
+        Ok(parts)
+    }
+
+    /// The parts that name one of these paths, or a folder above one.
+    fn naming(&self, paths: &[String]) -> Result<Vec<(Row, Tie)>> {
+        // By each way to write a path, from `src/pay/card.rs` to `card.rs`, what it may mean.
+        let mut meanings: BTreeMap<&str, Vec<(&str, Tie)>> = BTreeMap::new();
+        for path in paths.iter().map(|path| path.trim_end_matches('/')) {
+            // A folder at the top, such as `src`, is named by too much to say anything.
+            let folders = path
+                .match_indices('/')
+                .skip(1)
+                .map(|(slash, _)| &path[..slash]);
+            let folders = folders.map(|it| (it, Tie::NamesFolder(Reverse(depth(it)))));
+            for (meant, tie) in folders.chain([(path, Tie::NamesPath)]) {
+                let ends = meant
+                    .match_indices('/')
+                    .map(|(slash, _)| &meant[slash + 1..]);
+                // A plain word is more often a word than a folder.
+                for written in ends.filter(|end| end.contains(['/', '.'])).chain([meant]) {
+                    meanings.entry(written).or_default().push((meant, tie));
+                }
+            }
+        }
+        let names = meanings.keys().map(|&name| name.to_owned()).collect();
+        let mut tied = Vec::new();
+        for mention in self.index().mentioning(&names)? {
+            for &(meant, tie) in meanings.get(mention.name.as_str()).into_iter().flatten() {
+                if self.means(&mention, meant)? {
+                    tied.push((mention.row, tie));
+                    break;
+                }
+            }
+        }
+        Ok(tied)
+    }
+
+    /// A path is written from the root or from the document, or is cut short where that leaves no
+    /// doubt.
+    fn means(&self, mention: &Mention, path: &str) -> Result<bool> {
+        if let Some(beside) = path_from(&mention.path, &mention.name)
+            && (beside == path || self.tracker().exists(&beside))
+        {
+            return Ok(beside == path);
+        }
+        if mention.name == path || self.tracker().exists(&mention.name) {
+            return Ok(mention.name == path);
+        }
+        let (as_end, as_folder) = (format!("/{}", mention.name), format!("/{}/", mention.name));
+        let is_rival = |file: &String| {
+            (file.ends_with(&as_end) || file.contains(&as_folder)) && !file.starts_with(path)
+        };
+        Ok(!self.tracker().files()?.iter().any(is_rival))
+    }
+}
+
+/// The names in `Ledger.post_entry` that no other code is likely to have, as mentions are spelled.
+fn names_of(symbol: Option<&str>) -> BTreeSet<String> {
+    let is_telling = |name: &&str| {
+        name.trim_matches('_').contains('_') || name.chars().skip(1).any(char::is_uppercase)
+    };
+    let names = symbol
+        .unwrap_or_default()
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    names.filter(is_telling).map(str::to_lowercase).collect()
+}
+
+fn depth(path: &str) -> usize {
+    path.split_terminator('/').count()
+}
