@@ -50,7 +50,7 @@ pub use lines::words;
 pub use passage::{Line, Passage};
 pub use reading::Version;
 pub use reformatting::Compared;
-pub use snapshot::Snapshot;
+pub use snapshot::{Content, Snapshot};
 pub use source::code_in;
 pub use tracker::Tracker;
 pub use verdict::{State, Verdict};

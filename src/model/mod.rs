@@ -1,5 +1,6 @@
 //! Entries, their file format and their rules. Nothing here touches a file or git.
 
+pub mod about;
 mod anchor;
 pub mod claims;
 mod complete;

@@ -1,5 +1,6 @@
 //! An opened repository with its stores, caches and clock. It lives for one command.
 
+pub mod about;
 pub mod brain;
 mod branch;
 mod confirmed;

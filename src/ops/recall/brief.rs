@@ -11,6 +11,7 @@ use crate::git::Commit;
 use crate::index::Row;
 use crate::model::secret;
 use crate::model::task::Place;
+use crate::project::about::About;
 use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::Asked;
 use crate::project::handoffs::{self, Chosen, Whose, Work};
@@ -23,8 +24,7 @@ const LISTED_BRANCHES: usize = 8;
 const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 pub struct Brief {
-    /// The name of the work tree's folder.
-    pub project: String,
+    pub project: About,
     pub branch: Option<String>,
     /// If the brief is about another branch than the user's.
     pub visited: Option<Visited>,
@@ -132,11 +132,10 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
     let plan = summarize_plan(project, worker, scale)?;
 
     let root = project.repo.root();
-    let folder_name = root.file_name().unwrap_or_default();
     let mut instruction_files = INSTRUCTION_FILES.to_vec();
     instruction_files.retain(|name| root.join(name).is_file());
     Ok(Brief {
-        project: folder_name.to_string_lossy().into_owned(),
+        project: project.about(),
         branch: project.branch().map(|name| secret::redact(&name)),
         visited: None,
         is_finished,

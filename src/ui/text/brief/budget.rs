@@ -78,7 +78,7 @@ pub struct Fitted {
 }
 
 impl Block {
-    /// A block whose items are all essential.
+    /// A block whose items are all essential. With an empty heading, they follow the line above.
     pub fn new(heading: &str, items: Vec<Item>) -> Block {
         Block {
             heading: heading.to_owned(),
@@ -99,8 +99,11 @@ impl Block {
         }
     }
 
-    fn heading_lines(&self) -> [Line; 2] {
-        [Line::blank(), Line::heading("##", &self.heading)]
+    fn heading_lines(&self) -> Vec<Line> {
+        if self.heading.is_empty() {
+            return Vec::new();
+        }
+        vec![Line::blank(), Line::heading("##", &self.heading)]
     }
 }
 

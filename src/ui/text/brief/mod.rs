@@ -16,6 +16,7 @@ use crate::git::{Commit, Oid};
 use crate::index::Row;
 use crate::model::date;
 use crate::ops::recall::{Brief, EntryGroup, Topic};
+use crate::project::about::About;
 use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::Asked;
 use crate::project::{CommitView, View};
@@ -25,11 +26,16 @@ pub const DEFAULT_BUDGET: usize = 6000;
 const OTHER_HANDOFFS: usize = 3;
 const IDENTITY_LINES: usize = 10;
 const TITLE_BYTES: usize = 160;
+/// The project's description takes at most the budget divided by this.
+const DESCRIPTION_SHARE: usize = 12;
+/// With less room than this, it is left out.
+const FEWEST_DESCRIPTION_BYTES: usize = 60;
 
 /// A brief as it is printed, and as `--json` gives it.
 #[derive(Serialize)]
 pub struct WordedBrief {
     pub text: String,
+    project: About,
     handoff: Option<View>,
     /// The newest commits that no handoff covers.
     since: Vec<CommitView>,
@@ -74,6 +80,7 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
     };
     WordedBrief {
         text,
+        project: brief.project,
         handoff,
         since: brief.since,
         next: brief.plan.next,
@@ -108,7 +115,7 @@ fn title(brief: &Brief) -> String {
         );
     }
     let place = clip(brief.branch.as_deref().unwrap_or("a detached HEAD"), 80);
-    format!("Where we are in {}, on {place}", clip(&brief.project, 60))
+    format!("Where we are in {}, on {place}", brief.project.name)
 }
 
 /// The most important first. A block with no items is not shown.
@@ -130,6 +137,7 @@ fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
         Some(handoff) => blocks.insert(1, handoff::block(handoff, budget)),
         None => blocks.insert(1, no_handoff(brief, wording)),
     }
+    blocks.insert(0, description(brief, budget));
     blocks.extend(brief.groups.iter().map(entries));
     blocks.extend([
         other_handoffs(&brief.other_handoffs),
@@ -138,6 +146,30 @@ fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
         about_user(&brief.identity),
     ]);
     blocks
+}
+
+/// What the project is, in the line below the title.
+fn description(brief: &Brief, budget: usize) -> Block {
+    let about = &brief.project;
+    let room = budget / DESCRIPTION_SHARE;
+    let line = match (&about.description, &about.source) {
+        _ if room < FEWEST_DESCRIPTION_BYTES || purpose_leads_the_pinned(brief) => None,
+        (Some(words), _) if about.purpose.is_some() => {
+            Some(format!("Purpose: {}", clip(words, room)))
+        }
+        (Some(words), Some(file)) => Some(format!("From {file}: {}", clip(words, room))),
+        _ => None,
+    };
+    Block::new("", Vec::from_iter(line.as_deref().map(Item::text)))
+}
+
+/// Then it is shown there, whole, and need not be said twice.
+fn purpose_leads_the_pinned(brief: &Brief) -> bool {
+    let pinned = brief.groups.iter().find(|it| it.topic == Topic::Pinned);
+    let Some(first) = pinned.and_then(|group| group.entries.first()) else {
+        return false;
+    };
+    brief.project.purpose.as_ref() == Some(&first.entry.id) && first.entry.title.len() <= TITLE_BYTES
 }
 
 fn no_handoff(brief: &Brief, wording: Wording) -> Block {
