@@ -134,9 +134,10 @@ fn summary(repo: &Repo) -> String {
 #[test]
 fn every_format_is_found_and_nothing_is_written_unasked() {
     let repo = as_written();
-    repo.try_memory(&["init", "--yes"]).ok().stderr.has(
-        "(zecher, zerochat, mnemonics, memory-bank, claude, serena, beads, adr): git memory import",
-    );
+    repo.try_memory(&["init", "--yes"])
+        .ok()
+        .stderr
+        .has("To bring in what was found (zerochat): git memory import --from zerochat");
     repo.commit("Init");
     repo.try_memory(&["import"])
         .exits(4)

@@ -90,6 +90,7 @@ fn init_offers_the_model_and_downloads_it_only_on_a_personal_yes() {
         .has("23 MB");
     assert_eq!(asked.try_iter().count(), 0);
 
+    repo.memory(&["milestone", "add", "A plan spares the questions"]);
     let session = repo.on_terminal(&["memory", "init"]);
     let (succeeded, shown) = session.answer("model install", "y").finish();
     assert!(succeeded && asked.try_iter().count() > 0);

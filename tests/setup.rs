@@ -284,3 +284,61 @@ fn a_teammates_removal_gives_back_every_byte() {
     assert_eq!(shallow.read("AGENTS.md"), "# Agents\n\nNo final line end.");
     assert_eq!(shallow.read(".codex/config.toml"), "model = 'x'");
 }
+
+#[test]
+fn other_agents_files_are_pointed_at_agents_md_and_get_their_bytes_back() {
+    let repo = Repo::with_remote();
+    let utf16 = "\u{feff}Be brief.\r\n".encode_utf16();
+    repo.write(".cursorrules", "Use pnpm.\r\nNo final line end.");
+    repo.write(
+        ".windsurfrules",
+        Vec::from_iter(utf16.flat_map(u16::to_le_bytes)),
+    );
+    repo.write(".clinerules/style.md", "A folder of rules.\n");
+    std::os::unix::fs::symlink(".cursorrules", repo.root.join(".rules")).unwrap();
+    repo.commit("Add rules");
+    let before = repo.files("");
+    repo.try_memory(&["init", "--dry-run"])
+        .ok()
+        .stderr
+        .has("point .cursorrules, .windsurfrules at AGENTS.md");
+    repo.try_memory(&["setup"]).exits(4);
+    assert_eq!(repo.files(""), before);
+
+    repo.memory(&["setup", "--yes"])
+        .has("Changed .windsurfrules");
+    let rules = repo.read(".cursorrules");
+    rules.has("line end.\r\n\r\n<!-- git-memory: begin -->\r\n\r\nRead AGENTS.md");
+    assert_eq!(rules.matches("AGENTS.md").count(), 1);
+    assert!(!repo.exists(".roorules"));
+    assert_eq!(repo.json(&["setup", "--yes"])["edits"], json!([]));
+    repo.commit("Set up");
+    repo.git(&["push", "-q"]);
+
+    // Windsurf's pointer still needs the section.
+    repo.memory(&["setup", "--remove", "cursor", "--yes"]);
+    repo.read(".cursorrules").lacks("AGENTS.md");
+    repo.read("AGENTS.md").has("Project memory");
+    repo.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(repo.files(""), before);
+    let other = repo.teammate("other", &[]);
+    other.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(other.git(&["diff", "HEAD~"]), "");
+}
+
+#[test]
+fn another_agents_file_that_cannot_be_edited_is_named_and_stops_nothing() {
+    let repo = Repo::new();
+    repo.write(".cursorrules", b"Caf\xe9 rules\n");
+    repo.write("../outside", "Theirs.\n");
+    std::os::unix::fs::symlink("../outside", repo.root.join(".clinerules")).unwrap();
+    repo.write(".windsurfrules", "Ours.\n");
+    repo.memory(&["setup", "claude", "--yes"]).lacks("rules");
+    let report = repo.json(&["setup", "--yes"]);
+    assert_eq!(
+        each(&report["skipped"], "path"),
+        [".cursorrules", ".clinerules"]
+    );
+    assert_eq!(repo.read("../outside"), "Theirs.\n");
+    repo.read(".windsurfrules").has("AGENTS.md");
+}

@@ -1,1 +1,182 @@
 //! What `init` finds in a project, and what it offers.
+
+use serde_json::json;
+
+use crate::harness::{Repo, Text, each, made_up_key};
+
+const ROADMAP: &str = "# Roadmap\n\n- [x] Transfers\n- [ ] Refunds\n";
+
+/// The screen of an `init` on a terminal, with these answers and a no to the hooks and the model.
+fn answering(repo: &Repo, answers: &[(&str, &str)]) -> String {
+    let mut session = repo.on_terminal(&["memory", "init"]);
+    for (question, answer) in answers {
+        session = session.answer(question, answer);
+    }
+    let session = session.answer("hooks install", "n");
+    let (succeeded, screen) = session.answer("model install", "n").finish();
+    assert!(succeeded, "{screen}");
+    screen
+}
+
+#[test]
+fn a_script_gives_the_purpose_and_the_milestone_once() {
+    let repo = Repo::new();
+    repo.write("README.md", "# Ledger\n\nKeeps accounts for shops.\n");
+    let flags = [
+        "init",
+        "--purpose",
+        "Moving money",
+        "--milestone",
+        "Transfers",
+    ];
+    let first = repo.json(&flags);
+    assert_eq!(first["milestone"]["label"], "M1");
+    let files = repo.files(".memory");
+    assert_eq!(repo.json(&flags)["purpose"]["id"], first["purpose"]["id"]);
+    assert_eq!(repo.files(".memory"), files);
+    let brief = repo.memory(&["brief"]);
+    brief.has("M1 Transfers").lacks("Keeps accounts");
+    assert_eq!(brief.matches("Moving money").count(), 1);
+
+    repo.try_memory(&["init", "--purpose", "Lending", "--milestone", "Loans"])
+        .ok()
+        .stderr
+        .has("git memory milestone add Loans");
+    repo.wait_days(1);
+    repo.remember("Newer", &["--pin"]);
+    repo.memory(&["brief"])
+        .has("on main\nPurpose: Lending\n")
+        .lacks("Moving money")
+        .lacks("Loans");
+}
+
+#[test]
+fn an_empty_flag_skips_and_a_refused_one_leaves_nothing() {
+    let repo = Repo::new();
+    let key = format!("Use {}", made_up_key());
+    repo.error(
+        "secret",
+        &["init", "--purpose", "Fine", "--milestone", &key],
+    );
+    repo.error("not_found", &["init", "--plan", "nowhere.md"]);
+    repo.error("invalid", &["init", "--plan", "../outside.md"]);
+    assert!(!repo.exists(".memory"));
+    repo.memory(&["init", "--purpose", " ", "--milestone", ""]);
+    assert!(repo.titles(&["list"]).is_empty());
+}
+
+#[test]
+fn the_questions_are_asked_for_as_long_as_there_is_no_plan() {
+    let repo = Repo::new();
+    repo.remember("An entry came first", &[]);
+    let (purpose, milestone) = ("project for?", "first milestone?");
+    let key = made_up_key();
+    answering(
+        &repo,
+        &[(purpose, &key), (purpose, "Money"), (milestone, "")],
+    );
+    answering(&repo, &[(milestone, "Transfers")]).lacks(purpose);
+    answering(&repo, &[]).has("milestones or tasks in .memory/");
+    repo.memory(&["brief"]).has("Money").has("M1 Transfers");
+}
+
+#[test]
+fn with_yes_json_or_a_dry_run_a_terminal_is_asked_nothing() {
+    for flag in ["--yes", "--json", "--dry-run"] {
+        let repo = Repo::new();
+        let (succeeded, screen) = repo.on_terminal(&["memory", "init", flag]).finish();
+        assert!(succeeded, "{screen}");
+        assert_eq!(repo.exists(".memory"), flag != "--dry-run");
+    }
+}
+
+#[test]
+fn another_kind_of_plan_is_named_and_spares_the_questions() {
+    for (file, named) in [
+        ("TODO.md", "TODO.md"),
+        (".taskmaster/config.json", ".taskmaster (Task Master)"),
+    ] {
+        let repo = Repo::new();
+        repo.write(file, "Something\n");
+        answering(&repo, &[]).has(named);
+    }
+    let repo = Repo::new();
+    repo.write("ROADMAP.md", "\n");
+    repo.write("docs/plan.md", "How to read a query's plan.\n");
+    assert_eq!(repo.json(&["init"])["survey"]["planning"], json!([]));
+}
+
+#[test]
+fn a_roadmap_is_recorded_only_with_approval() {
+    let repo = Repo::new();
+    repo.write("docs/Roadmap.md", ROADMAP);
+    let offered = each(&repo.json(&["init"])["suggestions"], "command");
+    assert_eq!(offered[0], "git memory init --plan docs/Roadmap.md");
+    repo.memory(&["brief"]).lacks("Roadmap.md.");
+    answering(&repo, &[("init --plan", "y")]);
+    repo.memory(&["brief"])
+        .has("The plan is kept in docs/Roadmap.md.");
+    assert_eq!(repo.json(&["init", "--yes"])["plan"], json!(null));
+
+    repo.write("docs/next: steps.md", ROADMAP);
+    repo.inside("docs")
+        .memory(&["init", "--plan", "next: steps.md"]);
+    repo.memory(&["brief"]).has("kept in docs/next: steps.md.");
+}
+
+#[test]
+fn a_plan_that_is_old_finished_or_gone_is_out_of_date() {
+    let repo = Repo::new();
+    repo.write("TODO.md", "- [x] All of it\n");
+    repo.write("old.md", ROADMAP);
+    repo.commit_file("ROADMAP.md", ROADMAP, "Plan");
+    repo.memory(&["init", "--plan", "old.md"])
+        .has("TODO.md has every box ticked")
+        .lacks("last changed");
+    repo.wait_days(400);
+    repo.git(&["rm", "-q", "old.md"]);
+    repo.commit("Go on");
+    repo.memory(&["init"])
+        .has("old.md is gone")
+        .has("13 months before the latest commit");
+    repo.write("ROADMAP.md", "# Roadmap\n\nAll new.\n");
+    repo.memory(&["init"]).lacks("last changed");
+}
+
+#[test]
+fn other_tools_memory_is_offered_for_import_and_decision_records_are_not() {
+    let repo = Repo::new();
+    repo.write(
+        "docs/adr/0001-use-rust.md",
+        "# 1. Use Rust\n\n## Status\n\nAccepted\n",
+    );
+    repo.try_memory(&["init"]).ok().all().lacks("import");
+    repo.write(".serena/memories/note.md", "# A note\n\nText.\n");
+    answering(
+        &repo,
+        &[
+            ("import --from serena", "y"),
+            ("for?", ""),
+            ("milestone?", ""),
+        ],
+    );
+    assert_eq!(repo.titles(&["list"]), ["A note"]);
+}
+
+#[test]
+fn what_cannot_be_told_is_said_and_stops_nothing() {
+    let repo = Repo::new();
+    repo.commit_file("ROADMAP.md", ROADMAP, "Plan");
+    repo.write("CLAUDE.md", "Be brief.\n");
+    repo.write(".mcp.json", "{ broken");
+    let tree = repo.git(&["rev-parse", "HEAD~^{tree}"]);
+    let (folder, name) = tree.trim().split_at(2);
+    std::fs::remove_file(repo.root.join(".git/objects").join(folder).join(name)).unwrap();
+    let output = repo.try_memory(&["init"]).ok();
+    output.stdout.has("ROADMAP.md").has("Created .memory/");
+    output
+        .stderr
+        .has("cannot tell whether the plan is out of date")
+        .has("cannot tell what the agents lack: .mcp.json");
+    assert_eq!(repo.json(&["init"])["survey"]["outdated"], json!(null));
+}

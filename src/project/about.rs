@@ -51,7 +51,9 @@ impl Project {
             Some(((*path).to_owned(), readme.description(&[&name])?))
         };
         let purpose = self.or_unknown("what the project is for", self.purpose());
-        let purpose = purpose.flatten().and_then(|row| self.load_all([&row]).pop());
+        let purpose = purpose
+            .flatten()
+            .and_then(|row| self.load_all([&row]).pop());
         let described = match (&purpose, &manifest) {
             (Some(stored), _) => Some((stored.path.clone(), stored.entry.title.clone())),
             (_, Some((_, it))) if it.is_unpublished => from_readme().or_else(from_manifest),

@@ -272,6 +272,14 @@ impl Transaction<'_> {
         self.writer.add_types(types)
     }
 
+    /// Says in the config where the plan is kept.
+    pub fn set_plan(&self, place: &str) -> Result<()> {
+        self.writer.create()?;
+        let config = self.project.store(self.scope)?.config_with_plan(place);
+        let (name, bytes) = config.map_err(Problem::into_error)?;
+        self.writer.write_file(name, &bytes)
+    }
+
     /// Gives a hand-written entry the keys that every entry has.
     pub fn add_missing_keys(&self, stored: &mut Stored) -> Result<()> {
         let origin = self.origin(stored)?;

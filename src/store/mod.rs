@@ -5,6 +5,7 @@ mod config;
 mod confirmations;
 mod documents;
 mod folder;
+mod plan_setting;
 mod scan;
 mod scope;
 mod stored;

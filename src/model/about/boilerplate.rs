@@ -48,15 +48,18 @@ const TEMPLATE_PHRASES: [&str; 42] = [
     "write a short summary",
 ];
 
-/// Names that say nothing about which project this is, and headings that are no name.
-const GENERIC_NAMES: &str = "about api app application backend changelog cli client contents \
-    contributing core demo description development doc docs documentation example features \
-    frontend gettingstarted index install installation intro introduction laravel lib license \
-    main monorepo myapp mypackage myproject myv0project name nextapp nextjs note notes nuxtapp \
-    overview package parent prerequisites project projectname projecttitle quickstart readme \
-    readmemd repo requirements restexpress root sdk server setup site source src tableofcontents \
-    template test tests todo tools untitled usage viteapp viteproject vitereactshadcnts \
-    vitereacttypescriptstarter warning web website welcome workspace www yourproject";
+/// Names that say nothing about which project this is.
+const GENERIC_NAMES: &str = "api app application backend cli client core demo doc docs \
+    documentation example frontend index laravel lib main monorepo myapp mypackage myproject \
+    myv0project name nextapp nextjs notes nuxtapp package parent project projectname projecttitle \
+    readme readmemd repo restexpress root sdk server site source src template test tests tools \
+    untitled viteapp viteproject vitereactshadcnts vitereacttypescriptstarter web website welcome \
+    workspace www yourproject";
+
+/// Headings that a README may begin with, and that are no title.
+const SECTION_NAMES: &str = "about build building changelog contents contributing description \
+    development features gettingstarted install installation intro introduction license note \
+    overview prerequisites quickstart requirements setup tableofcontents todo usage warning";
 
 pub fn is_template_text(text: &str) -> bool {
     let text = text.to_lowercase();
@@ -68,7 +71,13 @@ pub fn is_generic_name(name: &str) -> bool {
     let letters = squashed(name);
     letters.is_empty()
         || has_variable(name)
+        || is_section_name(name)
         || GENERIC_NAMES.split(' ').any(|generic| generic == letters)
+}
+
+pub fn is_section_name(heading: &str) -> bool {
+    let letters = squashed(heading);
+    SECTION_NAMES.split(' ').any(|name| name == letters)
 }
 
 pub fn has_variable(text: &str) -> bool {

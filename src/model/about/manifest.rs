@@ -172,20 +172,45 @@ mod tests {
     #[test]
     fn each_manifest_gives_its_own_fields() {
         for (path, text) in [
-            ("Cargo.toml", "[package]\nname = 'ledger'\ndescription.workspace = true\n\
-                            [workspace.package]\ndescription = '''\nKeeps\naccounts'''"),
-            ("pyproject.toml", "[tool.poetry]\nname = 'ledger'\ndescription = 'Keeps accounts'"),
-            ("setup.cfg", "[a]\nname = b\n[metadata]\nname = ledger\ndescription = Keeps accounts"),
-            ("package.json", r#"{"name": "@ledger/root", "description": "> Keeps accounts"}"#),
-            ("composer.json", r#"{"name": "acme/ledger", "description": "Keeps accounts"}"#),
-            ("pubspec.yaml", "name: ledger\ndescription: >\n  Keeps\n  accounts\n"),
-            ("pom.xml", "<project xmlns='x'><parent><artifactId>other</artifactId></parent>\
+            (
+                "Cargo.toml",
+                "[package]\nname = 'ledger'\ndescription.workspace = true\n\
+                            [workspace.package]\ndescription = '''\nKeeps\naccounts'''",
+            ),
+            (
+                "pyproject.toml",
+                "[tool.poetry]\nname = 'ledger'\ndescription = 'Keeps accounts'",
+            ),
+            (
+                "setup.cfg",
+                "[a]\nname = b\n[metadata]\nname = ledger\ndescription = Keeps accounts",
+            ),
+            (
+                "package.json",
+                r#"{"name": "@ledger/root", "description": "> Keeps accounts"}"#,
+            ),
+            (
+                "composer.json",
+                r#"{"name": "acme/ledger", "description": "Keeps accounts"}"#,
+            ),
+            (
+                "pubspec.yaml",
+                "name: ledger\ndescription: >\n  Keeps\n  accounts\n",
+            ),
+            (
+                "pom.xml",
+                "<project xmlns='x'><parent><artifactId>other</artifactId></parent>\
                          <artifactId>ledger-parent</artifactId>\
-                         <description>Keeps accounts</description></project>"),
+                         <description>Keeps accounts</description></project>",
+            ),
         ] {
             let manifest = Manifest::parse(path, text).unwrap();
             assert_eq!(manifest.name.as_deref(), Some("ledger"), "{path}");
-            assert_eq!(manifest.description.as_deref(), Some("Keeps accounts"), "{path}");
+            assert_eq!(
+                manifest.description.as_deref(),
+                Some("Keeps accounts"),
+                "{path}"
+            );
         }
         let module = Manifest::parse("go.mod", "// x\nmodule example.com/acme/ledger/v12 // y\n");
         assert_eq!(module.unwrap().name.as_deref(), Some("ledger"));
@@ -204,6 +229,9 @@ mod tests {
             let manifest = Manifest::parse("package.json", &text.to_string()).unwrap();
             assert_eq!(manifest, Manifest::default(), "{description}");
         }
-        assert_eq!(Manifest::parse("package.json", "[1]").unwrap(), Manifest::default());
+        assert_eq!(
+            Manifest::parse("package.json", "[1]").unwrap(),
+            Manifest::default()
+        );
     }
 }

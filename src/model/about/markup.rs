@@ -8,10 +8,17 @@ pub fn from_restructured_text(text: &str) -> String {
         text,
         &[
             // Directives, comments and fields, with what is indented below them.
-            (r"(?m)^(?:\.\.(?: .*)?|:[^:\n]+:(?: .*)?)$(?:\n+[ \t]+.*)*", ""),
-            // Titles with a line above and below, and those with a line that Markdown lacks.
-            (r"(?m)^[=*#~^-]{3,} *\n *(\S.*)\n[=*#~^-]{3,} *$", "# $1"),
-            (r"(?m)^[*#~^+]{3,} *$", "---"),
+            (
+                r"(?m)^(?:\.\.(?: .*)?|:[^:\n]+:(?: .*)?)$(?:\n+[ \t]+.*)*",
+                "",
+            ),
+            // Headings, which may have a line above too.
+            (
+                r"(?m)^(?:[=*#~^+-]{3,} *\n *)?(\S.*)\n[=*#~^+-]{3,} *$",
+                "## $1",
+            ),
+            // The first is the title, however it is underlined.
+            (r"(?ms)\A(.*?)^## ", "$1# "),
             (r"\|[^|\s][^|\n]*\|_{0,2}", ""),
             (r":[a-z:]+:`", "`"),
             (r"`([^`<]+?)\s*(?:<[^`>]*>)?`__?", "[$1]()"),
@@ -25,7 +32,10 @@ pub fn from_asciidoc(text: &str) -> String {
         text,
         &[
             // Delimited blocks.
-            (r"(?ms)^(?:-{4,}|={4,}|/{4,}|\|===)$.*?^(?:-{4,}|={4,}|/{4,}|\|===)$", ""),
+            (
+                r"(?ms)^(?:-{4,}|={4,}|/{4,}|\|===)$.*?^(?:-{4,}|={4,}|/{4,}|\|===)$",
+                "",
+            ),
             // The lines below the title name the author and the revision.
             (r"(?m)^= (.*)(?:\n.+)*", "# $1"),
             (r"(?m)^={2,} ", "## "),

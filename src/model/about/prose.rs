@@ -60,7 +60,7 @@ pub fn description(paragraph: &str) -> Option<String> {
 
 /// Whether a paragraph opens with "NAME is a", perhaps with a remark in brackets after the name.
 pub fn defines(paragraph: &str, names: &[&str]) -> bool {
-    let verbs = [" is a ", " is an ", " is the "];
+    let verbs = [" is a ", " is an ", " is the ", " was a ", " was an "];
     let Some(end) = verbs.iter().filter_map(|verb| paragraph.find(verb)).min() else {
         return false;
     };
@@ -101,7 +101,9 @@ fn begins_a_noun_phrase(opening: &str, sentence: &str) -> bool {
         Some(rest) if nouns.contains(&opening) => {
             let next = rest.strip_prefix(' ').unwrap_or_default();
             next.starts_with(char::is_alphabetic)
-                && !["is ", "can ", "at "].iter().any(|verb| next.starts_with(verb))
+                && !["is ", "can ", "at "]
+                    .iter()
+                    .any(|verb| next.starts_with(verb))
         }
         _ => false,
     }
@@ -112,6 +114,9 @@ fn has_enough_words(sentence: &str) -> bool {
     let is_word = |word: &&str| word.contains(char::is_alphabetic) && !word.contains("://");
     let words: Vec<&str> = sentence.split(' ').filter(is_word).collect();
     let is_unspaced = |c: &char| c.is_alphabetic() && *c >= '\u{e00}';
-    let unspaced = words.iter().flat_map(|word| word.chars()).filter(is_unspaced);
+    let unspaced = words
+        .iter()
+        .flat_map(|word| word.chars())
+        .filter(is_unspaced);
     words.len() >= 3 || unspaced.count() >= 6
 }

@@ -1,6 +1,6 @@
 //! The name in a README's title, and the paragraph that says what the project is.
 
-use super::boilerplate::{is_generic_name, is_template_text};
+use super::boilerplate::{is_generic_name, is_section_name, is_template_text};
 use super::markup::{from_asciidoc, from_restructured_text};
 use super::passages::{Passage, passages};
 use super::prose::{defines, description, squashed};
@@ -59,8 +59,10 @@ impl Readme {
             // With no words of the project's own above it, the title is the template's too.
             name.take_if(|_| body.iter().all(|passage| passage.heading.is_some()));
         }
+        // A logo often stands in for the title.
+        let defined = || defined_word(&body.iter().find(|it| it.heading.is_none())?.text);
         Readme {
-            name,
+            name: name.or_else(defined),
             tagline,
             body,
         }
@@ -83,14 +85,16 @@ impl Readme {
             .or_else(|| description(self.tagline.as_ref()?))
     }
 
-    /// The first paragraph of a section such as "About".
+    /// The first paragraph of a section such as "About", or of one that has the project's name.
     fn overview(&self, names: &[&str]) -> Option<&Passage> {
         let is_overview = |passage: &Passage| {
             let words = squashed(&passage.text);
             let subject = (words.strip_prefix("whatis")).or(words.strip_prefix("about"));
             passage.heading.is_some()
                 && (OVERVIEWS.split(' ').any(|overview| overview == words)
-                    || names.iter().any(|name| subject == Some(&squashed(name))))
+                    || names
+                        .iter()
+                        .any(|name| subject.unwrap_or(&words) == squashed(name)))
         };
         let at = self.body.iter().position(is_overview)?;
         below_heading(&self.body[at + 1..]).first()
@@ -106,12 +110,8 @@ fn take_title(passages: &mut Vec<Passage>) -> Option<String> {
         Some(1) => at == 0 || is_alone_at_its_level,
         _ => at == 0 && is_alone_at_its_level,
     };
-    if !is_title {
-        return None;
-    }
     let title = passages[at].text.clone();
-    // A README may begin with a section, such as "Installation".
-    if !squashed(&title).is_empty() && is_generic_name(&title) && squashed(&title) != "readme" {
+    if !is_title || is_section_name(&title) {
         return None;
     }
     passages.drain(..=at);
@@ -123,7 +123,10 @@ fn split_title(title: &str) -> (Option<String>, Option<String>) {
     let title = title.strip_prefix("Welcome to ").unwrap_or(title);
     let title = title.trim_start_matches([' ', '-']);
     let splits = [" - ", " – ", " — ", ": ", " | ", "："].map(|sign| title.split_once(sign));
-    let first = splits.into_iter().flatten().min_by_key(|(name, _)| name.len());
+    let first = splits
+        .into_iter()
+        .flatten()
+        .min_by_key(|(name, _)| name.len());
     let (name, tagline) = first.unwrap_or((title, ""));
     let name = name.split(" (").next().unwrap_or(name);
     let name = name.trim_matches(|c: char| !c.is_alphanumeric() && !"+#.@{}".contains(c));
@@ -136,6 +139,13 @@ fn split_title(title: &str) -> (Option<String>, Option<String>) {
         is_name.then(|| name.to_owned()),
         Some(tagline.to_owned()).filter(|words| !words.is_empty()),
     )
+}
+
+/// The name in "Ledger is a …".
+fn defined_word(paragraph: &str) -> Option<String> {
+    let word = paragraph.split(' ').next()?.trim_matches('`');
+    let is_pronoun = ["this", "it", "here", "there", "below", "what"].contains(&&*squashed(word));
+    (defines(paragraph, &[word]) && !is_pronoun && !is_generic_name(word)).then(|| word.to_owned())
 }
 
 /// The paragraphs up to the next heading.
@@ -177,7 +187,11 @@ mod tests {
             "# Ledger: SAID\n\n## Usage\n\nType the sum in.\n",
         ] {
             let expected = (Some("Ledger".to_owned()), Some(SAID.to_owned()));
-            assert_eq!(read("README.md", &text.replace("SAID", SAID)), expected, "{text}");
+            assert_eq!(
+                read("README.md", &text.replace("SAID", SAID)),
+                expected,
+                "{text}"
+            );
         }
     }
 
@@ -215,6 +229,15 @@ mod tests {
             let text = format!("# Ledger\n\n{above}\n\n{said}\n");
             assert_eq!(read("README.md", &text).1.as_deref(), Some(said));
         }
+    }
+
+    #[test]
+    fn a_first_sentence_can_give_the_name_and_a_generic_title_does_not() {
+        let defining = "![Logo](a.svg)\n\n`ledger` is a program for accounts.\n";
+        assert_eq!(read("README.md", defining).0.as_deref(), Some("ledger"));
+        let said = "This is a program for accounts.";
+        let generic = read("README.md", &format!("# Backend\n\n{said}\n"));
+        assert_eq!(generic, (None, Some(said.to_owned())));
     }
 
     #[test]

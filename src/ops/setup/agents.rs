@@ -9,8 +9,11 @@ use serde::Serialize;
 use super::edit::Edit;
 use super::hosts::{Host, Parts};
 use super::part::Part;
+use super::pointers::{other_pointers, pointers};
 use super::target::Target;
+use crate::base::error::Failure;
 use crate::git::Repo;
+use crate::model::encoding;
 
 #[derive(Serialize)]
 pub struct Setup {
@@ -22,9 +25,20 @@ pub struct Setup {
     pub kept: Vec<String>,
     /// The edited files that git ignores, and that a commit would therefore leave out.
     pub ignored: Vec<String>,
+    /// Other agents' instruction files that could not be edited, which stops nothing else.
+    pub skipped: Vec<Skipped>,
+    /// The edited files that are to lead to AGENTS.md.
+    #[serde(skip)]
+    pub pointing: Vec<String>,
     /// Whether this is a sparse checkout, where a plain `git add` may refuse the new files.
     #[serde(skip)]
     pub is_sparse: bool,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    pub path: &'static str,
+    pub reason: String,
 }
 
 impl Setup {
@@ -34,15 +48,7 @@ impl Setup {
             [] => host.is_used(repo),
             _ => named.contains(host),
         });
-        // A file is edited once, though it may have several hosts, or a link as a second name.
-        let mut seen = HashSet::new();
-        for (path, part) in parts_of(repo, &setup.hosts) {
-            let file = repo.root().join(path);
-            let real_path = Target::find(repo, &file)?.path;
-            if seen.insert(real_path.clone()) {
-                setup.plan_adding(repo, &file, &real_path, &part)?;
-            }
-        }
+        setup.plan_each(repo, named, HashSet::new(), Setup::plan_adding)?;
         Ok(setup)
     }
 
@@ -51,13 +57,10 @@ impl Setup {
         let mut setup = Setup::for_hosts(repo, |host| named.is_empty() || named.contains(host));
         setup.removed = true;
         let mut left_alone = files_of_other_hosts(repo, &setup.hosts)?;
-        for (path, part) in parts_of(repo, &setup.hosts) {
-            let file = repo.root().join(path);
-            let real_path = Target::find(repo, &file)?.path;
-            if left_alone.insert(real_path.clone()) {
-                setup.plan_removing(repo, &file, &real_path, &part)?;
-            }
+        if is_any_pointing(repo, &other_pointers(repo, named)) {
+            left_alone.insert(Target::find(repo, &repo.root().join("AGENTS.md"))?.path);
         }
+        setup.plan_each(repo, named, left_alone, Setup::plan_removing)?;
         Ok(setup)
     }
 
@@ -79,8 +82,39 @@ impl Setup {
             removed: false,
             kept: Vec::new(),
             ignored: Vec::new(),
+            skipped: Vec::new(),
+            pointing: Vec::new(),
             is_sparse: repo.is_sparse(),
         }
+    }
+
+    /// A file is edited once, though it may have several hosts, or a link as a second name. Those in
+    /// `settled` are not edited at all.
+    fn plan_each(
+        &mut self,
+        repo: &Repo,
+        named: &[Host],
+        mut settled: HashSet<String>,
+        plan: fn(&mut Setup, &Repo, &Path, &str, &Part) -> Result<()>,
+    ) -> Result<()> {
+        let mut plan_once = |setup: &mut Setup, path: &str, part: &Part| {
+            let file = repo.root().join(path);
+            let real_path = Target::find(repo, &file)?.path;
+            if settled.insert(real_path.clone()) {
+                plan(setup, repo, &file, &real_path, part)?;
+            }
+            anyhow::Ok(())
+        };
+        for (path, part) in parts_of(repo, &self.hosts) {
+            plan_once(self, path, &part)?;
+        }
+        for (path, part) in pointers(repo, named) {
+            if let Err(error) = plan_once(self, path, &part) {
+                let reason = Failure::of(&error).message;
+                self.skipped.push(Skipped { path, reason });
+            }
+        }
+        Ok(())
     }
 
     fn plan_adding(
@@ -97,6 +131,9 @@ impl Setup {
         if let Some(edit) = edit {
             if !repo.ignored(&[real_path.to_owned()])?.is_empty() {
                 self.ignored.push(real_path.to_owned());
+            }
+            if matches!(part, Part::Pointer(_)) {
+                self.pointing.push(real_path.to_owned());
             }
             self.edits.push(edit);
         }
@@ -135,6 +172,17 @@ fn parts_of(repo: &Repo, hosts: &[Host]) -> Parts {
         parts.extend(host.parts(repo));
     }
     parts
+}
+
+/// Whether one of these files has a pointer of ours. We have not written into one that cannot be
+/// read.
+fn is_any_pointing(repo: &Repo, files: &Parts) -> bool {
+    files.iter().any(|(path, part)| {
+        let target = Target::find(repo, &repo.root().join(path)).ok();
+        let bytes = target.and_then(|target| target.content);
+        let text = bytes.and_then(|bytes| encoding::plain_text(&bytes).ok());
+        text.is_some_and(|text| part.is_pointer_in(&text))
+    })
 }
 
 /// The files that the hosts which stay set up still need.

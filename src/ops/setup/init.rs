@@ -8,16 +8,30 @@ use serde::Serialize;
 
 use super::agents::Setup;
 use super::hosts::Host;
+use super::pointers::pointers;
+use super::survey::{PlanKind, PlanPlace, Survey};
+use crate::base::error::Code;
 use crate::base::remedy::Command;
 use crate::git::Repo;
-use crate::project::Project;
+use crate::model::secret;
 use crate::project::hooks::Hooks;
+use crate::project::{Project, View};
 use crate::store::{FOLDER, Scope};
 
 #[derive(Serialize)]
 pub struct Initialized {
+    /// Of the project as it was before.
+    pub survey: Survey,
     pub path: &'static str,
     pub created: bool,
+    /// The entry for the purpose that was given.
+    pub purpose: Option<View>,
+    /// The same for the first milestone.
+    pub milestone: Option<View>,
+    /// What was written as the config's `plan`.
+    pub plan: Option<String>,
+    #[serde(skip)]
+    pub is_dry_run: bool,
     /// The commands that would do what was offered and not done.
     pub suggestions: Vec<Suggestion>,
 }
@@ -30,10 +44,30 @@ pub struct Suggestion {
 }
 
 pub enum Step {
-    Import { formats: Vec<&'static str> },
-    LinkBrain { folder: PathBuf },
-    InstallHooks { in_shared_folder: bool },
-    SetUpAgents,
+    /// All that `import` finds.
+    Import {
+        formats: Vec<&'static str>,
+    },
+    /// One format, where `import` would also copy what is read in place.
+    ImportOnly {
+        format: &'static str,
+    },
+    RecordPlan {
+        path: String,
+    },
+    /// One that is not the first.
+    AddMilestone {
+        title: String,
+    },
+    LinkBrain {
+        folder: PathBuf,
+    },
+    InstallHooks {
+        in_shared_folder: bool,
+    },
+    SetUpAgents {
+        pointing: Vec<String>,
+    },
     InstallModel,
 }
 
@@ -47,13 +81,69 @@ pub enum Approval {
     OwnCommand,
 }
 
-/// Also adds what the store of an earlier version lacks.
-pub fn create_store(project: &Project) -> Result<Initialized> {
-    Ok(Initialized {
-        path: FOLDER,
-        created: project.write(Scope::Project, |transaction| transaction.create_store())?,
-        suggestions: Vec::new(),
-    })
+impl Initialized {
+    /// With nothing done yet.
+    pub fn after(survey: Survey) -> Initialized {
+        Initialized {
+            survey,
+            path: FOLDER,
+            created: false,
+            purpose: None,
+            milestone: None,
+            plan: None,
+            is_dry_run: false,
+            suggestions: Vec::new(),
+        }
+    }
+}
+
+/// Also adds what the store of an earlier version lacks. Returns whether it was missing.
+pub fn create_store(project: &Project) -> Result<bool> {
+    project.write(Scope::Project, |transaction| transaction.create_store())
+}
+
+/// A file, a folder or a web address that the user typed, as the config names it.
+pub fn place_of_plan(project: &Project, typed: &str) -> Result<String> {
+    if secret::redact(typed) != typed {
+        let message = "the place of the plan holds a credential";
+        return Err(Code::Secret.because(message, "leave that out, since the config is committed"));
+    }
+    if typed.starts_with("https://") || typed.starts_with("http://") {
+        return Ok(typed.to_owned());
+    }
+    let path = project.path_from_root(typed)?;
+    if path.is_empty() || !project.tracker().exists(&path) {
+        let message = format!("there is no plan at `{typed}`");
+        return Err(Code::NotFound.because(message, "name a file, a folder or a web address"));
+    }
+    Ok(path)
+}
+
+pub fn record_plan(project: &Project, place: &str) -> Result<()> {
+    project.write(Scope::Project, |transaction| transaction.set_plan(place))
+}
+
+/// The roadmap, if the brief has no other plan to show.
+pub fn unrecorded_roadmap(places: &[PlanPlace]) -> Option<&str> {
+    let is_known = |it: &PlanPlace| matches!(it.kind, PlanKind::Store | PlanKind::Config);
+    let roadmap = places.iter().find(|it| it.kind == PlanKind::Roadmap)?;
+    (!places.iter().any(is_known)).then_some(&roadmap.path)
+}
+
+/// Whether a format of `import` is of no use to import, since it is read where it lies.
+pub fn is_read_in_place(format: &str) -> bool {
+    format == "adr"
+}
+
+/// What to offer for the formats that `import` finds.
+pub fn imports(found: &[&'static str]) -> Vec<Step> {
+    let mut formats = found.to_vec();
+    formats.retain(|format| !is_read_in_place(format));
+    if formats.len() == found.len() && !formats.is_empty() {
+        return vec![Step::Import { formats }];
+    }
+    let step = |format| Step::ImportOnly { format };
+    formats.into_iter().map(step).collect()
 }
 
 pub fn missing_hooks(hooks: &Hooks<'_>) -> Option<Step> {
@@ -65,8 +155,9 @@ pub fn missing_hooks(hooks: &Hooks<'_>) -> Option<Step> {
 
 /// What `setup` would change, in a project that shows signs of using agents.
 pub fn missing_agent_setup(repo: &Repo) -> Result<Option<Setup>> {
-    let uses_agents =
-        repo.root().join("AGENTS.md").exists() || Host::ALL.iter().any(|host| host.is_used(repo));
+    let uses_agents = repo.root().join("AGENTS.md").exists()
+        || Host::ALL.iter().any(|host| host.is_used(repo))
+        || !pointers(repo, &[]).is_empty();
     if !uses_agents {
         return Ok(None);
     }
@@ -78,40 +169,63 @@ impl Step {
     pub fn approval(&self) -> Approval {
         match self {
             // Private notes may become committed ones, and a clone can carry a brain.
-            Step::Import { .. } | Step::LinkBrain { .. } => Approval::Personal,
+            Step::Import { .. } | Step::ImportOnly { .. } | Step::LinkBrain { .. } => {
+                Approval::Personal
+            }
             // A script that says yes to the rest must not start to use the network.
             Step::InstallModel => Approval::Personal,
             Step::InstallHooks {
                 in_shared_folder: true,
-            } => Approval::OwnCommand,
-            Step::InstallHooks { .. } | Step::SetUpAgents => Approval::Blanket,
+            }
+            | Step::AddMilestone { .. } => Approval::OwnCommand,
+            Step::InstallHooks { .. } | Step::SetUpAgents { .. } | Step::RecordPlan { .. } => {
+                Approval::Blanket
+            }
         }
     }
 
     pub fn suggestion(&self) -> Suggestion {
         let (command, reason) = match self {
             Step::Import { formats } => (
-                "import",
+                Command::memory("import"),
                 format!("bring in what was found ({})", formats.join(", ")),
             ),
+            Step::ImportOnly { format } => (
+                Command::memory("import --from").value(format),
+                format!("bring in what was found ({format})"),
+            ),
+            Step::RecordPlan { path } => (
+                Command::memory("init --plan").value(path),
+                format!("have the brief name {path} as the plan"),
+            ),
+            Step::AddMilestone { title } => (
+                Command::memory("milestone add").value(title),
+                "add the milestone, which was left out since the plan has begun".to_owned(),
+            ),
             Step::LinkBrain { folder } => (
-                "brain link",
+                Command::memory("brain link"),
                 format!("recall from the brain at {}", folder.display()),
             ),
             Step::InstallHooks { .. } => (
-                "hooks install",
+                Command::memory("hooks install"),
                 "check entries and get handoff reminders".to_owned(),
             ),
-            Step::SetUpAgents => ("setup", "give coding agents the memory".to_owned()),
+            Step::SetUpAgents { pointing } => {
+                let mut reason = "give coding agents the memory".to_owned();
+                if !pointing.is_empty() {
+                    reason += &format!(", and point {} at AGENTS.md", pointing.join(", "));
+                }
+                (Command::memory("setup"), reason)
+            }
             Step::InstallModel => (
-                "model install",
+                Command::memory("model install"),
                 "find entries that use other words than the question, and notice paraphrases \
                  (a download of 23 MB, which then runs offline)"
                     .to_owned(),
             ),
         };
         Suggestion {
-            command: Command::memory(command).to_string(),
+            command: command.to_string(),
             reason,
         }
     }

@@ -84,6 +84,10 @@ impl Part {
         }
     }
 
+    pub fn is_pointer_in(&self, text: &str) -> bool {
+        matches!(self, Part::Pointer(line) if section::is_in(text) && text.contains(line))
+    }
+
     /// Whether a file holds just this part, as any version wrote it.
     fn is_whole_of(&self, file: &str) -> bool {
         match self {

@@ -14,6 +14,7 @@ mod review;
 mod review_markdown;
 pub mod rules;
 mod setup;
+mod survey;
 mod upkeep;
 
 use anstyle::{AnsiColor, Style};

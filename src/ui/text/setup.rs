@@ -3,21 +3,37 @@
 use super::{BAD, GOOD, Page, Report};
 use crate::base::remedy::Remedy;
 use crate::index::meaning::install as model;
-use crate::ops::setup::agents::Setup;
+use crate::ops::setup::agents::{Setup, Skipped};
 use crate::ops::setup::hooks;
 use crate::ops::setup::hosts::Host;
 use crate::ops::setup::init::Initialized;
 use crate::project::hooks::{HookStatus, Via};
 
+/// The survey is shown by itself, before any question.
 impl Report for Initialized {
     fn render(&self, page: &mut Page) {
-        if self.created {
+        if self.is_dry_run {
+            page.line("Nothing was changed.");
+        } else if self.created {
             page.line(format!(
                 "Created {}/. Commit it like any other folder.",
                 self.path
             ));
         } else {
             page.line(format!("{}/ is already there.", self.path));
+        }
+        if let Some(purpose) = &self.purpose {
+            page.line(format!("Purpose: {} [{}]", purpose.title, purpose.name()));
+        }
+        if let Some(milestone) = &self.milestone {
+            page.line(format!(
+                "Milestone: {} {}",
+                milestone.name(),
+                milestone.title
+            ));
+        }
+        if let Some(place) = &self.plan {
+            page.line(format!("The config says that the plan is kept in {place}."));
         }
         for suggestion in &self.suggestions {
             page.note(format!("To {}: {}", suggestion.reason, suggestion.command));
@@ -114,6 +130,9 @@ impl Report for Setup {
                 "Kept your changes to what setup wrote in {path}. {advice}"
             ));
         }
+        for Skipped { path, reason } in &self.skipped {
+            page.note(format!("Left {path} as it is: {reason}."));
+        }
         if self.edits.is_empty() {
             page.note("Nothing to change.");
         } else if !self.removed {
@@ -121,8 +140,13 @@ impl Report for Setup {
             page.note("A host may ask you to trust the project's hooks and MCP server.");
         }
         if self.hosts.is_empty() {
+            let opening = if self.pointing.is_empty() {
+                "No agent's own files were found. To set one up"
+            } else {
+                "To give an agent the tools and hooks too"
+            };
             page.note(format!(
-                "No agent's own files were found. To set one up, name it: {}.",
+                "{opening}, name it: {}.",
                 Host::ALL.map(Host::name).join(", ")
             ));
         }

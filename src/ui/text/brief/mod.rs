@@ -169,7 +169,8 @@ fn purpose_leads_the_pinned(brief: &Brief) -> bool {
     let Some(first) = pinned.and_then(|group| group.entries.first()) else {
         return false;
     };
-    brief.project.purpose.as_ref() == Some(&first.entry.id) && first.entry.title.len() <= TITLE_BYTES
+    brief.project.purpose.as_ref() == Some(&first.entry.id)
+        && first.entry.title.len() <= TITLE_BYTES
 }
 
 fn no_handoff(brief: &Brief, wording: Wording) -> Block {

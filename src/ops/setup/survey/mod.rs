@@ -1,0 +1,48 @@
+//! What a project already has for rules, decisions and planning, and what is out of date there. It
+//! writes nothing. A part that fails is `None`, with a warning, and stops no other.
+
+mod planning;
+
+use serde::Serialize;
+
+use super::init::is_read_in_place;
+use crate::project::Project;
+use crate::project::about::About;
+
+pub use planning::{PlanKind, PlanPlace, has_own_plan, plan_places};
+
+#[derive(Serialize)]
+pub struct Survey {
+    pub project: About,
+    pub planning: Option<Vec<PlanPlace>>,
+    /// The formats of other tools' memory that are only read once they are imported.
+    pub importable: Option<Vec<&'static str>>,
+    /// The plans that show signs of age.
+    pub outdated: Option<Vec<Outdated>>,
+}
+
+#[derive(Serialize)]
+pub struct Outdated {
+    pub path: String,
+    /// Follows the path.
+    pub reason: String,
+}
+
+/// `formats` are those that `import` finds.
+pub fn survey(project: &Project, formats: Option<Vec<&'static str>>) -> Survey {
+    let mut importable = formats;
+    if let Some(formats) = &mut importable {
+        formats.retain(|format| !is_read_in_place(format));
+    }
+    let planning = project.or_unknown("where the plan is kept", plan_places(project));
+    let outdated = planning.as_ref().and_then(|places| {
+        let outdated = planning::outdated_plans(project, places);
+        project.or_unknown("whether the plan is out of date", outdated)
+    });
+    Survey {
+        project: project.about(),
+        planning,
+        importable,
+        outdated,
+    }
+}
