@@ -1,6 +1,8 @@
 //! The name and the description in a package's manifest.
 
 use anyhow::Result;
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::CstRootNode;
 
 use super::boilerplate::{has_variable, is_generic_name, is_template_text};
 use super::passages::passages;
@@ -107,8 +109,10 @@ fn from_toml(text: &str) -> Result<Manifest> {
     }))
 }
 
+/// Deno allows comments.
 fn from_json(text: &str) -> Result<Manifest> {
-    let fields: serde_json::Value = serde_json::from_str(text)?;
+    let root = CstRootNode::parse(text, &ParseOptions::default())?;
+    let fields = root.to_serde_value().unwrap_or_default();
     Ok(Manifest {
         is_unpublished: fields["private"] == true || fields["type"] == "project",
         ..Manifest::of(|key| fields[key].as_str().map(str::to_owned))
@@ -142,8 +146,9 @@ fn from_setup_cfg(text: &str) -> Manifest {
         let from_header = text.lines().skip_while(|line| line.trim() != "[metadata]");
         let section = from_header.skip(1).take_while(|it| !it.starts_with('['));
         let mut settings = section.filter_map(|line| line.split_once('='));
-        let (_, value) = settings.find(|(key, _)| key.trim_end() == wanted)?;
-        Some(value.to_owned())
+        let (_, value) = settings.find(|(key, _)| key.trim_end().eq_ignore_ascii_case(wanted))?;
+        let value = value.split(" #").next()?.trim();
+        Some(value.trim_matches('"').to_owned())
     })
 }
 
@@ -183,11 +188,15 @@ mod tests {
             ),
             (
                 "setup.cfg",
-                "[a]\nname = b\n[metadata]\nname = ledger\ndescription = Keeps accounts",
+                "[a]\nname = b\n[metadata]\nName = \"ledger\" # ours\ndescription = Keeps accounts",
             ),
             (
                 "package.json",
                 r#"{"name": "@ledger/root", "description": "> Keeps accounts"}"#,
+            ),
+            (
+                "deno.json",
+                "// Ours\n{\"name\": \"ledger\", \"description\": \"Keeps accounts\",}",
             ),
             (
                 "composer.json",
