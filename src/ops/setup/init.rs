@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::agents::Setup;
 use super::hosts::Host;
 use super::pointers::pointers;
-use super::survey::{PlanKind, PlanPlace, Survey};
+use super::survey::{PlanKind, PlanPlace, Survey, is_read_in_place};
 use crate::base::error::Code;
 use crate::base::remedy::Command;
 use crate::git::Repo;
@@ -128,11 +128,6 @@ pub fn unrecorded_roadmap(places: &[PlanPlace]) -> Option<&str> {
     let is_known = |it: &PlanPlace| matches!(it.kind, PlanKind::Store | PlanKind::Config);
     let roadmap = places.iter().find(|it| it.kind == PlanKind::Roadmap)?;
     (!places.iter().any(is_known)).then_some(&roadmap.path)
-}
-
-/// Whether a format of `import` is of no use to import, since it is read where it lies.
-pub fn is_read_in_place(format: &str) -> bool {
-    format == "adr"
 }
 
 /// What to offer for the formats that `import` finds.

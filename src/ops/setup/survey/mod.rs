@@ -5,11 +5,10 @@ mod planning;
 
 use serde::Serialize;
 
-use super::init::is_read_in_place;
 use crate::project::Project;
 use crate::project::about::About;
 
-pub use planning::{PlanKind, PlanPlace, has_own_plan, plan_places};
+pub use planning::{Outdated, PlanKind, PlanPlace, has_own_plan, plan_places};
 
 #[derive(Serialize)]
 pub struct Survey {
@@ -21,11 +20,9 @@ pub struct Survey {
     pub outdated: Option<Vec<Outdated>>,
 }
 
-#[derive(Serialize)]
-pub struct Outdated {
-    pub path: String,
-    /// Follows the path.
-    pub reason: String,
+/// Whether a format of `import` is of no use to import, since it is read where it lies.
+pub fn is_read_in_place(format: &str) -> bool {
+    format == "adr"
 }
 
 /// `formats` are those that `import` finds.

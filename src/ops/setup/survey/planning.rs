@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Outdated;
 use crate::base::files::read_settings;
 use crate::base::text::count;
 use crate::index::Filter;
@@ -52,6 +51,13 @@ pub enum PlanKind {
     /// A file such as TODO.md.
     List,
     Tool,
+}
+
+#[derive(Serialize)]
+pub struct Outdated {
+    pub path: String,
+    /// Follows the path.
+    pub reason: String,
 }
 
 pub fn plan_places(project: &Project) -> Result<Vec<PlanPlace>> {
