@@ -180,3 +180,31 @@ fn what_cannot_be_told_is_said_and_stops_nothing() {
         .has("cannot tell what the agents lack: .mcp.json");
     assert_eq!(repo.json(&["init"])["survey"]["outdated"], json!(null));
 }
+
+#[test]
+fn the_survey_comes_first_and_stays_short() {
+    let repo = Repo::new();
+    repo.write("README.md", "# Ledger\n\nKeeps accounts for shops.\n");
+    repo.write("AGENTS.md", "# Agents\n\nUse pnpm.\n");
+    repo.write("ROADMAP.md", ROADMAP);
+    for n in 0..70 {
+        let status = ["Deprecated", "Proposed", "Accepted"][n.min(2)];
+        let record = format!("# Choice {n}\n\n## Status\n\n{status}\n\n## Decision\n\nDo it.\n");
+        repo.write(&format!("docs/adr/{:04}-choice.md", n + 1), record);
+        repo.write(&format!(".cursor/rules/rule-{n}.mdc"), "Be brief.\n");
+        repo.write(&format!("packages/p{n}/AGENTS.md"), "Be brief.\n");
+    }
+    repo.commit("Write it all down");
+    let shown = repo.memory(&["init", "--dry-run"]);
+    assert!(shown.starts_with("Ledger: Keeps accounts for shops.\n"));
+    shown
+        .has("Rules      AGENTS.md, .cursor/rules/ (70 files), packages/p0/AGENTS.md")
+        .has(" and 66 more\n")
+        .has("Decisions  docs/adr/ (70 records, 1 proposed, 1 retired)\n")
+        .has("Planning   ROADMAP.md\n")
+        .has("read where they lie");
+    assert!(shown.len() < 600, "{shown}");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    let survey = &repo.json(&["init"])["survey"];
+    assert_eq!(survey["rules"].as_array().unwrap().len(), 141);
+}

@@ -1,11 +1,13 @@
 //! The survey that `init` begins with. Each row names a few things and counts the rest.
 
 use super::{FAINT, Page, Report, STRONG};
-use crate::base::text::{clip, some_of};
-use crate::ops::setup::survey::{PlanKind, PlanPlace, Survey};
+use crate::base::text::{clip, count, some_of};
+use crate::ops::setup::survey::{PlanKind, PlanPlace, RecordFolder, Survey};
 
-const NAMED_IN_A_ROW: usize = 4;
+const NAMED_IN_A_ROW: usize = 6;
 const LISTED_AS_OUTDATED: usize = 5;
+/// A folder with this many instruction files is named in their place.
+const FILES_OF_A_FOLDER: usize = 3;
 const PATH_BYTES: usize = 100;
 
 impl Report for Survey {
@@ -15,11 +17,21 @@ impl Report for Survey {
             page.text(format!(": {description}"));
         }
         page.end().gap();
+        let rules = self.rules.as_deref().map(by_folder);
+        row(page, "Rules", rules.as_deref(), String::clone);
+        row(page, "Decisions", self.decisions.as_deref(), record_folder);
         row(page, "Planning", self.planning.as_deref(), plan_place);
         if self.importable.as_ref().is_none_or(|it| !it.is_empty()) {
             row(page, "To import", self.importable.as_deref(), |format| {
                 (*format).to_owned()
             });
+        }
+        let has_rules = rules.is_some_and(|it| !it.is_empty());
+        if has_rules || self.decisions.as_ref().is_some_and(|it| !it.is_empty()) {
+            page.gap().line(
+                "Instruction files and decision records are read where they lie, so \
+                 `git memory recall` finds them already.",
+            );
         }
         out_of_date(self, page);
         page.gap();
@@ -36,6 +48,34 @@ fn row<T>(page: &mut Page, label: &str, found: Option<&[T]>, word: impl Fn(&T) -
             NAMED_IN_A_ROW,
         )),
     };
+}
+
+/// Takes paths in which those of a folder stand together.
+fn by_folder(paths: &[String]) -> Vec<String> {
+    fn folder_of(path: &str) -> Option<&str> {
+        Some(path.rsplit_once('/')?.0)
+    }
+    let mut shown = Vec::new();
+    for files in paths.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
+        match folder_of(&files[0]) {
+            Some(folder) if files.len() >= FILES_OF_A_FOLDER => {
+                let number = count(files.len(), "file");
+                shown.push(format!("{}/ ({number})", clip(folder, PATH_BYTES)));
+            }
+            _ => shown.extend(files.iter().map(|path| clip(path, PATH_BYTES).into_owned())),
+        }
+    }
+    shown
+}
+
+fn record_folder(folder: &RecordFolder) -> String {
+    let mut numbers = count(folder.records, "record");
+    for (number, state) in [(folder.proposed, "proposed"), (folder.retired, "retired")] {
+        if number > 0 {
+            numbers += &format!(", {number} {state}");
+        }
+    }
+    format!("{}/ ({numbers})", clip(&folder.path, PATH_BYTES))
 }
 
 fn plan_place(place: &PlanPlace) -> String {

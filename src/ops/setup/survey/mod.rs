@@ -1,6 +1,7 @@
 //! What a project already has for rules, decisions and planning, and what is out of date there. It
 //! writes nothing. A part that fails is `None`, with a warning, and stops no other.
 
+mod documents;
 mod planning;
 
 use serde::Serialize;
@@ -8,11 +9,15 @@ use serde::Serialize;
 use crate::project::Project;
 use crate::project::about::About;
 
+pub use documents::RecordFolder;
 pub use planning::{Outdated, PlanKind, PlanPlace, has_own_plan, plan_places};
 
 #[derive(Serialize)]
 pub struct Survey {
     pub project: About,
+    /// The instruction files.
+    pub rules: Option<Vec<String>>,
+    pub decisions: Option<Vec<RecordFolder>>,
     pub planning: Option<Vec<PlanPlace>>,
     /// The formats of other tools' memory that are only read once they are imported.
     pub importable: Option<Vec<&'static str>>,
@@ -38,6 +43,8 @@ pub fn survey(project: &Project, formats: Option<Vec<&'static str>>) -> Survey {
     });
     Survey {
         project: project.about(),
+        rules: project.or_unknown("which rules there are", documents::rules(project)),
+        decisions: project.or_unknown("which decisions there are", documents::decisions(project)),
         planning,
         importable,
         outdated,
