@@ -2,7 +2,9 @@ name: git memory review
 description: Keeps one comment on the pull request that says what it does to the project's memory.
 inputs:
   fail-on:
-    description: What fails the job, from `invalid`, `rules`, `likely` and `stale`, with commas between. Empty for nothing.
+    description: >-
+      What fails the job, from `invalid`, `rules`, `references`, `likely` and `stale`, with commas between. Empty for
+      nothing.
     default: invalid
   token:
     description: "A token with `pull-requests: write`."

@@ -10,6 +10,7 @@
 //! | What became of its anchored code | `anchored`, with `comparison`, `constants` and `relevance` |
 //! | What became of the things that it cites, anywhere | `cited`, with `vocabulary` |
 //! | Saying it, with the commit responsible | `evidence`, with `blame` |
+//! | What instruction files cite and the code has lost | `references` |
 
 mod anchored;
 mod blame;
@@ -19,6 +20,7 @@ mod confirmed;
 mod constants;
 mod evidence;
 mod ledger;
+pub mod references;
 mod relevance;
 pub mod rules;
 mod vocabulary;

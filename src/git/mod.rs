@@ -19,6 +19,7 @@ mod operations;
 mod other_repo;
 mod path_walk;
 mod refs;
+mod scan;
 mod staging;
 mod tree;
 mod worktree;
@@ -42,6 +43,7 @@ pub use oid::Oid;
 pub use other_repo::OtherRepo;
 pub use path_walk::{PathWalk, Step};
 pub use refs::BranchRefs;
+pub use scan::{Listed, Scanned};
 pub use tree::{File, FileKind};
 pub use worktree::Worktree;
 

@@ -2,6 +2,7 @@
 
 pub mod about;
 mod anchor;
+pub mod citations;
 pub mod claims;
 mod complete;
 pub mod confirmation;

@@ -19,6 +19,7 @@ pub mod meaning;
 mod paths;
 pub mod plan;
 pub mod receipts;
+mod references;
 mod revisions;
 mod rules;
 mod stack;

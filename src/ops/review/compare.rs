@@ -85,6 +85,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     };
     review.weakened_rules = rules.weakened(base)?;
     rules.find_broken(&range, &mut review)?;
+    find_dead_references(&after, &mut review);
     sort(&mut review);
 
     // What could not be read is no fault of the change, but the review may be short of it.
@@ -97,6 +98,16 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         }
     }
     Ok(review)
+}
+
+fn find_dead_references(after: &Project, review: &mut Review) {
+    let Some(references) = after.references_if_known(|_| true, Some(review.base)) else {
+        review.are_references_unchecked = true;
+        return;
+    };
+    after.warn_of_unchecked(&references);
+    review.are_references_unchecked = !after.unchecked_references(&references).is_empty();
+    review.references = references.dead;
 }
 
 impl Comparison<'_> {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::staleness::{CodeChange, WithChanges};
 use crate::doubt::Doubt;
+use crate::doubt::references::DeadReference;
 use crate::git::Oid;
 use crate::model::{EntryId, Problem, Rule};
 use crate::project::plan::TaskView;
@@ -24,6 +25,11 @@ pub struct Review {
     pub excused_rules: Vec<BrokenRule>,
     /// The entries that are in more doubt than they were, the most doubtful first.
     pub doubted: Vec<WithChanges>,
+    /// What instruction files cite and the change took away.
+    pub references: Vec<DeadReference>,
+    /// A warning says why.
+    #[serde(skip)]
+    pub are_references_unchecked: bool,
     pub added: Vec<View>,
     pub changed: Vec<Changed>,
     pub retired: Vec<Retired>,
@@ -125,6 +131,8 @@ impl Review {
             are_rules_unchecked: false,
             excused_rules: Vec::new(),
             doubted: Vec::new(),
+            references: Vec::new(),
+            are_references_unchecked: false,
             added: Vec::new(),
             changed: Vec::new(),
             retired: Vec::new(),

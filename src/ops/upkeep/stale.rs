@@ -1,4 +1,5 @@
 //! `stale`: the entries that are in doubt or whose code is not as it was, and what happened to it.
+//! Also the dead references in instruction files.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -8,6 +9,7 @@ use serde::Serialize;
 
 use crate::anchor::{State, Verdict};
 use crate::doubt::Doubts;
+use crate::doubt::references::DeadReference;
 use crate::git::Oid;
 use crate::index::{Anchored, Filter, Row};
 use crate::model::{Anchor, Location, diff};
@@ -22,11 +24,16 @@ const ENTRIES_AT_ONCE: usize = 1024;
 pub struct Stale {
     /// The worst first.
     pub entries: Vec<StaleEntry>,
+    /// What instruction files cite and the code has lost.
+    pub references: Vec<DeadReference>,
+    /// How many instruction files were checked.
+    #[serde(skip)]
+    pub instruction_files: usize,
     /// The files that `--fix` changed.
     pub fixed: Vec<String>,
     /// How many anchors were checked.
     pub checked: usize,
-    /// What could not be checked of some entries, and why.
+    /// What could not be checked of some entries or references, and why.
     pub unchecked: BTreeSet<String>,
 }
 
@@ -59,8 +66,10 @@ struct Causes<'a> {
 
 #[derive(Default)]
 pub struct StaleRequest {
-    /// With none, every entry is looked at. Those that are named come with their text.
+    /// With none and no files, everything is looked at. Those that are named come with their text.
     pub entries: Vec<Stored>,
+    /// The instruction files whose references are wanted.
+    pub files: Vec<String>,
     /// Anchors follow code that only moved.
     pub fix: bool,
     /// Each cause has its diff.
@@ -76,7 +85,12 @@ pub fn stale(project: &Project, request: StaleRequest) -> Result<Stale> {
     let mut entries = Vec::new();
     let mut fixed = Vec::new();
     let mut unchecked = BTreeSet::new();
-    let are_named = !request.entries.is_empty();
+    let are_named = !request.entries.is_empty() || !request.files.is_empty();
+    let (references, instruction_files) = if are_named && request.files.is_empty() {
+        (Vec::new(), 0)
+    } else {
+        dead_references(project, &request.files, &mut unchecked)
+    };
     let (rows, checked) = if are_named {
         let anchors = request.entries.iter().map(|it| it.entry.anchors.len());
         (Vec::new(), anchors.sum())
@@ -113,10 +127,57 @@ pub fn stale(project: &Project, request: StaleRequest) -> Result<Stale> {
     });
     Ok(Stale {
         entries,
+        references,
+        instruction_files,
         fixed,
         checked,
         unchecked,
     })
+}
+
+/// Those in some files, or with none given in all, and how many files that is.
+fn dead_references(
+    project: &Project,
+    files: &[String],
+    unchecked: &mut BTreeSet<String>,
+) -> (Vec<DeadReference>, usize) {
+    let is_wanted = |file: &str| files.is_empty() || files.iter().any(|it| it == file);
+    let Some(references) = project.references_if_known(is_wanted, None) else {
+        unchecked.insert("The references in instruction files cannot be checked.".to_owned());
+        return (Vec::new(), 0);
+    };
+    for (cause, remedy) in project.unchecked_references(&references) {
+        unchecked.insert(format!("{cause}: {remedy}."));
+    }
+    (references.dead, references.files)
+}
+
+impl StaleRequest {
+    /// Each name is that of an instruction file, or else of an entry.
+    pub fn naming(project: &Project, names: &[String]) -> Result<StaleRequest> {
+        let mut request = StaleRequest::default();
+        if names.is_empty() {
+            return Ok(request);
+        }
+        let files = project.instruction_files()?;
+        let mut entries = Vec::new();
+        for name in names {
+            // What is no path may still be an entry's name.
+            let path = project.path_from_root(name).ok();
+            match path.filter(|path| files.iter().any(|file| file.path == *path)) {
+                Some(path) => request.files.push(path),
+                None => entries.push(name.clone()),
+            }
+        }
+        for stored in project.find_all(&entries)? {
+            if files.iter().any(|file| file.path == stored.path) {
+                request.files.push(stored.path);
+            } else {
+                request.entries.push(stored);
+            }
+        }
+        Ok(request)
+    }
 }
 
 /// The entries that may have something to report, and how many anchors were checked to tell.

@@ -40,6 +40,8 @@ enum Finding {
     Likely,
     /// A broken rule that no marker excuses
     Rules,
+    /// An instruction file that cites what it removed
+    References,
 }
 
 impl Review {
@@ -54,6 +56,7 @@ impl Review {
             Finding::Stale => !review.made_stale.is_empty(),
             Finding::Likely => review.likely_wrong().next().is_some(),
             Finding::Rules => review.are_rules_unchecked || !review.broken_rules.is_empty(),
+            Finding::References => review.are_references_unchecked || !review.references.is_empty(),
         }));
         match self.format {
             Format::Text => ui.page(&review)?,

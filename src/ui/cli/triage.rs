@@ -77,6 +77,9 @@ pub fn run(project: &Project, ui: &mut Ui, stale: Stale) -> Result<()> {
         count(settled, "entry")
     ));
     mention_new_files(project, ui);
+    if !stale.references.is_empty() {
+        ui.aside(Page::default().end().references_to_mend(&stale.references));
+    }
     Ok(())
 }
 
@@ -90,8 +93,8 @@ fn settle(project: &Project, ui: &Ui, view: &View, question: &str) -> Result<Out
     let mut stored = project.find(&view.path)?;
     let request = StaleRequest {
         entries: vec![stored.clone()],
-        fix: false,
         patch: true,
+        ..StaleRequest::default()
     };
     let Some(listed) = upkeep::stale(project, request)?.entries.pop() else {
         return Ok(Outcome::Settled("It is no longer stale."));

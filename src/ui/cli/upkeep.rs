@@ -55,16 +55,17 @@ impl Check {
     }
 }
 
-/// List the entries that are in doubt, or whose code has changed, moved or gone
+/// List the entries that are in doubt, or whose code has changed, moved or gone, and the dead
+/// references in instruction files
 #[derive(Args)]
 pub struct Stale {
-    /// Only these, each with its text and how its code changed
+    /// Only these, each with its text and how its code changed, or only this instruction file
     #[arg(value_name = "ENTRY")]
     entries: Vec<String>,
     /// Go through them one at a time, and confirm, edit, supersede or forget each
     #[arg(short, long, conflicts_with = "check")]
     interactive: bool,
-    /// Exit 1 if any code has changed or gone
+    /// Exit 1 if any entry's code has changed or gone
     #[arg(long)]
     check: bool,
     /// Rewrite the anchors whose code only moved
@@ -81,9 +82,9 @@ impl Stale {
             triage::must_have_terminal(ui)?;
         }
         let request = StaleRequest {
-            entries: project.find_all(&self.entries)?,
             fix: self.fix,
             patch: self.patch || !self.entries.is_empty(),
+            ..StaleRequest::naming(project, &self.entries)?
         };
         let stale = upkeep::stale(project, request)?;
         if self.interactive {

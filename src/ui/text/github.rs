@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use super::references::fate;
 use super::review::Affected;
 use super::rules::{self, in_backticks};
 use crate::anchor::Verdict;
 use crate::base::remedy::Command;
 use crate::base::text::{clip, printable};
+use crate::doubt::references::DeadReference;
 use crate::model::{Problem, Severity};
 use crate::ops::review::{Review, Weakened};
 use crate::project::BrokenRule;
@@ -34,13 +36,15 @@ pub fn problems(problems: &[Problem]) -> String {
     text
 }
 
-/// The problems, and a note on each line that breaks a rule or puts an entry in doubt.
+/// The problems, and a note on each line that breaks a rule, puts an entry in doubt, or cites
+/// what is gone.
 pub fn review(review: &Review) -> String {
     let mut annotations = Vec::from_iter(review.weakened_rules.iter().map(weakened));
     annotations.extend(review.broken_rules.iter().map(broken));
     for (_, affected) in Affected::sections(review) {
         annotations.extend(affected.iter().flat_map(doubted));
     }
+    annotations.extend(review.references.iter().map(dead));
     let lines = annotations.iter().map(Annotation::to_string);
     problems(&review.problems) + &String::from_iter(lines)
 }
@@ -68,6 +72,19 @@ fn broken(broken: &BrokenRule) -> Annotation {
         line: broken.breach.line,
         title: format!("This breaks a rule: {}", clip(&broken.title, 200)),
         message: lines.join("\n"),
+    }
+}
+
+fn dead(reference: &DeadReference) -> Annotation {
+    Annotation {
+        severity: Severity::Warning,
+        path: reference.file.clone(),
+        line: reference.line,
+        title: "This cites something that the change removes".to_owned(),
+        message: format!(
+            "{}. Correct or delete this line.",
+            fate(reference, in_backticks)
+        ),
     }
 }
 

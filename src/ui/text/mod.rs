@@ -9,6 +9,7 @@ pub mod github;
 mod import;
 mod plan;
 mod recall;
+mod references;
 mod remember;
 mod review;
 mod review_markdown;

@@ -208,6 +208,7 @@ impl Report for Review {
         if stale.any(|view| !view.is_stale_but_sound()) || !self.doubted.is_empty() {
             page.note(WHAT_TO_DO);
         }
+        page.references_to_mend(&self.references);
         for each in section(page, CONFIRMED, &self.confirmed) {
             confirmed(page, each);
         }

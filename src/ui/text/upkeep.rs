@@ -134,11 +134,21 @@ impl Report for Stale {
         if states.contains(&State::Moved) {
             page.note("To follow the code that only moved: git memory stale --fix");
         }
-        if self.entries.is_empty() {
-            page.note(format!(
-                "Checked {}: nothing is stale.",
-                count(self.checked, "anchor")
-            ));
+        page.references_to_mend(&self.references);
+        if self.entries.is_empty() && self.references.is_empty() {
+            let anchors = count(self.checked, "anchor");
+            let checked = match (self.checked, self.instruction_files) {
+                (_, 0) => anchors,
+                (0, files) => count(files, "instruction file"),
+                (_, files) => format!("{anchors} and {}", count(files, "instruction file")),
+            };
+            let is_partly_known = self.instruction_files > 0 && !self.unchecked.is_empty();
+            let verdict = if is_partly_known {
+                "is known to be"
+            } else {
+                "is"
+            };
+            page.note(format!("Checked {checked}: nothing {verdict} stale."));
         }
     }
 }

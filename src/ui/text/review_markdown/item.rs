@@ -2,12 +2,13 @@
 
 use super::escape::{escaped, prose, readable, safe_in_logs, span};
 use crate::base::remedy::Command;
-use crate::base::text::clip;
+use crate::base::text::{clip, some_of};
 use crate::model::handoff::Body;
 use crate::model::markdown::code_block;
 use crate::model::{Kind, Problem};
 use crate::ops::review::{Changed, CodeChange, Confirmed, Retired, Weakened, WithChanges};
 use crate::project::{BrokenRule, View};
+use crate::ui::text::references::{Repeats, fate};
 use crate::ui::text::review::{
     Affected, remark_on, what_changed, who_confirmed, why_retired, without_confirmation,
 };
@@ -117,6 +118,15 @@ impl Item {
             line += &format!(" Its reason: {}", prose(&view.shown_body()));
         }
         Item::new(line)
+    }
+
+    pub fn dead_reference(repeats: &Repeats<'_>) -> Item {
+        let places = Vec::from_iter(repeats.places().iter().map(|place| span(place)));
+        let mut line = format!("{}: {}", some_of(&places, 3), fate(repeats.first, span));
+        if let Some(commit) = repeats.first.commit {
+            line += &format!(", since {}", commit.short());
+        }
+        Item::new(line + ".")
     }
 
     pub fn broken_rule(broken: &BrokenRule) -> Item {

@@ -7,6 +7,7 @@ mod escape;
 mod item;
 
 use super::plan::checkbox;
+use super::references::{self, Repeats};
 use super::review::{Affected, BesidePlan, CONFIRMED, EXCUSED, WEAKENED};
 use crate::ops::review::Review;
 use escape::escaped;
@@ -67,6 +68,7 @@ fn sections(review: &Review) -> Vec<Section> {
     let weakened = review.weakened_rules.iter().map(Item::weakened);
     let broken = review.broken_rules.iter().map(Item::broken_rule);
     let excused = review.excused_rules.iter().map(Item::broken_rule);
+    let dead = Repeats::among(&review.references);
     let added = entries.added.into_iter().map(Item::with_text);
     let changed = entries.changed.into_iter().map(Item::changed);
     let retired = entries.retired.into_iter().map(Item::retired);
@@ -96,6 +98,11 @@ fn sections(review: &Review) -> Vec<Section> {
             stale_heading,
             "made stale",
             stale.iter().map(Item::affected),
+        ),
+        Section::new(
+            references::HEADING,
+            "cited but gone",
+            dead.iter().map(Item::dead_reference),
         ),
         Section::new(CONFIRMED, "confirmed", confirmed),
         Section::new(EXCUSED, "excused", excused),

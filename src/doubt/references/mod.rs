@@ -1,0 +1,259 @@
+//! Dead references: what an instruction file cites, the repository had when that was written, and
+//! no longer has.
+//!
+//! Most of what a file cites and the code lacks was never there: an example, a library's name, a
+//! file that is made at run time. History tells those from the dead ones.
+//!
+//! | Step | Files |
+//! |---|---|
+//! | 1. What does the code lack now? | `present` and `sightings` |
+//! | 2. When was that cited? | `written`, with `timeline` |
+//! | 3. Did the code have it then? | `past` |
+//! | 4. Which commit removed it, and what is it called now? | `removal` and `successor` |
+//! | What it takes to have a path, a name or a script | `layout`; `names` and `sorts`; `manifests` |
+
+mod layout;
+mod manifests;
+mod names;
+mod past;
+mod present;
+mod removal;
+mod sightings;
+mod sorts;
+mod successor;
+mod timeline;
+mod written;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::anchor::{Memo, Table};
+use crate::base::cache::Folders;
+use crate::git::{Oid, Repo};
+use crate::model::citations::{Citation, Thing, citations};
+use crate::model::secret;
+use past::Past;
+use present::{Missing, Present};
+use removal::Removal;
+use timeline::Timeline;
+use written::Writings;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DeadReference {
+    pub file: String,
+    pub line: usize,
+    /// As the file has it.
+    pub cited: String,
+    pub kind: ReferenceKind,
+    /// The one that removed it. There is none while the removal is not committed.
+    pub commit: Option<Oid>,
+    /// What to write instead, if that is sure.
+    pub now: Option<String>,
+    /// The subject of the commit.
+    #[serde(skip)]
+    pub subject: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReferenceKind {
+    Path,
+    Name,
+    Script,
+}
+
+#[derive(Default)]
+pub struct References {
+    /// In the order of their files and lines.
+    pub dead: Vec<DeadReference>,
+    /// How many instruction files were read.
+    pub files: usize,
+    /// How many citations may or may not be dead, for each cause.
+    pub behind_shallow_history: usize,
+    pub behind_lacking_files: usize,
+}
+
+pub struct Request<'a> {
+    /// The path and the text of each instruction file.
+    pub files: &'a [(&'a str, &'a str)],
+    /// The commit whose code is meant, if not the work tree.
+    pub at: Option<Oid>,
+    /// Only what has died since this commit is wanted.
+    pub since: Option<Oid>,
+}
+
+/// A citation, with the file that has it.
+#[derive(Clone, Copy, Hash)]
+struct Cited<'a> {
+    file: &'a str,
+    citation: &'a Citation,
+}
+
+/// What history says of a thing that the code lacks.
+#[derive(Clone, Serialize, Deserialize)]
+enum Fate {
+    NeverThere,
+    Lost(Removal),
+    Unknown(Gap),
+}
+
+/// What this clone is without.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Gap {
+    History,
+    Files,
+}
+
+pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Result<References> {
+    let mut references = References {
+        files: request.files.len(),
+        ..References::default()
+    };
+    let tip = request.at.or_else(|| repo.head());
+    let Some(tip) = tip.filter(|_| !request.files.is_empty()) else {
+        return Ok(references);
+    };
+    if request.at.is_none() {
+        repo.start_dirty_outside(crate::store::FOLDER);
+    }
+    let by_file = request.files.par_iter().map(|(_, text)| citations(text));
+    let by_file: Vec<Vec<Citation>> = by_file.collect();
+    let mut all = Vec::new();
+    for (&(file, _), citations) in request.files.iter().zip(&by_file) {
+        all.extend(citations.iter().map(|citation| Cited { file, citation }));
+    }
+
+    let memo = Memo::new(folders);
+    let present = Present::new(repo, &memo, tip, request.at.is_none())?;
+    let missing = present.missing(&all)?;
+    log::debug!("citations: {}, missing: {}", all.len(), missing.len());
+    let fates = fates(&present, request, &missing)?;
+    let (mut lost, mut unknown) = (Vec::new(), Vec::new());
+    for (missing, fate) in missing.iter().zip(fates) {
+        match fate {
+            Fate::NeverThere => {}
+            Fate::Lost(_) if missing.is_unsure => unknown.push((missing.cited, Gap::Files)),
+            Fate::Lost(removal) if is_news(repo, &removal, request.since)? => {
+                lost.push((missing.cited, removal));
+            }
+            Fate::Lost(_) => {}
+            // A namesake is most likely what it means.
+            Fate::Unknown(_) if !missing.namesakes.is_empty() => {}
+            Fate::Unknown(gap) => unknown.push((missing.cited, gap)),
+        }
+    }
+    if let Some(since) = request.since.filter(|_| !unknown.is_empty()) {
+        keep_those_present(&Present::new(repo, &memo, since, false)?, &mut unknown)?;
+    }
+    let count = |gap| unknown.iter().filter(|(_, cause)| *cause == gap).count();
+    references.behind_shallow_history = count(Gap::History);
+    references.behind_lacking_files = count(Gap::Files);
+    for (cited, removal) in without_ignored(repo, lost)? {
+        references.dead.push(describe(&present, cited, &removal)?);
+    }
+    Ok(references)
+}
+
+/// One for each of `missing`. They depend only on what is committed, and so can be kept.
+fn fates(
+    present: &Present<'_>,
+    request: &Request<'_>,
+    missing: &[Missing<'_>],
+) -> Result<Vec<Fate>> {
+    let Present {
+        repo, memo, tip, ..
+    } = *present;
+    let files = Vec::from_iter(request.files.iter().map(|&(path, _)| path));
+    let question = Vec::from_iter(missing.iter().map(|it| (it.cited, &it.namesakes)));
+    let key = Table::History.key(("fates", tip, repo.shallow_boundary(), &files, question));
+    if let Some(known) = memo.get(key) {
+        return Ok(known);
+    }
+    let timeline = Timeline::new(repo, tip);
+    let writings = Writings::new(repo, &timeline, &files);
+    let mut dated = Vec::new();
+    for each in missing {
+        dated.push((each, writings.of(each.cited)?));
+    }
+    log::debug!(
+        "commits read to date citations: {}",
+        timeline.commits_read()
+    );
+    let past = Past::new(present, &dated)?;
+    let mut fates = Vec::new();
+    for (missing, dates) in &dated {
+        fates.push(match past.holder(missing, dates)? {
+            Ok(held) => removal::find(repo, &timeline, missing.cited, held)?,
+            Err(gap) => gap.map_or(Fate::NeverThere, Fate::Unknown),
+        });
+    }
+    // A partial clone may fetch the files at any time.
+    let is_open = |fate: &Fate| matches!(fate, Fate::Unknown(Gap::Files));
+    if !repo.is_partial() || !fates.iter().any(is_open) {
+        memo.put(key, &fates);
+    }
+    Ok(fates)
+}
+
+fn is_news(repo: &Repo, removal: &Removal, since: Option<Oid>) -> Result<bool> {
+    match (since, removal.commit) {
+        (Some(since), Some(commit)) => Ok(!repo.reaches(since, commit)?),
+        _ => Ok(true),
+    }
+}
+
+/// What a commit already lacked cannot have died since.
+fn keep_those_present(then: &Present<'_>, unknown: &mut Vec<(Cited<'_>, Gap)>) -> Result<()> {
+    let cited = Vec::from_iter(unknown.iter().map(|&(cited, _)| cited));
+    let missing = then.missing(&cited)?;
+    unknown.retain(|(cited, _)| {
+        let is_it = |it: &Missing<'_>| std::ptr::eq(it.cited.citation, cited.citation);
+        !missing.iter().any(|it| is_it(it) && !it.is_unsure)
+    });
+    Ok(())
+}
+
+/// A file that git now ignores is generated, or is each user's own.
+fn without_ignored<'a>(
+    repo: &Repo,
+    mut lost: Vec<(Cited<'a>, Removal)>,
+) -> Result<Vec<(Cited<'a>, Removal)>> {
+    let places = |(cited, removal): &(Cited<'_>, Removal)| {
+        let mut places = vec![removal.holder.clone()];
+        if let Thing::Path(path) = &cited.citation.thing {
+            places.extend(layout::joined("", path));
+        }
+        // Git refuses to look behind a link.
+        places.retain(|place| {
+            let mut folders = place.match_indices('/').map(|(slash, _)| &place[..slash]);
+            !folders.any(|folder| repo.root().join(folder).is_symlink())
+        });
+        places
+    };
+    let ignored = repo.ignored(&Vec::from_iter(lost.iter().flat_map(places)))?;
+    let ignored = HashSet::<String>::from_iter(ignored.into_iter().map(|it| it.path));
+    lost.retain(|each| !places(each).iter().any(|place| ignored.contains(place)));
+    Ok(lost)
+}
+
+fn describe(present: &Present<'_>, cited: Cited<'_>, removal: &Removal) -> Result<DeadReference> {
+    let commit = removal.commit.map(|commit| present.repo.commit(commit));
+    let now = successor::find(present, cited, removal)?;
+    Ok(DeadReference {
+        file: cited.file.to_owned(),
+        line: cited.citation.line,
+        cited: secret::redact(&cited.citation.cited),
+        kind: match cited.citation.thing {
+            Thing::Path(_) => ReferenceKind::Path,
+            Thing::Name(_) => ReferenceKind::Name,
+            Thing::Script(..) => ReferenceKind::Script,
+        },
+        commit: removal.commit,
+        now: now.as_deref().map(secret::redact),
+        subject: commit.transpose()?.map(|commit| commit.subject()),
+    })
+}
