@@ -22,6 +22,7 @@ fn documented() -> Repo {
         "src/ledger.py",
         "def post_entry(cents):\n    return cents\n",
     );
+    repo.commit("Add the ledger");
     repo.write("AGENTS.md", AGENTS);
     repo.write(
         POLLING,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Because, Reason};
+use super::reason::{Because, Reason};
 use crate::git::Commit;
 use crate::index::{Query, snippet};
 use crate::model::in_place::{Role, id_of_record};

@@ -3,6 +3,7 @@
 mod authorship;
 mod code;
 mod documents;
+mod reason;
 
 use std::collections::HashSet;
 
@@ -14,10 +15,12 @@ use crate::base::error;
 use crate::git::{Commit, Oid};
 use crate::model::Kind;
 use crate::model::target::{Part, Target};
-use crate::project::{Action, CommitView, Project, View};
+use crate::project::{Action, CommitView, Project};
 use crate::store::Stored;
 use authorship::{COMMITS, authorship};
 use code::Code;
+
+pub use reason::{Because, Reason};
 
 /// A commit that brings more entries than this is an import, and says nothing about its code.
 const MAX_ENTRIES_PER_COMMIT: usize = 10;
@@ -46,27 +49,8 @@ pub struct Why {
     pub is_full: bool,
 }
 
-#[derive(Serialize)]
-pub struct Reason {
-    #[serde(flatten)]
-    pub entry: View,
-    pub because: Because,
-    /// For a document, whose text may be long and mostly about other things.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub snippet: Option<String>,
-}
-
 fn is_zero(number: &usize) -> bool {
     *number == 0
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Because {
-    Anchored,
-    CommittedTogether,
-    /// A document names the code.
-    Mentioned,
 }
 
 /// How much of what there is to say a result holds.
