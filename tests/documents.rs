@@ -225,6 +225,16 @@ fn a_file_name_alone_counts_only_where_it_leaves_no_doubt() {
         places(&repo, &["why", "web/index.ts"]),
         ["CONTRIBUTING.md:1"]
     );
+    repo.write("GEMINI.md", "A `CardReader` is slow.\n");
+    repo.commit_file(
+        "lib/card_reader.rb",
+        "class CardReader; end\n",
+        "Read cards",
+    );
+    assert_eq!(
+        places(&repo, &["why", "lib/card_reader.rb"]),
+        ["GEMINI.md:1"]
+    );
     repo.commit_file("api/index.ts", "export {}\n", "Add the API");
     assert!(places(&repo, &["why", "web/index.ts"]).is_empty());
 }

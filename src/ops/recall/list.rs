@@ -7,6 +7,8 @@ use crate::index::Filter;
 use crate::project::{Project, View};
 use crate::store::Stored;
 
+const BATCH: usize = 256;
+
 #[derive(Serialize)]
 pub struct Listing {
     pub entries: Vec<View>,
@@ -28,7 +30,7 @@ impl Detail {
     }
 }
 
-/// The brain's entries are listed only if the filter names that store.
+/// The brain's entries, and documents, are listed only if the filter names their store.
 pub fn list(
     project: &Project,
     mut filter: Filter,
@@ -42,12 +44,14 @@ pub fn list(
     if let Some(limit) = limit {
         rows.truncate(limit);
     }
-    // One at a time, so that a large store is never in memory twice.
+    // A few at a time, so that a large store is never in memory twice.
     let mut entries = Vec::new();
-    for row in &rows {
-        if let Some(stored) = project.load(row) {
-            entries.push(detail.view(project, &stored));
-        }
+    for batch in rows.chunks(BATCH) {
+        let loaded = project.load_all(batch);
+        entries.extend(loaded.iter().map(|stored| detail.view(project, stored)));
+    }
+    for of_one_file in entries.chunk_by_mut(|a, b| a.path == b.path) {
+        of_one_file.sort_by_key(|section| section.line);
     }
     Ok(Listing { entries })
 }

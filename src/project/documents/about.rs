@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::index::{Mention, Row};
 use crate::model::in_place::path_from;
+use crate::model::name;
 use crate::model::target::fixed_part;
 use crate::project::Project;
 use crate::store::Stored;
@@ -16,6 +17,8 @@ use crate::store::Stored;
 pub enum Tie {
     NamesSymbol,
     NamesPath,
+    /// It names as code what the file is called after: `CardReader`, for `card_reader.rb`.
+    NamesSubject,
     /// Its globs or its own folder cover the code. They begin this many folders deep.
     Anchored(Reverse<usize>),
     /// It names a folder that holds the code, and is this deep.
@@ -25,24 +28,43 @@ pub enum Tie {
 impl Project {
     /// The parts in force that name these files or are anchored to them, the closest first.
     pub fn documents_about(&self, files: &[String]) -> Result<Vec<Stored>> {
-        let mut tied = self.documents_tied_to(files, None)?;
-        tied.retain(|(_, tie)| !matches!(tie, Tie::NamesFolder(_)));
+        let tied = self.documents_firmly_tied_to(files)?;
         Ok(tied.into_iter().map(|(stored, _)| stored).collect())
     }
 
-    /// The parts in force that bear on these files or folders, or on a symbol in them.
+    /// Those that are worth showing to someone who has not asked.
+    pub fn documents_firmly_tied_to(&self, files: &[String]) -> Result<Vec<(Stored, Tie)>> {
+        let mut tied = self.naming(files, false)?;
+        tied.extend(self.anchored_to(files)?);
+        Ok(self.closest_first(tied, files))
+    }
+
+    /// All parts in force that bear on a file or a folder, or on a symbol in it.
     pub fn documents_tied_to(
         &self,
-        paths: &[String],
+        path: &str,
         symbol: Option<&str>,
     ) -> Result<Vec<(Stored, Tie)>> {
-        let mut tied = self.naming(paths)?;
+        let paths = [path.to_owned()];
+        let mut tied = self.naming(&paths, true)?;
         for mention in self.index().mentioning(&names_of(symbol))? {
             tied.push((mention.row, Tie::NamesSymbol));
         }
-        for (row, at) in self.index().reaching(paths)? {
-            tied.push((row, Tie::Anchored(Reverse(depth(fixed_part(&at))))));
-        }
+        let naming_subject = self.naming_subject(path)?.into_iter();
+        tied.extend(naming_subject.map(|row| (row, Tie::NamesSubject)));
+        tied.extend(self.anchored_to(&paths)?);
+        Ok(self.closest_first(tied, &paths))
+    }
+
+    fn anchored_to(&self, paths: &[String]) -> Result<Vec<(Row, Tie)>> {
+        let reached = self.index().reaching(paths)?.into_iter();
+        Ok(reached
+            .map(|(row, at)| (row, Tie::Anchored(Reverse(depth(fixed_part(&at))))))
+            .collect())
+    }
+
+    /// Reads each part once, and gives it with its closest tie.
+    fn closest_first(&self, mut tied: Vec<(Row, Tie)>, paths: &[String]) -> Vec<(Stored, Tie)> {
         // A document does not explain itself.
         tied.retain(|(row, _)| {
             let is_own =
@@ -72,11 +94,11 @@ impl Project {
                 stored.line(),
             )
         });
-        Ok(parts)
+        parts
     }
 
-    /// The parts that name one of these paths, or a folder above one.
-    fn naming(&self, paths: &[String]) -> Result<Vec<(Row, Tie)>> {
+    /// The parts that name one of these paths, and if wanted a folder above one.
+    fn naming(&self, paths: &[String], with_folders: bool) -> Result<Vec<(Row, Tie)>> {
         // By each way to write a path, from `src/pay/card.rs` to `card.rs`, what it may mean.
         let mut meanings: BTreeMap<&str, Vec<(&str, Tie)>> = BTreeMap::new();
         for path in paths.iter().map(|path| path.trim_end_matches('/')) {
@@ -85,7 +107,9 @@ impl Project {
                 .match_indices('/')
                 .skip(1)
                 .map(|(slash, _)| &path[..slash]);
-            let folders = folders.map(|it| (it, Tie::NamesFolder(Reverse(depth(it)))));
+            let folders = folders
+                .filter(|_| with_folders)
+                .map(|it| (it, Tie::NamesFolder(Reverse(depth(it)))));
             for (meant, tie) in folders.chain([(path, Tie::NamesPath)]) {
                 let ends = meant
                     .match_indices('/')
@@ -107,6 +131,19 @@ impl Project {
             }
         }
         Ok(tied)
+    }
+
+    fn naming_subject(&self, path: &str) -> Result<Vec<Row>> {
+        let file = path.rsplit('/').next().unwrap_or(path);
+        let subject = name::stem(file).to_lowercase().replace('-', "_");
+        let spellings = BTreeSet::from([subject.replace('_', ""), subject]);
+        let mentions = self.index().mentioning(&spellings)?;
+        // Of many files called `index.ts`, none is the index.
+        let is_namesake = |other: &String| other != path && other.rsplit('/').next() == Some(file);
+        if mentions.is_empty() || self.tracker().files()?.iter().any(is_namesake) {
+            return Ok(Vec::new());
+        }
+        Ok(mentions.into_iter().map(|mention| mention.row).collect())
     }
 
     /// A path is written from the root or from the document, or is cut short where that leaves no
@@ -131,7 +168,7 @@ impl Project {
 /// The names in `Ledger.post_entry` that no other code is likely to have, as mentions are spelled.
 fn names_of(symbol: Option<&str>) -> BTreeSet<String> {
     let is_telling = |name: &&str| {
-        name.trim_matches('_').contains('_') || name.chars().skip(1).any(char::is_uppercase)
+        name.trim_matches('_').contains('_') || name.len() > 3 && name.contains(char::is_uppercase)
     };
     let names = symbol
         .unwrap_or_default()

@@ -23,7 +23,7 @@ pub struct Brief {
     budget: usize,
 }
 
-/// Ask a question of the entries and of git's log
+/// Ask a question of the entries, the project's documents and git's log
 #[derive(Args)]
 pub struct Recall {
     /// A sentence or some words; "quoted phrases" must match. With none: what bears on the changes
@@ -65,10 +65,11 @@ enum Ranking {
     Evidence,
 }
 
-/// Show one entry with its links and the state of its anchors, or one commit
+/// Show one entry or document with its links and anchors, or one commit
 #[derive(Args)]
 pub struct Show {
-    /// An id, a prefix of one, a label, a slug, a path or a description; or a commit's id
+    /// An id, a prefix of one, a label, a slug, a path or a description; a document's FILE:LINE; or
+    /// a commit's id
     #[arg(required = true)]
     entry: Vec<String>,
     #[command(flatten)]
@@ -110,7 +111,7 @@ pub struct Why {
     /// src/a.rs#Store.append, Store.append
     #[arg(value_name = "PATH[:LINES|#NAME]|NAME")]
     place: String,
-    /// The commits' whole messages
+    /// The commits' whole messages, and every document
     #[arg(long)]
     full: bool,
 }

@@ -92,10 +92,10 @@ struct Parts {
     /// A regular expression that its anchored code must match (repeatable)
     #[arg(long, value_name = "PATTERN")]
     require: Vec<String>,
-    /// An entry that this one replaces (repeatable)
+    /// An entry or document that this one replaces (repeatable)
     #[arg(long, value_name = "ENTRY")]
     supersedes: Vec<String>,
-    /// An entry to link to (repeatable)
+    /// An entry or document to link to (repeatable)
     #[arg(long, value_name = "ENTRY")]
     related: Vec<String>,
     /// Show it in every brief

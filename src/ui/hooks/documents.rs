@@ -24,9 +24,7 @@ pub fn about_files(
     files: &[String],
     mut is_new: impl FnMut(&str) -> Result<bool>,
 ) -> Result<Vec<String>> {
-    let mut tied = project.documents_tied_to(files, None)?;
-    // What is about a whole tree of folders would come with every file.
-    tied.retain(|(_, tie)| !matches!(tie, Tie::NamesFolder(_)));
+    let mut tied = project.documents_firmly_tied_to(files)?;
     if tied
         .iter()
         .any(|(part, _)| part.entry.kind != Kind::Decision)

@@ -6,6 +6,7 @@ use super::reason::{Because, Reason};
 use crate::git::Commit;
 use crate::index::{Query, snippet};
 use crate::model::in_place::{Role, id_of_record};
+use crate::model::name;
 use crate::model::target::{Part, Target};
 use crate::project::{Project, Tie};
 use crate::store::Stored;
@@ -36,10 +37,10 @@ pub fn documents(
         Part::Symbol(name) => Some(name.as_str()),
         _ => None,
     };
-    let tied = project.documents_tied_to(std::slice::from_ref(&target.path), symbol)?;
+    let tied = project.documents_tied_to(&target.path, symbol)?;
     let (named, wider): (Vec<_>, Vec<_>) = tied
         .into_iter()
-        .partition(|(_, tie)| *tie <= Tie::NamesPath);
+        .partition(|(_, tie)| *tie <= Tie::NamesSubject);
     let with_cause = |(stored, tie): (Stored, Tie)| match tie {
         Tie::Anchored(_) => (stored, Because::Anchored),
         _ => (stored, Because::Mentioned),
@@ -55,7 +56,7 @@ pub fn documents(
 
     let most = if wants_all { usize::MAX } else { MOST_PARTS };
     let left_out = parts.len().saturating_sub(most);
-    let query = Query::parse(&format!("{} {}", symbol.unwrap_or_default(), target.path));
+    let query = Query::parse(symbol.unwrap_or(name::stem(&target.path)));
     let reason = |(stored, because): (Stored, Because)| Reason {
         entry: project.full_view(&stored),
         because,
