@@ -70,6 +70,11 @@ impl Project {
 
     /// The newest entry in force that states it.
     pub fn purpose(&self) -> Result<Option<Row>> {
+        // There may be thousands of context entries, and few are pinned.
+        let pinned = self.index().pinned()?;
+        if pinned.iter().all(|row| row.kind != Kind::Context) {
+            return Ok(None);
+        }
         let filter = Filter {
             tags: vec![PURPOSE_TAG.to_owned()],
             scopes: vec![Scope::Project],
