@@ -208,3 +208,22 @@ fn the_survey_comes_first_and_stays_short() {
     let survey = &repo.json(&["init"])["survey"];
     assert_eq!(survey["rules"].as_array().unwrap().len(), 141);
 }
+
+#[test]
+fn the_first_few_dead_references_are_out_of_date() {
+    let repo = Repo::new();
+    let mut rules = "# Agents\n\n".to_owned();
+    for n in 0..8 {
+        repo.write(&format!("scripts/step{n}.sh"), format!("echo {n}\n"));
+        rules += &format!("- Run `scripts/step{n}.sh` first.\n");
+    }
+    repo.commit_file("AGENTS.md", &rules, "Add the scripts");
+    repo.memory(&["init", "--dry-run"]).lacks("Out of date");
+    repo.git(&["rm", "-qr", "scripts"]);
+    repo.commit("Drop the scripts");
+    repo.memory(&["init"])
+        .has("Out of date\n    AGENTS.md:3: `scripts/step0.sh` is gone, since ")
+        .has("and 3 more, which `git memory stale` lists");
+    let survey = &repo.json(&["init"])["survey"];
+    assert_eq!(each(&survey["references"], "cited").len(), 8);
+}

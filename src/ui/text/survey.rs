@@ -1,8 +1,9 @@
 //! The survey that `init` begins with. Each row names a few things and counts the rest.
 
+use super::references::{Repeats, fate};
 use super::{FAINT, Page, Report, STRONG};
 use crate::base::text::{clip, count, some_of};
-use crate::ops::setup::survey::{PlanKind, PlanPlace, RecordFolder, Survey};
+use crate::ops::setup::survey::{Outdated, PlanKind, PlanPlace, RecordFolder, Survey};
 
 const NAMED_IN_A_ROW: usize = 6;
 const LISTED_AS_OUTDATED: usize = 5;
@@ -89,15 +90,46 @@ fn plan_place(place: &PlanPlace) -> String {
 }
 
 fn out_of_date(survey: &Survey, page: &mut Page) {
-    let plans = survey.outdated.as_deref().unwrap_or_default();
-    if plans.is_empty() {
-        return;
+    let mut lines = Vec::new();
+    match &survey.outdated {
+        Some(plans) => {
+            let line =
+                |plan: &Outdated| format!("{} {}", clip(&plan.path, PATH_BYTES), plan.reason);
+            lines.extend(first_few(plans, line, |more| format!("and {more} more")));
+        }
+        None => lines.push("cannot tell for the plan".to_owned()),
     }
-    page.heading("Out of date");
-    for plan in plans.iter().take(LISTED_AS_OUTDATED) {
-        page.line(format!("{} {}", clip(&plan.path, PATH_BYTES), plan.reason));
+    match &survey.references {
+        Some(references) => {
+            let rest = |more| format!("and {more} more, which `git memory stale` lists");
+            lines.extend(first_few(&Repeats::among(references), dead_reference, rest));
+        }
+        None => lines.push("cannot tell for the instruction files".to_owned()),
     }
-    if plans.len() > LISTED_AS_OUTDATED {
-        page.line(format!("and {} more", plans.len() - LISTED_AS_OUTDATED));
+    if !lines.is_empty() {
+        page.heading("Out of date").indented(&lines.join("\n"));
+    }
+}
+
+fn first_few<T>(
+    items: &[T],
+    line: impl Fn(&T) -> String,
+    rest: impl Fn(usize) -> String,
+) -> Vec<String> {
+    let mut lines = Vec::from_iter(items.iter().take(LISTED_AS_OUTDATED).map(line));
+    if items.len() > lines.len() {
+        lines.push(rest(items.len() - lines.len()));
+    }
+    lines
+}
+
+fn dead_reference(repeats: &Repeats<'_>) -> String {
+    let places = some_of(&repeats.places(), 1);
+    let fate = fate(repeats.first, |name| {
+        format!("`{}`", clip(name, PATH_BYTES))
+    });
+    match repeats.first.commit {
+        Some(commit) => format!("{places}: {fate}, since {}", commit.short()),
+        None => format!("{places}: {fate}"),
     }
 }

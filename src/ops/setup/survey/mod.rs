@@ -6,6 +6,7 @@ mod planning;
 
 use serde::Serialize;
 
+use crate::doubt::references::DeadReference;
 use crate::project::Project;
 use crate::project::about::About;
 
@@ -23,6 +24,8 @@ pub struct Survey {
     pub importable: Option<Vec<&'static str>>,
     /// The plans that show signs of age.
     pub outdated: Option<Vec<Outdated>>,
+    /// What the instruction files cite and the code has lost.
+    pub references: Option<Vec<DeadReference>>,
 }
 
 /// Whether a format of `import` is of no use to import, since it is read where it lies.
@@ -48,5 +51,6 @@ pub fn survey(project: &Project, formats: Option<Vec<&'static str>>) -> Survey {
         planning,
         importable,
         outdated,
+        references: project.or_unknown("which references are dead", project.dead_references()),
     }
 }
