@@ -1,6 +1,6 @@
 //! Which code an instruction file is about: the globs that it states, or else its own folder.
 
-use super::role::folder_above_rules;
+use super::role::{folder_above_rules, is_instruction_file};
 use crate::model::{Location, MAX_ANCHORS, markdown};
 
 /// Those of Cursor and Windsurf, of Claude Code and Cline, of Copilot, and of Kiro.
@@ -63,6 +63,10 @@ pub fn applies_everywhere(path: &str, text: &str) -> bool {
 fn home_of(path: &str) -> &str {
     if let Some(folder) = folder_above_rules(path) {
         return folder;
+    }
+    // A guide that the config adds is not about the folder that it happens to be kept in.
+    if !is_instruction_file(path) {
+        return "";
     }
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
     // Agents apply these to the very folder that they are in, even if that is `docs`.
@@ -159,7 +163,12 @@ mod tests {
             ["web/**/*.ts"]
         );
         assert_eq!(of(".claude/rules/a.md", "paths: '*.md'"), ["*.md"]);
-        for path in ["AGENTS.md", ".claude/CLAUDE.md", "docs/ru/CONTRIBUTING.md"] {
+        for path in [
+            "AGENTS.md",
+            "guides/cache.md",
+            ".claude/CLAUDE.md",
+            "docs/ru/CONTRIBUTING.md",
+        ] {
             assert!(of(path, "").is_empty(), "{path}");
         }
     }

@@ -106,7 +106,7 @@ fn usual_role(path: &str) -> Option<Role> {
     (!folders.any(|folder| OTHERS_FOLDERS.contains(&folder))).then_some(role)
 }
 
-fn is_instruction_file(path: &str) -> bool {
+pub(super) fn is_instruction_file(path: &str) -> bool {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let is_one_of = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(file));
     if RULE_FILES.contains(&file) {
