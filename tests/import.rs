@@ -219,7 +219,7 @@ fn other_ways_of_saving_give_the_same_entries() {
     for encode in encodings {
         assert_imports_alike(&expected, |path, text| (path.into(), encode(text)));
     }
-    assert_imports_alike(&expected, |path, text| {
+    assert_imports_alike(&expected.replace("doc/adr", "Doc/ADR"), |path, text| {
         let path = path
             .replace("doc/adr", "Doc/ADR")
             .replace("lessons.md", "LESSONS.MD");
@@ -265,8 +265,11 @@ fn what_cannot_be_taken_is_listed_with_its_cause() {
     repo.write("../notes/latin.md", b"caf\xe9");
     repo.write("../notes/key.md", format!("# Key\n{}", made_up_key()));
     repo.write("../notes/vague.md", "# Vague\n\nDate: 03/04/2026\n");
-    repo.error("not_found", &["import", "../notes"])
-        .has("--from");
+    repo.write("../data/rows.csv", "a,b\n");
+    repo.error("not_found", &["import", "../data"])
+        .has("name it with --from");
+    repo.error("not_found", &["import", "../data", "--from", "serena"])
+        .has("no file of the kind that the format serena reads");
     let said = repo.memory(&["import", "../notes", "--from", "adr", "--yes"]);
     said.has("Imported 1 entry")
         .has("notes/latin.md: line 1")

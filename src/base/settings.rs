@@ -19,6 +19,9 @@ pub struct Settings {
     pub brain: Option<PathBuf>,
     /// The brain that the environment names for BMAD+.
     pub bmad_brain: Option<PathBuf>,
+    /// Claude Code's own folder, and its name for the project, if the environment names them.
+    pub claude_folder: Option<PathBuf>,
+    pub claude_project: Option<OsString>,
     /// The model's folder that the environment names.
     pub model: Option<PathBuf>,
     /// The address that the model is downloaded from.

@@ -111,8 +111,8 @@ impl<E: AsRef<Entry>> Plan<E> {
         }
     }
 
-    /// The open task that I named last, else one that I have under way, else the first that nothing
-    /// blocks. It is never one that is taken.
+    /// The open task that I named last, else one that I have under way, else the most urgent that
+    /// nothing blocks. It is never one that is taken.
     pub fn next(&self, me: &str) -> Option<&E> {
         let is_free = |task: &&E| !self.is_taken(task, me);
         let is_mine = |task: &&E| as_task(*task).owner() == Some(me);
@@ -125,7 +125,7 @@ impl<E: AsRef<Entry>> Plan<E> {
                     .min_by_key(is_from_below)
             })
             .or_else(|| self.under_way().find(is_free))
-            .or_else(|| self.tasks.iter().find(|task| self.is_ready(task, me)))
+            .or_else(|| self.most_urgent(|task| self.is_ready(task, me)))
     }
 
     /// The task to hand to someone who asks for one. Nobody has started it, not even under their
@@ -134,7 +134,13 @@ impl<E: AsRef<Entry>> Plan<E> {
         let is_waiting =
             |task: &&E| task.as_ref().status == Status::Open && self.is_ready(task, me);
         let named = self.last_named_by(me).filter(is_waiting);
-        named.or_else(|| self.tasks.iter().find(is_waiting))
+        named.or_else(|| self.most_urgent(is_waiting))
+    }
+
+    /// Of equally urgent tasks, the first.
+    fn most_urgent(&self, is_wanted: impl Fn(&&E) -> bool) -> Option<&E> {
+        let wanted = self.tasks.iter().filter(is_wanted);
+        wanted.min_by_key(|task| as_task(*task).urgency())
     }
 
     fn last_named_by(&self, author: &str) -> Option<&E> {

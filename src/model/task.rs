@@ -10,6 +10,9 @@ use super::{Document, Entry, EntryId, Problem, Relation, Status, date};
 const NEXT: &str = "next";
 const OWNER: &str = "owner";
 const TAKEOVERS: &str = "takeovers";
+const PRIORITIES: [&str; 5] = ["p0", "p1", "p2", "p3", "p4"];
+const USUAL_PRIORITY: usize = 2;
+const HELD_BACK: [&str; 3] = ["blocked", "deferred", "draft"];
 
 /// An entry, read as a task.
 #[derive(Clone, Copy)]
@@ -88,6 +91,14 @@ impl<'a> Task<'a> {
     /// The ids of the tasks that must come first.
     pub fn after(self) -> impl Iterator<Item = &'a str> {
         self.0.linked(Relation::After)
+    }
+
+    /// The lower, the sooner it is handed out. Its tags say: `p0` to `p4`, as in beads, with `p2` for
+    /// a task that has none. One that is held back comes after them all.
+    pub fn urgency(self) -> usize {
+        let has = |tag: &&str| self.0.tags.iter().any(|it| it.eq_ignore_ascii_case(tag));
+        let priority = PRIORITIES.iter().position(has).unwrap_or(USUAL_PRIORITY);
+        priority + PRIORITIES.len() * usize::from(HELD_BACK.iter().any(has))
     }
 
     /// Who started it.

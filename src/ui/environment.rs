@@ -41,6 +41,8 @@ pub fn settings() -> Result<Settings> {
         cache_folder: dirs::cache_dir().map(|caches| caches.join("git-memory")),
         brain: folder("GIT_MEMORY_BRAIN"),
         bmad_brain: folder("BMAD_PLUS_BRAIN"),
+        claude_folder: folder("CLAUDE_CONFIG_DIR"),
+        claude_project: variable("CLAUDE_CODE_PROJECT_DIR_NAME").map(|name| name.value),
         model: folder("GIT_MEMORY_MODEL"),
         model_hub: match variable("HF_ENDPOINT") {
             Some(hub) => hub.value.to_string_lossy().into_owned(),

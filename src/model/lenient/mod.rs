@@ -11,5 +11,5 @@ pub use facts::{
     own_status, tags,
 };
 pub use front_matter::{loose_lines, parse_front_matter};
-pub use note::{Content, Dated, Note, take_date};
+pub use note::{Content, Dated, Note, take_date, title_by_name};
 pub use status::{status, status_in_text, status_of_lines};

@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use super::{DATE_KEYS, TITLE_KEYS, key, labelled_value, parse_front_matter};
 use crate::base::text::one_line;
 use crate::model::markdown::{self, Heading};
-use crate::model::yaml::{self, Node};
+use crate::model::yaml::{self, Node, Value};
 use crate::model::{date, encoding, name};
 
 pub struct Note<'a> {
@@ -62,19 +62,25 @@ impl<'a> Note<'a> {
 
     /// The keys of the front matter with their values, those under `metadata` included.
     pub fn pairs(&self) -> Vec<(String, String)> {
-        let names: Vec<&str> = match &self.front_matter {
+        let mut pairs = Vec::new();
+        match &self.front_matter {
             FrontMatter::Parsed(node) => {
                 let nested = node.get("metadata").map_or(&[][..], Node::fields);
-                let fields = node.fields().iter().chain(nested);
-                fields.map(|field| field.key.as_str()).collect()
+                for field in node.fields().iter().chain(nested) {
+                    if field.key != "metadata" || nested.is_empty() {
+                        pairs.push((field.key.clone(), flat(&field.node)));
+                    }
+                }
             }
             FrontMatter::Broken(source) => {
-                let pairs = source.lines().filter_map(|line| line.split_once(':'));
-                pairs.map(|(name, _)| name.trim()).collect()
+                for (name, _) in source.lines().filter_map(|line| line.split_once(':')) {
+                    let name = name.trim();
+                    pairs.push((name.to_owned(), self.key(name).unwrap_or_default()));
+                }
             }
-        };
-        let with_value = |name: &str| Some((name.to_owned(), self.key(name)?));
-        names.into_iter().filter_map(with_value).collect()
+        }
+        pairs.retain(|(_, value)| !value.is_empty());
+        pairs
     }
 
     /// What the note calls itself, apart from any heading.
@@ -123,6 +129,18 @@ impl<'a> Note<'a> {
     }
 }
 
+/// A value as one text, however it is nested.
+fn flat(node: &Node) -> String {
+    match &node.value {
+        Value::List(items) => Vec::from_iter(items.iter().map(flat)).join(", "),
+        Value::Map(fields) => {
+            let pair = |field: &yaml::Field| format!("{}: {}", field.key, flat(&field.node));
+            Vec::from_iter(fields.iter().map(pair)).join("; ")
+        }
+        _ => node.text().unwrap_or_default().to_owned(),
+    }
+}
+
 pub struct Dated {
     pub date: Option<DateTime<Utc>>,
     /// The text without the date, and without the signs that set it off.
@@ -158,7 +176,7 @@ pub fn take_date(text: &str, doubts: &mut Vec<String>) -> Dated {
 }
 
 /// "Code style" for `code_style`.
-fn title_by_name(stem: &str) -> String {
+pub fn title_by_name(stem: &str) -> String {
     let words = one_line(&stem.replace(['-', '_'], " "));
     let mut characters = words.chars();
     match characters.next() {

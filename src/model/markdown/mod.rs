@@ -19,7 +19,7 @@ pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
     trim_blank_lines,
 };
-pub use links::linked_path;
+pub use links::{link_from_root, linked_path, missing_definitions, with_relative_links};
 pub use sentences::sentences_of;
 pub use structure::{
     Heading, code_ranges, conflict_line, headings, mentions, section, title, title_line, within,

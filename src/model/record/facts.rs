@@ -4,6 +4,7 @@
 use super::mention::clauses;
 use super::table;
 use super::vocabulary::{self, Label, Meaning};
+use crate::model::date;
 use crate::model::lenient::Note;
 use crate::model::markdown::{self, Heading};
 
@@ -153,12 +154,14 @@ impl Facts {
 
     /// The first status that is stated, and each notice at the top such as "**Deprecated.**"
     pub fn status(&self) -> Option<String> {
-        let labelled = self.facts.iter().filter(|fact| fact.label.is_none());
-        let labelled = labelled
-            .filter(|fact| is_notice(&fact.written_label) && says_when_or_by_what(&fact.value))
-            .map(|fact| format!("{}: {}", trimmed(&fact.written_label), fact.value));
-        let loose = self.loose_lines.iter().filter(|line| is_notice(line));
-        let stated = self.value(Label::Status).map(str::to_owned);
+        let labelled = self.facts.iter().filter(|fact| is_labelled_notice(fact));
+        let labelled =
+            labelled.map(|fact| format!("{}: {}", trimmed(&fact.written_label), fact.value));
+        // After any other prose, such a line is about what that prose names.
+        let is_prose = |line: &&String| line.contains(char::is_alphabetic) && !line.contains("[!");
+        let first_prose = self.loose_lines.iter().find(is_prose);
+        let loose = first_prose.filter(|line| is_notice(line));
+        let stated = self.value(Label::Status).map(unwrapped);
         let lines = Vec::from_iter(stated.into_iter().chain(labelled).chain(loose.cloned()));
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
@@ -174,7 +177,7 @@ impl Facts {
         let mut lines = Vec::new();
         for fact in &self.facts {
             if fact.label == Some(Label::Status) {
-                lines.extend(unwrapped(&fact.value));
+                lines.extend(unwrapped(&fact.value).lines().map(str::to_owned));
             } else if is_about_superseding(&fact.written_label) {
                 lines.push(format!("{}: {}", fact.written_label, numbered(&fact.value)));
             } else if fact.label.is_none() {
@@ -248,12 +251,19 @@ fn is_notice(line: &str) -> bool {
     }
 }
 
-/// Templates have "Superseded by: none" and "deprecated: false", and "Rejected: B" names an option.
-fn says_when_or_by_what(value: &str) -> bool {
-    let names_a_record = |line| clauses(line).iter().any(|it| !it.mentions.is_empty());
-    value == "true"
-        || value.starts_with(|c: char| c.is_ascii_digit())
-        || value.lines().any(names_a_record)
+/// "Deprecated: 2026-03-24" or "Superseded by: ADR 7". Templates have "Superseded by: none" and
+/// "deprecated: false", and "Rejected: the way of ADR 3" names an option.
+fn is_labelled_notice(fact: &Fact) -> bool {
+    let names_a_record = || {
+        let named = clauses(&numbered(&fact.value));
+        named.iter().any(|clause| !clause.mentions.is_empty())
+    };
+    let is_dated = || date::find(&fact.value).is_some_and(|found| found.range.start == 0);
+    fact.label.is_none()
+        && is_notice(&fact.written_label)
+        && (fact.value == "true"
+            || is_dated()
+            || is_about_superseding(&fact.written_label) && names_a_record())
 }
 
 /// Under a label such as `supersedes`, a number by itself is a record's.
@@ -267,8 +277,21 @@ fn numbered(value: &str) -> String {
     Vec::from_iter(items).join(",")
 }
 
-/// The lines of a status, with those that end in "by" joined to the next.
-fn unwrapped(value: &str) -> Vec<String> {
-    let joined = value.replace(" by\n", " by ");
-    joined.lines().map(str::to_owned).collect()
+/// A status with each sentence on one line, so that the end of one does not pass for a status.
+fn unwrapped(value: &str) -> String {
+    const MOST_WORDS_OF_A_STATUS: usize = 5;
+    let mut text = String::new();
+    let mut previous = "";
+    for line in value.lines() {
+        let is_cut_off = previous.ends_with(char::is_alphabetic)
+            && previous.split(' ').count() > MOST_WORDS_OF_A_STATUS;
+        if previous.ends_with(" by") || is_cut_off && line.starts_with(char::is_lowercase) {
+            text.pop();
+            text.push(' ');
+        }
+        text += line;
+        text.push('\n');
+        previous = line;
+    }
+    text.trim_end().to_owned()
 }

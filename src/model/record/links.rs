@@ -145,15 +145,23 @@ pub fn references(facts: &Facts, body: &str) -> Vec<Reference> {
         references.extend(references_in(&line));
     }
     let code = markdown::code_ranges(body, false);
-    let body_lines = markdown::lines(body).filter(|(start, _)| !markdown::within(&code, *start));
-    for (_, line) in body_lines.filter(|(_, line)| may_name_a_record(line)) {
+    let mut opens_paragraph = true;
+    for (start, line) in markdown::lines(body) {
         let is_bullet = line.starts_with(['-', '*']);
-        let is_about_record = !line.starts_with([' ', '\t', '|', '<']);
-        let opens_with_verb = || clauses(line).first().and_then(relation_of).is_some();
-        if is_about_record && opens_with_verb() {
+        let opens_sentence = is_bullet || opens_paragraph && !line.starts_with([' ', '\t', '|']);
+        opens_paragraph = line.starts_with('#') || line.trim_matches([' ', '>', '\n']).is_empty();
+        if !opens_sentence || markdown::within(&code, start) {
+            continue;
+        }
+        let clauses = clauses(line);
+        let mut mentions = clauses.iter().flat_map(|clause| &clause.mentions);
+        if !mentions.any(Mention::is_like_a_record) {
+            continue;
+        }
+        if clauses.first().and_then(relation_of).is_some() {
             references.extend(references_in(line));
         } else if is_bullet {
-            let mentions = clauses(line).into_iter().flat_map(|clause| clause.mentions);
+            let mentions = clauses.into_iter().flat_map(|clause| clause.mentions);
             references.extend(mentions.map(|mention| Reference {
                 relation: RecordRelation::Related,
                 mention,
@@ -161,11 +169,6 @@ pub fn references(facts: &Facts, body: &str) -> Vec<Reference> {
         }
     }
     references
-}
-
-/// A quick test, which spares most lines the rest.
-fn may_name_a_record(line: &str) -> bool {
-    line.contains(|c: char| c.is_ascii_digit() || c == '[') || line.contains(".md")
 }
 
 fn references_in(line: &str) -> Vec<Reference> {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::place::number_in;
+use super::place::{is_among_records, number_in};
 use super::vocabulary::{self, BEFORE_NAMES, CONNECTORS, Meaning, NEGATIONS, PARTLY, is_in, plain};
 
 /// Stands for a mention, whose own words and signs say nothing about the record that has it.
@@ -16,6 +16,16 @@ pub struct Mention {
     pub file: Option<String>,
     /// The 7 of "ADR-0007".
     pub number: Option<u32>,
+}
+
+impl Mention {
+    /// A link to a product's site is not.
+    pub fn is_like_a_record(&self) -> bool {
+        match &self.file {
+            Some(file) if file.contains("://") => is_among_records(file),
+            _ => true,
+        }
+    }
 }
 
 pub struct Clause {

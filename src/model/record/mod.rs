@@ -19,12 +19,13 @@ use self::facts::Facts;
 use self::links::Reference;
 pub use self::links::{Names, RecordLink, RecordRelation};
 use self::markup::Converted;
+pub use self::markup::to_markdown;
 pub use self::place::{
-    FOLDER_SETTINGS, configured_folders, is_among_records, is_among_records_in, is_record_in,
-    is_record_path,
+    FOLDER_SETTINGS, configured_folders, is_among_records, is_among_records_in,
+    is_index_or_template, is_record_in, is_record_path, is_text,
 };
 use self::status::Standing;
-pub use self::status::{foreign_status, not_understood, stated_status};
+pub use self::status::{NO_STATUS, foreign_status, is_status_label, not_understood, stated_status};
 use self::vocabulary::Label;
 use crate::model::lenient::{self, Content, Note, take_date};
 use crate::model::{Kind, Status};
@@ -44,6 +45,8 @@ pub struct Record {
     pub tags: Vec<String>,
     /// What was not found or not understood, each as a clause about the record.
     pub doubts: Vec<String>,
+    /// The one of `doubts` that says why it is in force, which a newer record may settle.
+    pub status_doubt: Option<String>,
     standing: Option<Standing>,
     references: Vec<Reference>,
 }
@@ -51,7 +54,7 @@ pub struct Record {
 impl Record {
     /// `text` is decoded, and has `\n` line ends.
     pub fn read(path: &str, text: &str) -> Record {
-        let converted = markup::to_markdown(path, text).unwrap_or_else(|| Converted {
+        let converted = to_markdown(path, text).unwrap_or_else(|| Converted {
             // On many Mac keyboards `#` takes Option, which turns the next space into a no-break one.
             markdown: text.replace("#\u{a0}", "# "),
             ..Converted::default()
@@ -69,7 +72,8 @@ impl Record {
         let mut doubts = converted.doubts;
 
         let references = links::references(&facts, &body);
-        let standing = status::of_record(&facts, &title, &references, &mut doubts);
+        let (standing, status_doubt) = status::of_record(&facts, &title, &references);
+        doubts.extend(status_doubt.clone());
 
         let mut created = note.date(&mut doubts);
         let top = lenient::above_first_heading(&body);
@@ -99,9 +103,10 @@ impl Record {
             status: standing.and_then(|standing| standing.status(&Kind::Decision)),
             stated_status: facts.status().unwrap_or_default(),
             created,
-            author: author.map(str::to_owned),
+            author: author.map(|names| names.replace('\n', ", ")),
             tags,
             doubts,
+            status_doubt,
             standing,
             references,
         }

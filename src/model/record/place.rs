@@ -110,7 +110,7 @@ pub(super) fn number_in(name: &str) -> Option<u32> {
         .ok()
 }
 
-fn is_index_or_template(path: &str) -> bool {
+pub fn is_index_or_template(path: &str) -> bool {
     let (folder, name) = folder_and_name(path);
     let is_template = |word: &str| is_one_of(word, &TEMPLATES);
     is_one_of(name.trim_start_matches('_'), &INDEXES)
@@ -119,7 +119,8 @@ fn is_index_or_template(path: &str) -> bool {
             && words(name).all(|word| is_template(word) || is_one_of(word, &BESIDE_TEMPLATE))
 }
 
-fn is_text(path: &str) -> bool {
+/// Whether a file is in a markup that records are written in.
+pub fn is_text(path: &str) -> bool {
     let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
     name::is_markdown(path) || is_one_of(ending, &OTHER_MARKUP)
 }

@@ -8,9 +8,11 @@ use std::collections::BTreeSet;
 use super::facts::Facts;
 use super::links::{RecordRelation, Reference};
 use super::mention::{Clause, clauses};
-use super::vocabulary::Meaning;
+use super::vocabulary::{self, Label, Meaning};
 use crate::base::text::{clip, one_line};
 use crate::model::{Kind, Status, lenient, markdown};
+
+pub const NO_STATUS: &str = "no status was found, so it is active";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -59,46 +61,50 @@ pub fn stated_status(note: &lenient::Note<'_>, body: &str) -> Option<String> {
     Facts::of(note, body).status()
 }
 
+/// Whether a key or a label means "status" in any language.
+pub fn is_status_label(label: &str) -> bool {
+    vocabulary::label(label) == Some(Label::Status)
+}
+
 /// The note for a status that was not understood.
 pub fn not_understood(stated: &str, kind: &Kind) -> String {
     let (stated, taken) = (shown(stated), Status::initial(kind).name());
     format!("the status \"{stated}\" was not understood, so it is {taken}")
 }
 
-/// What a record's status, its title and its word on other records come to.
+/// What a record's status, its title and its word on other records come to, and any doubt about it.
 pub fn of_record(
     facts: &Facts,
     title: &str,
     references: &[Reference],
-    doubts: &mut Vec<String>,
-) -> Option<Standing> {
-    let stated = &facts.status().unwrap_or_default();
-    let by_status = standing(stated);
-    if by_status.is_some_and(Standing::is_retired) {
-        return by_status;
-    }
+) -> (Option<Standing>, Option<String>) {
+    let stated = facts.status().unwrap_or_default();
+    let by_status = standing(&stated);
     let names_successor = |it: &Reference| it.relation == RecordRelation::SupersededBy;
-    if by_status != Some(Standing::PartlySuperseded) && references.iter().any(names_successor) {
-        return Some(Standing::Superseded);
-    }
-    if let Some(marked) = marked_in_title(title) {
-        return Some(marked);
+    let is_replaced =
+        by_status != Some(Standing::PartlySuperseded) && references.iter().any(names_successor);
+    let retired = by_status
+        .filter(|standing| standing.is_retired())
+        .or(is_replaced.then_some(Standing::Superseded))
+        .or_else(|| marked_in_title(title));
+    if retired.is_some() {
+        return (retired, None);
     }
     let all = facts.all_statuses();
-    let hints = || ticked_lines(&all).flat_map(clauses);
-    match by_status {
-        None if stated.is_empty() => doubts.push("no status was found, so it is active".to_owned()),
-        None => doubts.push(not_understood(stated, &Kind::Decision)),
+    let mut all_clauses = ticked_lines(&all).flat_map(clauses);
+    let doubt = match by_status {
+        None if stated.is_empty() => Some(NO_STATUS.to_owned()),
+        None => Some(not_understood(&stated, &Kind::Decision)),
         Some(Standing::PartlySuperseded) => {
-            doubts.push("only a part of it is superseded, so it stays in force".to_owned());
+            Some("only a part of it is superseded, so it stays in force".to_owned())
         }
-        Some(_) if hints().any(|clause| clause.hints_at_retirement()) => doubts.push(format!(
+        Some(_) if all_clauses.any(|clause| clause.hints_at_retirement()) => Some(format!(
             "the status \"{}\" does not clearly retire it, so it stays in force",
             shown(&all)
         )),
-        Some(_) => {}
-    }
-    by_status
+        Some(_) => None,
+    };
+    (by_status, doubt)
 }
 
 /// A status may be a history, over several lines or clauses. Once retired, a record stays so.

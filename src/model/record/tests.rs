@@ -87,6 +87,10 @@ fn what_is_about_something_else_retires_nothing() {
             "Status: accepted <!-- or rejected -->",
             "Status: ~~Rejected~~ Accepted",
             "Status: Proposed → Accepted",
+            "Status: accepted\n\nWe weighed a queue.\n\nRejected because it is slow.",
+            "Status: accepted\nRejected: 2 options, and the way of ADR 1",
+            "Status: accepted\n\n## Grunt\n\n- Superseded by [Vite](https://vite.test)",
+            "Status: accepted\n\n## Why\n\nThe cron job was\nsuperseded by ADR 1.",
             "## Status\n\nAccepted\n\nReplaced the cron job.",
             "## Status\n\n- [x] Accepted\n- [ ] Deprecated",
             "## Status\n\nAccepted\n\nAmended by [Drop deprecated calls](0003-c.md)",
@@ -102,6 +106,10 @@ fn what_is_in_force_by_default_has_a_note() {
         ("Status: 承認されていない", "not understood"),
         ("Status: proposed | accepted | rejected", "not understood"),
         ("Status: Superseded in part by ADR 3", "only a part"),
+        (
+            "## Status\nAccepted, now that the cron job is\nsuperseded",
+            "not clearly",
+        ),
         ("Status: Partly superseded", "only a part"),
         ("Status: Accepted, though mostly obsolete", "not clearly"),
     ] {

@@ -4,14 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
-use super::item::{Item, ItemLink};
+use super::item::{Item, ItemLink, Output};
+use super::mark;
+use super::relink::Relinker;
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
-use crate::base::text::{is_hidden, one_line};
+use crate::base::text::{clip, is_hidden, one_line};
 use crate::git::{Commit, FileKind, without_address};
 use crate::model::{
-    Anchor, Document, EntryId, Header, Kind, Location, Problem, Relation, Status, date, markdown,
-    name, stays_inside,
+    Anchor, Document, Entry, EntryId, Header, Kind, Location, Problem, Relation, Status, date,
+    markdown, name, stays_inside,
 };
 use crate::project::Project;
 use crate::store::{Scope, Stored, name_in_store};
@@ -26,6 +28,7 @@ pub struct Converter<'a> {
     keys_by_name: HashMap<String, &'a str>,
     /// The commit that added a source file, for the items that lack a date or an author.
     introductions: HashMap<&'a str, Option<Commit>>,
+    relinker: Relinker<'a>,
     allow_secret: bool,
 }
 
@@ -42,6 +45,7 @@ impl<'a> Converter<'a> {
             public_keys: HashSet::new(),
             keys_by_name: HashMap::new(),
             introductions: HashMap::new(),
+            relinker: Relinker::new(project, items)?,
             allow_secret,
         };
         for item in items {
@@ -62,35 +66,54 @@ impl<'a> Converter<'a> {
 
     /// A repository that cannot be read is an error. An entry made without it would differ from a
     /// teammate's, and a second run would not mend that.
-    pub fn convert(&self, item: &Item) -> Result<Converted> {
+    pub fn convert(&self, item: &Item, output: &mut Output) -> Result<Converted> {
         let anchors = self.anchors(item)?;
-        Ok(match self.entry(item, &anchors) {
+        let mut paragraphs = vec![self.with_our_links(&item.body)];
+        paragraphs.extend(item.addendum.iter().cloned());
+        let body = self.relinker.relink(item, &paragraphs.join("\n\n"), output);
+        self.note_lost_links(item, output);
+        Ok(match self.entry(item, &body, &anchors) {
             Ok(stored) => Converted::Entry(Box::new(stored)),
             Err(refusal) => Converted::Refused(Failure::of(&refusal).message),
         })
     }
 
-    fn entry(&self, item: &Item, anchors: &[Anchor]) -> Result<Stored> {
+    /// The title and the text that version 0.2 gave an item.
+    pub fn text_as_released(&self, item: &Item) -> (String, String) {
+        let body = self.with_our_links(&item.body);
+        (visible(&one_line(&item.title)), visible(&body))
+    }
+
+    /// Only the links that decide what is in force, or what can be started.
+    fn note_lost_links(&self, item: &Item, output: &mut Output) {
+        for ItemLink { relation, key } in &item.links {
+            let verb = match relation {
+                Relation::After if item.status.is_none_or(Status::in_force) => "waits for",
+                Relation::Supersedes => "supersedes",
+                _ => continue,
+            };
+            if !self.public_keys.contains(key.as_str()) {
+                let (title, other) = (clip(&item.title, 60), key.rsplit(' ').next().unwrap_or(key));
+                let reason = format!("\"{title}\" {verb} {other}, which is not in the source");
+                output.doubt(&item.path, reason);
+            }
+        }
+    }
+
+    fn entry(&self, item: &Item, body: &str, anchors: &[Anchor]) -> Result<Stored> {
         let (name, document) = match &item.exported {
             Some(file) => (file.name.clone(), Document::read(file.text.as_bytes())),
-            None => (
-                name::file_name(&item.kind, &item.title, &id_of(&item.key)),
-                self.document(item, anchors),
-            ),
+            None => (name_of(item), self.document(item, body, anchors)),
         };
         let mut document = document.map_err(Problem::into_error)?;
         if self.allow_secret {
             document.allow_secrets().map_err(Problem::into_error)?;
         }
-        let scope = if item.is_private {
-            Scope::Local
-        } else {
-            Scope::Project
-        };
-        self.project.store(scope)?.check(&name, &document, None)
+        let store = self.project.store(scope_of(item))?;
+        store.check(&name, &document, None)
     }
 
-    fn document(&self, item: &Item, anchors: &[Anchor]) -> Result<Document, Problem> {
+    fn document(&self, item: &Item, body: &str, anchors: &[Anchor]) -> Result<Document, Problem> {
         let mut created = item.created;
         let mut author = item.author.as_deref();
         if let Some(Some(commit)) = self.introductions.get(item.path.as_str()) {
@@ -104,8 +127,7 @@ impl<'a> Converter<'a> {
             author: &without_address(author.unwrap_or_default()),
         };
         let title = visible(&one_line(&item.title));
-        let body = visible(&self.with_our_links(&item.body));
-        let mut document = Document::new(&header, &title, &body)?;
+        let mut document = Document::new(&header, &title, &visible(body))?;
         // Today's date would differ from a teammate's.
         if created.is_none() {
             document.remove("created")?;
@@ -126,6 +148,7 @@ impl<'a> Converter<'a> {
         for anchor in anchors {
             document.put_anchor(anchor)?;
         }
+        mark::write(&name_of(item), &mut document)?;
         Ok(document)
     }
 
@@ -165,9 +188,12 @@ impl<'a> Converter<'a> {
         text
     }
 
-    /// The committed files and folders that the text names.
+    /// The item's globs, and the committed files and folders that it lists or that its text names.
     fn anchors(&self, item: &Item) -> Result<Vec<Anchor>> {
-        let mut anchors = Vec::new();
+        let globs = item.globs.iter().filter_map(|glob| Location::parse(glob));
+        let globs = globs.take(crate::model::MAX_ANCHORS - MAX_ANCHORS);
+        let mut anchors = Vec::from_iter(globs.map(|at| Anchor { at, hash: None }));
+        let most = anchors.len() + MAX_ANCHORS;
         let Some(head) = self.project.head() else {
             return Ok(anchors);
         };
@@ -175,7 +201,12 @@ impl<'a> Converter<'a> {
             return Ok(anchors);
         }
         let mut seen = HashSet::from([item.path.as_str()]);
-        for path in paths_in(&item.title).chain(paths_in(&item.body)) {
+        let listed = item.paths.iter().map(|path| path.trim_end_matches('/'));
+        let listed = listed.filter(|path| is_anchorable(path));
+        for path in listed
+            .chain(paths_in(&item.title))
+            .chain(paths_in(&item.body))
+        {
             if !seen.insert(path) {
                 continue;
             }
@@ -187,7 +218,7 @@ impl<'a> Converter<'a> {
             if let Some(at) = Location::parse(&at) {
                 anchors.push(Anchor { at, hash: None });
             }
-            if anchors.len() == MAX_ANCHORS {
+            if anchors.len() == most {
                 break;
             }
         }
@@ -195,7 +226,25 @@ impl<'a> Converter<'a> {
     }
 }
 
-fn id_of(key: &str) -> EntryId {
+/// From the store's root.
+pub fn name_of(item: &Item) -> String {
+    name::file_name(&item.kind, &item.title, &id_of(&item.key))
+}
+
+pub fn scope_of(item: &Item) -> Scope {
+    if item.is_private {
+        Scope::Local
+    } else {
+        Scope::Project
+    }
+}
+
+/// The path that an entry was imported from.
+pub fn source_of(entry: &Entry) -> Option<&str> {
+    entry.fields.get("source")?.text()
+}
+
+pub fn id_of(key: &str) -> EntryId {
     EntryId::derived_from(&format!("import\0{key}"))
 }
 
@@ -227,12 +276,16 @@ fn link_target(link: &str) -> &str {
 
 /// The words that could be paths outside the store. One with no `/` or `.` is too often just a
 /// word.
-fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !"/._-@+".contains(c))
         .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
         .filter(|word| word.contains(['/', '.']))
         .map(|path| path.trim_end_matches('/'))
-        .filter(|path| stays_inside(path) && !path.contains("//") && name_in_store(path).is_none())
+        .filter(|path| is_anchorable(path))
+}
+
+fn is_anchorable(path: &str) -> bool {
+    stays_inside(path) && !path.contains("//") && name_in_store(path).is_none()
 }
 
 /// Hidden characters are spelled out, so that they are neither lost nor hidden.

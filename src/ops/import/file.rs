@@ -7,10 +7,11 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::item::Output;
-use crate::model::{date, encoding, name};
+use crate::model::{date, encoding, lenient, name};
 
 const MAX_BYTES: u64 = 256 << 20;
 
+#[derive(Clone)]
 pub struct File {
     /// From the repository's root. Outside it, from the folder that was named, so that it is the
     /// same on any machine.
@@ -34,7 +35,11 @@ impl File {
             metadata.is_file() && metadata.len() <= MAX_BYTES,
             "it is a link, or over the limit of 256 MiB"
         );
-        let mut text = encoding::plain_text(&std::fs::read(place)?)
+        File::decode(path, &std::fs::read(place)?)
+    }
+
+    pub fn decode(path: &str, bytes: &[u8]) -> Result<File> {
+        let mut text = encoding::plain_text(bytes)
             .map_err(|problem| anyhow!("{problem} ({})", problem.remedy))?;
         ensure!(!text.trim().is_empty(), "it is empty");
         if name::is_markdown(path) {
@@ -64,11 +69,11 @@ impl File {
         self.path.to_lowercase()
     }
 
-    /// Lines that are not JSON objects are listed as skipped.
+    /// Lines that are neither JSON objects nor comments are listed as skipped.
     pub fn json_lines(&self, output: &mut Output) -> Vec<JsonLine> {
         let mut lines = Vec::new();
         for (number, line) in (1..).zip(self.text.lines()) {
-            if line.trim().is_empty() {
+            if line.trim().is_empty() || line.starts_with("# ") {
                 continue;
             }
             let place = format!("{}:{number}", self.path);
@@ -95,9 +100,31 @@ impl JsonLine {
         self.object[key].as_array().map_or(&[], Vec::as_slice)
     }
 
+    /// The texts in a list, or in one text that parts them with commas.
+    pub fn texts(&self, key: &str) -> Vec<String> {
+        match &self.object[key] {
+            Value::Array(items) => items.iter().map(flat).collect(),
+            other => lenient::tags(&flat(other)),
+        }
+    }
+
+    /// Any value as a text. `None` if it says nothing.
+    pub fn flat(&self, key: &str) -> Option<String> {
+        Some(flat(&self.object[key])).filter(|text| !text.trim().is_empty())
+    }
+
+    /// The values of all keys but those in `taken`, which parts them with spaces.
+    pub fn other_values(&self, taken: &str) -> Vec<(String, String)> {
+        let fields = self.object.as_object().into_iter().flatten();
+        fields
+            .filter(|(key, _)| !taken.split(' ').any(|known| known == *key))
+            .map(|(key, value)| (key.clone(), flat(value)))
+            .collect()
+    }
+
     /// A date that cannot be read is reported.
     pub fn time(&self, key: &str, output: &mut Output) -> Option<DateTime<Utc>> {
-        let written = self.filled_text(key)?;
+        let written = &self.flat(key)?;
         match date::parse_within(written) {
             Ok(time) => Some(time),
             Err(error) => {
@@ -105,5 +132,19 @@ impl JsonLine {
                 None
             }
         }
+    }
+}
+
+/// A value as one text, however it is nested.
+fn flat(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(flat)).join(", "),
+        Value::Object(fields) => {
+            let pair = |(key, value)| format!("{key}: {}", flat(value));
+            Vec::from_iter(fields.iter().map(pair)).join("; ")
+        }
+        other => other.to_string(),
     }
 }

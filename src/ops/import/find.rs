@@ -6,17 +6,33 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::format::{Format, PointedTo};
+use super::format::{Folder, Format, PointedTo};
 use super::formats::FORMATS;
 use super::item::Output;
 use crate::base::error::Code;
+use crate::base::text::count;
 use crate::git::real_path;
 use crate::model::record;
 use crate::project::{Project, slashed};
 use crate::store::name_in_store;
 
 /// Each file's place on the disk, by the path that stands for it in reports and ids.
-type Files = BTreeMap<String, PathBuf>;
+type Files = BTreeMap<String, Place>;
+
+pub struct Place {
+    pub path: PathBuf,
+    /// Its entries go to the local store.
+    pub is_private: bool,
+}
+
+impl From<PathBuf> for Place {
+    fn from(path: PathBuf) -> Place {
+        Place {
+            path,
+            is_private: false,
+        }
+    }
+}
 
 pub struct FilesOfFormat {
     pub format: &'static dyn Format,
@@ -45,7 +61,7 @@ pub fn find(
     let typed_place = typed.map(|typed| real_path(&project.absolute(typed)));
     let files = match typed.zip(typed_place.as_deref()) {
         Some((typed, place)) => files_at(project, typed, place, output)?,
-        None => files_of_project(project, &groups, output)?,
+        None => files_of_project(project, &mut groups, output)?,
     };
 
     for (path, place) in files {
@@ -59,7 +75,7 @@ pub fn find(
         {
             let file = PointedTo {
                 path: &lower,
-                is_named: place == *typed_place,
+                is_named: place.path == *typed_place,
             };
             chosen = groups.iter().position(|group| match named_format {
                 Some(_) => group.format.accepts(&file),
@@ -69,6 +85,7 @@ pub fn find(
         // Git also lists the tracked files that have been deleted.
         if let Some(index) = chosen
             && !place
+                .path
                 .symlink_metadata()
                 .is_err_and(|error| is_absence(&error))
         {
@@ -76,6 +93,13 @@ pub fn find(
         }
     }
     groups.retain(|group| !group.files.is_empty());
+    if groups.len() > 1
+        && let Some(rest) = groups.pop_if(|group| group.format.is_last_resort())
+    {
+        let (files, format) = (count(rest.files.len(), "other file"), rest.format.name());
+        let reason = format!("{files} in it, which --from {format} imports");
+        output.skip(typed.unwrap_or_default(), reason);
+    }
     Ok(groups)
 }
 
@@ -130,30 +154,45 @@ fn is_dot_folder(folder: &Path) -> bool {
 
 fn files_of_project(
     project: &Project,
-    groups: &[FilesOfFormat],
+    groups: &mut [FilesOfFormat],
     output: &mut Output,
 ) -> Result<Files> {
     let root = project.repo.root();
     let mut files = Files::new();
     for path in project.repo.worktree_files()? {
         let place = root.join(&path);
-        files.insert(path, place);
+        files.insert(path, place.into());
     }
-    for FilesOfFormat { format, .. } in groups {
-        for folder in format.folders() {
+    for group in groups {
+        for folder in group.format.folders() {
             let place = root.join(folder);
             // A link on the way could lead to anything on this machine.
             if real_path(&place).starts_with(root) {
                 walk(&place, folder, &mut files, output);
             }
         }
-        if let Some(home) = &project.settings.home
-            && let Some(folder) = format.folder_in_home(home, root)
-        {
-            walk(&folder.place, &folder.shown, &mut files, output);
+        for folder in group.format.folders_on_machine(project, output) {
+            add_folder(&folder, &mut files, output);
+            group.configured_folders.push(folder.shown);
         }
     }
     Ok(files)
+}
+
+/// Several folders may be shown as one, and then the first to have a name keeps it.
+fn add_folder(folder: &Folder, files: &mut Files, output: &mut Output) {
+    let mut found = Files::new();
+    walk(&folder.place, &folder.shown, &mut found, output);
+    for (path, mut place) in found {
+        place.is_private = folder.is_private;
+        match files.get(&path) {
+            Some(first) if first.path != place.path => {
+                let reason = format!("{} has the same name", first.path.display());
+                output.skip(&place.path.to_string_lossy(), reason);
+            }
+            _ => drop(files.insert(path, place)),
+        }
+    }
 }
 
 /// Adds the file at `place`, or every file under it.
@@ -167,7 +206,7 @@ fn walk(place: &Path, shown: &str, files: &mut Files, output: &mut Output) {
 
 fn try_walk(place: &Path, shown: &str, files: &mut Files, output: &mut Output) -> io::Result<()> {
     if !place.symlink_metadata()?.is_dir() {
-        files.insert(shown.to_owned(), place.to_owned());
+        files.insert(shown.to_owned(), place.to_owned().into());
         return Ok(());
     }
     for item in place.read_dir()? {

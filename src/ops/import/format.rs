@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::file::File;
 use super::item::Output;
 use crate::model::name;
+use crate::project::Project;
 
 /// A `path` here is in lower case, and begins with `/`.
 pub trait Format {
@@ -22,23 +23,28 @@ pub trait Format {
         &[]
     }
 
-    /// Where the tool keeps a project's files in the user's home folder.
-    fn folder_in_home(&self, _home: &Path, _root: &Path) -> Option<Folder> {
-        None
+    /// Where the tool keeps this project's files on this machine.
+    fn folders_on_machine(&self, _project: &Project, _output: &mut Output) -> Vec<Folder> {
+        Vec::new()
     }
 
-    /// The folders in which the project's settings put decision records.
+    /// The folders in which the project's settings put this format's text files, from the root.
     fn configured_folders(&self, _root: &Path, _output: &mut Output) -> Vec<String> {
         Vec::new()
     }
 
     /// Whether to read a file that the user has pointed to, having named this format.
     fn accepts(&self, file: &PointedTo<'_>) -> bool {
-        name::is_markdown(file.path)
+        file.is_markdown()
     }
 
     /// Whether to read a file that the user has pointed to, if no format was named or owns it.
     fn recognizes(&self, _file: &PointedTo<'_>) -> bool {
+        false
+    }
+
+    /// Whether it takes only a path in which no other format has files, unless it is named.
+    fn is_last_resort(&self) -> bool {
         false
     }
 }
@@ -47,6 +53,8 @@ pub struct Folder {
     pub place: PathBuf,
     /// What its files' paths begin with. It is the same on every machine, since ids come from it.
     pub shown: String,
+    /// Its entries go to the local store.
+    pub is_private: bool,
 }
 
 /// A file at or under the path that the user typed.
@@ -57,6 +65,11 @@ pub struct PointedTo<'a> {
 }
 
 impl PointedTo<'_> {
+    /// Cursor's rules and MDX are Markdown too.
+    pub fn is_markdown(&self) -> bool {
+        name::is_markdown(self.path) || self.path.ends_with(".mdc") || self.path.ends_with(".mdx")
+    }
+
     pub fn is_json_lines(&self) -> bool {
         self.path.ends_with(".jsonl") || self.path.ends_with(".ndjson")
     }

@@ -5,19 +5,27 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::model::{Kind, Relation, Status, record, secret};
+use crate::base::text::clip;
+use crate::model::{Kind, Relation, Status, lenient, record, secret};
 
 /// An entry to be.
 #[derive(Clone, Default)]
 pub struct Item {
     /// What identifies it in its source. The id is derived from this, so it must never change.
     pub key: String,
+    /// The key to take if another source's entry has the first.
+    pub second_key: Option<String>,
     /// The source file, whose history stands in for a missing date or author.
     pub path: String,
     pub kind: Kind,
     pub title: String,
     pub body: String,
+    /// Paragraphs below the body, for the source's values that an entry has no field for. Entries
+    /// from version 0.2 lack them, and are known by the body alone.
+    pub addendum: Vec<String>,
     pub status: Option<Status>,
+    /// The status that version 0.2 read in the source, where that may have been another.
+    pub released_status: Option<Status>,
     pub reason: Option<String>,
     pub created: Option<DateTime<Utc>>,
     pub closed: Option<DateTime<Utc>>,
@@ -25,6 +33,12 @@ pub struct Item {
     pub tags: Vec<String>,
     pub label: Option<String>,
     pub links: Vec<ItemLink>,
+    /// Files and folders that it is about, apart from those that its text names.
+    pub paths: Vec<String>,
+    /// The files that it applies to.
+    pub globs: Vec<String>,
+    /// The source is not in the work tree, so nothing can link to it.
+    pub is_outside: bool,
     /// What the source's `[[links]]` call it.
     pub names: Vec<String>,
     /// It goes to the local store.
@@ -69,6 +83,41 @@ impl Item {
     pub fn link(&mut self, relation: Relation, key: String) {
         self.links.push(ItemLink { relation, key });
     }
+
+    /// Takes a stated status. One that is not understood is noted at `place`.
+    pub fn read_status(&mut self, stated: &str, place: &str, output: &mut Output) {
+        self.status = record::foreign_status(stated, &self.kind);
+        let as_released = lenient::status(stated, &self.kind);
+        self.released_status = Some(as_released.unwrap_or(Status::initial(&self.kind)));
+        if self.status.is_none() && !stated.trim().is_empty() {
+            output.doubt(place, record::not_understood(stated, &self.kind));
+        }
+    }
+
+    /// For a task that its source holds back, with one of the tags that `Task::urgency` knows.
+    pub fn hold(&mut self, tag: &str, place: &str, output: &mut Output) {
+        self.tags.push(tag.to_owned());
+        let title = clip(&self.title, 60);
+        let reason = format!("\"{title}\" is open with the tag {tag}, so it is handed out last");
+        output.doubt(place, reason);
+    }
+
+    /// Keeps named values as a list below the body. One of several lines gets a section.
+    pub fn keep(&mut self, values: impl IntoIterator<Item = (String, String)>) {
+        let (mut bullets, mut sections) = (Vec::new(), Vec::new());
+        for (name, value) in values {
+            let (name, value) = (lenient::title_by_name(&name), value.trim());
+            if value.contains('\n') {
+                sections.push(format!("## {name}\n\n{value}"));
+            } else if !value.is_empty() {
+                bullets.push(format!("- **{name}**: {value}"));
+            }
+        }
+        if !bullets.is_empty() {
+            self.addendum.push(bullets.join("\n"));
+        }
+        self.addendum.extend(sections);
+    }
 }
 
 impl Output {
@@ -80,15 +129,6 @@ impl Output {
     /// Notes a value that was not understood, in an item that is imported without it.
     pub fn doubt(&mut self, path: &str, reason: impl AsRef<str>) {
         self.doubts.push(Remark::new(path, reason.as_ref()));
-    }
-
-    /// What a stated status means. One that is not understood is noted.
-    pub fn status(&mut self, path: &str, stated: &str, kind: &Kind) -> Option<Status> {
-        let status = record::foreign_status(stated, kind);
-        if status.is_none() && !stated.trim().is_empty() {
-            self.doubt(path, record::not_understood(stated, kind));
-        }
-        status
     }
 }
 

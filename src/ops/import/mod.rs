@@ -2,7 +2,8 @@
 //! import the same files write the same entries, and a second run adds only what is new.
 //!
 //! `find` sorts files by format, a reader in `formats` makes items of them, `convert` makes entries
-//! of the items, and `plan` drives these steps and writes the result.
+//! of the items, and `plan` drives these steps and writes the result. For an entry that was imported
+//! before, `mark` or else `past` tells whether it was edited here, and `update` brings it up to date.
 
 mod convert;
 mod export;
@@ -11,11 +12,16 @@ mod find;
 mod format;
 mod formats;
 mod item;
+mod mark;
 mod note;
+mod past;
 mod plan;
 mod prose;
+mod relink;
 mod sections;
+mod sources;
+mod update;
 
 pub use export::{Exported, export};
 pub use formats::format_names;
-pub use plan::{Import, Request, detect};
+pub use plan::{Earlier, Import, Request, detect};

@@ -2,7 +2,12 @@
 
 use super::file::File;
 use super::item::{Item, Output};
-use crate::model::{Kind, lenient, name};
+use crate::model::{Kind, Status, lenient, name, record, yaml};
+
+/// Keys that an item has a field for, and those that only serve a tool or a site's generator.
+const KEYS_NOT_KEPT: &str = "title name description date created modified last_updated updated tags id \
+    type memory_type node_type originSessionId layout parent grand_parent nav_order has_children \
+    sidebar_position sidebar_label slug permalink weight";
 
 pub struct Note<'a> {
     pub file: &'a File,
@@ -33,28 +38,65 @@ impl<'a> Note<'a> {
         names
     }
 
+    /// The values of the front matter that neither an item nor the caller has a place for.
+    pub fn other_values(&self, taken: &[&str]) -> Vec<(String, String)> {
+        let is_taken = |key: &str| {
+            let mut known = KEYS_NOT_KEPT.split(' ').chain(taken.iter().copied());
+            record::is_status_label(key) || known.any(|known| yaml::same_key(known, key))
+        };
+        let mut pairs = self.read.pairs();
+        pairs.retain(|(key, _)| !is_taken(key));
+        pairs
+    }
+
+    /// The status in the front matter, or else at the top of `body`.
+    pub fn stated_status(&self, body: &str) -> Option<String> {
+        record::stated_status(&self.read, body)
+    }
+
     /// The whole file as one entry.
     pub fn to_item(&self, kind: Kind, output: &mut Output) -> Item {
+        self.to_item_without(&[], kind, output)
+    }
+
+    /// As `to_item`, for a format that reads the `taken` keys itself.
+    pub fn to_item_without(&self, taken: &[&str], kind: Kind, output: &mut Output) -> Item {
         let path = &self.file.path;
         let content = self.read.content();
         let mut doubts = Vec::new();
-        let created = self.read.date(&mut doubts);
-        for doubt in doubts {
-            output.doubt(path, doubt);
-        }
-        Item {
+        let mut item = Item {
             key: self.file.key(),
             path: path.clone(),
             title: content.title,
             body: content.body,
-            status: self
-                .key("status")
-                .and_then(|stated| output.status(path, &stated, &kind)),
             kind,
-            created,
+            created: self.read.date(&mut doubts),
             tags: lenient::tags(&self.key("tags").unwrap_or_default()),
             names: self.names(),
             ..Item::default()
+        };
+        for doubt in doubts {
+            output.doubt(path, doubt);
+        }
+        item.keep(self.other_values(taken));
+        if !taken.contains(&"status") {
+            self.read_status(&mut item, output);
+        }
+        item
+    }
+
+    fn read_status(&self, item: &mut Item, output: &mut Output) {
+        let path = &self.file.path;
+        let is_decision = item.kind == Kind::Decision;
+        // In other notes, a status in the text is that of the work which they describe.
+        let body = if is_decision { item.body.as_str() } else { "" };
+        match self.stated_status(body) {
+            Some(stated) => item.read_status(&stated, path, output),
+            None if is_decision => output.doubt(path, record::NO_STATUS),
+            None => {}
+        }
+        if self.key("status").is_none() {
+            item.released_status = Some(Status::initial(&item.kind));
         }
     }
 }

@@ -5,14 +5,17 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::convert::{Converted, Converter};
-use super::file::File;
+use super::convert::{Converted, Converter, id_of, source_of};
 use super::find::find;
-use super::formats::format_names;
 use super::item::{Item, Output, Remark};
-use crate::base::error::Code;
+use super::mark;
+use super::past::Past;
+use super::sources::Sources;
+use super::update::{Update, updated};
+use crate::base::error::{Code, Failure};
 use crate::base::text::clip;
-use crate::model::{Entry, EntryId, Kind, Problem, markdown};
+use crate::index::Filter;
+use crate::model::{Entry, EntryId, Kind, Problem, markdown, stays_inside};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
 
@@ -23,6 +26,8 @@ pub struct Request<'a> {
     /// The only format to take.
     pub format: Option<&'a str>,
     pub allow_secret: bool,
+    /// Also change the entries that were imported before, where their source has changed.
+    pub update: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -34,14 +39,47 @@ pub struct Import {
     pub existing: usize,
     /// The ids of those whose text is no longer the source's, because either was edited.
     pub differing: Vec<EntryId>,
+    /// Those that were not edited here and whose source has changed, if no update was asked for.
+    pub outdated: Vec<Earlier>,
+    /// The same entries, if one was.
+    pub updated: Vec<Earlier>,
+    /// Those that differ from their source and may have been edited here. An update leaves them alone.
+    pub edited: Vec<Earlier>,
+    /// In an update, those in force that their source no longer has. They are left alone too.
+    pub gone: Vec<Earlier>,
     pub skipped: Vec<Remark>,
-    /// Dates and statuses that were not understood. Their entries are imported without them.
+    /// What was not found or not understood. The entries are imported without it.
     pub doubts: Vec<Remark>,
     pub written: bool,
     #[serde(skip)]
     new_entries: Vec<Stored>,
     #[serde(skip)]
     new_types: BTreeMap<Kind, String>,
+    #[serde(skip)]
+    updates: Vec<Update>,
+    #[serde(skip)]
+    pub is_update: bool,
+}
+
+/// An entry that was imported before.
+#[derive(Serialize)]
+pub struct Earlier {
+    pub id: EntryId,
+    pub title: String,
+    pub source: String,
+    /// It has the mark by which an edit here is told for certain.
+    pub is_marked: bool,
+}
+
+impl Earlier {
+    fn of(entry: &Entry) -> Earlier {
+        Earlier {
+            id: entry.id.clone(),
+            title: entry.title.clone(),
+            source: source_of(entry).unwrap_or_default().to_owned(),
+            is_marked: mark::of(entry).is_some(),
+        }
+    }
 }
 
 /// The formats of which the project has files that can be seen.
@@ -57,29 +95,41 @@ pub fn detect(project: &Project) -> Result<Vec<&'static str>> {
 impl Import {
     pub fn plan(project: &Project, request: &Request<'_>) -> Result<Import> {
         let mut output = Output::default();
+        let sources = Sources::read(project, request, &mut output)?;
         let mut import = Import {
-            formats: read_sources(project, request, &mut output)?,
+            formats: sources
+                .0
+                .iter()
+                .map(|it| (it.format.name(), it.found))
+                .collect(),
+            is_update: request.update,
             ..Import::default()
         };
         let items = std::mem::take(&mut output.items);
         log::debug!("read {} items from {:?}", items.len(), import.formats);
 
         let converter = Converter::new(project, &items, request.allow_secret)?;
+        let mut past = Past::new(project, &sources, &converter);
         let mut seen = HashSet::new();
         for item in &items {
-            match converter.convert(item)? {
+            match converter.convert(item, &mut output)? {
                 Converted::Refused(reason) => skip_item(item, &reason, &mut output),
                 Converted::Entry(stored) if seen.insert(stored.entry.id.clone()) => {
-                    import.compare_with_store(project, item, *stored, &mut output)?;
+                    import.compare_with_store(project, item, *stored, &mut past, &mut output)?;
                 }
                 Converted::Entry(stored) => {
                     output.skip(&item.path, format!("a second copy of {}", stored.entry.id));
                 }
             }
         }
+        if request.update {
+            seen.extend(items.iter().map(|item| id_of(&item.key)));
+            import.gone = gone(project, request, &sources, &seen)?;
+        }
 
-        for stored in &import.new_entries {
-            import.entries.push(project.view(stored));
+        import.entries = Vec::from_iter(import.new_entries.iter().map(|new| project.view(new)));
+        let changed = import.updates.iter().map(|update| &update.after);
+        for stored in import.new_entries.iter().chain(changed) {
             let kind = &stored.entry.kind;
             if !project.config().knows(kind) {
                 let description = output.types.get(kind).cloned().unwrap_or_default();
@@ -97,17 +147,20 @@ impl Import {
         project: &Project,
         item: &Item,
         stored: Stored,
+        past: &mut Past<'_>,
         output: &mut Output,
     ) -> Result<()> {
         let rows = project.index().with_id(&stored.entry.id)?;
         if !rows.is_empty() {
             self.existing += 1;
-            let earlier = project.load_all(&rows);
-            if earlier
-                .iter()
-                .any(|earlier| differ(&earlier.entry, &stored.entry))
-            {
-                self.differing.push(stored.entry.id);
+            let mut earlier = project.load_all(&rows);
+            if earlier.iter().any(|it| differ(&it.entry, &stored.entry)) {
+                self.differing.push(stored.entry.id.clone());
+            }
+            // An export has whole files, with no word on which side is the newer.
+            earlier.retain(|it| it.scope != Scope::Brain && item.exported.is_none());
+            for earlier in earlier {
+                self.compare_with_earlier(project, item, earlier, &stored, past, output)?;
             }
             return Ok(());
         }
@@ -123,9 +176,50 @@ impl Import {
         Ok(())
     }
 
+    /// `fresh` is what a first import would write of `item` now.
+    fn compare_with_earlier(
+        &mut self,
+        project: &Project,
+        item: &Item,
+        earlier: Stored,
+        fresh: &Stored,
+        past: &mut Past<'_>,
+        output: &mut Output,
+    ) -> Result<()> {
+        let Some(document) = updated(&earlier, fresh, item).transpose() else {
+            return Ok(());
+        };
+        let is_unedited = match mark::of(&earlier.entry) {
+            Some(mark) => mark == mark::digest(&earlier.as_written()),
+            None => past.has_written(&earlier, item)?,
+        };
+        if !is_unedited {
+            self.edited.push(Earlier::of(&earlier.entry));
+            return Ok(());
+        }
+        if item.is_private && earlier.scope != Scope::Local {
+            skip_item(item, "it is personal now, and its entry is shared", output);
+            return Ok(());
+        }
+        let document = document.map_err(Problem::into_error);
+        match document.and_then(|document| Update::new(project, earlier, document)) {
+            Err(refusal) => skip_item(item, &Failure::of(&refusal).message, output),
+            Ok(update) if self.is_update => {
+                self.existing = self.existing.saturating_sub(1);
+                self.differing.pop_if(|id| *id == fresh.entry.id);
+                self.updated.push(Earlier::of(&update.after.entry));
+                self.updates.push(update);
+            }
+            Ok(update) => self.outdated.push(Earlier::of(&update.before.entry)),
+        }
+        Ok(())
+    }
+
     pub fn apply(&mut self, project: &Project) -> Result<()> {
         for scope in [Scope::Project, Scope::Local] {
-            if self.new_entries.iter().any(|stored| stored.scope == scope) {
+            let changed = self.updates.iter().map(|update| &update.after);
+            let mut all = self.new_entries.iter().chain(changed);
+            if all.any(|stored| stored.scope == scope) {
                 self.write_to(project, scope)?;
             }
         }
@@ -137,6 +231,13 @@ impl Import {
     fn write_to(&self, project: &Project, scope: Scope) -> Result<()> {
         let store = project.store(scope)?;
         project.write(scope, |transaction| {
+            let updates = || self.updates.iter().filter(|it| it.after.scope == scope);
+            for Update { before, .. } in updates() {
+                if transaction.current(before)?.document.source() != before.document.source() {
+                    let message = format!("{} was changed during the import", before.path);
+                    return Err(Code::Conflict.because(message, "run the import again"));
+                }
+            }
             if scope == Scope::Project {
                 transaction.add_types(&self.new_types)?;
             }
@@ -147,42 +248,45 @@ impl Import {
                     transaction.put(stored)?;
                 }
             }
+            for update in updates() {
+                transaction.put(&update.after)?;
+            }
             Ok(())
         })
     }
 }
 
-/// Returns how many files of each format there are.
-fn read_sources(
+/// The entries in force that are not among those `seen`, though their source was read or is deleted.
+fn gone(
     project: &Project,
     request: &Request<'_>,
-    output: &mut Output,
-) -> Result<BTreeMap<&'static str, usize>> {
-    let mut counts = BTreeMap::new();
-    for group in find(project, request.path, request.format, output)? {
-        counts.insert(group.format.name(), group.files.len());
-        let mut files = Vec::new();
-        for (path, place) in &group.files {
-            match File::read(path, place) {
-                Ok(file) => files.push(file),
-                Err(reason) => output.skip(path, reason.to_string()),
-            }
+    sources: &Sources,
+    seen: &HashSet<EntryId>,
+) -> Result<Vec<Earlier>> {
+    let rows = project.index().list(&Filter {
+        scopes: vec![Scope::Project, Scope::Local],
+        ..Filter::default()
+    })?;
+    let is_whole_project = request.path.is_none() && request.format.is_none();
+    let mut gone = Vec::new();
+    for stored in project.load_all(rows.iter().filter(|row| !seen.contains(&row.id))) {
+        let Some(source) = source_of(&stored.entry).filter(|it| stays_inside(it)) else {
+            continue;
+        };
+        let is_missing = is_whole_project && !project.repo.root().join(source).exists();
+        // A source that history never had is outside the repository.
+        let is_deleted = match project.head().filter(|_| is_missing) {
+            Some(head) => !project
+                .repo
+                .path_history(head, &[source], Some(1))?
+                .is_empty(),
+            None => false,
+        };
+        if is_deleted || sources.with_file(source).is_some() {
+            gone.push(Earlier::of(&stored.entry));
         }
-        group.format.read(&files, output);
     }
-    match request.path {
-        Some(path) if counts.is_empty() => Err(nothing_found(path, output)),
-        _ => Ok(counts),
-    }
-}
-
-fn nothing_found(path: &str, output: &Output) -> anyhow::Error {
-    let mut message = format!("nothing in {path} is in a format that can be told");
-    for remark in &output.skipped {
-        message += &format!("; skipped {}: {}", remark.path, remark.reason);
-    }
-    let names = format_names().join(", ");
-    Code::NotFound.because(message, format!("name it with --from: {names}"))
+    Ok(gone)
 }
 
 fn skip_item(item: &Item, reason: &str, output: &mut Output) {

@@ -18,6 +18,9 @@ pub struct Import {
     /// The format, if it cannot be told from the path
     #[arg(long, value_name = "FORMAT", value_parser = format_names())]
     from: Option<String>,
+    /// Also bring in changes to the sources of earlier imports, unless the entry was edited here
+    #[arg(long)]
+    update: bool,
     /// Only list what would be imported
     #[arg(long, conflicts_with = "yes")]
     dry_run: bool,
@@ -51,10 +54,11 @@ impl Import {
             path: self.path.as_deref(),
             format: self.from.as_deref(),
             allow_secret: self.allow_secret,
+            update: self.update,
         };
         let mut import = import::Import::plan(project, &request)?;
         if !self.dry_run {
-            if !import.entries.is_empty() {
+            if !import.entries.is_empty() || !import.updated.is_empty() {
                 ui.approve(self.yes, &Page::of(&import), "Import them?")?;
             }
             import.apply(project)?;

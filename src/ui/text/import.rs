@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{FAINT, Page, Report};
 use crate::base::text::{count, some_of};
-use crate::ops::import::Import;
+use crate::model::EntryId;
+use crate::ops::import::{Earlier, Import};
 use crate::store::Scope;
 
 impl Report for Import {
@@ -19,6 +20,7 @@ impl Report for Import {
                 page.entry(view);
             }
         }
+        earlier_entries(self, page);
         for (opening, remarks) in [("note ", &self.doubts), ("skipped ", &self.skipped)] {
             for remark in remarks {
                 page.put(FAINT, opening)
@@ -57,8 +59,64 @@ fn counts(import: &Import, page: &mut Page) {
         let existing = count(import.existing, "entry");
         page.line(format!("{existing} imported before, and left alone."));
     }
-    if !import.differing.is_empty() {
-        let ids = some_of(&import.differing, 20);
-        page.line(format!("Edited since, here or in the source: {ids}."));
+}
+
+fn earlier_entries(import: &Import, page: &mut Page) {
+    let verb = if import.written {
+        "Updated"
+    } else {
+        "Would update"
+    };
+    list(&import.updated, &format!("{verb} from the source"), page);
+    if !import.outdated.is_empty() {
+        let ids = Vec::from_iter(import.outdated.iter().map(|entry| &entry.id));
+        let ids = some_of(&ids, 20);
+        page.line(format!(
+            "The source has more or says otherwise, which --update brings in: {ids}."
+        ));
+    }
+    let (marked, unmarked): (Vec<&Earlier>, _) = import.edited.iter().partition(|it| it.is_marked);
+    if import.is_update {
+        list(marked, "Edited here, and left alone", page);
+        let heading = "Edited here, or from a version of the source that git lacks, and left alone";
+        list(unmarked, heading, page);
+        if !import.edited.is_empty() {
+            page.note("To take the source's version, delete the entry's file and import again.");
+        }
+    }
+    list(
+        &import.gone,
+        "No longer in the source, and left alone",
+        page,
+    );
+
+    let mut others = Vec::from_iter(&import.differing);
+    if !import.is_update {
+        others.extend(import.edited.iter().map(|entry| &entry.id));
+    }
+    let is_listed = |id: &EntryId| {
+        let edited = import.edited.iter().filter(|_| import.is_update);
+        edited.chain(&import.outdated).any(|entry| entry.id == *id)
+    };
+    others.retain(|id| !is_listed(id));
+    others.sort();
+    others.dedup();
+    if !others.is_empty() {
+        let ids = some_of(&others, 20);
+        page.line(format!(
+            "Edited since, here or in the source, and left alone even by --update: {ids}."
+        ));
+    }
+}
+
+fn list<'a>(entries: impl IntoIterator<Item = &'a Earlier>, heading: &str, page: &mut Page) {
+    for (place, entry) in entries.into_iter().enumerate() {
+        if place == 0 {
+            page.line(format!("{heading}:"));
+        }
+        page.line(format!(
+            "  {}  {} ({})",
+            entry.id, entry.title, entry.source
+        ));
     }
 }

@@ -11,11 +11,15 @@ struct Converter<'a> {
     out: Converted,
     /// What stood in brackets above the next block, such as `source,rust`.
     style: &'a str,
+    way_to_module: Option<String>,
 }
 
-pub fn convert(text: &str) -> Converted {
+pub fn convert(path: &str, text: &str) -> Converted {
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
-    let mut converter = Converter::default();
+    let mut converter = Converter {
+        way_to_module: way_to_module(path),
+        ..Converter::default()
+    };
     let mut at = 0;
     while at < lines.len() {
         at += converter.read(&lines[at..], at + 1);
@@ -129,8 +133,16 @@ impl<'a> Converter<'a> {
     }
 
     fn inline(&self, text: &str) -> String {
-        inline(text, &self.out.attributes)
+        inline(text, &self.out.attributes, self.way_to_module.as_deref())
     }
+}
+
+/// For a page of an Antora site, in `modules/NAME/pages/`, the way up to `modules/NAME/`.
+fn way_to_module(path: &str) -> Option<String> {
+    let parts = Vec::from_iter(path.split('/'));
+    let is_module = |parts: &[&str]| parts[0] == "modules" && parts[2] == "pages";
+    let modules = parts.windows(3).position(is_module)?;
+    Some("../".repeat(parts.len() - modules - 3))
 }
 
 fn is_run_of(line: &str, signs: &str) -> bool {
@@ -216,6 +228,7 @@ mod tests {
     #[test]
     fn blocks_become_markdown() {
         let converted = convert(
+            "a.adoc",
             "// Licence\n= Use queues\nAnn Lee\n:state: accepted\n\n* Status: {state}\n** *Now*\n\n\
              == Why\n\n.Example\n[source,rust]\n----\n* let a = 1;\n----\n\nTerm:: Its meaning\n\n\
              [cols=\"1,1\"]\n|===\nh|A\n|B\n\n|1\n|2\n|===\ninclude::more.adoc[]\n",

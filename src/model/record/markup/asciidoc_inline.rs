@@ -6,7 +6,8 @@ use regex::Regex;
 
 use super::{link, rewritten};
 
-pub fn inline(text: &str, attributes: &[(String, String)]) -> String {
+/// In an Antora site, pages and pictures are named from their folders in the page's module.
+pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option<&str>) -> String {
     static REFERENCE: LazyLock<Result<Regex, regex::Error>> =
         LazyLock::new(|| Regex::new(r"\{(?<name>[-A-Za-z0-9_]+)\}"));
     static MARKUP: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
@@ -39,13 +40,28 @@ pub fn inline(text: &str, attributes: &[(String, String)]) -> String {
             return Some(link(group("label").unwrap_or(to), &cross_reference(to)));
         }
         let (target, words) = (group("target")?, group("words")?.trim_end_matches('^'));
+        let in_module = |folder: &str, target: &str| {
+            let way = way_to_module.filter(|_| !target.starts_with(['#', '.']))?;
+            match target.split(':').collect::<Vec<_>>()[..] {
+                [file] => Some(format!("{way}{folder}/{file}")),
+                [module, file] if !file.starts_with("//") => {
+                    Some(format!("{way}../{module}/{folder}/{file}"))
+                }
+                _ => None,
+            }
+        };
         Some(match group("kind")? {
             "link:" => link(words, target),
-            "xref:" => link(words, &cross_reference(target)),
+            "xref:" => {
+                let page = cross_reference(target);
+                let words = if words.is_empty() { target } else { words };
+                link(words, &in_module("pages", &page).unwrap_or(page))
+            }
             "image:" | "image::" => {
                 let folder = value("imagesdir").filter(|_| !target.contains("://"));
                 let folder = folder.map_or(String::new(), |folder| folder + "/");
-                format!("!{}", link(words, &format!("{folder}{target}")))
+                let picture = in_module("images", target).unwrap_or(folder + target);
+                format!("!{}", link(words, &picture))
             }
             scheme => link(words, &format!("{scheme}{target}")),
         })
@@ -79,7 +95,11 @@ mod tests {
             ("image::a.png[Plan]", "![Plan](img/a.png)"),
             ("*So* `a *b* c` {other}", "**So** `a *b* c` {other}"),
         ] {
-            assert_eq!(inline(written, &attributes), markdown);
+            assert_eq!(inline(written, &attributes, None), markdown);
         }
+        assert_eq!(
+            inline("image::a.png[A] xref:api:b.adoc[B]", &[], Some("../")),
+            "![A](../images/a.png) [B](../../api/pages/b.adoc)"
+        );
     }
 }

@@ -21,7 +21,7 @@ pub struct Converted {
 /// `None` for a file in neither markup.
 pub fn to_markdown(path: &str, text: &str) -> Option<Converted> {
     match path.rsplit_once('.')?.1.to_lowercase().as_str() {
-        "adoc" | "asciidoc" => Some(asciidoc::convert(text)),
+        "adoc" | "asciidoc" => Some(asciidoc::convert(path, text)),
         "rst" => Some(rst::convert(text)),
         _ => None,
     }

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use crate::base::files::read_settings;
 use crate::model::record::{self, FOLDER_SETTINGS, Names, Record, RecordRelation};
-use crate::model::{Kind, Problem, Relation, Status, encoding};
+use crate::model::{Kind, Problem, Relation, Status, encoding, lenient, markdown};
 use crate::ops::import::file::File;
-use crate::ops::import::format::Format;
+use crate::ops::import::format::{Format, PointedTo};
 use crate::ops::import::item::{Item, Output};
 use crate::ops::import::note::Note;
 
@@ -36,11 +36,14 @@ impl Format for Adr {
         folders
     }
 
+    fn accepts(&self, file: &PointedTo<'_>) -> bool {
+        file.is_markdown() || record::is_text(file.path)
+    }
+
     fn read(&self, files: &[File], output: &mut Output) {
         let mut records = Vec::new();
         for file in files {
-            // Wherever the file is, it is judged as one in a folder of records.
-            if record::is_record_in("in", &format!("in/{}", file.path)) {
+            if !record::is_index_or_template(&file.path) {
                 records.push((file, Record::read(&file.path, &file.text)));
             } else {
                 output.skip(&file.path, "it is an index or a template, not a decision");
@@ -52,7 +55,7 @@ impl Format for Adr {
             // A newer record may have settled what this one leaves open.
             let is_settled = item.status != record.status;
             for doubt in &record.doubts {
-                if !(is_settled && doubt.contains("status")) {
+                if !is_settled || Some(doubt) != record.status_doubt.as_ref() {
                     output.doubt(&file.path, doubt);
                 }
             }
@@ -69,7 +72,8 @@ fn folders_named_in(root: &Path, settings: &str) -> Result<Vec<String>> {
 }
 
 fn item(file: &File, record: &Record) -> Item {
-    Item {
+    let note = Note::of(file);
+    let mut item = Item {
         key: file.key(),
         path: file.path.clone(),
         kind: Kind::Decision,
@@ -79,9 +83,21 @@ fn item(file: &File, record: &Record) -> Item {
         created: record.created,
         author: record.author.clone(),
         tags: record.tags.clone(),
-        names: Note::of(file).names(),
+        names: note.names(),
+        released_status: Some(released_status(&note, &record.body)),
         ..Item::default()
-    }
+    };
+    item.keep(note.other_values(&lenient::AUTHOR_KEYS));
+    item
+}
+
+/// Version 0.2 looked in fewer places, and knew only English.
+fn released_status(note: &Note<'_>, body: &str) -> Status {
+    let stated = note
+        .key("status")
+        .or_else(|| lenient::labelled_value(lenient::above_first_heading(body), "status"))
+        .or_else(|| Some(body[markdown::section(body, "Status")?].to_owned()));
+    lenient::status_of_lines(&stated.unwrap_or_default(), &Kind::Decision).unwrap_or_default()
 }
 
 /// `items` are those of `records`, in the same order.

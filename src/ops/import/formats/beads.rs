@@ -1,11 +1,13 @@
-//! beads: every issue is a task, with its dependencies.
+//! beads: every issue is a task, with its dependencies, and what `bd remember` stored is context.
 
 use serde_json::Value;
 
+use crate::git::without_address;
 use crate::model::{Kind, Relation, Status};
 use crate::ops::import::file::{File, JsonLine};
 use crate::ops::import::format::{Format, PointedTo};
 use crate::ops::import::item::{Item, Output};
+use crate::ops::import::prose::{Titled, titled};
 
 /// The keys that hold text, each with what goes before that text in the task.
 const TEXTS: [(&str, &str); 5] = [
@@ -15,6 +17,12 @@ const TEXTS: [(&str, &str); 5] = [
     ("notes", "## Notes\n\n"),
     ("external_ref", "See "),
 ];
+
+/// The other keys that a task has a field for, and those that only serve beads.
+const KEYS: &str = "_type id title description design acceptance_criteria notes external_ref comments status \
+    priority issue_type labels dependencies created_by owner created_at closed_at close_reason updated_at \
+    started_at content_hash source_repo compaction_level original_size dependency_count dependent_count \
+    comment_count";
 
 pub struct Beads;
 
@@ -38,10 +46,31 @@ impl Format for Beads {
     fn read(&self, files: &[File], output: &mut Output) {
         for file in files {
             for issue in file.json_lines(output) {
-                read_issue(&issue, file, output);
+                match issue.text("_type") {
+                    Some("memory") => read_memory(&issue, file, output),
+                    _ => read_issue(&issue, file, output),
+                }
             }
         }
     }
+}
+
+fn read_memory(memory: &JsonLine, file: &File, output: &mut Output) {
+    let (Some(key), Some(value)) = (memory.flat("key"), memory.flat("value")) else {
+        return output.skip(&memory.place, "the memory has no key or value");
+    };
+    let Titled { title, body } = titled(&value);
+    let mut item = Item {
+        key: format!("beads memory {key}"),
+        path: file.path.clone(),
+        kind: Kind::Context,
+        title,
+        body,
+        ..Item::default()
+    };
+    item.keep(memory.other_values("_type key value"));
+    item.addendum.push(format!("In beads: {key}"));
+    output.items.push(item);
 }
 
 fn read_issue(issue: &JsonLine, file: &File, output: &mut Output) {
@@ -61,8 +90,6 @@ fn read_issue(issue: &JsonLine, file: &File, output: &mut Output) {
         kind: Kind::Task,
         title: title.to_owned(),
         body: body(issue, id),
-        // Those that we lack, such as "blocked", are ways of being open.
-        status: Status::parse(status, &Kind::Task),
         reason: issue.filled_text("close_reason").map(str::to_owned),
         created: issue.time("created_at", output),
         closed: issue.time("closed_at", output),
@@ -70,9 +97,24 @@ fn read_issue(issue: &JsonLine, file: &File, output: &mut Output) {
         tags: tags(issue),
         ..Item::default()
     };
+    match status.to_lowercase().as_str() {
+        held @ ("blocked" | "deferred") => task.hold(held, &issue.place, output),
+        // An agent has it on its hook.
+        "hooked" => task.status = Some(Status::Doing),
+        _ => task.read_status(status, &issue.place, output),
+    }
+    task.released_status = Status::parse(status, &Kind::Task).or(Some(Status::Open));
+    let mut others = issue.other_values(KEYS);
+    for (_, assignee) in others
+        .iter_mut()
+        .filter(|(key, it)| key == "assignee" && !it.is_empty())
+    {
+        *assignee = without_address(assignee);
+    }
+    task.keep(others);
     for dependency in issue.list("dependencies") {
         let relation = match dependency["type"].as_str() {
-            Some("blocks") => Relation::After,
+            Some("blocks" | "waits-for" | "conditional-blocks") => Relation::After,
             _ => Relation::Related,
         };
         if let Some(other) = dependency["depends_on_id"].as_str() {

@@ -1,13 +1,12 @@
 //! Claude Code's memory. Notes about the user are personal, and go to the local store.
 
-use std::path::Path;
-
+use super::claude_folders;
 use crate::model::{Kind, name};
 use crate::ops::import::file::File;
 use crate::ops::import::format::{Folder, Format};
 use crate::ops::import::item::Output;
 use crate::ops::import::note::Note;
-use crate::project::slashed;
+use crate::project::Project;
 
 pub struct Claude;
 
@@ -18,19 +17,21 @@ impl Format for Claude {
 
     fn owns(&self, path: &str) -> bool {
         let is_in_home = path.contains("/.claude/projects/") && path.contains("/memory/");
-        (path.contains("/.claude/memory/") || is_in_home) && name::is_markdown(path)
+        let is_in_project =
+            path.contains("/.claude/memory/") || path.contains("/.claude/agent-memory");
+        (is_in_project || is_in_home) && name::is_markdown(path)
     }
 
     fn folders(&self) -> &'static [&'static str] {
-        &[".claude/memory"]
+        &[
+            ".claude/memory",
+            ".claude/agent-memory",
+            ".claude/agent-memory-local",
+        ]
     }
 
-    fn folder_in_home(&self, home: &Path, root: &Path) -> Option<Folder> {
-        let project = slashed(root).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        Some(Folder {
-            place: home.join(".claude/projects").join(project).join("memory"),
-            shown: "~/.claude/memory".to_owned(),
-        })
+    fn folders_on_machine(&self, project: &Project, output: &mut Output) -> Vec<Folder> {
+        claude_folders::of(project, output)
     }
 
     fn read(&self, files: &[File], output: &mut Output) {
@@ -50,7 +51,8 @@ impl Format for Claude {
             // An index sums up the personal notes too.
             let sums_up_user = is_index && (has_personal_notes || note.text.contains("](user"));
             let mut item = note.to_item(kind, output);
-            item.is_private = their_type == "user" || sums_up_user;
+            let is_local = note.file.path.contains(".claude/agent-memory-local/");
+            item.is_private = their_type == "user" || sums_up_user || is_local;
             output.items.push(item);
         }
     }

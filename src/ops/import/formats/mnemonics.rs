@@ -71,7 +71,7 @@ fn read_note(file: &File, link_targets: &LinkTargets, output: &mut Output) {
         Some(named) if named.kind.is_knowledge() => named,
         _ => Kind::Context.into(),
     };
-    let mut item = note.to_item(kind, output);
+    let mut item = note.to_item_without(&["related"], kind, output);
     item.tags.extend(tag.map(str::to_owned));
     if let Some(related) = note.key("related") {
         for position in link_targets.named_in(&related) {

@@ -1,11 +1,15 @@
 //! One file for each format that can be imported.
 
 mod adr;
+mod backlog;
 mod beads;
 mod claude;
+mod claude_folders;
 mod jsonl;
+mod markdown;
 mod memory_bank;
 mod mnemonics;
+mod mulch;
 mod serena;
 mod zecher;
 mod zerochat;
@@ -21,8 +25,11 @@ pub const FORMATS: &[&dyn Format] = &[
     &claude::Claude,
     &serena::Serena,
     &beads::Beads,
+    &backlog::Backlog,
+    &mulch::Mulch,
     &adr::Adr,
     &jsonl::JsonLines,
+    &markdown::Markdown,
 ];
 
 pub fn format_names() -> Vec<&'static str> {

@@ -62,7 +62,7 @@ fn read_note(file: &File, output: &mut Output) {
         kind_by_name(&file.stem())
     };
     let note = Note::of(file);
-    let mut item = note.to_item(kind, output);
+    let mut item = note.to_item_without(&["agent"], kind, output);
     item.author = note.key("agent");
     output.items.push(item);
 }

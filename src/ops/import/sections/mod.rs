@@ -14,8 +14,9 @@ use super::file::File;
 use super::item::{Item, Output};
 use super::note::Note;
 use super::prose::{Titled, take_date, titled};
+use crate::base::text::count;
 use crate::model::lenient::{self, Dated};
-use crate::model::{Kind, Status, date, markdown};
+use crate::model::{Kind, Status, date, markdown, record};
 use piece::{Piece, pieces};
 
 /// How far into an opening such as `**2026-03-24** Use REST` a date is looked for.
@@ -74,6 +75,15 @@ pub fn cut(note: &Note<'_>, kind: &Kind, output: &mut Output) {
     }
     if !samples.is_empty() {
         items.push(template(file, &samples));
+    }
+    let lacks_status = |item: &&Item| {
+        item.kind == Kind::Decision && item.status.is_none() && item.released_status.is_none()
+    };
+    let lacking = items.iter().filter(lacks_status).count();
+    if lacking > 0 {
+        let decisions = count(lacking, "decision");
+        let reason = format!("no status was found for {decisions}, taken as active");
+        output.doubt(&file.path, reason);
     }
     number_repeated_keys(&mut items);
     output.items.extend(items);
@@ -171,21 +181,31 @@ impl Record {
         output: &mut Output,
     ) -> Item {
         let created = date.or_else(|| self.date_in_text(file, output));
-        let status = self.status();
+        let stated_status = self.stated_status(file);
         for group in groups {
             add_context(&mut self.body, &group.title);
         }
         let day = created.map(date::day).unwrap_or_default();
-        Item {
+        let definitions = markdown::missing_definitions(&self.body, &file.text).join("\n");
+        let mut item = Item {
             key: format!("{}#{day}#{}", file.key(), self.title.to_lowercase()),
             path: file.path.clone(),
             kind: self.kind,
             title: self.title,
             body: self.body,
-            status,
+            addendum: Vec::from_iter(Some(definitions).filter(|lines| !lines.is_empty())),
             created,
             ..Item::default()
+        };
+        if item.title.to_uppercase().starts_with("[ARCHIVED]") {
+            item.status = Some(Status::forgotten(&item.kind));
+        } else if let Some(stated) = stated_status {
+            item.read_status(&stated, &file.path, output);
+            if lenient::labelled_line(&item.body, "status").is_none() {
+                item.released_status = Some(Status::initial(&item.kind));
+            }
         }
+        item
     }
 
     fn date_in_text(&self, file: &File, output: &mut Output) -> Option<DateTime<Utc>> {
@@ -200,11 +220,10 @@ impl Record {
         take_date(&stated, file, output).date
     }
 
-    fn status(&self) -> Option<Status> {
-        if self.title.to_uppercase().starts_with("[ARCHIVED]") {
-            return Some(Status::forgotten(&self.kind));
-        }
-        lenient::status(&lenient::labelled_value(&self.body, "status")?, &self.kind)
+    fn stated_status(&self, file: &File) -> Option<String> {
+        let no_front_matter = lenient::Note::read(&file.path, "");
+        record::stated_status(&no_front_matter, &self.body)
+            .or_else(|| lenient::labelled_value(&self.body, "status"))
     }
 }
 
