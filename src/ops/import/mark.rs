@@ -1,5 +1,6 @@
 //! The key `imported`: a digest of what an import wrote, by which a later one knows whether the entry
-//! was edited here. Anchors, pins, rules and confirmations are not in it, and outlast an update.
+//! was edited here. Anchors, `related`, pins, rules and confirmations are not in it, and outlast an
+//! update.
 //!
 //! It is stored data. If the digest changed, every imported entry would pass for edited.
 
@@ -39,10 +40,9 @@ pub fn digest(entry: &Entry) -> String {
     short_hash(facts.join("\0"), LENGTH)
 }
 
-/// The links that an import writes.
-pub const LINKS: [Relation; 5] = [
+/// The links that follow the source. `related` only ever gains from it.
+pub const LINKS: [Relation; 4] = [
     Relation::Supersedes,
-    Relation::Related,
     Relation::After,
     Relation::Milestone,
     Relation::Task,

@@ -64,6 +64,7 @@ fn write_keys(wanted: &Entry, old: &Entry, document: &mut Document) -> Result<()
         None => document.remove("closed")?,
     }
     document.set_list("tags", &wanted.tags)?;
+    document.extend_list(Relation::Related.key(), wanted.linked(Relation::Related))?;
     for relation in LINKS {
         let ids = Vec::from_iter(wanted.linked(relation));
         match relation {
