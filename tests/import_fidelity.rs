@@ -291,6 +291,12 @@ fn mulch_keeps_its_types_reasons_and_retirements() {
 }
 
 #[test]
+fn broken_front_matter_gets_a_note() {
+    let (_, said) = imported(&[(POLL, "---\nstatus: accepted\ntags: [a\n---\n# Poll\n")]);
+    said.has("0001-poll.md: its front matter is not YAML");
+}
+
+#[test]
 fn any_markdown_that_is_named_is_taken() {
     let (repo, _) = imported(&[
         (

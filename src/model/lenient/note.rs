@@ -83,6 +83,16 @@ impl<'a> Note<'a> {
         pairs
     }
 
+    /// Says so if values of the front matter may have been missed.
+    pub fn doubt(&self) -> Option<String> {
+        let FrontMatter::Broken(source) = &self.front_matter else {
+            return None;
+        };
+        let has_value = |line: &str| !line.trim().is_empty() && !line.trim().starts_with('#');
+        let doubt = "its front matter is not YAML, so only its plain `key: value` lines were read";
+        source.lines().any(has_value).then(|| doubt.to_owned())
+    }
+
     /// What the note calls itself, apart from any heading.
     pub fn stated_name(&self) -> Option<String> {
         self.any_key(&TITLE_KEYS)

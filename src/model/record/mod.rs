@@ -70,6 +70,7 @@ impl Record {
             facts.add(name, value);
         }
         let mut doubts = converted.doubts;
+        doubts.extend(note.doubt());
 
         let references = links::references(&facts, &body);
         let (standing, status_doubt) = status::of_record(&facts, &title, &references);

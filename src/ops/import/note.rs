@@ -63,7 +63,7 @@ impl<'a> Note<'a> {
     pub fn to_item_without(&self, taken: &[&str], kind: Kind, output: &mut Output) -> Item {
         let path = &self.file.path;
         let content = self.read.content();
-        let mut doubts = Vec::new();
+        let mut doubts = Vec::from_iter(self.read.doubt());
         let mut item = Item {
             key: self.file.key(),
             path: path.clone(),

@@ -169,7 +169,7 @@ fn block_title(line: &str) -> Option<&str> {
 }
 
 fn heading(line: &str) -> Option<(usize, &str)> {
-    let (marker, text) = line.split_once(' ')?;
+    let (marker, text) = line.split_once(char::is_whitespace)?;
     let is_marker = !marker.is_empty() && marker.chars().all(|c| c == '=' || c == '#');
     is_marker.then(|| (marker.len(), text.trim_end_matches(" =").trim()))
 }
