@@ -155,6 +155,23 @@ fn an_update_mends_a_status_that_the_release_missed() {
 }
 
 #[test]
+fn an_update_revives_what_the_release_retired_in_another_package() {
+    let (repo, _) = imported(&[
+        ("api/adr/1.md", "# Files\n"),
+        ("api/adr/2.md", "# Redis\n\n- Supersedes ADR 1\n"),
+        ("web/adr/1.md", "# Render\n"),
+    ]);
+    as_released(&repo);
+    let [redis, render] = ["Redis", "Render"].map(|title| id(&repo, title));
+    let both = format!("supersedes: [{render}, ");
+    repo.replace(&repo.path_of(&redis), "supersedes: [", &both);
+    repo.replace(&repo.path_of(&render), "active", "superseded");
+    repo.memory(&["import", "--update", "--yes"]);
+    assert_eq!(field(&repo, "Render", "status"), "active");
+    assert_eq!(field(&repo, "Files", "status"), "superseded");
+}
+
+#[test]
 fn an_update_keeps_a_pin_and_moves_anchors_with_the_text() {
     let (repo, _) = imported(&[(POLL, "# Poll\n\nIn a.rs\n"), ("a.rs", ""), ("b.rs", "")]);
     let poll = id(&repo, "Poll");

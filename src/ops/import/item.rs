@@ -33,6 +33,8 @@ pub struct Item {
     pub tags: Vec<String>,
     pub label: Option<String>,
     pub links: Vec<ItemLink>,
+    /// The keys of other items that version 0.2 linked it to by mistake.
+    pub released_links: Vec<String>,
     /// Files and folders that it is about, apart from those that its text names.
     pub paths: Vec<String>,
     /// The files that it applies to.

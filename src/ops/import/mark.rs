@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_digest_is_pinned_and_ignores_layout() {
-        let pinned = "f7w5z1cvnp";
+        let pinned = "pn4qxeej2d";
         assert_eq!(
             digest_of("---\ntags: [a, b]\n---\n# T\n\nOne\nTwo\n"),
             pinned

@@ -107,7 +107,11 @@ fn is_import_of(entry: &Entry, item: &Item, converter: &Converter<'_>) -> bool {
         let mut tags = item.tags.iter().flat_map(|tag| lenient::tags(tag));
         tags.any(|theirs| theirs.to_lowercase() == tag.to_lowercase())
     };
-    let is_their_link = |id: &str| item.links.iter().any(|link| id_of(&link.key) == *id);
+    let is_their_link = |id: &str| {
+        let keys = item.links.iter().map(|link| &link.key);
+        keys.chain(&item.released_links)
+            .any(|key| id_of(key) == *id)
+    };
     entry.kind == item.kind
         && entry.title == title
         && text_lines(&without_date_row(&entry.body)) == text_lines(&without_date_row(&body))

@@ -1,12 +1,12 @@
 //! Architecture decision records. `model::record` reads them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
 
 use crate::base::files::read_settings;
-use crate::model::record::{self, FOLDER_SETTINGS, Names, Record, RecordRelation};
+use crate::model::record::{self, FOLDER_SETTINGS, Names, Record, RecordLink, RecordRelation};
 use crate::model::{Kind, Problem, Relation, Status, encoding, lenient, markdown};
 use crate::ops::import::file::File;
 use crate::ops::import::format::{Format, PointedTo};
@@ -110,11 +110,11 @@ fn link(records: &[(&File, Record)], items: &mut [Item], output: &mut Output) {
             let reason = "it supersedes a record that was not found, or that shares its number";
             output.doubt(&file.path, reason);
         }
-        for link in record.links(&file.path, &names) {
-            let Some(&other) = places.get(link.path.as_str()) else {
+        for RecordLink { relation, path } in record.links(&file.path, &names) {
+            let Some(&other) = places.get(path.as_str()) else {
                 continue;
             };
-            let (newer, older) = match link.relation {
+            let (newer, older) = match relation {
                 RecordRelation::SupersededBy => (other, this),
                 RecordRelation::Supersedes if !records[other].1.is_partly_superseded() => {
                     (this, other)
@@ -126,6 +126,40 @@ fn link(records: &[(&File, Record)], items: &mut [Item], output: &mut Output) {
             };
             items[newer].link(Relation::Supersedes, records[older].0.key());
             items[older].status = Some(Status::Superseded);
+        }
+    }
+    note_released_mistakes(records, &names, &places, items);
+}
+
+/// Version 0.2 looked a number up in every folder of the same name. What it retired that way must not
+/// pass for an edit, or no update would mend it.
+fn note_released_mistakes(
+    records: &[(&File, Record)],
+    names: &Names,
+    places: &HashMap<&str, usize>,
+    items: &mut [Item],
+) {
+    let mut folders = BTreeMap::new();
+    for (file, _) in records {
+        folders.extend(
+            file.path
+                .rsplit_once('/')
+                .map(|(path, _)| (path, file.folder())),
+        );
+    }
+    for (this, (file, record)) in records.iter().enumerate() {
+        let own_folder = file.path.rsplit_once('/').map(|(path, _)| path);
+        let namesakes = folders.iter().filter(|(_, name)| **name == file.folder());
+        for (folder, _) in namesakes.filter(|(path, _)| Some(**path) != own_folder) {
+            for link in record.links(&format!("{folder}/as-if-here.md"), names) {
+                let (newer, older) = match (link.relation, places.get(link.path.as_str())) {
+                    (RecordRelation::Supersedes, Some(&other)) => (this, other),
+                    (RecordRelation::SupersededBy, Some(&other)) => (other, this),
+                    _ => continue,
+                };
+                items[newer].released_links.push(records[older].0.key());
+                items[older].released_status = Some(Status::Superseded);
+            }
         }
     }
 }
