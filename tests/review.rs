@@ -188,3 +188,47 @@ fn a_review_says_which_entries_it_could_not_weigh() {
     let said = repo.try_memory(&["review"]).ok().stderr;
     said.has("cannot tell what the change means for .memory/lesson/broken.md");
 }
+
+#[test]
+fn a_review_shows_the_documents_about_its_code_and_the_records_that_it_changes() {
+    let repo = Repo::new();
+    let record = |title: &str, status: &str| {
+        format!("# {title}\n\n## Status\n\n{status}\n\n## Decision\n\nSo be it.\n")
+    };
+    repo.write("docs/adr/0001-locks.md", record("Use locks", "Accepted"));
+    repo.write("docs/adr/0002-logs.md", record("Keep logs", "Proposed"));
+    repo.write("docs/adr/0003-fees.md", record("Flat fees", "Accepted"));
+    let sections = (1..=9).map(|number| format!("## Rule {number}\n\nMind thing {number}.\n\n"));
+    let rules = format!("---\nglobs: src/**\n---\n{}", String::from_iter(sections));
+    repo.write(".cursor/rules/src.mdc", rules);
+    let guide = "# Guide\n\nBe brief.\n\n## Entry\n\nKeep `src/lib.rs` empty.\n";
+    repo.commit_file("AGENTS.md", guide, "Write it down");
+    repo.git(&["switch", "-qc", "side"]);
+    let superseded = "Superseded by [4](0004-queues.md)";
+    repo.replace("docs/adr/0001-locks.md", "Accepted", superseded);
+    repo.replace("docs/adr/0002-logs.md", "Proposed", "Accepted");
+    repo.replace("docs/adr/0003-fees.md", "So be it", "So it is");
+    repo.write("docs/adr/0004-queues.md", record("Use queues", "Accepted"));
+    repo.commit_file("src/lib.rs", "fn main() { run() }\n", "Use queues");
+
+    let review = repo.json(&[
+        "review",
+        "--fail-on",
+        "invalid,stale,likely,rules,references",
+    ]);
+    let titles = ["added", "changed", "retired"].map(|part| each(&review[part], "title").join(" "));
+    assert_eq!(titles, ["Use queues", "Keep logs", "Use locks"]);
+    let closest = &review["applies"][0];
+    assert!(
+        closest["store"] == "document" && closest["path"] == "AGENTS.md" && closest["line"] == 5
+    );
+    assert_eq!(each(&review["applies"], "title").len(), 8);
+    assert_eq!(review["more_documents"], 2);
+    repo.memory(&["review"])
+        .has("AGENTS.md:5")
+        .has("Superseded by “Use queues”")
+        .has("and 2 more in documents");
+    repo.memory(&["review", "--format", "markdown"])
+        .has("in `AGENTS.md:5`)")
+        .has("- and 2 more in documents");
+}

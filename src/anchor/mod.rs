@@ -47,7 +47,7 @@ mod versions;
 
 pub use lang::typed::{abbreviates, spelled};
 pub use lines::words;
-pub use memo::{Key, Memo, Table};
+pub use memo::{Memo, Table};
 pub use passage::{Line, Passage};
 pub use reading::Version;
 pub use reformatting::Compared;

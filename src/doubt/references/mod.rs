@@ -8,10 +8,11 @@
 //! |---|---|
 //! | 1. What does the code lack now? | `present` and `sightings` |
 //! | 2. When was that cited? | `written`, with `timeline` |
-//! | 3. Did the code have it then? | `past` |
+//! | 3. Did the code have it then? | `past`, with `definers` |
 //! | 4. Which commit removed it, and what is it called now? | `removal` and `successor` |
 //! | What it takes to have a path, a name or a script | `layout`; `names` and `sorts`; `manifests` |
 
+mod definers;
 mod layout;
 mod manifests;
 mod names;
@@ -24,7 +25,8 @@ mod successor;
 mod timeline;
 mod written;
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -184,10 +186,19 @@ fn fates(
         timeline.commits_read()
     );
     let past = Past::new(present, &dated)?;
+
     let mut fates = Vec::new();
+    let mut followed: HashMap<_, Fate> = HashMap::new();
     for (missing, dates) in &dated {
         fates.push(match past.holder(missing, dates)? {
-            Ok(held) => removal::find(repo, &timeline, missing.cited, held)?,
+            Ok(held) => {
+                match followed.entry((&missing.cited.citation.thing, held.holder.clone())) {
+                    Entry::Occupied(known) => known.get().clone(),
+                    Entry::Vacant(new) => new
+                        .insert(removal::find(repo, &timeline, missing.cited, held)?)
+                        .clone(),
+                }
+            }
             Err(gap) => gap.map_or(Fate::NeverThere, Fate::Unknown),
         });
     }
@@ -224,7 +235,10 @@ fn without_ignored<'a>(
 ) -> Result<Vec<(Cited<'a>, Removal)>> {
     let places = |(cited, removal): &(Cited<'_>, Removal)| {
         let mut places = vec![removal.holder.clone()];
-        if let Thing::Path(path) = &cited.citation.thing {
+        // A longer path may be only the end of the holder's, and mean nothing from the root.
+        if let Thing::Path(path) = &cited.citation.thing
+            && !cited.citation.is_placed
+        {
             places.extend(layout::joined("", path));
         }
         // Git refuses to look behind a link.

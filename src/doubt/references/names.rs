@@ -3,14 +3,16 @@
 //! This goes by the words around a name, and so works in any language. It is only asked about
 //! names that are nowhere now, where the question is whether they were the project's or a library's.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::anchor::code_in;
-use crate::model::citations::{is_compound, is_name_letter};
+use crate::doubt::blame::is_test;
+use crate::model::citations::{is_compound, is_name_letter, places};
 
 const KEYWORDS: &str = "actor case class const def define defmodule defp enum fn fun func function \
     interface let macro_rules! message mod module mut namespace object package protocol record rpc \
@@ -46,71 +48,94 @@ impl<'a> Finder<'a> {
     }
 
     /// The positions of the words that a file's code has, of those that `is_wanted`.
-    pub fn used(&self, path: &str, bytes: &[u8], is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let mut found = self.anywhere(bytes);
-        found.retain(|&position| is_wanted(position));
-        if found.is_empty() {
-            return Vec::new();
-        }
-        let code = code_in(path, bytes).unwrap_or_default();
-        found.retain(|&position| places(&code, self.words[position]).next().is_some());
-        found.into_iter().collect()
-    }
-
-    /// The positions of the words that a file defines.
-    pub fn defined(&self, path: &str, bytes: &[u8]) -> Vec<(usize, Definition)> {
-        let mut found = self.anywhere(bytes);
+    pub fn used(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> BTreeSet<usize> {
+        let found = self
+            .anywhere(bytes)
+            .filter(|&(position, _)| is_wanted(position));
+        let found = found.filter(|&(_, at)| {
+            line_around(bytes, at).is_none_or(|(before, _)| !is_comment(&before))
+        });
+        let mut found = BTreeSet::from_iter(found.map(|(position, _)| position));
         if !found.is_empty() {
-            // Taking the comments out costs more than this first look.
-            let text = String::from_utf8_lossy(bytes);
-            found.retain(|&position| definition(path, &text, self.words[position]).is_some());
+            let code = code_in(path, bytes).unwrap_or_default();
+            found.retain(|&position| places(&code, self.words[position]).next().is_some());
         }
-        if found.is_empty() {
-            return Vec::new();
-        }
-        let code = code_in(path, bytes).unwrap_or_default();
-        let defined = |position| Some((position, definition(path, &code, self.words[position])?));
-        found.into_iter().filter_map(defined).collect()
+        found
     }
 
-    fn anywhere(&self, bytes: &[u8]) -> BTreeSet<usize> {
+    /// The positions of the words that a file seems to define. One may be in a long comment.
+    pub fn seemingly_defined(&self, path: &str, bytes: &[u8]) -> BTreeMap<usize, Definition> {
+        let mut defined = BTreeMap::new();
+        for (position, at) in self.anywhere(bytes) {
+            if let Some(how) = definition_at(path, bytes, at, self.words[position]) {
+                let best = defined.entry(position).or_insert(how);
+                *best = how.max(*best);
+            }
+        }
+        defined
+    }
+
+    /// The position of each word that is found, and its offset.
+    fn anywhere<'b>(&'b self, bytes: &'b [u8]) -> impl Iterator<Item = (usize, usize)> + 'b {
         let is_letter = |at: usize| bytes.get(at).is_some_and(|&it| is_name_letter(it.into()));
         let found = self.automaton.find_overlapping_iter(bytes);
         let whole =
-            found.filter(|it| !is_letter(it.start().wrapping_sub(1)) && !is_letter(it.end()));
-        whole.map(|it| it.pattern().as_usize()).collect()
+            found.filter(move |it| !is_letter(it.start().wrapping_sub(1)) && !is_letter(it.end()));
+        whole.map(|it| (it.pattern().as_usize(), it.start()))
     }
 }
 
-/// Where a text has a word that is not part of a longer one.
-pub fn places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let all = text.match_indices(word).map(|(at, _)| at);
-    all.filter(move |&at| {
-        !text[..at].ends_with(is_name_letter)
-            && !text[at + word.len()..].starts_with(is_name_letter)
-    })
+/// Taking out a file's comments costs far more than [`seeming_definition`].
+pub fn definition(path: &str, bytes: &[u8], name: &str) -> Option<Definition> {
+    seeming_definition(path, bytes, name)?;
+    seeming_definition(path, code_in(path, bytes)?.as_bytes(), name)
 }
 
-/// As [`Finder::defined`], for one name.
-pub fn definition_in(path: &str, bytes: &[u8], name: &str) -> Option<Definition> {
-    places(&String::from_utf8_lossy(bytes), name).next()?;
-    definition(path, &code_in(path, bytes)?, name)
+/// It may be in a comment of several lines.
+pub fn seeming_definition(path: &str, bytes: &[u8], name: &str) -> Option<Definition> {
+    let text = String::from_utf8_lossy(bytes);
+    let each = places(&text, name).map(|at| definition_at(path, text.as_bytes(), at, name));
+    each.max().flatten()
 }
 
-fn definition(path: &str, code: &str, name: &str) -> Option<Definition> {
+fn definition_at(path: &str, bytes: &[u8], at: usize, name: &str) -> Option<Definition> {
+    let (before, rest) = line_around(bytes, at)?;
+    let after = rest.strip_prefix(name).filter(|_| !is_comment(&before))?;
     // Their imports list names one to a line, as other languages do the members of an enum.
     let ending = path.rsplit('.').next().unwrap_or_default();
     let lists_imports = ["js", "jsx", "mjs", "py", "svelte", "ts", "tsx", "vue"].contains(&ending);
-    let mut best = None;
-    for line in code.lines().filter(|line| line.len() <= MAX_LINE_BYTES) {
-        for at in places(line, name) {
-            let (before, after) = (&line[..at], &line[at + name.len()..]);
-            let is_a_member = !lists_imports && before.trim().is_empty() && after.trim() == ",";
-            let found = by_its_neighbours(before, name, after);
-            best = best.max(found.or(is_a_member.then_some(Definition::Loose)));
-        }
-    }
-    best
+    let is_a_member = !lists_imports && before.trim().is_empty() && after.trim() == ",";
+    let before = before.trim_start_matches('\u{feff}');
+    let found = by_its_neighbours(before, name, after).or(is_a_member.then_some(Definition::Loose));
+    // Tests set other programs' variables and options.
+    found.filter(|&how| how == Definition::Firm || !is_test(path))
+}
+
+/// A line up to an offset, and from there on. `None` if it is too long to be anybody's writing.
+fn line_around(bytes: &[u8], at: usize) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
+    let is_end = |byte: &u8| b"\r\n".contains(byte);
+    let before = bytes[at.saturating_sub(MAX_LINE_BYTES)..at]
+        .rsplit(is_end)
+        .next()?;
+    let rest = bytes[at..bytes.len().min(at + MAX_LINE_BYTES)]
+        .split(is_end)
+        .next()?;
+    let line = (
+        String::from_utf8_lossy(before),
+        String::from_utf8_lossy(rest),
+    );
+    (before.len() + rest.len() < MAX_LINE_BYTES).then_some(line)
+}
+
+/// Whether a line that begins so is a comment in whatever language.
+fn is_comment(start: &str) -> bool {
+    let start = start.trim_start();
+    start.starts_with("//") || start.starts_with("# ") && !start.contains("define")
 }
 
 fn by_its_neighbours(before: &str, name: &str, after: &str) -> Option<Definition> {
@@ -157,11 +182,12 @@ fn by_its_neighbours(before: &str, name: &str, after: &str) -> Option<Definition
         before.ends_with("self.") || before.ends_with("this.") || before.ends_with('@');
     let stands_first = last.is_empty() || is_apart && follows_a_type;
     let is_typed = last.is_empty() && after.starts_with(' ') && next.starts_with(is_name_letter);
+    let is_an_argument = after.starts_with('=') && before.starts_with(char::is_whitespace);
     let is_loose = is_quoted
         || is_shouted
         || is_typed && !next.starts_with("as ")
         || is_assigned && is_own_field
-        || stands_first && (is_assigned || is_keyed)
+        || stands_first && (is_assigned && !is_an_argument || is_keyed)
         || follows_a_type && (next.starts_with(';') || next.starts_with("{ get"));
     is_loose.then_some(Definition::Loose)
 }
@@ -190,8 +216,14 @@ mod tests {
             ("  payOut(() => {", None),
             ("  bank.payOut(a);", None),
             ("def payOutLater():", None),
+            ("    payOut=3,", None),
+            ("/*\nfunction payOut() {}\n*/", None),
         ] {
-            assert_eq!(definition("a.ts", line, "payOut"), expected, "{line}");
+            assert_eq!(
+                definition("a.ts", line.as_bytes(), "payOut"),
+                expected,
+                "{line}"
+            );
         }
     }
 
@@ -199,7 +231,7 @@ mod tests {
     fn a_comment_has_no_names() {
         let finder = Finder::new(&["pay", "pay_out"]).unwrap();
         let code = b"# def pay():\ndef pay_out():\n    \"\"\"Not pay.\"\"\"\n";
-        assert_eq!(finder.used("a.py", code, |_| true), [1]);
-        assert_eq!(finder.defined("a.py", code), [(1, Firm)]);
+        assert_eq!(finder.used("a.py", code, |_| true), [1].into());
+        assert_eq!(finder.seemingly_defined("a.py", code), [(1, Firm)].into());
     }
 }

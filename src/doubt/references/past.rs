@@ -1,30 +1,25 @@
 //! Whether the code had a thing when it was cited.
-//!
-//! The commits in question share most of their files, so each version of a file is searched once,
-//! for all names. What is still there unchanged is known to lack them.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::Gap;
+use super::definers::{self, Definer};
 use super::layout::{self, Layout};
 use super::manifests::{self, Scripts};
-use super::names::{Definition, Finder};
+use super::names::Definition;
 use super::present::{Missing, Present};
-use super::sorts::{is_foreign, may_define};
+use super::sorts::is_foreign;
 use super::timeline::Moment;
 use super::written::{Dates, Writing};
-use crate::anchor::Table;
-use crate::doubt::blame::is_test;
-use crate::git::{File, FileKind, Listed, Oid, Scanned};
+use crate::git::{File, Oid};
 use crate::model::citations::{Runner, Thing};
 
-/// A larger file is generated.
-const MAX_FILE_BYTES: u64 = 512 << 10;
+/// One version of a manifest, as one runner reads it.
+type Manifest = (Runner, String, Oid);
 
 pub struct Past<'a> {
     present: &'a Present<'a>,
@@ -32,22 +27,15 @@ pub struct Past<'a> {
     layout: Layout,
     definers: HashMap<(Oid, &'a str), Definer>,
     manifests: RefCell<HashMap<Runner, Rc<Vec<String>>>>,
-    scripts: RefCell<HashMap<(Runner, String, Oid), Option<Rc<Scripts>>>>,
+    scripts: RefCell<HashMap<Manifest, Option<Rc<Scripts>>>>,
 }
 
 /// Where a thing was when it was cited.
+#[derive(Clone)]
 pub struct Held {
     pub moment: Moment,
     /// The path itself, or the file that defined it.
     pub holder: String,
-}
-
-/// The file of one commit that best defines one name.
-#[derive(Clone, Serialize, Deserialize)]
-enum Definer {
-    File(String, Definition),
-    None,
-    Unknown,
 }
 
 /// The places that had a thing in one commit, the likeliest first.
@@ -61,40 +49,34 @@ struct Holders {
 
 impl<'a> Past<'a> {
     pub fn new(present: &'a Present<'a>, dated: &[(&Missing<'a>, Dates)]) -> Result<Past<'a>> {
-        let mut past = Past {
-            present,
-            layout: Layout::default(),
-            definers: HashMap::new(),
-            manifests: RefCell::default(),
-            scripts: RefCell::default(),
-        };
         let mut commits = BTreeSet::new();
-        let mut questions: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
+        let mut questions = BTreeSet::new();
         for (missing, dates) in dated {
             for Writing { moment, .. } in &dates.writings {
-                let when = (moment.landed, moment.commit);
-                match &missing.cited.citation.thing {
-                    Thing::Name(name) => match present.memo.get(key(moment.commit, name)) {
-                        Some(known) => drop(past.definers.insert((moment.commit, name), known)),
-                        None => drop(questions.entry(when).or_default().insert(name)),
-                    },
-                    _ => drop(commits.insert(when)),
+                if let Thing::Name(name) = &missing.cited.citation.thing {
+                    questions.insert((moment.commit, name.as_str()));
+                } else {
+                    commits.insert((moment.landed, moment.commit));
                 }
             }
         }
+        let mut layout = Layout::default();
         let mut listed = present.listed.clone();
         for file in present.committed.values() {
-            past.layout.add(layout::path_of(file));
+            layout.add(layout::path_of(file));
         }
         for (_, commit) in commits {
             for file in present.repo.files_beyond(commit, &mut listed)? {
-                past.layout.add(layout::path_of(&file));
+                layout.add(layout::path_of(&file));
             }
         }
-        if !questions.is_empty() {
-            past.find_definers(&questions)?;
-        }
-        Ok(past)
+        Ok(Past {
+            present,
+            layout,
+            definers: definers::find(present, questions)?,
+            manifests: RefCell::default(),
+            scripts: RefCell::default(),
+        })
     }
 
     /// Where it was, or else what kept this from being told.
@@ -197,68 +179,6 @@ impl<'a> Past<'a> {
         self.scripts.borrow_mut().insert(key, scripts.clone());
         Ok(scripts)
     }
-
-    fn find_definers(
-        &mut self,
-        questions: &BTreeMap<(usize, Oid), BTreeSet<&'a str>>,
-    ) -> Result<()> {
-        let Present { repo, memo, .. } = *self.present;
-        let (mut listed, mut files) = (Listed::default(), Vec::new());
-        for &(_, commit) in questions.keys() {
-            files.extend(repo.files_beyond(commit, &mut listed)?);
-        }
-        files.retain(|file| {
-            file.kind == FileKind::File && !self.present.is_unedited(&file.path, file.id)
-        });
-        let mut files = Vec::from_iter(files.iter().filter(|file| may_define(&file.path)));
-        files.sort_by_key(|file| &file.path);
-        let names = Vec::from_iter(BTreeSet::from_iter(questions.values().flatten().copied()));
-        log::debug!(
-            "old files searched for {} names: {}",
-            names.len(),
-            files.len()
-        );
-        let finder = Finder::new(&names)?;
-        let scanned = repo.scan(
-            &files,
-            |_| MAX_FILE_BYTES,
-            |it, bytes| finder.defined(&it.path, bytes),
-        )?;
-
-        let mut found: HashMap<&str, Vec<(Definition, &File)>> = HashMap::new();
-        let mut lacking = Vec::new();
-        for (&file, scanned) in files.iter().zip(scanned) {
-            match scanned {
-                Scanned::Read(defined) => {
-                    for (position, how) in defined {
-                        found.entry(names[position]).or_default().push((how, file));
-                    }
-                }
-                Scanned::Skipped => {}
-                Scanned::Lacking => lacking.extend(file.path.contains('.').then_some(file)),
-            }
-        }
-        for definers in found.values_mut() {
-            definers.sort_by_key(|&(how, file)| (std::cmp::Reverse(how), is_test(&file.path)));
-        }
-        for (&(_, commit), names) in questions {
-            let is_there = |file: &File| Ok(repo.find(commit, &file.path)?.as_ref() == Some(file));
-            let is_incomplete = first(lacking.iter(), |file| is_there(file))?.is_some();
-            for &name in names {
-                let definers = found.get(name).into_iter().flatten();
-                let definer = match first(definers, |(_, file)| is_there(file))? {
-                    Some(&(how, file)) => Definer::File(file.path.clone(), how),
-                    None if is_incomplete => Definer::Unknown,
-                    None => Definer::None,
-                };
-                if !is_incomplete {
-                    memo.put(key(commit, name), &definer);
-                }
-                self.definers.insert((commit, name), definer);
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Holders {
@@ -268,20 +188,4 @@ impl Holders {
         self.others.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         self
     }
-}
-
-fn key(commit: Oid, name: &str) -> crate::anchor::Key {
-    Table::History.key(("definer", commit, name))
-}
-
-fn first<T>(
-    items: impl Iterator<Item = T>,
-    is_it: impl Fn(&T) -> Result<bool>,
-) -> Result<Option<T>> {
-    for item in items {
-        if is_it(&item)? {
-            return Ok(Some(item));
-        }
-    }
-    Ok(None)
 }

@@ -33,21 +33,32 @@ struct Trail<'a> {
     repo: &'a Repo,
     timeline: &'a Timeline,
     thing: &'a Thing,
+    /// How a file is asked for a name.
+    definition: fn(&str, &[u8], &str) -> Option<Definition>,
     /// How firmly each version of a file has it.
     versions: RefCell<HashMap<(String, Oid), Option<Definition>>>,
     has_met_a_gap: Cell<bool>,
 }
 
 pub fn find(repo: &Repo, timeline: &Timeline, cited: Cited<'_>, held: Held) -> Result<Fate> {
-    let trail = Trail {
+    let trail_by = |definition| Trail {
         repo,
         timeline,
         thing: &cited.citation.thing,
+        definition,
         versions: RefCell::default(),
         has_met_a_gap: Cell::new(false),
     };
-    let removal = trail.follow(held)?;
-    if trail.has_met_a_gap.get() {
+    let (quick, exact) = (
+        trail_by(names::seeming_definition),
+        trail_by(names::definition),
+    );
+    let mut removal = quick.follow(held.clone())?;
+    // What the quick way saw last may have been commented out.
+    if exact.firmness(removal.before, &removal.holder)?.is_none() {
+        removal = exact.follow(held)?;
+    }
+    if quick.has_met_a_gap.get() || exact.has_met_a_gap.get() {
         return Ok(Fate::Unknown(Gap::Files));
     }
     Ok(Fate::Lost(removal))
@@ -171,7 +182,7 @@ impl Trail<'_> {
                 let scripts = Scripts::of(*runner, holder, &bytes);
                 scripts.defines(name).then_some(Definition::Firm)
             }
-            other => names::definition_in(holder, &bytes, other.word()),
+            other => (self.definition)(holder, &bytes, other.word()),
         };
         self.versions.borrow_mut().insert(version, firmness);
         Ok(firmness)

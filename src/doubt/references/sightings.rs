@@ -106,7 +106,11 @@ impl Present<'_> {
             log::debug!("files searched for {} names: {}", words.len(), files.len());
             for (file, scanned) in files.iter().zip(self.scan(words, &files)?) {
                 match scanned {
-                    Scanned::Read(found) => found.iter().for_each(|&it| holders[it] = Some(file)),
+                    Scanned::Read(found) => {
+                        for position in found {
+                            holders[position] = Some(file);
+                        }
+                    }
                     Scanned::Skipped => {}
                     Scanned::Lacking => {
                         unsearched.push(file.path.clone());
@@ -129,7 +133,7 @@ impl Present<'_> {
     }
 
     /// A word is sought only until it is found.
-    fn scan(&self, words: &[&str], files: &[&File]) -> Result<Vec<Scanned<Vec<usize>>>> {
+    fn scan(&self, words: &[&str], files: &[&File]) -> Result<Vec<Scanned<BTreeSet<usize>>>> {
         let finder = Finder::new(words)?;
         let is_found = Vec::from_iter(words.iter().map(|_| AtomicBool::new(false)));
         let is_wanted = |position: usize| !is_found[position].load(Ordering::Relaxed);

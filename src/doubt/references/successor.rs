@@ -14,7 +14,7 @@ use super::sightings::Sight;
 use super::timeline::Timeline;
 use crate::anchor::{Table, code_in};
 use crate::git::{Change, Oid};
-use crate::model::citations::{Runner, Thing, identifiers, is_name_letter};
+use crate::model::citations::{Runner, Thing, identifiers, is_name_letter, places};
 
 const MAX_RENAMES: usize = 5;
 /// Of the lines below a definition, so many are compared.
@@ -153,7 +153,7 @@ impl Rename<'_> {
         let Some(new) = new else { return Ok(None) };
         // It is nearly always in the same file, which spares a search.
         let bytes = self.present.read(holder)?.unwrap_or_default();
-        let is_there = names::definition_in(holder, &bytes, &new).is_some()
+        let is_there = names::definition(holder, &bytes, &new).is_some()
             || self.present.look_for(&[&new])?[new.as_str()] == Sight::Seen;
         Ok(is_there.then_some(new))
     }
@@ -229,7 +229,7 @@ fn renamed(name: &str, old: &str, new: &str) -> Option<String> {
     let known = BTreeSet::from_iter(identifiers(old).map(|(_, word)| word));
     let mut candidates = BTreeSet::new();
     for (position, line) in old_lines.iter().enumerate() {
-        let Some(at) = names::places(line, name).next() else {
+        let Some(at) = places(line, name).next() else {
             continue;
         };
         for (new_position, new_line) in new_lines.iter().enumerate() {

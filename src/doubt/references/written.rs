@@ -3,7 +3,7 @@
 //! Blame would name the commit that last wrapped or moved its line. This follows the citation's
 //! sentence instead, back through the versions of its file and into the file that it came from.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use super::sorts::{file_name, folder_of};
 use super::timeline::{Moment, Timeline};
 use super::{Cited, Gap};
 use crate::git::{FileKind, Oid, Repo};
-use crate::model::citations::{Citation, citations};
+use crate::model::citations::{Citation, Likeness};
 use crate::model::encoding;
 
 /// Of the documents that one commit changed, so many are searched for where a sentence came from.
@@ -27,14 +27,17 @@ pub struct Writings<'a> {
     files: &'a [&'a str],
     blobs: RefCell<HashMap<(Oid, String), Option<Oid>>>,
     /// There is none for a blob that the clone lacks.
-    versions: RefCell<HashMap<Oid, Option<Rc<Version>>>>,
+    versions: RefCell<HashMap<Oid, Option<Rc<str>>>>,
     sources: RefCell<HashMap<Oid, Rc<Vec<String>>>>,
-    has_met_a_gap: Cell<bool>,
 }
 
-struct Version {
-    text: String,
-    citations: OnceCell<Vec<Citation>>,
+/// The search for one citation.
+struct Search<'a> {
+    writings: &'a Writings<'a>,
+    citation: &'a Citation,
+    /// By the blob of each version.
+    likenesses: RefCell<HashMap<Oid, Likeness>>,
+    has_met_a_gap: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -61,76 +64,28 @@ impl<'a> Writings<'a> {
             blobs: RefCell::default(),
             versions: RefCell::default(),
             sources: RefCell::default(),
-            has_met_a_gap: Cell::new(false),
         }
     }
 
     pub fn of(&self, Cited { file, citation }: Cited<'_>) -> Result<Dates> {
-        self.has_met_a_gap.set(false);
+        let search = Search {
+            writings: self,
+            citation,
+            likenesses: RefCell::default(),
+            has_met_a_gap: Cell::new(false),
+        };
         let mut dates = Dates::default();
-        let tip = self.timeline.tip();
-        if let Some(first) = self.first_writing(file, citation)? {
+        if let Some(first) = search.first_writing(file)? {
             if self.repo.shallow_boundary().contains(&first.moment.commit) {
                 dates.gap = Some(Gap::History);
             }
-            let is_as_now = |commit, file| self.has(commit, file, citation, Citation::repeats);
-            let is_reworded = !is_as_now(first.moment.commit, &first.file)?;
-            let mut last = None;
-            if is_reworded && is_as_now(tip.commit, file)? {
-                let moment = self.timeline.beginning(tip, |it| is_as_now(it, file))?;
-                let file = file.to_owned();
-                last = Some(Writing { moment, file });
-            }
+            let last = search.last_rewording(file, &first)?;
             dates.writings.extend([first].into_iter().chain(last));
         }
-        if self.has_met_a_gap.get() {
+        if search.has_met_a_gap.get() {
             dates.gap = Some(Gap::Files);
         }
         Ok(dates)
-    }
-
-    fn first_writing(&self, file: &str, citation: &Citation) -> Result<Option<Writing>> {
-        let moment = self.timeline.tip();
-        // A file that is not committed may be a committed one under a new name.
-        let neighbours = self.neighbours(file);
-        let files = [file].into_iter().chain(neighbours.iter().copied());
-        let Some(file) = self.first_with(citation, moment.commit, files)? else {
-            return Ok(None);
-        };
-        let mut writing = Writing { moment, file };
-        for _ in 0..MAX_MOVES {
-            writing.moment = self.beginning(&writing, citation)?;
-            let Some(&parent) = self.timeline.parents(writing.moment.commit)?.first() else {
-                break;
-            };
-            let sources = self.sources(parent, writing.moment.commit)?;
-            let files = sources
-                .iter()
-                .map(String::as_str)
-                .chain(neighbours.iter().copied());
-            let Some(file) = self.first_with(citation, parent, files)? else {
-                break;
-            };
-            let moment = self.timeline.at_parent(writing.moment, parent)?;
-            writing = Writing { moment, file };
-        }
-        Ok(Some(writing))
-    }
-
-    /// Most sentences came with their file's first mention of the thing. That is found without
-    /// parsing any version but one.
-    fn beginning(&self, from: &Writing, citation: &Citation) -> Result<Moment> {
-        let word = citation.thing.word();
-        let mentions = |commit| {
-            let version = self.version(commit, &from.file)?;
-            Ok(version.is_some_and(|version| version.text.contains(word)))
-        };
-        let has = |commit| self.has(commit, &from.file, citation, Citation::continues);
-        let first_mention = self.timeline.beginning(from.moment, mentions)?;
-        if has(first_mention.commit)? {
-            return Ok(first_mention);
-        }
-        self.timeline.beginning(from.moment, has)
     }
 
     /// One agent's file often begins as a copy of another's.
@@ -156,66 +111,97 @@ impl<'a> Writings<'a> {
         Ok(paths)
     }
 
+    fn blob(&self, commit: Oid, file: &str) -> Result<Option<Oid>> {
+        let place = (commit, file.to_owned());
+        if let Some(&known) = self.blobs.borrow().get(&place) {
+            return Ok(known);
+        }
+        let found = self.repo.find(commit, file)?;
+        let blob = found.filter(|it| it.kind == FileKind::File).map(|it| it.id);
+        self.blobs.borrow_mut().insert(place, blob);
+        Ok(blob)
+    }
+
+    fn text(&self, blob: Oid) -> Result<Option<Rc<str>>> {
+        if let Some(known) = self.versions.borrow().get(&blob) {
+            return Ok(known.clone());
+        }
+        let text = self.repo.try_blob(blob)?.map(|bytes| {
+            let lossy = |_| encoding::unix_lines(&String::from_utf8_lossy(&bytes));
+            Rc::from(encoding::plain_text(&bytes).unwrap_or_else(lossy))
+        });
+        self.versions.borrow_mut().insert(blob, text.clone());
+        Ok(text)
+    }
+}
+
+impl Search<'_> {
+    fn first_writing(&self, file: &str) -> Result<Option<Writing>> {
+        let timeline = self.writings.timeline;
+        let moment = timeline.tip();
+        let neighbours = self.writings.neighbours(file);
+        let files = [file].into_iter().chain(neighbours.iter().copied());
+        let Some(file) = self.first_with(moment.commit, files)? else {
+            return Ok(None);
+        };
+        let mut writing = Writing { moment, file };
+        for _ in 0..MAX_MOVES {
+            let has = |commit| Ok(self.likeness(commit, &writing.file)? > Likeness::None);
+            writing.moment = timeline.beginning(writing.moment, has)?;
+            let Some(&parent) = timeline.parents(writing.moment.commit)?.first() else {
+                break;
+            };
+            let sources = self.writings.sources(parent, writing.moment.commit)?;
+            let files = sources
+                .iter()
+                .map(String::as_str)
+                .chain(neighbours.iter().copied());
+
+            let Some(file) = self.first_with(parent, files)? else {
+                break;
+            };
+            let moment = timeline.at_parent(writing.moment, parent)?;
+            writing = Writing { moment, file };
+        }
+        Ok(Some(writing))
+    }
+
+    fn last_rewording(&self, file: &str, first: &Writing) -> Result<Option<Writing>> {
+        let timeline = self.writings.timeline;
+        let is_as_now = |commit, file| Ok(self.likeness(commit, file)? == Likeness::Same);
+        if is_as_now(first.moment.commit, &first.file)? || !is_as_now(timeline.tip().commit, file)?
+        {
+            return Ok(None);
+        }
+        let moment = timeline.beginning(timeline.tip(), |commit| is_as_now(commit, file))?;
+        let file = file.to_owned();
+        Ok(Some(Writing { moment, file }))
+    }
+
     fn first_with<'f>(
         &self,
-        citation: &Citation,
         commit: Oid,
         files: impl Iterator<Item = &'f str>,
     ) -> Result<Option<String>> {
         for file in files {
-            if self.has(commit, file, citation, Citation::continues)? {
+            if self.likeness(commit, file)? > Likeness::None {
                 return Ok(Some(file.to_owned()));
             }
         }
         Ok(None)
     }
 
-    fn has(
-        &self,
-        commit: Oid,
-        file: &str,
-        citation: &Citation,
-        is_same: fn(&Citation, &Citation) -> bool,
-    ) -> Result<bool> {
-        let version = self.version(commit, file)?;
-        let Some(version) = version.filter(|it| it.text.contains(citation.thing.word())) else {
-            return Ok(false);
+    fn likeness(&self, commit: Oid, file: &str) -> Result<Likeness> {
+        let Some(blob) = self.writings.blob(commit, file)? else {
+            return Ok(Likeness::None);
         };
-        let earlier = version.citations.get_or_init(|| citations(&version.text));
-        Ok(earlier.iter().any(|earlier| is_same(citation, earlier)))
-    }
-
-    fn version(&self, commit: Oid, file: &str) -> Result<Option<Rc<Version>>> {
-        let place = (commit, file.to_owned());
-        let known = self.blobs.borrow().get(&place).copied();
-        let blob = match known {
-            Some(blob) => blob,
-            None => {
-                let found = self.repo.find(commit, file)?;
-                let blob = found.filter(|it| it.kind == FileKind::File).map(|it| it.id);
-                self.blobs.borrow_mut().insert(place, blob);
-                blob
-            }
-        };
-        let Some(blob) = blob else { return Ok(None) };
-        if !self.versions.borrow().contains_key(&blob) {
-            let version = self.repo.try_blob(blob)?.map(|bytes| Version::of(&bytes));
-            self.versions
-                .borrow_mut()
-                .insert(blob, version.map(Rc::new));
+        if let Some(&known) = self.likenesses.borrow().get(&blob) {
+            return Ok(known);
         }
-        let version = self.versions.borrow()[&blob].clone();
-        self.has_met_a_gap.update(|has| has || version.is_none());
-        Ok(version)
-    }
-}
-
-impl Version {
-    fn of(bytes: &[u8]) -> Version {
-        let text = encoding::plain_text(bytes);
-        Version {
-            text: text.unwrap_or_else(|_| encoding::unix_lines(&String::from_utf8_lossy(bytes))),
-            citations: OnceCell::new(),
-        }
+        let text = self.writings.text(blob)?;
+        self.has_met_a_gap.update(|has| has || text.is_none());
+        let likeness = text.map_or(Likeness::None, |text| self.citation.likeness_in(&text));
+        self.likenesses.borrow_mut().insert(blob, likeness);
+        Ok(likeness)
     }
 }

@@ -19,9 +19,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 pub use commands::Runner;
-pub use names::{identifiers, is_compound, is_name_letter};
+pub use names::{identifiers, is_compound, is_name_letter, places};
 use passages::Passage;
 use standing::Standing;
+
+const MAX_COMPARED_PLACES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Thing {
@@ -41,8 +43,16 @@ pub struct Citation {
     pub is_placed: bool,
     /// It is a name in sample code or in plain prose, which may be anybody's.
     pub is_casual: bool,
-    /// The words of its sentence, or of its line of code.
+    /// The other words of its sentence, or of its line of code.
     pub wording: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    None,
+    /// Half of the words are there.
+    TouchedUp,
+    Same,
 }
 
 /// A thing at its place in a passage.
@@ -59,20 +69,34 @@ impl Thing {
     pub fn word(&self) -> &str {
         let (Thing::Path(name) | Thing::Name(name) | Thing::Script(_, name)) = self;
         // A link spells a space otherwise.
-        name.split(' ').next().unwrap_or(name)
+        name.split_whitespace().next().unwrap_or(name)
     }
 }
 
 impl Citation {
-    /// Whether this says what an earlier citation did, though it may have been moved, wrapped
-    /// anew or touched up since.
-    pub fn continues(&self, earlier: &Citation) -> bool {
-        let kept = self.wording.intersection(&earlier.wording).count();
-        self.thing == earlier.thing && kept * 2 >= self.wording.len()
-    }
-
-    pub fn repeats(&self, earlier: &Citation) -> bool {
-        self.thing == earlier.thing && self.wording == earlier.wording
+    /// How much of its sentence an earlier text has around the thing. Markup and the ends of lines
+    /// do not count, and so the text need not be parsed.
+    pub fn likeness_in(&self, text: &str) -> Likeness {
+        let word = self.thing.word();
+        let length: usize = self.wording.iter().map(|it| it.len() + 1).sum();
+        // Links and indentation make a sentence longer than its words.
+        let reach = length * 2 + 200;
+        let mut best = Likeness::None;
+        for at in places(text, word).take(MAX_COMPARED_PLACES) {
+            let start = text.floor_char_boundary(at.saturating_sub(reach));
+            let end = text.ceil_char_boundary(at + word.len() + reach);
+            let before = text[start..at].rsplit("\n\n").next().unwrap_or_default();
+            let after = text[at..end].split("\n\n").next().unwrap_or_default();
+            let around = text[at - before.len()..at + after.len()].to_lowercase();
+            let words = around.split(|c: char| !c.is_alphanumeric());
+            let kept = BTreeSet::from_iter(words.filter(|&word| self.wording.contains(word))).len();
+            if kept == self.wording.len() {
+                return Likeness::Same;
+            } else if kept * 2 >= self.wording.len() {
+                best = Likeness::TouchedUp;
+            }
+        }
+        best
     }
 }
 
@@ -80,8 +104,13 @@ impl Citation {
 pub fn citations(text: &str) -> Vec<Citation> {
     let mut citations = Vec::new();
     let mut seen = HashSet::new();
-    for passage in &passages::of(text) {
-        let found = things_in(passage);
+    let passages = passages::of(text);
+    let samples = passages.iter().filter(|it| it.is_program());
+    let declared = HashSet::<&str>::from_iter(samples.flat_map(|it| names::declared_in(&it.text)));
+    for passage in &passages {
+        let mut found = things_in(passage);
+        // Sample code that declares a name does not need the project to.
+        found.retain(|it| !passage.is_program() || !declared.contains(it.cited.as_str()));
         if found.is_empty() {
             continue;
         }
@@ -90,13 +119,14 @@ pub fn citations(text: &str) -> Vec<Citation> {
         for each in found {
             let line = passage.line_at(each.range.start);
             if standing.relies_on(&each.range) && seen.insert((line, each.thing.clone())) {
+                let own = words_of(each.thing.word());
                 citations.push(Citation {
                     thing: each.thing,
                     cited: each.cited,
                     line,
                     is_placed: each.is_placed,
                     is_casual: each.is_casual,
-                    wording: wording.clone(),
+                    wording: &wording - &own,
                 });
             }
         }
@@ -137,9 +167,9 @@ impl Found {
 }
 
 fn words_of(text: &str) -> BTreeSet<String> {
-    let words = text.split_whitespace();
-    let bare = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    bare.filter(|word| !word.is_empty())
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
         .collect()
 }

@@ -15,6 +15,21 @@ const CASES: [&str; 7] = [
     "uppersnakecase",
 ];
 
+const DECLARATIONS: [&str; 12] = [
+    "class",
+    "const",
+    "def",
+    "enum",
+    "fn",
+    "func",
+    "function",
+    "interface",
+    "let",
+    "struct",
+    "type",
+    "var",
+];
+
 pub fn find(piece: &Piece<'_>) -> Vec<Found> {
     let text = piece.text;
     let mut found = Vec::new();
@@ -34,6 +49,7 @@ pub fn find(piece: &Piece<'_>) -> Vec<Found> {
         if is_cited
             && !is_part_of_more
             && !is_a_stem
+            && !(piece.style == Style::CodeSpan && is_declared_after(before))
             && NAME_BYTES.contains(&name.len())
             && !CASES.contains(&name.replace('_', "").to_lowercase().as_str())
         {
@@ -47,6 +63,29 @@ pub fn find(piece: &Piece<'_>) -> Vec<Found> {
         }
     }
     found
+}
+
+/// The names that a line of code declares.
+pub fn declared_in(line: &str) -> impl Iterator<Item = &str> {
+    let declared = identifiers(line).filter(|&(at, _)| is_declared_after(&line[..at]));
+    declared.map(|(_, name)| name)
+}
+
+fn is_declared_after(before: &str) -> bool {
+    let last = before
+        .strip_suffix(' ')
+        .and_then(|it| it.rsplit([' ', '\t']).next());
+    last.is_some_and(|word| DECLARATIONS.contains(&word))
+}
+
+/// Where a text has a word that is not part of a longer one.
+pub fn places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let finder = memchr::memmem::find_iter(text.as_bytes(), word);
+    finder.filter(move |&at| {
+        let goes_on =
+            word.ends_with(is_name_letter) && text[at + word.len()..].starts_with(is_name_letter);
+        !text[..at].ends_with(is_name_letter) && !goes_on
+    })
 }
 
 /// Each with its offset.

@@ -10,9 +10,14 @@ use crate::model::markdown::{lines, sentences_of, split_front_matter};
 
 /// A longer sentence or line is data.
 const MAX_PASSAGE_BYTES: usize = 4000;
-/// Code blocks in which a word that looks like a name is more likely a value or a caption.
-const NOT_PROGRAMS: [&str; 12] = [
+/// Code blocks that hold commands, or in which a word that looks like a name is more likely a value or a caption.
+const NOT_PROGRAMS: [&str; 17] = [
     "",
+    "bash",
+    "console",
+    "sh",
+    "shell",
+    "zsh",
     "text",
     "txt",
     "plaintext",
@@ -71,6 +76,10 @@ impl Passage {
             style,
             lines: Vec::new(),
         }
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.style == Style::Program
     }
 
     pub fn line_at(&self, offset: usize) -> usize {

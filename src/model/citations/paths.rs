@@ -11,10 +11,15 @@ const PATTERN_SIGNS: [char; 7] = ['*', '{', '}', '<', '>', '$', '…'];
 pub fn find(piece: &Piece<'_>) -> Vec<Found> {
     let mut found = Vec::new();
     let mut at = 0;
+    let is_import = ["import", "require", "include", "from "]
+        .iter()
+        .any(|it| piece.text.contains(it));
     for run in piece.text.split_inclusive(char::is_whitespace) {
         let mut start = at;
         at += run.len();
-        if run.contains("://") {
+        // A string in sample code is sample data.
+        let is_sample = piece.style == Style::Program && !is_import && run.contains(['"', '\'']);
+        if is_sample || run.contains("://") {
             continue;
         }
         let is_border = |c: char| c.is_whitespace() || BORDERS.contains(c);

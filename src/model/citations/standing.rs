@@ -18,6 +18,7 @@ const OF_THE_ABSENT: &[&str] = &[
     "former",
     "formerly",
     "gone",
+    "has been completed",
     "if it exists",
     "if present",
     "legacy",
@@ -34,10 +35,12 @@ const OF_THE_ABSENT: &[&str] = &[
     "replaced",
     "retired",
     "should not be used",
+    "successfully completed",
     "superseded",
-    "we used to",
     "used to be",
     "used to live",
+    "was completed",
+    "we used to",
 ];
 /// After one of these, such a sentence names what came instead.
 const SUCCESSIONS: &[&str] = &[
@@ -72,6 +75,7 @@ const REJECTIONS: &[&str] = &[
 const FILLERS: &[&str] = &[
     "a",
     "add",
+    "adding",
     "an",
     "and",
     "any",
@@ -80,12 +84,15 @@ const FILLERS: &[&str] = &[
     "call",
     "calling",
     "create",
+    "creating",
     "ever",
     "import",
+    "importing",
     "in",
     "more",
     "nor",
     "or",
+    "passing",
     "recreate",
     "reintroduce",
     "restore",
@@ -122,6 +129,16 @@ const RECORDS: &[&str] = &[
 const RECORD_TITLES: &[&str] = &["done", "history", "log", "progress", "updates"];
 /// The first word of a caption over an example of what not to do.
 const BAD_EXAMPLES: &[&str] = &["avoid", "bad", "incorrect", "old", "wrong"];
+/// What follows one of these shows how to name things.
+const STYLES: &[&str] = &[
+    "camelcase",
+    "kebab-case",
+    "naming",
+    "pascalcase",
+    "snake_case",
+    " prefix ",
+    " suffix ",
+];
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -142,6 +159,8 @@ pub struct Standing<'a> {
     words: Vec<Word>,
     /// Up to here the sentence tells of what is absent.
     absent_to: usize,
+    /// From here on it gives examples of a style.
+    examples_from: usize,
 }
 
 /// A word of prose, in lower case. Code, and anything else that is no plain word, is empty.
@@ -159,15 +178,28 @@ impl Standing<'_> {
         } else if find(&words, OF_THE_ABSENT).is_some() {
             absent_to = find(&words, SUCCESSIONS).unwrap_or(sentence.len());
         }
+        let lower = sentence.to_ascii_lowercase();
+        let is_a_word = |&(at, _): &(usize, &str)| {
+            !lower[..at].ends_with(|c: char| c.is_alphanumeric() || "/_".contains(c))
+                || lower[at..].starts_with(' ')
+        };
+        let styles = STYLES
+            .iter()
+            .filter_map(|style| lower.match_indices(style).find(is_a_word));
         Standing {
             sentence,
             words,
             absent_to,
+            examples_from: styles
+                .map(|(at, style)| at + style.len())
+                .min()
+                .unwrap_or(usize::MAX),
         }
     }
 
     pub fn relies_on(&self, place: &Range<usize>) -> bool {
-        place.start >= self.absent_to && !self.is_rejected(place.start)
+        (self.absent_to..self.examples_from).contains(&place.start)
+            && !self.is_rejected(place.start)
     }
 
     fn is_rejected(&self, at: usize) -> bool {

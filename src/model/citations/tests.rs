@@ -98,12 +98,37 @@ fn logs_and_finished_work_are_left_out() {
 }
 
 #[test]
-fn a_citation_continues_through_wrapping_but_not_through_rewriting() {
-    let of = |text: &str| citations(text).remove(0);
-    let first = of("Fees are worked out in `fees.py` alone.");
-    assert!(of("# Fees\n\nFees are worked\nout in `fees.py`\nalone.").repeats(&first));
-    assert!(of("All fees are worked out in `fees.py`.").continues(&first));
-    assert!(!of("`fees.py` gibt es nicht mehr.").continues(&first));
+fn a_sentence_is_known_through_wrapping_but_not_through_rewriting() {
+    let citation = citations("Fees are worked out in `fees.py` alone.").remove(0);
+    for (earlier, likeness) in [
+        (
+            "# Fees\n\nFees are **worked\nout** in [it](fees.py)\nalone.",
+            Likeness::Same,
+        ),
+        ("All fees are worked out in `fees.py`.", Likeness::TouchedUp),
+        (
+            "Fees are worked out alone.\n\nSee `fees.py`.",
+            Likeness::None,
+        ),
+        (
+            "Fees are worked out in `old_fees.py` alone.",
+            Likeness::None,
+        ),
+    ] {
+        assert_eq!(citation.likeness_in(earlier), likeness, "{earlier}");
+    }
+}
+
+#[test]
+fn what_only_shows_a_style_or_belongs_to_a_sample_is_left_out() {
+    for text in [
+        "Files in `b.py` use PascalCase, such as `Field.tsx`.",
+        "Give `b.py` its own types (`type AgentName string`).",
+        "```js\n// b.py\nfunction makeOne() {}\nmakeOne('out/a.txt');\n```",
+        "Read `b.py` instead of passing `event_loop`.",
+    ] {
+        assert_eq!(cited(text), ["b.py"], "{text}");
+    }
 }
 
 proptest::proptest! {
@@ -113,6 +138,7 @@ proptest::proptest! {
     ) {
         for citation in citations(&text) {
             proptest::prop_assert!(citation.line <= text.lines().count());
+citation.likeness_in(&text);
         }
     }
 }

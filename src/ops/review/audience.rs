@@ -49,6 +49,10 @@ impl Audience {
 
     /// Whether nothing that an entry says may be shown.
     pub(super) fn is_kept_from(self, repo: &Repo, stored: &Stored) -> Result<bool> {
-        Ok(self == Audience::Forge && repo.encrypting_filter(&stored.path)?.is_some())
+        self.is_kept_from_file(repo, &stored.path)
+    }
+
+    pub(super) fn is_kept_from_file(self, repo: &Repo, path: &str) -> Result<bool> {
+        Ok(self == Audience::Forge && repo.encrypting_filter(path)?.is_some())
     }
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::audience::Audience;
 use super::code::CodeCheck;
+use super::documents::DocumentCheck;
 use super::range::Range;
 use super::report::{Changed, Retired, Review, Successor};
 use super::rules::RuleCheck;
@@ -85,7 +86,13 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     };
     review.weakened_rules = rules.weakened(base)?;
     rules.find_broken(&range, &mut review)?;
-    find_dead_references(&after, &mut review);
+    let documents = DocumentCheck {
+        before: &before,
+        after: &after,
+        touched: &touched_code,
+        audience,
+    };
+    documents.add_to(&mut review);
     sort(&mut review);
 
     // What could not be read is no fault of the change, but the review may be short of it.
@@ -98,16 +105,6 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         }
     }
     Ok(review)
-}
-
-fn find_dead_references(after: &Project, review: &mut Review) {
-    let Some(references) = after.references_if_known(|_| true, Some(review.base)) else {
-        review.are_references_unchecked = true;
-        return;
-    };
-    after.warn_of_unchecked(&references);
-    review.are_references_unchecked = !after.unchecked_references(&references).is_empty();
-    review.references = references.dead;
 }
 
 impl Comparison<'_> {

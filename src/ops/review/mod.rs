@@ -5,6 +5,7 @@ mod audience;
 mod code;
 mod commit;
 mod compare;
+mod documents;
 mod range;
 mod report;
 mod rules;

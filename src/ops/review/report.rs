@@ -37,8 +37,11 @@ pub struct Review {
     pub confirmed: Vec<Confirmed>,
     /// The change altered the code under them, and they are stale after it.
     pub made_stale: Vec<WithChanges>,
-    /// Other entries in force that are anchored to the touched files.
+    /// Other entries in force that are anchored to the touched files, and then the documents
+    /// that concern those most closely.
     pub applies: Vec<WithChanges>,
+    /// How many more parts of documents concern them.
+    pub more_documents: usize,
     /// The tasks and milestones among those added, changed and retired.
     pub plan: Vec<TaskView>,
     pub problems: Vec<Problem>,
@@ -140,6 +143,7 @@ impl Review {
             confirmed: Vec::new(),
             made_stale: Vec::new(),
             applies: Vec::new(),
+            more_documents: 0,
             plan: Vec::new(),
             problems: Vec::new(),
         }

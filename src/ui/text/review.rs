@@ -248,12 +248,22 @@ impl Report for Review {
             page.entry(&applying.entry).warnings(&applying.entry);
             code_changes(page, &applying.entry, &applying.changes);
         }
+        if let Some(more) = more_documents(self) {
+            page.line(more);
+        }
         let judged = self.doubted.iter().chain(&self.applies);
         page.unchecked(judged.map(|each| &each.entry));
         if page.styled().is_empty() {
             page.note("These commits change no memory, and none applies to their files.");
         }
     }
+}
+
+pub(super) fn more_documents(review: &Review) -> Option<String> {
+    let more = Some(review.more_documents).filter(|&more| more > 0)?;
+    Some(format!(
+        "and {more} more in documents, which `git memory why FILE` lists"
+    ))
 }
 
 /// Writes the heading if there are items to go under it, and hands them back.

@@ -270,5 +270,11 @@ fn described(view: &View, changes: &[CodeChange]) -> String {
 
 fn named(view: &View) -> String {
     let (title, kind) = (escaped(&view.title), escaped(view.kind.name()));
-    format!("**{title}** ({kind} {})", span(view.name()))
+    match view.line {
+        Some(line) => format!(
+            "**{title}** ({kind} in {})",
+            span(&format!("{}:{line}", view.path))
+        ),
+        None => format!("**{title}** ({kind} {})", span(view.name())),
+    }
 }

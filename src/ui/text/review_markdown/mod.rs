@@ -8,7 +8,7 @@ mod item;
 
 use super::plan::checkbox;
 use super::references::{self, Repeats};
-use super::review::{Affected, BesidePlan, CONFIRMED, EXCUSED, WEAKENED};
+use super::review::{Affected, BesidePlan, CONFIRMED, EXCUSED, WEAKENED, more_documents};
 use crate::ops::review::Review;
 use escape::escaped;
 use item::Item;
@@ -46,6 +46,8 @@ struct Section {
     /// What its items are called in the opening line.
     counted_as: &'static str,
     is_folded: bool,
+    /// A last line about items that are left out.
+    rest: Option<String>,
     items: Vec<Item>,
 }
 
@@ -84,6 +86,7 @@ fn sections(review: &Review) -> Vec<Section> {
         review.applies.iter().map(Item::applying),
     );
     let is_any_changed = review.applies.iter().any(|it| !it.changes.is_empty());
+    applies.rest = more_documents(review);
     applies.is_folded = applies.items.len() > 5 && !is_any_changed;
     vec![
         Section::new(WEAKENED, "with weakened rules", weakened),
@@ -142,6 +145,7 @@ impl Section {
             heading,
             counted_as,
             is_folded: false,
+            rest: None,
             items: items.collect(),
         }
     }
@@ -154,6 +158,7 @@ impl Section {
         if let more @ 1.. = self.items.len().saturating_sub(limits.items_per_section) {
             list += &format!("- and {more} more, which `git memory review` lists\n");
         }
+        list.extend(self.rest.iter().map(|rest| format!("- {rest}\n")));
         let heading = self.heading;
         if self.is_folded {
             format!("\n<details><summary>{heading}</summary>\n\n{list}\n</details>\n")
