@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::{self, Definition, Finder};
 use super::present::Present;
-use super::sorts::may_define;
+use super::sorts::{Sort, may_define};
 use crate::anchor::Table;
 use crate::doubt::blame::is_test;
 use crate::git::{File, FileKind, Listed, Oid, Repo, Scanned};
@@ -87,12 +87,11 @@ impl<'a> Findings<'a> {
         let finder = Finder::new(&names)?;
         let read = |file: &File, bytes: &[u8]| finder.seemingly_defined(&file.path, bytes);
 
+        let most_bytes = |file: &File| Sort::of(&file.path).most_bytes().min(MAX_FILE_BYTES);
+
         let mut findings = Findings::default();
         let mut lacking = Vec::new();
-        for (&file, scanned) in files
-            .iter()
-            .zip(repo.scan(&files, |_| MAX_FILE_BYTES, read)?)
-        {
+        for (&file, scanned) in files.iter().zip(repo.scan(&files, most_bytes, read)?) {
             match scanned {
                 Scanned::Read(defined) => {
                     for (position, how) in defined {

@@ -9,14 +9,6 @@ use toml_edit::{DocumentMut, Item};
 use super::sorts::{file_name, folder_of};
 use crate::model::citations::{Runner, identifiers};
 
-/// In these folders each file is a task of mise's.
-const TASK_FOLDERS: [&str; 5] = [
-    ".config/mise/tasks/",
-    ".mise/tasks/",
-    ".mise-tasks/",
-    "mise/tasks/",
-    "mise-tasks/",
-];
 const PYTHON_TABLES: [&str; 8] = [
     "project.scripts",
     "project.gui-scripts",
@@ -47,15 +39,20 @@ pub fn is_for(runner: Runner, path: &str) -> bool {
         Runner::Deno => ["deno.json", "deno.jsonc", "package.json"].contains(&name),
         Runner::Composer => name == "composer.json",
         Runner::Make => {
-            name.contains("makefile") || name.ends_with(".mk") || name.ends_with(".mak")
+            name.contains("makefile")
+                || [".inc", ".mak", ".make", ".mk"]
+                    .iter()
+                    .any(|it| name.ends_with(it))
         }
-        Runner::Just => name == "justfile" || name.ends_with(".just"),
+        Runner::Just => name.ends_with("justfile") || name.ends_with(".just"),
         Runner::Mise => {
             file_task(path).is_some()
-                || name.ends_with(".toml") && (name.starts_with("mise") || path.contains("mise/"))
+                || name.ends_with(".toml") && (path.contains("mise") || path.contains("task"))
         }
-        Runner::Task => is_yaml && path.to_lowercase().contains("taskfile"),
-        Runner::Python => ["pyproject.toml", "poe_tasks.toml", "pixi.toml"].contains(&name),
+        Runner::Task => is_yaml && path.to_lowercase().contains("task"),
+        Runner::Python => {
+            ["pyproject.toml", "pixi.toml"].contains(&name) || name.ends_with("tasks.toml")
+        }
         Runner::Tox => ["tox.ini", "tox.toml", "pyproject.toml", "setup.cfg"].contains(&name),
         Runner::Nox => name == "noxfile.py",
         Runner::Rake => name == "rakefile" || name.ends_with(".rake"),
@@ -92,7 +89,13 @@ impl Scripts {
     }
 
     pub fn may_run(&self, name: &str) -> bool {
+        self.names(name) || self.possible.iter().any(|it| it == "%")
+    }
+
+    /// As `may_run`, but a file that takes any name at all does not count.
+    pub fn names(&self, name: &str) -> bool {
         let fits = |pattern: &String| match pattern.split_once('%') {
+            Some(("", "")) => false,
             Some((start, end)) => name.starts_with(start) && name.ends_with(end),
             None => pattern == name,
         };
@@ -106,6 +109,8 @@ impl Scripts {
             Runner::Just => self.read_justfile(text),
             Runner::Mise => match file_task(path) {
                 Some(name) => self.define(&name, text),
+                // A file that is included has nothing but tasks.
+                None if path.contains("task") => self.read_tables(text, &["", "tasks"])?,
                 None => self.read_tables(text, &["tasks"])?,
             },
             Runner::Task => self.read_taskfile(text),
@@ -156,7 +161,7 @@ impl Scripts {
     fn read_tables(&mut self, text: &str, tables: &[&str]) -> Option<()> {
         let document: DocumentMut = text.parse().ok()?;
         for table in tables {
-            let mut keys = table.split('.');
+            let mut keys = table.split_terminator('.');
             let found = keys.try_fold(document.as_item(), |item, key| item.get(key));
             for (name, body) in found
                 .and_then(Item::as_table_like)
@@ -300,9 +305,11 @@ impl Scripts {
     }
 }
 
-/// `mise-tasks/lint/go.sh` is `lint:go`.
+/// `mise-tasks/lint/go.sh` is `lint:go`. The config may name any other folder of tasks.
 fn file_task(path: &str) -> Option<String> {
-    let (_, name) = TASK_FOLDERS.iter().find_map(|it| path.split_once(it))?;
+    let (_, name) = path
+        .split_once("tasks/")
+        .filter(|_| !path.ends_with(".toml"))?;
     let name = name.split('.').next()?.trim_end_matches("/_default");
     Some(name.replace('/', ":"))
 }
@@ -369,6 +376,7 @@ mod tests {
                 "lint:full",
             ),
             (Mise, "mise-tasks/lint/go.sh", "x", "lint:go"),
+            (Mise, "tasks.toml", "[clean]\nrun = 'x'\n", "clean"),
             (
                 Task,
                 "Taskfile.yml",

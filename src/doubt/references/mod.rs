@@ -133,13 +133,21 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
     let present = Present::new(repo, &memo, tip, request.at.is_none())?;
     let missing = present.missing(&all)?;
     log::debug!("citations: {}, missing: {}", all.len(), missing.len());
-    let fates = fates(&present, request, &missing)?;
+    let timeline = Timeline::new(repo, tip);
+    let fates = fates(&present, &timeline, request, &missing)?;
+    let recent = recent_commits(repo, tip, request.since)?;
+    let is_wanted = |removal: &Removal| {
+        recent
+            .as_ref()
+            .zip(removal.commit)
+            .is_none_or(|(all, it)| all.contains(&it))
+    };
     let (mut lost, mut unknown) = (Vec::new(), Vec::new());
     for (missing, fate) in missing.iter().zip(fates) {
         match fate {
             Fate::NeverThere => {}
             Fate::Lost(_) if missing.is_unsure => unknown.push((missing.cited, Gap::Files)),
-            Fate::Lost(removal) if is_news(repo, &removal, request.since)? => {
+            Fate::Lost(removal) if is_wanted(&removal) => {
                 lost.push((missing.cited, removal));
             }
             Fate::Lost(_) => {}
@@ -155,7 +163,9 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
     references.behind_shallow_history = count(Gap::History);
     references.behind_lacking_files = count(Gap::Files);
     for (cited, removal) in without_ignored(repo, lost)? {
-        references.dead.push(describe(&present, cited, &removal)?);
+        references
+            .dead
+            .push(describe(&present, &timeline, cited, &removal)?);
     }
     Ok(references)
 }
@@ -163,6 +173,7 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
 /// One for each of `missing`. They depend only on what is committed, and so can be kept.
 fn fates(
     present: &Present<'_>,
+    timeline: &Timeline,
     request: &Request<'_>,
     missing: &[Missing<'_>],
 ) -> Result<Vec<Fate>> {
@@ -175,8 +186,7 @@ fn fates(
     if let Some(known) = memo.get(key) {
         return Ok(known);
     }
-    let timeline = Timeline::new(repo, tip);
-    let writings = Writings::new(repo, &timeline, &files);
+    let writings = Writings::new(repo, timeline, &files);
     let mut dated = Vec::new();
     for each in missing {
         dated.push((each, writings.of(each.cited)?));
@@ -195,7 +205,7 @@ fn fates(
                 match followed.entry((&missing.cited.citation.thing, held.holder.clone())) {
                     Entry::Occupied(known) => known.get().clone(),
                     Entry::Vacant(new) => new
-                        .insert(removal::find(repo, &timeline, missing.cited, held)?)
+                        .insert(removal::find(repo, timeline, missing.cited, held)?)
                         .clone(),
                 }
             }
@@ -210,11 +220,11 @@ fn fates(
     Ok(fates)
 }
 
-fn is_news(repo: &Repo, removal: &Removal, since: Option<Oid>) -> Result<bool> {
-    match (since, removal.commit) {
-        (Some(since), Some(commit)) => Ok(!repo.reaches(since, commit)?),
-        _ => Ok(true),
-    }
+/// The commits whose removals are wanted, if not all are.
+fn recent_commits(repo: &Repo, tip: Oid, since: Option<Oid>) -> Result<Option<HashSet<Oid>>> {
+    since
+        .map(|since| repo.walk(tip, &[since])?.collect())
+        .transpose()
 }
 
 /// What a commit already lacked cannot have died since.
@@ -254,9 +264,14 @@ fn without_ignored<'a>(
     Ok(lost)
 }
 
-fn describe(present: &Present<'_>, cited: Cited<'_>, removal: &Removal) -> Result<DeadReference> {
+fn describe(
+    present: &Present<'_>,
+    timeline: &Timeline,
+    cited: Cited<'_>,
+    removal: &Removal,
+) -> Result<DeadReference> {
     let commit = removal.commit.map(|commit| present.repo.commit(commit));
-    let now = successor::find(present, cited, removal)?;
+    let now = successor::find(present, timeline, cited, removal)?;
     Ok(DeadReference {
         file: cited.file.to_owned(),
         line: cited.citation.line,

@@ -89,7 +89,7 @@ impl<'a> Past<'a> {
         for writing in &dates.writings {
             let citation = missing.cited.citation;
             let holders = match &citation.thing {
-                Thing::Path(path) => self.of_path(path, writing)?,
+                Thing::Path(path) => self.of_path(path, citation.is_casual, writing)?,
                 Thing::Name(name) => self.of_name(name, citation.is_casual, writing),
                 Thing::Script(runner, name) => self.of_script(*runner, name, writing)?,
             };
@@ -111,7 +111,7 @@ impl<'a> Past<'a> {
         Ok(Err(gap))
     }
 
-    fn of_path(&self, cited: &str, writing: &Writing) -> Result<Holders> {
+    fn of_path(&self, cited: &str, is_casual: bool, writing: &Writing) -> Result<Holders> {
         let mut holders = Holders::default();
         for path in self.layout.matching(cited) {
             let found = self.present.repo.find(writing.moment.commit, path)?;
@@ -120,7 +120,7 @@ impl<'a> Past<'a> {
             }
             if layout::is_exactly(path, cited, &writing.file) {
                 holders.exact.push(path.clone());
-            } else if !is_foreign(path) {
+            } else if !is_foreign(path) && !is_casual {
                 holders.others.push(path.clone());
             }
         }

@@ -148,6 +148,14 @@ impl<'a> Present<'a> {
             let mut starts = path.match_indices('/').map(|(slash, _)| &path[..slash]);
             starts.any(|start| layout::ends_as(door, start))
         };
+        // Most pairs of words with a slash between them do not even begin with a folder.
+        let top = path.split_inclusive('/').next().unwrap_or(path);
+        if cited.citation.is_casual
+            && cited.citation.is_placed
+            && self.layout.matching(top).next().is_none()
+        {
+            return None;
+        }
         let namesakes = Vec::from_iter(self.layout.matching(path).cloned());
         let is_it =
             |it: &String| !cited.citation.is_placed || layout::is_exactly(it, path, cited.file);
@@ -163,7 +171,16 @@ impl<'a> Present<'a> {
         let mut namesakes = Vec::new();
         for (path, scripts) in self.manifests(runner)?.iter() {
             let is_it = !cited.citation.is_placed || manifests::is_at_hand(path, cited.file);
-            if is_it && scripts.may_run(name) {
+            // A manifest in another folder may be included by the one at hand.
+            let may_be_included = [
+                Runner::Make,
+                Runner::Just,
+                Runner::Mise,
+                Runner::Task,
+                Runner::Rake,
+            ]
+            .contains(&runner);
+            if is_it && scripts.may_run(name) || may_be_included && scripts.names(name) {
                 return Ok(None);
             }
             namesakes.extend(scripts.defines(name).then(|| path.clone()));

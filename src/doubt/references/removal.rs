@@ -27,6 +27,8 @@ pub struct Removal {
     /// The last commit that had it, and where.
     pub before: Oid,
     pub holder: String,
+    /// How many first parents back from the tip the removal took effect.
+    pub landed: usize,
 }
 
 struct Trail<'a> {
@@ -77,6 +79,7 @@ impl Trail<'_> {
                     commit,
                     before,
                     holder,
+                    landed: 0,
                 });
             }
             let lacks = |commit| has(commit).map(|has| !has);
@@ -104,6 +107,7 @@ impl Trail<'_> {
                         commit,
                         before,
                         holder,
+                        landed: after.landed,
                     });
                 }
             }

@@ -11,9 +11,11 @@ const RECORDS_AND_MEDIA: &str = "avif bin bmp csv db diff eot gif golden gz icns
 const DATA: &str = "htm html ipynb json plist resx strings xcstrings xlf xml xsd";
 const SETTINGS: &str = "cfg conf env ini jsonc properties toml yaml yml";
 /// What lies in these folders is somebody else's, or is made up for a test.
-const FOREIGN_FOLDERS: [&str; 9] = [
+const FOREIGN_FOLDERS: [&str; 11] = [
     ".venv",
     "__fixtures__",
+    "__snapshots__",
+    "cassettes",
     "fixtures",
     "node_modules",
     "site-packages",
@@ -28,7 +30,7 @@ pub enum Sort {
     Program,
     Settings,
     Data,
-    /// Documents, logs and media.
+    /// Documents, logs, media and recorded data.
     Other,
 }
 
@@ -40,6 +42,8 @@ impl Sort {
         if name == "CMakeLists.txt" || name.starts_with("requirements") {
             Sort::Settings
         } else if !is_code(path) || is_among(RECORDS_AND_MEDIA) || name_in_store(path).is_some() {
+            Sort::Other
+        } else if (is_among(DATA) || is_among(SETTINGS)) && is_foreign(path) {
             Sort::Other
         } else if is_among(DATA) {
             Sort::Data
@@ -54,8 +58,7 @@ impl Sort {
     pub fn most_bytes(self) -> u64 {
         match self {
             Sort::Program => 8 << 20,
-            Sort::Settings => 1 << 20,
-            Sort::Data => 256 << 10,
+            Sort::Settings | Sort::Data => 256 << 10,
             Sort::Other => 0,
         }
     }

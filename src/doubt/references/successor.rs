@@ -20,8 +20,17 @@ const MAX_RENAMES: usize = 5;
 /// Of the lines below a definition, so many are compared.
 const COMPARED_LINES: usize = 8;
 
-pub fn find(present: &Present<'_>, cited: Cited<'_>, removal: &Removal) -> Result<Option<String>> {
-    let change = Rename { present, removal };
+pub fn find(
+    present: &Present<'_>,
+    timeline: &Timeline,
+    cited: Cited<'_>,
+    removal: &Removal,
+) -> Result<Option<String>> {
+    let change = Rename {
+        present,
+        timeline,
+        removal,
+    };
     match &cited.citation.thing {
         Thing::Path(_) => change.of_path(),
         Thing::Name(name) => change.of_name(name),
@@ -39,6 +48,7 @@ pub fn find(present: &Present<'_>, cited: Cited<'_>, removal: &Removal) -> Resul
 
 struct Rename<'a> {
     present: &'a Present<'a>,
+    timeline: &'a Timeline,
     removal: &'a Removal,
 }
 
@@ -51,6 +61,7 @@ impl Rename<'_> {
             commit,
             before,
             holder,
+            ..
         } = self.removal;
         let mut path = Some(holder.clone());
         if let Some(commit) = *commit {
@@ -70,7 +81,7 @@ impl Rename<'_> {
     /// Follows one rename after another.
     fn path_at_tip(&self, path: &str, mut before: Oid, mut after: Oid) -> Result<Option<String>> {
         let Present { repo, tip, .. } = *self.present;
-        let timeline = Timeline::new(repo, tip);
+        let (timeline, mut landed) = (self.timeline, self.removal.landed);
         let mut path = path.to_owned();
         for _ in 0..MAX_RENAMES {
             let changes = repo.diff(Some(before), Some(after), |_| true)?;
@@ -92,13 +103,13 @@ impl Rename<'_> {
                 return Ok(Some(next));
             }
 
-            let lacks = |commit| {
-                Ok(repo.find(commit, &next)?.is_none()
-                    && commit != after
-                    && repo.reaches(commit, after)?)
-            };
-            let gone = timeline.last_on_the_line(0, usize::MAX, lacks)?;
-            (before, after) = (timeline.back(gone.landed + 1)?.commit, gone.commit);
+            let lacks = |commit| Ok(repo.find(commit, &next)?.is_none());
+            let gone = timeline.last_on_the_line(0, landed, lacks)?;
+            if gone.landed == landed {
+                break;
+            }
+            landed = gone.landed;
+            (before, after) = (timeline.back(landed + 1)?.commit, gone.commit);
             path = next;
         }
         Ok(None)
@@ -137,6 +148,7 @@ impl Rename<'_> {
             commit,
             before,
             holder,
+            ..
         } = self.removal;
         let work_out = || {
             let code = |bytes: &[u8]| code_in(holder, bytes);
@@ -180,6 +192,7 @@ impl Rename<'_> {
             commit,
             before,
             holder,
+            ..
         } = self.removal;
         let repo = self.present.repo;
         let read = |commit| match repo.find(commit, holder)? {

@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::sorts::{file_name, folder_of};
 use super::timeline::{Moment, Timeline};
 use super::{Cited, Gap};
+use crate::base::text::digest;
 use crate::git::{FileKind, Oid, Repo};
 use crate::model::citations::{Citation, Likeness};
 use crate::model::encoding;
@@ -37,6 +38,8 @@ struct Search<'a> {
     citation: &'a Citation,
     /// By the blob of each version.
     likenesses: RefCell<HashMap<Oid, Likeness>>,
+    /// By a hash of the words around it, which are the same in most versions.
+    compared: RefCell<HashMap<u64, Likeness>>,
     has_met_a_gap: Cell<bool>,
 }
 
@@ -72,6 +75,7 @@ impl<'a> Writings<'a> {
             writings: self,
             citation,
             likenesses: RefCell::default(),
+            compared: RefCell::default(),
             has_met_a_gap: Cell::new(false),
         };
         let mut dates = Dates::default();
@@ -200,7 +204,18 @@ impl Search<'_> {
         }
         let text = self.writings.text(blob)?;
         self.has_met_a_gap.update(|has| has || text.is_none());
-        let likeness = text.map_or(Likeness::None, |text| self.citation.likeness_in(&text));
+        let mut likeness = Likeness::None;
+        for words in self
+            .citation
+            .surroundings(text.as_deref().unwrap_or_default())
+        {
+            let mut compared = self.compared.borrow_mut();
+            let known = compared.entry(digest(words));
+            likeness = likeness.max(*known.or_insert_with(|| self.citation.likeness_to(words)));
+            if likeness == Likeness::Same {
+                break;
+            }
+        }
         self.likenesses.borrow_mut().insert(blob, likeness);
         Ok(likeness)
     }

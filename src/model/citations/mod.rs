@@ -18,6 +18,8 @@ mod standing;
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use memchr::memmem;
+
 pub use commands::Runner;
 pub use names::{identifiers, is_compound, is_name_letter, places};
 use passages::Passage;
@@ -41,7 +43,7 @@ pub struct Citation {
     pub line: usize,
     /// It says where the thing is, so that one of the same name elsewhere is another thing.
     pub is_placed: bool,
-    /// It is a name in sample code or in plain prose, which may be anybody's.
+    /// It may well be something else, as a name in sample code or "input/output" in prose may.
     pub is_casual: bool,
     /// The other words of its sentence, or of its line of code.
     pub wording: BTreeSet<String>,
@@ -74,29 +76,34 @@ impl Thing {
 }
 
 impl Citation {
-    /// How much of its sentence an earlier text has around the thing. Markup and the ends of lines
-    /// do not count, and so the text need not be parsed.
-    pub fn likeness_in(&self, text: &str) -> Likeness {
+    /// The words around each mention of the thing in an earlier text, within its paragraph.
+    pub fn surroundings<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
         let word = self.thing.word();
         let length: usize = self.wording.iter().map(|it| it.len() + 1).sum();
         // Links and indentation make a sentence longer than its words.
         let reach = length * 2 + 200;
-        let mut best = Likeness::None;
-        for at in places(text, word).take(MAX_COMPARED_PLACES) {
+        places(text, word).take(MAX_COMPARED_PLACES).map(move |at| {
             let start = text.floor_char_boundary(at.saturating_sub(reach));
             let end = text.ceil_char_boundary(at + word.len() + reach);
-            let before = text[start..at].rsplit("\n\n").next().unwrap_or_default();
-            let after = text[at..end].split("\n\n").next().unwrap_or_default();
-            let around = text[at - before.len()..at + after.len()].to_lowercase();
-            let words = around.split(|c: char| !c.is_alphanumeric());
-            let kept = BTreeSet::from_iter(words.filter(|&word| self.wording.contains(word))).len();
-            if kept == self.wording.len() {
-                return Likeness::Same;
-            } else if kept * 2 >= self.wording.len() {
-                best = Likeness::TouchedUp;
-            }
+            let gap_before = memmem::rfind(&text.as_bytes()[start..at], b"\n\n");
+            let gap_after = memmem::find(&text.as_bytes()[at..end], b"\n\n");
+            &text[start + gap_before.unwrap_or(0)..gap_after.map_or(end, |gap| at + gap)]
+        })
+    }
+
+    /// How much of its sentence some surroundings have. Markup and the ends of lines do not count,
+    /// and so the earlier text need not be parsed.
+    pub fn likeness_to(&self, surroundings: &str) -> Likeness {
+        let surroundings = surroundings.to_lowercase();
+        let words = surroundings.split(|c: char| !c.is_alphanumeric());
+        let kept = BTreeSet::from_iter(words.filter(|&word| self.wording.contains(word))).len();
+        if kept == self.wording.len() {
+            Likeness::Same
+        } else if kept * 2 >= self.wording.len() {
+            Likeness::TouchedUp
+        } else {
+            Likeness::None
         }
-        best
     }
 }
 

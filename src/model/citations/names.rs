@@ -39,9 +39,9 @@ pub fn find(piece: &Piece<'_>) -> Vec<Found> {
         let is_cited = match piece.style {
             Style::CodeSpan => is_compound(name) || is_call || name == text,
             Style::Stressed | Style::Program => is_compound(name),
-            // With a capital, it is more often a product, such as GitHub.
+
             Style::Prose | Style::Listing => {
-                is_compound(name) && (name.contains('_') || is_call || is_camel_case(name))
+                is_compound(name) && (name.contains('_') || is_call || !is_like_a_product(name))
             }
         };
         let is_part_of_more = before.ends_with(['-', '/']) || after.starts_with(['-', '*', '/']);
@@ -116,8 +116,8 @@ pub fn is_compound(name: &str) -> bool {
     has_hump || follows_initials && !name.ends_with('s') || name.contains('_')
 }
 
-/// `macOS` and `iPhone` are not.
-fn is_camel_case(name: &str) -> bool {
-    name.bytes().take(2).all(|it| it.is_ascii_lowercase())
-        && name.ends_with(|c: char| !c.is_ascii_uppercase())
+/// Such as macOS, iPhone and PostgreSQL.
+fn is_like_a_product(name: &str) -> bool {
+    let has_a_small_initial = matches!(name.as_bytes(), [b'a'..=b'z', b'A'..=b'Z', ..]);
+    has_a_small_initial || name.ends_with(|c: char| c.is_ascii_uppercase())
 }

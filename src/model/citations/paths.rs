@@ -1,7 +1,7 @@
 //! The words and links that may be paths.
 
 use super::passages::{Link, Piece, Style};
-use super::{Found, Thing};
+use super::{Found, Thing, is_compound};
 
 const MAX_PATH_BYTES: usize = 400;
 /// Brackets are not here, since a folder of routes may be called `[id]` or `(auth)`.
@@ -28,7 +28,11 @@ pub fn find(piece: &Piece<'_>) -> Vec<Found> {
             let is_marked = matches!(piece.style, Style::CodeSpan | Style::Stressed);
             if let Some(cited) = fixed_part(word).filter(|it| looks_like_a_path(it, is_marked)) {
                 let from = start + part.find(cited).unwrap_or_default();
-                found.extend(path(cited, from..from + cited.len()));
+                let is_casual =
+                    piece.style != Style::CodeSpan && !cited.contains('.') && !cited.ends_with('/');
+                let is_a_call = piece.text[from + cited.len()..].starts_with('(');
+                let path = path(cited, from..from + cited.len()).filter(|_| !is_a_call);
+                found.extend(path.map(|path| Found { is_casual, ..path }));
             }
             start += part.len();
         }
@@ -100,9 +104,8 @@ fn looks_like_a_path(word: &str, is_marked: bool) -> bool {
     let name = word.rsplit('/').next().unwrap_or(word);
     let has_ending = name.rsplit_once('.').is_some_and(|(_, ending)| {
         ending.starts_with(char::is_alphabetic)
-            && ending
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_-".contains(c))
+            && ending.chars().all(|c| c.is_alphanumeric() || c == '-')
+            && !is_compound(ending)
     });
     let is_like_a_makefile = word.len() > "file".len() && word.ends_with("file") && is_marked;
     // `/review` is a command or a route.

@@ -37,7 +37,7 @@ fn paths_are_found_in_prose_links_patterns_and_blocks() {
 
 #[test]
 fn names_are_known_by_backticks_or_by_their_spelling() {
-    let text = "Call `append`, `Store::flush_all()` or max_size in **AgentPanel**. GitHub and \
+    let text = "Call `append`, `Store::flush_all()` or max_size in **AgentPanel**. OpenAI and \
                 macOS use `snake_case`, `test_*` and `--dry_run`.";
     assert_eq!(
         cited(text),
@@ -115,7 +115,10 @@ fn a_sentence_is_known_through_wrapping_but_not_through_rewriting() {
             Likeness::None,
         ),
     ] {
-        assert_eq!(citation.likeness_in(earlier), likeness, "{earlier}");
+        let each = citation
+            .surroundings(earlier)
+            .map(|it| citation.likeness_to(it));
+        assert_eq!(each.max().unwrap_or(Likeness::None), likeness, "{earlier}");
     }
 }
 
@@ -138,7 +141,7 @@ proptest::proptest! {
     ) {
         for citation in citations(&text) {
             proptest::prop_assert!(citation.line <= text.lines().count());
-citation.likeness_in(&text);
+proptest::prop_assert!(citation.surroundings(&text).all(|it| !it.is_empty()));
         }
     }
 }
