@@ -81,7 +81,8 @@ impl Facts {
     }
 
     fn read_lines(&mut self, text: &str) {
-        let lines: Vec<&str> = text.lines().filter(|it| !it.trim().is_empty()).collect();
+        let unquoted = text.lines().map(|it| it.strip_prefix("> ").unwrap_or(it));
+        let lines: Vec<&str> = unquoted.filter(|it| !it.trim().is_empty()).collect();
         let mut at = 0;
         while let Some(line) = lines.get(at) {
             if let Some(table) = table::read(&lines[at..]) {
@@ -92,6 +93,10 @@ impl Facts {
                 continue;
             }
             at += 1;
+            if let Some(status) = status_without_colon(line) {
+                self.add("status", &status);
+                continue;
+            }
             let (label, value) = split_label(line).unwrap_or((line, ""));
             if trimmed(value).is_empty() && vocabulary::label(label).is_some() {
                 // The value is on the next line, or in a list.
@@ -218,6 +223,27 @@ fn is_among_several(below: &str) -> bool {
 fn split_label(line: &str) -> Option<(&str, &str)> {
     let (label, value) = line.split_once([':', '：'])?;
     (!value.starts_with("//")).then_some((label, value))
+}
+
+/// "**Status** Accepted", "Status - Accepted", or a badge at `…/badge/status-accepted-green`.
+fn status_without_colon(line: &str) -> Option<String> {
+    let (label, value) = match line.split_once("/badge/") {
+        Some((_, badge)) => {
+            let mut parts = badge.split('-');
+            (parts.next()?, parts.next()?.replace("%20", " "))
+        }
+        None => {
+            let (label, value) = line.trim_start_matches(['-', '*', ' ']).split_once(' ')?;
+            (
+                label,
+                value.trim_start_matches(['-', '–', '—', ' ']).to_owned(),
+            )
+        }
+    };
+    let is_status = vocabulary::label(label) == Some(Label::Status)
+        && split_label(line).is_none_or(|(label, _)| vocabulary::label(label).is_none())
+        && !line.contains('|');
+    (is_status && first_meaning(&value).is_some()).then_some(value)
 }
 
 fn opens_with_label(text: &str) -> bool {

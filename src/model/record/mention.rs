@@ -90,9 +90,11 @@ impl Clause {
             Meaning::Replaced => Meaning::Supersedes,
             meaning => meaning,
         };
+        // "Rejected by the mobile team at first" tells a story.
+        let is_story = meaning == Meaning::Rejected && phrase.rest.split(' ').count() > 4;
         Some(Statement {
             meaning,
-            stands_alone: has_agent || next.is_empty(),
+            stands_alone: has_agent && !is_story || next.is_empty(),
         })
     }
 

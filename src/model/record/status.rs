@@ -115,10 +115,12 @@ fn standing(stated: &str) -> Option<Standing> {
         if is_list_of_choices(line) {
             continue;
         }
+        // In a list, "Deprecated: the old calls" is about those.
+        let is_item = markdown::item_text(line.trim()).is_some();
         let line = clauses(&line.replace("[x]", "").replace("[X]", ""));
         let is_partial = line.iter().any(Clause::says_partly);
         for (place, clause) in line.iter().enumerate() {
-            let label = clause.before_colon().filter(|_| place == 0);
+            let label = clause.before_colon().filter(|_| place == 0 && !is_item);
             let is_opening = history.is_empty() && place == 0;
             let statement = [Some(clause), label.as_ref()]
                 .into_iter()

@@ -34,6 +34,10 @@ fn a_status_is_found_in_any_layout() {
             "- **Status**: deprecated",
             "Date: 2026-03-24 · Status: Deprecated",
             "**Status**\n\nDeprecated",
+            "**Status** Deprecated",
+            "Status - Deprecated",
+            "![Status](https://badges.test/badge/status-deprecated-red)",
+            "> | Status | Date |\n> |-|-|\n> | Deprecated | 2026-03-24 |",
             "Status:\n- Accepted\n- Deprecated",
             "## 1. 📌 Status:\n\nDeprecated\n\n## Context",
             "## Status: Deprecated",
@@ -110,6 +114,14 @@ fn what_is_in_force_by_default_has_a_note() {
             "## Status\nAccepted, now that the cron job is\nsuperseded",
             "not clearly",
         ),
+        (
+            "Status: Accepted; rejected by the mobile team at first",
+            "not clearly",
+        ),
+        (
+            "## Status\nAccepted\n- Deprecated: the old calls",
+            "not clearly",
+        ),
         ("Status: Partly superseded", "only a part"),
         ("Status: Accepted, though mostly obsolete", "not clearly"),
     ] {
@@ -125,6 +137,7 @@ fn a_link_says_which_record_replaces_which() {
         ("- Supersedes ADR-0001", Supersedes),
         ("Status: Accepted (supersedes 0001)", Supersedes),
         ("Supersedes: 1", Supersedes),
+        ("상태: 승인됨 (ADR-1 대체)", Supersedes),
         ("## Supersedes\n\n- [A](<0001-a b.md>)", Supersedes),
         ("Status: Angenommen, ersetzt ADR 1", Supersedes),
         (

@@ -65,6 +65,7 @@ const MEANINGS: [(Meaning, &str); 8] = [
         Meaning::Proposed,
         "proposed,proposal,provisional,draft,drafted,candidate,pending,on hold,deferred,postponed,in review,\
          under review,under discussion,in discussion,rfc,wip,work in progress,not started,to do,\
+         not yet accepted,not yet approved,not yet decided,undecided,\
          vorgeschlagen,vorschlag,entwurf,offen,ausstehend,in prüfung,in diskussion,zurückgestellt,\
          proposé,proposée,proposition,brouillon,en attente,en discussion,\
          propuesto,propuesta,borrador,pendiente,en revisión,\
@@ -117,18 +118,19 @@ const MEANINGS: [(Meaning, &str); 8] = [
     ),
     (
         Meaning::Superseded,
-        "superseded,superceded,superseeded,obsoleted,abgelöst,remplacé,remplacée,supplanté,supplantée,\
+        "superseded,superceded,superseeded,obsoleted,abgelöst,remplacé,remplacée,remplace par,\
+         supplanté,supplantée,\
          reemplazado,reemplazada,sustituido,sustituida,superado,superada,substituído,substituída,\
          substituido,substituida,sostituito,sostituita,superato,superata,vervangen,\
          заменено,заменён,заменен,заменена,замещено,\
-         置き換え,置換,差し替え,被取代,被替代,被替换,已取代,已替代,대체",
+         置き換え,置換,差し替え,被取代,被替代,被替换,已取代,已替代,대체됨,대체되,대체된,로 대체,의해 대체",
     ),
     (
         Meaning::Supersedes,
         "supersedes,supercedes,superseeds,superseding,replaces,obsoletes,remplace,reemplaza,sustituye,\
          substitui,sostituisce,vervangt,заменяет,を置き換え,を置換,取代,替代,를 대체,을 대체,대체함",
     ),
-    (Meaning::Replaced, "replaced,ersetzt"),
+    (Meaning::Replaced, "replaced,ersetzt,대체"),
     (
         Meaning::Amended,
         "amended,ergänzt,amendé,amendée,enmendado,enmendada,emendado,emendato,aangevuld,дополнено",
