@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
+use super::identity::{id_of, name_of, scope_of};
 use super::item::{Item, ItemLink, Output};
 use super::mark;
 use super::relink::Relinker;
@@ -12,11 +13,11 @@ use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, is_hidden, one_line};
 use crate::git::{Commit, FileKind, without_address};
 use crate::model::{
-    Anchor, Document, Entry, EntryId, Header, Kind, Location, Problem, Relation, Status, date,
-    markdown, name, stays_inside,
+    Anchor, Document, Header, Kind, Location, Problem, Relation, Status, date, markdown, name,
+    stays_inside,
 };
 use crate::project::Project;
-use crate::store::{Scope, Stored, name_in_store};
+use crate::store::{Stored, name_in_store};
 
 const MAX_ANCHORS: usize = 10;
 
@@ -224,28 +225,6 @@ impl<'a> Converter<'a> {
         }
         Ok(anchors)
     }
-}
-
-/// From the store's root.
-pub fn name_of(item: &Item) -> String {
-    name::file_name(&item.kind, &item.title, &id_of(&item.key))
-}
-
-pub fn scope_of(item: &Item) -> Scope {
-    if item.is_private {
-        Scope::Local
-    } else {
-        Scope::Project
-    }
-}
-
-/// The path that an entry was imported from.
-pub fn source_of(entry: &Entry) -> Option<&str> {
-    entry.fields.get("source")?.text()
-}
-
-pub fn id_of(key: &str) -> EntryId {
-    EntryId::derived_from(&format!("import\0{key}"))
 }
 
 fn needs_history(item: &Item) -> bool {

@@ -11,6 +11,7 @@ mod file;
 mod find;
 mod format;
 mod formats;
+mod identity;
 mod item;
 mod mark;
 mod note;

@@ -6,8 +6,9 @@ use std::collections::hash_map::Entry as Slot;
 
 use anyhow::Result;
 
-use super::convert::{Converter, id_of};
+use super::convert::Converter;
 use super::file::File;
+use super::identity::id_of;
 use super::item::{Item, Output};
 use super::mark::{LINKS, text_lines};
 use super::sources::Sources;

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::convert::{Converted, Converter, id_of, source_of};
+use super::convert::{Converted, Converter};
 use super::find::find;
+use super::identity::{id_of, source_of};
 use super::item::{Item, Output, Remark};
 use super::mark;
 use super::past::Past;
@@ -95,7 +96,7 @@ pub fn detect(project: &Project) -> Result<Vec<&'static str>> {
 impl Import {
     pub fn plan(project: &Project, request: &Request<'_>) -> Result<Import> {
         let mut output = Output::default();
-        let sources = Sources::read(project, request, &mut output)?;
+        let sources = Sources::read(project, request.path, request.format, &mut output)?;
         let mut import = Import {
             formats: sources
                 .0

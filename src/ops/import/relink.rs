@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::convert::{id_of, name_of, scope_of};
+use super::identity::{id_of, name_of, scope_of};
 use super::item::{Item, Output};
 use crate::base::text::some_of;
 use crate::model::markdown;

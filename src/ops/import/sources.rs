@@ -4,13 +4,12 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::convert::{id_of, source_of};
 use super::file::File;
 use super::find::{FilesOfFormat, find};
 use super::format::Format;
 use super::formats::format_names;
+use super::identity::{id_of, source_of};
 use super::item::{Item, Output};
-use super::plan::Request;
 use crate::base::error::Code;
 use crate::base::text::one_line;
 use crate::model::markdown;
@@ -27,14 +26,19 @@ pub struct Source {
 }
 
 impl Sources {
-    /// Adds the files' items to `output`.
-    pub fn read(project: &Project, request: &Request<'_>, output: &mut Output) -> Result<Sources> {
+    /// Adds the files' items to `output`. `typed` and `format` are as for `find`.
+    pub fn read(
+        project: &Project,
+        typed: Option<&str>,
+        format: Option<&str>,
+        output: &mut Output,
+    ) -> Result<Sources> {
         let mut sources = Vec::new();
-        for group in find(project, request.path, request.format, output)? {
+        for group in find(project, typed, format, output)? {
             sources.push(read_group(project, &group, output));
         }
-        if let Some(path) = request.path.filter(|_| sources.is_empty()) {
-            return Err(nothing_found(path, request.format, output));
+        if let Some(path) = typed.filter(|_| sources.is_empty()) {
+            return Err(nothing_found(path, format, output));
         }
         choose_keys(project, &mut output.items)?;
         Ok(Sources(sources))

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::convert::{paths_in, source_of};
+use super::convert::paths_in;
+use super::identity::source_of;
 use super::item::Item;
 use super::mark::{self, LINKS};
 use crate::model::{Document, Entry, Problem, Relation, date};
