@@ -105,6 +105,18 @@ fn other_commands_leave_them_out_unless_asked() {
 }
 
 #[test]
+fn an_export_that_asks_for_them_can_be_imported_as_entries() {
+    let exported = documented().memory(&["export", "--documents"]);
+    let other = Repo::new();
+    other.write("../all.jsonl", exported);
+    other.memory(&["import", "../all.jsonl", "--yes"]);
+    let mut titles = other.titles(&["list"]);
+    titles.sort();
+    assert_eq!(titles, ["Money", "Packages", "Poll for jobs"]);
+    assert_eq!(other.json(&["check"])["problems"], json!([]));
+}
+
+#[test]
 fn a_change_shows_at_once_whether_git_knows_the_file_or_not() {
     let repo = documented();
     std::fs::create_dir_all(repo.root.join("web/empty")).unwrap();
@@ -159,6 +171,12 @@ fn a_superseded_record_leads_to_its_successor_whichever_of_them_says_so() {
     assert_eq!(places(&repo, &question), [format!("{POLLING}:1")]);
     pushing("Accepted\n\nSupersedes ADR-0001");
     assert_eq!(places(&repo, &question), [format!("{PUSHING}:1")]);
+
+    repo.replace(POLLING, "Accepted", "Partly superseded by ADR-0002");
+    repo.memory(&question)
+        .has("Poll for jobs")
+        .has("replaces a part of it");
+    repo.replace(POLLING, "Partly superseded by ADR-0002", "Accepted");
 
     pushing("Accepted");
     repo.replace(

@@ -27,6 +27,11 @@ impl EntryId {
         EntryId(short_hash(key.nfc().collect::<String>(), EntryId::LENGTH))
     }
 
+    /// The id of what is imported under this key. It is stored, so it must never change.
+    pub fn of_import(key: &str) -> EntryId {
+        EntryId::derived_from(&format!("import\0{key}"))
+    }
+
     pub fn parse(text: &str) -> Option<EntryId> {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
         let is_usable = text.len() <= 64

@@ -29,13 +29,15 @@ pub(super) const SCHEMA: &str = "
     CREATE TABLE documents(path PRIMARY KEY, stamp, problems) WITHOUT ROWID;
     CREATE TABLE successions(key, older, newer, PRIMARY KEY(key, older, newer)) WITHOUT ROWID;
     CREATE INDEX successions_by_older ON successions(older);
+    CREATE TABLE partly_replaced(key INTEGER PRIMARY KEY);
     CREATE TABLE reaches(key, at, PRIMARY KEY(key, at)) WITHOUT ROWID;
     CREATE TABLE mentions(key, name, PRIMARY KEY(key, name)) WITHOUT ROWID;
     CREATE INDEX mentions_by_name ON mentions(name);
 
     CREATE VIEW parts AS SELECT *,
         EXISTS (SELECT 1 FROM retirements WHERE target = files.id)
-            OR EXISTS (SELECT 1 FROM successions WHERE older = files.id) AS has_successor,
+            OR EXISTS (SELECT 1 FROM successions WHERE older = files.id)
+                AND key NOT IN partly_replaced AS has_successor,
         EXISTS (
             SELECT 1 FROM files other
             WHERE other.meaning = files.meaning AND other.body_hash = files.body_hash

@@ -25,6 +25,7 @@ struct Part {
     mentions: BTreeSet<String>,
     /// The ids of the older record and of the newer.
     successions: BTreeSet<(String, String)>,
+    is_partly_replaced: bool,
 }
 
 /// Returns what kept files from being seen.
@@ -108,7 +109,7 @@ fn keep_unchanged(
     let mut outdated: HashMap<Option<i64>, Key> = rows.into_iter().collect();
     parts.retain(|part| outdated.remove(&part.record.content).is_none());
     for key in outdated.into_values() {
-        for table in ["successions", "reaches", "mentions"] {
+        for table in ["successions", "partly_replaced", "reaches", "mentions"] {
             db.run(&format!("DELETE FROM {table} WHERE key = ?"), [key])?;
         }
         tables::remove(db, key)?;
@@ -129,12 +130,14 @@ impl Part {
             let older = entry.retires();
             successions.extend(older.map(|older| (older.to_owned(), entry.id.to_string())));
         }
-        let content = digest((&stored.name, format!("{entry:?}"), &successions));
+        let doubt = stored.in_place.as_ref().map(|it| &it.status_doubt);
+        let content = digest((&stored.name, format!("{entry:?}"), &successions, doubt));
         Part {
             name: stored.name.clone(),
             anchors: entry.anchors.clone(),
             mentions: in_place::mentions(&stored.path, entry),
             successions,
+            is_partly_replaced: stored.in_place.iter().any(|it| it.is_partly_replaced),
             record: Record::of_part(stored, content as i64),
         }
     }
@@ -148,6 +151,9 @@ impl Part {
             stamp: 0,
         };
         self.record.insert(db, key, &origin)?;
+        if self.is_partly_replaced {
+            db.run("INSERT INTO partly_replaced VALUES (?)", [key])?;
+        }
         for anchor in &self.anchors {
             db.run(
                 "REPLACE INTO reaches VALUES (?, ?)",

@@ -19,6 +19,8 @@ pub struct Part {
     pub entry: Entry,
     /// The records that, by this one's word, have replaced it.
     pub replaced_by: Vec<EntryId>,
+    /// It says that a later record replaces only a part of it, whatever that one says.
+    pub is_partly_replaced: bool,
     /// Why a record that counts as in force may not be.
     pub status_doubt: Option<String>,
 }
@@ -51,6 +53,7 @@ pub fn parts_of_instructions(path: &str, text: &str) -> Vec<Part> {
             line: section.line,
             entry,
             replaced_by: Vec::new(),
+            is_partly_replaced: false,
             status_doubt: None,
         });
     }
@@ -104,6 +107,7 @@ pub fn part_of_record(path: &str, text: &str, names: &record::Names) -> Part {
     Part {
         name: path.to_owned(),
         line: record.title_line,
+        is_partly_replaced: record.is_partly_superseded(),
         status_doubt: status_doubt(&record).filter(|_| entry.status.in_force()),
         entry,
         replaced_by,
@@ -126,5 +130,5 @@ fn status_doubt(record: &Record) -> Option<String> {
 
 /// The id that `import` gives its copy, so that a link to one also leads to the other.
 pub fn id_of_record(path: &str) -> EntryId {
-    EntryId::derived_from(&format!("import\0{}", path.to_lowercase()))
+    EntryId::of_import(&path.to_lowercase())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::index::Filter;
-use crate::model::{Problem, ProblemCode};
+use crate::model::{Document, Header, Problem, ProblemCode, name};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
 
@@ -29,6 +29,22 @@ pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
     })?;
     let mut exported = Vec::new();
     for stored in project.load_all(newest_first.iter().rev()) {
+        if stored.scope == Scope::Document {
+            match as_entry_file(&stored) {
+                Ok(document) => exported.push(Exported {
+                    entry: project.full_view(&stored),
+                    name: name::file_name(
+                        &stored.entry.kind,
+                        &stored.entry.title,
+                        &stored.entry.id,
+                    ),
+                    text: document.shown(),
+                    type_description: None,
+                }),
+                Err(problem) => project.report(problem.at(&stored.path)),
+            }
+            continue;
+        }
         report_hidden_credentials(project, &stored);
         let mut custom_types = project.config().types.iter();
         let custom_type = custom_types.find(|custom| custom.kind == stored.entry.kind);
@@ -45,6 +61,27 @@ pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
         });
     }
     Ok(exported)
+}
+
+/// The file that the part of a document would have, were it an entry.
+fn as_entry_file(part: &Stored) -> Result<Document, Problem> {
+    let entry = &part.entry;
+    let header = Header {
+        id: &entry.id,
+        status: entry.status,
+        created: entry.created.unwrap_or_default(),
+        author: entry.author.as_deref().unwrap_or_default(),
+    };
+    let mut document = Document::new(&header, &entry.title, &entry.body)?;
+    if entry.created.is_none() {
+        document.remove("created")?;
+    }
+    document.extend_list("tags", entry.tags.iter().map(String::as_str))?;
+    document.set("source", &part.path)?;
+    for anchor in &entry.anchors {
+        document.put_anchor(anchor)?;
+    }
+    Ok(document)
 }
 
 /// An export passes for a backup, so it says where it is not whole.

@@ -23,5 +23,5 @@ pub fn source_of(entry: &Entry) -> Option<&str> {
 }
 
 pub fn id_of(key: &str) -> EntryId {
-    EntryId::derived_from(&format!("import\0{key}"))
+    EntryId::of_import(key)
 }

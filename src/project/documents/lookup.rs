@@ -65,7 +65,7 @@ impl Project {
         match part {
             Part::Whole => {}
             Part::Symbol(slug) => {
-                parts.retain(|it| it.name == format!("{}#{}", it.path, name::slug(&slug)))
+                parts.retain(|it| it.name == format!("{}#{}", it.path, name::slug(&slug)));
             }
             Part::Lines(line, _) => {
                 let begun = parts.iter().filter(|it| it.line() <= Some(line)).count();

@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::Project;
 use crate::index::Row;
-use crate::model::Status;
 use crate::model::in_place::{Role, id_of_record};
+use crate::model::{Kind, Status};
 use crate::store::{DocumentFile, Scope, Stored};
 
 pub use about::Tie;
@@ -67,12 +67,12 @@ impl Project {
     /// For an imported decision in force, the status of its record if that has been retired since.
     pub(super) fn retired_source(&self, stored: &Stored) -> Option<Status> {
         let entry = &stored.entry;
-        let is_copy_of_record =
-            entry.id == id_of_record(entry.source()?) && stored.scope != Scope::Brain;
-        if !is_copy_of_record || !entry.status.in_force() {
+        let record_id = id_of_record(entry.source()?);
+        let is_own_decision = entry.kind == Kind::Decision && stored.scope != Scope::Brain;
+        if !is_own_decision || !entry.status.in_force() {
             return None;
         }
-        let records = self.index().parts_with_id(&entry.id);
+        let records = self.index().parts_with_id(&record_id);
         let record = self
             .or_unknown("whether an entry's source still holds", records)?
             .pop()?;

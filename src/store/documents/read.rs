@@ -21,6 +21,7 @@ pub struct InPlace {
     pub bytes: Arc<[u8]>,
     /// The records that, by this one's word, have replaced it.
     pub replaced_by: Vec<EntryId>,
+    pub is_partly_replaced: bool,
     pub status_doubt: Option<String>,
 }
 
@@ -123,6 +124,7 @@ fn parts(
             line: part.line,
             bytes: Arc::clone(&bytes),
             replaced_by: part.replaced_by,
+            is_partly_replaced: part.is_partly_replaced,
             status_doubt: part.status_doubt,
         }),
     });

@@ -4,6 +4,7 @@
 //! without changing its folder's metadata. So the folders' stamps are cached with what was found,
 //! and only a folder whose stamp has changed is listed again.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::Path;
@@ -219,9 +220,9 @@ impl<'a> Walker<'a> {
                     folders.push(path + "/");
                 }
             } else if name == IGNORE_FILE {
-                if !self.watched.contains_key(&path) {
-                    let own = stamp(root, &path).unwrap_or(UNTRUSTED);
-                    self.watched.insert(path, own);
+                if let Entry::Vacant(unknown) = self.watched.entry(path) {
+                    let own = stamp(root, unknown.key()).unwrap_or(UNTRUSTED);
+                    unknown.insert(own);
                     self.has_new_ignore_file = true;
                 }
             } else if kind.is_file() && (self.is_wanted)(&path) {

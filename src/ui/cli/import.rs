@@ -41,6 +41,9 @@ pub struct Export {
     /// Private entries too
     #[arg(long)]
     local: bool,
+    /// Decision records and instruction files too, each part as an entry
+    #[arg(long)]
+    documents: bool,
 }
 
 #[derive(Serialize)]
@@ -72,6 +75,9 @@ impl Export {
         let mut scopes = vec![Scope::Project];
         if self.local {
             scopes.push(Scope::Local);
+        }
+        if self.documents {
+            scopes.push(Scope::Document);
         }
         let entries = import::export(project, &scopes)?;
         if ui.json || self.format == "markdown" {
