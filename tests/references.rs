@@ -299,3 +299,50 @@ fn a_review_reports_only_what_its_change_removed() {
     repo.commit("Mend the guide");
     review(&["--fail-on", "references"]).ok();
 }
+
+#[test]
+fn what_was_in_several_places_dies_with_the_last() {
+    let repo = Repo::new();
+    repo.write("src/a.py", PAY);
+    repo.write("src/b.py", PAY);
+    repo.write("src/c.py", "charge_card(1)\n");
+    repo.commit_file("AGENTS.md", "Call `charge_card`.\n", "Write");
+    remove(&repo, "src/a.py");
+    let last = remove(&repo, "src/b.py");
+    assert_eq!(references(&repo), json!([]));
+    repo.git(&["switch", "-qc", "side"]);
+    remove(&repo, "src/c.py");
+    assert_eq!(each(&references(&repo), "commit"), [last]);
+    repo.try_memory(&["review", "--fail-on", "references"])
+        .exits(1);
+}
+
+#[test]
+fn what_now_lies_in_a_submodule_is_not_called_dead() {
+    let repo = with_a_guide();
+    let commit = remove(&repo, "src");
+    let link = format!("160000,{commit},src");
+    repo.git(&["update-index", "--add", "--cacheinfo", &link]);
+    repo.git(&["commit", "-qm", "Make it a submodule"]);
+    repo.git(&["checkout", "-q", "--", "src"]);
+    let stale = repo.json(&["stale"]);
+    assert_eq!(
+        (&stale["references"], &stale["unchecked"]),
+        (&json!([]), &json!([]))
+    );
+}
+
+#[test]
+fn a_script_of_another_package_does_not_stand_in_for_the_one_at_hand() {
+    let repo = Repo::new();
+    let manifest = r#"{"scripts": {"build": "tsc"}}"#;
+    repo.write("package.json", manifest);
+    repo.write("web/package.json", manifest);
+    let guide = "Run `npm run build`.\n\n```sh\ncd web\nnpm run build\n```\n";
+    repo.commit_file("AGENTS.md", guide, "Write");
+    repo.write("package.json", "{\n<<<<<<< ours\n");
+    assert_eq!(references(&repo), json!([]));
+    repo.commit_file("package.json", "{}", "Drop it");
+    assert_eq!(dead(&repo), ["npm run build"]);
+    assert_eq!(references(&repo)[0]["line"], 1);
+}

@@ -19,12 +19,16 @@ use crate::git::{File, FileKind, Listed, Oid, Repo, Scanned};
 /// A larger file is generated.
 const MAX_FILE_BYTES: u64 = 512 << 10;
 
+/// Of the files that define one name, so many are followed.
+const MAX_DEFINERS: usize = 4;
+
 /// A commit and a name.
 type Question<'a> = (Oid, &'a str);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Definer {
-    File(String, Definition),
+    /// They all define it as firmly as any file does.
+    Files(Vec<String>, Definition),
     None,
     /// The clone lacks some of the commit's files.
     Unknown,
@@ -41,9 +45,10 @@ struct Findings<'a> {
     checked: HashMap<(Oid, &'a str), Option<Definition>>,
 }
 
+/// The newest commit should come first, since git stores older files as changes to newer ones.
 pub fn find<'a>(
     present: &Present<'_>,
-    mut questions: BTreeSet<Question<'a>>,
+    mut questions: Vec<Question<'a>>,
 ) -> Result<HashMap<Question<'a>, Definer>> {
     let key = |question: Question<'_>| Table::History.key(("definer", question));
     let mut answers = HashMap::new();
@@ -66,9 +71,10 @@ pub fn find<'a>(
 }
 
 impl<'a> Findings<'a> {
-    fn of(present: &Present<'_>, questions: &BTreeSet<Question<'a>>) -> Result<Findings<'a>> {
+    fn of(present: &Present<'_>, questions: &[Question<'a>]) -> Result<Findings<'a>> {
         let repo = present.repo;
-        let commits = BTreeSet::from_iter(questions.iter().map(|&(commit, _)| commit));
+        let mut commits = Vec::from_iter(questions.iter().map(|&(commit, _)| commit));
+        commits.dedup();
         let names = Vec::from_iter(BTreeSet::from_iter(questions.iter().map(|&(_, name)| name)));
         let (mut listed, mut files) = (Listed::default(), Vec::new());
         for &commit in &commits {
@@ -119,8 +125,11 @@ impl<'a> Findings<'a> {
     }
 
     fn definer(&mut self, repo: &Repo, (commit, name): Question<'a>) -> Result<Definer> {
-        for (_, file) in self.candidates.get(name).into_iter().flatten() {
-            if !is_in(repo, commit, file)? {
+        let (mut paths, mut best) = (Vec::new(), None);
+        for (seeming, file) in self.candidates.get(name).into_iter().flatten() {
+            if Some(*seeming) < best || paths.len() == MAX_DEFINERS {
+                break;
+            } else if !is_in(repo, commit, file)? {
                 continue;
             }
             let how = match self.checked.get(&(file.id, name)) {
@@ -130,14 +139,15 @@ impl<'a> Findings<'a> {
                     .and_then(|it| names::definition(&file.path, &it, name)),
             };
             self.checked.insert((file.id, name), how);
-            if let Some(how) = how {
-                return Ok(Definer::File(file.path.clone(), how));
+            if how == Some(*seeming) {
+                paths.push(file.path.clone());
+                best = how;
             }
         }
-        Ok(if self.incomplete.contains(&commit) {
-            Definer::Unknown
-        } else {
-            Definer::None
+        Ok(match best {
+            Some(how) => Definer::Files(paths, how),
+            None if self.incomplete.contains(&commit) => Definer::Unknown,
+            None => Definer::None,
         })
     }
 }

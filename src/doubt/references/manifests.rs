@@ -60,6 +60,16 @@ pub fn is_for(runner: Runner, path: &str) -> bool {
     }
 }
 
+/// Whether a manifest in another folder may bring its scripts to the one at hand.
+pub fn may_be_included(runner: Runner, path: &str) -> bool {
+    let name = file_name(path).to_lowercase();
+    match runner {
+        Runner::Make | Runner::Just => !["makefile", "justfile"].contains(&name.as_str()),
+        Runner::Mise | Runner::Task | Runner::Rake => true,
+        _ => false,
+    }
+}
+
 /// Whether a command in `file` reads this manifest without being sent to another folder.
 pub fn is_at_hand(manifest: &str, file: &str) -> bool {
     super::layout::folders_above(file).any(|folder| folder == folder_of(manifest))

@@ -25,8 +25,7 @@ mod successor;
 mod timeline;
 mod written;
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -38,9 +37,9 @@ use crate::base::cache::Folders;
 use crate::git::{Oid, Repo};
 use crate::model::citations::{Citation, Thing, citations};
 use crate::model::secret;
-use past::Past;
+use past::{Past, Then};
 use present::{Missing, Present};
-use removal::Removal;
+use removal::{Removal, Removals};
 use timeline::Timeline;
 use written::Writings;
 
@@ -135,29 +134,27 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
     log::debug!("citations: {}, missing: {}", all.len(), missing.len());
     let timeline = Timeline::new(repo, tip);
     let fates = fates(&present, &timeline, request, &missing)?;
-    let recent = recent_commits(repo, tip, request.since)?;
-    let is_wanted = |removal: &Removal| {
-        recent
-            .as_ref()
-            .zip(removal.commit)
-            .is_none_or(|(all, it)| all.contains(&it))
-    };
     let (mut lost, mut unknown) = (Vec::new(), Vec::new());
     for (missing, fate) in missing.iter().zip(fates) {
         match fate {
             Fate::NeverThere => {}
             Fate::Lost(_) if missing.is_unsure => unknown.push((missing.cited, Gap::Files)),
-            Fate::Lost(removal) if is_wanted(&removal) => {
-                lost.push((missing.cited, removal));
-            }
-            Fate::Lost(_) => {}
+            Fate::Lost(removal) => lost.push((missing.cited, removal)),
             // A namesake is most likely what it means.
             Fate::Unknown(_) if !missing.namesakes.is_empty() => {}
             Fate::Unknown(gap) => unknown.push((missing.cited, gap)),
         }
     }
-    if let Some(since) = request.since.filter(|_| !unknown.is_empty()) {
-        keep_those_present(&Present::new(repo, &memo, since, false)?, &mut unknown)?;
+    lost.retain(|(_, removal)| !present.is_out_of_sight(&removal.holder));
+    if let Some(since) = request
+        .since
+        .filter(|_| !lost.is_empty() || !unknown.is_empty())
+    {
+        let then = Present::new(repo, &memo, since, false)?;
+        let recent: HashSet<Oid> = repo.walk(tip, &[since])?.collect::<Result<_>>()?;
+        let is_recent = |removal: &Removal| removal.commit.is_none_or(|it| recent.contains(&it));
+        keep_those_alive(&then, &mut lost, is_recent)?;
+        keep_those_alive(&then, &mut unknown, |_| false)?;
     }
     let count = |gap| unknown.iter().filter(|(_, cause)| *cause == gap).count();
     references.behind_shallow_history = count(Gap::History);
@@ -197,19 +194,13 @@ fn fates(
     );
     let past = Past::new(present, &dated)?;
 
+    let mut removals = Removals::new(repo, timeline);
     let mut fates = Vec::new();
-    let mut followed: HashMap<_, Fate> = HashMap::new();
     for (missing, dates) in &dated {
-        fates.push(match past.holder(missing, dates)? {
-            Ok(held) => {
-                match followed.entry((&missing.cited.citation.thing, held.holder.clone())) {
-                    Entry::Occupied(known) => known.get().clone(),
-                    Entry::Vacant(new) => new
-                        .insert(removal::find(repo, timeline, missing.cited, held)?)
-                        .clone(),
-                }
-            }
-            Err(gap) => gap.map_or(Fate::NeverThere, Fate::Unknown),
+        fates.push(match past.of(missing, dates)? {
+            Then::Held(places) => removals.last_of(&missing.cited.citation.thing, places)?,
+            Then::Absent => Fate::NeverThere,
+            Then::Unknown(gap) => Fate::Unknown(gap),
         });
     }
     // A partial clone may fetch the files at any time.
@@ -220,18 +211,15 @@ fn fates(
     Ok(fates)
 }
 
-/// The commits whose removals are wanted, if not all are.
-fn recent_commits(repo: &Repo, tip: Oid, since: Option<Oid>) -> Result<Option<HashSet<Oid>>> {
-    since
-        .map(|since| repo.walk(tip, &[since])?.collect())
-        .transpose()
-}
-
-/// What a commit already lacked cannot have died since.
-fn keep_those_present(then: &Present<'_>, unknown: &mut Vec<(Cited<'_>, Gap)>) -> Result<()> {
-    let cited = Vec::from_iter(unknown.iter().map(|&(cited, _)| cited));
-    let missing = then.missing(&cited)?;
-    unknown.retain(|(cited, _)| {
+/// What a commit already lacked has not died since, unless it `came_and_went`.
+fn keep_those_alive<T>(
+    then: &Present<'_>,
+    all: &mut Vec<(Cited<'_>, T)>,
+    came_and_went: impl Fn(&T) -> bool,
+) -> Result<()> {
+    let open = all.iter().filter(|(_, about)| !came_and_went(about));
+    let missing = then.missing(&Vec::from_iter(open.map(|&(cited, _)| cited)))?;
+    all.retain(|(cited, _)| {
         let is_it = |it: &Missing<'_>| std::ptr::eq(it.cited.citation, cited.citation);
         !missing.iter().any(|it| is_it(it) && !it.is_unsure)
     });

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +43,8 @@ pub struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(words: &'a [&'a str]) -> Result<Finder<'a>> {
         let mut builder = AhoCorasick::builder();
+        // With this kind of match, a few words are sought with vector instructions.
+        builder.match_kind(MatchKind::LeftmostLongest);
         let automaton = builder.kind(Some(AhoCorasickKind::DFA)).build(words)?;
         Ok(Finder { words, automaton })
     }
@@ -83,7 +85,7 @@ impl<'a> Finder<'a> {
     /// The position of each word that is found, and its offset.
     fn anywhere<'b>(&'b self, bytes: &'b [u8]) -> impl Iterator<Item = (usize, usize)> + 'b {
         let is_letter = |at: usize| bytes.get(at).is_some_and(|&it| is_name_letter(it.into()));
-        let found = self.automaton.find_overlapping_iter(bytes);
+        let found = self.automaton.find_iter(bytes);
         let whole =
             found.filter(move |it| !is_letter(it.start().wrapping_sub(1)) && !is_letter(it.end()));
         whole.map(|it| (it.pattern().as_usize(), it.start()))

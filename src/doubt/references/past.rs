@@ -18,6 +18,9 @@ use super::written::{Dates, Writing};
 use crate::git::{File, Oid};
 use crate::model::citations::{Runner, Thing};
 
+/// Of the places that a citation may have meant, so many are followed.
+const MAX_HOLDERS: usize = 4;
+
 /// One version of a manifest, as one runner reads it.
 type Manifest = (Runner, String, Oid);
 
@@ -28,6 +31,14 @@ pub struct Past<'a> {
     definers: HashMap<(Oid, &'a str), Definer>,
     manifests: RefCell<HashMap<Runner, Rc<Vec<String>>>>,
     scripts: RefCell<HashMap<Manifest, Option<Rc<Scripts>>>>,
+}
+
+/// How things stood when a citation was written.
+pub enum Then {
+    /// In one place or more.
+    Held(Vec<Held>),
+    Absent,
+    Unknown(Gap),
 }
 
 /// Where a thing was when it was cited.
@@ -54,12 +65,15 @@ impl<'a> Past<'a> {
         for (missing, dates) in dated {
             for Writing { moment, .. } in &dates.writings {
                 if let Thing::Name(name) = &missing.cited.citation.thing {
-                    questions.insert((moment.commit, name.as_str()));
+                    questions.insert((moment.landed, moment.commit, name.as_str()));
                 } else {
                     commits.insert((moment.landed, moment.commit));
                 }
             }
         }
+        let questions = questions
+            .into_iter()
+            .map(|(_, commit, name)| (commit, name));
         let mut layout = Layout::default();
         let mut listed = present.listed.clone();
         for file in present.committed.values() {
@@ -73,18 +87,13 @@ impl<'a> Past<'a> {
         Ok(Past {
             present,
             layout,
-            definers: definers::find(present, questions)?,
+            definers: definers::find(present, questions.collect())?,
             manifests: RefCell::default(),
             scripts: RefCell::default(),
         })
     }
 
-    /// Where it was, or else what kept this from being told.
-    pub fn holder(
-        &self,
-        missing: &Missing<'a>,
-        dates: &Dates,
-    ) -> Result<Result<Held, Option<Gap>>> {
+    pub fn of(&self, missing: &Missing<'a>, dates: &Dates) -> Result<Then> {
         let mut gap = dates.gap;
         for writing in &dates.writings {
             let citation = missing.cited.citation;
@@ -95,20 +104,25 @@ impl<'a> Past<'a> {
             };
             // A namesake that has come since may be the thing itself, moved.
             let is_old = |namesake| holders.others.contains(namesake);
-            let holder = match &missing.namesakes[..] {
-                [] => holders.exact.first().or(holders.others.first()),
-                namesakes => holders
-                    .exact
-                    .first()
-                    .filter(|_| namesakes.iter().all(is_old)),
+            let meant = match (&holders.exact[..], &missing.namesakes[..]) {
+                ([], []) => &holders.others[..],
+                ([nearest, ..], namesakes) if namesakes.iter().all(is_old) => {
+                    std::slice::from_ref(nearest)
+                }
+                _ => &[],
             };
-            if let Some(holder) = holder.cloned() {
-                let moment = writing.moment;
-                return Ok(Ok(Held { moment, holder }));
+            if !meant.is_empty() {
+                let held = |holder: &String| Held {
+                    moment: writing.moment,
+                    holder: holder.clone(),
+                };
+                return Ok(Then::Held(
+                    meant.iter().take(MAX_HOLDERS).map(held).collect(),
+                ));
             }
             gap = gap.or(holders.is_incomplete.then_some(Gap::Files));
         }
-        Ok(Err(gap))
+        Ok(gap.map_or(Then::Absent, Then::Unknown))
     }
 
     fn of_path(&self, cited: &str, is_casual: bool, writing: &Writing) -> Result<Holders> {
@@ -130,8 +144,8 @@ impl<'a> Past<'a> {
     fn of_name(&self, name: &'a str, is_casual: bool, writing: &Writing) -> Holders {
         let mut holders = Holders::default();
         match self.definers.get(&(writing.moment.commit, name)) {
-            Some(Definer::File(path, how)) if *how == Definition::Firm || !is_casual => {
-                holders.others.push(path.clone());
+            Some(Definer::Files(paths, how)) if *how == Definition::Firm || !is_casual => {
+                holders.others.clone_from(paths)
             }
             Some(Definer::Unknown) => holders.is_incomplete = true,
             _ => {}

@@ -130,6 +130,15 @@ impl<'a> Present<'a> {
         Ok(missing)
     }
 
+    /// Whether a place now lies in a submodule, or behind a link.
+    pub fn is_out_of_sight(&self, path: &str) -> bool {
+        let is_behind = |door: &String| {
+            path.strip_prefix(door.trim_end_matches('/'))
+                .is_some_and(|rest| rest.starts_with('/'))
+        };
+        self.doors.iter().any(is_behind)
+    }
+
     /// `None` if there is no plain file, or the clone lacks it.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
         if self.edited.contains_key(path) {
@@ -171,16 +180,9 @@ impl<'a> Present<'a> {
         let mut namesakes = Vec::new();
         for (path, scripts) in self.manifests(runner)?.iter() {
             let is_it = !cited.citation.is_placed || manifests::is_at_hand(path, cited.file);
-            // A manifest in another folder may be included by the one at hand.
-            let may_be_included = [
-                Runner::Make,
-                Runner::Just,
-                Runner::Mise,
-                Runner::Task,
-                Runner::Rake,
-            ]
-            .contains(&runner);
-            if is_it && scripts.may_run(name) || may_be_included && scripts.names(name) {
+            if is_it && scripts.may_run(name)
+                || manifests::may_be_included(runner, path) && scripts.names(name)
+            {
                 return Ok(None);
             }
             namesakes.extend(scripts.defines(name).then(|| path.clone()));

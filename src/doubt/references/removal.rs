@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use super::names::{self, Definition};
 use super::past::Held;
 use super::sorts::{is_foreign, may_define};
 use super::timeline::Timeline;
-use super::{Cited, Fate, Gap};
+use super::{Fate, Gap};
 use crate::git::{FileKind, Oid, Repo};
 use crate::model::citations::Thing;
 
@@ -42,11 +43,47 @@ struct Trail<'a> {
     has_met_a_gap: Cell<bool>,
 }
 
-pub fn find(repo: &Repo, timeline: &Timeline, cited: Cited<'_>, held: Held) -> Result<Fate> {
+/// Many lines cite the same thing, which is followed once.
+pub struct Removals<'a> {
+    repo: &'a Repo,
+    timeline: &'a Timeline,
+    followed: HashMap<(&'a Thing, String), Fate>,
+}
+
+impl<'a> Removals<'a> {
+    pub fn new(repo: &'a Repo, timeline: &'a Timeline) -> Removals<'a> {
+        Removals {
+            repo,
+            timeline,
+            followed: HashMap::new(),
+        }
+    }
+
+    /// What was in several places is gone with the last of them.
+    pub fn last_of(&mut self, thing: &'a Thing, places: Vec<Held>) -> Result<Fate> {
+        let mut removals = Vec::new();
+        for held in places {
+            let fate = match self.followed.entry((thing, held.holder.clone())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(find(self.repo, self.timeline, thing, held)?),
+            };
+            match fate {
+                Fate::Lost(removal) => removals.push(removal.clone()),
+                other => return Ok(other.clone()),
+            }
+        }
+        let last = removals
+            .into_iter()
+            .min_by_key(|it| (it.commit.is_some(), it.landed));
+        Ok(last.map_or(Fate::NeverThere, Fate::Lost))
+    }
+}
+
+fn find(repo: &Repo, timeline: &Timeline, thing: &Thing, held: Held) -> Result<Fate> {
     let trail_by = |definition| Trail {
         repo,
         timeline,
-        thing: &cited.citation.thing,
+        thing,
         definition,
         versions: RefCell::default(),
         has_met_a_gap: Cell::new(false),
