@@ -1,6 +1,7 @@
 //! Going through the files of many commits, at the price of what differs between them.
 
 use std::collections::HashSet;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use gix::objs::{Find, FindHeader};
@@ -25,6 +26,13 @@ pub enum Scanned<T> {
 }
 
 impl Repo {
+    /// When a pack last came or went. What the clone lacked may be there once this has changed.
+    pub fn packs_changed(&self) -> Option<SystemTime> {
+        let packs = self.inner.objects.store_ref().path().join("pack");
+        // A repository need not have any.
+        packs.metadata().and_then(|it| it.modified()).ok()
+    }
+
     /// What a commit holds, folders too, apart from what is already listed. A folder that is listed
     /// is not read again.
     pub fn files_beyond(&self, commit: Oid, listed: &mut Listed) -> Result<Vec<File>> {

@@ -333,7 +333,7 @@ fn blocks(text: &str) -> Vec<(&str, String)> {
         }
         match blocks.last_mut() {
             Some((_, body)) if line.starts_with(char::is_whitespace) => {
-                *body += &format!("{line}\n")
+                *body += &format!("{line}\n");
             }
             _ => blocks.push((line, String::new())),
         }

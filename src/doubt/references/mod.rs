@@ -179,7 +179,8 @@ fn fates(
     } = *present;
     let files = Vec::from_iter(request.files.iter().map(|&(path, _)| path));
     let question = Vec::from_iter(missing.iter().map(|it| (it.cited, &it.namesakes)));
-    let key = Table::History.key(("fates", tip, repo.shallow_boundary(), &files, question));
+    let extent = (repo.shallow_boundary(), repo.packs_changed());
+    let key = Table::History.key(("fates", tip, extent, &files, question));
     if let Some(known) = memo.get(key) {
         return Ok(known);
     }
@@ -203,7 +204,7 @@ fn fates(
             Then::Unknown(gap) => Fate::Unknown(gap),
         });
     }
-    // A partial clone may fetch the files at any time.
+    // A partial clone may fetch the files at any time, and a few come with no pack.
     let is_open = |fate: &Fate| matches!(fate, Fate::Unknown(Gap::Files));
     if !repo.is_partial() || !fates.iter().any(is_open) {
         memo.put(key, &fates);

@@ -145,7 +145,7 @@ impl<'a> Past<'a> {
         let mut holders = Holders::default();
         match self.definers.get(&(writing.moment.commit, name)) {
             Some(Definer::Files(paths, how)) if *how == Definition::Firm || !is_casual => {
-                holders.others.clone_from(paths)
+                holders.others.clone_from(paths);
             }
             Some(Definer::Unknown) => holders.is_incomplete = true,
             _ => {}
@@ -163,7 +163,7 @@ impl<'a> Past<'a> {
                 None => holders.is_incomplete = true,
                 Some(scripts) if !scripts.defines(name) => {}
                 Some(_) if manifests::is_at_hand(path, &writing.file) => {
-                    holders.exact.push(path.clone())
+                    holders.exact.push(path.clone());
                 }
                 Some(_) => holders.others.push(path.clone()),
             }

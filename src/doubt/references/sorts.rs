@@ -39,11 +39,11 @@ impl Sort {
         let name = file_name(path);
         let ending = name.rsplit_once('.').map(|(_, it)| it.to_lowercase());
         let is_among = |endings: &str| endings.split(' ').any(|it| Some(it) == ending.as_deref());
+        let is_a_record = is_among(RECORDS_AND_MEDIA)
+            || (is_among(DATA) || is_among(SETTINGS)) && is_foreign(path);
         if name == "CMakeLists.txt" || name.starts_with("requirements") {
             Sort::Settings
-        } else if !is_code(path) || is_among(RECORDS_AND_MEDIA) || name_in_store(path).is_some() {
-            Sort::Other
-        } else if (is_among(DATA) || is_among(SETTINGS)) && is_foreign(path) {
+        } else if !is_code(path) || is_a_record || name_in_store(path).is_some() {
             Sort::Other
         } else if is_among(DATA) {
             Sort::Data

@@ -65,8 +65,14 @@ impl Rename<'_> {
         } = self.removal;
         let mut path = Some(holder.clone());
         if let Some(commit) = *commit {
-            let key = Table::History.key(("path now", tip, commit, holder, repo.is_partial()));
-            path = memo.get_or(key, || self.path_at_tip(holder, *before, commit))?;
+            let key = Table::History.key(("path now", tip, commit, holder, repo.packs_changed()));
+            let follow = || self.path_at_tip(holder, *before, commit);
+            // A partial clone may have fetched what shows a rename.
+            path = if repo.is_partial() {
+                follow()?
+            } else {
+                memo.get_or(key, follow)?
+            };
         }
         match path {
             Some(path) if !self.present.layout.has(&path) => Ok(moved(
@@ -204,7 +210,8 @@ impl Rename<'_> {
     }
 }
 
-/// Where a file went, or most of a folder's files. `renames` has those that git found by likeness.
+/// Where a file went, or most of a folder's files if none went elsewhere.
+/// `renames` has those that git found by likeness.
 fn moved(path: &str, changes: &[Change], renames: &BTreeMap<String, String>) -> Option<String> {
     let mut added: BTreeMap<Oid, Vec<&str>> = BTreeMap::new();
     for change in changes.iter().filter(|change| change.old.is_none()) {
@@ -222,17 +229,21 @@ fn moved(path: &str, changes: &[Change], renames: &BTreeMap<String, String>) -> 
     };
     let is_in = |it: &&Change| it.path == path || path.ends_with('/') && it.path.starts_with(path);
     let lost = Vec::from_iter(changes.iter().filter(|it| it.new.is_none()).filter(is_in));
-    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut places = Vec::new();
     for change in &lost {
-        let place = destination(change).and_then(|it| it.strip_suffix(&change.path[path.len()..]));
-        if let Some(place) = place.filter(|it| it.ends_with('/') == path.ends_with('/')) {
-            *votes.entry(place).or_default() += 1;
+        if let Some(new) = destination(change) {
+            // A file that got another name as well says nothing of its folder.
+            let Some(place) = new.strip_suffix(&change.path[path.len()..]) else {
+                continue;
+            };
+            places.push(Some(place).filter(|it| it.ends_with('/') == path.ends_with('/'))?);
         }
     }
-    let winner = votes.into_iter().find(|&(_, count)| count * 2 > lost.len());
-    winner
-        .map(|(place, _)| place.to_owned())
-        .filter(|it| !it.is_empty())
+    let is_most = places.len() * 2 > lost.len();
+    places.dedup();
+    only(places.into_iter())
+        .filter(|_| is_most)
+        .map(str::to_owned)
 }
 
 /// The one new name that stands where the old one stood, above the same lines.

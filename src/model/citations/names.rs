@@ -46,10 +46,11 @@ pub fn find(piece: &Piece<'_>) -> Vec<Found> {
         };
         let is_part_of_more = before.ends_with(['-', '/']) || after.starts_with(['-', '*', '/']);
         let is_a_stem = name.ends_with('_') && !name.ends_with("__");
+        let is_an_example = piece.style == Style::CodeSpan && is_declared_after(before);
         if is_cited
             && !is_part_of_more
             && !is_a_stem
-            && !(piece.style == Style::CodeSpan && is_declared_after(before))
+            && !is_an_example
             && NAME_BYTES.contains(&name.len())
             && !CASES.contains(&name.replace('_', "").to_lowercase().as_str())
         {
