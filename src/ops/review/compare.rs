@@ -66,7 +66,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     let revisions = project.revisions(Some(base), head, |_| true)?;
 
     let mut review = Review::empty(base, head);
-    review.problems = comparison.problems(&unreadable);
+    review.problems = comparison.problems(&unreadable)?;
     for mut revision in revisions.iter().cloned() {
         comparison.make_presentable(&mut revision.entry)?;
         if let Some(before) = &mut revision.before {
@@ -109,7 +109,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
 
 impl Comparison<'_> {
     /// Only those of the files that the change touched.
-    fn problems(&self, unreadable: &[Problem]) -> Vec<Problem> {
+    fn problems(&self, unreadable: &[Problem]) -> Result<Vec<Problem>> {
         let is_touched = |path: &str| self.touched_entries.contains(path);
         let edited = self
             .entries
@@ -117,13 +117,14 @@ impl Comparison<'_> {
             .filter(|stored| is_touched(&stored.path));
         let config = self.after.shared().config();
         let judge = Judge::new(config.as_ref().ok(), self.entries, unreadable);
+        let judge = judge.with_documents_of(self.after)?;
         let found = judge.problems(&Vec::from_iter(edited.cloned()));
         let mut problems = unreadable.to_vec();
         problems.extend(config.err());
         problems.extend(found);
         problems.extend(self.after.shared().faults_of_confirmations());
         problems.retain(|problem| is_touched(&problem.path));
-        problems
+        Ok(problems)
     }
 
     fn left_unread(&self, unreadable: &[Problem]) -> Option<Problem> {
