@@ -35,7 +35,7 @@ fn lines(records: &[&str]) -> String {
     records.join("\n") + "\n"
 }
 
-/// Makes the entries what version 0.2 wrote: no mark, and links as the source has them.
+/// Makes the entries what version 0.1 wrote: no mark, and links as the source has them.
 fn as_released(repo: &Repo) {
     for (path, (bytes, _)) in repo.files(".memory/decision") {
         let text = String::from_utf8(bytes).unwrap();

@@ -79,7 +79,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    /// The title and the text that version 0.2 gave an item.
+    /// The title and the text that version 0.1 gave an item.
     pub fn text_as_released(&self, item: &Item) -> (String, String) {
         let body = self.with_our_links(&item.body);
         (visible(&one_line(&item.title)), visible(&body))

@@ -21,10 +21,10 @@ pub struct Item {
     pub title: String,
     pub body: String,
     /// Paragraphs below the body, for the source's values that an entry has no field for. Entries
-    /// from version 0.2 lack them, and are known by the body alone.
+    /// from version 0.1 lack them, and are known by the body alone.
     pub addendum: Vec<String>,
     pub status: Option<Status>,
-    /// The status that version 0.2 read in the source, where that may have been another.
+    /// The status that version 0.1 read in the source, where that may have been another.
     pub released_status: Option<Status>,
     pub reason: Option<String>,
     pub created: Option<DateTime<Utc>>,
@@ -33,7 +33,7 @@ pub struct Item {
     pub tags: Vec<String>,
     pub label: Option<String>,
     pub links: Vec<ItemLink>,
-    /// The keys of other items that version 0.2 linked it to by mistake.
+    /// The keys of other items that version 0.1 linked it to by mistake.
     pub released_links: Vec<String>,
     /// Files and folders that it is about, apart from those that its text names.
     pub paths: Vec<String>,

@@ -10,7 +10,7 @@ use crate::model::{Document, Entry, Problem, Relation, date, markdown};
 const KEY: &str = "imported";
 const LENGTH: usize = 10;
 
-/// `None` for an entry from version 0.2 or earlier.
+/// `None` for an entry from version 0.1.
 pub fn of(entry: &Entry) -> Option<&str> {
     entry.fields.get(KEY)?.text()
 }

@@ -1,4 +1,4 @@
-//! Whether an entry without a mark, as version 0.2 wrote them, was edited here. It was not, if it is
+//! Whether an entry without a mark, as version 0.1 wrote them, was edited here. It was not, if it is
 //! what its source said at some commit around the import.
 
 use std::collections::HashMap;

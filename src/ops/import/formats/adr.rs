@@ -91,7 +91,7 @@ fn item(file: &File, record: &Record) -> Item {
     item
 }
 
-/// Version 0.2 looked in fewer places, and knew only English.
+/// Version 0.1 looked in fewer places, and knew only English.
 fn released_status(note: &Note<'_>, body: &str) -> Status {
     let stated = note
         .key("status")
@@ -131,7 +131,7 @@ fn link(records: &[(&File, Record)], items: &mut [Item], output: &mut Output) {
     note_released_mistakes(records, &names, &places, items);
 }
 
-/// Version 0.2 looked a number up in every folder of the same name. What it retired that way must not
+/// Version 0.1 looked a number up in every folder of the same name. What it retired that way must not
 /// pass for an edit, or no update would mend it.
 fn note_released_mistakes(
     records: &[(&File, Record)],
