@@ -503,3 +503,153 @@ fn over_mcp_a_section_that_the_host_has_loaded_is_named_and_not_quoted() {
         .has("AGENTS.md:3")
         .lacks("Always use pnpm");
 }
+
+#[test]
+fn what_a_source_gains_after_its_import_is_found() {
+    let repo = documented();
+    let with_link = "Workers ask every minute. See [the guide](../../AGENTS.md) first.";
+    repo.write(POLLING, record("Poll for jobs", "Accepted", with_link));
+    repo.write(PUSHING, record("Round down", "Accepted", "Banks do so."));
+    repo.write("GEMINI.md", "# Deploy\n\nSee [the guide](AGENTS.md).\n");
+    repo.commit("Write more");
+    repo.memory(&["import", "--yes"]);
+    repo.memory(&["import", "GEMINI.md", "--yes"]);
+    repo.memory(&["recall", "poll for jobs"]).lacks("    !");
+    assert_eq!(places(&repo, &["recall", "deploy"]), ["Deploy"]);
+
+    repo.replace("GEMINI.md", ").\n", "), and never on Fridays.\n");
+    assert_eq!(places(&repo, &["recall", "fridays"]), ["GEMINI.md:1"]);
+    repo.replace(POLLING, "first.", "first.\n\n- [ ] Add a heartbeat");
+    let at_its_source = format!("{POLLING}:1");
+    assert_eq!(places(&repo, &["recall", "heartbeat"]), [at_its_source]);
+    let both = ["recall", "poll for jobs"];
+    assert_eq!(places(&repo, &both), ["Poll for jobs"]);
+    assert_eq!(repo.json(&both)["entries"][0]["source_change"], "changed");
+    repo.memory(&both).has("imported from has changed");
+
+    // An entry that was edited here differs on purpose.
+    let id = text(&repo.json(&["recall", "round down"])["entries"][0]["id"]);
+    repo.memory(&["edit", &id, "-m", "We like it."]);
+    repo.memory(&["recall", "round down"]).lacks("    !");
+
+    repo.git(&["rm", "-qf", POLLING]);
+    repo.memory(&both)
+        .has("is no longer at docs/adr/0001-poll.md");
+    // With all records gone, the team has moved over to the entries.
+    repo.git(&["rm", "-qf", PUSHING]);
+    repo.memory(&both).lacks("    !");
+}
+
+#[test]
+fn the_file_hook_needs_no_store_but_keeps_to_the_agents_own_project() {
+    let (repo, other) = (documented(), documented());
+    let told = |about: &Repo| {
+        let input = json!({"file_path": about.root.join("src/ledger.py")});
+        let payload =
+            json!({"hook_event_name": "PostToolUse", "cwd": repo.root, "tool_input": input});
+        let args = ["memory", "hook", "claude"];
+        repo.run("git", &args, payload.to_string().as_bytes())
+            .ok()
+            .stdout
+    };
+    told(&repo).has("whole cents");
+    assert_eq!(told(&other), "");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn translations_and_tables_of_contents_are_left_out_and_rules_for_a_mode_are_not() {
+    let repo = documented();
+    repo.write("locales/de/CONTRIBUTING.md", "Immer pnpm benutzen.\n");
+    repo.write("locales/AGENTS.md", "Run pnpm to sort the keys.\n");
+    repo.write(".roo/rules-code/lock.md", "Commit the pnpm lock.\n");
+    repo.write(
+        "CONTRIBUTING.md",
+        "# Help\n\n## Contents\n\n- [About pnpm](#pnpm)\n  1. [More](#more)\n\n## Mail\n\nWrite.\n",
+    );
+    let mut found = places(&repo, &["recall", "pnpm"]);
+    found.sort();
+    let expected = [
+        ".roo/rules-code/lock.md:1",
+        "AGENTS.md:3",
+        "locales/AGENTS.md:1",
+    ];
+    assert_eq!(found, expected);
+    repo.write(".cursor/rules/all.mdc", "Be brief.\n");
+    repo.memory(&["brief"])
+        .has("Instructions are in AGENTS.md, .cursor/rules/.");
+}
+
+#[test]
+fn neither_a_link_nor_the_config_opens_a_file_that_git_ignores() {
+    let repo = documented();
+    repo.commit_file(".gitignore", ".env\n", "Ignore");
+    repo.write(".env", "The host is walrus.\n");
+    symlink(".env", repo.root.join("CONTRIBUTING.md")).unwrap();
+    assert!(places(&repo, &["recall", "walrus"]).is_empty());
+
+    repo.write("notes.txt", "A walrus is slow.\n");
+    let config = "documents:\n  include: [.env, notes.txt]\n";
+    repo.write(".memory/config.yaml", config);
+    assert_eq!(places(&repo, &["recall", "walrus"]), ["notes.txt:1"]);
+}
+
+#[test]
+fn the_users_own_ignore_file_counts_at_once() {
+    let repo = documented();
+    repo.write("scratch/AGENTS.md", "A walrus is slow.\n");
+    repo.git(&["config", "core.excludesFile", ".git/mine"]);
+    settle(&repo);
+    assert_eq!(places(&repo, &["recall", "walrus"]).len(), 1);
+    repo.write(".git/mine", "scratch/\n");
+    assert!(places(&repo, &["recall", "walrus"]).is_empty());
+}
+
+#[test]
+fn a_link_to_a_section_stays_with_it_when_its_heading_is_repeated() {
+    let repo = Repo::new();
+    let both = "# Web\n\n## Tests\n\nRun jest.\n\n# Api\n\n## Tests\n\nRun pytest.\n";
+    repo.commit_file("AGENTS.md", both, "Write");
+    repo.error("not_found", &["show", "AGENTS.md:12"]);
+    repo.remember("Use vitest", &["--supersedes", "AGENTS.md:3"]);
+    repo.write(
+        "AGENTS.md",
+        format!("# Cli\n\n## Tests\n\nRun bats.\n\n{both}"),
+    );
+    assert_eq!(
+        places(&repo, &["list", "--store", "document"]).len(),
+        2,
+        "only the section on jest is superseded"
+    );
+    assert_eq!(places(&repo, &["recall", "bats"]), ["AGENTS.md:3"]);
+    assert_eq!(places(&repo, &["recall", "jest"]), ["Use vitest"]);
+}
+
+#[test]
+fn superseding_a_section_supersedes_its_copies() {
+    let repo = documented();
+    repo.write("CLAUDE.md", AGENTS);
+    repo.remember("Install with bun", &["--supersedes", "CLAUDE.md:3"]);
+    assert_eq!(repo.entry("AGENTS.md:3")["status"], "superseded");
+    repo.memory(&["recall", "pnpm"]).lacks("Always use pnpm");
+}
+
+#[test]
+fn a_linked_file_speaks_for_the_links_folder() {
+    let repo = documented();
+    repo.write("docs/python.md", "Use type hints.\n");
+    symlink("../docs/python.md", repo.root.join("src/AGENTS.md")).unwrap();
+    let found = places(&repo, &["why", "src/ledger.py"]);
+    assert_eq!(found, ["AGENTS.md:7", "docs/python.md:1"]);
+}
+
+#[test]
+fn records_that_supersede_each_other_are_named() {
+    let repo = documented();
+    for (path, other) in [(POLLING, "ADR-2"), (PUSHING, "ADR-1")] {
+        let status = format!("Accepted\n\nSupersedes {other}");
+        repo.write(path, record(path, &status, "So be it."));
+    }
+    let problems = &repo.json(&["check", "--documents"])["problems"];
+    assert_eq!(each(problems, "code"), ["supersede_cycle"; 2]);
+}

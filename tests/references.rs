@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each};
+use crate::harness::{Repo, Text, each, has_program};
 
 const PAY: &str = "def charge_card(amount):\n    fee = amount * 2\n    return amount + fee\n";
 const GUIDE: &str = "# Guide\n\nPayments are in `src/pay.py`, and `charge_card` takes them.\n\n\
@@ -345,4 +345,110 @@ fn a_script_of_another_package_does_not_stand_in_for_the_one_at_hand() {
     repo.commit_file("package.json", "{}", "Drop it");
     assert_eq!(dead(&repo), ["npm run build"]);
     assert_eq!(references(&repo)[0]["line"], 1);
+}
+
+#[test]
+fn a_link_or_a_folder_names_the_files_that_it_stands_for() {
+    let repo = with_a_guide();
+    std::os::unix::fs::symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
+    repo.commit_file(".cursor/rules/fees.mdc", "See `pay.py`.\n", "Write more");
+    remove(&repo, "src/pay.py");
+    let files = |name| each(&repo.json(&["stale", name])["references"], "file");
+    assert_eq!(files("CLAUDE.md"), ["AGENTS.md"; 2]);
+    assert_eq!(files(".cursor/rules/"), [".cursor/rules/fees.mdc"]);
+    assert_eq!(files(".").len(), 3);
+}
+
+#[test]
+fn show_why_and_doctor_say_that_a_section_cites_what_is_gone() {
+    let repo = with_a_guide();
+    let sections = "# Fees\n\n`src/pay.py` has `charge_card`.\n\n# Tests\n\nTest `src/pay.py`.\n";
+    repo.commit_file("AGENTS.md", sections, "Split the guide");
+    repo.replace("src/pay.py", "charge_card", "take_payment");
+    repo.commit("Rename");
+    let warning = "`charge_card` is now `take_payment`";
+    repo.memory(&["show", "AGENTS.md#fees"]).has(warning);
+    repo.memory(&["show", "AGENTS.md#tests"]).lacks(warning);
+    repo.memory(&["why", "src/pay.py"]).has(warning);
+    let entries = &repo.json(&["why", "src/pay.py"])["entries"];
+    assert_eq!(each(&entries[0]["references"], "cited"), ["charge_card"]);
+    assert_eq!(entries[1]["references"], Value::Null);
+
+    repo.remember("Keep main empty", &["--commit"]);
+    repo.try_memory(&["doctor"])
+        .all()
+        .has("AGENTS.md:3")
+        .has(warning);
+}
+
+#[test]
+fn a_name_after_its_package_is_checked_and_a_block_comment_does_not_keep_it_alive() {
+    let repo = Repo::new();
+    repo.write("pkg/pay/pay.go", "package pay\n\nfunc NewCard() {}\n");
+    repo.write("site.css", "/*\n  For NewCard.\n*/\na { top: 0 }\n");
+    repo.write("page.erb", "<!--\n  For NewCard.\n-->\n<p>Hello</p>\n");
+    repo.commit_file("AGENTS.md", "Call `pkg/pay.NewCard()`.\n", "Write");
+    repo.commit_file("pkg/pay/pay.go", "package pay\n", "Remove it");
+    assert_eq!(dead(&repo), ["NewCard"]);
+}
+
+#[test]
+fn a_merge_takes_the_blame_only_if_it_is_what_removed_it() {
+    let repo = Repo::new();
+    repo.work(&["start"]);
+    repo.git(&["switch", "-qc", "side"]);
+    repo.write("src/pay.py", PAY);
+    repo.commit_file("AGENTS.md", "See `src/pay.py`.\n", "Write");
+    repo.git(&["switch", "-q", "main"]);
+    repo.work(&["meanwhile"]);
+    repo.git(&["switch", "-q", "side"]);
+    repo.git(&["merge", "-q", "--no-commit", "main"]);
+    let removal = remove(&repo, "src/pay.py");
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "-q", "--no-ff", "--no-edit", "side"]);
+    assert_eq!(each(&references(&repo), "commit"), [removal]);
+}
+
+#[test]
+fn an_example_of_what_is_forbidden_is_not_relied_on() {
+    let repo = with_a_guide();
+    let rules =
+        "**Don't keep** fees in the code (e.g. `charge_card`).\n\nDon't edit `src/pay.py`.\n";
+    repo.commit_file("AGENTS.md", rules, "Forbid");
+    remove(&repo, "src/pay.py");
+    assert_eq!(dead(&repo), ["src/pay.py"]);
+}
+
+#[test]
+fn a_review_blocks_if_it_cannot_read_an_instruction_file() {
+    let repo = with_a_guide();
+    repo.write("CLAUDE.md", b"Caf\xe9 is in `src/pay.py`.\n");
+    repo.commit("Write in Latin-1");
+    repo.git(&["switch", "-qc", "side"]);
+    repo.work(&["harmless"]);
+    let blocked = repo.try_memory(&["review", "--fail-on", "references"]);
+    blocked.exits(1).all().has("checked without CLAUDE.md");
+}
+
+#[test]
+fn what_is_encrypted_is_neither_dead_nor_sound() {
+    if !has_program("git-crypt") {
+        return;
+    }
+    for (secret, lost) in [("src/pay.py", None), ("AGENTS.md", Some("src/pay.py"))] {
+        let repo = with_a_guide();
+        repo.run("git-crypt", &["init"], b"").ok();
+        repo.git(&["switch", "-qc", "side"]);
+        repo.write(".gitattributes", format!("{secret} filter=git-crypt\n"));
+        repo.git(&["add", "--renormalize", "."]);
+        repo.commit("Encrypt");
+        if let Some(path) = lost {
+            remove(&repo, path);
+        }
+        assert!(dead(&repo).is_empty());
+        let unchecked = format!("checked without {secret}");
+        repo.try_memory(&["stale"]).all().has(&unchecked);
+        let review = repo.try_memory(&["review", "--fail-on", "references"]);
+        review.exits(1).all().has(&unchecked).lacks("charge_card");
+    }
 }

@@ -235,11 +235,30 @@ impl Source {
     }
 }
 
-/// What `Source::code` gives for a file, on any thread. `None` for a binary file.
+/// What `Source::code` gives for a file, on any thread, and without the comments of style sheets
+/// and markup. `None` for a binary file.
 pub fn code_in(path: &str, bytes: &[u8]) -> Option<String> {
     let text = decode(bytes)?;
     let syntax = Syntax::of(path).or_else(|| Syntax::of_script(&text));
-    Some(without_comments(syntax, &text))
+    let code = without_comments(syntax, &text);
+    Some(match path.rsplit('.').next() {
+        _ if syntax.is_some() => code,
+        Some("css" | "less" | "sass" | "scss") => without_blocks(&code, "/*", "*/"),
+        _ => without_blocks(&code, "<!--", "-->"),
+    })
+}
+
+/// One that never ends stays, since it may be no comment at all.
+fn without_blocks(mut text: &str, open: &str, close: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, rest)) = text.split_once(open)
+        && let Some((comment, after)) = rest.split_once(close)
+    {
+        code += before;
+        code.extend(comment.matches('\n'));
+        text = after;
+    }
+    code + text
 }
 
 /// Where the language is not known, only the most usual comments are.

@@ -1,5 +1,7 @@
 //! What `.gitignore` keeps out of commits.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::Repo;
@@ -48,6 +50,25 @@ impl Repo {
             }
         }
         Ok(ignored)
+    }
+
+    /// The files of patterns outside the work tree: this clone's own, and the user's.
+    pub fn outer_ignore_files(&self) -> [Option<PathBuf>; 2] {
+        let variable = |name| {
+            std::env::var_os(name)
+                .filter(|it| !it.is_empty())
+                .map(PathBuf::from)
+        };
+        let users = match self.config("core.excludesFile") {
+            Some(path) => match path.strip_prefix("~/") {
+                Some(below) => variable("HOME").map(|home| home.join(below)),
+                None => Some(self.root().join(path)),
+            },
+            None => variable("XDG_CONFIG_HOME")
+                .or_else(|| Some(variable("HOME")?.join(".config")))
+                .map(|config| config.join("git/ignore")),
+        };
+        [Some(self.common_dir().join("info/exclude")), users]
     }
 
     /// The folders in which git ignores whatever may come, each with a slash at its end.

@@ -49,6 +49,9 @@ pub struct Row {
     /// It is the brain's copy of an entry that is here too, and not marked as retired. Or it is
     /// the part of a document that another document, or an imported entry, has too.
     pub is_copy: bool,
+    /// It is a decision record that has been imported. Unless it is a copy, it says more than its
+    /// entry.
+    pub has_entry: bool,
 }
 
 impl Row {
@@ -82,6 +85,7 @@ impl Row {
             branch: column(row, "branch")?,
             pinned: column(row, "pinned")?,
             is_copy: column(row, "is_copy")?,
+            has_entry: false,
         })
     }
 }

@@ -23,6 +23,7 @@ pub mod lenient;
 pub mod lifecycle;
 pub mod line_sum;
 mod link;
+pub mod mark;
 pub mod markdown;
 pub mod merge;
 pub mod name;

@@ -50,6 +50,8 @@ pub enum ProblemCode {
     CannotTell,
     Moved,
     Stale,
+    /// An instruction file cites something that is gone.
+    DeadReference,
     Unreviewed,
     Duplicate,
     Contradiction,

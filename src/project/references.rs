@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::Project;
 use crate::base::remedy::{Command, Remedy, remedy};
-use crate::base::text::count;
-use crate::doubt::references::{self, DeadReference, References, Request};
+use crate::base::text::{count, some_of};
+use crate::doubt::references::{self, DeadReference, Lines, References, Request};
 use crate::git::Oid;
+use crate::model::in_place::Role;
 use crate::model::{Problem, ProblemCode};
-use crate::store::FOLDER;
+use crate::store::{FOLDER, Stored};
 
 const QUESTION: &str = "whether the instruction files cite something that is gone";
 
@@ -26,15 +27,46 @@ impl Project {
         is_wanted: impl Fn(&str) -> bool,
         since: Option<Oid>,
     ) -> Result<References> {
-        let mut files = self.instruction_files()?;
-        files.retain(|file| is_wanted(&file.path));
+        let mut paths = self.document_files()?;
+        paths.retain(|file| file.role == Role::Instructions && is_wanted(&file.path));
+        let wanted = Vec::from_iter(paths.iter().map(|file| Lines::all_of(&file.path)));
+        self.references_in(&wanted, since)
+    }
+
+    fn references_in(&self, wanted: &[Lines<'_>], since: Option<Oid>) -> Result<References> {
+        let files = self.instruction_files()?;
         let files = Vec::from_iter(files.iter().map(|it| (it.path.as_str(), it.text.as_str())));
         let request = Request {
             files: &files,
+            wanted,
             at: self.at,
             since,
         };
-        references::check(&self.repo, &self.caches(), &request)
+        let mut references = references::check(&self.repo, &self.caches(), &request)?;
+        let paths = wanted.iter().map(|lines| lines.file);
+        let unread = paths.filter(|path| files.iter().all(|(read, _)| read != path));
+        references.unreadable.extend(unread.map(str::to_owned));
+        Ok(references)
+    }
+
+    /// For each of these, what it cites and the code has lost. Only sections of instruction files
+    /// have any. This costs several times a `git status`, so `recall` and the hooks do without.
+    pub fn references_of(&self, parts: &[&Stored]) -> Vec<Vec<DeadReference>> {
+        let wanted = Vec::from_iter(parts.iter().filter_map(|part| lines_of_section(part)));
+        let mut dead = Vec::new();
+        if !wanted.is_empty()
+            && let Some(references) = self.or_unknown(QUESTION, self.references_in(&wanted, None))
+        {
+            dead = references.dead;
+        }
+        let of_one = |part: &&Stored| match lines_of_section(part) {
+            Some(lines) => {
+                let own = dead.iter().filter(|it| lines.contains(&it.file, it.line));
+                own.cloned().collect()
+            }
+            None => Vec::new(),
+        };
+        parts.iter().map(of_one).collect()
     }
 
     /// As `references`, for a command that goes on without them. The user is then warned.
@@ -76,6 +108,22 @@ impl Project {
         } else {
             add(lacking, "This clone lacks some files", "fsck");
         }
+        if !references.unreadable.is_empty() {
+            let files = some_of(&Vec::from_iter(&references.unreadable), 3);
+            let cause = format!(
+                "Some references cannot be checked without {files}, which is encrypted or cannot be read"
+            );
+            causes.push((cause, "check those by hand".into()));
+        }
         causes
     }
+}
+
+fn lines_of_section(part: &Stored) -> Option<Lines<'_>> {
+    let is_a_section = part.name != part.path;
+    let place = part.in_place.as_ref().filter(|_| is_a_section)?;
+    Some(Lines {
+        file: &part.path,
+        numbers: place.line..place.end_line,
+    })
 }

@@ -3,9 +3,11 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::documents::Source;
 use super::handoffs::with_published;
 use super::{ConfirmationView, Project};
 use crate::anchor::{Passage, State, Tracker, Verdict};
+use crate::doubt::references::DeadReference;
 use crate::doubt::{Doubt, Judgement, Subject};
 use crate::git::Oid;
 use crate::model::target::is_glob;
@@ -39,12 +41,14 @@ pub struct View {
     /// Where the part of a document begins.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    /// It was imported from a record, and that has been retired since.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub source_status: Option<Status>,
+    #[serde(flatten)]
+    pub source: Source,
     /// Why the status of a record may not be the true one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status_doubt: Option<String>,
+    /// What the part of a document cites and the code has lost, if that was looked into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<DeadReference>,
     pub store: Scope,
     pub standing: Standing,
     pub anchors: Vec<Verdict>,
@@ -119,11 +123,12 @@ impl Project {
             author: author.clone(),
             path: stored.path.clone(),
             line: stored.line(),
-            source_status: self.retired_source(stored),
+            source: self.source_of(stored),
             status_doubt: stored
                 .in_place
                 .as_ref()
                 .and_then(|it| it.status_doubt.clone()),
+            references: Vec::new(),
             store: stored.scope,
             standing: self.standing(stored),
             anchors: anchors

@@ -54,7 +54,7 @@ impl InContext {
                 Host::Codex => text.floor_char_boundary(CODEX_BYTES),
                 _ => text.len(),
             };
-            let parts = parts_of_instructions(path, &text[..end]);
+            let parts = parts_of_instructions(path, &[], &text[..end]);
             bodies.extend(parts.into_iter().map(|part| part.entry.body));
         }
         Ok(InContext(bodies))

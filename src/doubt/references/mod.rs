@@ -25,7 +25,8 @@ mod successor;
 mod timeline;
 mod written;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -34,7 +35,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::anchor::{Memo, Table};
 use crate::base::cache::Folders;
-use crate::git::{Oid, Repo};
+use crate::git::{FileKind, Oid, Repo, StandIn};
 use crate::model::citations::{Citation, Thing, citations};
 use crate::model::secret;
 use past::{Past, Then};
@@ -59,6 +60,17 @@ pub struct DeadReference {
     pub subject: Option<String>,
 }
 
+impl DeadReference {
+    /// What became of it, without the commit. `code` gets the names.
+    pub fn fate(&self, code: impl Fn(&str) -> String) -> String {
+        let cited = code(&self.cited);
+        match &self.now {
+            Some(now) => format!("{cited} is now {}", code(now)),
+            None => format!("{cited} is gone"),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ReferenceKind {
@@ -76,15 +88,36 @@ pub struct References {
     /// How many citations may or may not be dead, for each cause.
     pub behind_shallow_history: usize,
     pub behind_lacking_files: usize,
+    /// The files without which some or all citations cannot be checked. They are encrypted, or
+    /// cannot be read for another reason.
+    pub unreadable: BTreeSet<String>,
 }
 
 pub struct Request<'a> {
     /// The path and the text of each instruction file.
     pub files: &'a [(&'a str, &'a str)],
+    /// The lines whose citations are wanted. The other files only help to date them.
+    pub wanted: &'a [Lines<'a>],
     /// The commit whose code is meant, if not the work tree.
     pub at: Option<Oid>,
     /// Only what has died since this commit is wanted.
     pub since: Option<Oid>,
+}
+
+pub struct Lines<'a> {
+    pub file: &'a str,
+    pub numbers: Range<usize>,
+}
+
+impl Lines<'_> {
+    pub fn all_of(file: &str) -> Lines<'_> {
+        let numbers = 0..usize::MAX;
+        Lines { file, numbers }
+    }
+
+    pub fn contains(&self, file: &str, line: usize) -> bool {
+        self.file == file && self.numbers.contains(&line)
+    }
 }
 
 /// A citation, with the file that has it.
@@ -110,22 +143,34 @@ enum Gap {
 }
 
 pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Result<References> {
+    let mut files = request.files.to_vec();
+    files.retain(|(path, _)| request.wanted.iter().any(|lines| lines.file == *path));
     let mut references = References {
-        files: request.files.len(),
+        files: files.len(),
         ..References::default()
     };
     let tip = request.at.or_else(|| repo.head());
-    let Some(tip) = tip.filter(|_| !request.files.is_empty()) else {
+    let Some(tip) = tip.filter(|_| !files.is_empty()) else {
         return Ok(references);
     };
     if request.at.is_none() {
         repo.start_dirty_outside(crate::store::FOLDER);
     }
-    let by_file = request.files.par_iter().map(|(_, text)| citations(text));
-    let by_file: Vec<Vec<Citation>> = by_file.collect();
+    let by_file: Vec<Vec<Citation>> = files.par_iter().map(|(_, text)| citations(text)).collect();
     let mut all = Vec::new();
-    for (&(file, _), citations) in request.files.iter().zip(&by_file) {
-        all.extend(citations.iter().map(|citation| Cited { file, citation }));
+    for (&(file, _), citations) in files.iter().zip(&by_file) {
+        // When its lines were written cannot be told.
+        if is_hidden_by_filter(repo, tip, file)? {
+            references.unreadable.insert(file.to_owned());
+            continue;
+        }
+        let wanted = Vec::from_iter(request.wanted.iter().filter(|lines| lines.file == file));
+        let is_wanted = |it: &&Citation| wanted.iter().any(|lines| lines.contains(file, it.line));
+        let citations = citations.iter().filter(is_wanted);
+        all.extend(citations.map(|citation| Cited { file, citation }));
+    }
+    if all.is_empty() {
+        return Ok(references);
     }
 
     let memo = Memo::new(folders);
@@ -160,11 +205,28 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
     references.behind_shallow_history = count(Gap::History);
     references.behind_lacking_files = count(Gap::Files);
     for (cited, removal) in without_ignored(repo, lost)? {
+        let is_in_a_file = !matches!(cited.citation.thing, Thing::Path(_));
+        if is_in_a_file && is_hidden_by_filter(repo, tip, &removal.holder)? {
+            references.unreadable.insert(removal.holder);
+            continue;
+        }
         references
             .dead
             .push(describe(&present, &timeline, cited, &removal)?);
     }
     Ok(references)
+}
+
+/// Whether a commit holds a file encrypted, or only a pointer to it.
+fn is_hidden_by_filter(repo: &Repo, commit: Oid, path: &str) -> Result<bool> {
+    let Some(file) = repo
+        .find(commit, path)?
+        .filter(|it| it.kind == FileKind::File)
+    else {
+        return Ok(false);
+    };
+    let bytes = repo.try_blob(file.id)?;
+    Ok(bytes.is_some_and(|bytes| StandIn::of(&bytes).is_some()))
 }
 
 /// One for each of `missing`. They depend only on what is committed, and so can be kept.
@@ -271,7 +333,9 @@ fn describe(
             Thing::Script(..) => ReferenceKind::Script,
         },
         commit: removal.commit,
-        now: now.as_deref().map(secret::redact),
+        now: now
+            .filter(|now| !now.contains(char::is_control))
+            .map(|now| secret::redact(&now)),
         subject: commit.transpose()?.map(|commit| commit.subject()),
     })
 }

@@ -161,16 +161,24 @@ impl Trail<'_> {
         if self.timeline.parents(after)? == [before] {
             return Ok((after, before));
         }
+        // Most merges only bring a removal, but one may make it. That is the oldest.
+        let mut merge = None;
         for commit in self.repo.walk(after, &[before])?.take(MAX_MERGED_COMMITS) {
             let commit = commit?;
-            if let [parent] = self.timeline.parents(commit)?[..]
-                && !has(commit)?
-                && has(parent)?
-            {
-                return Ok((commit, parent));
+            if has(commit)? {
+                continue;
+            }
+            let parents = self.timeline.parents(commit)?;
+            for &parent in &parents {
+                if !has(parent)? {
+                    continue;
+                } else if parents.len() == 1 {
+                    return Ok((commit, parent));
+                }
+                merge = Some((commit, parent));
             }
         }
-        Ok((after, before))
+        Ok(merge.unwrap_or((after, before)))
     }
 
     /// A place that gained it between two commits.

@@ -24,7 +24,8 @@ pub(super) use imported::line_hashes;
 /// `retirements`, since a record has the id of its imported copy, and must not retire that.
 ///
 /// In `parts`, one is a copy if another file has the same, as CLAUDE.md often has of
-/// AGENTS.md. The file that is not hidden, or else the first by name, is the original.
+/// AGENTS.md. The file that is not hidden, or else the first by name, is the original. An entry that
+/// supersedes a section supersedes its copies too.
 pub(super) const SCHEMA: &str = "
     CREATE TABLE documents(path PRIMARY KEY, stamp, problems) WITHOUT ROWID;
     CREATE TABLE successions(key, older, newer, PRIMARY KEY(key, older, newer)) WITHOUT ROWID;
@@ -35,7 +36,12 @@ pub(super) const SCHEMA: &str = "
     CREATE INDEX mentions_by_name ON mentions(name);
 
     CREATE VIEW parts AS SELECT *,
-        EXISTS (SELECT 1 FROM retirements WHERE target = files.id)
+        EXISTS (
+            SELECT 1 FROM files same
+            WHERE same.meaning = files.meaning AND same.body_hash = files.body_hash
+                AND +same.scope = 'document' AND (same.key = files.key OR +same.kind != 'decision')
+                AND EXISTS (SELECT 1 FROM retirements WHERE target = same.id)
+        )
             OR EXISTS (SELECT 1 FROM successions WHERE older = files.id)
                 AND key NOT IN partly_replaced AS has_successor,
         EXISTS (
@@ -137,7 +143,7 @@ impl Index {
 pub(super) fn select(db: &Db, condition: &str, params: impl Params) -> rusqlite::Result<Vec<Row>> {
     let mut rows = select_from(db, "parts", condition, params)?;
     for row in &mut rows {
-        row.is_copy = row.is_copy || imported::has_imported_copy(db, row)?;
+        imported::compare_with_entries(db, row)?;
     }
     Ok(rows)
 }

@@ -167,9 +167,15 @@ fn things_in(passage: &Passage) -> Vec<Found> {
 
 impl Found {
     fn covers(&self, other: &Found) -> bool {
-        // `store.flush` may be a file or a method.
-        let may_be_both = matches!(&self.thing, Thing::Path(path) if paths::may_be_a_member(path));
-        !may_be_both && self.range.contains(&other.range.start)
+        let mut own = self.range.clone();
+        if let Thing::Path(path) = &self.thing {
+            // `store.flush` may be a file or a method.
+            if paths::may_be_a_member(path) {
+                return false;
+            }
+            own.end -= paths::names_after_package(path).len();
+        }
+        own.contains(&other.range.start)
     }
 }
 

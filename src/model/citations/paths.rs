@@ -61,6 +61,20 @@ pub fn may_be_a_member(path: &str) -> bool {
     !path.contains('/') && (ending.len() > 5 || !ending.chars().all(is_plain))
 }
 
+/// Of `pkg/store.Cache.Flush`, `Cache.Flush`. No file's ending begins with a capital and goes on
+/// without.
+pub fn names_after_package(path: &str) -> &str {
+    let last = path.rsplit('/').next().unwrap_or(path);
+    let names = last.split_once('.').map_or("", |(_, names)| names);
+    let is_exported =
+        |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    if names.split('.').all(is_exported) {
+        names
+    } else {
+        ""
+    }
+}
+
 fn path(cited: &str, range: std::ops::Range<usize>) -> Option<Found> {
     let path = cited.trim_start_matches("./").trim_start_matches('/');
     let names_something = path.contains(char::is_alphabetic) && !path.contains("//");

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use crate::model::date::MONTHS;
+
 /// With one of these, a sentence tells of what is no longer so, or may not be.
 const OF_THE_ABSENT: &[&str] = &[
     "deleted",
@@ -139,27 +141,16 @@ const STYLES: &[&str] = &[
     " prefix ",
     " suffix ",
 ];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+/// A sentence that begins so forbids something, and its examples should not exist.
+const PROHIBITIONS: &[&str] = &["avoid", "do not", "don't", "never"];
+const EXAMPLE_SIGNS: &[&str] = &["e.g.", "for example", "such as"];
 
 pub struct Standing<'a> {
     sentence: &'a str,
     words: Vec<Word>,
     /// Up to here the sentence tells of what is absent.
     absent_to: usize,
-    /// From here on it gives examples of a style.
+    /// From here on it gives examples of a style, or of what is forbidden.
     examples_from: usize,
 }
 
@@ -186,14 +177,18 @@ impl Standing<'_> {
         let styles = STYLES
             .iter()
             .filter_map(|style| lower.match_indices(style).find(is_a_word));
+        let mut starts = Vec::from_iter(styles.map(|(at, style)| at + style.len()));
+        if find(&words[..words.len().min(2)], PROHIBITIONS).is_some() {
+            // "Never do this; use a helper such as `x`" relies on its example.
+            let ban = lower.split([';', '—']).next().unwrap_or_default();
+            let ban = ban.split(", use ").next().unwrap_or_default();
+            starts.extend(EXAMPLE_SIGNS.iter().filter_map(|sign| ban.find(sign)));
+        }
         Standing {
             sentence,
             words,
             absent_to,
-            examples_from: styles
-                .map(|(at, style)| at + style.len())
-                .min()
-                .unwrap_or(usize::MAX),
+            examples_from: starts.into_iter().min().unwrap_or(usize::MAX),
         }
     }
 

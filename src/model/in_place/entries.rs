@@ -16,6 +16,8 @@ pub struct Part {
     /// The file's path, and for a section `#` and its slug.
     pub name: String,
     pub line: usize,
+    /// The first that is no longer its own.
+    pub end_line: usize,
     pub entry: Entry,
     /// The records that, by this one's word, have replaced it.
     pub replaced_by: Vec<EntryId>,
@@ -25,10 +27,11 @@ pub struct Part {
     pub status_doubt: Option<String>,
 }
 
-pub fn parts_of_instructions(path: &str, text: &str) -> Vec<Part> {
+/// `links` are the symbolic links that lead to the file.
+pub fn parts_of_instructions(path: &str, links: &[String], text: &str) -> Vec<Part> {
     let (front_matter, below) = markdown::split_front_matter(text);
     let first_line = 1 + text[..text.len() - below.len()].matches('\n').count();
-    let places = reach::places(path, front_matter).into_iter();
+    let places = reach::places_by_all_names(path, links, front_matter).into_iter();
     let anchors = Vec::from_iter(places.map(|at| Anchor { at, hash: None }));
     let file = path.rsplit('/').next().unwrap_or(path);
     let own_title = match lenient::labelled_value(front_matter, "description") {
@@ -41,7 +44,7 @@ pub fn parts_of_instructions(path: &str, text: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     for section in sections(below, first_line) {
         let name = format!("{path}#{}", section.slug);
-        let id = EntryId::derived_from(&format!("document\0{name}"));
+        let id = EntryId::derived_from(&format!("document\0{path}#{}", section.identity));
         let entry = Entry {
             title: section.title.unwrap_or_else(|| own_title.clone()),
             anchors: anchors.clone(),
@@ -51,6 +54,7 @@ pub fn parts_of_instructions(path: &str, text: &str) -> Vec<Part> {
         parts.push(Part {
             name,
             line: section.line,
+            end_line: section.end_line,
             entry,
             replaced_by: Vec::new(),
             is_partly_replaced: false,
@@ -107,6 +111,7 @@ pub fn part_of_record(path: &str, text: &str, names: &record::Names) -> Part {
     Part {
         name: path.to_owned(),
         line: record.title_line,
+        end_line: text.lines().count() + 1,
         is_partly_replaced: record.is_partly_superseded(),
         status_doubt: status_doubt(&record).filter(|_| entry.status.in_force()),
         entry,

@@ -14,3 +14,4 @@ pub use entries::{id_of_record, part_of_record, parts_of_instructions};
 pub use mentions::{mentions, path_from};
 pub use reach::applies_everywhere;
 pub use role::{Role, Selection};
+pub use sections::OUR_BLOCK;

@@ -15,8 +15,28 @@ const SIDE_FOLDERS: [&str; 6] = [
     "memory-bank",
 ];
 
+/// An agent that finds a link applies the text to the link's folder, wherever it leads.
+pub fn places_by_all_names(path: &str, links: &[String], front_matter: &str) -> Vec<Location> {
+    let mut names = Vec::from_iter(links.iter().map(String::as_str));
+    if links.is_empty() || is_instruction_file(path) {
+        names.insert(0, path);
+    }
+    let mut all = Vec::new();
+    for name in names {
+        let own = places(name, front_matter);
+        if own.is_empty() {
+            return own;
+        }
+        all.extend(Vec::from_iter(
+            own.into_iter().filter(|it| !all.contains(it)),
+        ));
+    }
+    all.truncate(MAX_ANCHORS);
+    all
+}
+
 /// There are none for a file that is about the whole project.
-pub fn places(path: &str, front_matter: &str) -> Vec<Location> {
+fn places(path: &str, front_matter: &str) -> Vec<Location> {
     let home = home_of(path);
     let mut places = Vec::new();
     for key in GLOB_KEYS {

@@ -15,7 +15,7 @@ const RULE_FILES: [&str; 4] = [
 ];
 const GUIDES: [&str; 2] = ["CONTRIBUTING.md", "ARCHITECTURE.md"];
 /// All Markdown in these is instructions.
-pub(super) const RULE_FOLDERS: [&str; 8] = [
+const RULE_FOLDERS: [&str; 9] = [
     ".cursor/rules/",
     ".claude/rules/",
     ".github/instructions/",
@@ -23,6 +23,8 @@ pub(super) const RULE_FOLDERS: [&str; 8] = [
     ".clinerules/",
     ".windsurf/rules/",
     ".roo/rules/",
+    // One for each mode, such as `rules-code/`.
+    ".roo/rules-",
     ".serena/memories/",
 ];
 /// The other files of a memory bank are logs of progress.
@@ -32,6 +34,8 @@ const MEMORY_BANK_NOTES: [&str; 4] = [
     "systemPatterns.md",
     "techContext.md",
 ];
+/// The guides in these only repeat the project's own in other languages.
+const TRANSLATION_FOLDERS: [&str; 5] = ["i18n", "l10n", "locale", "locales", "translations"];
 /// The documents in these are about other projects, or are made up.
 const OTHERS_FOLDERS: [&str; 11] = [
     "node_modules",
@@ -89,7 +93,8 @@ impl Selection {
             } else {
                 return None;
             };
-            (!is_in(&exclude)).then_some(role)
+            // Such a path could pass for several lines of an answer.
+            (!is_in(&exclude) && !path.contains(char::is_control)).then_some(role)
         }
     }
 }
@@ -118,6 +123,9 @@ pub(super) fn is_instruction_file(path: &str) -> bool {
     // Further down, `agents.md` or `architecture.md` is more often a page about that subject.
     AGENT_FILES.contains(&file)
         || GUIDES.contains(&file)
+            && !folder
+                .split('/')
+                .any(|it| TRANSLATION_FOLDERS.contains(&it))
         || folder.is_empty() && is_one_of(&AGENT_FILES)
         || ["", "doc", "docs", ".github"].contains(&folder) && is_one_of(&GUIDES)
         || folder == "memory-bank" && is_one_of(&MEMORY_BANK_NOTES)

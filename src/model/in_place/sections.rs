@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::base::text::{clip, one_line};
+use crate::base::text::{clip, one_line, short_hash};
 use crate::model::{markdown, name, secret};
 
 /// What `setup` writes between these is about git-memory, and not about the project.
-const OUR_BLOCK: [&str; 2] = ["<!-- git-memory: begin -->", "<!-- git-memory: end -->"];
+pub const OUR_BLOCK: [&str; 2] = ["<!-- git-memory: begin -->", "<!-- git-memory: end -->"];
 const MAX_TITLE_BYTES: usize = 200;
 
 pub struct Section {
@@ -14,8 +14,12 @@ pub struct Section {
     pub title: Option<String>,
     /// No other section of the file has the same.
     pub slug: String,
+    /// What tells it from the others, wherever in the file it is moved to.
+    pub identity: String,
     /// Counted from 1.
     pub line: usize,
+    /// Where the next one begins.
+    pub end_line: usize,
     pub body: String,
 }
 
@@ -28,13 +32,17 @@ pub fn sections(text: &str, first_line: usize) -> Vec<Section> {
 
     let opening = &text[..end_before(0)];
     let blank_lines = opening.lines().take_while(|line| line.trim().is_empty());
+    let mut line = first_line + opening.matches('\n').count();
     let mut found = vec![Section {
         title: None,
         slug: "top".to_owned(),
+        identity: "top".to_owned(),
         line: first_line + blank_lines.count(),
+        end_line: first_line + opening.lines().count(),
         body: cleaned(opening),
     }];
-    let mut line = first_line + opening.matches('\n').count();
+    // For each section, the slugs of the headings above it.
+    let mut lineages = vec![String::new()];
     let mut ancestors: Vec<(usize, String)> = Vec::new();
     let mut uses = HashMap::from([("top".to_owned(), 1)]);
     for (position, heading) in headings.iter().enumerate() {
@@ -50,13 +58,34 @@ pub fn sections(text: &str, first_line: usize) -> Vec<Section> {
                 _ => Some(own.clone()),
             },
             slug: unique(name::slug(&own), &mut uses),
+            identity: name::slug(&own),
             line,
+            end_line: line + text[heading.range.start..end].lines().count(),
             body: cleaned(&text[heading.range.end..end]),
         });
         line += text[heading.range.start..end].matches('\n').count();
+        let above = ancestors.iter().map(|(_, title)| name::slug(title) + "/");
+        lineages.push(above.collect());
         ancestors.push((heading.level, own));
     }
+    tell_apart(&mut found, |position, _| lineages[position].clone());
+    tell_apart(&mut found, |_, section| short_hash(&section.body, 8));
+    tell_apart(&mut found, |position, _| position.to_string());
     keep_those_that_say_something(found)
+}
+
+/// Adds to each identity that several sections share. If they went by their order instead, a link
+/// to one would come to mean another as soon as a third was written above.
+fn tell_apart(sections: &mut [Section], addition: impl Fn(usize, &Section) -> String) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for section in sections.iter() {
+        *uses.entry(section.identity.clone()).or_default() += 1;
+    }
+    for (position, section) in sections.iter_mut().enumerate() {
+        if uses[&section.identity] > 1 {
+            section.identity += &format!(" {}", addition(position, section));
+        }
+    }
 }
 
 /// A file of rules may be nothing but headings, such as `# Never force-push`. Elsewhere a heading
@@ -77,7 +106,16 @@ fn says_something(body: &str) -> bool {
     let is_pointer =
         |line: &str| !line.contains(' ') && (line.starts_with('@') || name::is_markdown(line));
     let mut lines = body.lines().map(str::trim);
-    lines.any(|line| line.contains(char::is_alphanumeric) && !is_pointer(line))
+    lines.any(|line| {
+        line.contains(char::is_alphanumeric) && !is_pointer(line) && !is_line_of_contents(line)
+    })
+}
+
+/// As in `- [Tests](#tests)`. A table of contents has every subject's words, and answers nothing.
+fn is_line_of_contents(line: &str) -> bool {
+    let link = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*+.) ".contains(c));
+    let target = link.strip_prefix('[').and_then(|it| it.split_once("](#"));
+    target.is_some_and(|(_, slug)| slug.ends_with(')') && !slug.contains(' '))
 }
 
 fn cleaned(body: &str) -> String {

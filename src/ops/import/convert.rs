@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 
 use super::identity::{id_of, name_of, scope_of};
 use super::item::{Item, ItemLink, Output};
-use super::mark;
 use super::relink::Relinker;
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, is_hidden, one_line};
 use crate::git::{Commit, FileKind, without_address};
+use crate::model::mark;
 use crate::model::{
     Anchor, Document, Header, Kind, Location, Problem, Relation, Status, date, markdown, name,
     stays_inside,

@@ -13,7 +13,6 @@ mod format;
 mod formats;
 mod identity;
 mod item;
-mod mark;
 mod note;
 mod past;
 mod plan;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::convert::paths_in;
 use super::identity::source_of;
 use super::item::Item;
-use super::mark::{self, LINKS};
+use crate::model::mark::{self, LINKS};
 use crate::model::{Document, Entry, Problem, Relation, date};
 use crate::project::Project;
 use crate::store::Stored;

@@ -21,7 +21,21 @@ use crate::store::Scope;
 const LISTED_SINCE: usize = 20;
 const LAST_COMMITS: usize = 10;
 const LISTED_BRANCHES: usize = 8;
-const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+/// Those at the root that agents read. Looking for all documents would cost more than a brief may.
+const INSTRUCTION_FILES: [&str; 12] = [
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+    ".claude/rules/",
+    ".clinerules",
+    ".cursor/rules/",
+    ".cursorrules",
+    ".github/copilot-instructions.md",
+    ".github/instructions/",
+    ".kiro/steering/",
+    ".roo/rules/",
+    ".windsurf/rules/",
+];
 
 pub struct Brief {
     pub project: About,
@@ -133,7 +147,7 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
 
     let root = project.repo.root();
     let mut instruction_files = INSTRUCTION_FILES.to_vec();
-    instruction_files.retain(|name| root.join(name).is_file());
+    instruction_files.retain(|name| root.join(name).exists());
     Ok(Brief {
         project: project.about(),
         branch: project.branch().map(|name| secret::redact(&name)),

@@ -146,6 +146,7 @@ fn show_entry(project: &Project, stored: &Stored) -> Result<Shown> {
     };
     let entry = View {
         body: Some(body),
+        references: project.references_of(&[stored]).concat(),
         ..project.view(stored)
     };
     Ok(Shown {

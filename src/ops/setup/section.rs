@@ -7,12 +7,13 @@ use anyhow::Result;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::recognize::same_words;
+use crate::model::in_place::OUR_BLOCK;
 use crate::model::{encoding, markdown};
 use crate::project::hooks::Markers;
 
 const MARKERS: Markers = Markers {
-    open: "<!-- git-memory: begin -->",
-    close: "<!-- git-memory: end -->",
+    open: OUR_BLOCK[0],
+    close: OUR_BLOCK[1],
 };
 const LONGEST_INTRODUCTION: usize = 4000;
 /// For a file that holds nothing else, since linters want a title on the first line.

@@ -79,10 +79,31 @@ pub fn check_documents(project: &Project, checked: Checked) -> Result<Checked> {
     let mut problems = checked.problems;
     problems.extend(project.index().document_problems());
     problems.extend(parts.iter().flat_map(|part| part.entry.flaws.clone()));
+    for part in &parts {
+        problems.extend(mutual_succession(project, part)?);
+    }
     Ok(Checked {
         fixed: checked.fixed,
         ..Checked::new(problems, checked.checked + parts.len())
     })
+}
+
+fn mutual_succession(project: &Project, record: &Stored) -> Result<Option<Problem>> {
+    if record.entry.status.in_force() {
+        return Ok(None);
+    }
+    let (index, id) = (project.index(), &record.entry.id);
+    let older = index.records_replaced_by(id)?;
+    let mut newer = index.records_replacing(id)?.into_iter();
+    let other = newer.find(|newer| older.iter().any(|older| older.id == newer.id));
+    Ok(other.map(|other| {
+        let message = format!(
+            "it and {} supersede each other, so neither is in force",
+            other.name
+        );
+        let remedy = "correct the one that is wrong";
+        Problem::warning(ProblemCode::SupersedeCycle, 1, message, remedy).at(&record.path)
+    }))
 }
 
 /// The confirmations whose entry was deleted by hand, or by version 0.1.

@@ -12,6 +12,7 @@ use crate::doubt::Doubts;
 use crate::doubt::references::DeadReference;
 use crate::git::Oid;
 use crate::index::{Anchored, Filter, Row};
+use crate::model::in_place::Role;
 use crate::model::{Anchor, Location, diff};
 use crate::project::{CommitView, Project, View};
 use crate::store::{Scope, Stored};
@@ -153,21 +154,26 @@ fn dead_references(
 }
 
 impl StaleRequest {
-    /// Each name is that of an instruction file, or else of an entry.
+    /// Each name is that of an instruction file or of a folder with some, or else of an entry.
     pub fn naming(project: &Project, names: &[String]) -> Result<StaleRequest> {
         let mut request = StaleRequest::default();
         if names.is_empty() {
             return Ok(request);
         }
-        let files = project.instruction_files()?;
+        let mut files = project.document_files()?;
+        files.retain(|file| file.role == Role::Instructions);
         let mut entries = Vec::new();
         for name in names {
             // What is no path may still be an entry's name.
-            let path = project.path_from_root(name).ok();
-            match path.filter(|path| files.iter().any(|file| file.path == *path)) {
-                Some(path) => request.files.push(path),
-                None => entries.push(name.clone()),
+            let place = project.path_from_root(name).ok();
+            let named = files
+                .iter()
+                .filter(|file| place.as_ref().is_some_and(|place| file.is_in(place)));
+            let named = Vec::from_iter(named.map(|file| file.path.clone()));
+            if named.is_empty() {
+                entries.push(name.clone());
             }
+            request.files.extend(named);
         }
         for stored in project.find_all(&entries)? {
             if files.iter().any(|file| file.path == stored.path) {

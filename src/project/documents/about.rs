@@ -69,7 +69,8 @@ impl Project {
         tied.retain(|(row, _)| {
             let is_own =
                 |path: &String| row.name.starts_with(path) && depth(path) == depth(&row.name);
-            row.status.in_force() && !row.is_copy && !paths.iter().any(is_own)
+            let is_repeated = row.is_copy || row.has_entry;
+            row.status.in_force() && !is_repeated && !paths.iter().any(is_own)
         });
 
         let mut closest: BTreeMap<&str, Tie> = BTreeMap::new();

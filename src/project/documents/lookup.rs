@@ -68,6 +68,12 @@ impl Project {
                 parts.retain(|it| it.name == format!("{}#{}", it.path, name::slug(&slug)));
             }
             Part::Lines(line, _) => {
+                let last = parts.last().and_then(|it| it.in_place.as_ref());
+                if line == 0 || last.is_some_and(|last| line >= last.end_line) {
+                    let message = format!("{} has no section at line {line}", file.path);
+                    let list = Command::memory("list --store document");
+                    return Err(Code::NotFound.because(message, remedy!["see ", list]));
+                }
                 let begun = parts.iter().filter(|it| it.line() <= Some(line)).count();
                 parts = Vec::from_iter(parts.into_iter().nth(begun.saturating_sub(1)));
             }

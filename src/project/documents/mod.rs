@@ -2,6 +2,7 @@
 
 mod about;
 mod lookup;
+mod source;
 
 use std::collections::HashMap;
 
@@ -9,12 +10,12 @@ use anyhow::Result;
 
 use super::Project;
 use crate::index::Row;
-use crate::model::in_place::{Role, id_of_record};
-use crate::model::{Kind, Status};
-use crate::store::{DocumentFile, Scope, Stored};
+use crate::model::in_place::Role;
+use crate::store::{DocumentFile, Stored};
 
 pub use about::Tie;
 pub use lookup::read_only;
+pub use source::Source;
 
 pub struct InstructionFile {
     pub path: String,
@@ -62,21 +63,6 @@ impl Project {
             Some(part)
         };
         rows.iter().filter_map(in_effect).collect()
-    }
-
-    /// For an imported decision in force, the status of its record if that has been retired since.
-    pub(super) fn retired_source(&self, stored: &Stored) -> Option<Status> {
-        let entry = &stored.entry;
-        let record_id = id_of_record(entry.source()?);
-        let is_own_decision = entry.kind == Kind::Decision && stored.scope != Scope::Brain;
-        if !is_own_decision || !entry.status.in_force() {
-            return None;
-        }
-        let records = self.index().parts_with_id(&record_id);
-        let record = self
-            .or_unknown("whether an entry's source still holds", records)?
-            .pop()?;
-        (!record.status.in_force()).then_some(record.status)
     }
 
     /// The user is told of those that cannot be read.

@@ -5,6 +5,7 @@ mod walk;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -99,6 +100,8 @@ impl Documents {
                     racy: true,
                 }),
             };
+            // A link decides which folder a file speaks for.
+            stamp.value ^= digest(&file.aliases);
             if file.role == Role::Record {
                 stamp.value ^= records;
             }
@@ -164,7 +167,38 @@ impl Documents {
                 );
             }
         }
+        self.remove_private(&mut files)?;
         Ok(files)
+    }
+
+    /// A clone can carry a link or a config that names `.env`. So a file that is no document by its
+    /// own path is read only if it is this repository's, and git does not ignore it.
+    fn remove_private(&self, files: &mut ByPath) -> Result<()> {
+        let usual = Selection::default();
+        let (usual_role, head) = (usual.roles(), self.repo.head());
+        let mut unknown = Vec::new();
+        for path in files.keys() {
+            let is_committed = || match head {
+                Some(head) => self.repo.find(head, path).map(|file| file.is_some()),
+                None => Ok(false),
+            };
+            let is_usual = usual_role(path).is_some() && files[path].aliases.is_empty();
+            if !is_usual && !is_committed()? {
+                unknown.push(path.clone());
+            }
+        }
+        let is_in_another_repository = |path: &String| {
+            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            folders.any(|folder| self.repo.root().join(folder).join(".git").exists())
+        };
+        let (mut private, mut own): (Vec<_>, Vec<_>) =
+            unknown.into_iter().partition(is_in_another_repository);
+        own.retain(|path| usual_role(path).is_none());
+        private.extend(self.repo.ignored(&own)?.into_iter().map(|it| it.path));
+        for path in private {
+            files.remove(&path);
+        }
+        Ok(())
     }
 
     fn in_commit(&self, commit: Oid, selection: &Selection) -> Result<ByPath> {
@@ -186,6 +220,14 @@ impl Documents {
             }
         }
         Ok(files)
+    }
+}
+
+impl DocumentFile {
+    /// Whether it, or a link to it, is at this path or in this folder.
+    pub fn is_in(&self, place: &str) -> bool {
+        let mut names = self.aliases.iter().chain([&self.path]);
+        names.any(|name| place == "." || Path::new(name).starts_with(place))
     }
 }
 
@@ -233,7 +275,7 @@ fn add(files: &mut ByPath, path: &str, role: Option<Role>, blob: Option<Oid>) {
 
 /// The file that a link leads to is read under its own path, and only once.
 fn add_link(files: &mut ByPath, link: &str, target: &str, role: Option<Role>, blob: Option<Oid>) {
-    if stays_inside(target) && !target.starts_with(FOLDER) {
+    if stays_inside(target) && !target.starts_with(FOLDER) && !target.contains(char::is_control) {
         add(files, target, role, blob);
     }
     if let Some(file) = files.get_mut(target) {

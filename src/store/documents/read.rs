@@ -17,6 +17,8 @@ use crate::store::{CONFIG, FOLDER, PARALLEL_FROM, Scope, Stored};
 #[derive(Clone, Debug)]
 pub struct InPlace {
     pub line: usize,
+    /// The first that is no longer its own.
+    pub end_line: usize,
     /// The whole file.
     pub bytes: Arc<[u8]>,
     /// The records that, by this one's word, have replaced it.
@@ -73,13 +75,16 @@ impl Documents {
             return Err(too_large());
         }
         if let Some(stand_in) = StandIn::of(&bytes) {
-            let message = format!("cannot be read: {}", stand_in.cause());
-            return Err(Problem::warning(
-                ProblemCode::Filtered,
-                1,
-                message,
-                stand_in.remedy(),
-            ));
+            // A commit holds what the filter wrote, also in a clone that is unlocked.
+            let (cause, remedy) = match file.blob {
+                Some(_) => (
+                    "the commit holds it encrypted, or in Git LFS",
+                    "check it by hand".into(),
+                ),
+                None => (stand_in.cause(), stand_in.remedy()),
+            };
+            let message = format!("cannot be read: {cause}");
+            return Err(Problem::warning(ProblemCode::Filtered, 1, message, remedy));
         }
         Ok(bytes)
     }
@@ -111,7 +116,7 @@ fn parts(
     let parts = match file.role {
         _ if text.trim().is_empty() => Vec::new(),
         Role::Record => vec![in_place::part_of_record(&file.path, &text, names)],
-        Role::Instructions => in_place::parts_of_instructions(&file.path, &text),
+        Role::Instructions => in_place::parts_of_instructions(&file.path, &file.aliases, &text),
     };
     let (bytes, nothing) = (Arc::from(bytes), Document::read(b"")?);
     let stored = parts.into_iter().map(|part| Stored {
@@ -122,6 +127,7 @@ fn parts(
         document: nothing.clone(),
         in_place: Some(InPlace {
             line: part.line,
+            end_line: part.end_line,
             bytes: Arc::clone(&bytes),
             replaced_by: part.replaced_by,
             is_partly_replaced: part.is_partly_replaced,

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use rusqlite::params;
 
 use crate::base::cache::{Cache, Db, Folders, damage};
+use crate::base::text::digest;
 use crate::git::Repo;
 use crate::store::{FOLDER, Stamp};
 
@@ -56,8 +57,12 @@ pub fn walk(
     key: u64,
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Walked> {
-    let private_rules = Stamp::at(repo.common_dir(), "info/exclude");
-    let key = (key ^ private_rules.map_or(0, |stamp| stamp.value)) as i64;
+    let outer_rules = repo.outer_ignore_files().map(|path| {
+        // It need not exist, and git too passes over one that it cannot read.
+        let metadata = path?.metadata().ok()?;
+        Some(Stamp::now(String::new(), &metadata).value)
+    });
+    let key = digest((key, outer_rules)) as i64;
     Cache::new(caches, "documents", SCHEMA.to_owned()).with(|db| {
         let known = Walked::load(db, key)?.unwrap_or_default();
         let changed = known.changed(repo.root());
@@ -255,8 +260,8 @@ impl<'a> Walker<'a> {
             self.walked.ignored = BTreeSet::from_iter(self.repo.ignored_folders()?);
             self.has_asked_git = true;
         }
-        let top = folder.split('/').next().unwrap_or_default();
-        Ok(self.walked.ignored.contains(folder) && !AGENTS_FOLDERS.contains(&top))
+        let is_an_agents = folder.split('/').any(|it| AGENTS_FOLDERS.contains(&it));
+        Ok(self.walked.ignored.contains(folder) && !is_an_agents)
     }
 }
 

@@ -43,7 +43,7 @@ pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
             .start(DEFAULT_BUDGET / shape.copies())?
             .map(|brief| shape.context(event_name, &brief)),
         Event::ToolUsed => session
-            .touch(&payload.files(&folders), payload.is_reading())?
+            .touch(&payload.files(&folders), &folders, payload.is_reading())?
             .map(|entries| shape.context(event_name, &entries)),
         Event::Stop if payload.is_ordinary_stop() => session
             .reminder()?

@@ -49,8 +49,13 @@ pub fn in_folders(folders: &[PathBuf]) -> Result<Vec<Project>> {
     }
 }
 
-/// Sorts files by the project that holds each. `standing_in` are the agent's own projects.
-pub fn of_files(files: &[PathBuf], standing_in: &[Project]) -> Result<Vec<Touched>> {
+/// Sorts files by the project that holds each. `standing_in` are the agent's own projects, and
+/// `folders` those that it works in.
+pub fn of_files(
+    files: &[PathBuf],
+    standing_in: &[Project],
+    folders: &[PathBuf],
+) -> Result<Vec<Touched>> {
     let mut groups: Vec<Touched> = Vec::new();
     for file in files {
         let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
@@ -58,7 +63,7 @@ pub fn of_files(files: &[PathBuf], standing_in: &[Project]) -> Result<Vec<Touche
         };
         // A link to a folder may lead into a project, or out of one. The file's own name stays.
         let file = real_path(folder).join(name);
-        let Some(project) = holding(&file, standing_in)? else {
+        let Some(project) = holding(&file, standing_in, folders)? else {
             continue;
         };
         let path = match file.strip_prefix(project.repo.root()).map(slashed) {
@@ -82,19 +87,24 @@ pub fn is_same(one: &Project, other: &Project) -> bool {
 }
 
 /// The innermost project with a memory that holds the file. For a submodule that may be the one
-/// around it.
-fn holding(file: &Path, standing_in: &[Project]) -> Result<Option<Project>> {
+/// around it. A project with no memory has its documents, but those of a repository that the agent
+/// only looks into are none of its business.
+fn holding(file: &Path, standing_in: &[Project], own: &[PathBuf]) -> Result<Option<Project>> {
+    let mut without_memory = None;
     for folder in file.ancestors() {
         // With `GIT_DIR`, the agent's own work tree need not have a `.git`.
         let is_own_root = standing_in.iter().any(|own| own.repo.root() == folder);
         if (is_own_root || has_git_folder(folder))
             && let Some(project) = open(folder)?
-            && has_own_memory(&project)
         {
-            return Ok(Some(project));
+            if has_own_memory(&project) {
+                return Ok(Some(project));
+            } else if own.iter().any(|own| real_path(own).starts_with(folder)) {
+                without_memory.get_or_insert(project);
+            }
         }
     }
-    Ok(None)
+    Ok(without_memory)
 }
 
 /// An agent may well stand outside any repository, so that is no error.

@@ -60,9 +60,15 @@ impl Session {
     }
 
     /// The entries about these files that the session has not been shown, and what its edit did.
-    pub fn touch(&self, files: &[PathBuf], is_reading: bool) -> Result<Option<String>> {
+    /// The agent works in `folders`.
+    pub fn touch(
+        &self,
+        files: &[PathBuf],
+        folders: &[PathBuf],
+        is_reading: bool,
+    ) -> Result<Option<String>> {
         let mut texts = Vec::new();
-        for touched in projects::of_files(files, &self.projects)? {
+        for touched in projects::of_files(files, &self.projects, folders)? {
             let question = "whether an edit breaks a rule";
             let broken = touched
                 .project

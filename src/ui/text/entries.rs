@@ -1,8 +1,9 @@
 //! How an entry and a commit look, in whichever command shows them.
 
+use super::references::Repeats;
 use super::{BAD, FAINT, ID, Page, STRONG, WARNING};
 use crate::base::text::{clip, some_of};
-use crate::model::{Status, markdown};
+use crate::model::markdown;
 use crate::project::{CommitView, View};
 
 const SHOWN_WARNINGS: usize = 5;
@@ -30,12 +31,35 @@ pub fn lesser_warning(view: &View) -> Option<String> {
 
 /// Why an entry or a record that counts as in force may not be.
 pub fn status_warning(view: &View) -> Option<String> {
-    let Some(status) = view.source_status.map(Status::name) else {
-        return view.status_doubt.clone();
+    let path = &view.source.path;
+    let (news, advice) = match (view.source.status, view.source.change) {
+        (Some(status), _) => (
+            format!("is now {}", status.name()),
+            "brings that in, unless the entry was edited here",
+        ),
+        (None, Some(_)) if view.source.is_gone() => (
+            format!("is no longer at {path}"),
+            "follows it, if it was moved",
+        ),
+        (None, Some(_)) => (format!("has changed: see {path}"), "brings that in"),
+        (None, None) => return view.status_doubt.clone(),
     };
     Some(format!(
-        "The record that it was imported from is now {status}. `git memory import --update` brings that in."
+        "The record that it was imported from {news}. `git memory import --update` {advice}."
     ))
+}
+
+/// One for each thing that the part of a document cites and the code has lost.
+pub(super) fn reference_warnings(view: &View) -> Vec<String> {
+    let warning = |repeats: &Repeats<'_>| {
+        let fate = repeats.first.fate(|name| format!("`{name}`"));
+        match repeats.first.commit {
+            Some(commit) => format!("{fate}, since {}.", commit.short()),
+            None => format!("{fate}."),
+        }
+    };
+    let all = Repeats::among(&view.references);
+    all.iter().map(warning).collect()
 }
 
 impl Page {
@@ -77,6 +101,9 @@ impl Page {
         }
         if let Some(evidence) = view.possible_doubt() {
             self.put(WARNING, format!("    ! {evidence}")).end();
+        }
+        for warning in reference_warnings(view).iter().take(SHOWN_WARNINGS) {
+            self.put(WARNING, format!("    ! {warning}")).end();
         }
         for warning in view.warnings().into_iter().take(SHOWN_WARNINGS) {
             self.put(WARNING, format!("    ! {warning}")).end();

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::references::fate;
 use super::review::Affected;
 use super::rules::{self, in_backticks};
 use crate::anchor::Verdict;
@@ -83,7 +82,7 @@ fn dead(reference: &DeadReference) -> Annotation {
         title: "This cites something that the change removes".to_owned(),
         message: format!(
             "{}. Correct or delete this line.",
-            fate(reference, in_backticks)
+            reference.fate(in_backticks)
         ),
     }
 }

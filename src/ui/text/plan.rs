@@ -135,7 +135,7 @@ impl Report for Overview {
             commits => format!("due for {}", count(commits, "commit")),
         });
         if self.stale == 0 {
-            row(page, "Stale").line("none");
+            row(page, "Stale").line("no entries");
         } else {
             row(page, "Stale").put(WARNING, count(self.stale, "entry"));
             page.line("; see `git memory stale`");

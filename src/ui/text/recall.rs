@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::entries::status_warning;
+use super::entries::{reference_warnings, status_warning};
 use super::upkeep::NO_DOUBT;
 use super::{FAINT, ID, Page, Report, STRONG, WARNING};
 use crate::anchor::{State, Verdict};
@@ -161,6 +161,9 @@ impl Report for Shown {
         }
         if let Some(warning) = status_warning(view) {
             styled_field(page, "status", WARNING, &warning);
+        }
+        for warning in reference_warnings(view) {
+            styled_field(page, "outdated", WARNING, &warning);
         }
         field(page, "unchecked", unchecked.as_deref().unwrap_or_default());
         for link in &self.links {

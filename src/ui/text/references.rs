@@ -49,15 +49,6 @@ impl<'a> Repeats<'a> {
     }
 }
 
-/// What became of it, without the commit. `code` gets the names.
-pub(super) fn fate(reference: &DeadReference, code: impl Fn(&str) -> String) -> String {
-    let cited = code(&reference.cited);
-    match &reference.now {
-        Some(now) => format!("{cited} is now {}", code(now)),
-        None => format!("{cited} is gone"),
-    }
-}
-
 impl Page {
     /// With a heading, and what to do. It is nothing if there are none.
     pub fn references_to_mend(&mut self, references: &[DeadReference]) -> &mut Page {
@@ -72,7 +63,7 @@ impl Page {
     pub fn dead_references(&mut self, references: &[DeadReference]) -> &mut Page {
         for repeats in Repeats::among(references) {
             let first = repeats.first;
-            self.put(WARNING, fate(first, |name| format!("`{name}`")))
+            self.put(WARNING, first.fate(|name| format!("`{name}`")))
                 .end();
             for place in repeats.places() {
                 self.text("    cited in ").put(STRONG, place).end();

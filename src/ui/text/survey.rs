@@ -1,6 +1,6 @@
 //! The survey that `init` begins with. Each row names a few things and counts the rest.
 
-use super::references::{Repeats, fate};
+use super::references::Repeats;
 use super::{FAINT, Page, Report, STRONG};
 use crate::base::text::{clip, count, some_of};
 use crate::ops::setup::survey::{Outdated, PlanKind, PlanPlace, RecordFolder, Survey};
@@ -125,9 +125,9 @@ fn first_few<T>(
 
 fn dead_reference(repeats: &Repeats<'_>) -> String {
     let places = some_of(&repeats.places(), 1);
-    let fate = fate(repeats.first, |name| {
-        format!("`{}`", clip(name, PATH_BYTES))
-    });
+    let fate = repeats
+        .first
+        .fate(|name| format!("`{}`", clip(name, PATH_BYTES)));
     match repeats.first.commit {
         Some(commit) => format!("{places}: {fate}, since {}", commit.short()),
         None => format!("{places}: {fate}"),

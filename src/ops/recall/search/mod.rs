@@ -3,6 +3,8 @@
 mod commits;
 mod ranking;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -119,6 +121,7 @@ fn answer(project: &Project, request: &Request, query: &Query) -> Result<Recalle
         Some(kind) if query.subject.is_empty() => newest_of_kind(project, request, kind)?,
         _ => answer_question(project, request, query, comparison.as_ref())?,
     };
+    drop_records_of_entries(&mut answer.candidates);
     answer.candidates.truncate(request.most_entries());
     answer.guesses.truncate(request.most_entries());
 
@@ -135,6 +138,14 @@ fn answer(project: &Project, request: &Request, query: &Query) -> Result<Recalle
         only_retired: answer.only_retired,
         model_fault,
     })
+}
+
+/// A record that has changed since its import is an answer only where its entry is none.
+fn drop_records_of_entries(candidates: &mut Vec<Candidate>) {
+    let sources = candidates.iter().filter_map(|it| it.stored.entry.source());
+    let sources = HashSet::<String>::from_iter(sources.map(str::to_owned));
+    candidates
+        .retain(|it| it.stored.scope != Scope::Document || !sources.contains(&it.stored.name));
 }
 
 /// `None` if the search goes by words alone.

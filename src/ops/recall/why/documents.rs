@@ -8,7 +8,7 @@ use crate::index::{Query, snippet};
 use crate::model::in_place::{Role, id_of_record};
 use crate::model::name;
 use crate::model::target::{Part, Target};
-use crate::project::{Project, Tie};
+use crate::project::{Project, Tie, View};
 use crate::store::Stored;
 
 /// How many are given, unless all are asked for.
@@ -57,15 +57,20 @@ pub fn documents(
     let most = if wants_all { usize::MAX } else { MOST_PARTS };
     let left_out = parts.len().saturating_sub(most);
     let query = Query::parse(symbol.unwrap_or(name::stem(&target.path)));
-    let reason = |(stored, because): (Stored, Because)| Reason {
-        entry: project.full_view(&stored),
+    parts.truncate(most);
+    let dead = project.references_of(&Vec::from_iter(parts.iter().map(|(it, _)| it)));
+    let reason = |((stored, because), references): ((Stored, Because), _)| Reason {
+        entry: View {
+            references,
+            ..project.full_view(&stored)
+        },
         because,
         snippet: Some(match because {
             Because::Mentioned => snippet(&stored.entry, &query, SNIPPET_BYTES),
             _ => snippet(&stored.entry, &Query::default(), SNIPPET_BYTES),
         }),
     };
-    let reasons = parts.into_iter().take(most).map(reason).collect();
+    let reasons = parts.into_iter().zip(dead).map(reason).collect();
     Ok(Documented { reasons, left_out })
 }
 
@@ -91,6 +96,6 @@ fn records_added_by(project: &Project, commits: &[Commit], asked: &str) -> Resul
             rows.extend(project.index().parts_with_id(&id_of_record(&change.path))?);
         }
     }
-    rows.retain(|row| row.status.in_force() && !row.is_copy);
+    rows.retain(|row| row.status.in_force() && !row.is_copy && !row.has_entry);
     Ok(project.load_all(&rows))
 }

@@ -35,6 +35,7 @@ pub fn doctor(project: &Project) -> Result<Health> {
         ..Filter::own()
     })?);
     problems.extend(outdated::stale(project, &all));
+    problems.extend(outdated::dead_references(project));
     problems.extend(outdated::unreviewed(project, &all)?);
     problems.extend(alike::copies_and_contradictions(project, &audit)?);
     problems.extend(alike::recurring_lessons(project, &audit));

@@ -1,4 +1,4 @@
-//! Entries that may no longer be true.
+//! Entries and instructions that may no longer be true.
 
 use std::collections::HashSet;
 
@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::anchor::State;
 use crate::base::remedy::{Command, remedy};
+use crate::doubt::references::DeadReference;
 use crate::model::{Kind, Problem, ProblemCode};
 use crate::ops::upkeep::audit::review_cutoff;
 use crate::project::Project;
@@ -42,6 +43,17 @@ fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
         ),
     };
     Some(Problem::warning(code, 1, worst.to_string(), remedy).at(&stored.path))
+}
+
+pub fn dead_references(project: &Project) -> Vec<Problem> {
+    let dead = project.or_unknown("which references are dead", project.dead_references());
+    let problem = |dead: DeadReference| {
+        let fate = dead.fate(|name| format!("`{name}`"));
+        let check = Command::memory("stale").value(&dead.file);
+        let remedy = remedy!["correct or delete the line, and run ", check];
+        Problem::warning(ProblemCode::DeadReference, dead.line, fate, remedy).at(dead.file)
+    };
+    dead.into_iter().flatten().map(problem).collect()
 }
 
 /// The decisions that nobody has written, confirmed or edited for a long time.

@@ -8,7 +8,7 @@ use crate::model::markdown::code_block;
 use crate::model::{Kind, Problem};
 use crate::ops::review::{Changed, CodeChange, Confirmed, Retired, Weakened, WithChanges};
 use crate::project::{BrokenRule, View};
-use crate::ui::text::references::{Repeats, fate};
+use crate::ui::text::references::Repeats;
 use crate::ui::text::review::{
     Affected, remark_on, what_changed, who_confirmed, why_retired, without_confirmation,
 };
@@ -122,7 +122,7 @@ impl Item {
 
     pub fn dead_reference(repeats: &Repeats<'_>) -> Item {
         let places = Vec::from_iter(repeats.places().iter().map(|place| span(place)));
-        let mut line = format!("{}: {}", some_of(&places, 3), fate(repeats.first, span));
+        let mut line = format!("{}: {}", some_of(&places, 3), repeats.first.fate(span));
         if let Some(commit) = repeats.first.commit {
             line += &format!(", since {}", commit.short());
         }

@@ -15,6 +15,11 @@ pub fn of(entry: &Entry) -> Option<&str> {
     entry.fields.get(KEY)?.text()
 }
 
+/// Whether an entry is just what an import wrote. It is as written, with any credentials.
+pub fn is_unedited(entry: &Entry) -> bool {
+    of(entry).is_some_and(|mark| mark == digest(entry))
+}
+
 /// Marks the entry in a document as being what its source says. `name` is from the store's root.
 pub fn write(name: &str, document: &mut Document) -> Result<(), Problem> {
     let digest = digest(&Entry::parse(name, document)?);
