@@ -57,6 +57,7 @@ mod references;
 mod released;
 mod review;
 mod rules;
+mod script_references;
 mod setup;
 mod setup_formatters;
 mod setup_targets;

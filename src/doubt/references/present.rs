@@ -205,7 +205,7 @@ impl<'a> Present<'a> {
                 .map(|bytes| Scripts::of(runner, path, &bytes));
             all.push((path.clone(), scripts.unwrap_or_else(Scripts::unknown)));
         }
-        let all = Rc::new(all);
+        let all = Rc::new(manifests::with_includes(all));
         self.manifests.borrow_mut().insert(runner, Rc::clone(&all));
         Ok(all)
     }

@@ -41,7 +41,8 @@ pub fn find(
             let command = command.map(|it| if it == "npm " { "npm run " } else { it });
             Ok(command
                 .zip(renamed)
-                .map(|(command, name)| format!("{command}{name}")))
+                .map(|(command, name)| format!("{command}{name}"))
+                .filter(|it| crate::model::citations::runs_a_script(it)))
         }
     }
 }

@@ -20,7 +20,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-pub use commands::Runner;
+pub use commands::{Runner, runs_a_script};
 pub use names::{identifiers, is_compound, is_name_letter, places};
 use passages::Passage;
 use standing::Standing;
