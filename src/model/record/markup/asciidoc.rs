@@ -1,6 +1,7 @@
 //! The blocks of AsciiDoc.
 
 use super::asciidoc_inline::inline;
+use super::asciidoc_table::rows;
 use super::{Converted, link, table};
 use crate::model::markdown;
 
@@ -105,7 +106,11 @@ impl<'a> Converter<'a> {
         if delimiter.starts_with('/') {
             self.out.comment(&text);
         } else if delimiter.starts_with('|') {
-            self.out.block("", &table(&self.rows(style, &text)));
+            let mut rows = rows(style, &text);
+            for cell in rows.iter_mut().flatten() {
+                *cell = self.inline(cell);
+            }
+            self.out.block("", &table(&rows));
         } else {
             let language = match delimiter.trim_start_matches('`') {
                 named if named.starts_with(char::is_alphabetic) => named,
@@ -113,23 +118,6 @@ impl<'a> Converter<'a> {
             };
             self.out.block("", &markdown::code_block(language, &text));
         }
-    }
-
-    /// Cells may each stand on a line of their own. `cols`, or else the first line, says how many
-    /// make a row.
-    fn rows(&self, style: &str, text: &str) -> Vec<Vec<String>> {
-        let text = text.trim().replace("\\|", "&#124;");
-        let first_line = text.lines().next().unwrap_or_default();
-        let in_first_line = first_line.matches('|').count();
-        let in_first_paragraph = text.split("\n\n").next().unwrap_or_default();
-        let columns = stated_columns(style).unwrap_or(match in_first_line {
-            0 | 1 => in_first_paragraph.matches('|').count(),
-            _ => in_first_line,
-        });
-        let cells = text.split('|').map(without_next_specifier).enumerate();
-        let cells = cells.filter(|(at, cell)| *at > 0 || !cell.trim().is_empty());
-        let cells = Vec::from_iter(cells.map(|(_, cell)| self.inline(cell.trim())));
-        cells.chunks(columns.max(1)).map(<[_]>::to_vec).collect()
     }
 
     fn inline(&self, text: &str) -> String {
@@ -198,27 +186,6 @@ fn definition(line: &str) -> Option<(&str, &str)> {
         .split_once(":: ")
         .or_else(|| Some((line.strip_suffix("::")?, "")))?;
     (!term.contains('`')).then(|| (term.trim_end_matches(':'), text))
-}
-
-/// From `cols="1,2"`, `cols="3*"` or `cols=3`.
-fn stated_columns(style: &str) -> Option<usize> {
-    const MOST_COLUMNS: usize = 100;
-    let value = style.split_once("cols=")?.1;
-    let value = match value.strip_prefix('"') {
-        Some(quoted) => quoted.split('"').next()?,
-        None => value.split(',').next()?,
-    };
-    let repeats = |column: &str| column.split_once('*')?.0.trim().parse::<usize>().ok();
-    let columns = value.split([',', ';']);
-    let listed = columns.map(|column| repeats(column).unwrap_or(1).min(MOST_COLUMNS));
-    Some(value.parse().unwrap_or(listed.sum()))
-}
-
-/// A cell's style, such as the `h` of `h|Status`, stands before its bar.
-fn without_next_specifier(cell: &str) -> &str {
-    let (text, last) = cell.rsplit_once('\n').unwrap_or(("", cell));
-    let is_specifier = last.len() == 1 && "adehlms^<>".contains(last);
-    if is_specifier { text } else { cell }
 }
 
 #[cfg(test)]

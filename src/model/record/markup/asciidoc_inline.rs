@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{link, rewritten};
+use super::{link, rewritten, without_html};
+use crate::model::record::place::is_text;
 
 /// In an Antora site, pages and pictures are named from their folders in the page's module.
 pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option<&str>) -> String {
@@ -28,7 +29,7 @@ pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option
         (value.len() <= LONGEST_VALUE).then(|| value.clone())
     };
     let text = rewritten(&REFERENCE, text, |found| value(&found["name"]));
-    rewritten(&MARKUP, &text, |found| {
+    let markdown = rewritten(&MARKUP, &text, |found| {
         let group = |name| Some(found.name(name)?.as_str());
         if let Some(literal) = group("literal") {
             return Some(format!("`{literal}`"));
@@ -37,7 +38,10 @@ pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option
             return Some(format!("{}**{bold}**", group("before")?));
         }
         if let Some(to) = group("to") {
-            return Some(link(group("label").unwrap_or(to), &cross_reference(to)));
+            return Some(link(
+                group("label").unwrap_or(to),
+                &cross_reference(to, is_text(to)),
+            ));
         }
         let (target, words) = (group("target")?, group("words")?.trim_end_matches('^'));
         let in_module = |folder: &str, target: &str| {
@@ -53,7 +57,7 @@ pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option
         Some(match group("kind")? {
             "link:" => link(words, target),
             "xref:" => {
-                let page = cross_reference(target);
+                let page = cross_reference(target, has_ending(target));
                 let words = if words.is_empty() { target } else { words };
                 link(words, &in_module("pages", &page).unwrap_or(page))
             }
@@ -65,17 +69,28 @@ pub fn inline(text: &str, attributes: &[(String, String)], way_to_module: Option
             }
             scheme => link(words, &format!("{scheme}{target}")),
         })
-    })
+    });
+    without_html(&markdown)
 }
 
-/// `name` is a place in the same document, and `name#place` one in `name.adoc`.
-fn cross_reference(target: &str) -> String {
-    match target.split_once('#') {
-        _ if target.contains(".adoc") => target.trim_end_matches('#').to_owned(),
-        Some(("", _)) => target.to_owned(),
-        Some((file, place)) => cross_reference(&format!("{file}.adoc#{place}")),
-        None => format!("#{target}"),
-    }
+/// `name#place` is a place in `name.adoc`, unless the name has an ending of its own. With no `#`, it is a
+/// place in the same document, unless it is known to name a file.
+fn cross_reference(target: &str, names_file: bool) -> String {
+    let reference = match target.split_once('#') {
+        Some((file, place)) if !file.is_empty() && !has_ending(file) => {
+            format!("{file}.adoc#{place}")
+        }
+        None if !names_file => format!("#{target}"),
+        _ => target.to_owned(),
+    };
+    reference.trim_end_matches('#').to_owned()
+}
+
+/// `v1.2` and `2.use-files` have none.
+fn has_ending(file: &str) -> bool {
+    file.rsplit_once('.').is_some_and(|(_, ending)| {
+        !ending.is_empty() && ending.chars().all(|c| c.is_ascii_alphabetic())
+    })
 }
 
 #[cfg(test)]
@@ -92,6 +107,16 @@ mod tests {
             ),
             ("xref:2-b.adoc[ADR 2]", "[ADR 2](2-b.adoc)"),
             ("<<2-b#,ADR 2>>", "[ADR 2](2-b.adoc)"),
+            ("xref:../README.md[R]", "[R](../README.md)"),
+            (
+                "<<3-c.md#,C>> <<3-c.md#why,D>>",
+                "[C](3-c.md) [D](3-c.md#why)",
+            ),
+            ("<<step.one,A>> xref:why[B]", "[A](#step.one) [B](#why)"),
+            (
+                "List<String> `a<b>` <a@x.test>",
+                "List\\<String> `a<b>` <a@x.test>",
+            ),
             ("image::a.png[Plan]", "![Plan](img/a.png)"),
             ("*So* `a *b* c` {other}", "**So** `a *b* c` {other}"),
         ] {

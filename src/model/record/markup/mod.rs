@@ -3,8 +3,12 @@
 
 mod asciidoc;
 mod asciidoc_inline;
+mod asciidoc_table;
 mod rst;
 mod rst_inline;
+mod rst_table;
+
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -57,6 +61,8 @@ impl Converted {
     fn heading(&mut self, level: usize, text: &str, line: usize) {
         if level == 1 && self.title_line.is_none() {
             self.title_line = Some(line);
+            // A title is shown as plain text.
+            let text = text.replace("\\<", "<");
             self.markdown.insert_str(0, &format!("# {text}\n\n"));
         } else {
             self.block("", &format!("{} {text}", "#".repeat(level.clamp(2, 6))));
@@ -98,6 +104,17 @@ fn link(words: &str, destination: &str) -> String {
     format!("[{words}]({})", destination.replace(' ', "%20"))
 }
 
+/// Neither markup has HTML in its prose, so `List<String>` must not become a tag in Markdown.
+fn without_html(markdown: &str) -> String {
+    static OPENING: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        let kept = r"```.+?```|``.+?``|`[^`]+`|\\<|<[A-Za-z][-+.A-Za-z0-9]+://[^ <>]*>|<[-+._A-Za-z0-9]+@[-.A-Za-z0-9]+>";
+        Regex::new(&format!("{kept}|(?<tag><[A-Za-z/!?])"))
+    });
+    rewritten(&OPENING, markdown, |found| {
+        Some(format!("\\{}", found.name("tag")?.as_str()))
+    })
+}
+
 /// Rewrites each match for which `rewrite` has something. The patterns are fixed, and the tests show
 /// that they compile.
 fn rewritten(
@@ -120,7 +137,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn no_text_upsets_a_reader(text in r"(=|-|\+|\||:|\.\. |`|_|\[|\]|\*| |\n|é|語|Status|<tr>|</td>|====\n|\|===\n){0,40}") {
+        fn no_text_upsets_a_reader(text in r"(=|-|\+|\||:|\.\. |`|_|\[|\]|\*| |\n|é|語|Status|<tr>|</td>|====\n|\|===\n|2\+|\.2\+|\+--\+\n| image:: |csv-table::\n   ){0,40}") {
             for path in ["a.adoc", "a.rst", "a.md"] {
                 Record::read(path, &text);
             }

@@ -1,6 +1,7 @@
 //! The blocks of reStructuredText.
 
-use super::rst_inline::{Targets, inline, targets};
+use super::rst_inline::{Targets, inline, substitution, targets};
+use super::rst_table::{csv_rows, grid_rows, listed_rows};
 use super::{Converted, link, table};
 use crate::model::markdown;
 
@@ -116,6 +117,14 @@ impl Converter<'_> {
             }
             return;
         }
+        if let Some((name, definition)) = substitution(opening) {
+            // What is used stands in the text. What is not is shown here, so that it is not lost.
+            if !self.targets.contains_key(&name.to_lowercase()) {
+                let (directive, argument) = definition;
+                self.directive(directive, argument, below);
+            }
+            return;
+        }
         if opening.starts_with(['[', '|']) {
             let text = self.nested(&format!("{opening}\n{below}"));
             return self.out.block("", &text);
@@ -129,19 +138,17 @@ impl Converter<'_> {
     }
 
     fn directive(&mut self, name: &str, argument: &str, below: &str) {
-        let options = below.lines().take_while(|line| field(line).is_some());
-        let options = Vec::from_iter(options);
-        let content = Vec::from_iter(below.lines().skip(options.len())).join("\n");
+        let (options, content) = split_options(below);
         let option = |wanted| {
-            let mut fields = options.iter().filter_map(|line| field(line));
-            Some(fields.find(|(name, _)| *name == wanted)?.1)
+            let (_, value) = options.iter().find(|(name, _)| *name == wanted)?;
+            Some(value.as_str())
         };
         match name {
             "code" | "code-block" | "sourcecode" => {
-                self.out.block("", option("caption").unwrap_or_default());
+                self.title_of_block(option("caption").unwrap_or_default());
                 self.code(argument, &content);
             }
-            "math" | "mermaid" | "graphviz" | "uml" | "raw" | "csv-table" | "toctree" => {
+            "math" | "mermaid" | "graphviz" | "uml" | "raw" | "toctree" => {
                 self.code(name, &format!("{argument}\n{content}"));
             }
             "image" | "figure" => {
@@ -155,8 +162,28 @@ impl Converter<'_> {
                 self.out.block("", &text);
             }
             "contents" | "sectnum" => {}
+            "csv-table" => {
+                self.title_of_block(argument);
+                if let Some(file) = option("file").or(option("url")) {
+                    self.directive("include", file, "");
+                }
+                let delimiter = option("delim")
+                    .and_then(|it| it.parse().ok())
+                    .unwrap_or(',');
+                let header = option("header").unwrap_or_default();
+                let header_delimiter = if header.contains(delimiter) {
+                    delimiter
+                } else {
+                    ','
+                };
+                let rows = [
+                    csv_rows(header, header_delimiter),
+                    csv_rows(&content, delimiter),
+                ];
+                self.write_table(rows.concat());
+            }
             "list-table" => {
-                self.out.block("", argument);
+                self.title_of_block(argument);
                 self.write_table(listed_rows(&content));
             }
             _ => {
@@ -174,12 +201,7 @@ impl Converter<'_> {
         let count = lines.iter().take_while(|line| !line.is_empty()).count();
         let mut rows: Vec<Vec<String>> = Vec::new();
         if border.starts_with("+-") && is_made_of(border, "+-") {
-            for row in lines[..count].split(|line| is_made_of(line, "+-=")) {
-                let cells = |line: &&str| {
-                    Vec::from_iter(line.trim_matches('|').split('|').map(str::to_owned))
-                };
-                rows.extend(row.iter().map(cells).reduce(side_by_side));
-            }
+            rows = grid_rows(&lines[..count]);
         } else if border.starts_with('=') && border.contains(" =") && is_made_of(border, "= ") {
             let starts = Vec::from_iter(border.match_indices(" =").map(|(at, _)| at + 1));
             for line in lines[..count].iter().filter(|it| !is_made_of(it, "=- ")) {
@@ -194,6 +216,10 @@ impl Converter<'_> {
         }
         self.write_table(rows);
         Some(count)
+    }
+
+    fn title_of_block(&mut self, title: &str) {
+        self.out.block("", &inline(title, self.targets));
     }
 
     fn write_table(&mut self, mut rows: Vec<Vec<String>>) {
@@ -253,31 +279,26 @@ fn item(line: &str) -> Option<(String, &str)> {
     Some((format!("{marker} "), text.trim_start()))
 }
 
+/// A directive's options, each of which may go on over indented lines, and the content below them.
+fn split_options(below: &str) -> (Vec<(&str, String)>, String) {
+    let mut options: Vec<(&str, String)> = Vec::new();
+    let mut lines = below.lines().peekable();
+    while let Some(&line) = lines.peek() {
+        match (field(line), options.last_mut()) {
+            (Some((name, value)), _) => options.push((name, value.to_owned())),
+            (None, Some((_, value))) if line.starts_with(' ') => *value += line,
+            _ => break,
+        }
+        lines.next();
+    }
+    (options, Vec::from_iter(lines).join("\n"))
+}
+
 /// `:name: value`.
 fn field(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.strip_prefix(':')?.split_once(':')?;
     let is_field = !name.is_empty() && (value.is_empty() || value.starts_with(' '));
     is_field.then(|| (name, value.trim()))
-}
-
-/// Joins two lines of a row, cell by cell.
-fn side_by_side(mut above: Vec<String>, below: Vec<String>) -> Vec<String> {
-    above.resize(above.len().max(below.len()), String::new());
-    for (cell, more) in above.iter_mut().zip(below) {
-        *cell += &format!(" {more}");
-    }
-    above
-}
-
-/// `* -` begins a row, and `-` each further cell.
-fn listed_rows(content: &str) -> Vec<Vec<String>> {
-    let content = format!("\n{content}\n");
-    let rows = content.split("\n* ").filter(|row| !row.trim().is_empty());
-    let cells = |row: &str| {
-        let cells = row.trim_start_matches('-').split("\n  -");
-        Vec::from_iter(cells.map(str::to_owned))
-    };
-    rows.map(cells).collect()
 }
 
 #[cfg(test)]
@@ -299,11 +320,31 @@ mod tests {
     }
 
     #[test]
+    fn a_cell_that_spans_others_shifts_none() {
+        let grid = "+---+---+---+\n| both  | C |\n+---+---+---+\n| 1 | 2 | 3 |\n+---+---+---+\n";
+        let table = "| both |  | C |\n| --- | --- | --- |\n| 1 | 2 | 3 |\n\n";
+        assert_eq!(convert(grid).markdown, table);
+    }
+
+    #[test]
+    fn substitutions_are_made_and_prose_is_no_html() {
+        let converted = convert(
+            "See |Plan| in |it|, a List<T>.\n\n.. |Plan| image:: img/a.png\n   :alt: The plan\n\
+             .. |it| replace:: ``our`` tool\n.. |unused| image:: b.png\n",
+        );
+        assert_eq!(
+            converted.markdown,
+            "See ![The plan](img/a.png) in `our` tool, a List\\<T>.\n\n![b.png](b.png)\n\n"
+        );
+    }
+
+    #[test]
     fn each_kind_of_table_is_one_table() {
         for text in [
             "+---+---+\n| A | B |\n+===+===+\n| 1 | 2 |\n|   | 3 |\n+---+---+\n",
             "===  ===\nA    B\n===  ===\n1    2 3\n===  ===\n",
             ".. list-table::\n   :header-rows: 1\n\n   * - A\n     - B\n   * - 1\n     - 2\n       3\n",
+            ".. csv-table::\n   :header: \"A\",\n      \"B\"\n\n   1, \"2\n   3\"\n",
         ] {
             let table = "| A | B |\n| --- | --- |\n| 1 | 2 3 |\n\n";
             assert_eq!(convert(text).markdown, table, "{text}");
