@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::place::{is_among_records, number_in};
-use super::vocabulary::{self, BEFORE_NAMES, CONNECTORS, Meaning, NEGATIONS, PARTLY, is_in, plain};
+use super::vocabulary::{
+    self, BEFORE_NAMES, CONNECTORS, HEDGES, Meaning, NEGATIONS, PARTLY, is_in, plain,
+};
 
 /// Stands for a mention, whose own words and signs say nothing about the record that has it.
 const MARK: char = '\u{fffc}';
@@ -32,6 +34,8 @@ pub struct Clause {
     /// With a mark in place of each mention.
     text: String,
     pub mentions: Vec<Mention>,
+    /// It opens a remark in brackets.
+    is_aside: bool,
 }
 
 /// What a clause says, and how surely.
@@ -51,12 +55,16 @@ pub fn clauses(line: &str) -> Vec<Clause> {
     for separator in ["->", "=>", " - ", ". ", ".*", " / "] {
         marked = marked.replace(separator, ";");
     }
-    let parts = marked.split([
+    let separators = [
         ',', ';', '(', ')', '|', '→', '—', '–', '，', '、', '；', '（', '）', '。',
-    ]);
-    parts
-        .filter(|part| part.contains(|c: char| c.is_alphabetic() || c == MARK))
-        .map(|part| Clause {
+    ];
+    let openers = [""].into_iter().chain(marked.matches(separators));
+    marked
+        .split(separators)
+        .zip(openers)
+        .filter(|(part, _)| part.contains(|c: char| c.is_alphabetic() || c == MARK))
+        .map(|(part, opener)| Clause {
+            is_aside: matches!(opener, "(" | "（"),
             text: part.to_owned(),
             mentions: mentions.by_ref().take(part.matches(MARK).count()).collect(),
         })
@@ -104,6 +112,7 @@ impl Clause {
         Some(Clause {
             text: text.to_owned(),
             mentions: Vec::new(),
+            is_aside: self.is_aside,
         })
     }
 
@@ -137,14 +146,38 @@ impl Clause {
         vocabulary::has_any(PARTLY, &plain(&self.text))
     }
 
+    /// Whether its acceptance is a later step in a history, as in "Proposed 2020; accepted 2021", and
+    /// not a remark on a proposal, as in "Proposed (approved in principle)".
+    pub fn settles_a_proposal(&self, opens_line: bool) -> bool {
+        let words = plain(&self.text);
+        if self.says_partly()
+            || vocabulary::has_any(HEDGES, &words)
+            || words.starts_with("was ")
+            || self.text.contains('?')
+        {
+            return false;
+        }
+        let is_bare =
+            vocabulary::phrase(without_lead_in(&words)).is_some_and(|it| it.rest.is_empty());
+        let is_dated = self.text.contains(|c: char| c.is_ascii_digit());
+        opens_line || is_dated || is_bare && (!self.is_aside || words.starts_with("now "))
+    }
+
     /// Whether it speaks of retirement somewhere after its first word.
     pub fn hints_at_retirement(&self) -> bool {
-        plain(&self.text).split(' ').any(|word| {
-            vocabulary::phrase(word).is_some_and(|phrase| {
-                use Meaning::*;
-                matches!(phrase.meaning, Rejected | Deprecated | Superseded)
+        let text = plain(&self.text);
+        let words = Vec::from_iter(text.split(' '));
+        let pairs = words.windows(2).map(|pair| pair.join(" "));
+        words
+            .iter()
+            .map(|&word| word.to_owned())
+            .chain(pairs)
+            .any(|words| {
+                vocabulary::phrase(&words).is_some_and(|phrase| {
+                    use Meaning::*;
+                    matches!(phrase.meaning, Rejected | Deprecated | Superseded)
+                })
             })
-        })
     }
 }
 

@@ -21,7 +21,7 @@ pub use self::links::{Names, RecordLink, RecordRelation};
 use self::markup::Converted;
 pub use self::markup::to_markdown;
 pub use self::place::{
-    FOLDER_SETTINGS, configured_folders, is_among_records, is_among_records_in,
+    FOLDER_SETTINGS, are_named_alike, configured_folders, is_among_records, is_among_records_in,
     is_index_or_template, is_record_in, is_record_path, is_text,
 };
 use self::status::Standing;
@@ -36,7 +36,7 @@ pub struct Record {
     pub title_line: usize,
     /// Markdown.
     pub body: String,
-    /// `None` if none is stated, or if it is not understood. `doubts` then says which.
+    /// `None` if none is stated, or if it is not understood or unclear. `doubts` then says which.
     pub status: Option<Status>,
     /// As it was written, and empty if none is stated.
     pub stated_status: String,
@@ -75,6 +75,8 @@ impl Record {
         let references = links::references(&facts, &body);
         let (standing, status_doubt) = status::of_record(&facts, &title, &references);
         doubts.extend(status_doubt.clone());
+        // An acceptance that is in doubt holds only by default, as a status that is not understood does.
+        let is_unclear = standing == Some(Standing::Accepted) && status_doubt.is_some();
 
         let mut created = note.date(&mut doubts);
         let top = lenient::above_first_heading(&body);
@@ -101,7 +103,9 @@ impl Record {
             title,
             title_line: converted.title_line.unwrap_or(title_line),
             body,
-            status: standing.and_then(|standing| standing.status(&Kind::Decision)),
+            status: standing
+                .filter(|_| !is_unclear)
+                .and_then(|standing| standing.status(&Kind::Decision)),
             stated_status: facts.status().unwrap_or_default(),
             created,
             author: author.map(|names| names.replace('\n', ", ")),

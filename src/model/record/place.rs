@@ -110,6 +110,12 @@ pub(super) fn number_in(name: &str) -> Option<u32> {
         .ok()
 }
 
+/// Whether two files have the same number or the same name, in whichever folders.
+pub fn are_named_alike(one: &str, other: &str) -> bool {
+    let ((_, one), (_, other)) = (folder_and_name(one), folder_and_name(other));
+    one.eq_ignore_ascii_case(other) || number_in(one).is_some_and(|it| number_in(other) == Some(it))
+}
+
 pub fn is_index_or_template(path: &str) -> bool {
     let (folder, name) = folder_and_name(path);
     let is_template = |word: &str| is_one_of(word, &TEMPLATES);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::facts::Facts;
 use super::links::{RecordRelation, Reference};
-use super::mention::{Clause, clauses};
+use super::mention::{Clause, Statement, clauses};
 use super::vocabulary::{self, Label, Meaning};
 use crate::base::text::{clip, one_line};
 use crate::model::{Kind, Status, lenient, markdown};
@@ -98,6 +98,16 @@ pub fn of_record(
         Some(Standing::PartlySuperseded) => {
             Some("only a part of it is superseded, so it stays in force".to_owned())
         }
+        Some(Standing::Proposed)
+            if ticked_lines(&stated)
+                .flat_map(clauses)
+                .any(|it| accepts(&it)) =>
+        {
+            Some(format!(
+                "the status \"{}\" does not clearly accept it, so it is proposed",
+                shown(&stated)
+            ))
+        }
         Some(_) if all_clauses.any(|clause| clause.hints_at_retirement()) => Some(format!(
             "the status \"{}\" does not clearly retire it, so it stays in force",
             shown(&all)
@@ -126,12 +136,26 @@ fn standing(stated: &str) -> Option<Standing> {
                 .into_iter()
                 .filter_map(|clause| clause?.statement())
                 .find(|statement| statement.stands_alone || is_opening);
+            let is_only_proposed = history.last() == Some(&Standing::Proposed);
+            let is_remark = |it: &Statement| {
+                let said = label
+                    .as_ref()
+                    .filter(|label| accepts(label))
+                    .unwrap_or(clause);
+                it.meaning == Meaning::Accepted && !said.settles_a_proposal(place == 0)
+            };
+            let statement = statement.filter(|it| !is_only_proposed || !is_remark(it));
             history.extend(statement.and_then(|it| step(it.meaning, is_partial, &history)));
         }
     }
     history
         .into_iter()
         .max_by_key(|&it| (it.is_retired(), it == Standing::PartlySuperseded))
+}
+
+fn accepts(clause: &Clause) -> bool {
+    let statement = clause.statement();
+    statement.is_some_and(|it| it.meaning == Meaning::Accepted && it.stands_alone)
 }
 
 /// A template may have a box to tick for each status.

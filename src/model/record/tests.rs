@@ -123,12 +123,47 @@ fn what_is_in_force_by_default_has_a_note() {
             "not clearly",
         ),
         ("Status: Partly superseded", "only a part"),
+        (
+            "Status: Accepted (no longer used by the app)",
+            "not clearly",
+        ),
         ("Status: Accepted, though mostly obsolete", "not clearly"),
     ] {
         let record = read(text);
         assert!(record.status.is_none_or(Status::in_force), "{text}");
         assert!(record.doubts.concat().contains(note), "{text}");
     }
+}
+
+#[test]
+fn a_remark_on_a_proposal_does_not_accept_it() {
+    for stated in [
+        "Draft (partly implemented)",
+        "Draft (implemented)",
+        "Proposed (approved in principle)",
+        "Proposed (was accepted)",
+        "Proposed, accepted by the backend team only",
+        "Proposed, accepted by the backend team",
+        "Vorgeschlagen (teilweise umgesetzt)",
+    ] {
+        let text = format!("Status: {stated}\nSupersedes: ADR-3");
+        let record = read(&text);
+        assert_eq!(record.status, Some(Status::Proposed), "{stated}");
+        assert!(record.doubts[0].contains("not clearly accept"), "{stated}");
+        assert_eq!(links(&text), [(Related, "adr/0003-c.md".to_owned())]);
+    }
+    assert_status(
+        Status::Active,
+        &[
+            "Status: Proposed 2020; Accepted 2021",
+            "Status: Proposed (accepted on 2021-03-04)",
+            "Status: Draft -> Proposed -> Accepted",
+            "## Status\n\n- Proposed by Ann\n- Accepted by the board",
+            "## Status\n\n- Proposed: 2020-01-01\n- Accepted: 2021-01-01",
+        ],
+    );
+    assert_status(Status::Archived, &["Status: Accepted (no longer applies)"]);
+    assert_eq!(read("Status: Accepted (no longer used)").status, None);
 }
 
 #[test]

@@ -107,7 +107,8 @@ const MEANINGS: [(Meaning, &str); 8] = [
     (
         Meaning::Deprecated,
         "deprecated,obsolete,archived,retired,outdated,reverted,reversed,rolled back,revoked,inactive,\
-         no longer,veraltet,überholt,obsolet,archiviert,ungültig,nicht mehr,\
+         no longer,no longer applies,no longer applicable,no longer valid,no longer relevant,\
+         no longer in force,no longer in effect,veraltet,überholt,obsolet,archiviert,ungültig,nicht mehr,\
          obsolète,déprécié,dépréciée,caduc,caduque,archivé,archivée,\
          obsoleto,obsoleta,deprecado,deprecada,en desuso,archivado,archivada,derogado,derogada,\
          descontinuado,descontinuada,depreciado,depreciada,arquivado,revogado,revogada,\
@@ -153,6 +154,12 @@ pub const NEGATING_SIGNS: &str = "未,不,非,没,待,ない,ません,予定,�
 pub const PARTLY: &str = "partly,partially,partial,part,parts,section,sections,portion,teilweise,teilen,\
     partiellement,partie,parcialmente,parte,parzialmente,gedeeltelijk,deels,частично,части,\
     一部,部分,부분,일부";
+
+/// These make an acceptance less than a decision.
+pub const HEDGES: &str = "only,principle,previously,formerly,originally,once,if,when,unless,until,\
+    pending,subject,condition,conditionally,provisionally,tentatively,informally,expected,\
+    nur,grundsätzlich,vorläufig,seulement,principe,solo,sólo,principio,apenas,princípio,alleen,\
+    только,условно,条件,原则,原則,조건";
 
 /// A text in lower case with single spaces between its words, and no digits or signs.
 pub fn plain(text: &str) -> String {
