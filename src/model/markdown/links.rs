@@ -111,16 +111,51 @@ fn destination(text: &str, within: Range<usize>) -> Range<usize> {
 }
 
 fn in_attributes(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
-    static PATTERN: LazyLock<Result<Regex, regex::Error>> =
-        LazyLock::new(|| Regex::new(r#"(?i)\b(?:href|src|srcset)=(?:"([^"]*)"|'([^']*)')"#));
+    static PATTERN: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        Regex::new(r#"([-:A-Za-z]+) *= *(?:"([^"]*)"|'([^']*)'|([^ \t\r\n"'<>`]+))"#)
+    });
     // The pattern is fixed, and the tests below show that it compiles.
-    let found = PATTERN
+    let attributes = PATTERN
         .iter()
         .flat_map(|it| it.captures_iter(&text[within.clone()]));
-    let values = found.filter_map(|found| found.get(1).or(found.get(2)));
-    let in_text =
-        |value: regex::Match<'_>| within.start + value.start()..within.start + value.end();
-    values.map(in_text).collect()
+    let mut found = Vec::new();
+    for attribute in attributes {
+        let quoted = attribute.get(2).or(attribute.get(3));
+        let Some(value) = quoted.or(attribute.get(4)) else {
+            continue;
+        };
+        let range = within.start + value.start()..within.start + value.end();
+        let tag = || open_tag(&text[..range.start]);
+        // As in `data-src` and `xlink:href`.
+        let name = attribute[1].to_lowercase();
+        match name.rsplit(['-', ':']).next() {
+            _ if quoted.is_none() && tag().is_none() => {}
+            Some("href" | "src" | "poster") => found.push(range),
+            Some("srcset") => found.extend(in_source_set(text, range)),
+            _ if name == "data" && tag().is_some_and(|it| it.eq_ignore_ascii_case("object")) => {
+                found.push(range);
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The name of the tag within which a text ends. A tag may go on over several lines.
+fn open_tag(text: &str) -> Option<&str> {
+    let tag = text[text.rfind(['<', '>'])?..].strip_prefix('<')?;
+    tag.split_whitespace().next()
+}
+
+/// The pictures in `a.png 1x, b.png 2x`. A bare comma may be part of an address.
+fn in_source_set(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
+    let mut start = within.start;
+    let picture = |candidate: &str| {
+        let range = destination(text, start..start + candidate.len());
+        start += candidate.len() + ", ".len();
+        range
+    };
+    text[within.clone()].split(", ").map(picture).collect()
 }
 
 /// Without the place in the file. `None` for an address, and for a place in the same file.
@@ -186,6 +221,17 @@ mod tests {
             ),
             ("[a]\n\n[a]: ../../src/a.rs", "[a]\n\n[a]: src/a.rs"),
             ("<img src=\"../../a.png\">", "<img src=\"a.png\">"),
+            ("<img\nsrc=../../a.png alt=a>", "<img\nsrc=a.png alt=a>"),
+            ("<video poster='../../a.png'>", "<video poster='a.png'>"),
+            ("<object data=\"../../a.svg\">", "<object data=\"a.svg\">"),
+            (
+                "<img srcset='../../a 1x, ../../b 2x'>",
+                "<img srcset='a 1x, b 2x'>",
+            ),
+            (
+                "<p data=\"a\" title='src=b'>src=c</p>",
+                "<p data=\"a\" title='src=b'>src=c</p>",
+            ),
             ("[a](../../../../issues/1)", "[a](../../issues/1)"),
         ] {
             assert_eq!(moved(written), from_root);
