@@ -342,3 +342,18 @@ fn another_agents_file_that_cannot_be_edited_is_named_and_stops_nothing() {
     assert_eq!(repo.read("../outside"), "Theirs.\n");
     repo.read(".windsurfrules").has("AGENTS.md");
 }
+
+#[test]
+fn a_file_that_only_gets_a_pointer_is_never_deleted() {
+    let repo = Repo::with_remote();
+    repo.write(".clinerules", "");
+    repo.commit_file(".rules", "\n", "Add rules");
+    repo.memory(&["setup", "--yes"]);
+    repo.commit("Set up");
+    repo.push();
+    let other = repo.teammate("other", &["--depth=1"]);
+    other.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(other.read(".clinerules"), "");
+    assert_eq!(other.read(".rules").trim(), "");
+    assert!(!other.exists("AGENTS.md"));
+}

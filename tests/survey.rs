@@ -60,6 +60,7 @@ fn an_empty_flag_skips_and_a_refused_one_leaves_nothing() {
     );
     repo.error("not_found", &["init", "--plan", "nowhere.md"]);
     repo.error("invalid", &["init", "--plan", "../outside.md"]);
+    repo.error("invalid", &["init", "--plan", "https://a.test/\nb"]);
     assert!(!repo.exists(".memory"));
     repo.memory(&["init", "--purpose", " ", "--milestone", ""]);
     assert!(repo.titles(&["list"]).is_empty());
@@ -74,10 +75,40 @@ fn the_questions_are_asked_for_as_long_as_there_is_no_plan() {
     answering(
         &repo,
         &[(purpose, &key), (purpose, "Money"), (milestone, "")],
-    );
+    )
+    .has("holds a credential")
+    .lacks("--allow-secret");
     answering(&repo, &[(milestone, "Transfers")]).lacks(purpose);
     answering(&repo, &[]).has("milestones or tasks in .memory/");
     repo.memory(&["brief"]).has("Money").has("M1 Transfers");
+}
+
+#[test]
+fn each_question_has_its_own_line_and_is_not_repeated() {
+    let repo = Repo::new();
+    let mut session = repo.on_terminal(&["memory", "init"]);
+    for question in [
+        "project for?",
+        "milestone?",
+        "hooks install",
+        "model install",
+    ] {
+        session = session.press(question, "\u{4}");
+    }
+    let (succeeded, screen) = session.finish();
+    assert!(succeeded, "{screen}");
+    assert!(
+        screen.lines().all(|line| line.matches('?').count() <= 1),
+        "{screen}"
+    );
+    assert_eq!(screen.matches("model install").count(), 1, "{screen}");
+}
+
+#[test]
+fn a_readme_is_found_in_its_usual_spellings() {
+    let repo = Repo::new();
+    repo.write("Readme.markdown", "# Ledger\n\nKeeps accounts for shops.\n");
+    repo.memory(&["brief"]).has("Keeps accounts for shops.");
 }
 
 #[test]

@@ -7,26 +7,38 @@ use super::prose::{defines, description, squashed};
 use crate::model::markdown::{conflict_line, split_front_matter};
 
 /// The first of these that exists is the README.
-pub const READMES: [&str; 14] = [
+pub const READMES: [&str; 25] = [
     "README.md",
     "Readme.md",
     "readme.md",
     "ReadMe.md",
     "README.MD",
     "README.markdown",
+    "Readme.markdown",
+    "readme.markdown",
+    "ReadMe.markdown",
     "README.mdx",
+    "readme.mdx",
     "README.rst",
+    "Readme.rst",
     "readme.rst",
     "README.adoc",
+    "Readme.adoc",
+    "readme.adoc",
+    "README.asciidoc",
     "README.txt",
+    "Readme.txt",
     "readme.txt",
     "README",
+    "Readme",
+    "readme",
     ".github/README.md",
 ];
 const READ_BYTES: usize = 24 << 10;
 /// How many headings and paragraphs can be part of the opening.
 const READ_PASSAGES: usize = 16;
 const MOST_WORDS_IN_NAME: usize = 5;
+const FEWEST_WORDS_IN_SLOGAN: usize = 4;
 /// A shorter "X is a …" is more often a remark than a definition.
 const FEWEST_WORDS_IN_DEFINITION: usize = 7;
 /// Headings below which a project describes itself, without their spaces.
@@ -48,7 +60,7 @@ impl Readme {
         let mut body = match path.rsplit('.').next() {
             _ if conflict_line(text).is_some() => Vec::new(),
             Some("rst") => passages(&from_restructured_text(text)),
-            Some("adoc") => passages(&from_asciidoc(text)),
+            Some("adoc" | "asciidoc") => passages(&from_asciidoc(text)),
             _ => passages(split_front_matter(text).1),
         };
         body.truncate(READ_PASSAGES);
@@ -83,6 +95,22 @@ impl Readme {
             .or_else(|| described_by(self.overview(&names)?))
             .or_else(|| self.body.iter().find_map(definition))
             .or_else(|| description(self.tagline.as_ref()?))
+            .or_else(|| described_by(self.below_slogan(&names)?))
+    }
+
+    /// The first paragraph, if it begins with the project's name and has only slogans above it. A
+    /// section's name is shorter than a slogan, and news has a number.
+    fn below_slogan(&self, names: &[&str]) -> Option<&Passage> {
+        let at = self.body.iter().position(|it| it.heading.is_none())?;
+        let is_slogan = |heading: &Passage| {
+            heading.text.split(' ').count() >= FEWEST_WORDS_IN_SLOGAN
+                && !heading.text.contains(|c: char| c.is_ascii_digit())
+                && !heading.text.to_lowercase().starts_with("how ")
+        };
+        let words = Vec::from_iter(self.body[at].text.split(' ').take(MOST_WORDS_IN_NAME));
+        let mut openings = (1..=words.len()).map(|count| squashed(&words[..count].concat()));
+        let is_named = openings.any(|opening| names.iter().any(|name| squashed(name) == opening));
+        (is_named && self.body[..at].iter().all(is_slogan)).then(|| &self.body[at])
     }
 
     /// The first paragraph of a section such as "About", or of one that has the project's name.
@@ -228,6 +256,17 @@ mod tests {
         for above in ["Nobody else will need this.", "## Version 2 is out"] {
             let text = format!("# Ledger\n\n{above}\n\n{said}\n");
             assert_eq!(read("README.md", &text).1.as_deref(), Some(said));
+        }
+    }
+
+    #[test]
+    fn a_paragraph_below_a_slogan_counts_if_it_begins_with_the_name() {
+        let said = "LedgerBox keeps the accounts of every shop.";
+        for (heading, counts) in [("Count anything, at any time.", true), ("Usage", false)] {
+            let text =
+                format!("# The books that shops and banks trust\n\n## {heading}\n\n{said}\n");
+            let found = Readme::parse("README.md", &text).description(&["ledgerbox"]);
+            assert_eq!(found.as_deref(), counts.then_some(said));
         }
     }
 

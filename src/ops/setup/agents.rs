@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::edit::Edit;
 use super::hosts::{Host, Parts};
 use super::part::Part;
-use super::pointers::{other_pointers, pointers};
+use super::pointers::{is_never_created, other_pointers, pointers};
 use super::target::Target;
 use crate::base::error::Failure;
 use crate::git::Repo;
@@ -147,10 +147,15 @@ impl Setup {
         real_path: &str,
         part: &Part,
     ) -> Result<()> {
-        let edit = Edit::removing(repo, file, |text| {
+        let remove = |text: &str| {
             self.note_if_changed(real_path, part, text)?;
             part.remove(text)
-        })?;
+        };
+        let edit = if is_never_created(repo, file) {
+            Edit::removing_from_theirs(repo, file, remove)?
+        } else {
+            Edit::removing(repo, file, remove)?
+        };
         if let Some(edit) = edit {
             self.edits
                 .extend(edit.back_to_committed(repo, |text| part.add(text)));

@@ -79,6 +79,24 @@ impl Edit {
         file: &Path,
         remove: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Option<Edit>> {
+        Edit::taking_out(repo, file, remove, says_nothing)
+    }
+
+    /// As `removing`, for a file that we never create, and so never delete.
+    pub fn removing_from_theirs(
+        repo: &Repo,
+        file: &Path,
+        remove: impl FnOnce(&str) -> Result<String>,
+    ) -> Result<Option<Edit>> {
+        Edit::taking_out(repo, file, remove, |_| false)
+    }
+
+    fn taking_out(
+        repo: &Repo,
+        file: &Path,
+        remove: impl FnOnce(&str) -> Result<String>,
+        is_deleted_as: fn(&str) -> bool,
+    ) -> Result<Option<Edit>> {
         let edit = Edit::open(repo, file)?;
         let mut new_text = remove(&edit.old_text).with_context(|| edit.path.clone())?;
         if new_text == edit.old_text {
@@ -93,7 +111,7 @@ impl Edit {
         }
         let new = match edit.saved_original(repo) {
             Some(original) => Some(original),
-            None if says_nothing(&new_text) => None,
+            None if is_deleted_as(&new_text) => None,
             None => Some(edit.encoding.encode(&new_text)),
         };
         Ok(edit.ending_as(new))

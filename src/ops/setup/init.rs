@@ -12,6 +12,7 @@ use super::pointers::pointers;
 use super::survey::{PlanKind, PlanPlace, Survey, is_read_in_place};
 use crate::base::error::Code;
 use crate::base::remedy::Command;
+use crate::base::text::is_unprintable;
 use crate::git::Repo;
 use crate::model::secret;
 use crate::project::hooks::Hooks;
@@ -107,6 +108,10 @@ pub fn place_of_plan(project: &Project, typed: &str) -> Result<String> {
     if secret::redact(typed) != typed {
         let message = "the place of the plan holds a credential";
         return Err(Code::Secret.because(message, "leave that out, since the config is committed"));
+    }
+    if typed.contains(is_unprintable) || typed.contains(['\n', '\r', '\t']) {
+        let message = "the place of the plan holds a line end or another control character";
+        return Err(Code::Invalid.because(message, "name one file, folder or web address"));
     }
     if typed.starts_with("https://") || typed.starts_with("http://") {
         return Ok(typed.to_owned());

@@ -1,6 +1,8 @@
 //! The instruction files of agents that need no set-up of their own. Some agents read only the
 //! first such file that they find, so each that exists is pointed at AGENTS.md. None is created.
 
+use std::path::Path;
+
 use super::hosts::{Host, Parts};
 use super::part::Part;
 use crate::git::Repo;
@@ -29,6 +31,11 @@ pub fn pointers(repo: &Repo, named: &[Host]) -> Parts {
 /// Those that [`pointers`] leaves out.
 pub fn other_pointers(repo: &Repo, named: &[Host]) -> Parts {
     present(repo, |host| !named.is_empty() && !is_among(host, named))
+}
+
+/// Whether this is one of these files, which were there before their pointer was.
+pub fn is_never_created(repo: &Repo, file: &Path) -> bool {
+    FILES.iter().any(|(path, _)| repo.root().join(path) == file)
 }
 
 fn is_among(host: Option<Host>, named: &[Host]) -> bool {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::terminal::Ui;
+use crate::base::error::{Code, Failure};
 use crate::base::text::one_line;
 use crate::index::meaning::install;
 use crate::model::Kind;
@@ -85,10 +86,19 @@ impl Init {
 
 /// Fails if the store would refuse an entry with this title.
 fn check_title(project: &Project, kind: &Kind, typed: Option<&str>) -> Result<()> {
-    if let Some(title) = typed.map(one_line).filter(|title| !title.is_empty()) {
-        project.validate(&project.draft(Scope::Project, kind, &title, "")?, None)?;
+    let Some(title) = typed.map(one_line).filter(|title| !title.is_empty()) else {
+        return Ok(());
+    };
+    let draft = project.draft(Scope::Project, kind, &title, "");
+    let Err(error) = draft.and_then(|draft| project.validate(&draft, None)) else {
+        return Ok(());
+    };
+    // The store's own remedy names a flag that `init` lacks.
+    if Failure::of(&error).code == Code::Secret {
+        let remedy = "leave it out, and revoke it if it was real";
+        return Err(Code::Secret.because("this text holds a credential", remedy));
     }
-    Ok(())
+    Err(error)
 }
 
 impl Offers<'_> {
@@ -272,7 +282,8 @@ impl Offers<'_> {
             _ if !self.can_ask() => false,
             Approval::Personal | Approval::Blanket => {
                 let Suggestion { command, reason } = &suggestion;
-                self.ui.confirm(&format!("Run `{command}` to {reason}?"))?
+                // The question names the command, so a step that is declined is not suggested again.
+                return self.ui.confirm(&format!("Run `{command}` to {reason}?"));
             }
         };
         if !is_accepted {

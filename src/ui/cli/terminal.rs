@@ -177,9 +177,12 @@ impl Ui {
             .lock()
             .read_until(b'\n', &mut line)
             .context("cannot read the answer")?;
-        Ok(line
-            .ends_with(b"\n")
-            .then(|| String::from_utf8_lossy(&line).trim().to_owned()))
+        if !line.ends_with(b"\n") {
+            // The terminal has echoed no line end, so what comes next would follow the question.
+            self.aside(Page::default().end());
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
     /// Without a terminal, the answer is no.
