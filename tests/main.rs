@@ -37,6 +37,7 @@ mod hook_status;
 mod hooks;
 mod import;
 mod import_fidelity;
+mod import_sources;
 mod languages;
 mod layers;
 mod lfs;

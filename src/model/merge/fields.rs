@@ -5,7 +5,7 @@ use crate::model::yaml::{self, Field, Node, Value};
 use crate::model::{Anchor, Document, Entry, Link, Relation};
 
 /// These tell the history of one file, and stay with it.
-const OWN_KEYS: [&str; 10] = [
+const OWN_KEYS: [&str; 12] = [
     "id",
     "type",
     "title",
@@ -16,6 +16,8 @@ const OWN_KEYS: [&str; 10] = [
     "confirmed",
     "closed",
     "source",
+    "source_format",
+    "source_outside",
 ];
 /// These are carried by what they mean, and not as they are written.
 const MERGED_KEYS: [&str; 6] = ["tags", "pinned", "anchors", "label", "forbid", "require"];

@@ -1,20 +1,20 @@
 //! Makes entries of items, from nothing but the source and the commit that is checked out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
-use super::identity::{id_of, name_of, scope_of};
+use super::identity::{id_for, name_of, scope_of};
 use super::item::{Item, ItemLink, Output};
+use super::origin;
 use super::relink::Relinker;
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, is_hidden, one_line};
-use crate::git::{Commit, FileKind, without_address};
-use crate::model::mark;
+use crate::git::{Commit, FileKind, Introductions, without_address};
 use crate::model::{
-    Anchor, Document, Header, Kind, Location, Problem, Relation, Status, date, markdown, name,
-    stays_inside,
+    Anchor, Document, EntryId, Header, Kind, Location, Problem, Relation, Status, date, mark,
+    markdown, name, stays_inside,
 };
 use crate::project::Project;
 use crate::store::{Stored, name_in_store};
@@ -23,10 +23,11 @@ const MAX_ANCHORS: usize = 10;
 
 pub struct Converter<'a> {
     project: &'a Project,
-    /// The items that may be linked to: a project's entry never names a private one.
-    public_keys: HashSet<&'a str>,
-    /// The keys of those items, by the slug of each name that they have.
-    keys_by_name: HashMap<String, &'a str>,
+    /// The ids of the items that may be linked to, by their keys. A project's entry never names a
+    /// private one.
+    public_ids: HashMap<&'a str, EntryId>,
+    /// The same ids, by the slug of each name that their items have.
+    ids_by_name: HashMap<String, EntryId>,
     /// The commit that added a source file, for the items that lack a date or an author.
     introductions: HashMap<&'a str, Option<Commit>>,
     relinker: Relinker<'a>,
@@ -43,23 +44,19 @@ impl<'a> Converter<'a> {
     pub fn new(project: &'a Project, items: &'a [Item], allow_secret: bool) -> Result<Self> {
         let mut converter = Converter {
             project,
-            public_keys: HashSet::new(),
-            keys_by_name: HashMap::new(),
-            introductions: HashMap::new(),
+            public_ids: HashMap::new(),
+            ids_by_name: HashMap::new(),
+            introductions: introductions(project, items)?,
             relinker: Relinker::new(project, items)?,
             allow_secret,
         };
         for item in items {
             if !item.is_private {
-                converter.public_keys.insert(&item.key);
+                let id = id_for(item);
+                converter.public_ids.entry(&item.key).or_insert(id.clone());
                 for name in &item.names {
-                    converter.keys_by_name.insert(name::slug(name), &item.key);
+                    converter.ids_by_name.insert(name::slug(name), id.clone());
                 }
-            }
-            let path = item.path.as_str();
-            if needs_history(item) && !converter.introductions.contains_key(path) {
-                let commit = introduction(project, path)?;
-                converter.introductions.insert(path, commit);
             }
         }
         Ok(converter)
@@ -85,6 +82,11 @@ impl<'a> Converter<'a> {
         (visible(&one_line(&item.title)), visible(&body))
     }
 
+    /// The id by which a link names the item with this key.
+    pub fn linked_id(&self, key: &str) -> Option<&EntryId> {
+        self.public_ids.get(key)
+    }
+
     /// Only the links that decide what is in force, or what can be started.
     fn note_lost_links(&self, item: &Item, output: &mut Output) {
         for ItemLink { relation, key } in &item.links {
@@ -93,7 +95,7 @@ impl<'a> Converter<'a> {
                 Relation::Supersedes => "supersedes",
                 _ => continue,
             };
-            if !self.public_keys.contains(key.as_str()) {
+            if self.linked_id(key).is_none() {
                 let (title, other) = (clip(&item.title, 60), key.rsplit(' ').next().unwrap_or(key));
                 let reason = format!("\"{title}\" {verb} {other}, which is not in the source");
                 output.doubt(&item.path, reason);
@@ -122,7 +124,7 @@ impl<'a> Converter<'a> {
             author = author.or(Some(&commit.author));
         }
         let header = Header {
-            id: &id_of(&item.key),
+            id: &id_for(item),
             status: item.status.unwrap_or(Status::initial(&item.kind)),
             created: created.unwrap_or_default(),
             author: &without_address(author.unwrap_or_default()),
@@ -146,6 +148,7 @@ impl<'a> Converter<'a> {
         }
         self.add_links(item, &mut document)?;
         document.set("source", &item.path)?;
+        origin::write(item, &mut document)?;
         for anchor in anchors {
             document.put_anchor(anchor)?;
         }
@@ -155,12 +158,11 @@ impl<'a> Converter<'a> {
 
     fn add_links(&self, item: &Item, document: &mut Document) -> Result<(), Problem> {
         for ItemLink { relation, key } in &item.links {
-            if *key == item.key || !self.public_keys.contains(key.as_str()) {
+            let Some(id) = self.linked_id(key).filter(|_| *key != item.key) else {
                 continue;
-            }
-            let id = id_of(key);
+            };
             match relation {
-                Relation::Milestone | Relation::Task => document.set(relation.key(), &id)?,
+                Relation::Milestone | Relation::Task => document.set(relation.key(), id)?,
                 _ => document.extend_list(relation.key(), [id.as_str()])?,
             }
         }
@@ -180,9 +182,9 @@ impl<'a> Converter<'a> {
             };
             let target = link_target(link);
             if outside_code.contains(&target.to_lowercase())
-                && let Some(key) = self.keys_by_name.get(&name::slug(target))
+                && let Some(id) = self.ids_by_name.get(&name::slug(target))
             {
-                let ours = format!("[[{}|{link}]]", id_of(key));
+                let ours = format!("[[{id}|{link}]]");
                 text = text.replace(&format!("[[{link}]]"), &ours);
             }
         }
@@ -227,24 +229,35 @@ impl<'a> Converter<'a> {
     }
 }
 
+/// History knows nothing of a file outside the repository, even if one inside has the same path.
 fn needs_history(item: &Item) -> bool {
-    item.exported.is_none() && (item.created.is_none() || item.author.is_none())
+    let lacks_facts = item.created.is_none() || item.author.is_none();
+    lacks_facts && item.exported.is_none() && !item.is_outside
 }
 
-/// `None` for a file that was never committed.
-fn introduction(project: &Project, path: &str) -> Result<Option<Commit>> {
-    let repo = &project.repo;
+/// A file that was never committed has `None`.
+fn introductions<'a>(
+    project: &Project,
+    items: &'a [Item],
+) -> Result<HashMap<&'a str, Option<Commit>>> {
+    let (repo, mut found) = (&project.repo, HashMap::new());
     let Some(head) = project.head() else {
-        return Ok(None);
+        return Ok(found);
     };
-    if !repo.shallow_boundary().is_empty() && repo.find(head, path)?.is_some() {
-        return Err(Code::Git.because(
-            "dates and authors come from history, which this shallow clone lacks",
-            remedy!["run ", Command::git("fetch --unshallow"), " first"],
-        ));
+    let lacking = items.iter().filter(|item| needs_history(item));
+    let paths = BTreeSet::from_iter(lacking.map(|item| item.path.as_str()));
+    let mut history = Introductions::new(repo, paths.len());
+    for path in paths {
+        if !repo.shallow_boundary().is_empty() && repo.find(head, path)?.is_some() {
+            return Err(Code::Git.because(
+                "dates and authors come from history, which this shallow clone lacks",
+                remedy!["run ", Command::git("fetch --unshallow"), " first"],
+            ));
+        }
+        let in_doubt = || format!("cannot tell who added {path}, and when");
+        found.insert(path, history.of(head, path).with_context(in_doubt)?);
     }
-    repo.introduction(head, path)
-        .with_context(|| format!("cannot tell who added {path}, and when"))
+    Ok(found)
 }
 
 /// The `note` of `folder/note#heading|words`.
@@ -283,6 +296,7 @@ fn visible(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ops::import::identity::id_of;
 
     #[test]
     fn ids_are_pinned() {

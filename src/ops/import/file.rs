@@ -7,7 +7,8 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::item::Output;
-use crate::model::{date, encoding, lenient, name};
+use crate::model::date::{self, DateError};
+use crate::model::{encoding, lenient, name};
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -125,13 +126,27 @@ impl JsonLine {
     /// A date that cannot be read is reported.
     pub fn time(&self, key: &str, output: &mut Output) -> Option<DateTime<Utc>> {
         let written = &self.flat(key)?;
-        match date::parse_within(written) {
+        match whole_date(written) {
             Ok(time) => Some(time),
             Err(error) => {
                 output.doubt(&self.place, error.describe(written));
                 None
             }
         }
+    }
+}
+
+/// A remark may stand beside the date, but digits that run on make it none.
+fn whole_date(written: &str) -> Result<DateTime<Utc>, DateError> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let runs_on = date::find(written).is_some_and(|found| {
+        written[..found.range.start].ends_with(is_digit)
+            || written[found.range.end..].starts_with(is_digit)
+    });
+    if runs_on {
+        date::parse(written)
+    } else {
+        date::parse_within(written)
     }
 }
 

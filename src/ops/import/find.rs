@@ -1,6 +1,6 @@
 //! Finds the files to import, and tells their formats. It never writes, and follows no link.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,12 @@ use super::item::Output;
 use crate::base::error::Code;
 use crate::base::text::count;
 use crate::git::real_path;
-use crate::model::record;
+use crate::model::{record, stays_inside};
 use crate::project::{Project, slashed};
 use crate::store::name_in_store;
+
+const LINKED_FOLDER: &str =
+    "it leads through a link, which is followed only if you name the folder";
 
 /// Each file's place on the disk, by the path that stands for it in reports and ids.
 type Files = BTreeMap<String, Place>;
@@ -23,6 +26,19 @@ pub struct Place {
     pub path: PathBuf,
     /// Its entries go to the local store.
     pub is_private: bool,
+    /// Its format does not own it, so it is read only because someone has named it.
+    pub is_named: bool,
+}
+
+/// Which files to look for.
+#[derive(Default)]
+pub struct Search<'a> {
+    /// With none, all of the project's files.
+    pub typed: Option<&'a str>,
+    /// The only format to take.
+    pub format: Option<&'a str>,
+    /// The files that earlier imports named, each with the name of its format.
+    pub named_before: HashMap<&'a str, &'a str>,
 }
 
 impl From<PathBuf> for Place {
@@ -30,6 +46,7 @@ impl From<PathBuf> for Place {
         Place {
             path,
             is_private: false,
+            is_named: false,
         }
     }
 }
@@ -40,14 +57,13 @@ pub struct FilesOfFormat {
     configured_folders: Vec<String>,
 }
 
-/// The files at the `typed` path, or else all of the project's, by format. With `named_format` no
-/// other format is taken. Folders and settings that cannot be read are listed as skipped.
+/// The files, by format. Folders and settings that cannot be read are listed as skipped.
 pub fn find(
     project: &Project,
-    typed: Option<&str>,
-    named_format: Option<&str>,
+    search: &Search<'_>,
     output: &mut Output,
 ) -> Result<Vec<FilesOfFormat>> {
+    let (typed, named_format) = (search.typed, search.format);
     let mut groups = Vec::new();
     for &format in FORMATS {
         if named_format.is_none_or(|named| named == format.name()) {
@@ -64,12 +80,13 @@ pub fn find(
         None => files_of_project(project, &mut groups, output)?,
     };
 
-    for (path, place) in files {
+    for (path, mut place) in files {
         if name_in_store(&path).is_some() {
             continue;
         }
         let lower = format!("/{}", path.to_lowercase());
         let mut chosen = groups.iter().position(|group| group.owns(&path, &lower));
+        place.is_named = chosen.is_none();
         if chosen.is_none()
             && let Some(typed_place) = &typed_place
         {
@@ -81,6 +98,14 @@ pub fn find(
                 Some(_) => group.format.accepts(&file),
                 None => group.format.recognizes(&file),
             });
+        } else if chosen.is_none()
+            && let Some(&name) = search.named_before.get(path.as_str())
+        {
+            let mut formats = groups.iter().map(|group| group.format);
+            chosen = formats.position(|it| it.name() == name && it.reads_files_alone());
+        }
+        if chosen.is_none() && hides_sources(project, &groups, &path, &place.path) {
+            output.skip(&path, LINKED_FOLDER);
         }
         // Git also lists the tracked files that have been deleted.
         if let Some(index) = chosen
@@ -93,7 +118,8 @@ pub fn find(
         }
     }
     groups.retain(|group| !group.files.is_empty());
-    if groups.len() > 1
+    if typed.is_some()
+        && groups.len() > 1
         && let Some(rest) = groups.pop_if(|group| group.format.is_last_resort())
     {
         let (files, format) = (count(rest.files.len(), "other file"), rest.format.name());
@@ -108,6 +134,21 @@ impl FilesOfFormat {
         let mut folders = self.configured_folders.iter();
         self.format.owns(lower) || folders.any(|folder| record::is_among_records_in(folder, path))
     }
+}
+
+/// Whether this is a link in the place of a format's folder, to one that is not searched anyway.
+fn hides_sources(project: &Project, groups: &[FilesOfFormat], path: &str, place: &Path) -> bool {
+    let is_searched = |folder: &str| {
+        let file = format!("{folder}/0001-any.md");
+        let lower = format!("/{}", file.to_lowercase());
+        groups.iter().any(|group| group.owns(&file, &lower))
+    };
+    if !is_searched(path) || !place.is_symlink() || place.is_file() {
+        return false;
+    }
+    let target = real_path(place);
+    let inside = target.strip_prefix(project.repo.root());
+    !inside.is_ok_and(|inside| is_searched(&slashed(inside)))
 }
 
 fn files_at(project: &Project, typed: &str, place: &Path, output: &mut Output) -> Result<Files> {
@@ -164,11 +205,21 @@ fn files_of_project(
         files.insert(path, place.into());
     }
     for group in groups {
+        for folder in &group.configured_folders {
+            let place = root.join(folder);
+            if stays_inside(folder) && !real_path(&place).starts_with(root) {
+                files.remove(folder);
+                output.skip(folder, LINKED_FOLDER);
+            }
+        }
         for folder in group.format.folders() {
             let place = root.join(folder);
             // A link on the way could lead to anything on this machine.
             if real_path(&place).starts_with(root) {
                 walk(&place, folder, &mut files, output);
+            } else if place.exists() {
+                files.remove(*folder);
+                output.skip(folder, LINKED_FOLDER);
             }
         }
         for folder in group.format.folders_on_machine(project, output) {

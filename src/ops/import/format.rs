@@ -43,6 +43,11 @@ pub trait Format {
         false
     }
 
+    /// Whether a file that someone once named can be read again without the rest of its folder.
+    fn reads_files_alone(&self) -> bool {
+        true
+    }
+
     /// Whether it takes only a path in which no other format has files, unless it is named.
     fn is_last_resort(&self) -> bool {
         false

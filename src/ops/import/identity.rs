@@ -6,7 +6,11 @@ use crate::store::Scope;
 
 /// From the store's root.
 pub fn name_of(item: &Item) -> String {
-    name::file_name(&item.kind, &item.title, &id_of(&item.key))
+    name::file_name(&item.kind, &item.title, &id_for(item))
+}
+
+pub fn id_for(item: &Item) -> EntryId {
+    item.chosen_id.clone().unwrap_or_else(|| id_of(&item.key))
 }
 
 pub fn scope_of(item: &Item) -> Scope {

@@ -1,12 +1,13 @@
 //! What the reader of a format makes of its files.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::base::text::clip;
-use crate::model::{Kind, Relation, Status, lenient, record, secret};
+use crate::model::{EntryId, Kind, Relation, Status, lenient, record, secret};
 
 /// An entry to be.
 #[derive(Clone, Default)]
@@ -17,6 +18,15 @@ pub struct Item {
     pub second_key: Option<String>,
     /// The source file, whose history stands in for a missing date or author.
     pub path: String,
+    /// `FILE:LINE`, for a record that is one line.
+    pub line: Option<String>,
+    pub file_on_disk: PathBuf,
+    /// The format that it was read in, if it is in the work tree and a plain `import` does not find it.
+    pub named_format: Option<&'static str>,
+    /// Its id in this store, which need not be the one that its key gives.
+    pub chosen_id: Option<EntryId>,
+    /// The path that its entry was imported from, if the file has moved since.
+    pub former_path: Option<String>,
     pub kind: Kind,
     pub title: String,
     pub body: String,
@@ -82,6 +92,21 @@ pub struct Remark {
 }
 
 impl Item {
+    /// Where a remark says that it is.
+    pub fn place(&self) -> &str {
+        self.line.as_deref().unwrap_or(&self.path)
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        self.key == self.path.to_lowercase()
+    }
+
+    /// Whether it is known by its file, or a heading there, and not by an id that its source gives it.
+    pub fn is_keyed_by_file(&self) -> bool {
+        let rest = self.key.strip_prefix(&self.path.to_lowercase());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
+    }
+
     pub fn link(&mut self, relation: Relation, key: String) {
         self.links.push(ItemLink { relation, key });
     }

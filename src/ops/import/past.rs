@@ -1,8 +1,8 @@
 //! Whether an entry without a mark, as version 0.1 wrote them, was edited here. It was not, if it is
 //! what its source said at some commit around the import.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
@@ -24,16 +24,25 @@ pub struct Past<'a> {
     project: &'a Project,
     sources: &'a Sources,
     converter: &'a Converter<'a>,
+    /// The files that have moved since they were imported: the new path and the old.
+    moves: Vec<(&'a str, &'a str)>,
     /// Items by their keys, for a format's name and a commit.
     items: HashMap<(&'static str, Oid), HashMap<String, Item>>,
 }
 
 impl<'a> Past<'a> {
-    pub fn new(project: &'a Project, sources: &'a Sources, converter: &'a Converter<'a>) -> Self {
+    pub fn new(
+        project: &'a Project,
+        sources: &'a Sources,
+        converter: &'a Converter<'a>,
+        items: &'a [Item],
+    ) -> Self {
+        let moved = |item: &'a Item| Some((item.path.as_str(), item.former_path.as_deref()?));
         Past {
             project,
             sources,
             converter,
+            moves: items.iter().filter_map(moved).collect(),
             items: HashMap::new(),
         }
     }
@@ -64,8 +73,9 @@ impl<'a> Past<'a> {
             _ => None,
         };
         let addition = addition.unwrap_or(head);
-        let before = repo.path_history(addition, &[&item.path], Some(VERSIONS_AROUND))?;
-        let mut after = repo.path_history(head, &[&item.path], None)?;
+        let path = item.former_path.as_ref().unwrap_or(&item.path);
+        let before = repo.path_history(addition, &[path], Some(VERSIONS_AROUND))?;
+        let mut after = repo.path_history(head, &[path], None)?;
         after.truncate(after.iter().take_while(|it| !before.contains(it)).count());
         let after = after.into_iter().rev().take(VERSIONS_AROUND);
         Ok([addition].into_iter().chain(before).chain(after).collect())
@@ -80,8 +90,14 @@ impl<'a> Past<'a> {
         let items = match self.items.entry((source.format.name(), commit)) {
             Slot::Occupied(slot) => slot.into_mut(),
             Slot::Vacant(slot) => {
+                let mut paths = BTreeSet::from_iter(source.files.iter().map(|it| it.path.as_str()));
+                for (new, old) in &self.moves {
+                    if paths.contains(new) {
+                        paths.insert(old);
+                    }
+                }
                 let mut files = Vec::new();
-                for File { path, .. } in &source.files {
+                for path in paths {
                     if let Some(found) = repo.find(commit, path)?
                         && let Some(bytes) = repo.try_blob(found.id)?
                     {
@@ -96,7 +112,8 @@ impl<'a> Past<'a> {
                 slot.insert(items.map(|item| (item.key.clone(), item)).collect())
             }
         };
-        Ok(items.get(&item.key))
+        let former_key = item.former_path.as_ref().map(|path| path.to_lowercase());
+        Ok(items.get(former_key.as_ref().unwrap_or(&item.key)))
     }
 }
 
@@ -111,7 +128,7 @@ fn is_import_of(entry: &Entry, item: &Item, converter: &Converter<'_>) -> bool {
     let is_their_link = |id: &str| {
         let keys = item.links.iter().map(|link| &link.key);
         keys.chain(&item.released_links)
-            .any(|key| id_of(key) == *id)
+            .any(|key| id_of(key) == *id || converter.linked_id(key).is_some_and(|it| *it == *id))
     };
     entry.kind == item.kind
         && entry.title == title

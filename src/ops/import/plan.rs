@@ -1,17 +1,20 @@
 //! Works out what an import would write, so that it can be shown, and then writes it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::convert::{Converted, Converter};
-use super::find::find;
-use super::identity::{id_of, source_of};
+use super::find::{Search, find};
+use super::identity::{id_for, source_of};
 use super::item::{Item, Output, Remark};
+use super::matching::choose_ids;
 use super::past::Past;
+use super::places::Places;
 use super::sources::Sources;
 use super::update::{Update, updated};
+use super::{origin, remarks};
 use crate::base::error::{Code, Failure};
 use crate::base::text::clip;
 use crate::index::Filter;
@@ -59,6 +62,8 @@ pub struct Import {
     #[serde(skip)]
     updates: Vec<Update>,
     #[serde(skip)]
+    places: Places,
+    #[serde(skip)]
     pub is_update: bool,
 }
 
@@ -70,6 +75,21 @@ pub struct Earlier {
     pub source: String,
     /// It has the mark by which an edit here is told for certain.
     pub is_marked: bool,
+}
+
+impl<'a> Request<'a> {
+    /// An update of the whole project also reads the files that `earlier` entries were imported from.
+    fn search(&self, earlier: &'a [Entry]) -> Search<'a> {
+        let named = earlier
+            .iter()
+            .filter(|_| self.update && self.path.is_none());
+        let named = named.filter_map(|it| source_of(it).zip(origin::named_format(it)));
+        Search {
+            typed: self.path,
+            format: self.format,
+            named_before: named.collect(),
+        }
+    }
 }
 
 impl Earlier {
@@ -86,7 +106,7 @@ impl Earlier {
 /// The formats of which the project has files that can be seen.
 pub fn detect(project: &Project) -> Result<Vec<&'static str>> {
     let mut output = Output::default();
-    let groups = find(project, None, None, &mut output)?;
+    let groups = find(project, &Search::default(), &mut output)?;
     for remark in &output.skipped {
         log::warn!("not searched: {}: {}", remark.path, remark.reason);
     }
@@ -96,7 +116,8 @@ pub fn detect(project: &Project) -> Result<Vec<&'static str>> {
 impl Import {
     pub fn plan(project: &Project, request: &Request<'_>) -> Result<Import> {
         let mut output = Output::default();
-        let sources = Sources::read(project, request.path, request.format, &mut output)?;
+        let earlier = all_entries(project)?;
+        let sources = Sources::read(project, &request.search(&earlier), &mut output)?;
         let mut import = Import {
             formats: sources
                 .0
@@ -106,26 +127,40 @@ impl Import {
             is_update: request.update,
             ..Import::default()
         };
-        let items = std::mem::take(&mut output.items);
+        let mut items = std::mem::take(&mut output.items);
         log::debug!("read {} items from {:?}", items.len(), import.formats);
+        import.places = choose_ids(project, &earlier, &mut items)?;
 
         let converter = Converter::new(project, &items, request.allow_secret)?;
-        let mut past = Past::new(project, &sources, &converter);
-        let mut seen = HashSet::new();
+        let mut past = Past::new(project, &sources, &converter, &items);
+        let mut firsts: HashMap<EntryId, &Item> = HashMap::new();
+        let (mut refused, mut newly_shared) = (Vec::new(), Vec::new());
         for item in &items {
-            match converter.convert(item, &mut output)? {
-                Converted::Refused(reason) => skip_item(item, &reason, &mut output),
-                Converted::Entry(stored) if seen.insert(stored.entry.id.clone()) => {
-                    import.compare_with_store(project, item, *stored, &mut past, &mut output)?;
+            let stored = match converter.convert(item, &mut output)? {
+                Converted::Entry(stored) => *stored,
+                Converted::Refused(reason) => {
+                    skip_item(item, &reason, &mut output);
+                    refused.push(item);
+                    continue;
                 }
-                Converted::Entry(stored) => {
-                    output.skip(&item.path, format!("a second copy of {}", stored.entry.id));
-                }
+            };
+            if let Some(first) = firsts.get(&stored.entry.id) {
+                remarks::skip_copy(item, first, &stored.entry.id, &mut output);
+                continue;
+            }
+            firsts.insert(stored.entry.id.clone(), item);
+            let new_so_far = import.new_entries.len();
+            import.compare_with_store(project, item, stored, &mut past, &mut output)?;
+            if import.new_entries.len() > new_so_far && !item.is_private {
+                newly_shared.push(item);
             }
         }
+        remarks::note_missing_successors(&refused, &items, &mut output);
+        remarks::note_circles(&items, &mut output);
+        remarks::note_ignored(project, &newly_shared, &mut output);
         if request.update {
-            seen.extend(items.iter().map(|item| id_of(&item.key)));
-            import.gone = gone(project, request, &sources, &seen)?;
+            let seen = firsts.into_keys().chain(items.iter().map(id_for)).collect();
+            import.gone = gone(project, request, &sources, &items, &seen)?;
         }
 
         import.entries = Vec::from_iter(import.new_entries.iter().map(|new| project.view(new)));
@@ -224,6 +259,7 @@ impl Import {
                 self.write_to(project, scope)?;
             }
         }
+        self.places.save(project);
         self.written = true;
         Ok(())
     }
@@ -257,13 +293,25 @@ impl Import {
     }
 }
 
+/// Those of the project's and the local store, retired ones too.
+fn all_entries(project: &Project) -> Result<Vec<Entry>> {
+    let rows = project.index().list(&Filter {
+        all: true,
+        ..Filter::own()
+    })?;
+    let loaded = project.load_all(&rows).into_iter();
+    Ok(loaded.map(|stored| stored.entry).collect())
+}
+
 /// The entries in force that are not among those `seen`, though their source was read or is deleted.
 fn gone(
     project: &Project,
     request: &Request<'_>,
     sources: &Sources,
+    items: &[Item],
     seen: &HashSet<EntryId>,
 ) -> Result<Vec<Earlier>> {
+    let places = Places::load(project);
     let rows = project.index().list(&Filter {
         scopes: vec![Scope::Project, Scope::Local],
         ..Filter::default()
@@ -274,7 +322,18 @@ fn gone(
         let Some(source) = source_of(&stored.entry).filter(|it| stays_inside(it)) else {
             continue;
         };
-        let is_missing = is_whole_project && !project.repo.root().join(source).exists();
+        // Outside the repository, the same `source` need not be the same file.
+        let is_outside = origin::is_outside(&stored.entry);
+        let is_their_source = |item: &Item| {
+            let place = places.of(&stored.entry.id);
+            item.path == source
+                && (item.is_outside == is_outside || mark::of(&stored.entry).is_none())
+                && place.is_none_or(|place| place == item.file_on_disk)
+        };
+        let is_read = sources.with_file(source).is_some()
+            && (items.iter().any(is_their_source) || items.iter().all(|it| it.path != source));
+        let is_missing =
+            is_whole_project && !is_outside && !project.repo.root().join(source).exists();
         // A source that history never had is outside the repository.
         let is_deleted = match project.head().filter(|_| is_missing) {
             Some(head) => !project
@@ -283,7 +342,7 @@ fn gone(
                 .is_empty(),
             None => false,
         };
-        if is_deleted || sources.with_file(source).is_some() {
+        if is_deleted || is_read {
             gone.push(Earlier::of(&stored.entry));
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::identity::{id_of, name_of, scope_of};
+use super::identity::{id_for, name_of, scope_of};
 use super::item::{Item, Output};
 use crate::base::text::some_of;
 use crate::model::markdown;
@@ -22,7 +22,7 @@ impl<'a> Relinker<'a> {
         let mut outside = HashMap::new();
         for item in items.iter().filter(|item| item.is_outside) {
             // An entry keeps its file's name when its title changes.
-            let place = match project.index().with_id(&id_of(&item.key))?.pop() {
+            let place = match project.index().with_id(&id_for(item))?.pop() {
                 Some(row) => (row.scope, row.name),
                 None => (scope_of(item), name_of(item)),
             };

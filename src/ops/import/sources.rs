@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::file::File;
-use super::find::{FilesOfFormat, find};
+use super::find::{FilesOfFormat, Search, find};
 use super::format::Format;
 use super::formats::format_names;
 use super::identity::{id_of, source_of};
@@ -26,19 +26,14 @@ pub struct Source {
 }
 
 impl Sources {
-    /// Adds the files' items to `output`. `typed` and `format` are as for `find`.
-    pub fn read(
-        project: &Project,
-        typed: Option<&str>,
-        format: Option<&str>,
-        output: &mut Output,
-    ) -> Result<Sources> {
+    /// Adds the files' items to `output`.
+    pub fn read(project: &Project, search: &Search<'_>, output: &mut Output) -> Result<Sources> {
         let mut sources = Vec::new();
-        for group in find(project, typed, format, output)? {
+        for group in find(project, search, output)? {
             sources.push(read_group(project, &group, output));
         }
-        if let Some(path) = typed.filter(|_| sources.is_empty()) {
-            return Err(nothing_found(path, format, output));
+        if let Some(path) = search.typed.filter(|_| sources.is_empty()) {
+            return Err(nothing_found(path, search.format, output));
         }
         choose_keys(project, &mut output.items)?;
         Ok(Sources(sources))
@@ -66,6 +61,8 @@ fn read_group(project: &Project, group: &FilesOfFormat, output: &mut Output) -> 
         if let Some(place) = group.files.get(&item.path) {
             item.is_private |= place.is_private;
             item.is_outside = !place.path.starts_with(project.repo.root());
+            item.file_on_disk.clone_from(&place.path);
+            item.named_format = (place.is_named && !item.is_outside).then(|| group.format.name());
         }
     }
     Source {

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::convert::paths_in;
 use super::identity::source_of;
 use super::item::Item;
+use super::origin;
 use crate::model::mark::{self, LINKS};
 use crate::model::{Document, Entry, Problem, Relation, date};
 use crate::project::Project;
@@ -33,6 +34,7 @@ pub fn updated(before: &Stored, fresh: &Stored, item: &Item) -> Result<Option<Do
     let is_asked_for = |at: &&String| wanted.anchors.iter().any(|it| it.at.as_str() == *at);
     if mark::digest(&wanted) == mark::digest(&old)
         && source_of(&old) == source_of(&wanted)
+        && (item.is_outside || !origin::is_outside(&old))
         && item.globs.iter().filter(is_asked_for).all(is_anchored)
     {
         return Ok(None);
@@ -47,6 +49,7 @@ pub fn updated(before: &Stored, fresh: &Stored, item: &Item) -> Result<Option<Do
     }
     document.set_body(&wanted.title, &fresh.document.body())?;
     write_keys(&wanted, &old, &mut document)?;
+    origin::write(item, &mut document)?;
     write_anchors(&wanted, &old, item, &mut document)?;
     mark::write(&before.name, &mut document)?;
     Ok(Some(document))

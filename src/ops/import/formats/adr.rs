@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::base::files::read_settings;
 use crate::model::record::{self, FOLDER_SETTINGS, Names, Record, RecordLink, RecordRelation};
-use crate::model::{Kind, Problem, Relation, Status, encoding, lenient, markdown};
+use crate::model::{Kind, Problem, Relation, Status, encoding, lenient, markdown, stays_inside};
 use crate::ops::import::file::File;
 use crate::ops::import::format::{Format, PointedTo};
 use crate::ops::import::item::{Item, Output};
@@ -29,7 +29,12 @@ impl Format for Adr {
         let mut folders = Vec::new();
         for settings in FOLDER_SETTINGS {
             match folders_named_in(root, settings) {
-                Ok(named) => folders.extend(named),
+                Ok(named) => {
+                    for folder in &named {
+                        note_if_elsewhere(root, settings, folder, output);
+                    }
+                    folders.extend(named);
+                }
                 Err(error) => output.skip(settings, format!("it cannot be read: {error:#}")),
             }
         }
@@ -61,6 +66,14 @@ impl Format for Adr {
             }
         }
         output.items.extend(items);
+    }
+}
+
+/// An absolute path has lost its first `/` by now, and so names nothing.
+fn note_if_elsewhere(root: &Path, settings: &str, folder: &str, output: &mut Output) {
+    if !folder.is_empty() && (!stays_inside(folder) || !root.join(folder).exists()) {
+        let reason = format!("it names {folder}, which is no folder in this work tree");
+        output.skip(settings, reason);
     }
 }
 

@@ -101,6 +101,11 @@ impl Format for Backlog {
         file.is_markdown() || SETTINGS.iter().any(|name| file.path.ends_with(name))
     }
 
+    /// The settings say what a task's status means.
+    fn reads_files_alone(&self) -> bool {
+        false
+    }
+
     fn read(&self, files: &[File], output: &mut Output) {
         let mut columns = Vec::new();
         let mut located = Vec::new();

@@ -63,6 +63,7 @@ fn read_memory(memory: &JsonLine, file: &File, output: &mut Output) {
     let mut item = Item {
         key: format!("beads memory {key}"),
         path: file.path.clone(),
+        line: Some(memory.place.clone()),
         kind: Kind::Context,
         title,
         body,
@@ -87,6 +88,7 @@ fn read_issue(issue: &JsonLine, file: &File, output: &mut Output) {
     let mut task = Item {
         key: key_of(id),
         path: file.path.clone(),
+        line: Some(issue.place.clone()),
         kind: Kind::Task,
         title: title.to_owned(),
         body: body(issue, id),

@@ -68,6 +68,7 @@ fn item(record: &JsonLine, file: &File, output: &mut Output) -> Option<Item> {
     let mut item = Item {
         key: format!("jsonl {kind} {title} {body}"),
         path: file.path.clone(),
+        line: Some(record.place.clone()),
         title,
         body: body.to_owned(),
         addendum: Vec::from_iter(other_text),

@@ -42,15 +42,26 @@ impl Format for Mulch {
         let mut keys = Keys::default();
         let mut records = Vec::new();
         for file in files {
+            let mut firsts = HashMap::new();
             for record in file.json_lines(output) {
                 if let Some((id, mut item)) = item(&record, file, output) {
                     item.key = keys.add(&file.stem(), &id);
+                    let last = records.len();
+                    let first = *firsts.entry(id).or_insert(last);
                     records.push((file.stem(), record, item));
+                    // A merge keeps both versions of a line. The newer comes first, and so counts.
+                    if !is_older(&records[last].2, &records[first].2) {
+                        records.swap(first, last);
+                    }
                 }
             }
         }
         let mut superseded = HashSet::new();
+        let mut seen = HashSet::new();
         for (domain, record, item) in &mut records {
+            if !seen.insert(item.key.clone()) {
+                continue;
+            }
             for name in record.texts("relates_to") {
                 item.link(Relation::Related, keys.find(domain, &name));
             }
@@ -72,6 +83,12 @@ impl Format for Mulch {
             output.items.push(item);
         }
     }
+}
+
+fn is_older(one: &Item, other: &Item) -> bool {
+    one.created
+        .zip(other.created)
+        .is_some_and(|(one, other)| one < other)
 }
 
 fn is_archive(file: &File) -> bool {
@@ -132,6 +149,7 @@ fn item(record: &JsonLine, file: &File, output: &mut Output) -> Option<(String, 
     let Titled { title, body } = titled(&name);
     let mut item = Item {
         path: file.path.clone(),
+        line: Some(record.place.clone()),
         kind,
         title,
         body: Vec::from_iter([body].into_iter().chain(texts)).join("\n\n"),
