@@ -695,3 +695,11 @@ fn a_small_difference_that_changes_the_claim_is_a_contradiction() {
         );
     }
 }
+
+#[test]
+fn the_marks_of_two_imports_do_not_keep_them_apart() {
+    let repo = Repo::new();
+    write(&repo, "aaaaaaaa", "source: a.md\nimported: abc\n", WHY);
+    write(&repo, "bbbbbbbb", "source: b.md\nimported: def\n", WHY);
+    assert_eq!(each(&proposals(&repo), "action"), ["merge"]);
+}

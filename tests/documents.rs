@@ -653,3 +653,14 @@ fn records_that_supersede_each_other_are_named() {
     let problems = &repo.json(&["check", "--documents"])["problems"];
     assert_eq!(each(problems, "code"), ["supersede_cycle"; 2]);
 }
+
+#[test]
+fn a_record_from_elsewhere_does_not_stand_for_its_namesake_here() {
+    let (repo, other) = (documented(), documented());
+    other.write(POLLING, record("Use queues", "Accepted", "They scale."));
+    let folder = other.root.join("docs");
+    repo.memory(&["import", folder.to_str().unwrap(), "--yes"]);
+    repo.memory(&["recall", "queues"]).lacks("    !");
+    let found = places(&repo, &["recall", "poll for jobs"]);
+    assert_eq!(found, [format!("{POLLING}:1")]);
+}

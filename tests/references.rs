@@ -452,3 +452,12 @@ fn what_is_encrypted_is_neither_dead_nor_sound() {
         review.exits(1).all().has(&unchecked).lacks("charge_card");
     }
 }
+
+#[test]
+fn a_manifest_that_cannot_be_parsed_is_named() {
+    let repo = with_a_guide();
+    repo.write("package.json", "{\"scripts\": ");
+    assert!(dead(&repo).is_empty());
+    let said = repo.try_memory(&["stale"]).all();
+    said.has("checked without package.json");
+}

@@ -155,7 +155,7 @@ impl Record {
         if entry.kind.is_knowledge() && stored.in_place.is_none() {
             citations = claims::cited_names(&entry.title, &prose);
         }
-        let source = entry.source().map(str::to_owned);
+        let source = entry.source_here().map(str::to_owned);
         let hashed_lines = match source {
             Some(_) => line_hashes(&format!("{}\n{}", entry.title, entry.body)),
             None => Vec::new(),

@@ -42,6 +42,9 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The key that says that its source is not in the repository.
+    pub const FROM_OUTSIDE: &str = "source_outside";
+
     /// An entry that says nothing.
     pub fn blank(id: EntryId, kind: Kind) -> Entry {
         Entry {
@@ -101,6 +104,15 @@ impl Entry {
     /// The file that it was imported from.
     pub fn source(&self) -> Option<&str> {
         self.field("source")
+    }
+
+    /// As `source`, unless that is outside the repository, where its name means another file.
+    pub fn source_here(&self) -> Option<&str> {
+        self.source().filter(|_| !self.is_from_outside())
+    }
+
+    pub fn is_from_outside(&self) -> bool {
+        self.field(Self::FROM_OUTSIDE) == Some("true")
     }
 
     /// What a message calls it.

@@ -176,6 +176,7 @@ pub fn check(repo: &Rc<Repo>, folders: &Folders, request: &Request<'_>) -> Resul
     let memo = Memo::new(folders);
     let present = Present::new(repo, &memo, tip, request.at.is_none())?;
     let missing = present.missing(&all)?;
+    references.unreadable.extend(present.unreadable.take());
     log::debug!("citations: {}, missing: {}", all.len(), missing.len());
     let timeline = Timeline::new(repo, tip);
     let fates = fates(&present, &timeline, request, &missing)?;

@@ -32,6 +32,8 @@ pub struct Present<'a> {
     /// Links and submodules. What lies in them cannot be seen.
     doors: Vec<String>,
     manifests: RefCell<HashMap<Runner, Manifests>>,
+    /// The manifests that a citation has needed, and that cannot be parsed.
+    pub unreadable: RefCell<BTreeSet<String>>,
 }
 
 pub struct Missing<'a> {
@@ -90,6 +92,7 @@ impl<'a> Present<'a> {
             layout,
             doors,
             manifests: RefCell::default(),
+            unreadable: RefCell::default(),
         })
     }
 
@@ -180,6 +183,9 @@ impl<'a> Present<'a> {
         let mut namesakes = Vec::new();
         for (path, scripts) in self.manifests(runner)?.iter() {
             let is_it = !cited.citation.is_placed || manifests::is_at_hand(path, cited.file);
+            if scripts.is_unreadable() && manifests::is_at_hand(path, cited.file) {
+                self.unreadable.borrow_mut().insert(path.clone());
+            }
             if is_it && scripts.may_run(name)
                 || manifests::may_be_included(runner, path) && scripts.names(name)
             {

@@ -5,7 +5,7 @@ use crate::model::yaml::{self, Field, Node, Value};
 use crate::model::{Anchor, Document, Entry, Link, Relation};
 
 /// These tell the history of one file, and stay with it.
-const OWN_KEYS: [&str; 12] = [
+const OWN_KEYS: [&str; 13] = [
     "id",
     "type",
     "title",
@@ -18,6 +18,7 @@ const OWN_KEYS: [&str; 12] = [
     "source",
     "source_format",
     "source_outside",
+    "imported",
 ];
 /// These are carried by what they mean, and not as they are written.
 const MERGED_KEYS: [&str; 6] = ["tags", "pinned", "anchors", "label", "forbid", "require"];

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::item::Item;
-use super::mark::text_lines;
 use crate::base::text::one_line;
+use crate::model::mark::text_lines;
 use crate::model::{Entry, markdown};
 
 /// A shorter text, such as a bare status, may well stand in two records.

@@ -11,7 +11,7 @@ use super::identity::{id_of, source_of};
 use super::item::Item;
 use super::likeness::Words;
 use super::places::Places;
-use super::{mark, origin};
+use crate::model::mark;
 use crate::model::{Entry, EntryId, record, stays_inside};
 use crate::project::Project;
 
@@ -92,7 +92,7 @@ fn ids_for(key: &str) -> impl Iterator<Item = EntryId> {
 impl<'a> Matcher<'a> {
     fn new(project: &'a Project, entries: &'a [Entry]) -> Matcher<'a> {
         let mut by_source: HashMap<&str, Vec<&Entry>> = HashMap::new();
-        for entry in entries.iter().filter(|entry| !origin::is_outside(entry)) {
+        for entry in entries.iter().filter(|entry| !entry.is_from_outside()) {
             if let Some(source) = source_of(entry) {
                 by_source.entry(source).or_default().push(entry);
             }
@@ -152,7 +152,7 @@ impl<'a> Matcher<'a> {
         let Some(source) = source_of(entry) else {
             return Ok(Some(Fit::Sure));
         };
-        if item.is_outside || origin::is_outside(entry) {
+        if item.is_outside || entry.is_from_outside() {
             return self.fit_across_places(entry, source, item);
         }
         if source == item.path || !item.is_keyed_by_file() {
@@ -168,7 +168,7 @@ impl<'a> Matcher<'a> {
     fn fit_across_places(&self, entry: &Entry, source: &str, item: &Item) -> Result<Option<Fit>> {
         // Version 0.1 did not say whether a source was outside.
         let is_from_release = mark::of(entry).is_none();
-        let may_be_outside = is_from_release || origin::is_outside(entry);
+        let may_be_outside = is_from_release || entry.is_from_outside();
         let place = self.places.of(&entry.id).filter(|_| may_be_outside);
         if place == Some(&item.file_on_disk) {
             return Ok(Some(Fit::Sure));
@@ -179,7 +179,7 @@ impl<'a> Matcher<'a> {
         }
         let is_still_elsewhere = match place {
             Some(place) => place.exists(),
-            None => !origin::is_outside(entry) && self.is_in_repository(source)?,
+            None => !entry.is_from_outside() && self.is_in_repository(source)?,
         };
         // An entry from that version gets the benefit of the doubt, since an update changes it only
         // if the source once had its very text.

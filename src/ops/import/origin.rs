@@ -5,26 +5,21 @@ use super::identity::{id_of, source_of};
 use super::item::Item;
 use crate::model::{Document, Entry, Kind, Problem};
 
-const OUTSIDE: &str = "source_outside";
 const FORMAT: &str = "source_format";
 
 pub fn write(item: &Item, document: &mut Document) -> Result<(), Problem> {
     if item.is_outside {
-        document.set_yaml(OUTSIDE, "true")?;
+        document.set_yaml(Entry::FROM_OUTSIDE, "true")?;
     } else {
-        document.remove(OUTSIDE)?;
+        document.remove(Entry::FROM_OUTSIDE)?;
     }
     document.set_or_remove(FORMAT, item.named_format)
-}
-
-pub fn is_outside(entry: &Entry) -> bool {
-    entry.fields.get(OUTSIDE).and_then(|value| value.text()) == Some("true")
 }
 
 /// The name of the format in which to read an entry's source again, if that is a file in the
 /// repository which someone named. Without the key, only decisions and JSON Lines can be told.
 pub fn named_format(entry: &Entry) -> Option<&str> {
-    let source = source_of(entry).filter(|_| !is_outside(entry))?;
+    let source = source_of(entry).filter(|_| !entry.is_from_outside())?;
     if let Some(stated) = entry.fields.get(FORMAT) {
         return stated.text();
     }

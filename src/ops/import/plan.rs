@@ -323,7 +323,7 @@ fn gone(
             continue;
         };
         // Outside the repository, the same `source` need not be the same file.
-        let is_outside = origin::is_outside(&stored.entry);
+        let is_outside = stored.entry.is_from_outside();
         let is_their_source = |item: &Item| {
             let place = places.of(&stored.entry.id);
             item.path == source

@@ -34,7 +34,7 @@ pub fn updated(before: &Stored, fresh: &Stored, item: &Item) -> Result<Option<Do
     let is_asked_for = |at: &&String| wanted.anchors.iter().any(|it| it.at.as_str() == *at);
     if mark::digest(&wanted) == mark::digest(&old)
         && source_of(&old) == source_of(&wanted)
-        && (item.is_outside || !origin::is_outside(&old))
+        && (item.is_outside || !old.is_from_outside())
         && item.globs.iter().filter(is_asked_for).all(is_anchored)
     {
         return Ok(None);

@@ -40,7 +40,7 @@ impl Project {
     pub(in crate::project) fn source_of(&self, stored: &Stored) -> Source {
         let entry = &stored.entry;
         let is_own_decision = entry.kind == Kind::Decision && stored.scope != Scope::Brain;
-        match entry.source() {
+        match entry.source_here() {
             Some(path) if is_own_decision && entry.status.in_force() => {
                 let question = "whether an entry's source still holds";
                 let source = self.or_unknown(question, self.compare_with_record(stored, path));

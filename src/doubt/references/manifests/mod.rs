@@ -177,7 +177,6 @@ impl Scripts {
     }
 
     /// Whether this is `unknown`, and not a file that was read and takes any name.
-    #[allow(dead_code)]
     pub fn is_unreadable(&self) -> bool {
         self.is_unreadable
     }

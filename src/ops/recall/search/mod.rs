@@ -142,7 +142,9 @@ fn answer(project: &Project, request: &Request, query: &Query) -> Result<Recalle
 
 /// A record that has changed since its import is an answer only where its entry is none.
 fn drop_records_of_entries(candidates: &mut Vec<Candidate>) {
-    let sources = candidates.iter().filter_map(|it| it.stored.entry.source());
+    let sources = candidates
+        .iter()
+        .filter_map(|it| it.stored.entry.source_here());
     let sources = HashSet::<String>::from_iter(sources.map(str::to_owned));
     candidates
         .retain(|it| it.stored.scope != Scope::Document || !sources.contains(&it.stored.name));
