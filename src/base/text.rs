@@ -145,6 +145,11 @@ fn likeness(a: &str, b: &str) -> f64 {
     whole.max(end * 0.9)
 }
 
+/// Whether a list of words, with spaces between them, has this one.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

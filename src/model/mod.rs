@@ -48,6 +48,7 @@ pub mod yaml;
 
 pub use anchor::{Anchor, Location, stays_inside};
 pub use complete::Origin;
+pub use cycles::Cycles;
 pub use document::{Document, Header};
 pub use entry::{Entry, MAX_ANCHORS, MAX_BYTES, MAX_FRONT_MATTER_BYTES};
 pub use id::EntryId;

@@ -49,7 +49,7 @@ use crate::store::{Config, Documents, Scope, Store};
 pub use brain::{BRAIN_SETTING, Brain};
 pub use confirmed::ConfirmationView;
 pub use described::Candidates;
-pub use documents::{InstructionFile, Tie, read_only};
+pub use documents::{InstructionFile, SourceChange, Tie, read_only};
 pub use ignored::ignored_warning;
 pub use paths::slashed;
 pub use revisions::{Action, CommitView, Revision};

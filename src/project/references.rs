@@ -7,7 +7,6 @@ use crate::base::remedy::{Command, Remedy, remedy};
 use crate::base::text::{count, some_of};
 use crate::doubt::references::{self, DeadReference, Lines, References, Request};
 use crate::git::Oid;
-use crate::model::in_place::Role;
 use crate::model::{Problem, ProblemCode};
 use crate::store::{FOLDER, Stored};
 
@@ -27,8 +26,8 @@ impl Project {
         is_wanted: impl Fn(&str) -> bool,
         since: Option<Oid>,
     ) -> Result<References> {
-        let mut paths = self.document_files()?;
-        paths.retain(|file| file.role == Role::Instructions && is_wanted(&file.path));
+        let mut paths = self.instruction_documents()?;
+        paths.retain(|file| is_wanted(&file.path));
         let wanted = Vec::from_iter(paths.iter().map(|file| Lines::all_of(&file.path)));
         self.references_in(&wanted, since)
     }

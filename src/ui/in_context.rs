@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::model::in_place::{Role, applies_everywhere, parts_of_instructions, path_from};
+use crate::model::in_place::{applies_everywhere, parts_of_instructions, path_from};
 use crate::ops::setup::hosts::Host;
 use crate::project::{InstructionFile, Project};
 
@@ -26,8 +26,7 @@ pub struct InContext(HashSet<String>);
 
 impl InContext {
     pub fn of(project: &Project, host: Host, moment: Moment) -> Result<InContext> {
-        let mut files = project.document_files()?;
-        files.retain(|file| file.role == Role::Instructions);
+        let files = project.instruction_documents()?;
         let texts = project.instruction_files()?;
         let mut loaded: Vec<&InstructionFile> = Vec::new();
         for own in &texts {

@@ -11,6 +11,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::anchor::code_in;
+use crate::base::text::is_among;
 use crate::doubt::blame::is_test;
 use crate::model::citations::{is_compound, is_name_letter, places};
 
@@ -141,7 +142,6 @@ fn is_comment(start: &str) -> bool {
 }
 
 fn by_its_neighbours(before: &str, name: &str, after: &str) -> Option<Definition> {
-    let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     let first = before.split_whitespace().next().unwrap_or_default();
     let last = before.split_whitespace().next_back().unwrap_or_default();
     let next = after.trim();
@@ -153,7 +153,7 @@ fn by_its_neighbours(before: &str, name: &str, after: &str) -> Option<Definition
     let is_assigned = next.starts_with('=') && !next.starts_with("==") || next.starts_with(":=");
     let keyword = last.trim_start_matches('#').to_lowercase();
     let is_import_of_a_type = last == "type" && (next.is_empty() || next.starts_with([',', '}']));
-    if is_apart && is_among(KEYWORDS, &keyword) && !is_import_of_a_type {
+    if is_apart && is_among(&keyword, KEYWORDS) && !is_import_of_a_type {
         let is_exported = !before.starts_with(char::is_whitespace) && is_compound(name);
         let is_firm = !VARIABLE_KEYWORDS.contains(&last) || is_exported || is_shouted;
         return Some(if is_firm {
@@ -166,7 +166,7 @@ fn by_its_neighbours(before: &str, name: &str, after: &str) -> Option<Definition
     let follows_a_type = is_apart
         && last.ends_with(|c: char| is_name_letter(c) || ">]*&".contains(c))
         && last.contains(is_name_letter)
-        && !is_among(USES, last)
+        && !is_among(last, USES)
         && !before.contains(['=', '(', '"', '\'']);
     let opens_a_body = last.is_empty() && next.ends_with('{') && !next.contains("=>");
     let is_a_method = first == "func" && last.ends_with(')');

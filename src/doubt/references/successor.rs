@@ -14,7 +14,7 @@ use super::sightings::Sight;
 use super::timeline::Timeline;
 use crate::anchor::{Table, code_in};
 use crate::git::{Change, Oid};
-use crate::model::citations::{Runner, Thing, identifiers, is_name_letter, places};
+use crate::model::citations::{Runner, Thing, identifiers, is_name_letter, places, runs_a_script};
 
 const MAX_RENAMES: usize = 5;
 /// Of the lines below a definition, so many are compared.
@@ -42,7 +42,7 @@ pub fn find(
             Ok(command
                 .zip(renamed)
                 .map(|(command, name)| format!("{command}{name}"))
-                .filter(|it| crate::model::citations::runs_a_script(it)))
+                .filter(|it| runs_a_script(it)))
         }
     }
 }

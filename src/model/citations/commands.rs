@@ -2,6 +2,7 @@
 
 use super::passages::{Piece, Style};
 use super::{Found, Thing};
+use crate::base::text::{is_among, one_line};
 
 /// Which files define a script. Tools that read the same files in the same way are one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -222,7 +223,7 @@ fn scripts(text: &str, words: &[(usize, &str)], mut is_placed: bool) -> Vec<Foun
                 end += each.len();
                 found.push(Found {
                     thing: Thing::Script(runner, each.to_owned()),
-                    cited: crate::base::text::one_line(&text[start..end]),
+                    cited: one_line(&text[start..end]),
                     range: start..end,
                     is_placed,
                     is_casual: false,
@@ -264,7 +265,7 @@ fn is_built_in(tool: &str, name: &str) -> bool {
 }
 
 fn is_listed(lists: &[(&str, &str)], tool: &str, word: &str) -> bool {
-    let has = |&(owner, list): &(&str, &str)| owner == tool && list.split(' ').any(|it| it == word);
+    let has = |&(owner, list): &(&str, &str)| owner == tool && is_among(word, list);
     lists.iter().any(has)
 }
 

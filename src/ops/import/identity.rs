@@ -1,7 +1,7 @@
-//! Which entry an item becomes, and which source an entry came from.
+//! Which entry an item becomes.
 
 use super::item::Item;
-use crate::model::{Entry, EntryId, name};
+use crate::model::{EntryId, name};
 use crate::store::Scope;
 
 /// From the store's root.
@@ -19,11 +19,6 @@ pub fn scope_of(item: &Item) -> Scope {
     } else {
         Scope::Project
     }
-}
-
-/// The path that an entry was imported from.
-pub fn source_of(entry: &Entry) -> Option<&str> {
-    entry.fields.get("source")?.text()
 }
 
 pub fn id_of(key: &str) -> EntryId {

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::identity::{id_of, source_of};
+use super::identity::id_of;
 use super::item::Item;
 use super::likeness::Words;
 use super::places::Places;
@@ -92,8 +92,8 @@ fn ids_for(key: &str) -> impl Iterator<Item = EntryId> {
 impl<'a> Matcher<'a> {
     fn new(project: &'a Project, entries: &'a [Entry]) -> Matcher<'a> {
         let mut by_source: HashMap<&str, Vec<&Entry>> = HashMap::new();
-        for entry in entries.iter().filter(|entry| !entry.is_from_outside()) {
-            if let Some(source) = source_of(entry) {
+        for entry in entries {
+            if let Some(source) = entry.source_here() {
                 by_source.entry(source).or_default().push(entry);
             }
         }
@@ -110,7 +110,9 @@ impl<'a> Matcher<'a> {
     fn give(&mut self, entry: &Entry, item: &mut Item) {
         self.taken.insert(entry.id.clone());
         item.chosen_id = Some(entry.id.clone());
-        let former = source_of(entry).filter(|it| *it != item.path && item.is_whole_file());
+        let former = entry
+            .source()
+            .filter(|it| *it != item.path && item.is_whole_file());
         item.former_path = former.map(str::to_owned);
     }
 
@@ -149,7 +151,7 @@ impl<'a> Matcher<'a> {
 
     /// `None` if the entry, which has one of the item's ids, is another source's.
     fn fit(&self, entry: &Entry, item: &Item) -> Result<Option<Fit>> {
-        let Some(source) = source_of(entry) else {
+        let Some(source) = entry.source() else {
             return Ok(Some(Fit::Sure));
         };
         if item.is_outside || entry.is_from_outside() {
@@ -206,7 +208,7 @@ impl<'a> Matcher<'a> {
             .iter()
             .filter(|it| !self.taken.contains(&it.id))
         {
-            let Some(source) = source_of(entry).filter(|it| stays_inside(it)) else {
+            let Some(source) = entry.source().filter(|it| stays_inside(it)) else {
                 continue;
             };
             let is_whole_file = self

@@ -3,8 +3,8 @@
 //!
 //! `find` sorts files by format, a reader in `formats` makes items of them, `matching` gives those
 //! their ids, `convert` makes entries of them, and `plan` drives these steps and writes the result. For
-//! an entry that was imported before, `mark` or else `past` tells whether it was edited here, and
-//! `update` brings it up to date.
+//! an entry that was imported before, `model::mark` or else `past` tells whether it was edited here,
+//! and `update` brings it up to date.
 
 mod convert;
 mod export;

@@ -1,7 +1,7 @@
 //! The keys that say what an entry's `source` alone does not: that the file is outside the
 //! repository, and how to read one that a plain `import` does not find. Version 0.1 wrote neither.
 
-use super::identity::{id_of, source_of};
+use super::identity::id_of;
 use super::item::Item;
 use crate::model::{Document, Entry, Kind, Problem};
 
@@ -19,7 +19,7 @@ pub fn write(item: &Item, document: &mut Document) -> Result<(), Problem> {
 /// The name of the format in which to read an entry's source again, if that is a file in the
 /// repository which someone named. Without the key, only decisions and JSON Lines can be told.
 pub fn named_format(entry: &Entry) -> Option<&str> {
-    let source = source_of(entry).filter(|_| !entry.is_from_outside())?;
+    let source = entry.source_here()?;
     if let Some(stated) = entry.fields.get(FORMAT) {
         return stated.text();
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::convert::{Converted, Converter};
 use super::find::{Search, find};
-use super::identity::{id_for, source_of};
+use super::identity::id_for;
 use super::item::{Item, Output, Remark};
 use super::matching::choose_ids;
 use super::past::Past;
@@ -83,7 +83,7 @@ impl<'a> Request<'a> {
         let named = earlier
             .iter()
             .filter(|_| self.update && self.path.is_none());
-        let named = named.filter_map(|it| source_of(it).zip(origin::named_format(it)));
+        let named = named.filter_map(|it| it.source().zip(origin::named_format(it)));
         Search {
             typed: self.path,
             format: self.format,
@@ -97,7 +97,7 @@ impl Earlier {
         Earlier {
             id: entry.id.clone(),
             title: entry.title.clone(),
-            source: source_of(entry).unwrap_or_default().to_owned(),
+            source: entry.source().unwrap_or_default().to_owned(),
             is_marked: mark::of(entry).is_some(),
         }
     }
@@ -226,7 +226,7 @@ impl Import {
             return Ok(());
         };
         let is_unedited = match mark::of(&earlier.entry) {
-            Some(mark) => mark == mark::digest(&earlier.as_written()),
+            Some(_) => mark::is_unedited(&earlier.as_written()),
             None => past.has_written(&earlier, item)?,
         };
         if !is_unedited {
@@ -319,7 +319,7 @@ fn gone(
     let is_whole_project = request.path.is_none() && request.format.is_none();
     let mut gone = Vec::new();
     for stored in project.load_all(rows.iter().filter(|row| !seen.contains(&row.id))) {
-        let Some(source) = source_of(&stored.entry).filter(|it| stays_inside(it)) else {
+        let Some(source) = stored.entry.source().filter(|it| stays_inside(it)) else {
             continue;
         };
         // Outside the repository, the same `source` need not be the same file.

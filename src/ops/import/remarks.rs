@@ -1,11 +1,11 @@
 //! What has to be said of items taken together, or of their files, and that no reader can know.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::item::{Item, Output};
 use super::likeness::Words;
 use crate::base::text::{clip, count};
-use crate::model::{EntryId, Relation};
+use crate::model::{Cycles, EntryId, Relation};
 use crate::project::Project;
 
 /// For an item with the id of an earlier one, which is the one that counts.
@@ -34,20 +34,12 @@ pub fn note_missing_successors(refused: &[&Item], items: &[Item], output: &mut O
 
 /// Records that supersede each other, directly or by way of others, leave none of them in force.
 pub fn note_circles(items: &[Item], output: &mut Output) {
-    let mut older: HashMap<&str, Vec<&str>> = HashMap::new();
+    let links = items
+        .iter()
+        .flat_map(|item| superseded_by(item).map(|older| (item.key.as_str(), older)));
+    let cycles = Cycles::among(links);
     for item in items {
-        let keys = older.entry(&item.key).or_default();
-        keys.extend(superseded_by(item));
-    }
-    for item in items {
-        let mut pending = Vec::from_iter(superseded_by(item));
-        let mut reached = HashSet::new();
-        while let Some(key) = pending.pop() {
-            if reached.insert(key) {
-                pending.extend(older.get(key).into_iter().flatten());
-            }
-        }
-        if reached.contains(item.key.as_str()) {
+        if superseded_by(item).any(|older| cycles.includes(&item.key, older)) {
             let title = clip(&item.title, 60);
             let reason = format!(
                 "\"{title}\" and another record supersede each other, so neither is in force"

@@ -8,7 +8,7 @@ use super::file::File;
 use super::find::{FilesOfFormat, Search, find};
 use super::format::Format;
 use super::formats::format_names;
-use super::identity::{id_of, source_of};
+use super::identity::id_of;
 use super::item::{Item, Output};
 use crate::base::error::Code;
 use crate::base::text::one_line;
@@ -97,7 +97,7 @@ fn is_anothers_key(project: &Project, item: &Item) -> Result<bool> {
     let rows = project.index().with_id(&id_of(&item.key))?;
     Ok(project.load_all(&rows).iter().any(|stored| {
         let entry = stored.as_written();
-        let source = source_of(&entry).unwrap_or(&item.path);
+        let source = entry.source().unwrap_or(&item.path);
         let is_moved = !item.is_outside && !project.repo.root().join(source).exists();
         let is_same = entry.title == one_line(&item.title)
             && (is_moved || markdown::have_same_lines(&entry.body, &item.body));

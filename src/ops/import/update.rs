@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::convert::paths_in;
-use super::identity::source_of;
 use super::item::Item;
 use super::origin;
 use crate::model::mark::{self, LINKS};
@@ -33,7 +32,7 @@ pub fn updated(before: &Stored, fresh: &Stored, item: &Item) -> Result<Option<Do
     let is_anchored = |glob: &String| old.anchors.iter().any(|it| it.at.as_str() == glob);
     let is_asked_for = |at: &&String| wanted.anchors.iter().any(|it| it.at.as_str() == *at);
     if mark::digest(&wanted) == mark::digest(&old)
-        && source_of(&old) == source_of(&wanted)
+        && old.source() == wanted.source()
         && (item.is_outside || !old.is_from_outside())
         && item.globs.iter().filter(is_asked_for).all(is_anchored)
     {
@@ -59,7 +58,7 @@ fn write_keys(wanted: &Entry, old: &Entry, document: &mut Document) -> Result<()
     document.set("status", wanted.status.name())?;
     document.set_or_remove("reason", wanted.reason.as_deref())?;
     document.set_or_remove("author", wanted.author.as_deref())?;
-    document.set_or_remove("source", source_of(wanted))?;
+    document.set_or_remove("source", wanted.source())?;
     if let Some(created) = wanted.created.filter(|_| wanted.created != old.created) {
         document.set_yaml("created", &date::timestamp(created))?;
     }

@@ -12,7 +12,6 @@ use crate::doubt::Doubts;
 use crate::doubt::references::DeadReference;
 use crate::git::Oid;
 use crate::index::{Anchored, Filter, Row};
-use crate::model::in_place::Role;
 use crate::model::{Anchor, Location, diff};
 use crate::project::{CommitView, Project, View};
 use crate::store::{Scope, Stored};
@@ -160,8 +159,7 @@ impl StaleRequest {
         if names.is_empty() {
             return Ok(request);
         }
-        let mut files = project.document_files()?;
-        files.retain(|file| file.role == Role::Instructions);
+        let files = project.instruction_documents()?;
         let mut entries = Vec::new();
         for name in names {
             // What is no path may still be an entry's name.

@@ -15,7 +15,7 @@ use crate::store::{DocumentFile, Stored};
 
 pub use about::Tie;
 pub use lookup::read_only;
-pub use source::Source;
+pub use source::{Source, SourceChange};
 
 pub struct InstructionFile {
     pub path: String,
@@ -65,18 +65,23 @@ impl Project {
         rows.iter().filter_map(in_effect).collect()
     }
 
+    /// The documents that are no decision records. They are not read.
+    pub fn instruction_documents(&self) -> Result<Vec<DocumentFile>> {
+        let mut files = self.document_files()?;
+        files.retain(|file| file.role == Role::Instructions);
+        Ok(files)
+    }
+
     /// The user is told of those that cannot be read.
     pub fn instruction_files(&self) -> Result<Vec<InstructionFile>> {
         let mut files = Vec::new();
-        for file in self.document_files()? {
-            if file.role == Role::Instructions {
-                match self.documents.text(&file) {
-                    Ok(text) => files.push(InstructionFile {
-                        path: file.path,
-                        text,
-                    }),
-                    Err(problem) => self.report(problem),
-                }
+        for file in self.instruction_documents()? {
+            match self.documents.text(&file) {
+                Ok(text) => files.push(InstructionFile {
+                    path: file.path,
+                    text,
+                }),
+                Err(problem) => self.report(problem),
             }
         }
         Ok(files)

@@ -29,12 +29,6 @@ pub enum SourceChange {
     Gone,
 }
 
-impl Source {
-    pub fn is_gone(&self) -> bool {
-        self.change == Some(SourceChange::Gone)
-    }
-}
-
 impl Project {
     /// It tells of no difference unless the entry is an imported decision in force.
     pub(in crate::project) fn source_of(&self, stored: &Stored) -> Source {

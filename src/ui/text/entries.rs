@@ -4,7 +4,7 @@ use super::references::Repeats;
 use super::{BAD, FAINT, ID, Page, STRONG, WARNING};
 use crate::base::text::{clip, some_of};
 use crate::model::markdown;
-use crate::project::{CommitView, View};
+use crate::project::{CommitView, SourceChange, View};
 
 const SHOWN_WARNINGS: usize = 5;
 const SHOWN_FILES: usize = 3;
@@ -37,11 +37,13 @@ pub fn status_warning(view: &View) -> Option<String> {
             format!("is now {}", status.name()),
             "brings that in, unless the entry was edited here",
         ),
-        (None, Some(_)) if view.source.is_gone() => (
+        (None, Some(SourceChange::Gone)) => (
             format!("is no longer at {path}"),
             "follows it, if it was moved",
         ),
-        (None, Some(_)) => (format!("has changed: see {path}"), "brings that in"),
+        (None, Some(SourceChange::Changed)) => {
+            (format!("has changed: see {path}"), "brings that in")
+        }
         (None, None) => return view.status_doubt.clone(),
     };
     Some(format!(
@@ -51,13 +53,7 @@ pub fn status_warning(view: &View) -> Option<String> {
 
 /// One for each thing that the part of a document cites and the code has lost.
 pub(super) fn reference_warnings(view: &View) -> Vec<String> {
-    let warning = |repeats: &Repeats<'_>| {
-        let fate = repeats.first.fate(|name| format!("`{name}`"));
-        match repeats.first.commit {
-            Some(commit) => format!("{fate}, since {}.", commit.short()),
-            None => format!("{fate}."),
-        }
-    };
+    let warning = |repeats: &Repeats<'_>| repeats.fate_since(|name| format!("`{name}`")) + ".";
     let all = Repeats::among(&view.references);
     all.iter().map(warning).collect()
 }

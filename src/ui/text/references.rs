@@ -39,6 +39,15 @@ impl<'a> Repeats<'a> {
         groups
     }
 
+    /// What became of it, and in which commit. `code` gets the names.
+    pub fn fate_since(&self, code: impl Fn(&str) -> String) -> String {
+        let fate = self.first.fate(code);
+        match self.first.commit {
+            Some(commit) => format!("{fate}, since {}", commit.short()),
+            None => fate,
+        }
+    }
+
     /// Such as "AGENTS.md:4, 12", one for each file.
     pub fn places(&self) -> Vec<String> {
         let place = |(file, lines): &(&str, Vec<usize>)| {

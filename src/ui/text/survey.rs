@@ -125,11 +125,6 @@ fn first_few<T>(
 
 fn dead_reference(repeats: &Repeats<'_>) -> String {
     let places = some_of(&repeats.places(), 1);
-    let fate = repeats
-        .first
-        .fate(|name| format!("`{}`", clip(name, PATH_BYTES)));
-    match repeats.first.commit {
-        Some(commit) => format!("{places}: {fate}, since {}", commit.short()),
-        None => format!("{places}: {fate}"),
-    }
+    let fate = repeats.fate_since(|name| format!("`{}`", clip(name, PATH_BYTES)));
+    format!("{places}: {fate}")
 }

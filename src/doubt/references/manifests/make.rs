@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Scripts, is_among};
+use super::Scripts;
+use crate::base::text::is_among;
 
 const CONDITIONS: &str = "ifdef ifndef ifeq ifneq else endif";
 /// A line that is only a call of one of these makes no rule.

@@ -295,11 +295,6 @@ fn script_words(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
-/// Whether a list of words, with spaces between them, has this one.
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
-}
-
 /// `None` if the program has an error.
 fn syntax_tree(language: &tree_sitter::Language, text: &str) -> Option<tree_sitter::Tree> {
     let mut parser = tree_sitter::Parser::new();

@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::{Scripts, children, is_among, syntax_tree};
+use super::{Scripts, children, syntax_tree};
+use crate::base::text::is_among;
 
 /// Importing any other module may add sessions.
 const PLAIN_MODULES: &str = "__future__ argparse ast collections configparser contextlib \

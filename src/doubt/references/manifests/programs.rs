@@ -1,6 +1,7 @@
 //! The programs that a dependency brings. No manifest lists them, so they are told from its name.
 
-use super::{Scripts, is_among};
+use super::Scripts;
+use crate::base::text::is_among;
 
 /// The packages of npm and PyPI whose programs are called otherwise.
 const KNOWN: &[(&str, &str)] = &[

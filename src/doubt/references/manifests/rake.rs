@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::{Scripts, children, is_among, syntax_tree};
+use super::{Scripts, children, syntax_tree};
+use crate::base::text::is_among;
 
 /// The tasks that a library's class makes unless it is given a name. Another class may make any.
 const TASK_CLASSES: &[(&str, &str)] = &[

@@ -122,11 +122,8 @@ impl Item {
 
     pub fn dead_reference(repeats: &Repeats<'_>) -> Item {
         let places = Vec::from_iter(repeats.places().iter().map(|place| span(place)));
-        let mut line = format!("{}: {}", some_of(&places, 3), repeats.first.fate(span));
-        if let Some(commit) = repeats.first.commit {
-            line += &format!(", since {}", commit.short());
-        }
-        Item::new(line + ".")
+        let fate = repeats.fate_since(span);
+        Item::new(format!("{}: {fate}.", some_of(&places, 3)))
     }
 
     pub fn broken_rule(broken: &BrokenRule) -> Item {
