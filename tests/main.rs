@@ -38,6 +38,7 @@ mod hooks;
 mod import;
 mod import_fidelity;
 mod import_sources;
+mod inbox;
 mod languages;
 mod layers;
 mod lfs;

@@ -10,6 +10,7 @@ pub mod elsewhere;
 pub mod handoffs;
 pub mod hooks;
 mod ignored;
+pub mod inbox;
 pub mod judge;
 mod kinds;
 mod linking;
@@ -90,8 +91,7 @@ impl Project {
             Store::in_work_tree(&repo)?,
             Store::in_folder(Scope::Local, local, shown),
         ];
-        let configured = repo.config(BRAIN_SETTING).map(PathBuf::from);
-        if let Some(brain) = Brain::locate(&settings, configured) {
+        if let Some(brain) = Brain::of(&repo, &settings) {
             stores.push(brain.store());
         }
         Ok(Project::of(repo, real_path(folder), stores, None, settings))

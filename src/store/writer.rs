@@ -41,18 +41,7 @@ impl Store {
         if self.folder.is_link("") {
             return Err(self.link("").into_error());
         }
-        if self.is_foreign() {
-            return Err(Code::Invalid.because(
-                format!(
-                    "{} has a layout of its own, and is only read",
-                    self.path("")
-                ),
-                remedy![
-                    "edit its files yourself, or use ",
-                    Command::memory("promote --to").words("PATH")
-                ],
-            ));
-        }
+        self.must_be_ours()?;
         self.config().map_err(Problem::into_error)?;
         fs::create_dir_all(root).with_context(|| format!("cannot create {}", self.path("")))?;
         // Windows and NFS cannot lock a folder, so there a file in it is locked.
@@ -73,6 +62,23 @@ impl Store {
             locks_folder,
             _lock: lock,
         })
+    }
+
+    /// Refuses a folder in another tool's layout.
+    pub fn must_be_ours(&self) -> Result<()> {
+        if self.is_foreign() {
+            return Err(Code::Invalid.because(
+                format!(
+                    "{} has a layout of its own, and is only read",
+                    self.path("")
+                ),
+                remedy![
+                    "edit its files yourself, or use ",
+                    Command::memory("promote --to").words("PATH")
+                ],
+            ));
+        }
+        Ok(())
     }
 
     /// The entry that a document would be, unless it has a fault or a credential that `old` did not

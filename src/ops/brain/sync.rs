@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::link::{current, existing};
@@ -11,10 +11,8 @@ use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
 use crate::git::{OtherRepo, real_path};
 use crate::model::Problem;
-use crate::project::brain::{IDENTITY, cards, identity};
-use crate::store::{CONFIG, Loaded, Store, Stored};
-
-const IGNORE_FILE: &str = ".gitignore";
+use crate::project::brain::{cards, identity};
+use crate::store::{Loaded, Store, Stored};
 
 #[derive(Serialize)]
 pub struct Synced {
@@ -23,18 +21,8 @@ pub struct Synced {
     pub remote: Option<String>,
 }
 
-/// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
 pub fn init(settings: &Settings, remote: Option<&str>) -> Result<()> {
-    let brain = current(settings)?;
-    let remote = remote.map(from_anywhere);
-    brain.write(|files| {
-        files.create_store()?;
-        files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
-        files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
-        OtherRepo::at(&brain.path)
-            .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote.as_deref())
-            .context("the brain is there, but git could not be set up in it")
-    })
+    current(settings)?.init(remote.map(from_anywhere).as_deref())
 }
 
 /// Git would look for a remote with a relative path from the brain's folder.

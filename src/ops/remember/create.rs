@@ -3,16 +3,19 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::changes::{Changes, Resolved, knowledge_kind};
+use super::changes::{Changes, knowledge_kind};
+use super::destination::{Destination, Placement, Saved};
 use super::{guess, similar};
+use crate::model::Kind;
 use crate::model::name::clean_title;
-use crate::model::{Kind, markdown};
 use crate::project::{Project, View};
-use crate::store::{Scope, Stored};
+use crate::store::Scope;
 
 #[derive(Serialize)]
 pub struct Remembered {
     pub entry: View,
+    #[serde(flatten)]
+    pub placement: Placement,
     /// False for an exact repeat, which returns the entry that was there.
     pub created: bool,
     /// A repeat brought tags, anchors or links that the entry lacked.
@@ -29,14 +32,13 @@ pub struct Remembered {
     pub spelled_out: Vec<String>,
 }
 
-/// What came of the write.
-struct Saved {
-    entry: Stored,
-    /// The entry as it was, if it said the same already.
-    repeated: Option<Stored>,
+pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
+    remember_to(project, &Destination::store(scope), changes)
 }
 
-pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Remembered> {
+/// As `remember`, for an entry that may be a draft, or made from candidates of `learn`.
+pub fn remember_to(project: &Project, to: &Destination, changes: &Changes) -> Result<Remembered> {
+    let scope = to.scope_for(project, changes)?;
     let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
     let body = changes.body_from("");
     let kind = match &changes.kind {
@@ -53,18 +55,11 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     resolved.apply_keys(project, &mut draft)?;
     let draft = project.validate(&draft, None)?;
 
-    let Saved { entry, repeated } = project.write(scope, |transaction| {
-        let repeated = find_repeated(project, &draft, &resolved)?;
-        let entry = match &repeated {
-            // A repeat may bring tags, anchors or links of its own.
-            Some(old) => {
-                transaction.change(old, |current| resolved.apply_keys(project, current))?
-            }
-            None => transaction.put(&draft)?,
-        };
-        resolved.mark_superseded(transaction, scope)?;
-        Ok(Saved { entry, repeated })
-    })?;
+    let Saved {
+        entry,
+        repeated,
+        placement,
+    } = to.save(project, &draft, &resolved)?;
 
     let mut similar = match repeated {
         Some(_) => Vec::new(),
@@ -72,7 +67,8 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
     };
     similar.retain(|other| !resolved.supersedes(&other.entry.id));
     Ok(Remembered {
-        entry: project.view(&entry),
+        entry: placement.view(project, &entry),
+        placement,
         created: repeated.is_none(),
         updated: repeated.is_some_and(|old| old.document.source() != entry.document.source()),
         similar: similar.iter().map(|other| project.view(other)).collect(),
@@ -80,21 +76,4 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
         inherited,
         spelled_out: resolved.spelled_out(),
     })
-}
-
-/// The entry in force that has the draft's type, its title and all of its text.
-fn find_repeated(
-    project: &Project,
-    draft: &Stored,
-    resolved: &Resolved<'_>,
-) -> Result<Option<Stored>> {
-    let mut namesakes = project
-        .index()
-        .titled(&draft.entry.kind, &draft.entry.title)?;
-    namesakes.retain(|row| {
-        row.scope == draft.scope && row.status.in_force() && !resolved.supersedes(&row.id)
-    });
-    let body = draft.document.body();
-    let says_the_same = |old: &Stored| markdown::have_same_lines(&old.document.body(), &body);
-    Ok(project.load_all(&namesakes).into_iter().find(says_the_same))
 }

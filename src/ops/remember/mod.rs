@@ -1,9 +1,11 @@
-//! Writing entries: `remember`, `edit`, `forget` and `restore`.
+//! Writing entries: `remember`, `edit`, `forget`, `restore` and `inbox`.
 
 mod changes;
 mod create;
+mod destination;
 mod edit;
 mod guess;
+pub mod inbox;
 mod retire;
 mod rules;
 mod similar;
@@ -11,7 +13,8 @@ mod tags;
 mod template;
 
 pub use changes::Changes;
-pub use create::{Remembered, remember};
+pub use create::{Remembered, remember, remember_to};
+pub use destination::Destination;
 pub use edit::{edit, replace};
 pub use retire::{forget, forget_all, purge, restore};
 pub use template::Template;

@@ -3,11 +3,10 @@
 use anyhow::Result;
 
 use super::changes::{Changes, knowledge_kind};
-use super::guess;
+use super::{Destination, guess};
 use crate::base::error::Code;
 use crate::model::{Kind, Problem, encoding, markdown};
 use crate::project::Project;
-use crate::store::Scope;
 
 pub struct Template<'a> {
     /// What the flags gave.
@@ -18,8 +17,8 @@ pub struct Template<'a> {
 
 impl<'a> Template<'a> {
     /// A mistake in the flags fails here, before anyone has typed a text.
-    pub fn of(project: &Project, scope: Scope, changes: &'a Changes) -> Result<Template<'a>> {
-        changes.resolve(project, scope)?;
+    pub fn of(project: &Project, to: &Destination, changes: &'a Changes) -> Result<Template<'a>> {
+        changes.resolve(project, to.scope_for(project, changes)?)?;
         let kind = match &changes.kind {
             Some(typed) => knowledge_kind(project, typed)?.kind,
             None => guess::kind(changes.title.as_deref().unwrap_or_default(), ""),

@@ -3,18 +3,20 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::IDENTITY;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
-use crate::git::real_path;
+use crate::git::{OtherRepo, Repo, real_path};
 use crate::model::Problem;
 use crate::project::slashed;
-use crate::store::{Store, Writer};
+use crate::store::{CONFIG, Store, Writer};
 
 pub const BRAIN_SETTING: &str = "memory.brain";
+const IGNORE_FILE: &str = ".gitignore";
 
 #[derive(Serialize)]
 pub struct Brain {
@@ -51,6 +53,32 @@ impl Brain {
             path: real_path(&path),
             reason,
         })
+    }
+
+    /// The one that a repository uses.
+    pub fn of(repo: &Repo, settings: &Settings) -> Option<Brain> {
+        Brain::locate(settings, repo.config(BRAIN_SETTING).map(PathBuf::from))
+    }
+
+    /// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
+    pub fn init(&self, remote: Option<&str>) -> Result<()> {
+        self.write(|files| {
+            files.create_store()?;
+            files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
+            files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
+            OtherRepo::at(&self.path)
+                .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote)
+                .context("the brain is there, but git could not be set up in it")
+        })
+    }
+
+    /// As `init`, unless its folder is there. Returns whether it was missing.
+    pub fn create_if_missing(&self) -> Result<bool> {
+        let is_missing = !self.store().exists();
+        if is_missing {
+            self.init(None)?;
+        }
+        Ok(is_missing)
     }
 
     pub fn store(&self) -> Store {

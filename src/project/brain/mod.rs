@@ -3,6 +3,7 @@
 pub mod cards;
 mod folder;
 mod identity;
+mod notes;
 mod promotion;
 mod recurring;
 

@@ -18,7 +18,9 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ),
     (
         "Entries",
-        &["show", "list", "edit", "forget", "restore", "log", "types"],
+        &[
+            "show", "list", "edit", "forget", "restore", "inbox", "log", "types",
+        ],
     ),
     (
         "Keep it true",

@@ -7,6 +7,7 @@ mod editor;
 mod handoff;
 mod help;
 mod import;
+mod inbox;
 mod init;
 mod input;
 mod model;
@@ -72,6 +73,7 @@ enum InProject {
     Edit(remember::Edit),
     Forget(remember::Forget),
     Restore(remember::Restore),
+    Inbox(inbox::Inbox),
     Show(recall::Show),
     List(recall::List),
     /// List the types of entry
@@ -152,6 +154,7 @@ impl InProject {
             Self::Edit(command) => command.run(project, ui),
             Self::Forget(command) => command.run(project, ui),
             Self::Restore(command) => command.run(project, ui),
+            Self::Inbox(command) => command.run(project, ui),
             Self::Show(command) => command.run(project, ui),
             Self::List(command) => command.run(project, ui),
             Self::Log(command) => command.run(project, ui),

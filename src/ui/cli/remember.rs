@@ -10,7 +10,7 @@ use super::terminal::Ui;
 use crate::base::error::{Code, Failure};
 use crate::model::Rule;
 use crate::ops::commit::Subject;
-use crate::ops::remember::{self, Changes, Remembered, Template};
+use crate::ops::remember::{self, Changes, Destination, Remembered, Template};
 use crate::project::{Candidates, Project};
 use crate::store::{Scope, Stored};
 use crate::ui::text::Page;
@@ -29,6 +29,15 @@ pub struct Remember {
     /// Keep it private to this clone
     #[arg(long, conflicts_with = "commit")]
     local: bool,
+    /// Keep it in the brain, for every project
+    #[arg(long, conflicts_with_all = ["local", "commit"])]
+    brain: bool,
+    /// Leave it in the inbox, where it is not recalled until a person accepts it
+    #[arg(long, conflicts_with = "commit")]
+    draft: bool,
+    /// A candidate of `learn` that it was made from, which is then no longer offered (repeatable)
+    #[arg(long, value_name = "CANDIDATE")]
+    from: Vec<String>,
     #[command(flatten)]
     commit: Commit,
 }
@@ -142,13 +151,20 @@ impl Remember {
         };
         let scope = if self.local {
             Scope::Local
+        } else if self.brain {
+            Scope::Brain
         } else {
             Scope::Project
         };
+        let to = Destination {
+            scope,
+            is_draft: self.draft,
+            candidates: self.from,
+        };
         let mut remembered = if self.edit {
-            through_editor(project, ui, scope, &changes)?
+            through_editor(project, ui, &to, &changes)?
         } else {
-            remember::remember(project, scope, &changes)?
+            remember::remember_to(project, &to, &changes)?
         };
         let subject = Subject::about("Remember", &remembered.entry.title);
         let commit = self
@@ -161,12 +177,12 @@ impl Remember {
 pub fn through_editor(
     project: &Project,
     ui: &Ui,
-    scope: Scope,
+    to: &Destination,
     changes: &Changes,
 ) -> Result<Remembered> {
-    let template = Template::of(project, scope, changes)?;
+    let template = Template::of(project, to, changes)?;
     editor::edit(project, ui, template.draft().as_bytes(), |edited| {
-        remember::remember(project, scope, &template.filled_in(edited)?)
+        remember::remember_to(project, to, &template.filled_in(edited)?)
     })
 }
 

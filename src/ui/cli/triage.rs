@@ -12,7 +12,7 @@ use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::count;
 use crate::model::diff;
-use crate::ops::remember::{self, Changes};
+use crate::ops::remember::{self, Changes, Destination};
 use crate::ops::upkeep::{self, Confirmation, Stale, StaleEntry, StaleRequest};
 use crate::project::{Project, View};
 use crate::store::Stored;
@@ -175,7 +175,8 @@ fn act(
                 supersedes: vec![stored.path.clone()],
                 ..Changes::default()
             };
-            let successor = through_editor(project, ui, stored.scope, &changes)?;
+            let to = Destination::store(stored.scope);
+            let successor = through_editor(project, ui, &to, &changes)?;
             ui.aside(Page::default().entry(&successor.entry));
             Outcome::Settled("Superseded.")
         }

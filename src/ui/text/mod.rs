@@ -7,6 +7,7 @@ mod elsewhere;
 mod entries;
 pub mod github;
 mod import;
+mod inbox;
 mod plan;
 mod recall;
 mod references;

@@ -9,11 +9,8 @@ impl Report for Remembered {
     fn render(&self, page: &mut Page) {
         let entry = &self.entry;
         page.put(ID, &entry.id).line(format!("  {}", entry.path));
-        if self.updated {
-            page.note("That was remembered already; what the flags add to it is now saved.");
-        } else if !self.created {
-            page.note("That was remembered already.");
-        } else if self.guessed {
+        page.placement(self);
+        if self.created && self.guessed {
             page.note(format!(
                 "Picked the type {}. To change it: git memory edit {} -t TYPE",
                 entry.kind, entry.id

@@ -1,0 +1,54 @@
+//! The one way to change drafts: `inbox.write(|drafts| …)`.
+//!
+//! Whoever needs a store's lock too takes the inbox's first, so that no two processes wait for each
+//! other.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Draft, DraftState, Inbox};
+use crate::base::files::write_atomically;
+use crate::base::lock::FolderLock;
+use crate::store::Stored;
+
+/// The inbox, while its lock is held.
+pub struct InboxWriter<'a> {
+    inbox: &'a Inbox<'a>,
+    _lock: FolderLock,
+}
+
+impl Inbox<'_> {
+    pub fn write<T>(&self, work: impl FnOnce(&InboxWriter<'_>) -> Result<T>) -> Result<T> {
+        let lock = fs::create_dir_all(&self.root)
+            .and_then(|()| FolderLock::acquire(&self.root, ".lock"))
+            .with_context(|| format!("cannot lock {}", self.root.display()))?;
+        // Another process may have accepted a draft while this one waited.
+        self.project.refresh();
+        work(&InboxWriter {
+            inbox: self,
+            _lock: lock,
+        })
+    }
+}
+
+impl InboxWriter<'_> {
+    /// Writes a waiting draft, unless it has a fault or a credential.
+    pub fn put(&self, stored: &Stored) -> Result<Draft> {
+        let inbox = self.inbox;
+        let file = inbox.file(DraftState::Waiting, stored.scope, &stored.name);
+        let tray = inbox.tray(file.state, file.scope);
+        let checked = tray.check(&file.name, &stored.document, None)?;
+        let target = inbox.on_disk(&file);
+        create_parent(&target)
+            .and_then(|()| write_atomically(&target, &checked.document.to_bytes()))
+            .with_context(|| format!("cannot write {}", file.path))?;
+        Ok(inbox.draft_of(checked, file))
+    }
+}
+
+fn create_parent(file: &Path) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)
+}
