@@ -4,7 +4,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | Making an anchor, and saying what became of one | `create`, `named`, `hints`, `story` |
+//! | Making an anchor, and saying what became of one | `create`, `named`, `search`, `hints`, `story` |
 //! | Handing code to those who judge what it says | `reading`, `passage` |
 //! | Finding code that is not where it was | `seek`, with `leads`, `pool`, `evidence` and `edits` |
 //! | Asking history | `origin`, `versions`, `renames`, `reformatting`, `history` |
@@ -35,6 +35,7 @@ mod pool;
 mod reading;
 mod reformatting;
 mod renames;
+mod search;
 mod sections;
 mod seek;
 mod snapshot;
@@ -48,9 +49,11 @@ mod versions;
 pub use lang::typed::{abbreviates, spelled};
 pub use lines::words;
 pub use memo::{Memo, Table};
+pub use outline::is_parent;
 pub use passage::{Line, Passage};
 pub use reading::Version;
 pub use reformatting::Compared;
+pub use search::NameSearch;
 pub use snapshot::{Content, Snapshot};
 pub use source::code_in;
 pub use tracker::Tracker;

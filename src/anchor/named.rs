@@ -8,6 +8,7 @@ use super::lang::typed::{is_in_full, without_signature};
 use super::lines::words;
 use super::outline::{Standing, short_name};
 use super::snapshot::Content;
+use super::source::Source;
 use super::syntax::{Syntax, telling_word};
 use super::tracker::Tracker;
 use crate::base::error::Code;
@@ -62,29 +63,27 @@ impl Tracker {
         })
     }
 
+    fn all_named(&self, typed: &str, scheme: Scheme) -> Result<Vec<Target>> {
+        let words = Vec::from_iter(word_to_seek(typed, scheme));
+        let paths = self.code.snapshot.repo.files_with_words(&words)?;
+        self.named_among(typed, scheme, paths, |_| true)
+    }
+
     /// Prototypes count only if nothing else has the name. If it has parents, so do the symbols
     /// that have more. The search ends when there are too many to list.
-    fn all_named(&self, typed: &str, scheme: Scheme) -> Result<Vec<Target>> {
-        let word = match scheme {
-            Scheme::Key => telling_word(typed, scheme),
-            _ => telling_word(&without_signature(typed), scheme).or_else(|| {
-                // An operator is sought by its class.
-                words(typed)
-                    .filter(|&word| word != "operator")
-                    .last()
-                    .map(str::to_owned)
-            }),
-        };
-        let Some(word) = word else {
-            return Ok(Vec::new());
-        };
+    pub(super) fn named_among(
+        &self,
+        typed: &str,
+        scheme: Scheme,
+        mut paths: Vec<String>,
+        mut is_worth_parsing: impl FnMut(&Source) -> bool,
+    ) -> Result<Vec<Target>> {
         let is_wanted = |syntax: Syntax| match syntax {
             Syntax::Code(_) => scheme == Scheme::Symbol,
             Syntax::Config(_) => scheme == Scheme::Key,
             Syntax::Markdown => false,
         };
         let (mut found, mut best) = (Vec::new(), (Standing::Announced, true));
-        let mut paths = self.code.snapshot.repo.files_with_word(&word)?;
         // Those at the top are likelier meant than examples and fixtures.
         paths.sort_by_key(|path| path.matches('/').count());
         for path in paths {
@@ -96,7 +95,7 @@ impl Tracker {
             let Content::Present(source) = self.code.source(&path)? else {
                 continue;
             };
-            if !source.syntax.is_some_and(is_wanted) {
+            if !source.syntax.is_some_and(is_wanted) || !is_worth_parsing(&source) {
                 continue;
             }
             for symbol in source.matching(&path, typed) {
@@ -119,5 +118,19 @@ impl Tracker {
             }
         }
         Ok(found)
+    }
+}
+
+/// A word that every file has which defines this name.
+pub(super) fn word_to_seek(typed: &str, scheme: Scheme) -> Option<String> {
+    match scheme {
+        Scheme::Key => telling_word(typed, scheme),
+        _ => telling_word(&without_signature(typed), scheme).or_else(|| {
+            // An operator is sought by its class.
+            words(typed)
+                .filter(|&word| word != "operator")
+                .last()
+                .map(str::to_owned)
+        }),
     }
 }

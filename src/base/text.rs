@@ -150,6 +150,31 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|it| it == word)
 }
 
+/// A text as its words in lower case, in which cues of one word or several can be sought.
+pub struct Phrases(String);
+
+impl Phrases {
+    pub fn of(text: &str) -> Phrases {
+        let lower = text.to_lowercase().replace('’', "'");
+        let words = lower.split(|c: char| !c.is_alphanumeric() && c != '\'');
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        // With a space around every word, a cue matches only whole words.
+        Phrases(format!(" {} ", words.join(" ")))
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.0.split_whitespace()
+    }
+
+    pub fn has(&self, cue: &str) -> bool {
+        self.0.contains(&format!(" {cue} "))
+    }
+
+    pub fn has_any(&self, cues: &[&str]) -> bool {
+        cues.iter().any(|cue| self.has(cue))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -38,6 +38,7 @@ use crate::git::{Oid, Repo};
 use crate::model::claims::Claim;
 use crate::model::secret;
 use crate::store::{Scope, Stored};
+pub use blame::is_test;
 pub use confirmed::Subject;
 use ledger::Ledger;
 use rules::Holding;

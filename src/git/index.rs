@@ -55,6 +55,13 @@ impl Repo {
         }))
     }
 
+    /// How many files are tracked, and their bytes on the disk when git last looked.
+    pub fn tracked_size(&self) -> Result<(usize, u64)> {
+        let index = self.read_index()?;
+        let sizes = index.entries().iter().map(|it| u64::from(it.stat.size));
+        Ok((index.entries().len(), sizes.sum()))
+    }
+
     /// What the next commit would hold under `folder`. In a hook, git names the index to read.
     pub fn staged(&self, folder: &str) -> Result<Vec<File>> {
         if self.is_sparse() {

@@ -105,8 +105,11 @@ impl Repo {
         Ok(fields(&listed))
     }
 
-    /// Those of `worktree_files` that are text and have this word, in order.
-    pub fn files_with_word(&self, word: &str) -> Result<Vec<String>> {
+    /// Those of `worktree_files` that are text and have any of these words, in order.
+    pub fn files_with_words(&self, words: &[String]) -> Result<Vec<String>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
         // The user's settings may ask for colours, for paths from elsewhere, or for submodules.
         let plain = ["--no-color", "--full-name", "--no-recurse-submodules"];
         let search = [
@@ -116,10 +119,15 @@ impl Repo {
             "-z",
             "--fixed-strings",
             "--word-regexp",
-            "-e",
-            word,
         ];
-        let listed = self.ask(["grep"].iter().chain(&plain).chain(&search))?;
+        let patterns = words.iter().flat_map(|word| ["-e", word]);
+        let listed = self.ask(
+            ["grep"]
+                .into_iter()
+                .chain(plain)
+                .chain(search)
+                .chain(patterns),
+        )?;
         let mut files = fields(&listed.unwrap_or_default());
         files.sort();
         files.dedup();

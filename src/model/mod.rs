@@ -32,6 +32,7 @@ pub mod plan;
 mod problem;
 #[cfg(test)]
 mod properties;
+pub mod quality;
 pub mod receipt;
 pub mod record;
 mod redact;

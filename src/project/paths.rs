@@ -67,6 +67,21 @@ impl Project {
         }
     }
 
+    /// How to type a place so that it is the same place from where the user stands.
+    pub fn as_typed_here(&self, at: &str) -> String {
+        // If the plain spelling fails, the longer one is still right.
+        let is_plain = self
+            .place_from_root(at)
+            .is_ok_and(|read| read == at.trim_end_matches('/') || read == at);
+        if is_plain && !at.starts_with('-') {
+            return at.to_owned();
+        }
+        match self.folder.strip_prefix(self.repo.root()) {
+            Ok(below) => format!("./{}{at}", "../".repeat(below.components().count())),
+            Err(_) => slashed(&self.repo.root().join(at)),
+        }
+    }
+
     /// What a user means by a name with no path, such as `Store.append`. `None` if it is a path, or
     /// if nothing has that name.
     pub fn place_of_name(&self, typed: &str) -> Result<Option<String>> {

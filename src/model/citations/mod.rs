@@ -8,12 +8,14 @@
 //! | Cutting a file into sentences and lines of code, without its logs | `passages` |
 //! | Whether a sentence tells of something that is gone or unwanted | `standing` |
 //! | Finding paths, names and commands in one | `paths`, `names`, `commands` |
+//! | What an entry is about, for its anchors | `subjects` |
 
 mod commands;
 mod names;
 mod passages;
 mod paths;
 mod standing;
+mod subjects;
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -24,6 +26,7 @@ pub use commands::{Runner, runs_a_script};
 pub use names::{identifiers, is_compound, is_name_letter, places};
 use passages::Passage;
 use standing::Standing;
+pub use subjects::{Reading, Subject, subjects};
 
 const MAX_COMPARED_PLACES: usize = 100;
 

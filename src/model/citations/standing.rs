@@ -194,16 +194,21 @@ impl Standing<'_> {
 
     pub fn relies_on(&self, place: &Range<usize>) -> bool {
         (self.absent_to..self.examples_from).contains(&place.start)
-            && !self.is_rejected(place.start)
+            && !self.follows(REJECTIONS, place.start)
     }
 
-    fn is_rejected(&self, at: usize) -> bool {
+    /// Whether something else was chosen over what stands here.
+    pub fn passes_over(&self, at: usize) -> bool {
+        self.follows(&["instead of", "rather than", "unlike"], at)
+    }
+
+    fn follows(&self, rejections: &[&str], at: usize) -> bool {
         let mut before = &self.words[..self.words.partition_point(|it| it.range.end <= at)];
         while let Some((last, earlier)) = before.split_last() {
             if self.sentence[last.range.end..at].contains([';', ':', '(', ')', '—', '–']) {
                 return false;
             }
-            if REJECTIONS.iter().any(|phrase| ends_with(before, phrase)) {
+            if rejections.iter().any(|phrase| ends_with(before, phrase)) {
                 // "If not, run `x`", and "never `x`, use `y`".
                 return !self.sentence[last.range.end..].starts_with(',');
             }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::named_code::{self, Effort, NamedCode};
 use super::{rules, tags};
 use crate::anchor::State;
 use crate::base::error::Code;
@@ -29,7 +30,7 @@ pub struct Changes {
     pub pinned: Option<bool>,
     pub tags: Vec<String>,
     pub untags: Vec<String>,
-    /// As typed, from where the user stands.
+    /// As typed, from where the user stands. `auto` stands for the code that the text names.
     pub anchors: Vec<String>,
     pub unanchors: Vec<String>,
     pub rules: Vec<Rule>,
@@ -46,6 +47,8 @@ pub struct Resolved<'a> {
     kind: Option<NamedKind>,
     pinned: Option<bool>,
     anchors: Vec<Anchor>,
+    /// What `auto` found, if it was among the anchors.
+    named: Option<NamedCode>,
     superseded: Vec<Stored>,
     related: Vec<Stored>,
 }
@@ -60,8 +63,22 @@ impl Changes {
         *self == only_a_permission
     }
 
-    /// `scope` is the store of the entry that is to be changed.
+    /// For a new entry in this store.
     pub fn resolve(&self, project: &Project, scope: Scope) -> Result<Resolved<'_>> {
+        self.resolve_with(project, scope, None)
+    }
+
+    /// For an entry that is there, whose text and anchors then count for `auto`.
+    pub fn resolve_for(&self, project: &Project, stored: &Stored) -> Result<Resolved<'_>> {
+        self.resolve_with(project, stored.scope, Some(stored))
+    }
+
+    fn resolve_with(
+        &self,
+        project: &Project,
+        scope: Scope,
+        old: Option<&Stored>,
+    ) -> Result<Resolved<'_>> {
         let superseded = link_targets(project, &self.supersedes)?;
         let related = link_targets(project, &self.related)?;
         project.must_be_linkable(scope, &superseded)?;
@@ -74,17 +91,48 @@ impl Changes {
                 );
             }
         }
+        let kind = match &self.kind {
+            Some(typed) => Some(knowledge_kind(project, typed)?),
+            None => None,
+        };
+        let mut places = Vec::new();
+        for typed in &self.anchors {
+            if !named_code::is_auto(project, typed)? {
+                places.push(typed.clone());
+            }
+        }
+        let anchors = project.anchors(&places)?;
+        let has_auto = places.len() < self.anchors.len();
         Ok(Resolved {
             changes: self,
-            kind: match &self.kind {
-                Some(typed) => Some(knowledge_kind(project, typed)?),
-                None => None,
-            },
+            kind,
             pinned: self.pinned,
-            anchors: project.anchors(&self.anchors)?,
+            named: has_auto
+                .then(|| self.named_code(project, old, &anchors))
+                .transpose()?,
+            anchors,
             superseded,
             related,
         })
+    }
+
+    /// The code that the entry's text will name, beside the anchors that it has or is given.
+    fn named_code(
+        &self,
+        project: &Project,
+        old: Option<&Stored>,
+        given: &[Anchor],
+    ) -> Result<NamedCode> {
+        let old_title = old.map(|old| old.entry.title.as_str());
+        let title = self.title.as_deref().or(old_title).unwrap_or_default();
+        let body = self.body_from(&old.map(|old| old.document.body()).unwrap_or_default());
+        let kept = old.map_or(&[][..], |old| &old.entry.anchors);
+        let anchors = [kept, given].concat();
+        let mut named = named_code::find(project, (title, &body), &anchors, Effort::Thorough)?;
+        named
+            .anchors
+            .truncate(MAX_ANCHORS.saturating_sub(anchors.len()));
+        Ok(named)
     }
 
     /// The text that results from an entry's old one.
@@ -106,7 +154,16 @@ impl Resolved<'_> {
         self.superseded.iter().any(|older| older.entry.id == *id)
     }
 
-    /// The anchors on symbols that the user named in some other way.
+    pub(super) fn named(&self) -> Option<&NamedCode> {
+        self.named.as_ref()
+    }
+
+    /// The anchors that `auto` stands for.
+    pub(super) fn found(&self) -> &[Anchor] {
+        self.named.as_ref().map_or(&[], |named| &named.anchors)
+    }
+
+    /// The anchors on symbols that the user named in some other way, and those that `auto` found.
     pub(super) fn spelled_out(&self) -> Vec<String> {
         let typed = &self.changes.anchors;
         let places = self.anchors.iter().map(|anchor| &anchor.at);
@@ -114,13 +171,15 @@ impl Resolved<'_> {
         let mut spelled: Vec<String> = symbols.map(ToString::to_string).collect();
         // With none typed, they are inherited.
         spelled.retain(|at| !typed.is_empty() && !typed.contains(at));
+        spelled.extend(self.found().iter().map(|anchor| anchor.at.to_string()));
         spelled
     }
 
     /// Takes the pin of the entries that are superseded. An entry with no anchors of its own also
     /// takes those of theirs that may still lead to code. Returns whether it took anything.
     pub(super) fn inherit(&mut self, project: &Project, own_anchors: &[Anchor]) -> bool {
-        let wants_anchors = self.anchors.is_empty() && own_anchors.is_empty();
+        let wants_anchors =
+            self.anchors.is_empty() && self.found().is_empty() && own_anchors.is_empty();
         let mut inherits = false;
         // A brain's anchors are about other projects' code.
         for older in self
@@ -258,6 +317,11 @@ impl Resolved<'_> {
             document.remove_anchor(at)?;
         }
         for anchor in &self.anchors {
+            document.put_anchor(anchor)?;
+        }
+        // A new fingerprint would confirm the entry, which `auto` does not ask for.
+        let is_new = |found: &&Anchor| entry.anchors.iter().all(|own| own.at != found.at);
+        for anchor in self.found().iter().filter(is_new) {
             document.put_anchor(anchor)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::changes::{Changes, knowledge_kind};
 use super::destination::{Destination, Placement, Saved};
-use super::{guess, similar};
+use super::{Advice, guess, lead_in, similar};
 use crate::model::Kind;
 use crate::model::name::clean_title;
 use crate::project::{Project, View};
@@ -21,6 +21,8 @@ pub struct Remembered {
     /// A repeat brought tags, anchors or links that the entry lacked.
     pub updated: bool,
     pub similar: Vec<View>,
+    #[serde(flatten)]
+    pub advice: Advice,
     /// The type was picked from the text.
     #[serde(skip)]
     pub guessed: bool,
@@ -39,13 +41,14 @@ pub fn remember(project: &Project, scope: Scope, changes: &Changes) -> Result<Re
 /// As `remember`, for an entry that may be a draft, or made from candidates of `learn`.
 pub fn remember_to(project: &Project, to: &Destination, changes: &Changes) -> Result<Remembered> {
     let scope = to.scope_for(project, changes)?;
-    let title = clean_title(changes.title.as_deref().unwrap_or_default())?;
+    let typed_title = changes.title.as_deref().unwrap_or_default();
+    let title = clean_title(&lead_in::claim(typed_title).title)?;
     let body = changes.body_from("");
     let kind = match &changes.kind {
         Some(typed) => knowledge_kind(project, typed)?.kind,
         None if !changes.rejected.is_empty() => Kind::Decision,
         None if !changes.rules.is_empty() => Kind::Convention,
-        None => guess::kind(&title, &body),
+        None => guess::kind(typed_title, &body),
     };
     let mut resolved = changes.resolve(project, scope)?;
     let inherited = resolved.inherit(project, &[]);
@@ -72,6 +75,7 @@ pub fn remember_to(project: &Project, to: &Destination, changes: &Changes) -> Re
         created: repeated.is_none(),
         updated: repeated.is_some_and(|old| old.document.source() != entry.document.source()),
         similar: similar.iter().map(|other| project.view(other)).collect(),
+        advice: Advice::on_new(project, &entry, resolved.named()),
         guessed: changes.kind.is_none(),
         inherited,
         spelled_out: resolved.spelled_out(),

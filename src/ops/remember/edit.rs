@@ -2,19 +2,41 @@
 
 use anyhow::Result;
 
-use super::Changes;
+use super::{Advice, Changes};
 use crate::base::error::Code;
 use crate::model::Problem;
 use crate::project::Project;
 use crate::store::Stored;
 
-pub fn edit(project: &Project, stored: &Stored, changes: &Changes) -> Result<Stored> {
-    let mut resolved = changes.resolve(project, stored.scope)?;
+pub struct Edited {
+    pub stored: Stored,
+    /// The anchors that `--anchor auto` added.
+    pub found: Vec<String>,
+    pub advice: Advice,
+}
+
+impl From<Stored> for Edited {
+    fn from(stored: Stored) -> Edited {
+        Edited {
+            stored,
+            found: Vec::new(),
+            advice: Advice::default(),
+        }
+    }
+}
+
+pub fn edit(project: &Project, stored: &Stored, changes: &Changes) -> Result<Edited> {
+    let mut resolved = changes.resolve_for(project, stored)?;
     resolved.inherit(project, &stored.entry.anchors);
-    project.write(stored.scope, |transaction| {
+    let stored = project.write(stored.scope, |transaction| {
         let edited = transaction.change(stored, |current| resolved.apply(project, current))?;
         resolved.mark_superseded(transaction, stored.scope)?;
         project.with_true_status(edited)
+    })?;
+    Ok(Edited {
+        found: Vec::from_iter(resolved.found().iter().map(|anchor| anchor.at.to_string())),
+        advice: Advice::on_taken(project, &stored.entry, resolved.named()),
+        stored,
     })
 }
 

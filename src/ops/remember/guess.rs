@@ -1,5 +1,7 @@
 //! Picks a type from the plain cues in a text.
 
+use super::lead_in;
+use crate::base::text::Phrases;
 use crate::model::Kind;
 
 /// In order of precedence: "we decided never to…" is a decision.
@@ -63,28 +65,20 @@ const CUES: [(Kind, &[&str]); 6] = [
     (Kind::Pattern, &["pattern", "recipe", "whenever"]),
 ];
 
-/// The title's cues count before those of the first paragraph.
+/// A lead-in counts before the title's other cues, and those before the first paragraph's.
 pub fn kind(title: &str, body: &str) -> Kind {
     let first_paragraph = body.split("\n\n").next().unwrap_or_default();
-    cued(title)
+    lead_in::claim(title)
+        .kind
+        .or_else(|| cued(title))
         .or_else(|| cued(first_paragraph))
         .unwrap_or(Kind::Context)
 }
 
 fn cued(text: &str) -> Option<Kind> {
-    let lower = text.to_lowercase().replace('’', "'");
-    let words: Vec<&str> = lower
-        .split(|c: char| !c.is_alphanumeric() && c != '\'')
-        .filter(|word| !word.is_empty())
-        .collect();
-    // With a space around every word, a cue matches only whole words.
-    let text = format!(" {} ", words.join(" "));
-    for (kind, cues) in CUES {
-        if cues.iter().any(|cue| text.contains(&format!(" {cue} "))) {
-            return Some(kind);
-        }
-    }
-    None
+    let text = Phrases::of(text);
+    let cued = CUES.into_iter().find(|(_, cues)| text.has_any(cues));
+    cued.map(|(kind, _)| kind)
 }
 
 #[cfg(test)]

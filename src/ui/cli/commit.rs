@@ -8,6 +8,7 @@ use super::terminal::Ui;
 use crate::base::text::count;
 use crate::git::Oid;
 use crate::ops::commit::{NewCommit, Subject, commit};
+use crate::ops::remember::{Advice, Edited};
 use crate::project::{Project, View};
 use crate::store::{FOLDER, Stored};
 use crate::ui::environment;
@@ -34,6 +35,17 @@ pub struct Committed<T> {
 pub struct Changed {
     entry: Option<View>,
     entries: Vec<View>,
+}
+
+/// What `edit` returns.
+#[derive(Serialize)]
+struct ChangedWithAdvice {
+    #[serde(flatten)]
+    changed: Changed,
+    #[serde(skip)]
+    found: Vec<String>,
+    #[serde(flatten)]
+    advice: Advice,
 }
 
 impl Commit {
@@ -85,6 +97,28 @@ impl Commit {
         verb: &str,
         entries: &[Stored],
     ) -> Result<()> {
+        let committed = self.finish(project, ui, verb, entries)?;
+        ui.print(&committed)
+    }
+
+    /// As `report`, with what came of `--anchor auto`.
+    pub fn report_edit(&self, project: &Project, ui: &mut Ui, edited: Edited) -> Result<()> {
+        let Committed { result, commit } = self.finish(project, ui, "Edit", &[edited.stored])?;
+        let result = ChangedWithAdvice {
+            changed: result,
+            found: edited.found,
+            advice: edited.advice,
+        };
+        ui.print(&Committed::new(result, commit))
+    }
+
+    fn finish(
+        &self,
+        project: &Project,
+        ui: &Ui,
+        verb: &str,
+        entries: &[Stored],
+    ) -> Result<Committed<Changed>> {
         let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
         let subject = match &views[..] {
             [view] => Subject::about(verb, &view.title),
@@ -95,7 +129,7 @@ impl Commit {
             entry: views.first().cloned(),
             entries: views,
         };
-        ui.print(&Committed::new(changed, commit))
+        Ok(Committed::new(changed, commit))
     }
 }
 
@@ -141,6 +175,13 @@ impl<T: Report> Report for Committed<T> {
 
     fn has_findings(&self) -> bool {
         self.result.has_findings()
+    }
+}
+
+impl Report for ChangedWithAdvice {
+    fn render(&self, page: &mut Page) {
+        self.changed.render(page);
+        self.advice.render(page.anchored_to(&self.found));
     }
 }
 

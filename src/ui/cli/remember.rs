@@ -92,7 +92,7 @@ struct Parts {
     /// Add a tag (repeatable)
     #[arg(long)]
     tag: Vec<String>,
-    /// The code that it is about: PATH, GLOB, PATH#NAME, NAME or PATH:FIRST-LAST (repeatable)
+    /// The code that it is about: PATH, GLOB, PATH#NAME, NAME, PATH:FIRST-LAST, or `auto` for what the text names (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
     /// A regular expression that no line added under its anchors may match (repeatable)
@@ -202,11 +202,11 @@ impl Edit {
         }
         let entry = project.find(&self.entry)?;
         let edited = if changes.are_empty() {
-            in_editor(project, ui, &entry, changes.allow_secret)?
+            in_editor(project, ui, &entry, changes.allow_secret)?.into()
         } else {
             remember::edit(project, &entry, &changes)?
         };
-        self.commit.report(project, ui, "Edit", &[edited])
+        self.commit.report_edit(project, ui, edited)
     }
 }
 

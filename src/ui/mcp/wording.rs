@@ -66,6 +66,16 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
             let arguments = json!({"entry": entry, "supersedes": [older]});
             ("memory_remember", arguments)
         }
+        ["edit", entry, "--append", text] => {
+            ("memory_remember", json!({"entry": entry, "append": text}))
+        }
+        ["edit", entry, ref flags @ ..] if are_anchors(flags) => {
+            let anchors = Vec::from_iter(flags.iter().skip(1).step_by(2));
+            (
+                "memory_remember",
+                json!({"entry": entry, "anchors": anchors}),
+            )
+        }
         ["forget", entry] => ("memory_forget", json!({"entry": entry})),
         ["handoff"] => ("memory_handoff", json!({})),
         ["handoff", "--next", step] => ("memory_handoff", json!({"next": [step]})),
@@ -82,6 +92,10 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         return None;
     }
     Some(ToolCall { tool, arguments })
+}
+
+fn are_anchors(flags: &[&str]) -> bool {
+    !flags.is_empty() && flags.chunks(2).all(|pair| matches!(pair, ["--anchor", _]))
 }
 
 fn task_arguments(words: &[&str]) -> Option<Value> {
@@ -128,6 +142,8 @@ mod tests {
             "list -t lesson",
             "why a.rs",
             "show abcd",
+            "edit abcd --append why",
+            "edit abcd --anchor a.rs --anchor auto",
             "remember",
             "edit abcd -t TYPE",
             "edit abcd --supersedes efgh",

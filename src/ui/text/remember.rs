@@ -1,9 +1,30 @@
 //! The commands that write entries.
 
 use super::{ID, Page, Report};
+use crate::base::remedy::remedy;
 use crate::base::text::{count, some_of};
 use crate::ops::handoff::{Outcome, Written};
-use crate::ops::remember::Remembered;
+use crate::ops::remember::{Advice, Remembered};
+
+impl Report for Advice {
+    fn render(&self, page: &mut Page) {
+        for remark in &self.remarks {
+            page.advise(remedy![
+                format!("{}: ", remark.message),
+                remark.remedy.clone()
+            ]);
+        }
+    }
+}
+
+impl Page {
+    pub fn anchored_to(&mut self, places: &[String]) -> &mut Page {
+        if !places.is_empty() {
+            self.note(format!("Anchored to {}", some_of(places, 10)));
+        }
+        self
+    }
+}
 
 impl Report for Remembered {
     fn render(&self, page: &mut Page) {
@@ -16,9 +37,7 @@ impl Report for Remembered {
                 entry.kind, entry.id
             ));
         }
-        if !self.spelled_out.is_empty() {
-            page.note(format!("Anchored to {}", some_of(&self.spelled_out, 5)));
-        }
+        page.anchored_to(&self.spelled_out);
         if self.inherited {
             let mut traits = Vec::new();
             if entry.pinned {
@@ -37,6 +56,7 @@ impl Report for Remembered {
                 traits.join(" and ")
             ));
         }
+        self.advice.render(page);
         for other in &self.similar {
             page.note(format!("Similar: {}  {}", other.id, other.title));
         }

@@ -78,13 +78,15 @@ impl Call for Remember {
         if let Some(entry) = &self.entry {
             let edited = remember::edit(project, &project.find(entry)?, &changes)?;
             let view = if self.confirm {
-                Confirmation::of(project, edited, &[], self.reason.as_deref())?
+                Confirmation::of(project, edited.stored, &[], self.reason.as_deref())?
                     .apply(project)?
                     .entry
             } else {
-                project.view(&edited)
+                project.view(&edited.stored)
             };
-            page.entry(&view);
+            edited
+                .advice
+                .render(page.entry(&view).anchored_to(&edited.found));
         } else {
             let scope = if self.local {
                 Scope::Local
