@@ -1,6 +1,6 @@
 //! Memory across projects.
 
-use crate::harness::{Repo, Text, each, text};
+use crate::harness::{Repo, Text, each, made_up_key, text};
 
 /// A home of its own, with one project and a brain that syncs with `remote`.
 fn machine(remote: &Repo) -> Repo {
@@ -269,4 +269,178 @@ fn a_broken_card_is_named() {
     for command in [&["brain", "projects"], &["consolidate", "--dry-run"]] {
         repo.try_memory(command).ok().stderr.has("broken.yaml");
     }
+}
+
+fn notes(repo: &Repo) -> Vec<String> {
+    repo.titles(&["list", "--store", "brain"])
+}
+
+#[test]
+fn a_note_or_a_promotion_creates_the_brain_and_says_where() {
+    let repo = Repo::new();
+    let note = ["remember", "Clocks drift", "--brain"];
+    repo.error("secret", &[&note[..], &["-m", &made_up_key()]].concat());
+    assert!(!repo.exists(BRAIN));
+    let said = repo.try_memory(&note).ok().stderr;
+    said.has("Created the brain at").has("git-memory/brain");
+    repo.try_memory(&note)
+        .ok()
+        .stderr
+        .lacks("Created")
+        .has("already");
+    assert!(!repo.exists(".memory"));
+    repo.memory(&["brain", "sync"]);
+
+    let other = Repo::new();
+    let id = other.remember("Disks fill", &[]);
+    other
+        .error("needs_approval", &["promote", &id])
+        .has("creates the brain");
+    assert!(!other.exists(BRAIN));
+    let said = other.try_memory(&["promote", &id, "--yes"]).ok().stderr;
+    said.has("Created the brain at");
+    let first_commit =
+        |repo: &Repo| repo.git(&["-C", BRAIN, "rev-list", "--max-parents=0", "HEAD"]);
+    assert_eq!(first_commit(&repo), first_commit(&other));
+}
+
+#[test]
+fn a_note_takes_nothing_that_belongs_to_one_project() {
+    let repo = Repo::new();
+    repo.commit_file("pay.py", "def charge():\n    return 1\n", "Charge");
+    let entry = repo.remember("Fees are flat", &[]);
+    let note = repo.remember("Clocks are right", &["--brain"]);
+    for (flags, reason) in [
+        (["--anchor", "pay.py"], "cannot have an anchor"),
+        (["--forbid", "float"], "cannot have a rule"),
+        (["--related", &entry], "other projects would not have it"),
+        (["--supersedes", &entry], "other projects would not have it"),
+    ] {
+        for command in [&["remember", "Time", "--brain"][..], &["edit", &note]] {
+            repo.error("invalid", &[command, &flags].concat())
+                .has(reason);
+        }
+    }
+    repo.error("usage", &["remember", "Time", "--brain", "--local"]);
+    let said = repo.try_memory(&[
+        "remember",
+        "Mind `charge()` in pay.py",
+        "--brain",
+        "--supersedes",
+        &note,
+    ]);
+    said.ok().all().lacks("--anchor");
+    assert_eq!(notes(&repo), ["Mind `charge()` in pay.py"]);
+}
+
+#[test]
+fn notes_are_written_and_changed_outside_any_repository() {
+    let repo = Repo::new();
+    let outside = repo.beside("home");
+    outside.error("no_repository", &["remember", "Clocks drift"]);
+    outside.error(
+        "no_repository",
+        &["remember", "Clocks drift", "--brain", "--draft"],
+    );
+    let written = outside.json(&["remember", "Clocks drift", "--brain"]);
+    text(&written["created_brain"]).has("git-memory/brain");
+    let id = text(&written["entry"]["id"]);
+    outside.memory(&["edit", &id, "--title", "Time slips"]);
+    assert_eq!(notes(&repo), ["Time slips"]);
+    outside.memory(&["forget", &id]);
+    assert!(notes(&repo).is_empty());
+    outside.memory(&["restore", &id]);
+    outside.error("no_repository", &["forget", "something-else"]);
+    repo.memory(&["forget", &id, "--purge", "--yes"]);
+    assert!(notes(&repo).is_empty());
+}
+
+#[test]
+fn parallel_first_notes_make_one_brain() {
+    let repo = Repo::new();
+    let script = "for n in 1 2 3 4; do
+        git memory remember --brain \"Note $n\" &
+        git -C ../home memory remember --brain \"Other $n\" &
+    done; wait";
+    let said = repo.run("sh", &["-c", script], b"").ok().all();
+    assert_eq!(said.lacks("error").matches("Created the brain").count(), 1);
+    assert_eq!(notes(&repo).len(), 8);
+}
+
+#[test]
+fn nothing_is_written_in_the_brains_folder_that_no_project_sees() {
+    let repo = Repo::new();
+    repo.memory(&["brain", "init"]);
+    let inside = repo.inside(BRAIN);
+    let said = inside.try_memory(&["remember", "Clocks drift", "--commit"]);
+    said.ok()
+        .stderr
+        .has("a note for every project")
+        .has("brain sync");
+    assert_eq!(notes(&repo), ["Clocks drift"]);
+    for command in [
+        &["remember", "Private", "--local"][..],
+        &["task", "add", "Tidy up"],
+        &["milestone", "add", "Tidy"],
+        &["handoff", "-m", "Done"],
+        &["init"],
+    ] {
+        inside.error("invalid", command).has("is the brain");
+    }
+    assert!(!inside.exists(".memory") && !inside.exists(".git/memory-local"));
+}
+
+#[test]
+fn a_brain_that_only_one_project_links_to_is_not_taken_for_a_project() {
+    let repo = Repo::new();
+    repo.with_env("GIT_MEMORY_BRAIN", "../second")
+        .memory(&["brain", "init"]);
+    repo.memory(&["brain", "link", "../second"]);
+    let inside = repo.beside("second");
+    inside
+        .error("invalid", &["remember", "Clocks drift"])
+        .has("brain link");
+    inside.memory(&["brain", "link", "."]);
+    inside.remember("Clocks drift", &[]);
+    assert_eq!(notes(&repo), ["Clocks drift"]);
+}
+
+#[test]
+fn entries_that_were_stranded_in_the_brains_folder_can_be_moved_in() {
+    let repo = Repo::new();
+    repo.with_env("GIT_MEMORY_BRAIN", "../second")
+        .memory(&["brain", "init"]);
+    repo.memory(&["brain", "link", "../second"]);
+    repo.write(
+        "../second/.memory/lesson/old.md",
+        "---\nid: old1\n---\n# Disks fill\n",
+    );
+    assert_eq!(each(&repo.json(&["brain"])["stranded"], "id"), ["old1"]);
+    let said = repo.try_memory(&["brain"]).ok().stderr;
+    let command = said.has("Disks fill").lines().last().unwrap();
+    repo.run("sh", &["-c", &format!("{command} --yes")], b"")
+        .ok();
+    assert_eq!(notes(&repo), ["Disks fill"]);
+    assert_eq!(repo.try_memory(&["brain"]).ok().stderr, "");
+}
+
+#[test]
+fn someones_own_brain_gets_no_note() {
+    let repo = Repo::new();
+    repo.git(&["init", "-q", "../notes"]);
+    let inside = repo.beside("notes");
+    inside.write("README.md", "# Start here\n");
+    repo.memory(&["brain", "link", "../notes", "--global"]);
+    for place in [&repo, &repo.beside("home")] {
+        place
+            .error("invalid", &["remember", "Clocks drift", "--brain"])
+            .has("only read");
+    }
+    inside
+        .error("invalid", &["remember", "Clocks drift"])
+        .has("layout of its own");
+    assert_eq!(
+        inside.git(&["status", "--porcelain"]).trim(),
+        "?? README.md"
+    );
 }

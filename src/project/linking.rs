@@ -17,12 +17,16 @@ impl Project {
             let is_shared = scope == Scope::Project && target.scope == Scope::Document;
             if scope != Scope::Local && target.scope != scope && !is_shared {
                 let (own, other) = (scope.name(), target.scope.name());
+                let remedy = match scope {
+                    Scope::Brain => "other projects would not have it; leave the link out",
+                    _ => "others would not have it; leave the link out, or add --local",
+                };
                 return Err(Code::Invalid.because(
                     format!(
                         "a {own} entry cannot link to the {other} entry {}",
                         target.entry.id
                     ),
-                    "others would not have it; leave the link out, or add --local",
+                    remedy,
                 ));
             }
         }

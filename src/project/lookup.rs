@@ -124,6 +124,9 @@ impl Project {
                 return Ok(problem.into_error());
             }
         }
+        if let Some(error) = self.inbox().not_an_entry(typed) {
+            return Ok(error);
+        }
         let near = self.near_names(wanted)?;
         let remedy = if near.is_empty() {
             remedy![

@@ -45,7 +45,7 @@ use crate::doubt::Doubts;
 use crate::git::{File, Oid, Repo, real_path};
 use crate::index::Index;
 use crate::model::Problem;
-use crate::store::{Config, Documents, Scope, Store};
+use crate::store::{Config, Documents, LOCAL_FOLDER, Scope, Store};
 
 pub use brain::{BRAIN_SETTING, Brain};
 pub use confirmed::ConfirmationView;
@@ -85,7 +85,7 @@ pub struct Project {
 impl Project {
     pub fn open(folder: &Path, settings: Settings) -> Result<Project> {
         let repo = Rc::new(Repo::discover(folder)?);
-        let local = repo.common_dir().join("memory-local");
+        let local = repo.common_dir().join(LOCAL_FOLDER);
         let shown = slashed(local.strip_prefix(repo.root()).unwrap_or(&local));
         let mut stores = vec![
             Store::in_work_tree(&repo)?,

@@ -33,6 +33,7 @@ impl Project {
         work: impl FnOnce(&Transaction<'_>) -> Result<T>,
     ) -> Result<T> {
         let store = self.store(scope)?;
+        self.must_not_begin_in_the_brain(store)?;
         // The lock would wait for this very process, for ever.
         ensure!(
             !self.locked.borrow().contains(&scope),

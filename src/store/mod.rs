@@ -27,7 +27,7 @@ use folder::{Content, Folder};
 pub use config::{CONFIG, Config};
 pub use documents::{DocumentFile, Documents};
 pub use scan::{Scan, Stamp};
-pub use scope::{FOLDER, Scope, name_in_store};
+pub use scope::{FOLDER, LOCAL_FOLDER, Scope, name_in_store};
 pub use stored::Stored;
 pub use writer::{PRETTIER_SETTINGS, Writer};
 
@@ -73,13 +73,14 @@ impl Store {
     /// A folder that has files but not our config is someone's own, and is foreign.
     pub fn brain(root: PathBuf, shown: String) -> Store {
         let mut store = Store::in_folder(Scope::Brain, root.clone(), shown);
-        let is_ours = match store.read(CONFIG) {
+        let is_ours = || match store.read(CONFIG) {
             Ok(Some(config)) => String::from_utf8_lossy(&config).contains("format:"),
             Ok(None) => false,
             // As one of ours it refuses every write, and names this fault.
             Err(_) => true,
         };
-        store.folder.is_foreign = !is_ours && has_visible_files(&root);
+        // The files may be those of a brain that another process has created since the first look.
+        store.folder.is_foreign = !is_ours() && has_visible_files(&root) && !is_ours();
         store
     }
 

@@ -5,6 +5,9 @@ use serde::Serialize;
 /// The project's store, from the repository's root.
 pub const FOLDER: &str = ".memory";
 
+/// The local store, in git's common folder.
+pub const LOCAL_FOLDER: &str = "memory-local";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {

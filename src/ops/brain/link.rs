@@ -11,7 +11,7 @@ use crate::base::remedy::{Command, remedy};
 use crate::base::settings::Settings;
 use crate::git::{self, real_path};
 use crate::model::encoding;
-use crate::project::brain::{Reason, no_brain_yet, no_place_for_a_brain};
+use crate::project::brain::{Reason, Stranded, no_brain_yet, no_place_for_a_brain};
 use crate::project::{BRAIN_SETTING, Brain};
 use crate::store::Scan;
 
@@ -28,6 +28,8 @@ pub struct Status {
     pub entries: usize,
     /// Another brain that was found, and is not used until it is linked.
     pub detected: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stranded: Vec<Stranded>,
 }
 
 pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
@@ -51,6 +53,7 @@ pub fn status(settings: &Settings, folder: &Path) -> Result<Status> {
         foreign: store.is_foreign(),
         entries: entries.len(),
         detected,
+        stranded: brain.stranded(),
         brain,
     })
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::model::task::Task;
 use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::{Asked, Questions};
+use crate::project::inbox::none_waiting;
 use crate::project::plan::{MilestoneView, Plan, TaskView};
 use crate::project::{CommitView, Project, View};
 use crate::store::{FOLDER, Stored};
@@ -46,6 +47,9 @@ pub struct Overview {
     pub uncommitted: usize,
     pub commits_since_handoff: usize,
     pub stale: usize,
+    /// How many wait in the inbox.
+    #[serde(skip_serializing_if = "none_waiting")]
+    pub drafts: Option<usize>,
     pub elsewhere: Workload,
     /// Anyone's that are open, the newest first.
     pub questions: Vec<Asked>,
@@ -159,6 +163,7 @@ pub fn overview(project: &Project, commits_since_handoff: usize, all: bool) -> R
         uncommitted: project.repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
         stale: stale.len(),
+        drafts: project.inbox().count_if_known(),
         elsewhere: project.workload(
             || project.in_flight(&project.uncommitted()?),
             (!all).then_some(LISTED_BRANCHES),

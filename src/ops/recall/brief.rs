@@ -56,6 +56,8 @@ pub struct Brief {
     /// All of this branch has been merged.
     pub is_finished: bool,
     pub plan: PlanSummary,
+    /// How many wait in the inbox. What they say is not for a brief.
+    pub drafts: Option<usize>,
     /// The most important first. No entry is in two of them.
     pub groups: Vec<EntryGroup>,
     /// The other handoffs in force, newest first.
@@ -160,6 +162,7 @@ fn gather(project: &Project, chosen: Option<Chosen>, worker: &str, scale: usize)
         since: since.iter().map(|work| view_work(project, work)).collect(),
         more_since,
         plan,
+        drafts: project.inbox().count_if_known(),
         groups,
         uncommitted,
         other_handoffs,

@@ -7,6 +7,7 @@ use super::changes::{Changes, Resolved};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::model::markdown;
+use crate::project::brain::{Brain, Stranded};
 use crate::project::inbox::{Draft, DraftState, must_be_candidate_ids};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
@@ -41,6 +42,12 @@ pub struct Placement {
     /// A draft was asked for, but an entry says the same.
     #[serde(skip)]
     pub needed_no_draft: bool,
+    /// It was meant for the project, but the user stands in the brain.
+    #[serde(skip)]
+    pub is_redirected: bool,
+    /// What was remembered there before that was noticed.
+    #[serde(skip)]
+    pub stranded: Vec<Stranded>,
     #[serde(skip)]
     draft_path: Option<String>,
 }
@@ -58,11 +65,12 @@ impl Destination {
     /// The store that an entry with these parts goes to, unless it cannot go there.
     pub(super) fn scope_for(&self, project: &Project, changes: &Changes) -> Result<Scope> {
         must_be_candidate_ids(&self.candidates)?;
-        if self.scope == Scope::Brain {
+        let scope = project.scope_for_new_entry(self.scope)?;
+        if scope == Scope::Brain {
             project.brain_store()?.must_be_ours()?;
-            must_suit_the_brain(changes)?;
         }
-        Ok(self.scope)
+        changes.must_suit(scope)?;
+        Ok(scope)
     }
 
     /// `new` has been validated.
@@ -72,11 +80,16 @@ impl Destination {
         new: &Stored,
         resolved: &Resolved<'_>,
     ) -> Result<Saved> {
-        let saved = if self.is_draft {
+        let mut saved = if self.is_draft {
             save_draft(project, new, resolved)?
         } else {
             save_entry(project, new, resolved)?
         };
+        if new.scope != self.scope {
+            let brain = Brain::of(&project.repo, &project.settings);
+            saved.placement.is_redirected = true;
+            saved.placement.stranded = brain.iter().flat_map(Brain::stranded).collect();
+        }
         // Last, so that a candidate is never lost to a write that failed.
         project.inbox().settle_candidates(&self.candidates)?;
         Ok(saved)
@@ -108,12 +121,22 @@ impl Saved {
     }
 }
 
+impl Changes {
+    /// Refuses what an entry of this store cannot have.
+    pub(super) fn must_suit(&self, scope: Scope) -> Result<()> {
+        match scope {
+            Scope::Brain => must_suit_the_brain(!self.anchors.is_empty(), !self.rules.is_empty()),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Every project reads the brain, and each has other code.
-pub(super) fn must_suit_the_brain(changes: &Changes) -> Result<()> {
-    let part = match (changes.anchors.is_empty(), changes.rules.is_empty()) {
-        (true, true) => return Ok(()),
-        (false, _) => "an anchor",
-        (true, false) => "a rule",
+pub(super) fn must_suit_the_brain(has_anchors: bool, has_rules: bool) -> Result<()> {
+    let part = match (has_anchors, has_rules) {
+        (false, false) => return Ok(()),
+        (true, _) => "an anchor",
+        (false, true) => "a rule",
     };
     Err(Code::Invalid.because(
         format!("a note in the brain is for every project, so it cannot have {part}"),
@@ -164,6 +187,7 @@ fn save_draft(project: &Project, new: &Stored, resolved: &Resolved<'_>) -> Resul
         }
         if let Some(old) = inbox.waiting()?.into_iter().find(is_repeated) {
             let mut completed = old.stored.clone();
+            completed.entry = completed.as_written();
             resolved.apply_keys(project, &mut completed)?;
             return Ok(Saved::draft(drafts.put(&completed)?, Some(old.stored)));
         }

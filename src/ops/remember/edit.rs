@@ -26,6 +26,7 @@ impl From<Stored> for Edited {
 }
 
 pub fn edit(project: &Project, stored: &Stored, changes: &Changes) -> Result<Edited> {
+    changes.must_suit(stored.scope)?;
     let mut resolved = changes.resolve_for(project, stored)?;
     resolved.inherit(project, &stored.entry.anchors);
     let stored = project.write(stored.scope, |transaction| {

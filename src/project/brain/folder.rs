@@ -62,23 +62,30 @@ impl Brain {
 
     /// Creates what is missing. Every brain begins with the same bytes, so two machines' merge.
     pub fn init(&self, remote: Option<&str>) -> Result<()> {
-        self.write(|files| {
-            files.create_store()?;
-            files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
-            files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
-            OtherRepo::at(&self.path)
-                .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote)
-                .context("the brain is there, but git could not be set up in it")
-        })
+        self.write(|files| self.complete(files, remote))
     }
 
-    /// As `init`, unless its folder is there. Returns whether it was missing.
-    pub fn create_if_missing(&self) -> Result<bool> {
-        let is_missing = !self.store().exists();
-        if is_missing {
-            self.init(None)?;
-        }
-        Ok(is_missing)
+    /// As `init`, unless there is a brain already. Returns its path if there was none.
+    pub fn create_if_missing(&self) -> Result<Option<String>> {
+        // Under the lock, so that a brain which another process is creating is seen whole.
+        self.write(
+            |files| match files.store.read(CONFIG).map_err(Problem::into_error)? {
+                Some(_) => Ok(None),
+                None => {
+                    self.complete(files, None)?;
+                    Ok(Some(files.store.path("")))
+                }
+            },
+        )
+    }
+
+    fn complete(&self, files: &BrainFiles<'_>, remote: Option<&str>) -> Result<()> {
+        files.create_store()?;
+        files.put_if_missing(IDENTITY, include_bytes!("../../../templates/identity.yaml"))?;
+        files.put_if_missing(IGNORE_FILE, b"/projects/*.local\n/projects/index.txt\n")?;
+        OtherRepo::at(&self.path)
+            .init(&[CONFIG, IDENTITY, IGNORE_FILE], remote)
+            .context("the brain is there, but git could not be set up in it")
     }
 
     pub fn store(&self) -> Store {

@@ -9,5 +9,6 @@ mod recurring;
 
 pub use folder::{BRAIN_SETTING, Brain, Reason, no_brain_yet, no_place_for_a_brain};
 pub use identity::{IDENTITY, identity};
+pub use notes::Stranded;
 pub use promotion::Promotion;
 pub use recurring::{Recurring, recurring};

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::folder::{no_brain_yet, no_place_for_a_brain};
 use crate::base::error::Code;
 use crate::base::files::write_atomically;
 use crate::base::lock::FolderLock;
@@ -23,7 +22,7 @@ impl Promotion {
     /// `to` is the copy's path inside the brain. Without one, an earlier copy is brought up to
     /// date.
     pub fn of(project: &Project, original: &Stored, to: Option<&str>) -> Result<Promotion> {
-        let brain = existing_brain(project)?;
+        let brain = project.brain_store()?;
         must_be_promotable(original)?;
         // A credential is refused below, which is better than a copy with a hole in it.
         let entry = Entry {
@@ -58,16 +57,19 @@ impl Promotion {
         self.found.as_ref().is_some_and(|found| *found != bytes)
     }
 
-    pub fn apply(&self, project: &Project) -> Result<()> {
-        let brain = existing_brain(project)?;
-        match brain.root() {
-            Some(root) if brain.is_foreign() => self.write_into_foreign(brain, root),
-            _ => project.write(Scope::Brain, |transaction| {
-                self.must_be_as_found(brain)?;
-                transaction.put(&self.copy)?;
-                Ok(())
-            }),
+    /// Returns the brain's path if it had to be created.
+    pub fn apply(&self, project: &Project) -> Result<Option<String>> {
+        let brain = project.brain_store()?;
+        if let Some(root) = brain.root().filter(|_| brain.is_foreign()) {
+            self.write_into_foreign(brain, root)?;
+            return Ok(None);
         }
+        let created = project.create_missing_brain()?;
+        project.write(Scope::Brain, |transaction| {
+            self.must_be_as_found(brain)?;
+            transaction.put(&self.copy)
+        })?;
+        Ok(created)
     }
 
     /// A transaction would refuse a folder in another tool's layout, or make it a store.
@@ -100,15 +102,6 @@ impl Promotion {
 /// The id of an entry's copy, which is the same each time that it is promoted.
 pub(super) fn copy_id(original: &EntryId) -> EntryId {
     EntryId::derived_from(&format!("brain\0{original}"))
-}
-
-fn existing_brain(project: &Project) -> Result<&Store> {
-    let mut stores = project.stores().iter();
-    match stores.find(|store| store.scope() == Scope::Brain) {
-        Some(brain) if brain.exists() => Ok(brain),
-        Some(_) => Err(no_brain_yet()),
-        None => Err(no_place_for_a_brain()),
-    }
 }
 
 fn must_be_promotable(original: &Stored) -> Result<()> {

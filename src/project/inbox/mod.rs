@@ -14,6 +14,7 @@
 //! from being recalled, from binding anyone by its rules, and from retiring what it supersedes.
 
 mod candidates;
+mod lookup;
 mod write;
 
 use std::path::PathBuf;
@@ -23,7 +24,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Project, View, slashed};
-use crate::model::{Entry, Problem, name};
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use crate::model::{Entry, Problem, ProblemCode, name};
 use crate::store::{Scope, Store, Stored};
 
 pub use candidates::must_be_candidate_ids;
@@ -68,10 +71,9 @@ pub struct Damaged {
     pub problem: Problem,
 }
 
-/// All drafts in one state.
+/// What some files of the inbox hold.
 #[derive(Default)]
 pub struct Drafts {
-    /// Oldest first.
     pub readable: Vec<Draft>,
     pub damaged: Vec<Damaged>,
 }
@@ -97,8 +99,25 @@ impl DraftState {
 impl DraftFile {
     /// The id in its name, which even a damaged file has. One that was put there by hand goes by
     /// its whole name.
-    pub fn id(&self) -> &str {
-        name::id_in(&self.name).unwrap_or_else(|| name::stem(&self.name))
+    pub fn id(&self) -> String {
+        let id = name::id_in(&self.name).unwrap_or_else(|| name::stem(&self.name));
+        id.to_lowercase()
+    }
+
+    fn is_gone(&self) -> anyhow::Error {
+        Code::NotFound.because(
+            format!("the draft {} was settled in the meantime", self.id()),
+            remedy!["see ", Command::memory("inbox --list")],
+        )
+    }
+}
+
+impl Drafts {
+    /// The damaged ones come last.
+    pub fn into_files(self) -> Vec<DraftFile> {
+        let readable = self.readable.into_iter().map(|draft| draft.file);
+        let damaged = self.damaged.into_iter().map(|damaged| damaged.file);
+        readable.chain(damaged).collect()
     }
 }
 
@@ -136,15 +155,15 @@ impl Inbox<'_> {
         Ok(self.files(DraftState::Waiting)?.len())
     }
 
+    /// As `count`, for a summary. If that cannot be told, the user is warned.
+    pub fn count_if_known(&self) -> Option<usize> {
+        self.project
+            .or_unknown("how many drafts are waiting", self.count())
+    }
+
+    /// All that are in one state, oldest first.
     pub fn drafts(&self, state: DraftState) -> Result<Drafts> {
-        let mut drafts = Drafts::default();
-        for file in self.files(state)? {
-            match self.load(&file) {
-                // One that is gone was settled by another process a moment ago.
-                Ok(draft) => drafts.readable.extend(draft),
-                Err(problem) => drafts.damaged.push(Damaged { file, problem }),
-            }
-        }
+        let mut drafts = self.load_all(self.files(state)?);
         // An entry's date counts in seconds, and an agent writes several drafts in one.
         drafts
             .readable
@@ -170,10 +189,50 @@ impl Inbox<'_> {
         Ok(files)
     }
 
-    /// The draft as its file is now.
-    pub fn load(&self, file: &DraftFile) -> Result<Option<Draft>, Problem> {
-        let loaded = self.tray(file.state, file.scope).load(&file.name)?;
-        Ok(loaded.map(|stored| self.draft_of(stored, file.clone())))
+    /// The drafts as their files are now, in this order.
+    pub fn load_all(&self, files: Vec<DraftFile>) -> Drafts {
+        let mut drafts = Drafts::default();
+        for file in files {
+            match self.load(&file) {
+                // One that is gone was settled by another process a moment ago.
+                Ok(draft) => drafts.readable.extend(draft),
+                Err(problem) => drafts.damaged.push(Damaged { file, problem }),
+            }
+        }
+        drafts
+    }
+
+    /// As `load_all`, for one that must be there and readable.
+    pub fn read(&self, file: &DraftFile) -> Result<Draft> {
+        let loaded = self.load(file).map_err(Problem::into_error)?;
+        loaded.ok_or_else(|| file.is_gone())
+    }
+
+    /// What a file holds, even if that is no entry.
+    pub fn bytes(&self, file: &DraftFile) -> Result<Vec<u8>> {
+        let read = self.tray(file.state, file.scope).read(&file.name);
+        read.map_err(Problem::into_error)?
+            .ok_or_else(|| file.is_gone())
+    }
+
+    /// The entry that a file would hold with these bytes.
+    pub fn parse(&self, file: &DraftFile, bytes: &[u8]) -> Result<Stored, Problem> {
+        let stored = self.tray(file.state, file.scope).parse(&file.name, bytes)?;
+        // A store takes any Markdown for a hand-written entry, even an empty file. Every draft was
+        // written by us, so one without its id has lost something.
+        if stored.document.fields().get("id").is_none() {
+            let remedy = format!("put `id: {}` in its front matter, or dismiss it", file.id());
+            let problem = Problem::error(ProblemCode::MissingId, 1, "the draft has no id", remedy);
+            return Err(problem.at(&file.path));
+        }
+        Ok(stored)
+    }
+
+    fn load(&self, file: &DraftFile) -> Result<Option<Draft>, Problem> {
+        let Some(bytes) = self.tray(file.state, file.scope).read(&file.name)? else {
+            return Ok(None);
+        };
+        Ok(Some(self.draft_of(self.parse(file, &bytes)?, file.clone())))
     }
 
     fn draft_of(&self, mut stored: Stored, file: DraftFile) -> Draft {
@@ -213,4 +272,9 @@ impl Inbox<'_> {
     fn saved(&self, file: &DraftFile) -> Option<SystemTime> {
         self.on_disk(file).symlink_metadata().ok()?.modified().ok()
     }
+}
+
+/// For serde: a summary leaves the number of drafts out when it is 0, and has null if it is unknown.
+pub fn none_waiting(count: &Option<usize>) -> bool {
+    *count == Some(0)
 }

@@ -9,7 +9,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Draft, DraftState, Inbox};
+use super::{Draft, DraftFile, DraftState, Inbox};
+use crate::base::error::Code;
 use crate::base::files::write_atomically;
 use crate::base::lock::FolderLock;
 use crate::store::Stored;
@@ -46,6 +47,39 @@ impl InboxWriter<'_> {
             .and_then(|()| write_atomically(&target, &checked.document.to_bytes()))
             .with_context(|| format!("cannot write {}", file.path))?;
         Ok(inbox.draft_of(checked, file))
+    }
+
+    /// Fails unless a draft's file is still as the user saw it.
+    pub fn must_hold(&self, file: &DraftFile, seen: &[u8]) -> Result<()> {
+        if self.inbox.bytes(file)? == seen {
+            return Ok(());
+        }
+        Err(Code::Conflict.because(
+            format!("the draft {} has changed in the meantime", file.id()),
+            "look at it again",
+        ))
+    }
+
+    /// The file is not read, so a damaged one can be moved too.
+    pub fn move_to(&self, state: DraftState, file: &DraftFile) -> Result<DraftFile> {
+        let moved = self.inbox.file(state, file.scope, &file.name);
+        let (source, target) = (self.inbox.on_disk(file), self.inbox.on_disk(&moved));
+        if target.exists() && source.exists() {
+            return Err(Code::Conflict.because(
+                format!("{} is there already", moved.path),
+                "delete the one of the two files that you do not want",
+            ));
+        }
+        match create_parent(&target).and_then(|()| fs::rename(source, target)) {
+            Ok(()) => Ok(moved),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(file.is_gone()),
+            Err(error) => Err(error).with_context(|| format!("cannot move {}", file.path)),
+        }
+    }
+
+    pub fn remove(&self, file: &DraftFile) -> Result<()> {
+        fs::remove_file(self.inbox.on_disk(file))
+            .with_context(|| format!("cannot delete {}", file.path))
     }
 }
 

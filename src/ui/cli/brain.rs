@@ -14,8 +14,9 @@ use crate::ops::setup::init;
 use crate::project::Project;
 use crate::project::brain::Promotion;
 use crate::project::brain::cards::Card;
+use crate::store::Scope;
 use crate::ui::environment;
-use crate::ui::text::{Page, card_line};
+use crate::ui::text::{Page, card_line, created_brain};
 
 /// Copy an entry to the brain, so that every project recalls it
 #[derive(Args)]
@@ -83,6 +84,8 @@ impl Promote {
         let view = project.full_view(&original);
         let effect = if promotion.replaces() {
             "replaces its earlier copy,"
+        } else if !project.brain_store()?.exists() {
+            "creates the brain, and copies it to"
         } else {
             "copies it to"
         };
@@ -91,7 +94,9 @@ impl Promote {
         proposal.line(format!("This {effect} {}", promotion.copy.path));
         ui.approve(self.yes, &proposal, "Promote it?")?;
 
-        promotion.apply(project)?;
+        if let Some(path) = promotion.apply(project)? {
+            ui.note(created_brain(&path));
+        }
         let mut written = vec![promotion.copy];
         if self.archive {
             written.push(brain::archive_original(project, &original)?);
@@ -148,6 +153,15 @@ impl Scan {
         brain::register(&brain, &found.projects, settings.now, card_line)?;
         ui.print(&found)
     }
+}
+
+/// The brain, opened as the project, if all of these name notes in it. Whatever keeps them from
+/// being found, the caller has a better error: that the user stands in no repository.
+pub fn holding(names: &[String]) -> Option<Project> {
+    let brain = brain::open(&environment::settings().ok()?).ok()?;
+    let found = brain.find_all(names).ok()?;
+    let are_notes = found.iter().all(|stored| stored.scope == Scope::Brain);
+    are_notes.then_some(brain)
 }
 
 /// The card as the user wants it, or `None` if they skip it.

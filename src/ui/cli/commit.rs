@@ -10,7 +10,7 @@ use crate::git::Oid;
 use crate::ops::commit::{NewCommit, Subject, commit};
 use crate::ops::remember::{Advice, Edited};
 use crate::project::{Project, View};
-use crate::store::{FOLDER, Stored};
+use crate::store::{FOLDER, Scope, Stored};
 use crate::ui::environment;
 use crate::ui::text::{Page, Report};
 
@@ -61,6 +61,9 @@ impl Commit {
             return Ok(None);
         }
         let views: Vec<&mut View> = views.into_iter().collect();
+        if views.iter().any(|view| view.store == Scope::Brain) {
+            ui.note("--commit leaves the brain alone. To commit that: git memory brain sync");
+        }
         let written: Vec<String> = views.iter().map(|view| view.path.clone()).collect();
         let Some(committed) = commit(project, subject, &written)? else {
             return Ok(None);

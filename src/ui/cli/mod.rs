@@ -8,6 +8,7 @@ mod handoff;
 mod help;
 mod import;
 mod inbox;
+mod inbox_dialogue;
 mod init;
 mod input;
 mod model;
@@ -28,6 +29,7 @@ use std::ffi::OsString;
 use anyhow::Result;
 use clap::{FromArgMatches, Parser, Subcommand};
 
+use crate::base::error::{Code, Failure};
 use crate::project::Project;
 use crate::ui::environment;
 use terminal::Ui;
@@ -125,14 +127,13 @@ fn parse(args: &[OsString]) -> Result<Cli, clap::Error> {
 impl Command {
     fn run(self, ui: &mut Ui) -> Result<()> {
         match self {
-            Self::InProject(command) => {
-                let project = environment::open_here()?;
-                ui.follow(&project.repo);
-                let result = command.run(&project, ui);
-                ui.mention(&project.problems());
-                project.close_before_exit();
-                result
-            }
+            Self::InProject(command) => match environment::open_here() {
+                Ok(project) => command.run_in(project, ui),
+                Err(error) if Failure::of(&error).code == Code::NoRepository => {
+                    command.run_without_project(error, ui)
+                }
+                Err(error) => Err(error),
+            },
             Self::Brain(command) => command.run(ui),
             Self::Model(command) => command.run(ui),
             Self::Mcp => crate::ui::mcp::serve(),
@@ -143,6 +144,31 @@ impl Command {
 }
 
 impl InProject {
+    fn run_in(self, project: Project, ui: &mut Ui) -> Result<()> {
+        ui.follow(&project.repo);
+        let result = self.run(&project, ui);
+        ui.mention(&project.problems());
+        project.close_before_exit();
+        result
+    }
+
+    /// Notes in the brain can be written and changed from anywhere. All else fails with `error`.
+    fn run_without_project(self, error: anyhow::Error, ui: &mut Ui) -> Result<()> {
+        let names = match self {
+            Self::Remember(command) if command.needs_no_project() => {
+                return command.run_without_project(ui);
+            }
+            Self::Edit(ref command) => std::slice::from_ref(&command.entry),
+            Self::Restore(ref command) => std::slice::from_ref(&command.entry),
+            Self::Forget(ref command) => &command.entries,
+            _ => return Err(error),
+        };
+        match brain::holding(names) {
+            Some(brain) => self.run_in(brain, ui),
+            None => Err(error),
+        }
+    }
+
     fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
         match self {
             Self::Brief(command) => command.run(project, ui),

@@ -4,16 +4,19 @@ use anyhow::Result;
 use clap::Args;
 
 use super::commit::{Commit, Committed};
-use super::editor;
 use super::input::Text;
 use super::terminal::Ui;
+use super::{editor, inbox};
 use crate::base::error::{Code, Failure};
 use crate::model::Rule;
+use crate::ops::brain;
 use crate::ops::commit::Subject;
 use crate::ops::remember::{self, Changes, Destination, Remembered, Template};
+use crate::project::inbox::DraftState;
 use crate::project::{Candidates, Project};
 use crate::store::{Scope, Stored};
-use crate::ui::text::Page;
+use crate::ui::environment;
+use crate::ui::text::{Page, created_brain};
 
 /// Write down a decision, a lesson, or anything else that the code does not show
 #[derive(Args)]
@@ -48,7 +51,7 @@ pub struct Remember {
 #[derive(Args)]
 pub struct Edit {
     /// An id, a prefix of one, a label, a slug or a path
-    entry: String,
+    pub entry: String,
     /// A new title; the file keeps its name
     #[arg(long)]
     title: Option<String>,
@@ -120,7 +123,7 @@ struct Parts {
 pub struct Forget {
     /// Ids, prefixes, labels, slugs or paths; or a description, to see the entries that fit it
     #[arg(required = true, value_name = "ENTRY")]
-    entries: Vec<String>,
+    pub entries: Vec<String>,
     /// Why it no longer holds
     #[arg(long, value_name = "TEXT", conflicts_with = "purge")]
     reason: Option<String>,
@@ -138,13 +141,42 @@ pub struct Forget {
 #[derive(Args)]
 pub struct Restore {
     /// An id, a prefix of one, a label, a slug or a path
-    entry: String,
+    pub entry: String,
     #[command(flatten)]
     commit: Commit,
 }
 
 impl Remember {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
+        let remembered = self.write(project, ui, None)?;
+        ui.print(&remembered)
+    }
+
+    /// A draft waits in a clone, so it needs one even if it is for the brain.
+    pub fn needs_no_project(&self) -> bool {
+        self.brain && !self.draft
+    }
+
+    /// For a user who stands in no repository. The brain must be there before the note can be
+    /// judged, so it is mentioned even if the note is refused.
+    pub fn run_without_project(self, ui: &mut Ui) -> Result<()> {
+        let settings = environment::settings()?;
+        let created = brain::create_if_missing(&settings)?;
+        let project = brain::open(&settings)?;
+        let remembered = self.write(&project, ui, created.clone());
+        if let (Err(_), Some(path)) = (&remembered, &created) {
+            ui.note(created_brain(path));
+        }
+        ui.mention(&project.problems());
+        ui.print(&remembered?)
+    }
+
+    fn write(
+        self,
+        project: &Project,
+        ui: &Ui,
+        created_brain: Option<String>,
+    ) -> Result<Committed<Remembered>> {
         let changes = Changes {
             title: self.title,
             ..self.parts.changes()?
@@ -166,11 +198,14 @@ impl Remember {
         } else {
             remember::remember_to(project, &to, &changes)?
         };
+        if created_brain.is_some() {
+            remembered.placement.created_brain = created_brain;
+        }
         let subject = Subject::about("Remember", &remembered.entry.title);
         let commit = self
             .commit
             .run(project, ui, &subject, [&mut remembered.entry])?;
-        ui.print(&Committed::new(remembered, commit))
+        Ok(Committed::new(remembered, commit))
     }
 }
 
@@ -200,7 +235,20 @@ impl Edit {
         if self.unpin {
             changes.pinned = Some(false);
         }
-        let entry = project.find(&self.entry)?;
+        let entry = match project.find(&self.entry) {
+            Err(error) if self.commit.commit || Failure::of(&error).code != Code::NotFound => {
+                return Err(error);
+            }
+            // What `remember` suggests for a new entry then works for a new draft too.
+            Err(error) => match project.inbox().state_of(&self.entry)? {
+                Some(state @ DraftState::Waiting) => {
+                    let file = project.inbox().find(state, &self.entry)?;
+                    return inbox::edit(project, ui, file, &changes);
+                }
+                _ => return Err(error),
+            },
+            Ok(entry) => entry,
+        };
         let edited = if changes.are_empty() {
             in_editor(project, ui, &entry, changes.allow_secret)?.into()
         } else {

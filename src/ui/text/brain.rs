@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Page, Report};
-use crate::base::text::count;
+use crate::base::text::{clip, count};
 use crate::ops::brain::{Status, Synced};
-use crate::project::brain::Reason;
 use crate::project::brain::cards::{Card, Projects};
+use crate::project::brain::{Reason, Stranded};
+
+const LISTED_STRANDED: usize = 10;
 
 /// A project as one row of a table.
 pub fn card_line(card: &Card) -> String {
@@ -17,6 +19,23 @@ pub fn card_line(card: &Card) -> String {
     let stack = card.stack.join(", ");
     let path = card.path.as_deref().unwrap_or(Path::new("")).display();
     format!("{name:<24} {activity:<8} {day:<10} {store:<8} {stack:<20} {path}")
+}
+
+impl Page {
+    /// Says how to get each of them into the brain.
+    pub(super) fn stranded(&mut self, entries: &[Stranded]) -> &mut Page {
+        if !entries.is_empty() {
+            self.note(format!(
+                "No project sees {} remembered in the brain's folder earlier. To make notes of them:",
+                count(entries.len(), "entry")
+            ));
+        }
+        for entry in entries.iter().take(LISTED_STRANDED) {
+            self.note(format!("  {}", clip(&entry.title, 100)))
+                .note(format!("    {}", entry.rescue));
+        }
+        self
+    }
 }
 
 impl Report for Status {
@@ -35,6 +54,7 @@ impl Report for Status {
             (true, false) => count(self.entries, "entry"),
         };
         page.line(format!("{} ({reason}): {state}", self.brain.path.display()));
+        page.stranded(&self.stranded);
         if let Some(detected) = &self.detected {
             page.note(format!(
                 "Found another brain at {}. To use it: git memory brain link",

@@ -26,6 +26,7 @@ use crate::base::text::printable;
 
 pub use brain::card_line;
 pub use entries::{lesser_warning, likely_warning};
+pub use inbox::created_brain;
 pub use review_markdown::markdown as review_markdown;
 
 pub const ID: Style = AnsiColor::Yellow.on_default();

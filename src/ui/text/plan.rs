@@ -140,6 +140,12 @@ impl Report for Overview {
             row(page, "Stale").put(WARNING, count(self.stale, "entry"));
             page.line("; see `git memory stale`");
         }
+        if let Some(drafts @ 1..) = self.drafts {
+            row(page, "Inbox").line(format!(
+                "{}; see `git memory inbox`",
+                count(drafts, "draft")
+            ));
+        }
         work_elsewhere(page, &self.elsewhere);
         open_questions(page, self);
     }

@@ -202,13 +202,13 @@ fn anchor_field(page: &mut Page, shown: &Shown, anchor: &Verdict) {
 }
 
 /// A row of the table above an entry's text, unless its value is empty.
-fn field(page: &mut Page, name: &str, value: &str) {
+pub(super) fn field(page: &mut Page, name: &str, value: &str) {
     if !value.is_empty() {
         styled_field(page, name, Style::new(), value);
     }
 }
 
-fn styled_field(page: &mut Page, name: &str, style: Style, value: &str) {
+pub(super) fn styled_field(page: &mut Page, name: &str, style: Style, value: &str) {
     page.put(FAINT, format!("{name:<14}"))
         .put(style, value)
         .end();

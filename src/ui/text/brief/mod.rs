@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{Page, Report, STRONG, WARNING, Wording, lesser_warning, likely_warning};
 use crate::base::remedy::Command;
-use crate::base::text::{clip, some_of};
+use crate::base::text::{clip, count, some_of};
 use crate::git::{Commit, Oid};
 use crate::index::Row;
 use crate::model::date;
@@ -19,6 +19,7 @@ use crate::ops::recall::{Brief, EntryGroup, Topic};
 use crate::project::about::About;
 use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::Asked;
+use crate::project::inbox::none_waiting;
 use crate::project::{CommitView, View};
 use budget::{Block, Item, Line, Omitted, Rest, Role};
 
@@ -48,6 +49,9 @@ pub struct WordedBrief {
     /// The open questions of other handoffs.
     questions: Vec<Asked>,
     elsewhere: Workload,
+    /// How many wait in the inbox.
+    #[serde(skip_serializing_if = "none_waiting")]
+    drafts: Option<usize>,
     /// The entries that the text shows.
     entries: Vec<View>,
     omitted: Vec<Omitted>,
@@ -88,6 +92,7 @@ pub fn word(brief: Brief, budget: usize, wording: Wording) -> WordedBrief {
         left_over,
         questions: brief.questions,
         elsewhere: brief.elsewhere,
+        drafts: brief.drafts,
         entries: fitted.entries,
         omitted: fitted.omitted,
         lines: fitted.lines,
@@ -128,6 +133,7 @@ fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
         team::answers(brief),
         team::work_elsewhere(&brief.elsewhere, wording),
         team::questions(&brief.questions, wording),
+        inbox(brief.drafts, wording),
     ];
     match &brief.handoff {
         // Work that is merged is no place to start from.
@@ -235,6 +241,17 @@ fn uncommitted(files: &[String]) -> Block {
         items.push(Item::text(&clip(&some_of(files, 10), 400)));
     }
     Block::new("Uncommitted now", items)
+}
+
+fn inbox(drafts: Option<usize>, wording: Wording) -> Block {
+    let line = drafts.filter(|&drafts| drafts > 0).map(|drafts| {
+        let command = wording(&Command::memory("inbox"));
+        format!(
+            "{} for a person to approve; see {command}.",
+            count(drafts, "draft")
+        )
+    });
+    Block::new("Inbox", Vec::from_iter(line.as_deref().map(Item::text)))
 }
 
 fn entries(group: &EntryGroup) -> Block {
