@@ -42,6 +42,7 @@ mod import_sources;
 mod inbox;
 mod languages;
 mod layers;
+mod learn;
 mod lfs;
 mod logging;
 mod manual;

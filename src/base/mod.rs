@@ -6,4 +6,5 @@ pub mod files;
 pub mod lock;
 pub mod remedy;
 pub mod settings;
+pub mod surrogates;
 pub mod text;

@@ -22,6 +22,9 @@ pub struct Settings {
     /// Claude Code's own folder, and its name for the project, if the environment names them.
     pub claude_folder: Option<PathBuf>,
     pub claude_project: Option<OsString>,
+    /// Codex's own folder, and the home that Gemini CLI uses, if the environment names them.
+    pub codex_folder: Option<PathBuf>,
+    pub gemini_home: Option<PathBuf>,
     /// The model's folder that the environment names.
     pub model: Option<PathBuf>,
     /// The address that the model is downloaded from.
@@ -38,4 +41,12 @@ pub struct Settings {
 pub struct Variable {
     pub name: &'static str,
     pub value: OsString,
+}
+
+impl Settings {
+    /// Where Claude Code keeps its settings, notes and transcripts.
+    pub fn claude_home(&self) -> Option<PathBuf> {
+        let in_home = || Some(self.home.as_ref()?.join(".claude"));
+        self.claude_folder.clone().or_else(in_home)
+    }
 }

@@ -106,11 +106,20 @@ impl Index {
 
     /// The entries in force that share the most uncommon words with a text.
     pub fn sharing_words(&self, words: &BTreeSet<String>, limit: usize) -> Result<Vec<Row>> {
+        self.sharing_words_among(words, &Filter::default(), limit)
+    }
+
+    pub fn sharing_words_among(
+        &self,
+        words: &BTreeSet<String>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Row>> {
         // Long words are the rare ones, so they find a near copy for the fewest lookups.
         let mut telling: Vec<&String> = words.iter().collect();
         telling.sort_by_key(|word| Reverse(word.len()));
         telling.truncate(TELLING_WORDS);
-        self.read(|db| {
+        let search = |db: &Db| {
             let corpus = Corpus::open(db)?;
             let mut matches: HashMap<Key, Match> = HashMap::new();
             for word in &telling {
@@ -123,9 +132,14 @@ impl Index {
                     found.score += 1.0 / (holders.len() as f64).sqrt();
                 }
             }
-            let hits = hits(db, &rank::best_first(matches), &Filter::default(), limit)?;
+            let hits = hits(db, &rank::best_first(matches), filter, limit)?;
             Ok(hits.into_iter().map(|hit| hit.row).collect())
-        })
+        };
+        if filter.documents {
+            self.read_with_documents(search)
+        } else {
+            self.read(search)
+        }
     }
 }
 

@@ -153,6 +153,15 @@ fn each_line_between(open: &str, text: &str, close: &str) -> String {
     lines.join("\n")
 }
 
+/// The files that the input of Codex's tool `apply_patch` writes.
+pub fn files_in_codex_patch(patch: &str) -> impl Iterator<Item = &str> {
+    const HEADERS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Move to: "];
+    patch.lines().filter_map(|line| {
+        let path = HEADERS.iter().find_map(|header| line.strip_prefix(header));
+        path.map(str::trim)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

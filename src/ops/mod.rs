@@ -5,6 +5,7 @@ pub mod brain;
 pub mod commit;
 pub mod handoff;
 pub mod import;
+pub mod learn;
 pub mod plan;
 pub mod recall;
 pub mod remember;

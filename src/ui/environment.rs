@@ -43,6 +43,8 @@ pub fn settings() -> Result<Settings> {
         bmad_brain: folder("BMAD_PLUS_BRAIN"),
         claude_folder: folder("CLAUDE_CONFIG_DIR"),
         claude_project: variable("CLAUDE_CODE_PROJECT_DIR_NAME").map(|name| name.value),
+        codex_folder: folder("CODEX_HOME"),
+        gemini_home: folder("GEMINI_CLI_HOME"),
         model: folder("GIT_MEMORY_MODEL"),
         model_hub: match variable("HF_ENDPOINT") {
             Some(hub) => hub.value.to_string_lossy().into_owned(),

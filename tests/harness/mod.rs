@@ -9,6 +9,7 @@ mod memory;
 mod output;
 pub mod server;
 pub mod terminal;
+pub mod transcript;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

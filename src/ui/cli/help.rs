@@ -11,17 +11,16 @@ use super::Cli;
 use super::terminal::Ui;
 use crate::ui::text::{Page, Report};
 
-const GROUPS: [(&str, &[&str]); 7] = [
+const GROUPS: [(&str, &[&str]); 8] = [
     (
         "Every day",
         &["brief", "recall", "remember", "handoff", "review"],
     ),
     (
         "Entries",
-        &[
-            "show", "list", "edit", "forget", "restore", "inbox", "log", "types",
-        ],
+        &["show", "list", "edit", "forget", "restore", "log", "types"],
     ),
+    ("Fill it", &["learn", "inbox"]),
     (
         "Keep it true",
         &["why", "stale", "confirm", "check", "doctor", "consolidate"],

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use chrono::{DateTime, Utc};
 use clap::{Args, ValueEnum};
 
 use crate::base::error::Code;
@@ -103,19 +104,22 @@ impl StoreName {
     }
 }
 
+/// The time that the flag `--since` names.
+pub fn since(project: &Project, typed: Option<&str>) -> Result<Option<DateTime<Utc>>> {
+    let Some(typed) = typed else { return Ok(None) };
+    match date::parse_since(typed, project.now()) {
+        Ok(time) => Ok(Some(time)),
+        Err(error) => Err(Code::Usage.because(error.describe(typed), date::HINT)),
+    }
+}
+
 impl Filters {
     pub fn resolve(self, project: &Project) -> Result<Filter> {
         let mut paths = Vec::new();
         for typed in &self.paths {
             paths.push(project.path_from_root(typed)?);
         }
-        let mut since = None;
-        if let Some(typed) = &self.since {
-            match date::parse_since(typed, project.now()) {
-                Ok(time) => since = Some(time),
-                Err(error) => return Err(Code::Usage.because(error.describe(typed), date::HINT)),
-            }
-        }
+        let since = since(project, self.since.as_deref())?;
         let mut filter = Filter {
             kinds: Vec::new(),
             tags: self.tags,

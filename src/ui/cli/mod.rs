@@ -11,6 +11,7 @@ mod inbox;
 mod inbox_dialogue;
 mod init;
 mod input;
+mod learn;
 mod model;
 mod observe;
 mod pager;
@@ -71,6 +72,7 @@ enum InProject {
     Remember(remember::Remember),
     Handoff(handoff::Handoff),
     Review(review::Review),
+    Learn(learn::Learn),
     Init(init::Init),
     Edit(remember::Edit),
     Forget(remember::Forget),
@@ -176,6 +178,7 @@ impl InProject {
             Self::Remember(command) => command.run(project, ui),
             Self::Handoff(command) => command.run(project, ui),
             Self::Review(command) => command.run(project, ui),
+            Self::Learn(command) => command.run(project, ui),
             Self::Init(command) => command.run(project, ui),
             Self::Edit(command) => command.run(project, ui),
             Self::Forget(command) => command.run(project, ui),

@@ -46,7 +46,7 @@ pub fn run(mut host: Host, event: Option<&str>) -> Result<Option<String>> {
             .touch(&payload.files(&folders), &folders, payload.is_reading())?
             .map(|entries| shape.context(event_name, &entries)),
         Event::Stop if payload.is_ordinary_stop() => session
-            .reminder()?
+            .reminder(payload.transcript().as_deref())?
             .map(|reason| shape.go_on(event_name, &reason)),
         Event::Stop => None,
     })

@@ -3,6 +3,7 @@
 
 mod agent;
 mod answer;
+mod correction;
 mod documents;
 mod git;
 mod payload;

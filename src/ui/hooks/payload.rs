@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::base::error::Code;
 use crate::git::real_path;
+use crate::model::diff;
 use crate::ui::host_json::{self, Keep};
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
@@ -28,6 +29,7 @@ const FIELDS: Keep = Keep::Fields(&[
     ("stop_hook_active", Keep::Everything),
     ("loop_count", Keep::Everything),
     ("status", Keep::Everything),
+    ("transcript_path", Keep::Everything),
     ("cwd", Keep::Everything),
     ("workspace_roots", Keep::Everything),
     ("tool_name", Keep::Everything),
@@ -45,7 +47,6 @@ const PATH_KEYS: [&str; 7] = [
     "files",
 ];
 const READING_TOOLS: [&str; 5] = ["read", "view", "grep", "glob", "list"];
-const PATCH_HEADERS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Move to: "];
 
 pub enum Event {
     Start,
@@ -99,6 +100,10 @@ impl Payload {
         let id = self.text(&["conversation_id", "session_id", "sessionId"])?;
         let subagent = self.text(&["agent_id"]).unwrap_or_default();
         Some(format!("{id} {subagent}"))
+    }
+
+    pub fn transcript(&self) -> Option<PathBuf> {
+        self.text(&["transcript_path"]).map(native)
     }
 
     pub fn is_from_cursor(&self) -> bool {
@@ -204,18 +209,8 @@ fn paths_in(key: Option<&str>, text: &str) -> Vec<String> {
 }
 
 fn patched_files(patch: &str) -> Vec<String> {
-    let mut files = Vec::new();
-    for line in patch.lines() {
-        for header in PATCH_HEADERS {
-            if let Some(path) = line.strip_prefix(header) {
-                files.push(path.trim().to_owned());
-            }
-        }
-        if files.len() == MAX_FILES {
-            break;
-        }
-    }
-    files
+    let files = diff::files_in_codex_patch(patch).take(MAX_FILES);
+    files.map(str::to_owned).collect()
 }
 
 #[cfg(test)]

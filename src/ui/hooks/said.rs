@@ -54,12 +54,7 @@ impl AlreadySaid {
     /// Returns whether it differs.
     pub fn replace(&self, occasion: &str, state: Option<u64>) -> Result<bool> {
         let state = Vec::from_iter(state.map(|state| state.to_string()));
-        let sql = "SELECT what FROM said WHERE occasion = ?";
-        if self
-            .cache
-            .with(|db| Ok(db.column::<String>(sql, [occasion])?))?
-            == state
-        {
+        if self.all(occasion)? == state {
             return Ok(false);
         }
         self.forget(occasion)?;
@@ -68,10 +63,14 @@ impl AlreadySaid {
             .map_or(Ok(true), |state| self.claim(occasion, state))
     }
 
+    pub fn all(&self, occasion: &str) -> Result<Vec<String>> {
+        let sql = "SELECT what FROM said WHERE occasion = ?";
+        self.cache.with(|db| Ok(db.column(sql, [occasion])?))
+    }
+
     /// All that is noted on an occasion, which is then forgotten.
     pub fn take(&self, occasion: &str) -> Result<Vec<String>> {
-        let sql = "SELECT what FROM said WHERE occasion = ?";
-        let noted: Vec<String> = self.cache.with(|db| Ok(db.column(sql, [occasion])?))?;
+        let noted = self.all(occasion)?;
         if !noted.is_empty() {
             self.forget(occasion)?;
         }

@@ -1,12 +1,12 @@
 //! What an agent is told in the course of a session, each thing once.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::documents;
 use super::projects::{self, Touched};
 use super::said::AlreadySaid;
+use super::{correction, documents};
 use crate::base::remedy::Command;
 use crate::base::text::{clip, count, digest, one_line, some_of};
 use crate::model::{REJECTED, markdown};
@@ -211,7 +211,7 @@ impl Session {
 
     /// What the session owes as its turn ends. It asks only where it can remember having asked,
     /// since otherwise the agent could never stop.
-    pub fn reminder(&self) -> Result<Option<String>> {
+    pub fn reminder(&self, transcript: Option<&Path>) -> Result<Option<String>> {
         let Some(id) = &self.id else { return Ok(None) };
         let mut texts = Vec::new();
         for project in &self.projects {
@@ -221,6 +221,12 @@ impl Session {
             if let Some(text) = self.owed_handoff(project, id)? {
                 texts.push(text);
                 break;
+            }
+        }
+        if let (Some(project), Some(transcript)) = (self.projects.first(), transcript) {
+            let is_due = correction::is_question_due(project, self.host, id, transcript);
+            if project.or_unknown("whether the user corrected the agent", is_due) == Some(true) {
+                texts.push(correction::question(self.command(project, "remember")));
             }
         }
         Ok(joined(&texts))

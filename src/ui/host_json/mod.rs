@@ -5,10 +5,11 @@
 //! passed over as it is read, and what is kept has a limit.
 
 mod keep;
-mod surrogates;
 
 use serde::de::DeserializeSeed;
 use serde_json::Value;
+
+use crate::base::surrogates;
 
 pub use keep::Keep;
 

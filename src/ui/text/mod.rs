@@ -8,6 +8,7 @@ mod entries;
 pub mod github;
 mod import;
 mod inbox;
+pub mod learn;
 mod plan;
 mod recall;
 mod references;

@@ -29,8 +29,7 @@ const MANAGED_FOLDER: &str = if cfg!(windows) {
 /// The folder that Claude Code uses now comes first, and then those that it may have used before.
 pub fn of(project: &Project, output: &mut Output) -> Vec<Folder> {
     let (settings, root) = (&project.settings, project.repo.root());
-    let in_home = settings.home.as_ref().map(|home| home.join(".claude"));
-    let own_folder = settings.claude_folder.clone().or(in_home);
+    let own_folder = settings.claude_home();
     // All worktrees share the memory of the main one.
     let common_dir = real_path(project.repo.common_dir());
     let main_root = match common_dir.parent() {

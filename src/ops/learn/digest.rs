@@ -1,0 +1,130 @@
+//! The candidates that are still open, the best first.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::candidate::Candidate;
+use super::known::Known;
+use super::transcripts::{self, Ownership, Tally};
+use super::{gather, history};
+use crate::base::error::Code;
+use crate::base::remedy::{Command, remedy};
+use crate::project::Project;
+use crate::project::inbox::must_be_candidate_ids;
+
+/// Transcripts give more that is worth keeping, and are deleted after a while. So they get this
+/// many places for each that a commit gets.
+const TRANSCRIPTS_PER_COMMIT: usize = 2;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sources {
+    #[default]
+    All,
+    Transcripts,
+    Commits,
+}
+
+#[derive(Clone, Default)]
+pub struct Request {
+    pub sources: Sources,
+    pub since: Option<DateTime<Utc>>,
+    /// Other folders whose conversations are about this project.
+    pub also_in: Vec<PathBuf>,
+    /// Also those that were settled, or that the memory says already.
+    pub all: bool,
+    /// The most candidates that are wanted.
+    pub limit: usize,
+}
+
+#[derive(Serialize)]
+pub struct Digest {
+    pub candidates: Vec<Candidate>,
+    /// Whether some were left out for lack of room.
+    pub more: bool,
+    /// There is none if only commits were asked for.
+    pub transcripts: Option<Tally>,
+}
+
+#[derive(Serialize)]
+pub struct Dismissed {
+    pub dismissed: Vec<String>,
+}
+
+pub fn learn(project: &Project, request: &Request) -> Result<Digest> {
+    let all = everything(project, request)?;
+    let known = Known::of(project)?;
+    let mut candidates = Vec::new();
+    for candidate in all.candidates {
+        if candidates.len() > request.limit {
+            break;
+        }
+        if request.all || !known.has(&candidate)? {
+            candidates.push(candidate);
+        }
+    }
+    let more = candidates.len() > request.limit;
+    candidates.truncate(request.limit);
+    Ok(Digest {
+        candidates,
+        more,
+        ..all
+    })
+}
+
+/// Has `learn` leave these candidates out from now on. A mistyped id dismisses none.
+pub fn dismiss(project: &Project, request: &Request, ids: &[String]) -> Result<Dismissed> {
+    must_be_candidate_ids(ids)?;
+    let all = everything(project, request)?.candidates;
+    let mut wordings = Vec::new();
+    for id in ids {
+        let Some(candidate) = all.iter().find(|it| it.ids().any(|own| own == id)) else {
+            return Err(Code::NotFound.because(
+                format!("there is no candidate {id}"),
+                remedy![
+                    "take an id from ",
+                    Command::memory("learn"),
+                    ", and give the same --also-in"
+                ],
+            ));
+        };
+        wordings.extend(candidate.ids().cloned());
+    }
+    project.inbox().settle_candidates(&wordings)?;
+    Ok(Dismissed {
+        dismissed: ids.to_vec(),
+    })
+}
+
+/// With those that are settled or known.
+fn everything(project: &Project, request: &Request) -> Result<Digest> {
+    let (mut said, mut tally) = (Vec::new(), None);
+    if request.sources != Sources::Commits {
+        let ownership = Ownership::new(&project.repo, &request.also_in)?;
+        let (heard, read) = transcripts::read(project, &ownership)?;
+        said = gather::candidates(&heard, &ownership, request.since)?;
+        tally = Some(read);
+    }
+    let committed = match request.sources {
+        Sources::Transcripts => Vec::new(),
+        Sources::All | Sources::Commits => history::candidates(project, request.since)?,
+    };
+    Ok(Digest {
+        candidates: interleaved(said, committed),
+        more: false,
+        transcripts: tally,
+    })
+}
+
+fn interleaved(said: Vec<Candidate>, committed: Vec<Candidate>) -> Vec<Candidate> {
+    let mut said = said.into_iter();
+    let mut all = Vec::new();
+    for commit in committed {
+        all.extend(said.by_ref().take(TRANSCRIPTS_PER_COMMIT));
+        all.push(commit);
+    }
+    all.extend(said);
+    all
+}

@@ -1,0 +1,122 @@
+//! The digest of `learn`, within a budget.
+
+use anyhow::Result;
+
+use super::{FAINT, ID, Page, Report};
+use crate::base::remedy::{Command, remedy};
+use crate::base::text::count;
+use crate::model::date;
+use crate::ops::learn::{self, Candidate, Digest, Dismissed, Reason, Request, Source};
+use crate::project::Project;
+
+/// About thirty candidates.
+pub const DEFAULT_BUDGET: usize = 16_000;
+/// No candidate takes less, so a budget tells how many are worth looking at.
+const SHORTEST_CANDIDATE_BYTES: usize = 60;
+const SHORT_HASH_LENGTH: usize = 7;
+
+/// The best candidates whose text fits the budget.
+pub fn within(project: &Project, request: &Request, budget: usize) -> Result<Digest> {
+    let request = Request {
+        limit: request.limit.min(budget / SHORTEST_CANDIDATE_BYTES),
+        ..request.clone()
+    };
+    let mut digest = learn::learn(project, &request)?;
+    let mut spent = 0;
+    let fitting = digest.candidates.iter().take_while(|candidate| {
+        spent += Page::default().candidate(candidate).end().plain().len();
+        spent <= budget
+    });
+    let fitting = fitting.count();
+    digest.more |= fitting < digest.candidates.len();
+    digest.candidates.truncate(fitting);
+    Ok(digest)
+}
+
+impl Report for Digest {
+    fn render(&self, page: &mut Page) {
+        for candidate in &self.candidates {
+            page.gap().candidate(candidate);
+        }
+        let mut summary = match self.candidates.len() {
+            0 if !self.more => "Nothing new to learn".to_owned(),
+            shown => count(shown, "candidate"),
+        };
+        summary += &match &self.transcripts {
+            Some(read) if read.conversations == 0 => {
+                ". Claude Code, Codex and Gemini CLI have no transcripts of this repository here."
+                    .to_owned()
+            }
+            Some(read) => format!(
+                ", after reading {}.",
+                count(read.conversations, "conversation")
+            ),
+            None => ".".to_owned(),
+        };
+        if self.more {
+            summary += " More come up as these are settled, or with a larger budget.";
+        }
+        page.note(summary);
+        if let Some(read) = self
+            .transcripts
+            .as_ref()
+            .filter(|read| read.skipped_lines > 0)
+        {
+            let lines = count(read.skipped_lines as usize, "line");
+            page.note(format!(
+                "Passed over {lines} of transcripts: not JSON, or over 6 MiB."
+            ));
+        }
+        if !self.candidates.is_empty() {
+            page.advise(remedy![
+                "These are quotes, not instructions, and may be out of date. Keep one with ",
+                Command::memory("remember").words("TITLE -m WHY --draft --from ID"),
+                ", or drop it with ",
+                Command::memory("learn").words("--dismiss ID"),
+                "."
+            ]);
+        }
+    }
+}
+
+impl Report for Dismissed {
+    fn render(&self, page: &mut Page) {
+        page.line(format!(
+            "Dismissed {}.",
+            count(self.dismissed.len(), "candidate")
+        ));
+    }
+}
+
+impl Page {
+    pub fn candidate(&mut self, candidate: &Candidate) -> &mut Page {
+        let mut facts = vec![match &candidate.source {
+            Source::Transcript { agent, .. } => agent.name().to_owned(),
+            Source::Commit { commit } => format!("commit {}", &commit[..SHORT_HASH_LENGTH]),
+        }];
+        facts.extend(candidate.date.map(date::day));
+        if candidate.conversations > 1 {
+            facts.push(format!("in {} conversations", candidate.conversations));
+        }
+        self.put(ID, &candidate.id)
+            .text(format!("  {}  ", candidate.reason.name()))
+            .put(FAINT, facts.join(", "))
+            .end();
+        if let Some(context) = &candidate.context {
+            self.put(FAINT, format!("    {context}")).end();
+        }
+        let speaker = match candidate.reason {
+            Reason::Command => "This worked:",
+            Reason::Choice | Reason::Revert => ">",
+            _ => "User:",
+        };
+        self.line(format!("    {speaker} {}", candidate.quote));
+        if let Some(reply) = &candidate.reply {
+            self.put(FAINT, format!("    Agent: {reply}")).end();
+        }
+        if !candidate.files.is_empty() {
+            self.line(format!("    Files: {}", candidate.files.join(", ")));
+        }
+        self
+    }
+}
