@@ -79,8 +79,11 @@ fn a_repeat_makes_no_second_draft() {
     );
 
     let entry = repo.remember("Disks fill", &[]);
-    let said = repo.try_memory(&["remember", "Disks fill", "--draft", "--pin"]);
-    said.ok().all().has(&entry).has("no draft was made");
+    repo.commit_file("pay.py", CODE, "Charge");
+    let flags = ["--draft", "--pin", "--anchor", "charge"];
+    let said = repo.try_memory(&[&["remember", "Disks fill"][..], &flags].concat());
+    let said = said.ok().all();
+    said.has(&entry).has("no draft was made").lacks("Anchored");
     assert_eq!(repo.entry(&entry)["pinned"], false);
     assert_eq!(waiting(&repo), ["Clocks drift"]);
 }

@@ -97,6 +97,11 @@ impl Destination {
 }
 
 impl Placement {
+    /// Whether it repeats something that a draft may not change, so that no flag had any effect.
+    pub fn took_nothing(&self) -> bool {
+        self.needed_no_draft || self.draft == Some(DraftState::Dismissed)
+    }
+
     /// The view of what was saved, with the path of the file that holds it.
     pub(super) fn view(&self, project: &Project, saved: &Stored) -> View {
         let mut view = project.view(saved);

@@ -31,6 +31,9 @@ impl Report for Remembered {
         let entry = &self.entry;
         page.put(ID, &entry.id).line(format!("  {}", entry.path));
         page.placement(self);
+        if self.placement.took_nothing() {
+            return;
+        }
         if self.created && self.guessed {
             page.note(format!(
                 "Picked the type {}. To change it: git memory edit {} -t TYPE",
