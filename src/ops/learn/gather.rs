@@ -10,13 +10,11 @@ use chrono::{DateTime, Utc};
 
 use super::candidate::{Candidate, MAX_FILES, Reason, Source};
 use super::known::is_negative;
-use super::moments::Moment;
+use super::moments::{LEAST_OFFERED_WEIGHT, Moment};
 use super::transcripts::{Heard, Ownership};
 use crate::index::terms;
 use crate::model::date;
 
-/// What weighs less than this is nearly always about the work in hand.
-const LEAST_WEIGHT: f64 = 2.5;
 /// The gain for each doubling of the conversations.
 const GAIN_BY_REPETITION: f64 = 1.5;
 /// The share of their words that two wordings of one thing have in common.
@@ -70,7 +68,7 @@ pub fn candidates(
     });
 
     let mut groups = grouped(all);
-    groups.retain(|group| group.weight() >= LEAST_WEIGHT);
+    groups.retain(|group| group.weight() >= LEAST_OFFERED_WEIGHT);
     groups.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
     groups
         .iter()

@@ -181,6 +181,8 @@ impl Conversation {
             moment.reply = prose::opening(&text, CONTEXT_BYTES);
         }
         self.last_reply = text;
+        // The agent went on, so the next prompt answers this and not what was refused.
+        self.stopped = None;
     }
 
     fn hear_call(&mut self, id: String, mut call: Call) {

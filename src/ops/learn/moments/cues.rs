@@ -21,6 +21,8 @@ pub enum Cue {
     Prohibition,
     Preference,
     Alternative,
+    /// It says when something applies.
+    Condition,
     Reason,
     /// It tells the agent that it has got something wrong.
     Correction,
@@ -39,30 +41,30 @@ pub enum Cue {
     Review,
 }
 
-const PHRASES: [(Cue, &str); 16] = [
+const PHRASES: [(Cue, &str); 17] = [
     (
         Cue::Standing,
-        "from now on, going forward, in future, in the future please, for future, next time, as a rule, \
+        "from now on, going forward, in future, in the future please, for future reference, next time, as a rule, \
         rule of thumb, the rule is, by convention, our convention, the convention, our policy, our standard, \
-        ^ remember, please remember, keep in mind, note this, by design, intentional, intentionally, \
+        ^ remember, please remember, keep in mind, note this, by design, is intentional, thats intentional, intentionally, memorize, \
         on purpose, deliberate, deliberately, ^ never, ^ always, please never, please always, should never, \
-        should always, must never, must always, we never, we always, lets always, lets never, dont ever, \
-        i told you, how many times, stop doing, stop using, stop adding",
+        should always, must never, must always, we never, we always, lets always, lets never, dont ever, never again, \
+        i told you, how many times, ^ stop using, ^ stop adding",
     ),
     (
         Cue::General,
-        "always, never, everywhere, anywhere, wherever, whenever, in general, generally, every time, \
+        "always, never, ever, everywhere, anywhere, wherever, whenever, in general, generally, every time, \
         for all, for every, for any, in all, in this repo, in this project, in this codebase, in the codebase, \
         our codebase, consistent, consistently, consistency, by default, only one, only ever, at all times, \
-        source of truth, in any case, regardless, no matter, guarantee, principle",
+        source of truth, in any case, regardless, no matter, guarantee, principle, overriding, philosophy, invariant, any time, anytime, all tests, any new, all new, in our code",
     ),
     (
         Cue::Practice,
-        "we use, we are using, were using, we dont use, we do not use, we dont support, we dont want, \
+        "we use, we also use, we are using, were using, we dont use, we do not use, we dont support, we dont want, \
         we do not want, we dont need, we dont care, we want, we only, we cant, we cannot, we keep, we decided, \
         we agreed, we chose, weve found, we found that, we rely, we dont do, we dont allow, this project uses, \
         this repo uses, the idea is, the idea was, the goal is, the point is, the intention, the intent is, \
-        is meant to, are meant to, is supposed to, is acceptable, is expected, is deprecated, is legacy, \
+        the goal, the whole point, the purpose, is meant to, are meant to, is supposed to, is acceptable, is expected, is deprecated, is legacy, \
         is generated, are generated, belongs in, belong in, lives in, live in, backwards compatibility, \
         backward compatibility, backwards compatible",
     ),
@@ -78,12 +80,16 @@ const PHRASES: [(Cue, &str); 16] = [
     (
         Cue::Preference,
         "prefer, preferred, preferably, id rather, i would rather, i dont like, i do not like, i hate, \
-        i dislike, not a fan, i dont want, i do not want, ideally, id like to see, ^ use, please use, lets use",
+        i dislike, not a fan, i dont want, i do not want, ideally, id like to see, its better, better not to, better to, way nicer, is important, more important,  ^ use, please use, lets use",
     ),
     (Cue::Alternative, "instead, rather than, ^ not"),
     (
+        Cue::Condition,
+        "^ if, ^ when, only if, only when, unless, in that case, as long as",
+    ),
+    (
         Cue::Reason,
-        "because, since, otherwise, so that, the reason, that way, this way, thats why, as it, as they, \
+        "because, since, otherwise, so that, the reason, that way, this way, thats why, as it, as they, as we, as the, given the, given that, due to, which means, trade off, tradeoff, the problem with, the problem is, so we can, so we dont, so it doesnt, so users,  \
         or else, too slow, too expensive, too much, too many, easier to, harder to, hard to, to avoid, \
         to prevent, to keep, to save, confusing, misleading, risk, breaks, would break, will break",
     ),
@@ -92,15 +98,15 @@ const PHRASES: [(Cue, &str); 16] = [
         "^ no ^, ^ no dont, ^ no we, ^ no use, ^ no thats, ^ no the, ^ no it, ^ no you, ^ nope, ^ nah, \
         ^ wrong, thats wrong, is wrong, youre wrong, you are wrong, not correct, incorrect, thats not, \
         that is not, not what i, i said, i told you, i asked for, you forgot, you missed, you broke, \
-        you shouldnt, you should not, you should have, why did you, why are you, theres already, \
+        you shouldnt, you should not, you should have used, why did you, why are you, theres already, \
         there is already, we already have, stop doing, stop using, stop adding",
     ),
     (
         Cue::Passing,
         "for now, right now, this time, for this one, just yet, later, today, tomorrow, yesterday, \
         this pr, this branch, the branch, this session, the plan, next step, follow up, followup, go ahead, \
-        continue, proceed, ^ then, ^ first, ^ now, ^ next, quickly, quick, dont worry, never mind, nevermind, \
-        the above, this one, that one, option",
+        continue, proceed, ^ then, ^ first, ^ now, ^ next, quickly, quick, dont worry, not worry, nevermind, \
+        the above, currently, this one, that one, option",
     ),
     (
         Cue::Chore,
@@ -114,7 +120,7 @@ const PHRASES: [(Cue, &str); 16] = [
         "i see, im seeing, i am seeing, we are seeing, seeing, i dont see, i cant see, i get, im getting, \
         i got, i did, i just, ive just, i ran, i tried, i noticed, ive noticed, i have a, i made, i was, \
         we just, still, seems, seem, looks like, happened, doesnt work, didnt work, not working, is failing, \
-        are failing, it failed, that failed, didnt, wasnt, would have expected, should have been, should be there, \
+        are failing, it failed, that failed, didnt, wasnt, would have expected, should have, should be there, \
         should work, should be fine, should be ok, should be good, should now, should be done, apparently",
     ),
     (
@@ -183,7 +189,8 @@ fn spelled_for_matching(sentence: &str) -> String {
     let prose = prose
         .to_lowercase()
         .replace(['\'', '’'], "")
-        .replace(" - ", ",");
+        .replace(" - ", ",")
+        .replace("never mind", "nevermind");
     let mut spelled = " ".to_owned();
     for clause in prose.split([',', ';', ':', '(', '—', '!']) {
         let words = clause

@@ -7,3 +7,4 @@ mod prose;
 mod weigh;
 
 pub use conversation::{Conversation, Moment};
+pub use weigh::LEAST_OFFERED_WEIGHT;

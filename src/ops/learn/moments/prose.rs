@@ -169,7 +169,7 @@ fn paste_in(line: &str) -> Option<usize> {
             // The drawing of an agent's own screen.
             r"|[❯⏺⎿●│├└─✗✘×]",
             // A date with a time, a time with seconds, or a shell's prompt.
-            r"|[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[T ][0-9]{2}:|[0-9]{2}:[0-9]{2}:[0-9]{2}|\S+@\S+ \S+ [%$] ",
+            r"|[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[T ][0-9]{2}:|(?:[A-Z][a-z]{2} +[0-9]{1,2} |\[)?[0-9]{2}:[0-9]{2}:[0-9]{2}|\S+@\S+ \S+ [%$] ",
             // A compiler's or a test's message.
             r"|(?-u:\b)(?:[A-Za-z]*(?:Error|Exception)|error|fatal|panic|[Ww]arning|hint|note|help)(?:\[[A-Z0-9]+\])?: ",
             r"|(?-u:\b)(?:ERROR|FAIL|FAILED|WARN|INFO|DEBUG|Traceback)[\]:| ] ?[^a-z ]|^(?:ERROR|FAIL|WARN|INFO|DEBUG|Traceback|npm (?:ERR|WARN|warn|error))",

@@ -8,10 +8,13 @@
 use super::cues::{Cue, Cues};
 use super::prose;
 use crate::base::text::{clip, one_line};
+use crate::index::terms;
 use crate::model::markdown::sentences_of;
 use crate::ops::learn::candidate::Reason;
 
 const QUOTE_BYTES: usize = 420;
+/// What weighs less than this is nearly always about the work in hand.
+pub const LEAST_OFFERED_WEIGHT: f64 = 2.0;
 /// With less, repetition could not raise it far enough to be offered.
 const LEAST_KEPT_WEIGHT: f64 = 1.0;
 /// A rule with this weight is worth a question at the end of the turn, as a correction is.
@@ -87,22 +90,40 @@ pub fn message(typed: &str, setting: Setting) -> Verdict {
     }
     if let Some(best) = &mut best {
         if typed.len() > LONG_MESSAGE_BYTES {
-            best.weight -= 1.5;
+            best.weight -= 1.0;
         }
-        // A short message is quoted whole, since its other lines say what it is about.
-        let whole = one_line(typed);
-        if whole.len() <= QUOTE_BYTES {
-            best.text = whole;
-        }
+        best.text = with_surroundings(&best.text, &one_line(typed));
     }
-    let passage = best.filter(|best| best.weight >= LEAST_KEPT_WEIGHT);
-    let is_clear_rule = passage
+    let opening = paragraphs.first().map(Vec::as_slice).unwrap_or_default();
+    let is_clear_rule = best
         .as_ref()
         .is_some_and(|it| it.weight >= WEIGHT_OF_A_CLEAR_RULE);
-    let opening = paragraphs.first().map(Vec::as_slice).unwrap_or_default();
+    let is_correction =
+        setting != Setting::Opening && (is_clear_rule || corrects(opening, setting));
+    if let Some(best) = best.as_mut().filter(|_| is_correction) {
+        // It may be as short as "Don't use npm, use pnpm".
+        best.weight = best.weight.max(LEAST_OFFERED_WEIGHT);
+        if setting == Setting::Answer && !is_clear_rule {
+            best.reason = Reason::Correction;
+        }
+    }
     Verdict {
-        is_correction: setting != Setting::Opening && (is_clear_rule || corrects(opening, setting)),
-        passage,
+        passage: best.filter(|best| best.weight >= LEAST_KEPT_WEIGHT),
+        is_correction,
+    }
+}
+
+/// A short message is quoted whole, since its other lines say what it is about. In a long one, what
+/// follows a short passage is often the list that it announces.
+fn with_surroundings(passage: &str, message: &str) -> String {
+    if message.len() <= QUOTE_BYTES {
+        return message.to_owned();
+    }
+    match message.find(passage) {
+        Some(start) if passage.len() < QUOTE_BYTES / 2 => {
+            clip(&message[start..], QUOTE_BYTES).into_owned()
+        }
+        _ => passage.to_owned(),
     }
 }
 
@@ -214,8 +235,19 @@ impl Tally {
                 weight -= loss * share;
             }
         }
+        // "If the lock is held, we should wait" describes a behaviour, and not one change.
+        if self.stated.has(Cue::Condition) && self.stated.has(Cue::Should) {
+            weight += 0.75;
+        }
+        // "Don't do that" cannot be understood later, while an explanation takes some words.
+        weight += match terms::vocabulary(text).len() {
+            0..=2 => -2.0,
+            3..=4 => -1.0,
+            5..=13 => 0.0,
+            _ => 0.5,
+        };
         if matches!(setting, Setting::Refusal | Setting::Interruption) {
-            weight += 1.0;
+            weight += 0.75;
         }
         if self.asks {
             weight -= 0.5;
