@@ -11,7 +11,9 @@ const DEEDS: &str = "\
     debugged deleted deployed did documented finished fixed implemented improved investigated \
     looked made merged migrated moved polished pushed ran refactored released removed renamed \
     resolved reviewed rewrote shipped spent started tested tidied tweaked updated upgraded wrote";
-/// After one of those, these show that it is a verb. In "Added columns are nullable" it is not.
+/// Of those, these hardly ever describe a thing.
+const PLAIN_DEEDS: &str = "debugged implemented investigated refactored rewrote tidied tweaked wrote";
+/// After one of the others, these show that it is a verb. In "Added columns are nullable" it is not.
 const OBJECTS: &str = "\
     a all an another at few into it more my on our several some support that the these this those \
     three two up";
@@ -126,7 +128,8 @@ pub fn is_a_diary_line(title: &str, body: &str) -> bool {
         ["working", "on", ..] => has_a_doer || is_dated || title.has("next"),
         [verb, next, ..] if is_among(verb, DEEDS) => {
             let ends_in_a_chore = words.len() <= 4 && is_among(words[words.len() - 1], CHORES);
-            has_a_doer || is_dated || is_among(next, OBJECTS) || ends_in_a_chore
+            let is_a_verb = is_among(verb, PLAIN_DEEDS) || is_among(next, OBJECTS);
+            has_a_doer || is_dated || is_a_verb || ends_in_a_chore
         }
         _ => false,
     };
@@ -173,6 +176,7 @@ mod tests {
             "Today I refactored billing",
             "Fixed failing tests",
             "Updated README",
+            "Refactored billing module",
             "Implemented OAuth login this morning",
             "We're working on refunds",
             "Added a retry to the client",

@@ -250,6 +250,8 @@ impl Finder<'_> {
             several if several.iter().any(|it| self.anchored.contains(it)) => {
                 self.result.names_an_anchor = true;
             }
+            // Many things have an ordinary word for their name, and nobody asked about this one.
+            _ if name.reading == Reading::LooseName && self.effort == Effort::Glance => {}
             several => self.result.ambiguous.push(Ambiguous {
                 name: name.text.clone(),
                 places: several.iter().map(Target::to_string).collect(),
