@@ -43,6 +43,7 @@ mod inbox;
 mod languages;
 mod layers;
 mod learn;
+mod learn_commits;
 mod lfs;
 mod logging;
 mod manual;

@@ -25,7 +25,7 @@ pub mod terms;
 mod words;
 
 pub use catalog::Anchored;
-pub use commits::{CommitIndex, FoundCommit, is_revert};
+pub use commits::{CommitIndex, FoundCommit, is_revert, own_words};
 pub use documents::Mention;
 pub use entries::Index;
 pub use filter::Filter;

@@ -12,7 +12,8 @@ const DEEDS: &str = "\
     looked made merged migrated moved polished pushed ran refactored released removed renamed \
     resolved reviewed rewrote shipped spent started tested tidied tweaked updated upgraded wrote";
 /// Of those, these hardly ever describe a thing.
-const PLAIN_DEEDS: &str = "debugged implemented investigated refactored rewrote tidied tweaked wrote";
+const PLAIN_DEEDS: &str =
+    "debugged implemented investigated refactored rewrote tidied tweaked wrote";
 /// After one of the others, these show that it is a verb. In "Added columns are nullable" it is not.
 const OBJECTS: &str = "\
     a all an another at few into it more my on our several some support that the these this those \

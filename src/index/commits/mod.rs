@@ -2,6 +2,7 @@
 
 mod message;
 mod places;
+mod ratings;
 mod record;
 mod reverts;
 
@@ -120,12 +121,21 @@ impl<'a> CommitIndex<'a> {
 
     /// Brings the cache to the tip and asks it, in one transaction, so that no process on another
     /// branch moves it in between.
-    fn read<T>(&self, mut question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
+    fn read<T>(&self, question: impl FnMut(&Db) -> Result<T>) -> Result<T> {
+        self.read_or_write(|_| Ok(false), question)
+    }
+
+    /// As `read`, for a question that writes too, if the tip has moved or `will_write` says so.
+    fn read_or_write<T>(
+        &self,
+        will_write: impl Fn(&Db) -> Result<bool>,
+        mut question: impl FnMut(&Db) -> Result<T>,
+    ) -> Result<T> {
         // Deepening a shallow clone adds commits under the same tip.
         let boundary = digest(self.repo.shallow_boundary()) as i64;
         self.cache.with(|db| {
             let mut transaction = db.unchecked_transaction()?;
-            if indexed_tip(db, boundary)? != Some(self.tip) {
+            if indexed_tip(db, boundary)? != Some(self.tip) || will_write(db)? {
                 drop(transaction);
                 transaction = db.write()?;
                 // Another process may have moved it while this one waited.

@@ -14,10 +14,13 @@ use crate::store::FOLDER;
 
 /// `change` is the same for commits that make the same change again, and `title` is a hash too.
 /// `brought` has the commits of each merge that is in `commits`. `reverts` has each id that a commit
-/// says it reverts, by the beginning that every abbreviation of it has.
+/// says it reverts, by the beginning that every abbreviation of it has. `merit` is for
+/// `ratings`.
 pub const SCHEMA: &str = "
     CREATE TABLE commits(key INTEGER PRIMARY KEY, id UNIQUE, change, is_chore,
-        title, reverted_title, committed);
+        title, reverted_title, committed, merit);
+    CREATE INDEX commits_to_rate ON commits(key) WHERE merit IS NULL AND NOT is_chore;
+    CREATE INDEX commits_by_merit ON commits(merit DESC, committed DESC, id) WHERE merit > 0;
     CREATE INDEX commits_by_reverted_title ON commits(reverted_title)
         WHERE reverted_title IS NOT NULL;
     CREATE TABLE brought(key, id, PRIMARY KEY(key, id)) WITHOUT ROWID;

@@ -7,7 +7,7 @@
 //! | Reading each host's files as the same few events, and only what is new | `transcripts/` |
 //! | Picking out the moments of a conversation that may teach something | `moments/` |
 //! | Joining what was said more than once, and ranking it | `gather` |
-//! | Commits that explain a choice | `history` |
+//! | Commits that explain a choice | `history/` |
 //! | Leaving out what the store says already | `known` |
 
 mod candidate;
