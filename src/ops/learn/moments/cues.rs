@@ -33,6 +33,8 @@ pub enum Cue {
     /// It tells what someone saw or did.
     Report,
     Doubt,
+    /// It opens as a question does. Many people leave the question mark out.
+    Question,
     /// It asks for something, in the form of a question.
     Request,
     /// The writer is a person who speaks to someone.
@@ -41,7 +43,7 @@ pub enum Cue {
     Review,
 }
 
-const PHRASES: [(Cue, &str); 17] = [
+const PHRASES: [(Cue, &str); 18] = [
     (
         Cue::Standing,
         "from now on, going forward, in future, in the future please, for future reference, next time, as a rule, \
@@ -61,7 +63,7 @@ const PHRASES: [(Cue, &str); 17] = [
     (
         Cue::Practice,
         "we use, we also use, we are using, were using, we dont use, we do not use, we dont support, we dont want, \
-        we do not want, we dont need, we dont care, we want, we only, we cant, we cannot, we keep, we decided, \
+        we do not want, we dont need, we dont care, we only, to agents md, to claude md, into agents md, into claude md, to gemini md, we cant, we cannot, we keep, we decided, \
         we agreed, we chose, weve found, we found that, we rely, we dont do, we dont allow, this project uses, \
         this repo uses, the idea is, the idea was, the goal is, the point is, the intention, the intent is, \
         the goal, the whole point, the purpose, is meant to, are meant to, is supposed to, is acceptable, is expected, is deprecated, is legacy, \
@@ -70,7 +72,7 @@ const PHRASES: [(Cue, &str); 17] = [
     ),
     (
         Cue::Should,
-        "should, shouldnt, must, mustnt, has to, have to, needs to, need to be, make sure, ensure, ought",
+        "should, must, has to, have to, needs to, need to be, make sure, ensure, ought",
     ),
     (
         Cue::Prohibition,
@@ -80,7 +82,7 @@ const PHRASES: [(Cue, &str); 17] = [
     (
         Cue::Preference,
         "prefer, preferred, preferably, id rather, i would rather, i dont like, i do not like, i hate, \
-        i dislike, not a fan, i dont want, i do not want, ideally, id like to see, its better, better not to, better to, way nicer, is important, more important,  ^ use, please use, lets use",
+        i dislike, not a fan, i dont want, i do not want, ideally, we want, id like to see, its better, better not to, better to, way nicer, is important, more important,  ^ use, please use, lets use",
     ),
     (Cue::Alternative, "instead, rather than, ^ not"),
     (
@@ -106,14 +108,14 @@ const PHRASES: [(Cue, &str); 17] = [
         "for now, right now, this time, for this one, just yet, later, today, tomorrow, yesterday, \
         this pr, this branch, the branch, this session, the plan, next step, follow up, followup, go ahead, \
         continue, proceed, ^ then, ^ first, ^ now, ^ next, quickly, quick, dont worry, not worry, nevermind, \
-        the above, currently, this one, that one, option",
+        the above, currently, want to add, can you add, can you also, lets say, try it, this one, that one, option",
     ),
     (
         Cue::Chore,
         "^ commit, commit this, commit it, commit and, and commit, ^ push, and push, rebase, rebasing, \
         merge conflict, merge conflicts, conflicts, merged, pr, prs, review comments, review comment, \
         feedback, create an issue, ticket, ^ review, lets review, take a look, have a look, look at, \
-        investigate, ^ check, double check, debug, https, http",
+        investigate, ^ check, double check, check if, to make sure, debug, https, http",
     ),
     (
         Cue::Report,
@@ -130,8 +132,13 @@ const PHRASES: [(Cue, &str); 17] = [
         i dont understand, or should, or do we",
     ),
     (
+        Cue::Question,
+        "^ shouldnt we, ^ shouldnt the, ^ shouldnt it, ^ should we, ^ should i, ^ why, ^ how do, ^ how can, \
+        ^ what is, ^ whats, ^ is it, ^ is there, ^ are there, ^ do we, ^ does it, ^ can we, ^ can you, ^ could we, ^ could you",
+    ),
+    (
         Cue::Request,
-        "^ can we, ^ could we, ^ can you, ^ could you, ^ cant we, ^ shouldnt we, ^ why dont you",
+        "^ can we, ^ could we, ^ can you, ^ could you, ^ cant we, ^ why dont you",
     ),
     (
         Cue::Personal,
@@ -183,9 +190,10 @@ impl Cues {
     }
 }
 
-/// Lower-case words with a space around each, and `^` before each clause. Code is one blank word.
+/// Lower-case words with a space around each, and `^` before each clause. Code and quotations are
+/// left out, since their words are not the writer's.
 fn spelled_for_matching(sentence: &str) -> String {
-    let prose = Vec::from_iter(sentence.split('`').step_by(2)).join(" _ ");
+    let prose = Vec::from_iter(sentence.split(['`', '"', '“', '”']).step_by(2)).join(" ");
     let prose = prose
         .to_lowercase()
         .replace(['\'', '’'], "")

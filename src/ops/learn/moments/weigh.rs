@@ -89,9 +89,7 @@ pub fn message(typed: &str, setting: Setting) -> Verdict {
         }
     }
     if let Some(best) = &mut best {
-        if typed.len() > LONG_MESSAGE_BYTES {
-            best.weight -= 1.0;
-        }
+        best.weight -= loss_by_form(typed, setting);
         best.text = with_surroundings(&best.text, &one_line(typed));
     }
     let opening = paragraphs.first().map(Vec::as_slice).unwrap_or_default();
@@ -111,6 +109,24 @@ pub fn message(typed: &str, setting: Setting) -> Verdict {
         passage: best.filter(|best| best.weight >= LEAST_KEPT_WEIGHT),
         is_correction,
     }
+}
+
+/// What the whole message says about the worth of any passage in it.
+fn loss_by_form(typed: &str, setting: Setting) -> f64 {
+    let mut loss = 0.0;
+    if typed.len() > LONG_MESSAGE_BYTES {
+        loss += 1.5;
+    }
+    // People paste what another model told them, which is full of "always" and "should".
+    let marks_of_a_model = ["**", "—", "→", "←", "\n* "];
+    if typed.len() > QUOTE_BYTES && marks_of_a_model.iter().any(|mark| typed.contains(mark)) {
+        loss += 4.0;
+    }
+    // A first message, or a slash command, sets a task.
+    if setting == Setting::Opening || typed.starts_with('/') {
+        loss += 0.5;
+    }
+    loss
 }
 
 /// A short message is quoted whole, since its other lines say what it is about. In a long one, what
@@ -144,10 +160,14 @@ fn paragraphs(typed: &str) -> Vec<String> {
 }
 
 fn sentences(paragraph: &str) -> Vec<Sentence<'_>> {
-    let sentence = |text| Sentence {
-        text,
-        cues: Cues::of(text),
-        is_question: str::contains(text, '?'),
+    let sentence = |text| {
+        let cues = Cues::of(text);
+        let is_question = str::contains(text, '?') || cues.has(Cue::Question);
+        Sentence {
+            text,
+            cues,
+            is_question,
+        }
     };
     sentences_of(paragraph).into_iter().map(sentence).collect()
 }
@@ -253,7 +273,7 @@ impl Tally {
             weight -= 0.5;
         }
         // People who write this much say "I", "we" or "you". A pasted review does not.
-        if words > 30 && !self.all.has(Cue::Personal) {
+        if words > 25 && !self.all.has(Cue::Personal) {
             weight -= 2.0;
         }
         weight
@@ -305,13 +325,20 @@ mod tests {
         let in_order = [
             "Never mock the clock, because the scheduler reads it twice.",
             "We use pnpm here instead of npm.",
-            "Maybe we should use pnpm instead",
+            "Maybe we should use pnpm for the installs instead, because npm is too slow",
             "I ran it and it should be there, but I still don't see it.",
         ];
         for pair in in_order.windows(2) {
             assert!(weight(pair[0]) > weight(pair[1]), "{pair:?}");
         }
+        let pasted = format!(
+            "We should **always** retry. {}",
+            "It is a fine design. ".repeat(20)
+        );
+        assert!(weight(&pasted) < weight(&pasted.replace("**", "")));
         for passing in [
+            "shouldnt we always retry",
+            "It prints \"you must never retry\" at the end",
             "Should we always retry?",
             "Commit this and push.",
             "`never always must` is the name",
