@@ -207,6 +207,17 @@ fn damaged_and_unknown_lines_stop_nothing() {
 }
 
 #[test]
+fn two_records_on_one_line_are_both_read() {
+    let repo = project();
+    let mut transcript = repo.transcript("claude", 1);
+    transcript.user("Hello").user(CLOCK).user(CENTS);
+    let text = fs::read_to_string(&transcript.path).unwrap();
+    let (before, last_line) = text.trim_end().rsplit_once('\n').unwrap();
+    fs::write(&transcript.path, format!("{before}{last_line}\n")).unwrap();
+    assert_eq!(sorted_quotes(&repo), [CLOCK, CENTS]);
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_named() {
     let repo = project();
     repo.transcript("claude", 1).user(CLOCK);

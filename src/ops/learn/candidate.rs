@@ -2,9 +2,10 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
 
 use super::event::Agent;
-use crate::base::text::{one_line, short_hash};
+use crate::base::text::short_hash;
 use crate::model::{EntryId, Kind, date};
 
 /// How many of the files concerned a candidate names.
@@ -66,7 +67,8 @@ pub enum Source {
 impl Candidate {
     /// The id comes from the words alone, so that it outlives a rebase, or the transcript.
     pub fn id_of(quote: &str) -> String {
-        short_hash(one_line(quote).to_lowercase(), EntryId::LENGTH)
+        let letters = String::from_iter(quote.nfkc().filter(|c| c.is_alphanumeric()));
+        short_hash(letters.to_lowercase(), EntryId::LENGTH)
     }
 
     /// A first text for its entry.
@@ -111,4 +113,17 @@ impl Reason {
 
 fn as_timestamp<S: Serializer>(time: &Option<DateTime<Utc>>, json: S) -> Result<S::Ok, S::Error> {
     time.map(date::timestamp).serialize(json)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Clones keep the ids of what was dismissed, so these must not change.
+    #[test]
+    fn an_id_depends_on_the_letters_alone() {
+        for spelling in ["abc", "A, b’c.", "ａ b\nc"] {
+            assert_eq!(Candidate::id_of(spelling), "q9w1dfwf");
+        }
+    }
 }

@@ -19,6 +19,17 @@ pub fn parse<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
         .or_else(|_| serde_json::from_str(&surrogates::mend(&String::from_utf8_lossy(line))))
 }
 
+/// The text of each value in a line that has several.
+pub fn values_in(line: &[u8]) -> serde_json::Result<Vec<&[u8]>> {
+    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<IgnoredAny>();
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    while values.next().transpose()?.is_some() {
+        pieces.push(&line[start..values.byte_offset()]);
+        start = values.byte_offset();
+    }
+    Ok(pieces)
+}
+
 /// A field of any shape: its strings as one text, and its objects as parts.
 pub struct Content<T> {
     /// A long text is cut.

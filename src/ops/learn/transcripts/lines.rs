@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::json;
@@ -53,7 +52,7 @@ pub fn read(
         let (length, is_ended) = next_line(&mut reader, &mut line)?;
         let is_kept = length <= MAX_LINE_BYTES;
         let bytes = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
-        let is_whole = is_ended || is_kept && json::parse::<IgnoredAny>(bytes).is_ok();
+        let is_whole = is_ended || is_kept && !bytes.is_empty() && json::values_in(bytes).is_ok();
         if !is_whole {
             break;
         }

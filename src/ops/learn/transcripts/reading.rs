@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lines::{self, Bookmark, Line};
 use super::ownership::Origin;
-use super::{claude, codex, gemini};
+use super::{claude, codex, gemini, json};
 use crate::base::files::read_plain;
 use crate::ops::learn::event::{Agent, Record};
 use crate::ops::learn::moments::Conversation;
@@ -36,16 +36,18 @@ pub fn origin(agent: Agent, path: &Path) -> Result<Option<Origin>> {
         let Line::Whole { bytes, .. } = line else {
             return ControlFlow::Continue(());
         };
-        let Ok(record) = record(agent, bytes) else {
+        let Ok(records) = records(agent, bytes) else {
             return ControlFlow::Continue(());
         };
         has_records = true;
-        let Some(path) = record.folder else {
-            return ControlFlow::Continue(());
-        };
-        let commit = record.commit;
-        origin = (!record.is_between_agents).then_some(Origin::Folder { path, commit });
-        ControlFlow::Break(())
+        for record in records {
+            if let Some(path) = record.folder {
+                let commit = record.commit;
+                origin = (!record.is_between_agents).then_some(Origin::Folder { path, commit });
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
     })?;
     ensure!(
         has_records || !has_lines,
@@ -110,17 +112,26 @@ impl Reading {
         if can_skip {
             return;
         }
-        match record(agent, bytes) {
-            Ok(record) => self.conversation.hear(record, Some(number)),
+        match records(agent, bytes) {
+            Ok(records) => {
+                for record in records {
+                    self.conversation.hear(record, Some(number));
+                }
+            }
             Err(_) => self.skipped_lines += 1,
         }
     }
 }
 
-/// For the hosts that write a record on each line.
-fn record(agent: Agent, line: &[u8]) -> serde_json::Result<Record> {
-    match agent {
-        Agent::Claude => claude::record(line),
-        _ => codex::record(line),
+/// For the hosts that write a record on each line. Claude Code at times leaves out the line end
+/// between two.
+fn records(agent: Agent, line: &[u8]) -> serde_json::Result<Vec<Record>> {
+    let record = match agent {
+        Agent::Claude => claude::record,
+        _ => codex::record,
+    };
+    match record(line) {
+        Ok(only) => Ok(vec![only]),
+        Err(_) => json::values_in(line)?.into_iter().map(record).collect(),
     }
 }
