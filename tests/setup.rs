@@ -1,5 +1,7 @@
 //! `setup`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::harness::{Repo, Text, each, has_program, text};
@@ -19,6 +21,41 @@ pub fn set_up_by_the_first_release() -> Repo {
     install_as_released(&repo, "section-among-house-rules");
     repo.commit("Set up");
     repo
+}
+
+/// With the last texts that taught nothing of drafts. Their layout was that of today's.
+pub fn set_up_before_drafts() -> Repo {
+    let earlier = |name: &str| {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/templates/agents/earlier");
+        std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+    };
+    let repo = Repo::new();
+    repo.memory(&ALL);
+    let (open, close) = ("<!-- git-memory: begin -->", "<!-- git-memory: end -->");
+    let section = format!("{open}\n\n{}\n{close}\n\n## Style", earlier("section-1.md"));
+    repo.write("AGENTS.md", HOUSE_RULES.replace("## Style", &section));
+    for path in repo.git(&["ls-files", "--others"]).lines() {
+        let text = match path.rsplit('/').next().unwrap() {
+            "SKILL.md" => earlier("skill-2.md"),
+            "historian.toml" => earlier("historian-1.toml"),
+            "historian.md" if path.starts_with(".opencode") => {
+                earlier("historian-2.md").replace("name: historian", "mode: subagent")
+            }
+            "historian.md" | "historian.agent.md" => earlier("historian-2.md"),
+            _ => continue,
+        };
+        repo.write(path, text);
+    }
+    repo.commit("Set up");
+    repo
+}
+
+/// The files of which `doctor` says that `setup` would renew them.
+pub fn outdated(repo: &Repo) -> Vec<String> {
+    let mut problems = repo.json(&["doctor"])["problems"].take();
+    let listed = problems.as_array_mut().unwrap();
+    listed.retain(|problem| problem["code"] == "outdated_setup");
+    each(&problems, "path")
 }
 
 fn lived_in() -> Repo {
@@ -57,7 +94,7 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
     agents
         .has("Run the tests.\r\n\r\n<!-- git-memory: begin -->\r\n\r\n## Project memory\r\n")
         .lacks("@AGENTS.md");
-    assert!(agents.len() < 1500 && repo.read(".claude/agents/historian.md") == "Our own.\n");
+    assert!(agents.len() < 1600 && repo.read(".claude/agents/historian.md") == "Our own.\n");
     repo.read("opencode.jsonc").has("// Ours").has("git-memory");
     repo.commit("Set up");
 
@@ -77,6 +114,31 @@ fn it_shows_the_diff_keeps_what_is_there_and_removes_only_its_own() {
     repo.read(skill).has("Our addition.");
     repo.git(&["rm", "-qf", skill]);
     assert_eq!(repo.files(""), before);
+}
+
+/// The placeholders stay as they are, so a command may fail, but not for its syntax.
+#[test]
+fn every_command_that_agents_are_taught_is_one_that_we_take() {
+    let repo = Repo::new();
+    repo.memory(&["setup", "claude", "--yes"]);
+    let taught = [
+        "AGENTS.md",
+        ".claude/skills/git-memory/SKILL.md",
+        ".claude/agents/historian.md",
+    ];
+    let taught = taught.map(|path| repo.read(path)).concat();
+    let spans = taught.split('`').skip(1).step_by(2);
+    let commands = BTreeSet::from_iter(spans.filter_map(|span| span.strip_prefix("git memory ")));
+    assert!(commands.len() > 20, "{commands:?}");
+    for command in commands {
+        let line = format!("git memory {}", command.replace("COMMAND", "learn"));
+        let output = repo.run("sh", &["-c", &line], b"").all();
+        output.lacks("unexpected argument");
+        output
+            .lacks("unrecognized subcommand")
+            .lacks("not provided");
+    }
+    assert_eq!(repo.git(&["rev-list", "--count", "HEAD"]), "1\n");
 }
 
 #[test]
@@ -172,11 +234,21 @@ fn geminis_hook_is_silent_without_the_binary_and_works_with_it() {
 
 #[test]
 fn what_the_first_release_wrote_is_renewed_or_removed() {
+    is_renewed_or_removed(&set_up_by_the_first_release(), 10);
+}
+
+#[test]
+fn what_a_later_version_wrote_is_renewed_or_removed() {
+    is_renewed_or_removed(&set_up_before_drafts(), 9);
+}
+
+fn is_renewed_or_removed(repo: &Repo, outdated_files: usize) {
     let fresh = Repo::new();
     fresh.write("AGENTS.md", HOUSE_RULES);
     fresh.memory(&ALL);
-    let repo = set_up_by_the_first_release();
+    assert_eq!(outdated(repo).len(), outdated_files);
     let report = repo.json(&ALL);
+    assert_eq!(outdated(repo), [""; 0]);
     assert_eq!(report["kept"], json!([]));
     for path in repo.git(&["ls-files"]).lines() {
         assert_eq!(repo.read(path), fresh.read(path), "{path}");
@@ -191,6 +263,46 @@ fn what_the_first_release_wrote_is_renewed_or_removed() {
     repo.memory(&["setup", "--remove", "--yes"]);
     assert_eq!(repo.git(&["diff", "--name-only", "HEAD~"]), "AGENTS.md\n");
     assert_eq!(repo.read("AGENTS.md"), HOUSE_RULES);
+}
+
+#[test]
+fn an_earlier_text_that_someone_changed_is_theirs() {
+    let repo = set_up_before_drafts();
+    let changed = [
+        "AGENTS.md",
+        ".claude/agents/historian.md",
+        ".agents/skills/git-memory/SKILL.md",
+        ".codex/agents/historian.toml",
+    ];
+    for path in changed {
+        repo.replace(path, "\nEntries ", "\nAsk finance.\n\nEntries ");
+    }
+    repo.commit("Add our own rule");
+    assert_eq!(outdated(&repo).len(), 5);
+    assert_eq!(repo.json(&ALL)["kept"], json!(changed));
+    assert_eq!(repo.git(&[&["diff", "--"], &changed[..]].concat()), "");
+
+    repo.memory(&["setup", "--remove", "--yes"]);
+    assert_eq!(
+        repo.read("AGENTS.md"),
+        HOUSE_RULES.replace("## Style", "Ask finance.\n\n## Style")
+    );
+    assert!(changed.iter().all(|path| repo.exists(path)));
+}
+
+#[test]
+fn a_renewed_section_keeps_the_title_that_it_gave_the_file() {
+    let repo = Repo::new();
+    repo.memory(&["setup", "--yes"]);
+    let current = repo.read("AGENTS.md") + "\n## Style\n\nBe brief.\n";
+    let earlier = current.replace(
+        include_str!("../templates/agents/section.md"),
+        include_str!("../templates/agents/earlier/section-1.md"),
+    );
+    repo.write("AGENTS.md", earlier);
+    assert_eq!(outdated(&repo), ["AGENTS.md"]);
+    repo.memory(&["setup", "--yes"]);
+    assert_eq!(repo.read("AGENTS.md"), current);
 }
 
 #[test]
@@ -231,14 +343,17 @@ fn text_typed_between_the_markers_is_kept_and_mentioned() {
 
 #[test]
 fn a_clone_with_crlf_keeps_it() {
-    let origin = set_up_by_the_first_release();
-    origin.add_remote();
-    let repo = origin.teammate("windows", &["-c", "core.autocrlf=true"]);
-    repo.memory(&ALL).has("CLAUDE.md").has("git-memory.js");
-    assert_eq!(repo.json(&ALL)["edits"], json!([]));
-    repo.git(&["ls-files", "--eol"])
-        .lacks("w/lf")
-        .lacks("w/mixed");
+    for origin in [set_up_by_the_first_release(), set_up_before_drafts()] {
+        origin.add_remote();
+        let repo = origin.teammate("windows", &["-c", "core.autocrlf=true"]);
+        assert_eq!(outdated(&repo), outdated(&origin));
+        let renewed = each(&repo.json(&ALL)["edits"], "path");
+        assert_eq!(renewed, each(&origin.json(&ALL)["edits"], "path"));
+        assert_eq!(repo.json(&ALL)["edits"], json!([]));
+        repo.git(&["ls-files", "--eol"])
+            .lacks("w/lf")
+            .lacks("w/mixed");
+    }
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::harness::Repo;
 use crate::harness::formatters::{has_formatters, passes_both, passes_markdownlint};
-use crate::setup::{ALL, HOUSE_RULES, set_up_by_the_first_release};
+use crate::harness::{Repo, Text};
+use crate::setup::{ALL, HOUSE_RULES, outdated, set_up_before_drafts, set_up_by_the_first_release};
 
 #[test]
 fn new_files_pass() {
@@ -102,8 +102,9 @@ fn after_prettier_there_is_nothing_to_change_and_everything_is_removed() {
     let current = Repo::new();
     current.write("AGENTS.md", HOUSE_RULES);
     current.memory(&ALL);
-    let earlier = set_up_by_the_first_release();
-    for repo in [&current, &earlier] {
+    let earlier = [set_up_by_the_first_release(), set_up_before_drafts()];
+    let outdated_before = earlier.each_ref().map(outdated);
+    for repo in earlier.iter().chain([&current]) {
         repo.run("prettier", &[&["--write", "."], &options[..]].concat(), b"")
             .ok();
     }
@@ -112,7 +113,17 @@ fn after_prettier_there_is_nothing_to_change_and_everything_is_removed() {
         (&report["edits"], &report["kept"]),
         (&json!([]), &json!([]))
     );
-    for repo in [current, earlier] {
+    for (repo, before) in earlier.iter().zip(outdated_before) {
+        repo.commit("Format");
+        assert_eq!(outdated(repo), before);
+        assert_eq!(repo.json(&ALL)["kept"], json!([]));
+        for path in ["AGENTS.md", ".claude/agents/historian.md"] {
+            repo.read(path).has("--draft");
+        }
+        assert_eq!(outdated(repo), [""; 0]);
+        repo.git(&["restore", "."]);
+    }
+    for repo in earlier.iter().chain([&current]) {
         repo.memory(&["setup", "--remove", "--yes"]);
         repo.git(&["add", "-A"]);
         assert_eq!(repo.git(&["ls-files"]), "AGENTS.md\nsrc/lib.rs\n");

@@ -63,6 +63,8 @@ pub enum ProblemCode {
     Cycle,
     Hooks,
     Prettier,
+    /// An earlier version wrote the texts that agents get.
+    OutdatedSetup,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,6 +1,7 @@
 //! An opened repository with its stores, caches and clock. It lives for one command.
 
 pub mod about;
+pub mod agent_texts;
 pub mod brain;
 mod branch;
 mod confirmed;

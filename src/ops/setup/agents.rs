@@ -14,6 +14,7 @@ use super::target::Target;
 use crate::base::error::Failure;
 use crate::git::Repo;
 use crate::model::encoding;
+use crate::project::agent_texts::SECTION_FILE;
 
 #[derive(Serialize)]
 pub struct Setup {
@@ -58,7 +59,7 @@ impl Setup {
         setup.removed = true;
         let mut left_alone = files_of_other_hosts(repo, &setup.hosts)?;
         if is_any_pointing(repo, &other_pointers(repo, named)) {
-            left_alone.insert(Target::find(repo, &repo.root().join("AGENTS.md"))?.path);
+            left_alone.insert(Target::find(repo, &repo.root().join(SECTION_FILE))?.path);
         }
         setup.plan_each(repo, named, left_alone, Setup::plan_removing)?;
         Ok(setup)
@@ -172,7 +173,7 @@ impl Setup {
 }
 
 fn parts_of(repo: &Repo, hosts: &[Host]) -> Parts {
-    let mut parts = vec![("AGENTS.md", Part::Section)];
+    let mut parts = vec![(SECTION_FILE, Part::Section)];
     for host in hosts {
         parts.extend(host.parts(repo));
     }

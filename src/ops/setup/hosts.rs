@@ -11,14 +11,11 @@ use serde_json::json;
 use super::part::{Part, Setting};
 use super::recognize::HOOK_SIGN;
 use super::target::Target;
-use super::templates::{
-    HookGroup, historian, historian_in_toml, hook_command, mcp_server, opencode_plugin, skill,
-    version_1,
-};
+use super::templates::{HookGroup, hook_command, mcp_server, version_1};
 use crate::git::Repo;
 use crate::model::encoding;
+use crate::project::agent_texts::{self, OwnFile};
 
-const SHARED_SKILL: &str = ".agents/skills/git-memory/SKILL.md";
 const TIMEOUT_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -113,6 +110,10 @@ impl Host {
     }
 }
 
+fn whole(file: OwnFile) -> (&'static str, Part) {
+    (file.path, Part::Whole((file.versions)()))
+}
+
 const CLAUDE: Profile = Profile {
     name: "claude",
     signs: &["CLAUDE.md", ".claude"],
@@ -132,8 +133,8 @@ fn claude_parts(_root: &Path) -> Parts {
         ("CLAUDE.md", Part::Pointer("@AGENTS.md")),
         (".mcp.json", Part::Json(vec![mcp_server("mcpServers")])),
         (CLAUDE.hook_file, Part::Json(hooks)),
-        (".claude/skills/git-memory/SKILL.md", skill()),
-        (".claude/agents/historian.md", historian("name: historian")),
+        whole(agent_texts::CLAUDE_SKILL),
+        whole(agent_texts::CLAUDE_HISTORIAN),
     ]
 }
 
@@ -152,8 +153,8 @@ fn codex_parts(_root: &Path) -> Parts {
     vec![
         (".codex/config.toml", Part::Toml(server)),
         (CODEX.hook_file, Part::Json(hooks.into())),
-        (SHARED_SKILL, skill()),
-        (".codex/agents/historian.toml", historian_in_toml()),
+        whole(agent_texts::SHARED_SKILL),
+        whole(agent_texts::CODEX_HISTORIAN),
     ]
 }
 
@@ -188,8 +189,8 @@ fn gemini_parts(_root: &Path) -> Parts {
     vec![
         ("GEMINI.md", Part::Pointer("@./AGENTS.md")),
         (GEMINI.hook_file, Part::Json(settings)),
-        (SHARED_SKILL, skill()),
-        (".gemini/agents/historian.md", historian("name: historian")),
+        whole(agent_texts::SHARED_SKILL),
+        whole(agent_texts::GEMINI_HISTORIAN),
     ]
 }
 
@@ -213,8 +214,8 @@ fn cursor_parts(_root: &Path) -> Parts {
             Part::Json(vec![mcp_server("mcpServers")]),
         ),
         (CURSOR.hook_file, Part::Json(hooks)),
-        (SHARED_SKILL, skill()),
-        (".cursor/agents/historian.md", historian("name: historian")),
+        whole(agent_texts::SHARED_SKILL),
+        whole(agent_texts::CURSOR_HISTORIAN),
     ]
 }
 
@@ -244,18 +245,15 @@ fn copilot_parts(_root: &Path) -> Parts {
         (".mcp.json", Part::Json(vec![mcp_server("mcpServers")])),
         (".vscode/mcp.json", Part::Json(vec![mcp_server("servers")])),
         (COPILOT.hook_file, Part::Json(hooks)),
-        (SHARED_SKILL, skill()),
-        (
-            ".github/agents/historian.agent.md",
-            historian("name: historian"),
-        ),
+        whole(agent_texts::SHARED_SKILL),
+        whole(agent_texts::COPILOT_HISTORIAN),
     ]
 }
 
 const OPENCODE: Profile = Profile {
     name: "opencode",
     signs: &["opencode.json", "opencode.jsonc", ".opencode"],
-    hook_file: ".opencode/plugins/git-memory.js",
+    hook_file: agent_texts::OPENCODE_PLUGIN.path,
     hook_sign: "git-memory",
     parts: opencode_parts,
 };
@@ -272,15 +270,26 @@ fn opencode_parts(root: &Path) -> Parts {
     };
     vec![
         config,
-        (OPENCODE.hook_file, opencode_plugin()),
-        (SHARED_SKILL, skill()),
-        (".opencode/agents/historian.md", historian("mode: subagent")),
+        whole(agent_texts::OPENCODE_PLUGIN),
+        whole(agent_texts::SHARED_SKILL),
+        whole(agent_texts::OPENCODE_HISTORIAN),
     ]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// `doctor` goes by that list.
+    #[test]
+    fn every_file_that_is_ours_alone_is_in_the_list_of_them() {
+        let listed = agent_texts::OWN_FILES.map(|file| file.path);
+        for host in Host::ALL {
+            for (path, part) in (host.profile().parts)(Path::new("/nowhere")) {
+                assert_eq!(matches!(part, Part::Whole(_)), listed.contains(&path));
+            }
+        }
+    }
 
     #[test]
     fn every_host_is_known_again_by_what_it_writes() {

@@ -5,23 +5,19 @@ use serde_json::Value;
 
 use super::config_file::add_toml_table;
 use super::json::Json;
-use super::recognize::{HOOK_SIGN, mentions_us, same_words};
+use super::recognize::{HOOK_SIGN, mentions_us};
 use super::section;
 use crate::model::encoding;
+use crate::project::agent_texts::{self, Versions, same_words};
 use crate::project::hooks::HASH_MARKERS;
-
-const SECTION: &str = include_str!("../../../templates/agents/section.md");
 
 pub enum Part {
     /// Our instructions, in AGENTS.md.
     Section,
     /// A line that leads a host from its own instructions to AGENTS.md.
     Pointer(&'static str),
-    /// A file that is ours alone. `earlier` is what version 0.1.0 wrote in its place.
-    Whole {
-        text: String,
-        earlier: String,
-    },
+    /// A file that is ours alone.
+    Whole(Versions),
     /// A table.
     Toml(&'static str),
     Json(Vec<Setting>),
@@ -44,12 +40,9 @@ pub enum Setting {
 impl Part {
     pub fn add(&self, text: &str) -> Result<String> {
         match self {
-            Part::Section => section::add(text, SECTION),
+            Part::Section => section::add(text, &agent_texts::section()),
             Part::Pointer(line) => add_pointer(text, line),
-            Part::Whole {
-                text: ours,
-                earlier,
-            } => Ok(add_whole(text, ours, earlier)),
+            Part::Whole(ours) => Ok(add_whole(text, ours)),
             Part::Toml(table) => add_table(text, table),
             Part::Json(settings) => add_settings(text, settings),
             Part::Jsonc(settings) => add_settings_with_commas(text, settings),
@@ -58,10 +51,10 @@ impl Part {
 
     pub fn remove(&self, text: &str) -> Result<String> {
         match self {
-            Part::Section => section::remove(text, SECTION),
-            Part::Pointer(line) => section::remove(text, line),
-            Part::Whole { .. } if self.is_whole_of(text) => Ok(String::new()),
-            Part::Whole { .. } => Ok(text.to_owned()),
+            Part::Section => section::remove(text, &agent_texts::section()),
+            Part::Pointer(line) => section::remove(text, &Versions::new(*line, &[])),
+            Part::Whole(ours) if ours.include(text) => Ok(String::new()),
+            Part::Whole(_) => Ok(text.to_owned()),
             // Without our table's header, the user's keys would fall into the table above it.
             Part::Toml(_) if self.is_changed(text)? => Ok(text.to_owned()),
             Part::Toml(_) => HASH_MARKERS.remove(text),
@@ -73,9 +66,9 @@ impl Part {
     /// Whether someone has changed what we wrote, in more than its layout. Their text is kept.
     pub fn is_changed(&self, text: &str) -> Result<bool> {
         match self {
-            Part::Section => section::is_changed(text, SECTION),
-            Part::Pointer(line) => section::is_changed(text, line),
-            Part::Whole { .. } => Ok(mentions_us(text) && !self.is_whole_of(text)),
+            Part::Section => section::is_changed(text, &agent_texts::section()),
+            Part::Pointer(line) => section::is_changed(text, &Versions::new(*line, &[])),
+            Part::Whole(ours) => Ok(mentions_us(text) && !ours.include(text)),
             Part::Toml(table) => {
                 let mut blocks = HASH_MARKERS.find(text)?.into_iter();
                 Ok(blocks.any(|block| !same_words(HASH_MARKERS.inside(text, &block), table)))
@@ -87,14 +80,6 @@ impl Part {
     pub fn is_pointer_in(&self, text: &str) -> bool {
         matches!(self, Part::Pointer(line) if section::is_in(text) && text.contains(line))
     }
-
-    /// Whether a file holds just this part, as any version wrote it.
-    fn is_whole_of(&self, file: &str) -> bool {
-        match self {
-            Part::Whole { text, earlier } => same_words(file, text) || same_words(file, earlier),
-            _ => false,
-        }
-    }
 }
 
 fn add_pointer(text: &str, line: &str) -> Result<String> {
@@ -102,16 +87,12 @@ fn add_pointer(text: &str, line: &str) -> Result<String> {
     if points_already && !section::is_in(text) {
         return Ok(text.to_owned());
     }
-    section::add(text, line)
+    section::add(text, &Versions::new(line, &[]))
 }
 
-fn add_whole(text: &str, ours: &str, earlier: &str) -> String {
-    // Where only the layout has changed since then, a copy that a formatter has been over is as
-    // good as a new one.
-    let is_outdated = encoding::unix_lines(text) == earlier
-        || (same_words(text, earlier) && !same_words(text, ours));
-    if text.is_empty() || is_outdated {
-        ours.replace('\n', encoding::line_end(text))
+fn add_whole(text: &str, ours: &Versions) -> String {
+    if text.is_empty() || ours.is_outdated(text) {
+        ours.current.replace('\n', encoding::line_end(text))
     } else {
         text.to_owned()
     }

@@ -6,42 +6,51 @@ use std::ops::Range;
 use anyhow::Result;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::recognize::same_words;
-use crate::model::in_place::OUR_BLOCK;
 use crate::model::{encoding, markdown};
-use crate::project::hooks::Markers;
+use crate::project::agent_texts::{MARKERS, TITLE, Versions, same_words};
 
-const MARKERS: Markers = Markers {
-    open: OUR_BLOCK[0],
-    close: OUR_BLOCK[1],
-};
 const LONGEST_INTRODUCTION: usize = 4000;
-/// For a file that holds nothing else, since linters want a title on the first line.
-const TITLE: &str = "# Instructions for agents";
 
 pub fn is_in(text: &str) -> bool {
     MARKERS.are_in(text)
 }
 
-/// Adds the block. One that is there already stays where it stands, and keeps what someone has
-/// typed in it.
-pub fn add(text: &str, lines: &str) -> Result<String> {
+/// Adds the block, or renews one that an earlier version wrote. One that is there already stays
+/// where it stands, and keeps what someone has typed in it.
+pub fn add(text: &str, lines: &Versions) -> Result<String> {
     let line_end = encoding::line_end(text);
     let blocks = MARKERS.find(text)?;
     let Some(block) = blocks.first() else {
-        return Ok(insert(text, place_for_block(text), lines, line_end));
+        let place = place_for_block(text);
+        return Ok(insert(text, place, &lines.current, line_end));
     };
-    let is_current = blocks.len() == 1 && is_spaced(text, block);
-    if is_current || is_changed(text, lines)? {
+    if is_changed(text, lines)? {
         return Ok(text.to_owned());
+    }
+    if blocks.len() == 1 && is_spaced(text, block) {
+        return Ok(renew(text, block, lines));
     }
     let rest = remove(text, lines)?;
     let old_place = with_spacing(text, block).start.min(rest.len());
-    Ok(insert(&rest, old_place, lines, line_end))
+    Ok(insert(&rest, old_place, &lines.current, line_end))
+}
+
+/// Replaces earlier lines, and nothing around them. A block that has the file's title keeps it.
+fn renew(text: &str, block: &Range<usize>, lines: &Versions) -> String {
+    let inside = MARKERS.inside(text, block);
+    let titled = lines.with_title();
+    let mut forms = [lines, &titled].into_iter();
+    let Some(form) = forms.find(|form| form.is_outdated(inside)) else {
+        return text.to_owned();
+    };
+    let styled = Style::of(text).applied_to(&form.current);
+    let styled = styled.trim_end().replace('\n', encoding::line_end(text));
+    let renewed = text[block.clone()].replacen(inside.trim(), &styled, 1);
+    [&text[..block.start], &renewed, &text[block.end..]].concat()
 }
 
 /// Takes the block out. Lines that someone has typed in it stay.
-pub fn remove(text: &str, lines: &str) -> Result<String> {
+pub fn remove(text: &str, lines: &Versions) -> Result<String> {
     let mut rest = text.to_owned();
     while let Some(block) = MARKERS.find(&rest)?.pop() {
         let typed = typed_lines(MARKERS.inside(&rest, &block), lines);
@@ -54,20 +63,18 @@ pub fn remove(text: &str, lines: &str) -> Result<String> {
     Ok(rest)
 }
 
-/// Whether a block holds anything but `lines`.
-pub fn is_changed(text: &str, lines: &str) -> Result<bool> {
+/// Whether a block holds anything but a version of `lines`.
+pub fn is_changed(text: &str, lines: &Versions) -> Result<bool> {
     let mut blocks = MARKERS.find(text)?.into_iter();
     Ok(blocks.any(|block| !is_ours(MARKERS.inside(text, &block), lines)))
 }
 
-fn is_ours(inside: &str, lines: &str) -> bool {
-    inside.trim().is_empty()
-        || same_words(inside, lines)
-        || same_words(inside, &format!("{TITLE}\n{lines}"))
+fn is_ours(inside: &str, lines: &Versions) -> bool {
+    inside.trim().is_empty() || lines.include(inside) || lines.with_title().include(inside)
 }
 
 /// The lines inside a block that are not ours, with one blank line between their paragraphs.
-fn typed_lines(inside: &str, lines: &str) -> String {
+fn typed_lines(inside: &str, lines: &Versions) -> String {
     let mut typed = String::new();
     // A formatter may have wrapped our lines anew, so that only the whole is known again.
     if is_ours(inside, lines) {
@@ -82,7 +89,8 @@ fn typed_lines(inside: &str, lines: &str) -> String {
             continue;
         }
         let is_our_underline = follows_ours && same_words(line, "");
-        let mut our_lines = lines.lines().chain([TITLE]).filter(|ours| !ours.is_empty());
+        let our_lines = lines.all().flat_map(str::lines).chain([TITLE]);
+        let mut our_lines = our_lines.filter(|ours| !ours.is_empty());
         let is_our_line = is_our_underline || our_lines.any(|ours| same_words(ours, line));
         if !is_our_line {
             typed += line;
@@ -218,8 +226,10 @@ impl Style<'_> {
     fn applied_to(&self, lines: &str) -> String {
         let mut styled = String::new();
         for line in lines.replace("**", self.bold.unwrap_or("**")).lines() {
-            if let Some(name) = line.strip_prefix("## ") {
-                styled += &self.heading(name);
+            if let Some(name) = line.strip_prefix("# ") {
+                styled += &self.heading(name, "#", "=");
+            } else if let Some(name) = line.strip_prefix("## ") {
+                styled += &self.heading(name, "##", "-");
             } else if let Some(item) = line.strip_prefix("- ") {
                 styled += &format!("{} {item}", self.bullet.unwrap_or("-"));
             } else {
@@ -230,14 +240,14 @@ impl Style<'_> {
         styled
     }
 
-    fn heading(&self, name: &str) -> String {
+    fn heading(&self, name: &str, marks: &str, underline: &str) -> String {
         let model = self.first_heading.unwrap_or_default();
         if model.contains('\n') {
-            format!("{name}\n{}", "-".repeat(name.len()))
+            format!("{name}\n{}", underline.repeat(name.len()))
         } else if model.ends_with(" #") || model.ends_with("##") {
-            format!("## {name} ##")
+            format!("{marks} {name} {marks}")
         } else {
-            format!("## {name}")
+            format!("{marks} {name}")
         }
     }
 }
@@ -249,6 +259,7 @@ mod tests {
     use super::*;
 
     const LINES: &str = "## Ours\n\n- **One** thing.\n";
+    const EARLIER: &str = "## Ours\n\n- **Another** thing.\n";
     const USERS_LINES: [&str; 11] = [
         "", "", "# T", "## S", " ## S", "T", "===", "---", "* é", "__b__", " ",
     ];
@@ -260,10 +271,17 @@ mod tests {
             line_end in prop::sample::select(vec!["\n", "\r\n"]),
         ) {
             let text = lines.join(line_end);
-            let added = add(&text, LINES).unwrap();
-            prop_assert!(!is_changed(&added, LINES).unwrap());
-            prop_assert_eq!(&add(&added, LINES).unwrap(), &added);
-            prop_assert_eq!(remove(&added, LINES).unwrap(), text);
+            let ours = Versions::new(LINES, &[EARLIER]);
+            let added = add(&text, &ours).unwrap();
+            prop_assert!(!is_changed(&added, &ours).unwrap());
+            prop_assert_eq!(&add(&added, &ours).unwrap(), &added);
+            prop_assert_eq!(&remove(&added, &ours).unwrap(), &text);
+
+            let outdated = add(&text, &Versions::new(EARLIER, &[])).unwrap();
+            let renewed = add(&outdated, &ours).unwrap();
+            prop_assert!(renewed.contains("One") && !renewed.contains("Another"));
+            prop_assert_eq!(&remove(&renewed, &ours).unwrap(), &text);
+            prop_assert_eq!(&remove(&outdated, &ours).unwrap(), &text);
         }
     }
 }

@@ -1,14 +1,9 @@
-//! The pieces that several hosts share, and those that come from `templates/agents/`.
+//! The settings that several hosts share.
 
 use serde_json::{Value, json};
 
-use super::part::{Part, Setting};
+use super::part::Setting;
 use super::recognize::HOOK_SIGN;
-use crate::model::yaml;
-
-const HISTORIAN: &str = include_str!("../../../templates/agents/historian.md");
-const HISTORIAN_PURPOSE: &str = "Answers why things are as they are from the project's memory and \
-    history, and records decisions and lessons without duplicates.";
 
 /// Hosts tie their trust to this text, so it changes only when it must. `exit 0` is for a teammate
 /// without the binary.
@@ -58,38 +53,5 @@ pub fn mcp_server(servers: &'static str) -> Setting {
     Setting::Value {
         path: vec![servers, "git-memory"],
         value: json!({"command": "git", "args": ["memory", "mcp"]}),
-    }
-}
-
-pub fn skill() -> Part {
-    Part::Whole {
-        text: include_str!("../../../templates/agents/skill.md").to_owned(),
-        earlier: include_str!("../../../templates/agents/0.1.0/skill.md").to_owned(),
-    }
-}
-
-pub fn opencode_plugin() -> Part {
-    Part::Whole {
-        text: include_str!("../../../templates/agents/opencode-plugin.js").to_owned(),
-        earlier: include_str!("../../../templates/agents/0.1.0/opencode-plugin.js").to_owned(),
-    }
-}
-
-/// The subagent, with the line that the host wants first in its front matter.
-pub fn historian(first_line: &str) -> Part {
-    let purpose = yaml::double_quoted(HISTORIAN_PURPOSE);
-    let front_matter = format!("---\n{first_line}\ndescription: {purpose}\n---\n");
-    Part::Whole {
-        text: format!("{front_matter}\n# Historian\n\n{HISTORIAN}"),
-        earlier: format!("{front_matter}{HISTORIAN}"),
-    }
-}
-
-pub fn historian_in_toml() -> Part {
-    let head = format!("name = \"historian\"\ndescription = \"{HISTORIAN_PURPOSE}\"");
-    let text = format!("{head}\ndeveloper_instructions = '''\n{HISTORIAN}'''\n");
-    Part::Whole {
-        earlier: text.clone(),
-        text,
     }
 }

@@ -44,6 +44,7 @@ pub fn doctor(project: &Project) -> Result<Health> {
     problems.extend(after_merge::tasks_of_closed_milestones(&plan));
     problems.extend(after_merge::task_cycles(&plan));
     problems.extend(setup::hooks(project)?);
+    problems.extend(setup::agent_texts(project));
     problems.extend(setup::prettier(project)?);
     problems.extend(setup::ignored_store(project)?);
     let stats = stats::by_type(project, &all)?;

@@ -1,11 +1,12 @@
-//! What is wrong around the store: with hooks, formatters and ignore rules.
+//! What is wrong around the store: with hooks, agents' texts, formatters and ignore rules.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::base::files;
 use crate::base::remedy::{Command, Remedy, remedy};
-use crate::model::{Problem, ProblemCode};
+use crate::model::{Problem, ProblemCode, encoding};
 use crate::project::Project;
+use crate::project::agent_texts::{OWN_FILES, SECTION_FILE, has_outdated_section};
 use crate::project::hooks::Hooks;
 use crate::store::{FOLDER, PRETTIER_SETTINGS};
 
@@ -41,6 +42,40 @@ pub fn hooks(project: &Project) -> Result<Vec<Problem>> {
         ));
     }
     Ok(problems)
+}
+
+/// The texts that `setup` would renew. One that someone has changed is theirs, and is not named.
+pub fn agent_texts(project: &Project) -> Vec<Problem> {
+    let mut outdated = Vec::new();
+    if file_is(project, SECTION_FILE, has_outdated_section) {
+        outdated.push(SECTION_FILE);
+    }
+    for file in OWN_FILES {
+        if file_is(project, file.path, |text| {
+            Ok((file.versions)().is_outdated(text))
+        }) {
+            outdated.push(file.path);
+        }
+    }
+    let problem = |path| {
+        let message = "an earlier version wrote what agents are told here";
+        let remedy = remedy!["to renew it, run ", Command::memory("setup")];
+        warning(ProblemCode::OutdatedSetup, message, remedy).at(path)
+    };
+    outdated.into_iter().map(problem).collect()
+}
+
+/// A file that cannot be read gets a warning, and stops no other check.
+fn file_is(project: &Project, path: &str, is_outdated: impl Fn(&str) -> Result<bool>) -> bool {
+    let read_and_judge = || {
+        let Some(bytes) = files::read_settings(project.repo.root(), path)? else {
+            return Ok(false);
+        };
+        // `setup` writes into no file that is not Unicode text.
+        encoding::plain_text(&bytes).map_or(Ok(false), |text| is_outdated(&text))
+    };
+    let answer = read_and_judge().with_context(|| path.to_owned());
+    project.or_unknown("whether what `setup` wrote is outdated", answer) == Some(true)
 }
 
 pub fn prettier(project: &Project) -> Result<Option<Problem>> {
