@@ -48,6 +48,7 @@ mod lfs;
 mod logging;
 mod manual;
 mod mcp;
+mod mcp_upkeep;
 mod meaning;
 mod merged_handoffs;
 mod merging;

@@ -27,7 +27,7 @@ fn calls_every_tool(program: &str, client: &str) {
         text(&result["version"]).has(version);
         let tools = result["tools"].as_array().unwrap();
         assert!(
-            tools.len() == 10
+            tools.len() == 11
                 && tools
                     .iter()
                     .all(|tool| calls.iter().any(|call| call.0 == *tool))
@@ -139,7 +139,7 @@ fn answers(repo: &Repo, lines: &[&[u8]]) -> Vec<Value> {
 }
 
 /// A tool's answer, which begins with `error: ` if the call failed.
-fn call(repo: &Repo, tool: &str, arguments: Value) -> String {
+pub fn call(repo: &Repo, tool: &str, arguments: Value) -> String {
     let params = json!({"name": format!("memory_{tool}"), "arguments": arguments});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
     let result = &answers(
@@ -361,9 +361,11 @@ fn a_host_need_not_describe_itself() {
 #[test]
 fn the_list_of_tools_is_small_and_plain() {
     let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
-    let tools = &answers(&Repo::empty(&[]), &lines)[1]["result"]["tools"];
-    let bytes = tools.to_string().len();
-    assert!(bytes <= 6700, "{bytes}");
+    let sent = Repo::empty(&[]).run("git", &["memory", "mcp"], &lines.join(&b'\n'));
+    let sent = sent.ok().stdout.lines().last().unwrap().to_owned();
+    // The 2026 revision and a longer id add a few dozen bytes, and it must stay under 8,000.
+    assert!(sent.len() <= 7900, "{}", sent.len());
+    let tools = &serde_json::from_str::<Value>(&sent).unwrap()["result"]["tools"];
     insta::assert_snapshot!(format!("{tools:#}"));
 }
 
@@ -401,7 +403,7 @@ fn a_warning_comes_with_its_remedy() {
     }
     call(&repo, "recall", json!({"query": "anything"}))
         .has("is never closed (add a line with `---` after its last key)")
-        .has("`git memory check` lists 2 more problems.");
+        .has(r#"`memory_report {"report":"health"}` lists 2 more problems."#);
 }
 
 #[test]

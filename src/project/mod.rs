@@ -81,6 +81,7 @@ pub struct Project {
     problems: RefCell<Vec<Problem>>,
     /// The stores that a transaction is writing.
     locked: RefCell<BTreeSet<Scope>>,
+    may_write_to_brain: Cell<bool>,
 }
 
 impl Project {
@@ -172,6 +173,7 @@ impl Project {
             read_ahead: Cell::default(),
             problems: RefCell::default(),
             locked: RefCell::default(),
+            may_write_to_brain: Cell::new(true),
         }
     }
 

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Project;
 use super::plan::Plan;
+use crate::base::error::Code;
 use crate::git::without_address;
 use crate::model::confirmation::Confirmation;
 use crate::model::lifecycle::{Neighbours, StatusChange};
@@ -32,6 +33,12 @@ impl Project {
         scope: Scope,
         work: impl FnOnce(&Transaction<'_>) -> Result<T>,
     ) -> Result<T> {
+        if scope == Scope::Brain && !self.may_write_to_brain.get() {
+            return Err(Code::Invalid.because(
+                "every project reads the brain, so only a person changes it",
+                "tell the user what you would change there",
+            ));
+        }
         let store = self.store(scope)?;
         self.must_not_begin_in_the_brain(store)?;
         // The lock would wait for this very process, for ever.
@@ -51,6 +58,11 @@ impl Project {
         let result = work(&transaction);
         self.locked.borrow_mut().remove(&scope);
         result
+    }
+
+    /// Refuses every later write to the brain, for a caller that acts without a person's approval.
+    pub fn keep_out_of_the_brain(&self) {
+        self.may_write_to_brain.set(false);
     }
 
     /// An entry that is not on disk yet, for [`Transaction::put`].

@@ -19,6 +19,7 @@ pub use changes::Changes;
 pub use create::{Remembered, remember, remember_to};
 pub use destination::Destination;
 pub use edit::{Edited, edit, replace};
+pub use named_code::AUTO;
 pub use remarks::Advice;
 pub use retire::{forget, forget_all, purge, restore};
 pub use template::Template;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod message;
+mod outcome;
 mod schema;
 mod tool;
 mod tools;

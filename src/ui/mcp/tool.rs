@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::arguments;
+use super::outcome::Outcome;
 use super::schema::Schema;
 use super::wording::{self, for_agent};
 use super::worktree::{CWD, Worktree};
@@ -27,16 +28,11 @@ pub trait Call: DeserializeOwned + JsonSchema {
     /// Every tool takes `cwd`. To save context, one that hardly needs it does not list it.
     const LISTS_CWD: bool = true;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()>;
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome>;
 
     /// For a tool whose answer depends on what the host has loaded by itself.
-    fn run_for(self, _host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
+    fn run_for(self, _host: Option<Host>, project: &Project, page: &mut Page) -> Result<Outcome> {
         self.run(project, page)
-    }
-
-    /// Whether this call changes an entry.
-    fn writes(&self) -> bool {
-        matches!(Self::EFFECT, Effect::Adds | Effect::Replaces)
     }
 }
 
@@ -57,10 +53,6 @@ pub struct Tool {
     /// What `tools/list` says of it.
     pub listing: rmcp::model::Tool,
     run: fn(Values, Option<Host>, &Project, &mut Page) -> Result<Outcome>,
-}
-
-struct Outcome {
-    wrote: bool,
 }
 
 impl Tool {
@@ -89,6 +81,7 @@ impl Tool {
         let mut arguments = arguments::fit(&self.listing, given)?;
         let worktree = Worktree::of_call(&mut arguments.values)?;
         let project = &worktree.project;
+        project.keep_out_of_the_brain();
         log::debug!("{} in {}", self.name(), project.repo.root().display());
 
         let mut page = Page::worded(for_agent);
@@ -107,16 +100,17 @@ impl Tool {
         );
         let answer = quoted(&text, MAX_BYTES);
 
-        let note = if outcome.wrote {
+        let which_worktree = if outcome.is_write() {
             worktree.note_after_write()
         } else {
             worktree.note()
         };
-        // The note is the server's own word, so it stands outside the quoted data.
-        Ok(match note {
-            Some(note) => format!("{}\n{answer}", printable(&note)),
-            None => answer,
-        })
+        // These are the server's own words, so they stand outside the quoted data.
+        let mut said = String::new();
+        for note in which_worktree.into_iter().chain(outcome.note()) {
+            said += &format!("{}\n", printable(&note));
+        }
+        Ok(said + &answer)
     }
 }
 
@@ -128,7 +122,5 @@ fn run<C: Call>(
 ) -> Result<Outcome> {
     let call: C = serde_json::from_value(values.into())
         .map_err(|error| Code::Usage.because(error.to_string(), "see the tool's input schema"))?;
-    let wrote = call.writes();
-    call.run_for(host, project, page)?;
-    Ok(Outcome { wrote })
+    call.run_for(host, project, page)
 }

@@ -76,12 +76,26 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
                 json!({"entry": entry, "anchors": anchors}),
             )
         }
+        ["edit", entry] => ("memory_remember", json!({"entry": entry})),
+        ["confirm", entry] => ("memory_remember", json!({"entry": entry, "confirm": true})),
+        ["confirm", entry, "--anchor", place] => {
+            let arguments = json!({"entry": entry, "confirm": true, "anchors": [place]});
+            ("memory_remember", arguments)
+        }
         ["forget", entry] => ("memory_forget", json!({"entry": entry})),
         ["handoff"] => ("memory_handoff", json!({})),
         ["handoff", "--next", step] => ("memory_handoff", json!({"next": [step]})),
         ["handoff", "--answered", answer] => ("memory_handoff", json!({"answered": [answer]})),
         ["plan"] => ("memory_task", json!({"action": "list"})),
         ["task", ref rest @ ..] => ("memory_task", task_arguments(rest)?),
+        ["milestone", ref rest @ ..] => ("memory_task", milestone_arguments(rest)?),
+        ["stale"] => ("memory_report", json!({"report": "stale"})),
+        ["stale", entry] => ("memory_report", json!({"report": "stale", "entry": entry})),
+        // The health check has all of `check`'s findings.
+        ["doctor" | "check"] => ("memory_report", json!({"report": "health"})),
+        // `inbox` alone is where a person approves, so it stays a command.
+        ["inbox", "--list"] => ("memory_report", json!({"report": "inbox"})),
+        ["inbox", draft] => ("memory_report", json!({"report": "inbox", "entry": draft})),
         ["types"] => ("memory_list_types", json!({})),
         ["reindex"] => ("memory_sync", json!({})),
         _ => return None,
@@ -112,6 +126,15 @@ fn task_arguments(words: &[&str]) -> Option<Value> {
         ["add", milestone, title] => {
             json!({"action": "add", "milestone": milestone, "text": title})
         }
+        _ => return None,
+    })
+}
+
+fn milestone_arguments(words: &[&str]) -> Option<Value> {
+    Some(match *words {
+        ["add", title] => json!({"action": "add_milestone", "text": title}),
+        ["close", label] => json!({"action": "close_milestone", "milestone": label}),
+        ["reopen", label] => json!({"action": "reopen_milestone", "milestone": label}),
         _ => return None,
     })
 }
@@ -153,6 +176,18 @@ mod tests {
             "task add",
             "task add M1 TITLE",
             "task reopen T1",
+            "edit abcd",
+            "confirm abcd",
+            "confirm abcd --anchor PLACE",
+            "milestone add TITLE",
+            "milestone close M1",
+            "milestone reopen M1",
+            "stale",
+            "stale abcd",
+            "doctor",
+            "inbox --list",
+            "inbox abcd",
+            "check",
             "types",
             "reindex",
         ] {
@@ -170,6 +205,11 @@ mod tests {
             Command::git("show").value("abcd"),
             Command::memory("check --fix"),
             Command::memory("forget --purge"),
+            Command::memory("stale --fix"),
+            Command::memory("consolidate"),
+            Command::memory("inbox"),
+            Command::memory("inbox --dismissed"),
+            Command::memory("inbox --accept").value("abcd"),
             Command::memory("handoff --commit"),
             Command::memory("task done").value("T1").words("--commit"),
         ] {

@@ -148,6 +148,19 @@ impl Page {
         self.note(advice.worded(self.wording))
     }
 
+    /// A command in the words of this page's reader, for a place that needs no backticks.
+    pub fn command(&self, command: &Command) -> String {
+        let worded = (self.wording)(command);
+        let bare = worded.strip_prefix('`').and_then(|it| it.strip_suffix('`'));
+        bare.unwrap_or(&worded).to_owned()
+    }
+
+    /// A note that ends in a command, after a colon.
+    pub fn suggest(&mut self, purpose: impl AsRef<str>, command: Command) -> &mut Page {
+        let command = self.command(&command);
+        self.note(format!("{}: {command}", purpose.as_ref()))
+    }
+
     pub fn styled(&self) -> &str {
         &self.styled
     }

@@ -2,7 +2,7 @@
 
 use super::elsewhere::{self, WorkInWords};
 use super::{FAINT, GOOD, Page, Report, STRONG, WARNING};
-use crate::base::remedy::Command;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, count, some_of};
 use crate::model::Status;
 use crate::ops::plan::{Checklists, Overview, Tasks};
@@ -80,7 +80,8 @@ impl Report for Checklists {
         if !self.tasks.is_empty() {
             page.heading("## In no milestone").checklist(&self.tasks);
         } else if page.styled().is_empty() {
-            page.note("There is no plan yet. Begin with `git memory milestone add TITLE`.");
+            let add = Command::memory("milestone add TITLE");
+            page.advise(remedy!["There is no plan yet. Begin with ", add, "."]);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The commands that write entries.
 
 use super::{ID, Page, Report};
-use crate::base::remedy::remedy;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::{count, some_of};
 use crate::ops::handoff::{Outcome, Written};
 use crate::ops::remember::{Advice, Remembered};
@@ -35,10 +35,11 @@ impl Report for Remembered {
             return;
         }
         if self.created && self.guessed {
-            page.note(format!(
-                "Picked the type {}. To change it: git memory edit {} -t TYPE",
-                entry.kind, entry.id
-            ));
+            let retype = Command::memory("edit").value(&entry.id).words("-t TYPE");
+            page.suggest(
+                format!("Picked the type {}. To change it", entry.kind),
+                retype,
+            );
         }
         page.anchored_to(&self.spelled_out);
         if self.inherited {
@@ -64,10 +65,11 @@ impl Report for Remembered {
             page.note(format!("Similar: {}  {}", other.id, other.title));
         }
         if let Some(other) = self.similar.first() {
-            page.note(format!(
-                "If this one replaces it: git memory edit {} --supersedes {}",
-                entry.id, other.id
-            ));
+            let edit = Command::memory("edit").value(&entry.id);
+            page.suggest(
+                "If this one replaces it",
+                edit.words("--supersedes").value(&other.id),
+            );
         }
     }
 }
@@ -96,7 +98,10 @@ impl Report for Written {
             _ => format!("This branch's handoff is up to date, and covers {covers}."),
         });
         if self.next_steps.is_empty() {
-            page.note("It names no next step. Add one with: git memory handoff --next TEXT");
+            page.suggest(
+                "It names no next step. Add one with",
+                Command::memory("handoff --next TEXT"),
+            );
         }
     }
 }

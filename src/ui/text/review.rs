@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rules::{self, in_backticks};
-use super::upkeep::{NO_DOUBT, WHAT_TO_DO};
+use super::upkeep::NO_DOUBT;
 use super::{BAD, GOOD, Page, Report, WARNING};
 use crate::base::text::clip;
 use crate::doubt::Doubt;
@@ -206,7 +206,7 @@ impl Report for Review {
         }
         let mut stale = self.made_stale.iter().map(|stale| &stale.entry);
         if stale.any(|view| !view.is_stale_but_sound()) || !self.doubted.is_empty() {
-            page.note(WHAT_TO_DO);
+            page.what_to_do();
         }
         page.references_to_mend(&self.references);
         for each in section(page, CONFIRMED, &self.confirmed) {

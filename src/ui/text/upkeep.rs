@@ -2,6 +2,7 @@
 
 use super::{BAD, FAINT, GOOD, ID, Page, Report, WARNING};
 use crate::anchor::State;
+use crate::base::remedy::Command;
 use crate::base::text::count;
 use crate::model::Problem;
 use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale, StaleEntry};
@@ -11,8 +12,6 @@ use crate::project::receipts::{Outcomes, Score};
 const FINDINGS_PER_CODE: usize = 20;
 /// It follows the verdict of an anchor that is stale, if its entry is in no doubt.
 pub(super) const NO_DOUBT: &str = ", which raises no doubt";
-pub(super) const WHAT_TO_DO: &str =
-    "Reread each. If it still holds: git memory confirm ENTRY. If not, edit or forget it.";
 
 impl Page {
     pub fn proposal(&mut self, proposal: &Proposal) -> &mut Page {
@@ -70,6 +69,14 @@ impl Page {
         self
     }
 
+    /// For entries that are in doubt.
+    pub(super) fn what_to_do(&mut self) -> &mut Page {
+        let confirm = self.command(&Command::memory("confirm ENTRY"));
+        self.note(format!(
+            "Reread each. If it still holds: {confirm}. If not, edit or forget it."
+        ))
+    }
+
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {
         for problem in problems {
             let (style, severity) = if problem.is_error() {
@@ -80,7 +87,8 @@ impl Page {
             self.text(format!("{}:{}: ", problem.path, problem.line));
             self.put(style, severity);
             self.line(format!(": {}", problem.message));
-            self.put(FAINT, format!("    {}", problem.remedy)).end();
+            let remedy = problem.remedy.worded(self.wording);
+            self.put(FAINT, format!("    {remedy}")).end();
         }
         self
     }
@@ -124,12 +132,13 @@ impl Report for Stale {
         }
         let is_doubted = |listed: &StaleEntry| listed.entry.judgement.doubt.is_some();
         if self.entries.iter().any(is_doubted) {
-            page.note(WHAT_TO_DO);
+            page.what_to_do();
             if self.entries.len() > 1 {
                 page.note("To go through them one at a time: git memory stale -i");
             }
         } else if states.iter().any(|state| state.is_stale()) {
-            page.note("None is in doubt. To renew its fingerprint: git memory confirm ENTRY");
+            let confirm = Command::memory("confirm ENTRY");
+            page.suggest("None is in doubt. To renew its fingerprint", confirm);
         }
         if states.contains(&State::Moved) {
             page.note("To follow the code that only moved: git memory stale --fix");

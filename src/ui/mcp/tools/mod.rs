@@ -1,7 +1,10 @@
 //! The tools. Each is a struct of its arguments, whose doc comments are what agents read about it.
-//! None runs a command, commits, deletes, or takes the name of a file to read.
+//! None runs a command, commits, deletes, takes the name of a file to read, or does what a person
+//! has to approve.
 
 mod read;
+mod remember;
+mod report;
 mod task;
 mod write;
 
@@ -14,10 +17,11 @@ pub fn all() -> Vec<Tool> {
         Tool::of::<read::Recall>(),
         Tool::of::<read::Why>(),
         Tool::of::<read::Show>(),
-        Tool::of::<write::Remember>(),
+        Tool::of::<remember::Remember>(),
         Tool::of::<write::Forget>(),
         Tool::of::<write::Handoff>(),
         Tool::of::<task::Task>(),
+        Tool::of::<report::Report>(),
         Tool::of::<read::ListTypes>(),
         Tool::of::<read::Sync>(),
     ]
@@ -90,7 +94,7 @@ mod tests {
                 }
             }
         }
-        // These say which entry is written, and where.
-        assert_eq!(unexplained, ["entry", "local", "cwd"]);
+        // These say which entry is written, where, and what it settles.
+        assert_eq!(unexplained, ["entry", "local", "draft", "from", "cwd"]);
     }
 }

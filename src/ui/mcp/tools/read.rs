@@ -12,6 +12,7 @@ use crate::ops::setup::hosts::Host;
 use crate::project::{Project, View};
 use crate::store::Scope;
 use crate::ui::in_context::{InContext, Moment};
+use crate::ui::mcp::outcome::Outcome;
 use crate::ui::mcp::tool::{Call, Effect};
 use crate::ui::mcp::wording::for_agent;
 use crate::ui::text::brief::{self, DEFAULT_BUDGET};
@@ -33,14 +34,14 @@ impl Call for Brief {
     const NAME: &str = "memory_brief";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         let scale = brief::scale_for(DEFAULT_BUDGET);
         let facts = match self.branch.as_deref().filter(|branch| !branch.is_empty()) {
             Some(branch) => recall::brief_of_branch(project, branch, scale)?,
             None => recall::brief(project, scale)?,
         };
         brief::word(facts, DEFAULT_BUDGET, for_agent).render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }
 
@@ -67,11 +68,11 @@ impl Call for Recall {
     const NAME: &str = "memory_recall";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         self.run_for(None, project, page)
     }
 
-    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
+    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<Outcome> {
         let mut filter = Filter {
             kinds: Vec::new(),
             tags: Vec::new(),
@@ -103,7 +104,7 @@ impl Call for Recall {
         let found = recalled.entries.iter_mut();
         spare_context(project, host, found.map(|it| (&it.entry, &mut it.snippet)))?;
         recalled.render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }
 
@@ -119,11 +120,11 @@ impl Call for Why {
     const NAME: &str = "memory_why";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         self.run_for(None, project, page)
     }
 
-    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<()> {
+    fn run_for(self, host: Option<Host>, project: &Project, page: &mut Page) -> Result<Outcome> {
         let extent = recall::Extent {
             whole_messages: true,
             all_documents: false,
@@ -136,7 +137,7 @@ impl Call for Why {
             reasons.filter_map(|it| Some((&it.entry, it.snippet.as_mut()?))),
         )?;
         why.render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }
 
@@ -171,9 +172,9 @@ impl Call for Show {
     const NAME: &str = "memory_show";
     const EFFECT: Effect = Effect::Reads;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         recall::show(project, &self.entry)?.render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }
 
@@ -186,9 +187,9 @@ impl Call for ListTypes {
     const EFFECT: Effect = Effect::Reads;
     const LISTS_CWD: bool = false;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         recall::types(project)?.render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }
 
@@ -201,9 +202,9 @@ impl Call for Sync {
     const EFFECT: Effect = Effect::RebuildsCaches;
     const LISTS_CWD: bool = false;
 
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         let deadline = Instant::now() + SYNC_TIME;
         recall::reindex(project, |_, _| Instant::now() < deadline)?.render(page);
-        Ok(())
+        Ok(Outcome::Read)
     }
 }

@@ -9,6 +9,7 @@ use crate::model::Kind;
 use crate::ops::plan;
 use crate::project::Project;
 use crate::store::Stored;
+use crate::ui::mcp::outcome::Outcome;
 use crate::ui::mcp::tool::{Call, Effect};
 use crate::ui::text::{Page, Report};
 
@@ -18,17 +19,20 @@ pub struct Task {
     action: Action,
     /// A label such as M2-T3. With `next`, it names the next task. `start` with none takes a free one
     task: Option<String>,
-    /// add: the title. done: a decision made on the way. drop: the reason
+    /// add, add_milestone: the title. done: a decision made on the way. drop: the reason
     text: Option<String>,
-    /// add: a label such as M2
+    /// A label such as M2
     milestone: Option<String>,
     /// add: tasks that must come first
     #[serde(default)]
     after: Vec<String>,
+    /// add_milestone: what it is for
+    goal: Option<String>,
+    done_when: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum Action {
     List,
     Next,
@@ -37,6 +41,9 @@ enum Action {
     Done,
     Drop,
     Reopen,
+    AddMilestone,
+    CloseMilestone,
+    ReopenMilestone,
 }
 
 impl Action {
@@ -47,6 +54,8 @@ impl Action {
             Action::Next | Action::Start | Action::Reopen => &["task"],
             Action::Add => &["text", "milestone", "after"],
             Action::Done | Action::Drop => &["task", "text"],
+            Action::AddMilestone => &["text", "goal", "done_when"],
+            Action::CloseMilestone | Action::ReopenMilestone => &["milestone"],
         }
     }
 }
@@ -55,20 +64,12 @@ impl Call for Task {
     const NAME: &str = "memory_task";
     const EFFECT: Effect = Effect::Adds;
 
-    fn writes(&self) -> bool {
-        match self.action {
-            Action::List => false,
-            Action::Next => self.task.is_some(),
-            Action::Add | Action::Start | Action::Done | Action::Drop | Action::Reopen => true,
-        }
-    }
-
-    fn run(self, project: &Project, page: &mut Page) -> Result<()> {
+    fn run(self, project: &Project, page: &mut Page) -> Result<Outcome> {
         self.warn_of_unused(page);
         let changed = match self.action {
             Action::List => {
                 plan::checklists(project, false)?.render(page);
-                return Ok(());
+                return Ok(Outcome::Read);
             }
             Action::Next => match &self.task {
                 Some(task) => Some(plan::name_next(project, task)?),
@@ -78,12 +79,20 @@ impl Call for Task {
             Action::Start => Some(plan::start(project, self.task.as_deref(), false)?),
             Action::Done | Action::Drop => Some(self.finish(project)?),
             Action::Reopen => Some(plan::reopen(project, Kind::Task, self.task()?)?),
+            Action::AddMilestone => Some(self.add_milestone(project)?),
+            Action::CloseMilestone => Some(plan::close_milestone(project, self.milestone()?)?),
+            Action::ReopenMilestone => {
+                Some(plan::reopen(project, Kind::Milestone, self.milestone()?)?)
+            }
         };
+        let mut outcome = Outcome::Read;
         if let Some(stored) = changed {
-            page.entry(&project.view(&stored));
+            let view = project.view(&stored);
+            page.entry(&view);
+            outcome = Outcome::of_writing(project, &view);
         }
         page.next_task(plan::next(project)?.as_ref());
-        Ok(())
+        Ok(outcome)
     }
 }
 
@@ -94,6 +103,8 @@ impl Task {
             ("text", self.text.is_some()),
             ("milestone", self.milestone.is_some()),
             ("after", !self.after.is_empty()),
+            ("goal", self.goal.is_some()),
+            ("done_when", self.done_when.is_some()),
         ] {
             if is_given && !self.action.takes().contains(&name) {
                 page.note(format!(
@@ -115,6 +126,11 @@ impl Task {
         plan::add_task(project, &new)
     }
 
+    fn add_milestone(&self, project: &Project) -> Result<Stored> {
+        let (goal, done_when) = (self.goal.as_deref(), self.done_when.as_deref());
+        plan::add_milestone(project, self.text()?, goal, done_when)
+    }
+
     fn finish(&self, project: &Project) -> Result<Stored> {
         let (decision, dropped) = match self.action {
             Action::Drop => (None, Some(self.text()?.to_owned())),
@@ -133,6 +149,12 @@ impl Task {
 
     fn task(&self) -> Result<&str> {
         self.task.as_deref().ok_or_else(|| missing("task"))
+    }
+
+    fn milestone(&self) -> Result<&str> {
+        self.milestone
+            .as_deref()
+            .ok_or_else(|| missing("milestone"))
     }
 
     fn text(&self) -> Result<&str> {
