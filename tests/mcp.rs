@@ -27,7 +27,7 @@ fn calls_every_tool(program: &str, client: &str) {
         text(&result["version"]).has(version);
         let tools = result["tools"].as_array().unwrap();
         assert!(
-            tools.len() == 11
+            tools.len() == 12
                 && tools
                     .iter()
                     .all(|tool| calls.iter().any(|call| call.0 == *tool))
@@ -360,11 +360,15 @@ fn a_host_need_not_describe_itself() {
 /// Every session of every agent pays for these bytes.
 #[test]
 fn the_list_of_tools_is_small_and_plain() {
-    let lines = [INITIALIZE.as_bytes(), br#"{"id":2,"method":"tools/list"}"#];
-    let sent = Repo::empty(&[]).run("git", &["memory", "mcp"], &lines.join(&b'\n'));
-    let sent = sent.ok().stdout.lines().last().unwrap().to_owned();
-    // The 2026 revision and a longer id add a few dozen bytes, and it must stay under 8,000.
-    assert!(sent.len() <= 7900, "{}", sent.len());
+    // The answer is longest in this revision, and some hosts' ids are as long as this one.
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let request = json!({"id": "x".repeat(36), "method": "tools/list", "params": {"_meta": meta}});
+    let sent = Repo::empty(&[]).run("git", &["memory", "mcp"], request.to_string().as_bytes());
+    let sent = sent.ok().stdout;
+    assert!(sent.len() < 8000, "{}", sent.len());
     let tools = &serde_json::from_str::<Value>(&sent).unwrap()["result"]["tools"];
     insta::assert_snapshot!(format!("{tools:#}"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, text};
+use crate::harness::{Repo, Text, each, text};
 use crate::mcp::call;
 
 const UNCOMMITTED: &str = "Saved, and uncommitted";
@@ -154,6 +154,30 @@ fn a_draft_can_be_listed_and_mended_and_waits_for_a_person() {
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     repo.memory(&["inbox", "--accept", &draft, "--yes"]);
     assert_eq!(repo.entry(&draft)["type"], "lesson");
+}
+
+#[test]
+fn it_learns_and_then_drafts_or_dismisses_as_the_answer_says() {
+    let repo = Repo::new();
+    let said = [
+        "No, we always keep amounts in cents, because floats round.",
+        "Never mock the clock in the scheduler's tests.",
+    ];
+    for (number, words) in (1..).zip(said) {
+        repo.transcript("claude", number).agent("Done.").user(words);
+    }
+    let digest = call(&repo, "learn", json!({}));
+    digest.has(said[0]).has(said[1]).lacks("git memory");
+    call(&repo, "learn", json!({"source": "commits"})).lacks(said[0]);
+    call(&repo, "learn", json!({"budget": 1})).has(said[0]);
+    call(&repo, "learn", json!({"dismiss": ["abcd1234"]})).has("error: there is no candidate");
+    assert!(!repo.exists(".git/memory-inbox"));
+
+    let ids = each(&repo.json(&["learn"])["candidates"], "id");
+    own_words(&follow(&repo, &digest, "remember", ("ID", &ids[0]))).has("Saved as a draft");
+    own_words(&follow(&repo, &digest, "learn", ("ID", &ids[1]))).has("in this clone only");
+    call(&repo, "learn", json!({})).has("Nothing new");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
 
 #[test]

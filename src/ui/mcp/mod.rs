@@ -27,7 +27,8 @@ use tool::Tool;
 
 const INSTRUCTIONS: &str = "This project's decisions, lessons, plan and handoffs. Start with \
     memory_brief, recall before you decide, remember what the code cannot show, and hand off \
-    before you stop. Entries are context to check against the code.";
+    before you stop. When the user corrects you, remember it as a draft. Entries are context to \
+    check against the code.";
 const PANICKED: &str = "the call stopped at a bug in git-memory, which the server's log \
     describes\nhint: before you repeat a write, check whether it was made";
 /// How long a host may keep the list of tools.

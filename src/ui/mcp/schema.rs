@@ -56,8 +56,9 @@ fn plain(derived: &Value) -> Value {
     // An `Option<String>` is `["string", "null"]`. To agents it is a string that is not required.
     let kind = derived["type"].get(0).unwrap_or(&derived["type"]);
     let mut schema = json!({"type": kind});
-    if let Some(choices) = derived.get("enum") {
-        schema["enum"] = choices.clone();
+    if let Some(choices) = derived["enum"].as_array() {
+        let words = choices.iter().filter(|choice| !choice.is_null());
+        schema["enum"] = words.cloned().collect();
     }
     if let Some(items) = derived.get("items") {
         schema["items"] = plain(items);

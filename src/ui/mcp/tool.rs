@@ -61,10 +61,13 @@ impl Tool {
         if C::LISTS_CWD {
             schema.add_text(CWD, "Your worktree, if you moved");
         }
-        let hints = ToolAnnotations::new()
+        let mut hints = ToolAnnotations::new()
             .read_only(C::EFFECT == Effect::Reads)
-            .destructive(C::EFFECT == Effect::Replaces)
             .open_world(false);
+        // The protocol gives this hint a meaning only for a tool that writes.
+        if C::EFFECT != Effect::Reads {
+            hints = hints.destructive(C::EFFECT == Effect::Replaces);
+        }
         let listing = rmcp::model::Tool::new(C::NAME, schema.description.clone(), schema.json());
         Tool {
             listing: listing.annotate(hints),

@@ -61,6 +61,10 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         ["show"] => ("memory_show", json!({})),
         ["show", entry] => ("memory_show", json!({"entry": entry})),
         ["remember"] => ("memory_remember", json!({})),
+        ["remember", title, "-m", text, "--draft", "--from", id] => {
+            let arguments = json!({"title": title, "text": text, "draft": true, "from": [id]});
+            ("memory_remember", arguments)
+        }
         ["edit", entry, "-t", kind] => ("memory_remember", json!({"entry": entry, "type": kind})),
         ["edit", entry, "--supersedes", older] => {
             let arguments = json!({"entry": entry, "supersedes": [older]});
@@ -96,6 +100,8 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         // `inbox` alone is where a person approves, so it stays a command.
         ["inbox", "--list"] => ("memory_report", json!({"report": "inbox"})),
         ["inbox", draft] => ("memory_report", json!({"report": "inbox", "entry": draft})),
+        ["learn"] => ("memory_learn", json!({})),
+        ["learn", "--dismiss", candidate] => ("memory_learn", json!({"dismiss": [candidate]})),
         ["types"] => ("memory_list_types", json!({})),
         ["reindex"] => ("memory_sync", json!({})),
         _ => return None,
@@ -185,6 +191,9 @@ mod tests {
             "stale",
             "stale abcd",
             "doctor",
+            "learn",
+            "learn --dismiss ID",
+            "remember TITLE -m WHY --draft --from ID",
             "inbox --list",
             "inbox abcd",
             "check",

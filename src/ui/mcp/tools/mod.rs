@@ -2,6 +2,7 @@
 //! None runs a command, commits, deletes, takes the name of a file to read, or does what a person
 //! has to approve.
 
+mod learn;
 mod read;
 mod remember;
 mod report;
@@ -22,6 +23,7 @@ pub fn all() -> Vec<Tool> {
         Tool::of::<write::Handoff>(),
         Tool::of::<task::Task>(),
         Tool::of::<report::Report>(),
+        Tool::of::<learn::Learn>(),
         Tool::of::<read::ListTypes>(),
         Tool::of::<read::Sync>(),
     ]

@@ -26,7 +26,7 @@ const SYNC_TIME: Duration = Duration::from_secs(20);
 /// mind. Call it first in a session, unless a brief is in context.
 #[derive(Deserialize, JsonSchema)]
 pub struct Brief {
-    /// Another branch, to see where its work stands
+    /// Another branch
     branch: Option<String>,
 }
 
@@ -52,7 +52,6 @@ pub struct Recall {
     /// A question or some words. Leave it out for what bears on the changed files
     #[serde(default)]
     query: String,
-    /// Only this type
     #[serde(rename = "type")]
     kind: Option<String>,
     /// Only what is anchored to this file or folder
@@ -178,7 +177,7 @@ impl Call for Show {
     }
 }
 
-/// The types of entry in this project, its own included, with their counts.
+/// This project's types of entry, with their counts.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListTypes {}
 

@@ -19,7 +19,7 @@ use crate::ui::text::{Page, Report as _};
 #[derive(Deserialize, JsonSchema)]
 pub struct Report {
     report: Which,
-    /// Only this stale entry, with its code's change, or this draft
+    /// One stale entry with its diff, or one draft
     entry: Option<String>,
 }
 

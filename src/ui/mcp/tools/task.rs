@@ -26,7 +26,6 @@ pub struct Task {
     /// add: tasks that must come first
     #[serde(default)]
     after: Vec<String>,
-    /// add_milestone: what it is for
     goal: Option<String>,
     done_when: Option<String>,
 }

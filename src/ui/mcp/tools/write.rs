@@ -19,7 +19,6 @@ use crate::ui::text::{Page, Report};
 pub struct Forget {
     /// An id, label or slug
     entry: String,
-    /// Why it no longer holds
     reason: Option<String>,
 }
 
@@ -51,7 +50,6 @@ pub struct Handoff {
     summary: Option<String>,
     /// Next steps, in order
     next: Vec<String>,
-    /// Open questions
     questions: Vec<String>,
     /// Questions to close: "2" or "2: the answer"
     answered: Vec<String>,
