@@ -18,6 +18,8 @@ use crate::project::inbox::must_be_candidate_ids;
 /// Transcripts give more that is worth keeping, and are deleted after a while. So they get this
 /// many places for each that a commit gets.
 const TRANSCRIPTS_PER_COMMIT: usize = 2;
+/// How many candidates are compared with the memory at once. Most digests need only one batch.
+const BATCH: usize = 50;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Sources {
@@ -53,25 +55,31 @@ pub struct Dismissed {
     pub dismissed: Vec<String>,
 }
 
-pub fn learn(project: &Project, request: &Request) -> Result<Digest> {
-    let all = everything(project, request)?;
+/// `has_room` is asked of each candidate in turn, and the digest ends before the first that it
+/// refuses.
+pub fn learn(
+    project: &Project,
+    request: &Request,
+    mut has_room: impl FnMut(&Candidate) -> bool,
+) -> Result<Digest> {
+    let mut digest = everything(project, request)?;
+    let ranked = std::mem::take(&mut digest.candidates);
     let known = Known::of(project)?;
-    let mut candidates = Vec::new();
-    for candidate in all.candidates {
-        if candidates.len() > request.limit {
-            break;
-        }
-        if request.all || !known.has(&candidate)? {
-            candidates.push(candidate);
+    for batch in ranked.chunks(BATCH) {
+        let open = if request.all {
+            batch.to_vec()
+        } else {
+            known.new_among(batch.to_vec())?
+        };
+        for candidate in open {
+            digest.more = digest.candidates.len() == request.limit || !has_room(&candidate);
+            if digest.more {
+                return Ok(digest);
+            }
+            digest.candidates.push(candidate);
         }
     }
-    let more = candidates.len() > request.limit;
-    candidates.truncate(request.limit);
-    Ok(Digest {
-        candidates,
-        more,
-        ..all
-    })
+    Ok(digest)
 }
 
 /// Has `learn` leave these candidates out from now on. A mistyped id dismisses none.

@@ -113,13 +113,11 @@ fn go_through(project: &Project, ui: &mut Ui, request: &Request) -> Result<()> {
     } else {
         request.limit
     };
-    let digest = learn::learn(
-        project,
-        &Request {
-            limit,
-            ..request.clone()
-        },
-    )?;
+    let request = Request {
+        limit,
+        ..request.clone()
+    };
+    let digest = learn::learn(project, &request, |_| true)?;
     if digest.candidates.is_empty() {
         return ui.print(&digest);
     }

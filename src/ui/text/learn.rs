@@ -11,26 +11,15 @@ use crate::project::Project;
 
 /// About thirty candidates.
 pub const DEFAULT_BUDGET: usize = 16_000;
-/// No candidate takes less, so a budget tells how many are worth looking at.
-const SHORTEST_CANDIDATE_BYTES: usize = 60;
 const SHORT_HASH_LENGTH: usize = 7;
 
 /// The best candidates whose text fits the budget.
 pub fn within(project: &Project, request: &Request, budget: usize) -> Result<Digest> {
-    let request = Request {
-        limit: request.limit.min(budget / SHORTEST_CANDIDATE_BYTES),
-        ..request.clone()
-    };
-    let mut digest = learn::learn(project, &request)?;
     let mut spent = 0;
-    let fitting = digest.candidates.iter().take_while(|candidate| {
+    learn::learn(project, request, |candidate| {
         spent += Page::default().candidate(candidate).end().plain().len();
         spent <= budget
-    });
-    let fitting = fitting.count();
-    digest.more |= fitting < digest.candidates.len();
-    digest.candidates.truncate(fitting);
-    Ok(digest)
+    })
 }
 
 impl Report for Digest {
