@@ -35,42 +35,42 @@ pub enum Cue {
 const PHRASES: [(Cue, &str); 13] = [
     (
         Cue::Alternative,
-        "alternatively, an alternative, the alternative, alternatives, alternative approach, \
+        "alternatively, an alternative is, the alternative, alternatives, alternative approach, \
         alternative would, another option, another approach, other option, other approach, \
         other options, i tried, we tried, also tried, was tried, also considered, we considered, \
         i considered using, could instead, could have used, we could have, i could have, tempting, \
-        the obvious, opted to, opted for, opted not, we chose, i chose, was chosen, decided against, \
-        decided not, decided to avoid, we decided, first attempt, initial attempt, previous attempt, \
-        experimented, ruled out, might think, might seem, may seem, not an option, only viable, \
-        the only way, only way we",
+        the obvious, opted to, opted for, opted not, we chose, i chose, was chosen, \
+        decided against, decided not, decided to avoid, we decided, first attempt, \
+        initial attempt, previous attempt, experimented, might think, might seem, may seem, \
+        not an option, only viable, the only way, only way we",
     ),
     (
         Cue::Intent,
-        "disadvantage, the cost is, performance hit, \
-        deliberately, deliberate, intentionally, is intentional, on purpose, purposely, by design, \
-        trade off, tradeoff, trade offs, tradeoffs, downside, downsides, drawback, at the cost of, \
-        at the expense of, not worth, isn't worth, worth it, worth the, is acceptable, a compromise, \
-        we don't want, we do not want, our policy, outweigh, outweighs, lesser evil",
+        "disadvantage, the cost is, performance hit, deliberately, deliberate, intentionally, \
+        is intentional, on purpose, purposely, by design, trade off, tradeoff, trade offs, \
+        tradeoffs, downside, downsides, drawback, at the cost of, at the expense of, not worth, \
+        isn't worth, worth it, worth the, is acceptable, a compromise, we don't want, \
+        we do not want, our policy, outweigh, outweighs, lesser evil",
     ),
     (
         Cue::Counterfactual,
         "would require, would break, would mean, would need, would have to, would make, would add, \
         would force, would be too, would not work, wouldn't work, won't work, otherwise, if we, \
-        doing so, not enough, isn't enough, not sufficient, we could, one could, ideally, in theory, \
-        in principle, naive, naively, decided",
+        doing so, not enough, isn't enough, not sufficient, we could, one could, ideally, \
+        in theory, in principle, naive, naively, decided",
     ),
     (
         Cue::Constraint,
         "must, cannot, can't, can not, we have to, has to, not allowed, not possible, impossible, \
         no way to, no way of, no way for, does not support, doesn't support, do not support, \
-        don't support, not supported, not guaranteed, no guarantee, only works, not safe, invariant, \
-        requires that, backward compatibility, backwards compatibility, limitation, rely on, \
-        relies on, it is important, it's important, forbids, mandates, does not allow, doesn't allow, \
-        not portable, does not work, doesn't work, should never",
+        don't support, not supported, not guaranteed, no guarantee, only works, not safe, \
+        invariant, requires that, backward compatibility, backwards compatibility, limitation, \
+        rely on, relies on, it is important, it's important, forbids, mandates, does not allow, \
+        doesn't allow, not portable, does not work, doesn't work, should never",
     ),
     (
         Cue::Trap,
-        "turns out, turned out, silently, surprising, surprisingly, subtle, subtly, subtlety, deadlock, \
+        "turns out, turned out, surprising, surprisingly, subtle, subtly, subtlety, deadlock, \
         deadlocks, workaround, work around, works around, quirk, quirks, unfortunately, caveat, \
         footgun, gotcha, pitfall, beware, despite, contrary to, undocumented, undefined behavior, \
         undefined behaviour, unsound, in the wild, counterintuitive",
@@ -78,20 +78,20 @@ const PHRASES: [(Cue, &str); 13] = [
     (
         Cue::Outside,
         "windows, macos, linux, freebsd, android, ios, kernel, posix, rfc, spec, specification, \
-        browser, browsers, safari, firefox, chrome, compilers, gcc, clang, msvc, glibc, musl, libc, \
-        third party, standard library, operating system, some servers, some clients, some platforms, \
-        some systems, distros, downstream, older versions, in production",
+        browser, browsers, safari, firefox, chrome, compilers, gcc, clang, msvc, glibc, musl, \
+        libc, third party, standard library, operating system, some servers, some clients, \
+        some platforms, some systems, distros, downstream, older versions, in production",
     ),
     (
         Cue::Behaviour,
-        "always, never, assumes, expects, ignores, rejects, requires, treats, guarantees, in practice, \
-        even though, even if, even when, note that",
+        "silently, on some, on older, always, never, assumes, expects, ignores, rejects, requires, \
+        treats, guarantees, in practice, even though, even if, even when, note that",
     ),
     (
         Cue::Reason,
         "because, since, so that, so we, so it, so the, to avoid, to prevent, due to, the reason, \
-        rationale, therefore, thus, hence, which means, this means, that's why, is why, in order to, \
-        as it, as they",
+        rationale, therefore, thus, hence, which means, this means, that's why, is why, \
+        in order to, as it, as they",
     ),
     (
         Cue::Contrast,
@@ -99,31 +99,34 @@ const PHRASES: [(Cue, &str); 13] = [
     ),
     (
         Cue::Harm,
-        "broke, breaks, broken, breakage, caused, causes, causing, regression, regressions, regressed, \
-        fails, failed, failures, crash, crashes, hang, hangs, slower, leak, leaks, incompatible",
+        "broke, breaks, broken, breakage, caused, causes, causing, regression, regressions, \
+        regressed, fails, failed, failures, crash, crashes, hang, hangs, slower, leak, leaks, \
+        incompatible",
     ),
     (
         Cue::Passing,
-        "for now, later pr, future fix, if it turns out, \
-        temporarily, for the time being, follow up, followup, todo, next commit, \
-        subsequent commit, subsequent commits, later commit, future commit, future pr, separate pr, \
-        next release, in preparation, not sure, unsure, don't know, no idea, i guess, hopefully, \
-        maybe, i hope, let's see, let's try, will be removed, revisit, investigate, not yet, \
-        for some reason, asap, at the moment, we may want, might want",
+        "for now, not clear yet, work yet, later pr, future fix, if it turns out, temporarily, \
+        for the time being, follow up, followup, todo, next commit, subsequent commit, \
+        subsequent commits, later commit, future commit, future pr, separate pr, next release, \
+        in preparation, not sure, unsure, don't know, no idea, i guess, hopefully, maybe, i hope, \
+        let's see, let's try, will be removed, revisit, investigate, not yet, for some reason, \
+        asap, at the moment, we may want, might want",
     ),
     (
         Cue::Chore,
-        "typo, typos, unused, redundant, no longer needed, no longer necessary, no longer used, lint, \
-        linter, clippy, readability, oversight, forgot, by mistake, thanks, review, reviewer, rebase, \
-        merge conflict, conflicted, add a test, adds a test, added a test, regression test, changelog, \
-        documentation, docs, we document, wording, error message, i noticed, i'd like, \
-        remove the workaround, remove the work around, undoes, not a breaking change, ci",
+        "dead code, cannot be reached, cannot be called, no need for, as discussed, this branch, \
+        typo, typos, unused, redundant, no longer needed, no longer necessary, no longer used, \
+        lint, linter, clippy, readability, oversight, forgot, by mistake, thanks, review, \
+        reviewer, rebase, merge conflict, conflicted, add a test, adds a test, added a test, \
+        regression test, changelog, documentation, docs, we document, wording, error message, \
+        i noticed, i'd like, remove the workaround, remove the work around, undoes, \
+        not a breaking change, ci",
     ),
     (
         Cue::Past,
-        "previously, the issue was, the problem was, this test, \
-        before this, prior to this, used to, until now, currently, this fixes, fixes a, \
-        fix this, the bug, incorrectly, wrongly, accidentally, mistakenly",
+        "previously, the issue was, the problem was, this test, before this, prior to this, \
+        used to, until now, currently, this fixes, fixes a, fix this, the bug, incorrectly, \
+        wrongly, accidentally, mistakenly",
     ),
 ];
 

@@ -12,20 +12,24 @@ use super::prose::paragraphs;
 use crate::base::text::{Phrases, clip, is_among};
 
 const MAX_QUOTE_BYTES: usize = 600;
+/// A shorter quote has seldom said what it is about.
+const SELF_CONTAINED_BYTES: usize = 300;
 const MOST_SENTENCES: usize = 3;
 const FEWEST_WORDS: usize = 10;
 /// A bare reason has less, and a reason with a constraint more.
 const LEAST_MERIT: f64 = 2.3;
-const WORTH_OF_A_REVERT: f64 = 2.1;
+const WORTH_OF_A_REVERT: f64 = 1.5;
 /// A message that has several of these, wherever, weighs a design and does not just tell of a bug.
-const WEIGHING: [Cue; 5] = [
+const WEIGHING: [Cue; 7] = [
     Cue::Alternative,
     Cue::Intent,
     Cue::Counterfactual,
     Cue::Constraint,
     Cue::Contrast,
+    Cue::Trap,
+    Cue::Outside,
 ];
-const WORTH_OF_WEIGHING: f64 = 0.3;
+const WORTH_OF_WEIGHING: f64 = 0.4;
 /// Of two passages that say the same, the shorter is quoted.
 const COST_OF_A_SENTENCE: f64 = 0.15;
 /// A sentence that begins so needs the one before it.
@@ -36,6 +40,9 @@ const BACK_REFERENCES: &str = "\
 const CHORES: &str = "\
     changelog ci cleanup doc docs document documentation example examples lint readme release review spelling style \
     test tests tidy typo typos";
+
+/// So is one that has any of these.
+const TIDYING: &str = "dead obsolete redundant simplify unnecessary unneeded unused";
 
 #[derive(Debug)]
 pub struct Explanation {
@@ -98,33 +105,39 @@ fn bytes(sentences: &[String]) -> usize {
     sentences.iter().map(|sentence| sentence.len() + 1).sum()
 }
 
-/// A reason seldom stands alone. The sentence before it says what it is a reason for, and the one
+/// A reason seldom stands alone. What comes before it says what it is a reason for, and the sentence
 /// after it what followed, so they are quoted too where there is room.
 fn quote(paragraphs: &[Vec<String>], passage: &Passage) -> String {
-    let own = &paragraphs[passage.paragraph];
-    let Range { mut start, mut end } = passage.sentences;
-    let fits = |run: Range<usize>| bytes(&own[run]) <= MAX_QUOTE_BYTES;
-    if start > 0 && fits(start - 1..end) {
+    let all = paragraphs.concat();
+    let opening = paragraphs[..passage.paragraph]
+        .iter()
+        .map(Vec::len)
+        .sum::<usize>();
+    let closing = opening + paragraphs[passage.paragraph].len();
+    let (mut start, mut end) = (
+        opening + passage.sentences.start,
+        opening + passage.sentences.end,
+    );
+    let fits = |run: Range<usize>| bytes(&all[run]) <= MAX_QUOTE_BYTES;
+    if start > opening && fits(start - 1..end) {
         start -= 1;
     }
-    if end < own.len() && !own[end].ends_with(':') && fits(start..end + 1) {
+    if end < closing && !all[end].ends_with(':') && fits(start..end + 1) {
         end += 1;
     }
-    while start > 0 && refers_back(&own[start]) && fits(start - 1..end) {
+    let stands_alone = |run: Range<usize>| {
+        !refers_back(&all[run.start]) && bytes(&all[run]) >= SELF_CONTAINED_BYTES
+    };
+    // A paragraph that does not end its sentence leads up to code, which is not quoted.
+    let is_whole = |sentence: &str| sentence.trim_end_matches(')').ends_with(['.', '!', '?']);
+    while start > 0
+        && is_whole(&all[start - 1])
+        && !stands_alone(start..end)
+        && fits(start - 1..end)
+    {
         start -= 1;
     }
-    let mut quote = own[start..end].join(" ");
-    if start == 0
-        && refers_back(&quote)
-        && let Some(before) = paragraphs[..passage.paragraph]
-            .last()
-            .and_then(|it| it.last())
-        && before.ends_with('.')
-        && before.len() + quote.len() < MAX_QUOTE_BYTES
-    {
-        quote = format!("{before} {quote}");
-    }
-    clip(&quote, MAX_QUOTE_BYTES).into_owned()
+    clip(&all[start..end].join(" "), MAX_QUOTE_BYTES).into_owned()
 }
 
 fn refers_back(sentence: &str) -> bool {
@@ -157,7 +170,10 @@ fn merit(cues: &BTreeSet<Cue>, is_revert: bool) -> f64 {
     } else {
         0.0
     };
-    cues.iter().map(worth).sum::<f64>() + for_revert
+    // One cue by itself is as often a turn of phrase, as in "this offers an alternative".
+    let is_alone = cues.iter().filter(|cue| worth(cue) > 0.0).count() == 1;
+    let share = if is_alone && !is_revert { 0.5 } else { 1.0 };
+    cues.iter().map(worth).sum::<f64>() * share + for_revert
 }
 
 /// What makes a passage hard to understand by itself.
@@ -193,22 +209,28 @@ fn flaws(passage: &[String]) -> f64 {
 fn share_for_subject(subject: &str, is_revert: bool) -> f64 {
     let subject = Phrases::of(subject);
     let opens_with = |list| subject.words().take(3).any(|word| is_among(word, list));
-    if opens_with(CHORES) {
-        0.7
-    } else if opens_with("fix fixed fixes") && !is_revert {
+    if opens_with(CHORES) || subject.words().any(|word| is_among(word, TIDYING)) {
+        0.6
+    } else if is_revert {
+        1.0
+    } else if opens_with("move refactor remove removing rename") {
+        0.8
+    } else if opens_with("fix fixed fixes") {
         0.9
     } else {
         1.0
     }
 }
 
-/// What still holds is told in the present tense, and a bug that is gone in the past.
+/// What still holds is told in the present tense, and a bug that is gone in the past. The sentences
+/// around a passage may also say that it will not hold for long.
 fn share_for_tense(quote: &str, is_revert: bool) -> f64 {
+    let is_passing = cues(quote).contains(&Cue::Passing);
     let quote = Phrases::of(quote);
     let count = |list| quote.words().filter(|word| is_among(word, list)).count();
     let past = count("did didn't had was wasn't were weren't");
     let present = count("are aren't can can't cannot does doesn't don't has is isn't it's must");
-    if past > present && !is_revert {
+    if past > present && !is_revert || is_passing {
         0.8
     } else {
         1.0
@@ -225,11 +247,13 @@ mod tests {
 
     #[test]
     fn the_quote_is_the_reason_and_what_it_refers_to() {
-        let body = "Writes now go to a queue. It has two workers.\n\nThe flag is new. The bank allows \
-            one session. So we cannot write in parallel, because a second login ends the first.\n\n\
-            The rest is renaming.";
-        let quote = explanation("Queue writes", body, false).unwrap().quote;
-        assert!(quote.starts_with("The bank allows") && quote.ends_with("ends the first."));
+        let steps = "Another function was renamed. ".repeat(20);
+        let reason = "The bank allows one session.\n\nSo we cannot write in parallel, because a \
+            second login ends the first.";
+        let body = format!("Writes go to a queue. {steps}\n\n{reason}\n\n{steps}");
+        let quote = explanation("Queue writes", &body, false).unwrap().quote;
+        assert!(quote.ends_with(&reason.replace("\n\n", " ")));
+        assert!(quote.len() < 400 && !quote.contains("queue"));
     }
 
     #[test]

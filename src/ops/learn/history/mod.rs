@@ -45,6 +45,8 @@ pub fn candidates(project: &Project, since: Option<DateTime<Utc>>) -> Result<Vec
     let most = COMPARED + project.inbox().settled_candidates()?.len();
     let present = Present::new(&project.caches(), &project.repo, head);
 
+    let newest = project.repo.commit(head)?.committed;
+
     let mut ranked = Vec::new();
     for commit in index.best_rated(merit_of, since, most)? {
         // Credentials are taken out of the whole message, since one may span sentences.
@@ -54,7 +56,9 @@ pub fn candidates(project: &Project, since: Option<DateTime<Utc>>) -> Result<Vec
         if let Some(remains) = present.remains_of(&commit)?
             && remains.share >= LEAST_SHARE
         {
-            let rank = explanation.merit * weight(&remains, &explanation.quote);
+            let rank = explanation.merit
+                * weight(&remains, &explanation.quote)
+                * weight_for_age(&commit, newest);
             ranked.push((rank, candidate(&commit, explanation, remains)));
         }
     }
@@ -111,7 +115,7 @@ fn undoes(commit: &Commit) -> bool {
 fn weight(remains: &Remains, quote: &str) -> f64 {
     let words = vocabulary(quote);
     let is_in_comments = words.intersection(&remains.commented).count() * 3 > words.len() * 2;
-    let mut weight = 0.5 + remains.share / 2.0;
+    let mut weight = 0.4 + 0.6 * remains.share;
     for (applies, share) in [
         // The code shows it already.
         (is_in_comments, 0.7),
@@ -123,6 +127,14 @@ fn weight(remains: &Remains, quote: &str) -> f64 {
         }
     }
     weight
+}
+
+/// The platforms and libraries that a reason speaks of go away, although the code may stay. A revert
+/// ages faster, since what failed is often tried again.
+fn weight_for_age(commit: &Commit, newest: DateTime<Utc>) -> f64 {
+    let years = (newest - commit.authored).num_days().max(0) as f64 / 365.0;
+    let halved_after = if undoes(commit) { 12.0 } else { 20.0 };
+    1.0 / (1.0 + years / halved_after)
 }
 
 fn candidate(commit: &Commit, explanation: Explanation, remains: Remains) -> Candidate {

@@ -222,8 +222,17 @@ fn is_secondary(path: &str) -> bool {
         ".snap",
     ];
     is_test(path)
+        || ["AUTHORS", "CHANGES", "ChangeLog", "NEWS"].contains(&path)
         || endings.iter().any(|ending| path.ends_with(ending))
-        || [".github/", ".circleci/", "ci/", "doc/", "docs/", "vendor/"]
-            .iter()
-            .any(|top| path.starts_with(top))
+        || [
+            ".github/",
+            ".circleci/",
+            "ci/",
+            "doc/",
+            "docs/",
+            "testing/",
+            "vendor/",
+        ]
+        .iter()
+        .any(|top| path.starts_with(top))
 }
