@@ -38,7 +38,8 @@ fn a_candidate_quotes_the_reason_and_names_the_files() {
     repo.write("tests/test_queue.py", "def test_the_queue(): pass\n");
     let commit = explain(&repo, "src/queue.py", "Queue writes", &body);
     let found = &candidates(&repo)[0];
-    assert_eq!([&found["kind"], &found["quote"]], ["choice", QUEUE]);
+    assert_eq!(found["kind"], "choice");
+    assert_eq!(found["quote"], format!("Writes go to a queue. {QUEUE}"));
     assert_eq!(found["files"], serde_json::json!(["src/queue.py"]));
     assert_eq!(text(&found["source"]["commit"]), commit);
 }

@@ -17,6 +17,10 @@ pub enum Cue {
     Trap,
     /// Something outside the project, which reading its code cannot teach.
     Outside,
+    /// What is at stake is more than convenience.
+    Stakes,
+    /// It is a matter of taste, or of a few lines.
+    Taste,
     /// How something behaves, in the present tense.
     Behaviour,
     Reason,
@@ -32,7 +36,7 @@ pub enum Cue {
 }
 
 /// The phrases of each, with commas between them.
-const PHRASES: [(Cue, &str); 13] = [
+const PHRASES: [(Cue, &str); 15] = [
     (
         Cue::Alternative,
         "alternatively, an alternative is, the alternative, alternatives, alternative approach, \
@@ -61,12 +65,13 @@ const PHRASES: [(Cue, &str); 13] = [
     ),
     (
         Cue::Constraint,
-        "must, cannot, can't, can not, we have to, has to, not allowed, not possible, impossible, \
-        no way to, no way of, no way for, does not support, doesn't support, do not support, \
-        don't support, not supported, not guaranteed, no guarantee, only works, not safe, \
-        invariant, requires that, backward compatibility, backwards compatibility, limitation, \
-        rely on, relies on, it is important, it's important, forbids, mandates, does not allow, \
-        doesn't allow, not portable, does not work, doesn't work, should never",
+        "must, cannot, can't, can not, we have to, has to, not allowed, not possible, \
+        provide a way, impossible, no way to, no way of, no way for, does not support, \
+        doesn't support, do not support, don't support, not supported, not guaranteed, \
+        no guarantee, only works, not safe, invariant, requires that, backward compatibility, \
+        backwards compatibility, limitation, rely on, relies on, it is important, it's important, \
+        forbids, mandates, does not allow, doesn't allow, not portable, does not work, \
+        doesn't work, should never",
     ),
     (
         Cue::Trap,
@@ -83,6 +88,19 @@ const PHRASES: [(Cue, &str); 13] = [
         some platforms, some systems, distros, downstream, older versions, in production",
     ),
     (
+        Cue::Stakes,
+        "corrupt, corrupted, corruption, corrupting, data loss, race, races, racy, concurrent, \
+        concurrently, atomic, atomically, security, attacker, vulnerability, compatible, \
+        compatibility, breaking change, would break, thread safe, starvation, invalidate, \
+        ordering, protocol",
+    ),
+    (
+        Cue::Taste,
+        "tedious, inconvenient, convenient, cleaner, nicer, ugly, verbose, boilerplate, helper, \
+        my feeling, i feel, feel strongly, wouldn't matter, doesn't matter, insignificant, \
+        for consistency, more readable, seemed, probably, perhaps, refactor, duplication",
+    ),
+    (
         Cue::Behaviour,
         "silently, on some, on older, always, never, assumes, expects, ignores, rejects, requires, \
         treats, guarantees, in practice, even though, even if, even when, note that",
@@ -91,7 +109,7 @@ const PHRASES: [(Cue, &str); 13] = [
         Cue::Reason,
         "because, since, so that, so we, so it, so the, to avoid, to prevent, due to, the reason, \
         rationale, therefore, thus, hence, which means, this means, that's why, is why, \
-        in order to, as it, as they",
+        in order to, as it, the reasons, as they",
     ),
     (
         Cue::Contrast,
@@ -124,9 +142,9 @@ const PHRASES: [(Cue, &str); 13] = [
     ),
     (
         Cue::Past,
-        "previously, the issue was, the problem was, this test, before this, prior to this, \
-        used to, until now, currently, this fixes, fixes a, fix this, the bug, incorrectly, \
-        wrongly, accidentally, mistakenly",
+        "presently, in the past, the current, previously, the issue was, the problem was, \
+        this test, before this, prior to this, used to, until now, currently, this fixes, fixes a, \
+        fix this, the bug, incorrectly, wrongly, accidentally, mistakenly",
     ),
 ];
 

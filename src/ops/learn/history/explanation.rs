@@ -29,6 +29,8 @@ const WEIGHING: [Cue; 7] = [
     Cue::Trap,
     Cue::Outside,
 ];
+/// Any message has them all if it is long enough.
+const MOST_WEIGHING: usize = 4;
 const WORTH_OF_WEIGHING: f64 = 0.4;
 /// Of two passages that say the same, the shorter is quoted.
 const COST_OF_A_SENTENCE: f64 = 0.15;
@@ -84,7 +86,7 @@ pub fn explanation(subject: &str, body: &str, is_revert: bool) -> Option<Explana
     let best = best?;
     let quote = quote(&paragraphs, &best);
     let weighing = WEIGHING.iter().filter(|cue| in_message.contains(cue));
-    let merit = best.merit + WORTH_OF_WEIGHING * weighing.count() as f64;
+    let merit = best.merit + WORTH_OF_WEIGHING * weighing.take(MOST_WEIGHING).count() as f64;
     Some(Explanation {
         merit: merit * share_for_subject(subject, is_revert) * share_for_tense(&quote, is_revert),
         quote,
@@ -153,13 +155,17 @@ fn refers_back(sentence: &str) -> bool {
 fn merit(cues: &BTreeSet<Cue>, is_revert: bool) -> f64 {
     let has = |cue| cues.contains(&cue);
     let worth = |cue: &Cue| match cue {
-        Cue::Alternative | Cue::Intent => 2.5,
+        Cue::Intent => 2.5,
+        // Many an alternative is only another way to arrange the same code.
+        Cue::Alternative => 2.0,
         Cue::Constraint | Cue::Trap | Cue::Reason => 1.5,
-        Cue::Counterfactual | Cue::Outside | Cue::Contrast => 1.0,
+        Cue::Counterfactual | Cue::Outside | Cue::Stakes => 1.0,
+        Cue::Contrast if has(Cue::Alternative) => 0.25,
+        Cue::Contrast => 0.75,
         Cue::Behaviour => 0.5,
         Cue::Harm => 0.25,
         Cue::Past if is_revert => 0.0,
-        Cue::Past => -0.75,
+        Cue::Past | Cue::Taste => -1.0,
         Cue::Chore => -1.5,
         Cue::Passing => -2.0,
     };
@@ -223,9 +229,9 @@ fn share_for_subject(subject: &str, is_revert: bool) -> f64 {
 }
 
 /// What still holds is told in the present tense, and a bug that is gone in the past. The sentences
-/// around a passage may also say that it will not hold for long.
+/// around a passage may also say that it will not hold for long, or hardly matters.
 fn share_for_tense(quote: &str, is_revert: bool) -> f64 {
-    let is_passing = cues(quote).contains(&Cue::Passing);
+    let is_passing = (cues(quote).iter()).any(|cue| matches!(cue, Cue::Passing | Cue::Taste));
     let quote = Phrases::of(quote);
     let count = |list| quote.words().filter(|word| is_among(word, list)).count();
     let past = count("did didn't had was wasn't were weren't");
