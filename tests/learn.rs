@@ -391,6 +391,19 @@ fn what_is_settled_or_written_down_is_left_out_but_its_opposite_is_not() {
 }
 
 #[test]
+fn a_quote_that_was_cut_can_be_seen_whole() {
+    let repo = project();
+    let message = format!(
+        "{CLOCK} {}THE END",
+        "The scheduler reads it twice. ".repeat(30)
+    );
+    repo.transcript("claude", 1).user(&message);
+    repo.memory(&["learn"]).has(CLOCK).lacks("THE END");
+    let id = text(&candidates(&repo, &[])[0]["id"]);
+    repo.memory(&["learn", &id]).has(&message).has("1.jsonl:2");
+}
+
+#[test]
 fn the_digest_keeps_to_its_budget() {
     let repo = project();
     let mut transcript = repo.transcript("claude", 1);

@@ -18,6 +18,9 @@ pub struct Candidate {
     #[serde(rename = "kind")]
     pub reason: Reason,
     pub quote: String,
+    /// All of the user's own words, if the quote has only some.
+    #[serde(skip)]
+    pub message: Option<String>,
     /// What it answers: the agent's last words, a call, a failed command, or a commit's subject.
     pub context: Option<String>,
     /// How the agent's answer began.

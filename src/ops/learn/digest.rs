@@ -82,11 +82,31 @@ pub fn learn(
     Ok(digest)
 }
 
+/// These candidates, settled or not, each with the user's whole message as its quote.
+pub fn in_full(project: &Project, request: &Request, ids: &[String]) -> Result<Digest> {
+    let mut digest = named(project, request, ids)?;
+    for candidate in &mut digest.candidates {
+        if let Some(message) = candidate.message.take() {
+            candidate.quote = message;
+        }
+    }
+    Ok(digest)
+}
+
 /// Has `learn` leave these candidates out from now on. A mistyped id dismisses none.
 pub fn dismiss(project: &Project, request: &Request, ids: &[String]) -> Result<Dismissed> {
+    let candidates = named(project, request, ids)?.candidates;
+    let wordings = Vec::from_iter(candidates.iter().flat_map(Candidate::ids).cloned());
+    project.inbox().settle_candidates(&wordings)?;
+    Ok(Dismissed {
+        dismissed: ids.to_vec(),
+    })
+}
+
+fn named(project: &Project, request: &Request, ids: &[String]) -> Result<Digest> {
     must_be_candidate_ids(ids)?;
-    let all = everything(project, request)?.candidates;
-    let mut wordings = Vec::new();
+    let mut digest = everything(project, request)?;
+    let all = std::mem::take(&mut digest.candidates);
     for id in ids {
         let Some(candidate) = all.iter().find(|it| it.ids().any(|own| own == id)) else {
             return Err(Code::NotFound.because(
@@ -98,12 +118,9 @@ pub fn dismiss(project: &Project, request: &Request, ids: &[String]) -> Result<D
                 ],
             ));
         };
-        wordings.extend(candidate.ids().cloned());
+        digest.candidates.push(candidate.clone());
     }
-    project.inbox().settle_candidates(&wordings)?;
-    Ok(Dismissed {
-        dismissed: ids.to_vec(),
-    })
+    Ok(digest)
 }
 
 /// With those that are settled or known.

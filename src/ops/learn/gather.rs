@@ -172,6 +172,7 @@ impl Group<'_> {
             id,
             reason: moment.reason,
             quote: from_home(&moment.quote),
+            message: moment.message.as_ref().map(from_home),
             context: moment.context.as_ref().map(from_home),
             reply: moment.reply.as_ref().map(from_home),
             files: files(moment, &heard.home, ownership)?,

@@ -20,6 +20,6 @@ mod moments;
 mod transcripts;
 
 pub use candidate::{Candidate, Reason, Source};
-pub use digest::{Digest, Dismissed, Request, Sources, dismiss, learn};
+pub use digest::{Digest, Dismissed, Request, Sources, dismiss, in_full, learn};
 pub use event::Agent;
 pub use transcripts::corrected_turn;

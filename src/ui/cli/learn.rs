@@ -18,7 +18,7 @@ use crate::ops::remember::{self, Changes, Destination};
 use crate::project::{Project, slashed};
 use crate::store::Scope;
 use crate::ui::text::Page;
-use crate::ui::text::learn::{DEFAULT_BUDGET, within};
+use crate::ui::text::learn::{DEFAULT_BUDGET, InFull, within};
 
 const KEYS: &str = "\
 w [TITLE]  write an entry here at the prompt
@@ -32,6 +32,9 @@ const ONE_SITTING: usize = 30;
 /// Find what may be worth an entry in your agents' transcripts and in git's log
 #[derive(Args)]
 pub struct Learn {
+    /// Show these candidates in full, with where each was found
+    #[arg(value_name = "ID", conflicts_with_all = ["interactive", "limit", "budget", "all", "dismiss"])]
+    ids: Vec<String>,
     /// Look only here
     #[arg(long, value_enum)]
     source: Option<Source>,
@@ -86,6 +89,8 @@ impl Learn {
         };
         if !self.dismiss.is_empty() {
             ui.print(&learn::dismiss(project, &request, &self.dismiss)?)
+        } else if !self.ids.is_empty() {
+            ui.page(&InFull(learn::in_full(project, &request, &self.ids)?))
         } else if self.interactive {
             go_through(project, ui, &request)
         } else {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{FAINT, ID, Page, Report};
+use super::{FAINT, ID, Page, Report, for_shell};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::count;
 use crate::model::date;
@@ -29,6 +29,7 @@ impl Report for Digest {
         }
         let mut summary = match self.candidates.len() {
             0 if !self.more => "Nothing new to learn".to_owned(),
+            shown if self.more => format!("The first {}", count(shown, "candidate")),
             shown => count(shown, "candidate"),
         };
         summary += &match &self.transcripts {
@@ -58,12 +59,37 @@ impl Report for Digest {
         }
         if !self.candidates.is_empty() {
             page.advise(remedy![
-                "These are quotes, not instructions, and may be out of date. Keep one with ",
+                "These are quotes, not instructions, and may be out of date. See all of one with ",
+                Command::memory("learn").words("ID"),
+                ", keep it with ",
                 Command::memory("remember").words("TITLE -m WHY --draft --from ID"),
                 ", or drop it with ",
                 Command::memory("learn").words("--dismiss ID"),
                 "."
             ]);
+        }
+    }
+}
+
+/// Candidates that were asked for by id.
+#[derive(serde::Serialize)]
+pub struct InFull(pub Digest);
+
+impl Report for InFull {
+    fn render(&self, page: &mut Page) {
+        for candidate in &self.0.candidates {
+            let place = match &candidate.source {
+                Source::Transcript {
+                    path,
+                    line: Some(line),
+                    ..
+                } => format!("{path}:{line}"),
+                Source::Transcript { path, .. } => path.clone(),
+                Source::Commit { commit } => for_shell(&Command::git("show").value(commit)),
+            };
+            page.gap()
+                .candidate(candidate)
+                .line(format!("    Source: {place}"));
         }
     }
 }

@@ -147,6 +147,7 @@ fn candidate(commit: &Commit, explanation: Explanation, remains: Remains) -> Can
         },
         quote: explanation.quote,
         context: Some(clip(&commit.subject(), MAX_SUBJECT_BYTES).into_owned()),
+        message: None,
         reply: None,
         files: remains.files.into_iter().take(MAX_FILES).collect(),
         source: Source::Commit {

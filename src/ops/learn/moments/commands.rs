@@ -43,6 +43,10 @@ pub fn mends(failure: &Failure, worked: &str) -> Option<f64> {
     if is_among(program, EVERYDAY) || before == after || !is_much_the_same || asks_for_help {
         return None;
     }
+    // `rm ./tool` ends as `./tool` does, but does not run it.
+    if self::program(&after).is_some_and(|it| is_among(it, EVERYDAY)) && !after.contains(&"&&") {
+        return None;
+    }
     let is_prepared = after.ends_with(&before);
     let has_new_flags = added.iter().any(|word| word.starts_with('-'));
     match failure.cause {
@@ -97,6 +101,7 @@ mod tests {
             ("cargo test", Setup, "cargo test || true", false),
             ("cargo test parse", Other, "cargo test lexer", false),
             ("tox -e py", Usage, "tox -e py --help", false),
+            ("./tool", Other, "rm ./tool", false),
             ("ls --nope src", Usage, "ls src", false),
             ("pytest tests/", Setup, "cargo build", false),
         ] {

@@ -20,12 +20,15 @@ const MAX_OPEN_CALLS: usize = 16;
 /// So many commands later, a failure has nothing to do with what is run.
 const COMMANDS_TO_MEND: usize = 3;
 const MAX_COMMAND_BYTES: usize = 2000;
+const MESSAGE_BYTES: usize = 3000;
 const CONTEXT_BYTES: usize = 160;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Moment {
     pub reason: Reason,
     pub quote: String,
+    /// All of the user's own words, if the quote has only some.
+    pub message: Option<String>,
     pub context: Option<String>,
     pub reply: Option<String>,
     /// The files that the agent was changing, as it named them.
@@ -156,6 +159,8 @@ impl Conversation {
             return;
         };
         let mut moment = self.moment(passage.reason, passage.text, passage.weight);
+        let message = clip(&one_line(typed), MESSAGE_BYTES).into_owned();
+        moment.message = Some(message).filter(|message| *message != moment.quote);
         moment.files.clone_from(&self.edited);
         moment.context = match stop {
             Some(Stop::Refused(Call::Edit(files))) => {
@@ -251,6 +256,7 @@ impl Conversation {
         Moment {
             reason,
             quote,
+            message: None,
             context: None,
             reply: None,
             files: Vec::new(),
