@@ -102,6 +102,9 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         ["inbox", draft] => ("memory_report", json!({"report": "inbox", "entry": draft})),
         ["learn"] => ("memory_learn", json!({})),
         ["learn", "--dismiss", candidate] => ("memory_learn", json!({"dismiss": [candidate]})),
+        ["learn", candidate] if !candidate.starts_with('-') => {
+            ("memory_learn", json!({"show": [candidate]}))
+        }
         ["types"] => ("memory_list_types", json!({})),
         ["reindex"] => ("memory_sync", json!({})),
         _ => return None,
@@ -192,6 +195,7 @@ mod tests {
             "stale abcd",
             "doctor",
             "learn",
+            "learn ID",
             "learn --dismiss ID",
             "remember TITLE -m WHY --draft --from ID",
             "inbox --list",

@@ -4,11 +4,12 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::base::error::Code;
 use crate::ops::learn::{self, Request, Sources};
 use crate::project::Project;
 use crate::ui::mcp::outcome::Outcome;
 use crate::ui::mcp::tool::{Call, Effect};
-use crate::ui::text::learn::{DEFAULT_BUDGET, within};
+use crate::ui::text::learn::{DEFAULT_BUDGET, InFull, within};
 use crate::ui::text::{Page, Report};
 
 /// Any one candidate fits.
@@ -24,6 +25,8 @@ pub struct Learn {
     source: Option<Source>,
     /// Bytes
     budget: Option<usize>,
+    /// Ids to see whole
+    show: Vec<String>,
     /// Ids not worth keeping
     dismiss: Vec<String>,
 }
@@ -55,9 +58,17 @@ impl Call for Learn {
             all: false,
             limit: usize::MAX,
         };
+        if !self.dismiss.is_empty() && !self.show.is_empty() {
+            let message = "`show` and `dismiss` cannot be given together";
+            return Err(Code::Usage.because(message, "make a call for each"));
+        }
         if !self.dismiss.is_empty() {
             learn::dismiss(project, &request, &self.dismiss)?.render(page);
             return Ok(Outcome::Private);
+        }
+        if !self.show.is_empty() {
+            InFull(learn::in_full(project, &request, &self.show)?).render(page);
+            return Ok(Outcome::Read);
         }
         let budget = self.budget.unwrap_or(DEFAULT_BUDGET);
         within(project, &request, budget.clamp(MIN_BUDGET, MAX_BUDGET))?.render(page);
