@@ -117,6 +117,18 @@ fn an_edit_reads_the_whole_text_and_confirms_nothing() {
 }
 
 #[test]
+fn a_draft_takes_auto_and_its_suggestion_can_be_followed() {
+    let repo = shop();
+    let draft = with_auto(&repo, "save_all takes a lock", &["--draft"]);
+    assert_eq!(anchors(&draft), "lib/stock.py#save_all");
+
+    let draft = repo.json(&["remember", "Cart.total leaves out tax", "--draft"]);
+    repo.follow_hint(&text(&draft["remarks"][0]["hint"]));
+    let inbox = repo.json(&["inbox"]).to_string();
+    inbox.has("src/cart.py#Cart.total");
+}
+
+#[test]
 fn a_folder_called_auto_is_still_a_folder() {
     let repo = shop();
     repo.write("auto/configure", "true\n");

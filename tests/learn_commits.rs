@@ -91,6 +91,16 @@ fn a_revert_that_says_why_takes_the_place_of_its_commit() {
 }
 
 #[test]
+fn a_squash_with_a_revert_in_it_is_no_revert() {
+    let repo = ledger();
+    let body = format!(
+        "* Pool\n\n* Revert \"Pool\"\n\nThis reverts commit 0123456789.\n\n* Queue\n\n{QUEUE}"
+    );
+    explain(&repo, "queue.py", "Queue writes", &body);
+    assert_eq!(each(&candidates(&repo), "kind"), ["choice"]);
+}
+
+#[test]
 fn a_reason_follows_its_code_and_goes_with_it() {
     let repo = ledger();
     explain(&repo, "src/queue.py", "Queue writes", QUEUE);

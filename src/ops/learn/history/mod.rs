@@ -108,7 +108,9 @@ fn undoes(commit: &Commit) -> bool {
     let subject = commit.raw_subject.to_lowercase();
     let brings_back = subject.starts_with("revert \"revert") || subject.starts_with("reapply");
     let says_so = subject.starts_with("revert") || subject.contains(": revert ");
-    (says_so || is_revert(commit)) && !brings_back
+    // A squash lists the subjects that it gathers, and a revert among them is not its point.
+    let is_a_squash = commit.raw_body.matches("\n\n* ").count() > 1;
+    (says_so || is_revert(commit) && !is_a_squash) && !brings_back
 }
 
 /// By how much the state of the code lowers what a message is worth.
