@@ -253,7 +253,7 @@ mod tests {
 
     #[test]
     fn the_quote_is_the_reason_and_what_it_refers_to() {
-        let steps = "Another function was renamed. ".repeat(20);
+        let steps = "One more function was renamed. ".repeat(20);
         let reason = "The bank allows one session.\n\nSo we cannot write in parallel, because a \
             second login ends the first.";
         let body = format!("Writes go to a queue. {steps}\n\n{reason}\n\n{steps}");
