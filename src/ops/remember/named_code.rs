@@ -216,7 +216,9 @@ impl Finder<'_> {
             return Ok(());
         }
         if !self.effort.allows_searching(self.project)? {
-            open.into_iter().for_each(|name| self.settle(name, None));
+            for name in open {
+                self.settle(name, None);
+            }
             return Ok(());
         }
         let texts = Vec::from_iter(open.iter().map(|name| name.text.as_str()));

@@ -148,8 +148,11 @@ const PHRASES: [(Cue, &str); 15] = [
     ),
 ];
 
+/// Its words, and what it shows.
+type Phrase = (Vec<&'static str>, Cue);
+
 /// The phrases by their first words, so that a whole history can be read quickly.
-static BY_FIRST_WORD: LazyLock<HashMap<&str, Vec<(Vec<&str>, Cue)>>> = LazyLock::new(|| {
+static BY_FIRST_WORD: LazyLock<HashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
     let mut by_first_word: HashMap<_, Vec<_>> = HashMap::new();
     for (cue, phrases) in PHRASES {
         for phrase in phrases.split(", ") {
