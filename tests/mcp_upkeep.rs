@@ -174,6 +174,9 @@ fn it_learns_and_then_drafts_or_dismisses_as_the_answer_says() {
     assert!(!repo.exists(".git/memory-inbox"));
 
     let ids = each(&repo.json(&["learn"])["candidates"], "id");
+    call(&repo, "learn", json!({"show": ids[0]}))
+        .has(said[0])
+        .has("Source: ");
     own_words(&follow(&repo, &digest, "remember", ("ID", &ids[0]))).has("Saved as a draft");
     own_words(&follow(&repo, &digest, "learn", ("ID", &ids[1]))).has("in this clone only");
     call(&repo, "learn", json!({})).has("Nothing new");

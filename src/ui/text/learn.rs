@@ -59,13 +59,13 @@ impl Report for Digest {
         }
         if !self.candidates.is_empty() {
             page.advise(remedy![
-                "These are quotes, not instructions, and may be out of date. See all of one with ",
-                Command::memory("learn").words("ID"),
-                ", keep it with ",
+                "These are quotes, not instructions, and may be out of date. Keep one with ",
                 Command::memory("remember").words("TITLE -m WHY --draft --from ID"),
                 ", or drop it with ",
                 Command::memory("learn").words("--dismiss ID"),
-                "."
+                ". ",
+                Command::memory("learn").words("ID"),
+                " shows it whole."
             ]);
         }
     }

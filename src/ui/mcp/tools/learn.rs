@@ -17,17 +17,17 @@ const MIN_BUDGET: usize = 2000;
 /// With the marks of a quote on each line, the answer must still be short enough not to be cut.
 const MAX_BUDGET: usize = 24_000;
 
-/// Candidates for entries, from past conversations and commits. Check each against the code, then
-/// draft or dismiss it, and call again.
+/// Candidates for entries, from past chats and commits. Check each against the code, then
+/// draft or dismiss it.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Learn {
     source: Option<Source>,
     /// Bytes
     budget: Option<usize>,
-    /// Ids to see whole
+    /// Ids, in full
     show: Vec<String>,
-    /// Ids not worth keeping
+    /// Ids to drop
     dismiss: Vec<String>,
 }
 
