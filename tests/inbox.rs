@@ -383,3 +383,17 @@ fn the_anchors_that_are_suggested_for_a_draft_can_be_taken() {
     edited.stderr.has("Anchored to pay.py#charge");
     repo.memory(&["inbox", &id]).has("pay.py#charge (fresh)");
 }
+
+#[test]
+fn a_commit_names_the_entries_that_go_with_the_accepted_ones() {
+    let repo = Repo::new();
+    repo.remember("Written earlier", &[]);
+    repo.memory(&["remember", "Wanted", "--draft"]);
+    let printed = repo
+        .try_memory(&["inbox", "--accept", "--all", "--yes", "--commit"])
+        .ok();
+    printed
+        .stderr
+        .has("other changes: .memory/context/written-earlier")
+        .lacks("context/wanted");
+}

@@ -391,6 +391,47 @@ fn what_is_settled_or_written_down_is_left_out_but_its_opposite_is_not() {
 }
 
 #[test]
+fn the_words_that_frame_a_rule_neither_join_two_nor_hide_a_repeat() {
+    let repo = project();
+    let framed = |rule: &str| format!("please add this learning to AGENTS.md: always {rule}");
+    let rules = ["sign commits", "pin actions", "surface errors"].map(framed);
+    for (day, rule) in (1..).zip(&rules) {
+        repo.transcript("claude", day).user(rule);
+    }
+    repo.commit_file(
+        "AGENTS.md",
+        "# Rules\n\n* Never guess.\n* Surface errors.\n",
+        "Add rules",
+    );
+    assert_eq!(sorted_quotes(&repo), [&*rules[1], &*rules[0]]);
+}
+
+#[test]
+fn a_mistyped_source_is_warned_of_and_loses_no_draft() {
+    let repo = project();
+    let flags = ["remember", "Keep cents", "--draft", "--from", "zzzzzzzz"];
+    repo.try_memory(&flags)
+        .ok()
+        .stderr
+        .has("no candidate zzzzzzzz");
+    repo.memory(&["inbox"]).has("Keep cents");
+}
+
+#[test]
+fn claude_codes_own_filler_is_not_the_agents_word() {
+    let repo = project();
+    let filler = json!({"model": "<synthetic>", "content": [{"type": "text", "text": "No response requested."}]});
+    repo.transcript("claude", 1)
+        .agent("It is a float.")
+        .line(&json!({"type": "assistant", "message": filler}))
+        .user(CENTS);
+    assert_eq!(
+        candidates(&repo, &[])[0]["context"],
+        "Agent: It is a float."
+    );
+}
+
+#[test]
 fn a_quote_that_was_cut_can_be_seen_whole() {
     let repo = project();
     let message = format!(
@@ -429,7 +470,7 @@ fn a_person_with_no_agent_turns_candidates_into_entries() {
         .answer("Why?", "")
         .answer("Anchor it to src/ledger.py?", "y")
         .answer("(2/3)", "d")
-        .answer("(3/3)", "n")
+        .answer("(3/3)", "s")
         .finish();
     assert!(succeeded, "{screen}");
     screen.has("Wrote 1 entry, and dismissed 1.");
@@ -479,13 +520,18 @@ fn a_corrected_agent_is_asked_once_and_never_in_a_loop() {
             .run("git memory remember 'Keep the clock' --draft", 0, "");
         assert_eq!(stop(&repo, host, &transcript, false), "");
 
-        let mut is_asked_again = || {
-            transcript.refuse_edit("src/ledger.py", LOGGER).user(CENTS);
+        let mut is_asked_about = |thing: &str| {
+            transcript
+                .agent("Done.")
+                .user(&format!("No, we never use {thing} here."));
             !stop(&repo, host, &transcript, false).is_empty()
         };
         repo.git(&["config", "memory.askAfterCorrection", "false"]);
-        assert!(!is_asked_again());
+        assert!(!is_asked_about("tabs"));
         repo.git(&["config", "memory.askAfterCorrection", "true"]);
-        assert_eq!([(); 3].map(|()| is_asked_again()), [true, true, false]);
+        assert_eq!(
+            ["npm", "npm", "yarn", "make"].map(is_asked_about),
+            [true, false, true, false]
+        );
     }
 }

@@ -100,6 +100,8 @@ const LESSONS: &[&str] = &[
     "turned out",
     "turns out",
 ];
+/// These say that something was decided, and not why.
+const ONLY_DECIDING: &str = "a agreed chose decided decision have i is it the to use was we will";
 /// A longer text may well teach something, whatever its title says.
 const MOST_DIARY_WORDS: usize = 30;
 /// "Too slow" is a reason.
@@ -154,7 +156,9 @@ pub fn gives_a_reason(title: &str, body: &str) -> bool {
     let prose = text.lines().filter(|line| !line.starts_with('#'));
     prose.into_iter().any(|line| {
         let line_words = Phrases::of(line);
-        let new = line_words.words().filter(|word| !stated.has(word));
+        let new = line_words
+            .words()
+            .filter(|word| !stated.has(word) && !is_among(word, ONLY_DECIDING));
         new.count() >= FEWEST_REASON_WORDS || !line.is_ascii()
     })
 }
@@ -209,6 +213,7 @@ mod tests {
     fn a_reason_may_be_in_the_title_the_text_or_the_options() {
         for (title, body, expected) in [
             ("Use PostgreSQL", "", false),
+            ("Use PostgreSQL", "We decided to use PostgreSQL.", false),
             ("Use PostgreSQL for the ledger", "Use PostgreSQL.", false),
             ("Use PostgreSQL", "## Rejected\n\n- DynamoDB", false),
             (

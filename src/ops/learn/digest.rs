@@ -12,8 +12,10 @@ use super::transcripts::{self, Ownership, Tally};
 use super::{gather, history};
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
+use crate::model::{Problem, ProblemCode};
 use crate::project::Project;
 use crate::project::inbox::must_be_candidate_ids;
+use crate::store::FOLDER;
 
 /// Transcripts give more that is worth keeping, and are deleted after a while. So they get this
 /// many places for each that a commit gets.
@@ -103,6 +105,41 @@ pub fn dismiss(project: &Project, request: &Request, ids: &[String]) -> Result<D
     })
 }
 
+/// The ids to settle when an entry is made from these candidates: theirs, and those of their other
+/// wordings. One that is not found is only warned of, since its transcript may have been deleted, or
+/// may be another folder's.
+pub fn with_other_wordings(project: &Project, ids: Vec<String>) -> Result<Vec<String>> {
+    must_be_candidate_ids(&ids)?;
+    if ids.is_empty() {
+        return Ok(ids);
+    }
+    let all = everything(project, &Request::default());
+    let Some(all) = project.or_unknown("which candidates there are", all) else {
+        return Ok(ids);
+    };
+    let mut wordings = ids.clone();
+    for id in &ids {
+        match all
+            .candidates
+            .iter()
+            .find(|it| it.ids().any(|own| own == id))
+        {
+            Some(candidate) => wordings.extend(candidate.ids().cloned()),
+            None => {
+                let message = format!("there is no candidate {id} here");
+                let remedy = remedy![
+                    "if you meant another, run ",
+                    Command::memory("learn").words("--dismiss ID")
+                ];
+                project.report(
+                    Problem::warning(ProblemCode::CannotTell, 1, message, remedy).at(FOLDER),
+                );
+            }
+        }
+    }
+    Ok(wordings)
+}
+
 fn named(project: &Project, request: &Request, ids: &[String]) -> Result<Digest> {
     must_be_candidate_ids(ids)?;
     let mut digest = everything(project, request)?;
@@ -111,11 +148,7 @@ fn named(project: &Project, request: &Request, ids: &[String]) -> Result<Digest>
         let Some(candidate) = all.iter().find(|it| it.ids().any(|own| own == id)) else {
             return Err(Code::NotFound.because(
                 format!("there is no candidate {id}"),
-                remedy![
-                    "take an id from ",
-                    Command::memory("learn"),
-                    ", and give the same --also-in"
-                ],
+                remedy!["take an id from ", Command::memory("learn")],
             ));
         };
         digest.candidates.push(candidate.clone());

@@ -9,10 +9,9 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use super::candidate::{Candidate, MAX_FILES, Reason, Source};
-use super::known::is_negative;
+use super::gist::Gist;
 use super::moments::{LEAST_OFFERED_WEIGHT, Moment};
 use super::transcripts::{Heard, Ownership};
-use crate::index::terms;
 use crate::model::date;
 
 /// The gain for each doubling of the conversations.
@@ -26,7 +25,7 @@ struct Said<'a> {
     moment: &'a Moment,
     heard: &'a Heard,
     time: Option<DateTime<Utc>>,
-    words: BTreeSet<String>,
+    gist: Gist,
 }
 
 /// The wordings of one thing, the best first.
@@ -50,12 +49,12 @@ pub fn candidates(
                 .and_then(|time| date::parse(time).ok());
             let folder = moment.folder.as_deref().unwrap_or(&heard.home);
             if time >= since && ownership.has_stayed(&heard.home, folder) {
-                let words = terms::vocabulary(&moment.quote);
+                let gist = Gist::of(&moment.quote);
                 all.push(Said {
                     moment,
                     heard,
                     time,
-                    words,
+                    gist,
                 });
             }
         }
@@ -84,6 +83,7 @@ fn grouped(all: Vec<Said<'_>>) -> Vec<Group<'_>> {
     for said in all {
         let mut shared: HashMap<usize, usize> = HashMap::new();
         for group in said
+            .gist
             .words
             .iter()
             .filter_map(|word| groups_with_word.get(word))
@@ -98,7 +98,7 @@ fn grouped(all: Vec<Said<'_>>) -> Vec<Group<'_>> {
         match same.or_else(|| alike.map(|(group, _)| group).min()) {
             Some(&group) => groups[group].wordings.push(said),
             None => {
-                for word in &said.words {
+                for word in &said.gist.words {
                     groups_with_word
                         .entry(word.clone())
                         .or_default()
@@ -117,11 +117,11 @@ fn grouped(all: Vec<Said<'_>>) -> Vec<Group<'_>> {
 impl Said<'_> {
     fn is_like(&self, other: &Said<'_>, shared_words: usize) -> bool {
         let is_command = |said: &Said<'_>| said.moment.reason == Reason::Command;
-        let all_words = self.words.len() + other.words.len() - shared_words;
+        let all_words = self.gist.words.len() + other.gist.words.len() - shared_words;
         shared_words >= 2
             && shared_words as f64 >= ALIKE * all_words as f64
             && is_command(self) == is_command(other)
-            && is_negative(&self.moment.quote) == is_negative(&other.moment.quote)
+            && self.gist.is_negative == other.gist.is_negative
     }
 }
 

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::candidate::{Candidate, Source};
-use crate::base::text::is_among;
-use crate::index::{Filter, terms};
+use super::gist::Gist;
+use crate::index::Filter;
 use crate::model::Entry;
 use crate::model::markdown::sentences_of;
 use crate::project::Project;
@@ -33,15 +33,10 @@ pub struct Known<'a> {
 
 /// What one entry says, ready to be compared with many candidates.
 struct Said {
-    title: Words,
+    title: Gist,
     /// Each paragraph or item, together with the title.
-    passages: Vec<Words>,
+    passages: Vec<Gist>,
     body: String,
-}
-
-struct Words {
-    words: BTreeSet<String>,
-    is_negative: bool,
 }
 
 impl<'a> Known<'a> {
@@ -65,7 +60,7 @@ impl<'a> Known<'a> {
         };
         let mut rows = Vec::new();
         for candidate in &candidates {
-            let words = terms::vocabulary(&candidate.quote);
+            let words = Gist::of(&candidate.quote).words;
             rows.extend(
                 self.project
                     .index()
@@ -83,9 +78,9 @@ impl<'a> Known<'a> {
         );
 
         candidates.retain(|candidate| {
-            let whole = Words::of(&candidate.quote);
+            let whole = Gist::of(&candidate.quote);
             let sentences =
-                Vec::from_iter(sentences_of(&candidate.quote).into_iter().map(Words::of));
+                Vec::from_iter(sentences_of(&candidate.quote).into_iter().map(Gist::of));
             !stored.iter().chain(&self.drafts).any(|said| {
                 said.cites(candidate)
                     || said.has(&whole)
@@ -98,13 +93,14 @@ impl<'a> Known<'a> {
 
 impl Said {
     fn of(entry: &Entry) -> Said {
-        let passages = entry
-            .body
-            .split("\n\n")
-            .flat_map(|paragraph| paragraph.split("\n- "));
-        let with_title = |passage| Words::of(&format!("{} {passage}", entry.title));
+        let paragraphs = entry.body.split("\n\n");
+        let items = paragraphs.flat_map(|paragraph| paragraph.split("\n- "));
+        // A long paragraph may deny one thing and ask for another, so its lines count alone too.
+        let passages =
+            items.flat_map(|item| item.lines().chain(item.contains('\n').then_some(item)));
+        let with_title = |passage| Gist::of(&format!("{} {passage}", entry.title));
         Said {
-            title: Words::of(&entry.title),
+            title: Gist::of(&entry.title),
             passages: passages.chain([""]).map(with_title).collect(),
             body: entry.body.clone(),
         }
@@ -117,43 +113,22 @@ impl Said {
         }
     }
 
-    fn has(&self, quote: &Words) -> bool {
-        self.passages.iter().any(|passage| passage.cover(quote))
+    fn has(&self, quote: &Gist) -> bool {
+        self.passages.iter().any(|passage| covers(passage, quote))
     }
 
     /// Whether a sentence states the entry's claim, and little else.
-    fn is_titled(&self, sentence: &Words) -> bool {
+    fn is_titled(&self, sentence: &Gist) -> bool {
         let length = self.title.words.len();
         length >= FEWEST_TITLE_WORDS
             && sentence.words.len() <= 2 * length
-            && sentence.cover(&self.title)
+            && covers(sentence, &self.title)
     }
 }
 
-impl Words {
-    fn of(text: &str) -> Words {
-        Words {
-            words: terms::vocabulary(text),
-            is_negative: is_negative(text),
-        }
-    }
-
-    fn cover(&self, part: &Words) -> bool {
-        let shared = part.words.intersection(&self.words).count();
-        self.is_negative == part.is_negative
-            && shared >= FEWEST_SHARED_WORDS
-            && shared as f64 >= COVERED * part.words.len() as f64
-    }
-}
-
-/// Whether a text forbids or denies something. An opening "no" only answers the agent.
-pub fn is_negative(text: &str) -> bool {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    let mut words = text.split(|c: char| !c.is_alphanumeric());
-    words.any(|word| {
-        is_among(
-            word,
-            "not never dont doesnt cant cannot shouldnt mustnt avoid stop",
-        )
-    })
+fn covers(whole: &Gist, part: &Gist) -> bool {
+    let shared = part.words.intersection(&whole.words).count();
+    whole.is_negative == part.is_negative
+        && shared >= FEWEST_SHARED_WORDS
+        && shared as f64 >= COVERED * part.words.len() as f64
 }

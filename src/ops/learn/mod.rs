@@ -14,12 +14,15 @@ mod candidate;
 mod digest;
 mod event;
 mod gather;
+mod gist;
 mod history;
 mod known;
 mod moments;
 mod transcripts;
 
 pub use candidate::{Candidate, Reason, Source};
-pub use digest::{Digest, Dismissed, Request, Sources, dismiss, in_full, learn};
+pub use digest::{
+    Digest, Dismissed, Request, Sources, dismiss, in_full, learn, with_other_wordings,
+};
 pub use event::Agent;
-pub use transcripts::corrected_turn;
+pub use transcripts::last_correction;

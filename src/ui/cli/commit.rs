@@ -123,7 +123,12 @@ impl Commit {
         entries: &[Stored],
     ) -> Result<Committed<Changed>> {
         let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
-        let subject = match &views[..] {
+        // The commit holds nothing of the other stores.
+        let mut named = Vec::from_iter(&views);
+        if views.iter().any(|view| view.store == Scope::Project) {
+            named.retain(|view| view.store == Scope::Project);
+        }
+        let subject = match &named[..] {
             [view] => Subject::about(verb, &view.title),
             views => Subject::new(format!("{verb} {}", count(views.len(), "entry"))),
         };

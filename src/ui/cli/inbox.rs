@@ -8,12 +8,13 @@ use super::commit::{Commit, mention_new_files};
 use super::terminal::Ui;
 use super::{editor, inbox_dialogue};
 use crate::base::error::Code;
-use crate::base::text::count;
+use crate::base::text::{count, some_of};
+use crate::model::name;
 use crate::ops::remember::inbox::{self, Acceptance, DraftView};
 use crate::ops::remember::{Advice, Changes};
 use crate::project::Project;
 use crate::project::inbox::{Draft, DraftFile, DraftState};
-use crate::store::Stored;
+use crate::store::{FOLDER, Stored, name_in_store};
 use crate::ui::text::{Page, Report, created_brain};
 
 /// Go through the drafts that wait for approval
@@ -154,6 +155,19 @@ impl Inbox {
     }
 
     fn report_accepted(&self, project: &Project, ui: &mut Ui, accepted: &[Stored]) -> Result<()> {
+        if self.commit.commit {
+            let mut others = project.repo.dirty(FOLDER)?;
+            others.retain(|path| {
+                name_in_store(path).is_some_and(name::is_entry)
+                    && accepted.iter().all(|it| it.path != *path)
+            });
+            if !others.is_empty() {
+                ui.note(format!(
+                    "The commit also takes the store's other changes: {}",
+                    some_of(&others, 10)
+                ));
+            }
+        }
         self.commit.report(project, ui, "Remember", accepted)?;
         if !self.commit.commit {
             mention_new_files(project, ui);

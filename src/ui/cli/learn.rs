@@ -24,7 +24,7 @@ const KEYS: &str = "\
 w [TITLE]  write an entry here at the prompt
 e [TITLE]  write it in your editor, starting from the quote
 d          dismiss it, so that it is not offered again
-n          skip it
+s          skip it
 q          quit";
 /// How many candidates `-i` goes through unless `--limit` says otherwise.
 const ONE_SITTING: usize = 30;
@@ -87,6 +87,12 @@ impl Learn {
             limit: self.limit.unwrap_or(usize::MAX),
             all: self.all,
         };
+        for folder in request.also_in.iter().filter(|folder| !folder.exists()) {
+            ui.note(format!(
+                "{} does not exist, so it is taken for an earlier place of this project.",
+                folder.display()
+            ));
+        }
         if !self.dismiss.is_empty() {
             ui.print(&learn::dismiss(project, &request, &self.dismiss)?)
         } else if !self.ids.is_empty() {
@@ -130,7 +136,7 @@ fn go_through(project: &Project, ui: &mut Ui, request: &Request) -> Result<()> {
     for (position, candidate) in (1..).zip(&digest.candidates) {
         ui.aside(Page::default().end().candidate(candidate));
         let question = format!(
-            "({position}/{}) [w]rite, [e]dit, [d]ismiss, [n]ext, [q]uit, [?]:",
+            "({position}/{}) [w]rite, [e]dit, [d]ismiss, [s]kip, [q]uit, [?]:",
             digest.candidates.len()
         );
         match settle(project, ui, candidate, &question)? {
@@ -163,7 +169,7 @@ fn settle(project: &Project, ui: &Ui, candidate: &Candidate, question: &str) -> 
                     .settle_candidates(&Vec::from_iter(candidate.ids().cloned()));
                 settled.map(|()| Some(Answer::Dismissed))
             }
-            ("n", "") => Ok(Some(Answer::Skipped)),
+            ("s" | "n", "") => Ok(Some(Answer::Skipped)),
             ("q", "") => Ok(Some(Answer::Quit)),
             _ => {
                 ui.note(KEYS);
@@ -190,13 +196,14 @@ fn write(
     in_editor: bool,
 ) -> Result<Option<Answer>> {
     let title = match title {
-        "" if !in_editor => ui.ask("The claim, in one line (Enter to go back):")?,
+        "" => ui.ask("The claim, in one line (Enter to go back):")?,
         title => title.to_owned(),
     };
+    if title.is_empty() {
+        return Ok(None);
+    }
     let body = if in_editor {
         Some(candidate.as_body())
-    } else if title.is_empty() {
-        return Ok(None);
     } else {
         match ui.ask_until_end("Why? (Enter for the quote as it is):")? {
             Some(why) if why.is_empty() => Some(candidate.as_body()),
@@ -204,7 +211,7 @@ fn write(
             None => return Ok(None),
         }
     };
-    let mut anchors = vec!["auto".to_owned()];
+    let mut anchors = Vec::new();
     for file in &candidate.files {
         if ui.confirm(&format!("Anchor it to {}?", printable(file)))? {
             anchors.push(slashed(&project.repo.root().join(file)));

@@ -11,6 +11,7 @@ use crate::base::error::{Code, Failure};
 use crate::model::Rule;
 use crate::ops::brain;
 use crate::ops::commit::Subject;
+use crate::ops::learn;
 use crate::ops::remember::{self, Changes, Destination, Remembered, Template};
 use crate::project::inbox::DraftState;
 use crate::project::{Candidates, Project};
@@ -191,7 +192,7 @@ impl Remember {
         let to = Destination {
             scope,
             is_draft: self.draft,
-            candidates: self.from,
+            candidates: learn::with_other_wordings(project, self.from)?,
         };
         let mut remembered = if self.edit {
             through_editor(project, ui, &to, &changes)?

@@ -14,7 +14,7 @@ const SETTING: &str = "memory.askAfterCorrection";
 /// Each question costs the user a turn of their model. `learn` finds the later corrections.
 const MOST_QUESTIONS: usize = 3;
 
-/// True once for a turn, and only if the next call will know that it was.
+/// True once for a correction, and only if the next call will know that it was.
 pub fn is_question_due(
     project: &Project,
     host: Host,
@@ -35,10 +35,10 @@ pub fn is_question_due(
     if said.all(&occasion)?.len() >= MOST_QUESTIONS {
         return Ok(false);
     }
-    let Some(turn) = learn::corrected_turn(project, agent, transcript)? else {
+    let Some(correction) = learn::last_correction(project, agent, transcript)? else {
         return Ok(false);
     };
-    Ok(said.claim(&occasion, &format!("turn {turn}"))? && said.lasts())
+    Ok(said.claim(&occasion, &correction.to_string())? && said.lasts())
 }
 
 /// A host gives this to the agent as an instruction, so it holds no word of the transcript.

@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::commands::{self, Failure};
+use super::passwords::redacted;
 use super::prose;
 use super::weigh::{self, Setting};
-use crate::base::text::{clip, one_line};
-use crate::model::secret;
+use crate::base::text::{clip, one_line, stable_digest};
 use crate::ops::learn::candidate::{MAX_FILES, Reason};
 use crate::ops::learn::event::{Call, Event, Outcome, Record};
 
@@ -45,7 +45,8 @@ pub struct Moment {
 pub struct Conversation {
     pub moments: Vec<Moment>,
     turn: u32,
-    corrected_in: Option<u32>,
+    /// A digest of the words with which the user has corrected the agent in this turn.
+    correction: Option<u64>,
     folder: Option<String>,
     time: Option<String>,
     line: Option<u64>,
@@ -93,7 +94,7 @@ impl Conversation {
                 Event::Undone(turns) => {
                     let last_kept = self.turn.saturating_sub(turns);
                     self.moments.retain(|moment| moment.turn <= last_kept);
-                    (self.turn, self.corrected_in) = (last_kept, None);
+                    (self.turn, self.correction) = (last_kept, None);
                     self.awaits_reply = false;
                 }
             }
@@ -110,8 +111,8 @@ impl Conversation {
         commands.map(|(id, _)| id.as_str())
     }
 
-    pub fn corrected_turn(&self) -> Option<u32> {
-        self.corrected_in.filter(|turn| *turn == self.turn)
+    pub fn correction(&self) -> Option<u64> {
+        self.correction
     }
 
     /// Takes the credentials out of what has not been needed yet, and so is still as it was read.
@@ -124,11 +125,11 @@ impl Conversation {
         });
         for call in open.chain(refused) {
             if let Call::Run(command) = call {
-                *command = secret::redact(command);
+                *command = redacted(command);
             }
         }
         for failure in self.failures.iter_mut().flatten() {
-            failure.command = secret::redact(&failure.command);
+            failure.command = redacted(&failure.command);
         }
     }
 
@@ -137,6 +138,7 @@ impl Conversation {
             return;
         };
         self.turn += 1;
+        self.correction = None;
         let stop = self.stopped.take();
         self.hear_user(&typed, stop);
         self.last_reply.clear();
@@ -152,7 +154,7 @@ impl Conversation {
         };
         let verdict = weigh::message(typed, setting);
         if verdict.is_correction {
-            self.corrected_in = Some(self.turn);
+            self.correction = Some(stable_digest(&[one_line(typed).as_bytes()]));
         }
         self.awaits_reply = false;
         let Some(passage) = verdict.passage else {
@@ -202,11 +204,11 @@ impl Conversation {
             }
             Call::Run(command) => {
                 if command.contains("memory remember") {
-                    self.corrected_in = None;
+                    self.correction = None;
                 }
                 *command = clip(command, MAX_COMMAND_BYTES).into_owned();
             }
-            Call::Other(tool) if tool.ends_with("memory_remember") => self.corrected_in = None,
+            Call::Other(tool) if tool.ends_with("memory_remember") => self.correction = None,
             Call::Other(_) => {}
         }
         self.open_calls.push_front((id, call));
@@ -271,7 +273,7 @@ impl Conversation {
 
 /// A command's first line. The rest may be a file that it writes.
 fn shown(command: &str) -> String {
-    let command = secret::redact(command).replace("\\\n", " ");
+    let command = redacted(command).replace("\\\n", " ");
     let first_line = one_line(command.trim().lines().next().unwrap_or_default());
     clip(&first_line, CONTEXT_BYTES).into_owned()
 }

@@ -26,6 +26,8 @@ pub enum Cue {
     Reason,
     /// It tells the agent that it has got something wrong.
     Correction,
+    /// It is content, even if it begins with "no".
+    Thanks,
     /// It is about the work in hand.
     Passing,
     /// It is about commits, branches and reviews.
@@ -43,7 +45,7 @@ pub enum Cue {
     Review,
 }
 
-const PHRASES: [(Cue, &str); 18] = [
+const PHRASES: [(Cue, &str); 19] = [
     (
         Cue::Standing,
         "from now on, going forward, in future, in the future please, for future reference, next time, as a rule, \
@@ -99,9 +101,13 @@ const PHRASES: [(Cue, &str); 18] = [
         Cue::Correction,
         "^ no ^, ^ no dont, ^ no we, ^ no use, ^ no thats, ^ no the, ^ no it, ^ no you, ^ nope, ^ nah, \
         ^ wrong, thats wrong, is wrong, youre wrong, you are wrong, not correct, incorrect, thats not, \
-        that is not, not what i, i said, i told you, i asked for, you forgot, you missed, you broke, \
+        that is not, not what i, i said, told you, ^ no i mean, no reason to, i asked for, you forgot, you missed, you broke, \
         you shouldnt, you should not, you should have used, why did you, why are you, theres already, \
         there is already, we already have, stop doing, stop using, stop adding",
+    ),
+    (
+        Cue::Thanks,
+        "thanks, thank you, thats all, thats it, thats fine, its fine, perfect, looks good, all good, nothing else",
     ),
     (
         Cue::Passing,
@@ -210,7 +216,7 @@ fn spelled_for_matching(sentence: &str) -> String {
                 spelled += "^ ";
             }
             is_opening &= is_among(word, FILLERS);
-            spelled += word;
+            spelled += if word == "u" { "you" } else { word };
             spelled += " ";
         }
     }

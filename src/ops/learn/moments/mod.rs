@@ -3,6 +3,7 @@
 mod commands;
 mod conversation;
 mod cues;
+mod passwords;
 mod prose;
 mod weigh;
 

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::passwords::redacted;
 use crate::base::text::{clip, one_line};
 use crate::model::markdown::sentences_of;
-use crate::model::secret;
 
 /// How the messages begin that a host or a hook sends in the user's name.
 const NOT_TYPED: [&str; 11] = [
@@ -104,26 +104,6 @@ fn paragraphs_of_reply(reply: &str) -> Vec<String> {
     paragraphs
 }
 
-/// In conversation people also give a credential in a sentence, which no entry would.
-fn redacted(text: &str) -> String {
-    static SPOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#"(?i-u)\b((?:password|passphrase|passcode|passwd|pin|secret|token|key)(?: (?:for|of|to)(?: [a-z0-9._-]+){1,3})?(?: is| was| to|:)? +)(?u)([^\s]{6,})"#,
-        )
-    });
-    let text = secret::redact(text);
-    let hide = |found: &regex::Captures<'_>| {
-        let value = found[2].trim_end_matches(['.', ',', ')', '?']);
-        let is_no_word = value.contains(|c: char| c.is_ascii_digit() || "!@#$%^&+".contains(c));
-        if is_no_word {
-            format!("{}{}", &found[1], secret::REDACTED)
-        } else {
-            found[0].to_owned()
-        }
-    };
-    SPOKEN.replace_all(&text, hide).into_owned()
-}
-
 /// Hosts wrap what they add in tags such as `<system-reminder>`, at the start of a line.
 fn without_tagged_blocks(message: &str) -> String {
     static TAG: LazyLock<Regex> =
@@ -209,17 +189,12 @@ mod tests {
             ),
             ("Look\n$ make\nyou should always clean", Some("Look")),
             ("Again error: you must not", Some("Again")),
-            (
-                "The password for staging is hunter22, never log it",
-                Some("The password for staging is [REDACTED] never log it"),
-            ),
-            (
-                "The token is refreshed hourly",
-                Some("The token is refreshed hourly"),
-            ),
         ] {
-            let own = own.map(|own| own.replace("[REDACTED]", secret::REDACTED));
-            assert_eq!(typed(message).map(|it| one_line(&it)), own, "{message}");
+            assert_eq!(
+                typed(message).map(|it| one_line(&it)).as_deref(),
+                own,
+                "{message}"
+            );
         }
     }
 

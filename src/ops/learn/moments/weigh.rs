@@ -288,26 +288,24 @@ fn corrects(opening: &[Sentence<'_>], setting: Setting) -> bool {
         .map(|it| it.text.split_whitespace().count())
         .sum();
     let has_any = |cues: &[Cue]| cues.iter().any(|cue| stated.has(*cue));
+    let says_how = has_any(&[
+        Cue::Prohibition,
+        Cue::Preference,
+        Cue::Alternative,
+        Cue::Practice,
+        Cue::Should,
+        Cue::Standing,
+    ]);
+    let is_told_off = stated.has(Cue::Correction) && (says_how || !all.has(Cue::Thanks));
     let objects = match setting {
-        Setting::Refusal | Setting::Interruption => has_any(&[
-            Cue::Prohibition,
-            Cue::Preference,
-            Cue::Alternative,
-            Cue::Practice,
-            Cue::Should,
-        ]),
+        Setting::Refusal | Setting::Interruption => says_how,
         _ => {
             stated.has(Cue::Prohibition)
-                && has_any(&[
-                    Cue::Alternative,
-                    Cue::Preference,
-                    Cue::Practice,
-                    Cue::Reason,
-                ])
+                || stated.has(Cue::Preference) && stated.has(Cue::Alternative)
         }
     };
     let is_for_the_moment = all.has(Cue::Passing) || all.has(Cue::Chore);
-    words >= FEWEST_WORDS && (stated.has(Cue::Correction) || objects) && !is_for_the_moment
+    words >= FEWEST_WORDS && (is_told_off || objects) && !is_for_the_moment
 }
 
 #[cfg(test)]
@@ -357,6 +355,10 @@ mod tests {
             ("Use the logger for that", Refusal, true),
             ("Use the logger for that", Answer, false),
             ("No, we use pnpm in here.", Opening, false),
+            ("No, thanks, that's all", Answer, false),
+            ("i already told u to mock it", Answer, true),
+            ("DO NOT USE DEFAULTS, fail fast", Answer, true),
+            ("use bun fs instead of node fs", Answer, true),
             ("No.", Answer, false),
             ("No problem, that all looks good.", Answer, false),
             ("No, skip the lint for now.", Answer, false),

@@ -35,6 +35,7 @@ struct Line {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Message {
+    model: Text,
     content: Content<Block>,
 }
 
@@ -82,15 +83,11 @@ pub fn record(line: &[u8]) -> serde_json::Result<Record> {
     let line: Line = json::parse(line)?;
     let mut events = Vec::new();
     let flags = [line.is_sidechain, line.is_meta, line.is_compact_summary];
-    let content = line
-        .message
-        .parts
-        .into_iter()
-        .next()
-        .unwrap_or_default()
-        .content;
+    let Message { model, content } = line.message.parts.into_iter().next().unwrap_or_default();
     match line.kind.text.as_str() {
         _ if flags.contains(&Some(true)) => {}
+        // Claude Code's own fillers and errors, such as "No response requested."
+        "assistant" if model.text == "<synthetic>" => {}
         "user" => {
             events.extend(Some(content.text).filter(|it| !it.is_empty()).map(said));
             events.extend(content.parts.into_iter().filter_map(of_user));

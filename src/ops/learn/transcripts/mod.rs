@@ -93,9 +93,9 @@ pub fn read(project: &Project, ownership: &Ownership<'_>) -> Result<(Vec<Heard>,
     Ok((heard, tally))
 }
 
-/// The number of a conversation's last turn, if the user corrected the agent in it and the agent
-/// has recorded nothing since.
-pub fn corrected_turn(project: &Project, agent: Agent, path: &Path) -> Result<Option<u32>> {
+/// A digest of the user's words, if they corrected the agent in a conversation's last turn and it has
+/// recorded nothing since. A message that waited in a queue is in two turns, with the same digest.
+pub fn last_correction(project: &Project, agent: Agent, path: &Path) -> Result<Option<u64>> {
     let shelf = Shelf::of(project);
     let mut transcripts = shelf.take_out(vec![(agent, path.to_owned())])?;
     for transcript in transcripts.iter_mut().filter(|it| it.has_news()) {
@@ -109,7 +109,7 @@ pub fn corrected_turn(project: &Project, agent: Agent, path: &Path) -> Result<Op
         return Err(failure.context(format!("cannot read {}", path.display())));
     }
     let reading = transcript.known.reading;
-    Ok(reading.and_then(|reading| reading.conversation.corrected_turn()))
+    Ok(reading.and_then(|reading| reading.conversation.correction()))
 }
 
 fn in_parallel(transcripts: Vec<&mut Transcript>, work: fn(&mut Transcript)) -> Result<()> {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::base::error::{Code, Failure};
 use crate::model::Rule;
+use crate::ops::learn;
 use crate::ops::remember::inbox::{self, DraftView};
 use crate::ops::remember::{self, AUTO, Changes, Destination, Edited};
 use crate::ops::upkeep::Confirmation;
@@ -132,7 +133,7 @@ impl Remember {
                 Scope::Project
             },
             is_draft: self.draft,
-            candidates: self.from.clone(),
+            candidates: learn::with_other_wordings(project, self.from.clone())?,
         };
         let remembered = remember::remember_to(project, &to, &self.changes())?;
         remembered.render(page);
