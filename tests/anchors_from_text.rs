@@ -159,3 +159,15 @@ fn a_failed_search_does_not_stop_the_write() {
     said.has("cannot tell what code the entry names");
     assert_eq!(repo.titles(&["list"]), ["save_all locks"]);
 }
+
+#[test]
+fn auto_passes_over_what_cannot_be_anchored() {
+    let repo = Repo::new();
+    std::os::unix::fs::symlink("../outside.txt", repo.root.join("link.txt")).unwrap();
+    repo.commit_file("store.py", "def save_all():\n    pass\n", "Add the store");
+    let id = repo.remember("Never edit link.txt or save_all", &["--anchor", "auto"]);
+    assert_eq!(
+        each(&repo.entry(&id)["anchors"], "at"),
+        ["store.py#save_all"]
+    );
+}

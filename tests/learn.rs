@@ -35,6 +35,11 @@ fn sorted_quotes(repo: &Repo) -> Vec<String> {
     quotes
 }
 
+fn cache(repo: &Repo) -> String {
+    let bytes = fs::read(repo.root.join(".git/memory-cache/transcripts.db")).unwrap();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 fn a_days_work(transcript: &mut Transcript) {
     transcript
         .user("Add a total to the ledger")
@@ -138,10 +143,7 @@ fn other_projects_never_reach_the_digest_or_the_cache() {
             sorted_quotes(&repo.beside("linked")),
             [CLOCK, CENTS, LOGGER]
         );
-        let cache = fs::read(repo.root.join(".git/memory-cache/transcripts.db")).unwrap();
-        String::from_utf8_lossy(&cache)
-            .to_string()
-            .lacks("ELSEWHERE");
+        cache(&repo).lacks("ELSEWHERE");
         let asked_for = candidates(&repo, &["--also-in", &format!("../{namesake}")]);
         asked_for.to_string().has("ELSEWHERE");
     }
@@ -151,13 +153,40 @@ fn other_projects_never_reach_the_digest_or_the_cache() {
 fn what_is_said_while_the_agent_stands_in_another_project_is_left_out() {
     for host in ["claude", "codex"] {
         let repo = project();
+        repo.remember("Entry", &["--commit"]);
         repo.git(&["init", "-q", "../other"]);
         let mut transcript = repo.transcript(host, 1);
         transcript.user("Hello").move_to(&repo.beside("other").root);
-        transcript.user(CENTS).agent("I am ELSEWHERE.");
+        transcript
+            .user("No, we never tell ELSEWHERE our prices.")
+            .agent("I am ELSEWHERE.");
+        transcript.run("make ELSEWHERE", 1, "");
+        assert_eq!(stop(&repo, host, &transcript, false), "");
+        assert_eq!(quotes(&repo), [""; 0]);
+        cache(&repo).lacks("ELSEWHERE");
+
+        transcript
+            .run("make ELSEWHERE", 1, "")
+            .move_to(&repo.root)
+            .run("A=1 make ELSEWHERE", 0, "");
+        transcript.run("cd ../other && make ELSEWHERE", 1, "").run(
+            "cd ../other && A=1 make ELSEWHERE",
+            0,
+            "",
+        );
+        transcript
+            .move_to(&repo.root.join("vendor/removed"))
+            .user("Never build ELSEWHERE with make.");
         transcript.move_to(&repo.root).user(CLOCK);
         assert_eq!(quotes(&repo), [CLOCK]);
-        repo.memory(&["learn"]).lacks("ELSEWHERE");
+        cache(&repo).lacks("ELSEWHERE");
+
+        let mut foreign = repo.beside("other").transcript(host, 2);
+        foreign
+            .agent("Done.")
+            .user("No, we never tell ELSEWHERE our prices.");
+        assert_eq!(stop(&repo, host, &foreign, false), "");
+        cache(&repo).lacks("ELSEWHERE");
     }
 }
 
@@ -176,16 +205,20 @@ fn credentials_pastes_and_injected_text_stay_out() {
             .run("make deploy", 1, "API_KEY is not set")
             .run(&format!("API_KEY={key} make deploy"), 0, "")
             .run(&format!("deploy --key {key}"), 1, "")
+            .run(&format!("echo {} {key}", "x".repeat(1975)), 1, "")
             .agent(&format!("It was {key}."));
         assert_eq!(quotes(&repo).len(), 2);
-        let cache = fs::read(repo.root.join(".git/memory-cache/transcripts.db")).unwrap();
-        for seen in [
-            repo.memory(&["learn"]),
-            String::from_utf8_lossy(&cache).into_owned(),
-        ] {
-            seen.lacks(&key).lacks("INJECTED").lacks("PASTED");
+        for seen in [repo.memory(&["learn"]), cache(&repo)] {
+            seen.lacks(&key[..12]).lacks("INJECTED").lacks("PASTED");
         }
         repo.memory(&["learn"]).lacks("\u{1b}");
+        let (_, mode) = repo
+            .files(".git/memory-cache")
+            .into_iter()
+            .find(|(path, _)| path.ends_with("transcripts.db"))
+            .unwrap()
+            .1;
+        assert_eq!(mode & 0o077, 0);
     }
 }
 
@@ -197,7 +230,7 @@ fn damaged_and_unknown_lines_stop_nothing() {
             .user(CLOCK)
             .line(&json!({"type": "from-the-future", "message": 7, "payload": [], "content": {}}))
             .raw(b"\xff\x00 not JSON\n\n")
-            .agent(&"x".repeat(50 << 20))
+            .agent(&"x ".repeat(25 << 20))
             .user(CENTS)
             .raw(r#"{"type":"user","message":{"content":"Never cut"#);
         let printed = repo.run_within(400, "git memory learn", b"").ok();
@@ -255,10 +288,7 @@ fn a_second_run_reads_only_what_is_new_and_finds_what_one_run_would() {
 
         fs::remove_file(&transcript.path).unwrap();
         assert_eq!(quotes(&repo), [""; 0]);
-        let cache = fs::read(repo.root.join(".git/memory-cache/transcripts.db")).unwrap();
-        String::from_utf8_lossy(&cache)
-            .to_string()
-            .lacks("in cents");
+        cache(&repo).lacks("in cents");
     }
 }
 
@@ -271,6 +301,18 @@ fn a_transcript_that_was_rewritten_is_read_afresh() {
         .user(CENTS)
         .agent("A longer file.");
     assert_eq!(quotes(&repo), [CENTS]);
+
+    let mut transcript = repo.transcript("claude", 1);
+    transcript
+        .user(CENTS)
+        .agent(&"Far from the end. ".repeat(200));
+    assert_eq!(quotes(&repo), [CENTS]);
+    let masked = fs::read_to_string(&transcript.path)
+        .unwrap()
+        .replace("cents", "XXXXX");
+    fs::write(&transcript.path, masked).unwrap();
+    assert_eq!(quotes(&repo), [CENTS.replace("cents", "XXXXX")]);
+    cache(&repo).lacks("in cents");
 }
 
 #[test]
@@ -281,8 +323,10 @@ fn codex_is_read_compressed_and_without_its_subagents_and_undone_turns() {
         "type": "event_msg", "payload": {"type": "thread_rolled_back", "num_turns": 1},
     }));
     let plain = fs::read(&transcript.path).unwrap();
-    let packed =
-        ruzstd::encoding::compress_to_vec(&plain[..], ruzstd::encoding::CompressionLevel::Fastest);
+    let frame = |bytes| {
+        ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+    };
+    let packed = [frame(&plain[..100]), frame(&plain[100..])].concat();
     repo.beside("moved")
         .write("archived_sessions/rollout-old.jsonl.zst", packed);
 
@@ -330,7 +374,10 @@ fn gemini_is_read_without_what_was_rewound_and_in_its_older_form() {
     let document =
         json!({"sessionId": "s", "messages": [{"id": "1", "type": "user", "content": CENTS}]});
     let path = format!(".gemini/tmp/{hash}/chats/session-old.json");
-    repo.beside("home").write(&path, format!("{document:#}"));
+    let with_half_an_emoji = format!("{document:#}")
+        .replace("\"s\"", "\"\\ud83d\"")
+        .replace("sessionId", "kind");
+    repo.beside("home").write(&path, with_half_an_emoji);
     assert_eq!(sorted_quotes(&repo), [CLOCK, CENTS]);
 }
 
@@ -534,4 +581,22 @@ fn a_corrected_agent_is_asked_once_and_never_in_a_loop() {
             [true, false, true, false]
         );
     }
+}
+
+#[test]
+fn gemini_shows_our_question_as_the_users_last_prompt_which_is_not_heard_again() {
+    let repo = project();
+    let mut transcript = repo.transcript("gemini", 1);
+    transcript
+        .agent("It is a float.")
+        .user(CENTS)
+        .agent("Mended.")
+        .line(&json!({
+            "id": "hook", "type": "user", "displayContent": [{"text": CENTS}],
+            "content": [{"text": "Draft it. This reminder comes once."}],
+        }));
+    assert_eq!(
+        candidates(&repo, &[])[0]["context"],
+        "Agent: It is a float."
+    );
 }

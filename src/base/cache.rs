@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
+use crate::base::files::make_private;
 use crate::base::settings::Settings;
 use crate::base::text::{short_hash, stable_digest};
 
@@ -42,6 +43,7 @@ pub struct Cache {
     /// The folders not yet given up on.
     folders: RefCell<Vec<PathBuf>>,
     open: RefCell<Option<Db>>,
+    is_private: bool,
 }
 
 pub struct Db {
@@ -70,6 +72,15 @@ impl Cache {
             key: key.saturating_abs().max(1),
             folders: RefCell::new(folders.0.clone()),
             open: RefCell::default(),
+            is_private: false,
+        }
+    }
+
+    /// Only its owner may read its file.
+    pub fn private(self) -> Cache {
+        Cache {
+            is_private: true,
+            ..self
         }
     }
 
@@ -139,6 +150,9 @@ impl Cache {
         }
         let db = Db::open(file)?;
         if db.key()? == 0 {
+            if let Some(file) = file.filter(|_| self.is_private) {
+                make_private(file)?;
+            }
             let transaction = db.write()?;
             // Another process may have made the tables while we waited for the lock.
             if db.key()? == 0 {

@@ -163,3 +163,15 @@ mod tests {
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }
+
+#[cfg(unix)]
+pub fn make_private(file: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    fs::set_permissions(file, fs::Permissions::from_mode(0o600))
+}
+
+/// Here a file has the rights of its folder.
+#[cfg(not(unix))]
+pub fn make_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}

@@ -95,6 +95,15 @@ pub fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
     format!("{}…", kept[..end].trim_end()).into()
 }
 
+/// At most `bytes` of the text, and no part of a word. Part of a credential would not be recognized.
+pub fn whole_words(text: &str, bytes: usize) -> &str {
+    if text.len() <= bytes {
+        return text;
+    }
+    let kept = &text[..text.floor_char_boundary(bytes)];
+    &kept[..kept.rfind(char::is_whitespace).unwrap_or(0)]
+}
+
 /// "1 entry", "2 entries".
 pub fn count(number: usize, noun: &str) -> String {
     match (number, noun.strip_suffix("ry")) {

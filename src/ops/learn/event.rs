@@ -4,6 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A host may write the answer of our own end-of-turn hook down as a prompt. Each has these words.
+pub const OUR_REMINDER: &str = "This reminder comes once";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Agent {

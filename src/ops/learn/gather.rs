@@ -18,6 +18,8 @@ use crate::model::date;
 const GAIN_BY_REPETITION: f64 = 1.5;
 /// The share of their words that two wordings of one thing have in common.
 const ALIKE: f64 = 0.5;
+/// A word that so many groups have is not looked up, or the cost would grow with their square.
+const COMMON: usize = 50;
 /// Nobody types more than this twice in the same words. A script or a saved prompt does.
 const LONGEST_RETYPED_BYTES: usize = 200;
 
@@ -47,8 +49,7 @@ pub fn candidates(
                 .time
                 .as_deref()
                 .and_then(|time| date::parse(time).ok());
-            let folder = moment.folder.as_deref().unwrap_or(&heard.home);
-            if time >= since && ownership.has_stayed(&heard.home, folder) {
+            if time >= since {
                 let gist = Gist::of(&moment.quote);
                 all.push(Said {
                     moment,
@@ -81,22 +82,17 @@ fn grouped(all: Vec<Said<'_>>) -> Vec<Group<'_>> {
     let mut groups_with_word: HashMap<String, Vec<usize>> = HashMap::new();
     let mut group_of_quote: HashMap<&str, usize> = HashMap::new();
     for said in all {
-        let mut shared: HashMap<usize, usize> = HashMap::new();
-        for group in said
+        let holders = said
             .gist
             .words
             .iter()
-            .filter_map(|word| groups_with_word.get(word))
-            .flatten()
-        {
-            *shared.entry(*group).or_default() += 1;
-        }
-        let alike = shared
-            .iter()
-            .filter(|(group, shared)| groups[**group].wordings[0].is_like(&said, **shared));
-        let same = group_of_quote.get(said.moment.quote.as_str());
-        match same.or_else(|| alike.map(|(group, _)| group).min()) {
-            Some(&group) => groups[group].wordings.push(said),
+            .filter_map(|word| groups_with_word.get(word));
+        let neighbours =
+            BTreeSet::from_iter(holders.filter(|it| it.len() < COMMON).flatten().copied());
+        let is_alike = |group: &usize| groups[*group].wordings[0].is_like(&said);
+        let same = group_of_quote.get(said.moment.quote.as_str()).copied();
+        match same.or_else(|| neighbours.into_iter().find(is_alike)) {
+            Some(group) => groups[group].wordings.push(said),
             None => {
                 for word in &said.gist.words {
                     groups_with_word
@@ -115,7 +111,8 @@ fn grouped(all: Vec<Said<'_>>) -> Vec<Group<'_>> {
 }
 
 impl Said<'_> {
-    fn is_like(&self, other: &Said<'_>, shared_words: usize) -> bool {
+    fn is_like(&self, other: &Said<'_>) -> bool {
+        let shared_words = self.gist.words.intersection(&other.gist.words).count();
         let is_command = |said: &Said<'_>| said.moment.reason == Reason::Command;
         let all_words = self.gist.words.len() + other.gist.words.len() - shared_words;
         shared_words >= 2

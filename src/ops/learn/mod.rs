@@ -18,6 +18,7 @@ mod gist;
 mod history;
 mod known;
 mod moments;
+mod passwords;
 mod transcripts;
 
 pub use candidate::{Candidate, Reason, Source};

@@ -6,6 +6,7 @@
 use anyhow::Result;
 
 use crate::anchor::NameSearch;
+use crate::base::error::{Code, Failure};
 use crate::base::text::is_among;
 use crate::doubt::is_test;
 use crate::model::citations::{Reading, Subject, subjects};
@@ -276,7 +277,16 @@ impl Finder<'_> {
             } else if !found.iter().any(|other| holds(target, other))
                 && self.result.anchors.len() < MAX_FOUND
             {
-                let anchor = self.project.tracker().create(&target.to_string())?;
+                let anchor = match self.project.tracker().create(&target.to_string()) {
+                    // Nobody asked for this very place, which may be a link or the like.
+                    Err(error)
+                        if matches!(Failure::of(&error).code, Code::Invalid | Code::NotFound) =>
+                    {
+                        log::debug!("{target} cannot be anchored: {error:#}");
+                        continue;
+                    }
+                    created => created?,
+                };
                 if !self.result.anchors.contains(&anchor) {
                     self.result.anchors.push(anchor);
                 }

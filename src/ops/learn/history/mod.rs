@@ -20,6 +20,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use super::candidate::{Candidate, MAX_FILES, Reason, Source};
+use super::passwords::redacted;
 use crate::base::text::clip;
 use crate::git::Commit;
 use crate::index::terms::vocabulary;
@@ -50,7 +51,7 @@ pub fn candidates(project: &Project, since: Option<DateTime<Utc>>) -> Result<Vec
     let mut ranked = Vec::new();
     for commit in index.best_rated(merit_of, since, most)? {
         // Credentials are taken out of the whole message, since one may span sentences.
-        let Some(explanation) = explanation_in(&commit, &commit.body()) else {
+        let Some(explanation) = explanation_in(&commit, &redacted(&commit.raw_body)) else {
             continue;
         };
         if let Some(remains) = present.remains_of(&commit)?
@@ -148,7 +149,7 @@ fn candidate(commit: &Commit, explanation: Explanation, remains: Remains) -> Can
             Reason::Choice
         },
         quote: explanation.quote,
-        context: Some(clip(&commit.subject(), MAX_SUBJECT_BYTES).into_owned()),
+        context: Some(clip(&redacted(&commit.subject()), MAX_SUBJECT_BYTES).into_owned()),
         message: None,
         reply: None,
         files: remains.files.into_iter().take(MAX_FILES).collect(),

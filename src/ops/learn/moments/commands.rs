@@ -31,6 +31,9 @@ pub fn mends(failure: &Failure, worked: &str) -> Option<f64> {
     if !is_plain(&failure.command) || !is_plain(worked) || is_masked {
         return None;
     }
+    if folder(&failure.command) != folder(worked) {
+        return None;
+    }
     let (before, after) = (words(&failure.command), words(worked));
     let program = program(&before)?;
     let added = Vec::from_iter(after.iter().filter(|word| !before.contains(word)));
@@ -59,7 +62,16 @@ pub fn mends(failure: &Failure, worked: &str) -> Option<f64> {
     }
 }
 
-/// Without a leading `cd`, which only says where the agent had wandered, and without redirections.
+/// The folder that a command begins by going to.
+pub fn folder(command: &str) -> Option<&str> {
+    let (folder, _) = command
+        .trim_start()
+        .strip_prefix("cd ")?
+        .split_once(['&', ';'])?;
+    Some(folder.trim().trim_matches(['"', '\'']))
+}
+
+/// Without a leading `cd`, and without redirections.
 fn words(command: &str) -> Vec<&str> {
     let mut words = Vec::from_iter(command.split_whitespace());
     if let ["cd", _, "&&", ..] = words[..] {

@@ -4,21 +4,23 @@
 //! read from where it ended.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::commands::{self, Failure};
-use super::passwords::redacted;
 use super::prose;
 use super::weigh::{self, Setting};
-use crate::base::text::{clip, one_line, stable_digest};
+use crate::base::text::{clip, one_line, stable_digest, whole_words};
 use crate::ops::learn::candidate::{MAX_FILES, Reason};
 use crate::ops::learn::event::{Call, Event, Outcome, Record};
+use crate::ops::learn::passwords::redacted;
 
 /// How many calls can wait for their results at once.
 const MAX_OPEN_CALLS: usize = 16;
 /// So many commands later, a failure has nothing to do with what is run.
 const COMMANDS_TO_MEND: usize = 3;
+const LONGEST_QUEUE: usize = 20;
 const MAX_COMMAND_BYTES: usize = 2000;
 const MESSAGE_BYTES: usize = 3000;
 const CONTEXT_BYTES: usize = 160;
@@ -73,8 +75,7 @@ impl Conversation {
         if record.folder.is_some() && record.folder != self.folder {
             // The new folder may be another project's, and so may the old one.
             self.folder = record.folder;
-            self.last_reply.clear();
-            self.awaits_reply = false;
+            self.forget_context();
         }
         (self.time, self.line) = (record.time, line);
         for event in record.events {
@@ -113,6 +114,30 @@ impl Conversation {
 
     pub fn correction(&self) -> Option<u64> {
         self.correction
+    }
+
+    /// Drops all that was said or done in a folder that is not wanted.
+    pub fn keep_only_in(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        let count = self.moments.len();
+        self.moments
+            .retain(|moment| moment.folder.as_deref().is_none_or(&is_wanted));
+        self.awaits_reply &= self.moments.len() == count;
+        if self
+            .folder
+            .as_deref()
+            .is_some_and(|folder| !is_wanted(folder))
+        {
+            self.forget_context();
+            self.correction = None;
+        }
+    }
+
+    fn forget_context(&mut self) {
+        self.last_reply.clear();
+        self.edited.clear();
+        self.open_calls.clear();
+        self.failures.clear();
+        (self.stopped, self.awaits_reply) = (None, false);
     }
 
     /// Takes the credentials out of what has not been needed yet, and so is still as it was read.
@@ -176,7 +201,10 @@ impl Conversation {
             _ => prose::ending(&self.last_reply, CONTEXT_BYTES).map(|it| format!("Agent: {it}")),
         };
         // A message that waited in the queue is written again when its turn comes.
-        self.moments.retain(|earlier| earlier.quote != moment.quote);
+        let mut recent = self.moments.iter().enumerate().rev().take(LONGEST_QUEUE);
+        if let Some((place, _)) = recent.find(|(_, earlier)| earlier.quote == moment.quote) {
+            self.moments.remove(place);
+        }
         self.moments.push(moment);
         self.awaits_reply = true;
     }
@@ -206,7 +234,7 @@ impl Conversation {
                 if command.contains("memory remember") {
                     self.correction = None;
                 }
-                *command = clip(command, MAX_COMMAND_BYTES).into_owned();
+                *command = whole_words(command, MAX_COMMAND_BYTES).to_owned();
             }
             Call::Other(tool) if tool.ends_with("memory_remember") => self.correction = None,
             Call::Other(_) => {}
@@ -243,6 +271,10 @@ impl Conversation {
             return self.note_command(None);
         };
         let mut moment = self.moment(Reason::Command, shown(command), weight);
+        if let Some(elsewhere) = commands::folder(command) {
+            let from = Path::new(self.folder.as_deref().unwrap_or_default());
+            moment.folder = Some(from.join(elsewhere).to_string_lossy().into_owned());
+        }
         moment.context = Some(format!("This had failed: {}", shown(&failure.command)));
         self.moments.push(moment);
         self.awaits_reply = false;

@@ -3,7 +3,6 @@
 mod commands;
 mod conversation;
 mod cues;
-mod passwords;
 mod prose;
 mod weigh;
 

@@ -6,15 +6,17 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::passwords::redacted;
 use crate::base::text::{clip, one_line};
 use crate::model::markdown::sentences_of;
+use crate::ops::learn::event::OUR_REMINDER;
+use crate::ops::learn::passwords::redacted;
 
 /// How the messages begin that a host or a hook sends in the user's name.
-const NOT_TYPED: [&str; 11] = [
+const NOT_TYPED: [&str; 12] = [
     "# AGENTS.md instructions",
     "Base directory for this skill",
     "Caveat: The messages below",
+    "I ran the following shell command",
     "Implement the following plan",
     "PLEASE IMPLEMENT THIS PLAN",
     "Operation stopped by hook",
@@ -24,8 +26,6 @@ const NOT_TYPED: [&str; 11] = [
     "This session is being continued",
     "You are ",
 ];
-/// Gemini CLI sends the answer of our own hook back as a prompt. Each ends in these words.
-const OUR_REMINDER: &str = "This reminder comes once";
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("it is valid")
@@ -44,26 +44,23 @@ pub fn typed(message: &str) -> Option<String> {
         return None;
     }
     let mut own = String::new();
-    let mut announces_paste = false;
-    for line in outside_fences(&redacted(message)) {
-        let Some(line) = line else {
+    for part in around_fences(&redacted(message)) {
+        let mut announces_paste = false;
+        for line in part.lines() {
+            // Nothing marks where a paste ends, so all that follows its start is left out.
+            if announces_paste && !line.is_empty() && !is_list_item(line) {
+                return Some(own);
+            }
+            if let Some(start) = paste_in(line) {
+                return Some(own + &line[..start]);
+            }
+            own += line;
             own += "\n";
-            announces_paste = false;
-            continue;
-        };
-        // Nothing marks where a paste ends, so all that follows its start is left out.
-        let paste = paste_in(line);
-        if paste == Some(0) || announces_paste && !line.is_empty() && !is_list_item(line) {
-            break;
+            if !line.is_empty() {
+                announces_paste = line.trim_end().ends_with(':');
+            }
         }
-        own += &line[..paste.unwrap_or(line.len())];
         own += "\n";
-        if paste.is_some() {
-            break;
-        }
-        if !line.is_empty() {
-            announces_paste = line.trim_end().ends_with(':');
-        }
     }
     Some(own)
 }
@@ -97,7 +94,7 @@ pub fn is_list_item(line: &str) -> bool {
 /// An agent writes each paragraph on one line, and puts what a tool printed into a block or a table.
 fn paragraphs_of_reply(reply: &str) -> Vec<String> {
     let reply = redacted(reply);
-    let lines = outside_fences(&reply).flatten();
+    let lines = around_fences(&reply).into_iter().flat_map(str::lines);
     let prose = lines.filter(|line| paste_in(line).is_none() && !is_list_item(line));
     let mut paragraphs = Vec::from_iter(prose.map(|line| one_line(&line.replace("**", ""))));
     paragraphs.retain(|paragraph| paragraph.contains(char::is_alphabetic));
@@ -121,23 +118,16 @@ fn without_tagged_blocks(message: &str) -> String {
     kept + rest
 }
 
-/// The lines of a text, with `None` in the place of each fenced block.
-fn outside_fences(text: &str) -> impl Iterator<Item = Option<&str>> {
-    let mut is_inside = false;
-    text.lines().filter_map(move |line| {
-        let was_inside = is_inside;
-        let fences = line.matches("```").count() + usize::from(line.starts_with("~~~"));
-        is_inside ^= fences % 2 == 1;
-        match (was_inside, fences) {
-            (false, 0) => Some(Some(line)),
-            (false, _) => line
-                .split("```")
-                .next()
-                .map(|before| Some(before).filter(|it| !it.starts_with("~~~"))),
-            (true, 0) => None,
-            (true, _) => Some(None),
-        }
-    })
+/// A text without its fenced blocks, in the two parts that lie around them. What a block quotes may
+/// have fences of its own, so all from the first fence to the last counts as one block.
+fn around_fences(text: &str) -> [&str; 2] {
+    static FENCE: LazyLock<Regex> = LazyLock::new(|| pattern("(?m)`{3,}|^~{3,}"));
+    let fences = Vec::from_iter(FENCE.find_iter(text));
+    match fences[..] {
+        [] => [text, ""],
+        [first, .., last] if fences.len() % 2 == 0 => [&text[..first.start()], &text[last.end()..]],
+        [first, ..] => [&text[..first.start()], ""],
+    }
 }
 
 /// Where a line begins to look like a terminal, a log, code or a document.
@@ -186,6 +176,11 @@ mod tests {
             (
                 "Two rules:\n- no tabs\n- no globs",
                 Some("Two rules: - no tabs - no globs"),
+            ),
+            ("Look\n```\nUsage\n~~~~~\nYou must\n```", Some("Look")),
+            (
+                "Look\n```\na\n```\nYou must\n```\nb\n```\nSee?",
+                Some("Look See?"),
             ),
             ("Look\n$ make\nyou should always clean", Some("Look")),
             ("Again error: you must not", Some("Again")),

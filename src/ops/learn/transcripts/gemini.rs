@@ -4,7 +4,7 @@
 //! is read from its start, and its records are given only at its end.
 
 use std::collections::HashMap;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -13,10 +13,11 @@ use serde::Deserialize;
 
 use super::json::{self, Content, Text, TextPart};
 use super::lines::{self, Bookmark, Line};
-use crate::ops::learn::event::{Call, Cause, Event, Outcome, Record};
+use crate::ops::learn::event::{Call, Cause, Event, OUR_REMINDER, Outcome, Record};
 
 /// Where the files that a prompt names with `@` are pasted in.
 const BEFORE_FILES: &str = "--- Content from referenced files ---";
+const MAX_MENDED_BYTES: u64 = 16 << 20;
 const BEFORE_FEEDBACK: &str = "Plan rejected. User feedback: ";
 
 /// A line of the log, a message, or a whole document. Each has some of these fields.
@@ -31,7 +32,7 @@ struct Item {
     display_content: Content<TextPart>,
     tool_calls: Content<ToolCall>,
     kind: Text,
-    messages: Content<Message>,
+    messages: Option<Vec<Message>>,
     #[serde(rename = "$set")]
     update: Content<Item>,
     #[serde(rename = "$rewindTo")]
@@ -85,11 +86,7 @@ pub struct Chat {
 pub fn read(path: &Path) -> Result<Chat> {
     let mut chat = Chat::default();
     if path.extension().is_some_and(|ending| ending == "json") {
-        let mut reader = lines::open(path, 0)?;
-        if reader.fill_buf()?.starts_with(lines::BYTE_ORDER_MARK) {
-            reader.consume(lines::BYTE_ORDER_MARK.len());
-        }
-        chat.apply(serde_json::from_reader(reader)?, None);
+        chat.apply(document(path)?, None);
     } else {
         lines::read(path, Bookmark::default(), |line| {
             match line {
@@ -108,6 +105,22 @@ pub fn read(path: &Path) -> Result<Chat> {
     Ok(chat)
 }
 
+/// It is read as a stream. Only one that is faulty, and small enough, is held whole to be mended.
+fn document(path: &Path) -> Result<Item> {
+    let open = || -> Result<_> {
+        let mut reader = lines::open(path, 0)?;
+        if reader.fill_buf()?.starts_with(lines::BYTE_ORDER_MARK) {
+            reader.consume(lines::BYTE_ORDER_MARK.len());
+        }
+        Ok(reader)
+    };
+    serde_json::from_reader(open()?).or_else(|fault| {
+        let mut bytes = Vec::new();
+        open()?.take(MAX_MENDED_BYTES).read_to_end(&mut bytes)?;
+        Ok(json::parse(&bytes).map_err(|_| fault)?)
+    })
+}
+
 impl Chat {
     fn apply(&mut self, mut item: Item, line: Option<u64>) {
         self.is_between_agents |= item.kind.text == "subagent";
@@ -119,7 +132,7 @@ impl Chat {
         for update in std::mem::take(&mut item.update.parts) {
             self.apply(update, line);
         }
-        for message in std::mem::take(&mut item.messages.parts) {
+        for message in item.messages.take().into_iter().flatten() {
             self.put(message, line);
         }
         self.put(item.into(), line);
@@ -144,11 +157,17 @@ impl From<Item> for Message {
         let mut events = Vec::new();
         match item.speaker.text.as_str() {
             "user" => {
+                // A hook's prompt is displayed as the user's last one, which was not said again.
+                let sent = item.content.texts().next();
+                let is_ours = sent
+                    .as_ref()
+                    .is_some_and(|sent| sent.contains(OUR_REMINDER));
                 let typed = item
                     .display_content
                     .texts()
-                    .chain(item.content.texts())
-                    .next();
+                    .next()
+                    .filter(|_| !is_ours)
+                    .or(sent);
                 let typed = typed
                     .as_deref()
                     .and_then(|it| it.split(BEFORE_FILES).next());

@@ -7,11 +7,13 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess};
 
 use crate::base::surrogates;
+use crate::base::text::whole_words;
 
 /// Nobody types more. The rest is a paste, or a tool's output.
 const MAX_TEXT_BYTES: usize = 32 << 10;
 const END_BYTES: usize = 400;
-const MAX_PARTS: usize = 100_000;
+/// A message has a few. A part takes far more memory than the `{}` that stands for it.
+const MAX_PARTS: usize = 100;
 
 /// A line of JSON, even one with bytes that are not UTF-8, or with half of a surrogate pair.
 pub fn parse<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
@@ -93,7 +95,7 @@ impl<'de, T: Deserialize<'de>> serde::de::Visitor<'de> for Visitor<T> {
         let is_cut = text.len() > MAX_TEXT_BYTES;
         let end = text.ceil_char_boundary(text.len().saturating_sub(END_BYTES));
         Ok(Content {
-            text: text[..text.floor_char_boundary(MAX_TEXT_BYTES)].to_owned(),
+            text: whole_words(text, MAX_TEXT_BYTES).to_owned(),
             end: if is_cut {
                 text[end..].to_owned()
             } else {

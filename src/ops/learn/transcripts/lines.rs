@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::json;
+use super::unpack::Unpacked;
 use crate::base::text::stable_digest;
 
 /// A longer line is passed over. This leaves room for a message with a few screenshots.
@@ -24,6 +25,8 @@ pub struct Bookmark {
     pub offset: u64,
     lines: u64,
     seam: u64,
+    /// The size of the whole file then.
+    size: u64,
 }
 
 pub enum Line<'a> {
@@ -32,9 +35,10 @@ pub enum Line<'a> {
 }
 
 impl Bookmark {
-    /// Whether the file has only grown since. A compressed one is always read from its start.
+    /// Whether a file that has changed has only grown. A compressed one is always read from its start.
     pub fn still_holds(&self, path: &Path) -> Result<bool> {
-        Ok(!is_compressed(path) && seam(path, self.offset)? == self.seam)
+        let has_grown = path.metadata()?.len() > self.size;
+        Ok(has_grown && !is_compressed(path) && seam(path, self.offset)? == self.seam)
     }
 }
 
@@ -46,7 +50,10 @@ pub fn read(
     mut each: impl FnMut(Line<'_>) -> ControlFlow<()>,
 ) -> Result<Bookmark> {
     let mut reader = open(path, from.offset)?;
-    let mut bookmark = from;
+    let mut bookmark = Bookmark {
+        size: path.metadata()?.len(),
+        ..from
+    };
     let mut line = Vec::new();
     loop {
         let (length, is_ended) = next_line(&mut reader, &mut line)?;
@@ -78,9 +85,7 @@ pub fn read(
 pub fn open(path: &Path, offset: u64) -> Result<impl BufRead + use<>> {
     let mut file = File::open(path)?;
     let source: Box<dyn Read> = if is_compressed(path) {
-        Box::new(ruzstd::decoding::StreamingDecoder::new(BufReader::new(
-            file,
-        ))?)
+        Box::new(Unpacked::of(file)?)
     } else {
         file.seek(SeekFrom::Start(offset))?;
         Box::new(file)

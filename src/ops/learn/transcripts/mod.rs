@@ -12,6 +12,7 @@ mod lines;
 mod ownership;
 mod reading;
 mod shelf;
+mod unpack;
 
 use std::path::{Path, PathBuf};
 
@@ -50,21 +51,12 @@ pub struct Tally {
 pub fn read(project: &Project, ownership: &Ownership<'_>) -> Result<(Vec<Heard>, Tally)> {
     let mut found = find::all(&project.settings);
     let shelf = Shelf::of(project);
-    let mut transcripts = shelf.take_out(found.files)?;
-    let home_of = |it: &Transcript| ownership.home_of(it.known.origin.as_ref()?);
-
-    let unplaced = transcripts.iter_mut().filter(|it| it.lacks_origin());
-    in_parallel(unplaced.collect(), Transcript::find_origin)?;
-    let unread = transcripts
-        .iter_mut()
-        .filter(|it| it.has_news() && home_of(it).is_some());
-    in_parallel(unread.collect(), Transcript::read_news)?;
-    shelf.put_back(&transcripts)?;
+    let transcripts = up_to_date(&shelf, found.files, ownership)?;
     shelf.keep_only(&transcripts)?;
 
     let (mut heard, mut tally) = (Vec::new(), Tally::default());
     for transcript in transcripts {
-        let home = home_of(&transcript);
+        let home = transcript.home(ownership);
         let Transcript {
             agent, path, known, ..
         } = transcript;
@@ -96,12 +88,9 @@ pub fn read(project: &Project, ownership: &Ownership<'_>) -> Result<(Vec<Heard>,
 /// A digest of the user's words, if they corrected the agent in a conversation's last turn and it has
 /// recorded nothing since. A message that waited in a queue is in two turns, with the same digest.
 pub fn last_correction(project: &Project, agent: Agent, path: &Path) -> Result<Option<u64>> {
-    let shelf = Shelf::of(project);
-    let mut transcripts = shelf.take_out(vec![(agent, path.to_owned())])?;
-    for transcript in transcripts.iter_mut().filter(|it| it.has_news()) {
-        transcript.read_news();
-    }
-    shelf.put_back(&transcripts)?;
+    let ownership = Ownership::new(&project.repo, &[])?;
+    let files = vec![(agent, path.to_owned())];
+    let mut transcripts = up_to_date(&Shelf::of(project), files, &ownership)?;
     let Some(transcript) = transcripts.pop() else {
         return Ok(None);
     };
@@ -112,8 +101,30 @@ pub fn last_correction(project: &Project, agent: Agent, path: &Path) -> Result<O
     Ok(reading.and_then(|reading| reading.conversation.correction()))
 }
 
+fn up_to_date(
+    shelf: &Shelf,
+    files: Vec<(Agent, PathBuf)>,
+    ownership: &Ownership<'_>,
+) -> Result<Vec<Transcript>> {
+    let mut transcripts = shelf.take_out(files)?;
+    let unplaced = transcripts.iter_mut().filter(|it| it.lacks_origin());
+    in_parallel(unplaced.collect(), Transcript::find_origin)?;
+    let unread = transcripts
+        .iter_mut()
+        .filter(|it| it.has_news() && it.home(ownership).is_some());
+    in_parallel(unread.collect(), Transcript::read_news)?;
+    for transcript in &mut transcripts {
+        transcript.keep_only_ours(ownership);
+    }
+    shelf.put_back(&transcripts)?;
+    Ok(transcripts)
+}
+
 fn in_parallel(transcripts: Vec<&mut Transcript>, work: fn(&mut Transcript)) -> Result<()> {
-    if transcripts.is_empty() {
+    if transcripts.len() <= 1 {
+        for only in transcripts {
+            work(only);
+        }
         return Ok(());
     }
     let threads = std::thread::available_parallelism().map_or(1, usize::from);

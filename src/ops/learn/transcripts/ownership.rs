@@ -63,8 +63,10 @@ impl<'a> Ownership<'a> {
 
     /// Whether an agent that began in `home`, which is ours, is still in this repository.
     pub fn has_stayed(&self, home: &str, folder: &str) -> bool {
-        let path = Path::new(folder);
-        folder == home || self.has(folder) || path.starts_with(home) && is_gone(path)
+        let path = Path::new(home).join(folder);
+        // In a worktree that is gone, nothing is left to look at.
+        let is_in_removed_home = path.starts_with(home) && is_gone(Path::new(home));
+        folder == home || self.has(&path.to_string_lossy()) || is_in_removed_home
     }
 
     /// The tracked file that an agent in `folder` meant, as a path from the root.

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::ownership::Origin;
+use super::ownership::{Origin, Ownership};
 use super::reading::{self, Reading};
-use crate::base::cache::{Cache, damage};
+use crate::base::cache::{Cache, Db, damage};
 use crate::base::text::digest;
 use crate::ops::learn::event::Agent;
 use crate::project::Project;
@@ -43,11 +43,7 @@ pub struct Known {
 
 impl Shelf {
     pub fn of(project: &Project) -> Shelf {
-        Shelf(Cache::new(
-            &project.caches(),
-            "transcripts",
-            SCHEMA.to_owned(),
-        ))
+        Shelf(Cache::new(&project.caches(), "transcripts", SCHEMA.to_owned()).private())
     }
 
     /// The files, each with what is known of it. One that has just been deleted is left out, and so
@@ -96,7 +92,7 @@ impl Shelf {
             return Ok(());
         }
         self.0.with(|db| {
-            let transaction = db.write()?;
+            let transaction = write_leaving_no_trace(db)?;
             for transcript in &changed {
                 let json = serde_json::to_string(&transcript.known)?;
                 let sql = "INSERT OR REPLACE INTO transcripts VALUES (?, ?)";
@@ -114,9 +110,7 @@ impl Shelf {
             if gone.is_empty() {
                 return Ok(());
             }
-            // Someone who deletes a transcript does not expect its words to linger in free pages.
-            db.pragma_update(None, "secure_delete", true)?;
-            let transaction = db.write()?;
+            let transaction = write_leaving_no_trace(db)?;
             for path in gone {
                 db.run("DELETE FROM transcripts WHERE path = ?", [path])?;
             }
@@ -143,6 +137,27 @@ impl Transcript {
         self.is_changed = true;
     }
 
+    /// Drops what was said in other projects, before it can be cached or offered.
+    pub fn keep_only_ours(&mut self, ownership: &Ownership<'_>) {
+        match (self.home(ownership), &mut self.known.reading) {
+            (_, None) => {}
+            (Some(home), Some(reading)) => {
+                reading
+                    .conversation
+                    .keep_only_in(|folder| ownership.has_stayed(&home, folder));
+            }
+            (None, Some(_)) => {
+                (self.known.reading, self.known.reading_stamp) = (None, None);
+                self.is_changed = true;
+            }
+        }
+    }
+
+    /// The folder in which it began, if that is ours.
+    pub fn home(&self, ownership: &Ownership<'_>) -> Option<String> {
+        ownership.home_of(self.known.origin.as_ref()?)
+    }
+
     pub fn read_news(&mut self) {
         let reading = self.known.reading.get_or_insert_default();
         match reading.go_on(self.agent, &self.path) {
@@ -152,6 +167,12 @@ impl Transcript {
         self.known.reading_stamp = Some(self.stamp);
         self.is_changed = true;
     }
+}
+
+/// Someone who deletes or masks a transcript does not expect its words to linger in free pages.
+fn write_leaving_no_trace(db: &Db) -> rusqlite::Result<rusqlite::Transaction<'_>> {
+    db.pragma_update(None, "secure_delete", true)?;
+    db.write()
 }
 
 fn key(path: &Path) -> String {
