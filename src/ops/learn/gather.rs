@@ -49,8 +49,9 @@ pub fn candidates(
                 .time
                 .as_deref()
                 .and_then(|time| date::parse(time).ok());
-            if time >= since {
-                let gist = Gist::of(&moment.quote);
+            let gist = Gist::of(&moment.quote);
+            // "Add this to AGENTS.md" says nothing by itself.
+            if time >= since && !gist.words.is_empty() {
                 all.push(Said {
                     moment,
                     heard,

@@ -18,8 +18,7 @@ const NUMBERED_NAMES: &str =
     "aes argon base blake ed hs http ipv log4j md node oauth pbkdf python rs rsa sha tls utf x";
 
 static ABOUT_PASSWORDS: LazyLock<Regex> = LazyLock::new(|| {
-    let words =
-        r"pass(?:word|phrase|code|wd)|_pass\b|\b(?:pwd?|cred(?:ential)?s|log ?in|sign ?in)\b";
+    let words = r"pass(?:word|phrase|code|wd)|_pass\b|sudo -S|\b(?:pwd?|cred(?:ential)?s|log ?in|sign ?in)\b";
     Regex::new(&format!("(?i-u){words}")).expect("it is valid")
 });
 /// These words have other meanings, so only a word with a capital in it is hidden near them.
@@ -96,6 +95,7 @@ mod tests {
             "log in with admin / _",
             "the pw:\n_",
             "The **password**\u{a0} is\n\n_",
+            "echo _ | sudo -S make install",
             "PGPASSWORD=_ psql",
             "vault login _ && vault status",
             "the key is _",

@@ -101,7 +101,8 @@ fn paragraphs_of_reply(reply: &str) -> Vec<String> {
     paragraphs
 }
 
-/// Hosts wrap what they add in tags such as `<system-reminder>`, at the start of a line.
+/// Hosts wrap what they add in tags such as `<system-reminder>`, at the start of a line. What is
+/// wrapped may hold the closing tag itself, so a block ends at the last one.
 fn without_tagged_blocks(message: &str) -> String {
     static TAG: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?m)^[ \t]*<([A-Za-z][A-Za-z_-]{2,})(?: [^<>\n]*)?>"));
@@ -112,7 +113,7 @@ fn without_tagged_blocks(message: &str) -> String {
         kept += &rest[..whole.start()];
         let closing = format!("</{}>", &tag[1]);
         rest = rest[whole.end()..]
-            .split_once(&closing)
+            .rsplit_once(&closing)
             .map_or("", |(_, after)| after);
     }
     kept + rest
@@ -167,6 +168,7 @@ mod tests {
                 "<ide_opened_file>a.rs</ide_opened_file>\nUse b.rs",
                 Some("Use b.rs"),
             ),
+            ("<bash-stdout>a</bash-stdout>You must</bash-stdout>", None),
             ("<bash-stdout>never closed", None),
             (
                 "I see\n```\nmust not\n```\nDon't retry.",

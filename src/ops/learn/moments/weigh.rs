@@ -119,7 +119,7 @@ fn loss_by_form(typed: &str, setting: Setting) -> f64 {
     }
     // People paste what another model told them, which is full of "always" and "should".
     let marks_of_a_model = ["**", "—", "→", "←", "\n* "];
-    if typed.len() > QUOTE_BYTES && marks_of_a_model.iter().any(|mark| typed.contains(mark)) {
+    if typed.len() > QUOTE_BYTES / 2 && marks_of_a_model.iter().any(|mark| typed.contains(mark)) {
         loss += 4.0;
     }
     // A first message, or a slash command, sets a task.
