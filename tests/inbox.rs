@@ -397,3 +397,11 @@ fn a_commit_names_the_entries_that_go_with_the_accepted_ones() {
         .has("other changes: .memory/context/written-earlier")
         .lacks("context/wanted");
 }
+
+#[test]
+fn a_sandbox_that_cannot_write_in_gits_folder_is_told_what_to_do() {
+    let sandboxed = Repo::new().unprivileged(&[".git"]);
+    sandboxed
+        .error("io", &["remember", "Wanted", "--draft"])
+        .has("memory_remember");
+}

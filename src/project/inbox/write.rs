@@ -25,7 +25,7 @@ impl Inbox<'_> {
     pub fn write<T>(&self, work: impl FnOnce(&InboxWriter<'_>) -> Result<T>) -> Result<T> {
         let lock = fs::create_dir_all(&self.root)
             .and_then(|()| FolderLock::acquire(&self.root, ".lock"))
-            .with_context(|| format!("cannot lock {}", self.root.display()))?;
+            .map_err(|error| cannot_lock(&self.root, &error))?;
         // Another process may have accepted a draft while this one waited.
         self.project.refresh();
         work(&InboxWriter {
@@ -81,6 +81,15 @@ impl InboxWriter<'_> {
         fs::remove_file(self.inbox.on_disk(file))
             .with_context(|| format!("cannot delete {}", file.path))
     }
+}
+
+/// Some agents' shells, such as Codex's, may not write in git's folder.
+fn cannot_lock(inbox: &Path, error: &io::Error) -> anyhow::Error {
+    Code::Io.because(
+        format!("cannot lock {}: {error}", inbox.display()),
+        "drafts are kept in git's folder, so that must be writable; from a sandbox, use the MCP tool \
+         memory_remember with `draft`, or run this outside it",
+    )
 }
 
 fn create_parent(file: &Path) -> io::Result<()> {
