@@ -4,6 +4,7 @@ pub mod about;
 pub mod agent_texts;
 pub mod brain;
 mod branch;
+mod causes;
 mod confirmed;
 mod described;
 mod documents;
@@ -49,6 +50,7 @@ use crate::model::Problem;
 use crate::store::{Config, Documents, LOCAL_FOLDER, Scope, Store};
 
 pub use brain::{BRAIN_SETTING, Brain};
+pub use causes::{Cause, Causes};
 pub use confirmed::ConfirmationView;
 pub use described::Candidates;
 pub use documents::{InstructionFile, SourceChange, Tie, read_only};

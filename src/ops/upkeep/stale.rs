@@ -2,21 +2,19 @@
 //! Also the dead references in instruction files.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::{State, Verdict};
+use crate::anchor::State;
 use crate::doubt::Doubts;
 use crate::doubt::references::DeadReference;
-use crate::git::Oid;
 use crate::index::{Anchored, Filter, Row};
-use crate::model::{Anchor, Location, diff};
-use crate::project::{CommitView, Project, View};
+use crate::model::{Anchor, Location};
+use crate::project::{Cause, Causes, Project, View};
 use crate::store::{Scope, Stored};
 
-const BLAMED_COMMITS: usize = 10;
 /// So that a large store is never in memory whole.
 const ENTRIES_AT_ONCE: usize = 1024;
 
@@ -45,25 +43,6 @@ pub struct StaleEntry {
     pub causes: Vec<Cause>,
 }
 
-#[derive(Default, Serialize)]
-pub struct Cause {
-    pub at: String,
-    /// The commits that changed or moved the code, newest first. Empty if history lacks the code as
-    /// it was.
-    pub commits: Vec<CommitView>,
-    pub uncommitted: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub diff: Option<String>,
-}
-
-/// Works out what happened to anchors.
-struct Causes<'a> {
-    project: &'a Project,
-    with_diff: bool,
-    /// One commit is often to blame for many anchors.
-    commits: HashMap<Oid, CommitView>,
-}
-
 #[derive(Default)]
 pub struct StaleRequest {
     /// With none and no files, everything is looked at. Those that are named come with their text.
@@ -77,11 +56,7 @@ pub struct StaleRequest {
 }
 
 pub fn stale(project: &Project, request: StaleRequest) -> Result<Stale> {
-    let mut causes = Causes {
-        project,
-        with_diff: request.patch,
-        commits: HashMap::new(),
-    };
+    let mut causes = Causes::new(project, request.patch);
     let mut entries = Vec::new();
     let mut fixed = Vec::new();
     let mut unchecked = BTreeSet::new();
@@ -207,58 +182,6 @@ fn worth_reading(project: &Project) -> Result<(Vec<Row>, usize)> {
     rows.sort_by(|a, b| a.order().cmp(&b.order()));
     rows.dedup_by(|a, b| a.order() == b.order());
     Ok((rows, checked))
-}
-
-impl Causes<'_> {
-    fn of(&mut self, stored: &Stored) -> Vec<Cause> {
-        let project = self.project;
-        let mut causes = Vec::new();
-        let confirmed = project.as_confirmed(project.tracker(), stored);
-        for anchor in &confirmed.entry.anchors {
-            let verdict = project.tracker().check(anchor);
-            if verdict.state == State::Fresh {
-                continue;
-            }
-            let cause = self.cause(anchor, &verdict);
-            let cause = project.or_unknown("which commits changed the code", cause);
-            causes.push(cause.unwrap_or_else(|| Cause {
-                at: verdict.at,
-                ..Cause::default()
-            }));
-        }
-        causes
-    }
-
-    fn cause(&mut self, anchor: &Anchor, verdict: &Verdict) -> Result<Cause> {
-        let tracker = self.project.tracker();
-        let story = tracker.story(anchor, verdict)?;
-        let mut commits = Vec::new();
-        for &id in story.commits.iter().take(BLAMED_COMMITS) {
-            commits.push(self.commit_view(id)?);
-        }
-        let diff = match story.original {
-            Some(original) if self.with_diff && verdict.state.is_stale() => {
-                let current = tracker.code(verdict).unwrap_or_default();
-                Some(diff::unified(&original, &current))
-            }
-            _ => None,
-        };
-        Ok(Cause {
-            at: verdict.at.clone(),
-            commits,
-            uncommitted: story.uncommitted,
-            diff,
-        })
-    }
-
-    fn commit_view(&mut self, id: Oid) -> Result<CommitView> {
-        if let Some(known) = self.commits.get(&id) {
-            return Ok(known.clone());
-        }
-        let view = self.project.commit_view(&self.project.repo.commit(id)?);
-        self.commits.insert(id, view.clone());
-        Ok(view)
-    }
 }
 
 /// Rewrites the anchors whose unchanged content now stands elsewhere. `None` if there are none.
