@@ -10,6 +10,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use super::fingerprint::{Fingerprint, Scheme};
 use super::lines::LineNumbers;
 use super::outline::{Outline, Symbol, short_name};
+use crate::model::markdown::heading_slug;
 
 pub fn is_markdown(path: &str) -> bool {
     let ending = path
@@ -187,7 +188,7 @@ impl Reader {
 fn names(headings: &[Heading]) -> Vec<(String, String)> {
     let slugs: Vec<String> = headings
         .iter()
-        .map(|heading| slug(&with_signs_spelled(&heading.title)))
+        .map(|heading| heading_slug(&with_signs_spelled(&heading.title)))
         .collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for slug in &slugs {
@@ -202,7 +203,7 @@ fn names(headings: &[Heading]) -> Vec<(String, String)> {
             Some(&parent) if uses[own.as_str()] > 1 => format!("{}.{own}", names[parent].0),
             _ => own.clone(),
         };
-        let link = numbered(slug(&heading.title), &mut given_links);
+        let link = numbered(heading_slug(&heading.title), &mut given_links);
         names.push((
             numbered(name, &mut given_names),
             heading.id.clone().unwrap_or(link),
@@ -219,20 +220,6 @@ fn numbered(name: String, given: &mut HashMap<String, usize>) -> String {
     match *earlier - 1 {
         0 => name,
         count => format!("{name}-{count}"),
-    }
-}
-
-fn slug(title: &str) -> String {
-    let kept = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_');
-    let slug: String = title
-        .to_lowercase()
-        .chars()
-        .filter(kept)
-        .take(200)
-        .collect();
-    match slug.replace(' ', "-").trim_matches('-') {
-        "" => "section".to_owned(),
-        slug => slug.to_owned(),
     }
 }
 

@@ -66,6 +66,14 @@ impl Repo {
         })
     }
 
+    /// The command with which git opens a web page, if the user has told git of a browser.
+    pub fn browser(&self) -> Option<std::process::Command> {
+        self.config("web.browser")?;
+        let mut command = self.git();
+        command.arg("web--browse");
+        Some(command)
+    }
+
     /// The name that git would give a commit's author, for an `author` key. It is never an
     /// address, since entries are published.
     pub fn user_name(&self) -> String {

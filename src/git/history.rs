@@ -39,6 +39,12 @@ impl Commit {
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
+
+    pub fn is_by_a_bot(&self) -> bool {
+        let author = self.author.to_lowercase();
+        let endings = ["[bot]", " bot", "-bot", "dependabot", "renovate"];
+        endings.iter().any(|ending| author.ends_with(ending))
+    }
 }
 
 /// A commit's place in history.
@@ -82,6 +88,17 @@ impl Repo {
 
     pub fn has(&self, id: Oid) -> bool {
         id.0.kind() == self.inner.object_hash() && self.inner.has_object(id.0)
+    }
+
+    /// The one commit whose id begins with these digits.
+    pub fn commit_beginning(&self, digits: &str) -> Option<Oid> {
+        // A word that only looks like an id is no failure.
+        let prefix = gix::hash::Prefix::from_hex(digits).ok()?;
+        if digits.len() > self.inner.object_hash().len_in_hex() {
+            return None;
+        }
+        let id = self.inner.objects.lookup_prefix(prefix, None).ok()??.ok()?;
+        self.inner.find_commit(id).is_ok().then_some(Oid(id))
     }
 
     /// The commits that `tip` reaches and no `hidden` commit does, newest first.

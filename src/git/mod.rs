@@ -22,6 +22,7 @@ mod path_walk;
 mod refs;
 mod scan;
 mod staging;
+mod tags;
 mod tree;
 mod worktree;
 

@@ -14,6 +14,7 @@ mod document;
 mod document_text;
 pub mod encoding;
 mod entry;
+pub mod forge;
 pub mod handoff;
 mod id;
 pub mod in_place;

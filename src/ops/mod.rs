@@ -2,6 +2,7 @@
 //! data. None calls another: what two of them need is a rule in `model` or a query in `project`.
 
 pub mod brain;
+pub mod browse;
 pub mod commit;
 pub mod handoff;
 pub mod import;

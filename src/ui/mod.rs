@@ -7,6 +7,7 @@ mod hooks;
 mod host_json;
 mod in_context;
 mod mcp;
+mod page;
 mod text;
 
 /// Runs the command that the process was started with, and returns its exit status.

@@ -4,10 +4,12 @@ mod blocks;
 mod comments;
 mod containment;
 mod escape;
+mod html;
 mod lines;
 mod links;
 mod sentences;
 mod structure;
+pub mod tree;
 
 pub use blocks::{Block, blocks};
 pub use comments::{
@@ -19,11 +21,13 @@ pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
     trim_blank_lines,
 };
-pub use links::{link_from_root, linked_path, missing_definitions, with_relative_links};
+pub use links::{
+    link_from_root, linked_path, missing_definitions, percent_decoded, with_relative_links,
+};
 pub use sentences::sentences_of;
 pub use structure::{
-    Heading, code_ranges, conflict_line, headings, mentions, section, title, title_line, within,
-    without_sections,
+    Heading, code_ranges, conflict_line, heading_slug, headings, mentions, section, title,
+    title_line, within, without_sections,
 };
 
 #[cfg(test)]

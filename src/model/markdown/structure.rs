@@ -83,6 +83,21 @@ fn heading_text(source: &str) -> String {
     }
 }
 
+/// What a link calls a heading. Anchors are stored under such names, so this must not change.
+pub fn heading_slug(title: &str) -> String {
+    let kept = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_');
+    let slug: String = title
+        .to_lowercase()
+        .chars()
+        .filter(kept)
+        .take(200)
+        .collect();
+    match slug.replace(' ', "-").trim_matches('-') {
+        "" => "section".to_owned(),
+        slug => slug.to_owned(),
+    }
+}
+
 /// What stands under the heading of this name, up to the next heading of its level or above.
 pub fn section(text: &str, name: &str) -> Option<Range<usize>> {
     let all = headings(text);

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::index::{Mention, Row};
 use crate::model::in_place::path_from;
-use crate::model::name;
 use crate::model::target::fixed_part;
+use crate::model::{EntryId, name};
 use crate::project::Project;
 use crate::store::Stored;
 
@@ -98,8 +98,42 @@ impl Project {
         parts
     }
 
+    /// Each file or folder that a document names, with the id of the part that does.
+    pub fn places_named_by_documents(&self) -> Result<Vec<(EntryId, String)>> {
+        let files = self.tracker().files()?;
+        let mut places = Vec::new();
+        for (row, _, path) in self.naming_which(files, true)? {
+            places.push((row.id, path.to_owned()));
+        }
+        // A spelling that several files share means none of them.
+        let mut subjects: BTreeMap<String, Option<&String>> = BTreeMap::new();
+        for path in files {
+            for spelling in spellings_of_subject(path) {
+                let subject = subjects.entry(spelling);
+                subject.and_modify(|it| *it = None).or_insert(Some(path));
+            }
+        }
+        let spellings = subjects.keys().cloned().collect();
+        for mention in self.index().mentioning(&spellings)? {
+            if let Some(&Some(path)) = subjects.get(&mention.name) {
+                places.push((mention.row.id, path.clone()));
+            }
+        }
+        Ok(places)
+    }
+
     /// The parts that name one of these paths, and if wanted a folder above one.
     fn naming(&self, paths: &[String], with_folders: bool) -> Result<Vec<(Row, Tie)>> {
+        let named = self.naming_which(paths, with_folders)?.into_iter();
+        Ok(named.map(|(row, tie, _)| (row, tie)).collect())
+    }
+
+    /// As `naming`, with the path that each names.
+    fn naming_which<'a>(
+        &self,
+        paths: &'a [String],
+        with_folders: bool,
+    ) -> Result<Vec<(Row, Tie, &'a str)>> {
         // By each way to write a path, from `src/pay/card.rs` to `card.rs`, what it may mean.
         let mut meanings: BTreeMap<&str, Vec<(&str, Tie)>> = BTreeMap::new();
         for path in paths.iter().map(|path| path.trim_end_matches('/')) {
@@ -117,7 +151,10 @@ impl Project {
                     .map(|(slash, _)| &meant[slash + 1..]);
                 // A plain word is more often a word than a folder.
                 for written in ends.filter(|end| end.contains(['/', '.'])).chain([meant]) {
-                    meanings.entry(written).or_default().push((meant, tie));
+                    let known = meanings.entry(written).or_default();
+                    if known.last() != Some(&(meant, tie)) {
+                        known.push((meant, tie));
+                    }
                 }
             }
         }
@@ -126,7 +163,7 @@ impl Project {
         for mention in self.index().mentioning(&names)? {
             for &(meant, tie) in meanings.get(mention.name.as_str()).into_iter().flatten() {
                 if self.means(&mention, meant)? {
-                    tied.push((mention.row, tie));
+                    tied.push((mention.row, tie, meant));
                     break;
                 }
             }
@@ -136,9 +173,7 @@ impl Project {
 
     fn naming_subject(&self, path: &str) -> Result<Vec<Row>> {
         let file = path.rsplit('/').next().unwrap_or(path);
-        let subject = name::stem(file).to_lowercase().replace('-', "_");
-        let spellings = BTreeSet::from([subject.replace('_', ""), subject]);
-        let mentions = self.index().mentioning(&spellings)?;
+        let mentions = self.index().mentioning(&spellings_of_subject(path))?;
         // Of many files called `index.ts`, none is the index.
         let is_namesake = |other: &String| other != path && other.rsplit('/').next() == Some(file);
         if mentions.is_empty() || self.tracker().files()?.iter().any(is_namesake) {
@@ -164,6 +199,13 @@ impl Project {
         };
         Ok(!self.tracker().files()?.iter().any(is_rival))
     }
+}
+
+/// What a file is called after, as mentions are spelled.
+fn spellings_of_subject(path: &str) -> BTreeSet<String> {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    let subject = name::stem(file).to_lowercase().replace('-', "_");
+    BTreeSet::from([subject.replace('_', ""), subject])
 }
 
 /// The names in `Ledger.post_entry` that no other code is likely to have, as mentions are spelled.

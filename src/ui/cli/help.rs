@@ -18,7 +18,9 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ),
     (
         "Entries",
-        &["show", "list", "edit", "forget", "restore", "log", "types"],
+        &[
+            "show", "list", "browse", "edit", "forget", "restore", "log", "types",
+        ],
     ),
     ("Fill it", &["learn", "inbox"]),
     (

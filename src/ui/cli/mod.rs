@@ -1,6 +1,7 @@
 //! The command line: parse, call one operation, print.
 
 mod brain;
+mod browse;
 mod commit;
 mod consolidate;
 mod editor;
@@ -14,6 +15,7 @@ mod input;
 mod learn;
 mod model;
 mod observe;
+mod opener;
 mod pager;
 mod plan;
 mod recall;
@@ -80,6 +82,7 @@ enum InProject {
     Inbox(inbox::Inbox),
     Show(recall::Show),
     List(recall::List),
+    Browse(browse::Browse),
     /// List the types of entry
     Types,
     Log(recall::Log),
@@ -186,6 +189,7 @@ impl InProject {
             Self::Inbox(command) => command.run(project, ui),
             Self::Show(command) => command.run(project, ui),
             Self::List(command) => command.run(project, ui),
+            Self::Browse(command) => command.run(project, ui),
             Self::Log(command) => command.run(project, ui),
             Self::Why(command) => command.run(project, ui),
             Self::Stale(command) => command.run(project, ui),

@@ -279,7 +279,7 @@ fn escape_unprintable(json: String) -> String {
 }
 
 /// A closed pipe is a quiet success.
-fn write_out(bytes: &[u8]) -> Result<()> {
+pub fn write_out(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -92,16 +92,10 @@ fn merit_of(commit: &Commit) -> f64 {
 }
 
 fn explanation_in(commit: &Commit, body: &str) -> Option<Explanation> {
-    if body.is_empty() || is_by_a_bot(commit) {
+    if body.is_empty() || commit.is_by_a_bot() {
         return None;
     }
     explanation(&commit.raw_subject, &own_words(body), undoes(commit))
-}
-
-fn is_by_a_bot(commit: &Commit) -> bool {
-    let author = commit.author.to_lowercase();
-    let endings = ["[bot]", " bot", "-bot", "dependabot", "renovate"];
-    endings.iter().any(|ending| author.ends_with(ending))
 }
 
 /// A revert of a revert brings something back, which is a choice like any other.

@@ -1,0 +1,141 @@
+//! The entries that the page holds. Nothing else is looked up by name, so a link cannot give away an
+//! entry that was left out.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::Request;
+use crate::index::Filter;
+use crate::model::Status;
+use crate::model::markdown::heading_slug;
+use crate::project::Project;
+use crate::store::{Scope, Stored};
+
+pub struct Listed {
+    pub key: String,
+    pub stored: Stored,
+    pub is_draft: bool,
+}
+
+#[derive(Default)]
+pub struct Catalog {
+    pub entries: Vec<Listed>,
+    by_id: HashMap<String, usize>,
+    by_name: HashMap<String, usize>,
+    /// By the path of a file, its entry or its sections.
+    by_path: HashMap<String, Vec<usize>>,
+}
+
+impl Catalog {
+    pub fn choose(project: &Project, request: &Request) -> Result<Catalog> {
+        let filter = Filter {
+            all: true,
+            ..request.filter.clone()
+        };
+        let mut rows = project.index().list(&filter)?;
+        // Each store is read in one go. It also lets a shared entry keep an id that a copy has too.
+        rows.sort_by_key(|row| {
+            (
+                row.scope != Scope::Project,
+                row.scope != Scope::Document,
+                row.scope,
+            )
+        });
+        let mut loaded = project.load_all(&rows);
+        for of_one_file in loaded.chunk_by_mut(|a, b| a.path == b.path) {
+            of_one_file.sort_by_key(Stored::line);
+        }
+        let mut catalog = Catalog::default();
+        for mut stored in loaded {
+            stored.entry.status = status_among(project, &stored, &filter.scopes)?;
+            catalog.add(stored, false);
+        }
+        if request.with_drafts {
+            for draft in project.inbox().waiting()? {
+                if draft.stored.scope == Scope::Project
+                    || filter.scopes.contains(&draft.stored.scope)
+                {
+                    catalog.add(draft.stored, true);
+                }
+            }
+        }
+        Ok(catalog)
+    }
+
+    fn add(&mut self, stored: Stored, is_draft: bool) {
+        let position = self.entries.len();
+        let id = stored.entry.id.to_string();
+        // No id has a dot.
+        let key = match *self.by_id.entry(id.clone()).or_insert(position) {
+            first if first == position => id,
+            _ => format!("{id}.{position}"),
+        };
+        for name in stored.names() {
+            self.by_name.entry(name).or_insert(position);
+        }
+        if stored.scope != Scope::Brain {
+            for path in [stored.path.as_str()]
+                .into_iter()
+                .chain(stored.entry.source_here())
+            {
+                self.by_path
+                    .entry(path.to_owned())
+                    .or_default()
+                    .push(position);
+            }
+        }
+        self.entries.push(Listed {
+            key,
+            stored,
+            is_draft,
+        });
+    }
+
+    pub fn position_of(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Listed> {
+        self.entries.get(self.position_of(id)?)
+    }
+
+    pub fn key_of(&self, id: &str) -> Option<String> {
+        self.with_id(id).map(|listed| listed.key.clone())
+    }
+
+    /// By whatever a `[[link]]` may call it.
+    pub fn named(&self, name: &str) -> Option<&Listed> {
+        let by_name = || self.entries.get(*self.by_name.get(name)?);
+        self.with_id(name).or_else(by_name)
+    }
+
+    /// The entry that a file is, or was imported as, or else its first section.
+    pub fn in_file(&self, path: &str) -> Option<&Listed> {
+        self.entries.get(*self.by_path.get(path)?.first()?)
+    }
+
+    /// The section of a file that has this heading for its title.
+    pub fn section(&self, path: &str, heading: &str) -> Option<&Listed> {
+        let mut sections = self.by_path.get(path)?.iter().map(|&at| &self.entries[at]);
+        sections.find(|it| heading_slug(&it.stored.entry.title) == heading)
+    }
+}
+
+/// A private entry can supersede a shared one, in this clone only. That is not for a page without it.
+fn status_among(project: &Project, stored: &Stored, scopes: &[Scope]) -> Result<Status> {
+    let status = stored.entry.status;
+    if status != Status::Superseded {
+        return Ok(status);
+    }
+    let successors = project.index().successors(&stored.entry.id)?;
+    let is_known = |scope: Scope| scope == Scope::Project || scopes.contains(&scope);
+    if successors.is_empty() || successors.iter().any(|row| is_known(row.scope)) {
+        return Ok(status);
+    }
+    Ok(match &stored.in_place {
+        None => stored.as_written().status,
+        Some(part) if part.replaced_by.is_empty() => Status::Active,
+        Some(_) => status,
+    })
+}

@@ -1,0 +1,105 @@
+//! `browse`: everything that the page shows, as data. `ui::page` puts it into the file.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | What the page is given, field by field | `site` |
+//! | Which entries it holds, and what a link may call them | `catalog` |
+//! | One entry, its text and its code | `entry`, `text`, `pictures`, `code` |
+//! | Which files may be shown, and where the forge has them | `private`, `web` |
+//! | The other screens | `map`, `history`, `team` |
+
+mod catalog;
+mod code;
+mod entry;
+mod history;
+mod map;
+mod pictures;
+mod private;
+mod site;
+mod team;
+mod text;
+mod web;
+
+use anyhow::Result;
+
+use crate::index::Filter;
+use crate::model::{date, secret};
+use crate::project::Project;
+use crate::project::plan::Plan;
+use crate::store::{FOLDER, Scope};
+use catalog::Catalog;
+pub use site::Site;
+use web::Web;
+
+pub struct Request {
+    /// Retired entries are on the page whatever this says of them, since they explain the others.
+    pub filter: Filter,
+    pub with_drafts: bool,
+    pub with_code: bool,
+}
+
+pub fn browse(project: &Project, request: &Request) -> Result<Site> {
+    let catalog = Catalog::choose(project, request)?;
+    let web = Web::of(project)?;
+    let plan = Plan::across_branches(project)?;
+    let is_filtered = is_filtered(&request.filter);
+    let history = history::read(project, &web, is_filtered);
+
+    let mut describer = entry::Describer::new(project, &catalog, &web, request.with_code);
+    let mut entries = describer.describe_all()?;
+    team::add_plan(&plan, &catalog, &mut entries);
+    let (pictures, excerpts) = describer.into_shared();
+    let map = map::places(project, &catalog, &entries, &history, is_filtered);
+    let questions = team::questions(project, &catalog, is_filtered)?;
+    let branches = team::branches(project, &catalog, is_filtered)?;
+
+    let about = project.about();
+    let head = project.head().map(|head| project.repo.commit(head));
+    let is_shared = |path: &str| path.starts_with(FOLDER) || !path.starts_with(['/', '.']);
+    let problems = project.problems();
+    Ok(Site {
+        name: about.name,
+        description: about.description,
+        forge: web.forge_link(),
+        made: date::day(project.now()),
+        commit: head.transpose()?.map(|commit| web.commit_link(&commit)),
+        branch: project
+            .branch()
+            .filter(|_| project.at.is_none())
+            .map(|it| secret::redact(&it)),
+        is_past: project.at.is_some(),
+        is_filtered,
+        has_code: request.with_code,
+        starts_with_retired: request.filter.all,
+        warnings: problems.iter().filter(|it| is_shared(&it.path)).count(),
+        plan_elsewhere: project.config().plan.as_deref().map(secret::redact),
+        plan: team::order(&plan, &catalog),
+        map: project.or_unknown("which files there are", map),
+        entries,
+        pictures,
+        excerpts,
+        questions,
+        branches,
+        history: history.summary,
+        releases: history.releases,
+        reverts: history.reverts,
+    })
+}
+
+/// Whether it leaves out any of the entries that the team shares.
+fn is_filtered(filter: &Filter) -> bool {
+    let Filter {
+        kinds,
+        tags,
+        paths,
+        since,
+        author,
+        scopes,
+        pinned,
+        all: _,
+        documents: _,
+    } = filter;
+    let has_both = scopes.contains(&Scope::Project) && scopes.contains(&Scope::Document);
+    let has_lists = !kinds.is_empty() || !tags.is_empty() || !paths.is_empty();
+    has_lists || since.is_some() || author.is_some() || *pinned || !has_both
+}

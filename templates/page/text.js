@@ -1,0 +1,115 @@
+// The tree of an entry's text, as elements or as plain words.
+
+import { codeBlock } from "./code.js";
+import { make, webLink } from "./dom.js";
+import { entryAt, site } from "./memory.js";
+import { entryAddress } from "./route.js";
+
+/** The tags that need nothing but their content. Any that is unknown becomes a span. */
+const PLAIN_TAGS = /** @type {const} */ ([
+  ...["b", "br", "code", "dd", "del", "details", "div", "dl", "dt", "em", "h2", "h3", "h4", "h5", "h6", "hr", "i"],
+  ...["ins", "kbd", "li", "mark", "p", "s", "small", "strong", "sub", "summary", "sup", "tbody", "tfoot", "thead"],
+  ...["tr", "u", "ul"],
+]);
+const INLINE_TAGS = new Set(["a", "b", "code", "del", "em", "i", "kbd", "mark", "s", "span", "strong", "sub", "sup"]);
+
+/**
+ * @param {TextNode[]} nodes
+ * @param {Entry} entry The one whose text it is.
+ * @returns {(string | HTMLElement)[]}
+ */
+export function rendered(nodes, entry) {
+  return nodes.map((node) => {
+    if (typeof node === "string") return node;
+    const element = elementFor(node, entry);
+    // Not an `id`, by which a text could shadow one of the page's own.
+    if (node.id) element.dataset.place = node.id.toLowerCase();
+    return element;
+  });
+}
+
+/**
+ * @param {TextElement} node
+ * @param {Entry} entry
+ * @returns {HTMLElement}
+ */
+function elementFor(node, entry) {
+  const { tag, detail, children = [] } = node;
+  if (tag === "pre") return codeBlock(children.map(wordsOf).join(""), detail ?? "");
+  if (tag === "img") return pictureFor(node);
+  const content = rendered(children, entry);
+  switch (tag) {
+    case "a":
+      return linkFor(node, entry, content);
+    case "table":
+      return make("div", { class: "scrolls", tabindex: 0 }, make("table", "", content));
+    case "td":
+    case "th":
+      return make(tag, { class: detail, colspan: node.span?.[0], rowspan: node.span?.[1] }, content);
+    case "ol":
+      return make("ol", { start: detail }, content);
+    case "blockquote":
+      return make("blockquote", "", detail && make("strong", "", detail), content);
+    case "checkbox":
+      return make("span", { role: "img", "aria-label": detail ? "Done" : "Not done" }, detail ? "☑ " : "☐ ");
+    case "footnote":
+      return make("div", "footnote", make("span", "", `[${detail}]`), make("div", "", content));
+    default:
+      return make(PLAIN_TAGS.find((plain) => plain === tag) ?? "span", "", content);
+  }
+}
+
+/**
+ * @param {TextElement} node
+ * @param {Entry} entry
+ * @param {(string | HTMLElement)[]} content
+ */
+function linkFor(node, entry, content) {
+  if (node.url) return webLink(node.url, content.length > 0 ? content : node.url);
+  if (node.entry === undefined) return make("span", { class: node.missing && "no-link", title: node.missing }, content);
+  const target = entryAt(node.entry) ?? entry;
+  return make("a", { href: entryAddress(target.key, node.at) }, content.length > 0 ? content : target.title);
+}
+
+/** @param {TextElement} node */
+function pictureFor(node) {
+  const words = wordsOf(node).trim();
+  const source = site.pictures[node.picture ?? -1];
+  if (source) return make("img", { src: source, alt: words, width: /^\d+$/.test(node.detail ?? "") && node.detail });
+  const why = node.url ? [webLink(node.url, "it is on another site")] : node.missing;
+  return make("span", "no-picture", words ? `The picture “${words}”` : "A picture", " is not shown", why && ": ", why);
+}
+
+/**
+ * @param {TextNode} node
+ * @returns {string}
+ */
+export function wordsOf(node) {
+  if (typeof node === "string") return node;
+  if (!node.children) return node.tag === "br" ? "\n" : (entryAt(node.entry)?.title ?? "");
+  return node.children.map(wordsOf).join("") + (INLINE_TAGS.has(node.tag) ? "" : "\n");
+}
+
+/** @param {TextNode} node */
+export function isHeading(node) {
+  return typeof node !== "string" && /^h\d$/.test(node.tag);
+}
+
+/**
+ * The first words that say something. A decision record is told by its decision, and not by its context.
+ * @param {Entry} entry
+ */
+export function openingOf(entry) {
+  const blocks = entry.text.filter((node) => typeof node !== "string");
+  const decision = blocks.findIndex((node) => node.id === "decision" || node.id === "decision-outcome");
+  const prose = blocks.slice(decision + 1).filter((node) => ["p", "ul", "ol", "blockquote"].includes(node.tag));
+  return prose.slice(0, 3).map(wordsOf).join(" ").slice(0, 400);
+}
+
+/**
+ * One line that someone typed, in which backticks enclose code.
+ * @param {string} line
+ */
+export function withCodeSpans(line) {
+  return line.split(/`([^`]+)`/).map((piece, position) => (position % 2 === 1 ? make("code", "", piece) : piece));
+}
