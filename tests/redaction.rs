@@ -129,6 +129,7 @@ fn no_command_repeats_a_credential() {
             assert_clean(&output.all());
         }
     }
+    assert_clean(repo.memory(&["browse", "-o", "-"]).has("[redacted]"));
     repo.memory(&["show", "new00000"])
         .has("password: [redacted]");
     repo.try_memory(&["export"])

@@ -50,9 +50,7 @@ export function badges(entry) {
     entry.doubt && badge(DOUBT_NAMES[entry.doubt], entry.doubt),
     !["active", "open"].includes(status) && badge(capitalized(status), isInForce(entry) ? "good" : ""),
     entry.is_pinned && badge("Pinned"),
-    entry.is_draft && badge("Draft", "private"),
-    store === "local" && badge("Private", "private"),
-    store === "brain" && badge("Brain", "private"),
+    entry.is_private && badge(entry.is_draft ? "Draft" : store === "brain" ? "Brain" : "Private", "private"),
     entry.file && standing === "uncommitted" && badge("Not committed"),
     entry.file && standing === "branch" && badge("Not merged"),
   ];

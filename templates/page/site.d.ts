@@ -36,6 +36,7 @@ interface Entry {
   tags: string[];
   is_pinned?: true;
   is_draft?: true;
+  is_private?: true;
   day: string | null;
   time: number | null;
   author: string | null;

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::Request;
+use super::private::PrivateFiles;
+use super::request::Request;
 use crate::index::Filter;
 use crate::model::Status;
 use crate::model::markdown::heading_slug;
@@ -16,19 +17,38 @@ pub struct Listed {
     pub key: String,
     pub stored: Stored,
     pub is_draft: bool,
+    /// Not everyone who can read the repository can read it.
+    pub is_private: bool,
 }
 
 #[derive(Default)]
 pub struct Catalog {
     pub entries: Vec<Listed>,
+    /// How many were left out because git encrypts or ignores their files.
+    pub withheld: usize,
     by_id: HashMap<String, usize>,
     by_name: HashMap<String, usize>,
     /// By the path of a file, its entry or its sections.
     by_path: HashMap<String, Vec<usize>>,
 }
 
+impl Listed {
+    fn new(stored: Stored, is_private: bool) -> Listed {
+        Listed {
+            key: stored.entry.id.to_string(),
+            stored,
+            is_draft: false,
+            is_private,
+        }
+    }
+}
+
 impl Catalog {
-    pub fn choose(project: &Project, request: &Request) -> Result<Catalog> {
+    pub fn choose(
+        project: &Project,
+        request: &Request,
+        private: &PrivateFiles<'_>,
+    ) -> Result<Catalog> {
         let filter = Filter {
             all: true,
             ..request.filter.clone()
@@ -48,29 +68,42 @@ impl Catalog {
         }
         let mut catalog = Catalog::default();
         for mut stored in loaded {
+            let is_private = match stored.scope {
+                Scope::Project => project.repo.encrypting_filter(&stored.path)?.is_some(),
+                Scope::Document => private.has(&stored.path),
+                Scope::Local | Scope::Brain => true,
+            };
+            let is_asked_for =
+                stored.scope == Scope::Brain || filter.scopes.contains(&Scope::Local);
+            if is_private && !is_asked_for {
+                catalog.withheld += 1;
+                continue;
+            }
             stored.entry.status = status_among(project, &stored, &filter.scopes)?;
-            catalog.add(stored, false);
+            catalog.add(Listed::new(stored, is_private));
         }
         if request.with_drafts {
             for draft in project.inbox().waiting()? {
                 if draft.stored.scope == Scope::Project
                     || filter.scopes.contains(&draft.stored.scope)
                 {
-                    catalog.add(draft.stored, true);
+                    catalog.add(Listed {
+                        is_draft: true,
+                        ..Listed::new(draft.stored, true)
+                    });
                 }
             }
         }
         Ok(catalog)
     }
 
-    fn add(&mut self, stored: Stored, is_draft: bool) {
+    fn add(&mut self, mut listed: Listed) {
         let position = self.entries.len();
-        let id = stored.entry.id.to_string();
-        // No id has a dot.
-        let key = match *self.by_id.entry(id.clone()).or_insert(position) {
-            first if first == position => id,
-            _ => format!("{id}.{position}"),
-        };
+        if *self.by_id.entry(listed.key.clone()).or_insert(position) != position {
+            // No id has a dot.
+            listed.key += &format!(".{position}");
+        }
+        let stored = &listed.stored;
         for name in stored.names() {
             self.by_name.entry(name).or_insert(position);
         }
@@ -85,11 +118,7 @@ impl Catalog {
                     .push(position);
             }
         }
-        self.entries.push(Listed {
-            key,
-            stored,
-            is_draft,
-        });
+        self.entries.push(listed);
     }
 
     pub fn position_of(&self, id: &str) -> Option<usize> {

@@ -23,7 +23,7 @@ pub struct Describer<'a> {
     catalog: &'a Catalog,
     web: &'a Web<'a>,
     with_code: bool,
-    private: PrivateFiles<'a>,
+    private: &'a PrivateFiles<'a>,
     pictures: Pictures<'a>,
     code: CodeReader<'a>,
 }
@@ -33,6 +33,7 @@ impl<'a> Describer<'a> {
         project: &'a Project,
         catalog: &'a Catalog,
         web: &'a Web<'a>,
+        private: &'a PrivateFiles<'a>,
         with_code: bool,
     ) -> Self {
         Describer {
@@ -40,7 +41,7 @@ impl<'a> Describer<'a> {
             catalog,
             web,
             with_code,
-            private: PrivateFiles::of(project),
+            private,
             pictures: Pictures::of(project),
             code: CodeReader::new(project, with_code),
         }
@@ -68,14 +69,12 @@ impl<'a> Describer<'a> {
 
     fn describe(&mut self, listed: &Listed, view: View, text: Vec<Node>) -> Result<Entry> {
         let stored = &listed.stored;
-        let anchors = self
-            .code
-            .anchors((stored, &view), self.web, &self.private)?;
+        let anchors = self.code.anchors((stored, &view), self.web, self.private)?;
         let reasons = self.reasons_for_doubt(&view);
         let mut linker = Linker {
             catalog: self.catalog,
             web: self.web,
-            private: &self.private,
+            private: self.private,
             pictures: &mut self.pictures,
             from: stored,
         };
@@ -89,6 +88,7 @@ impl<'a> Describer<'a> {
             key: listed.key.clone(),
             name: view.name().to_owned(),
             is_draft: listed.is_draft,
+            is_private: listed.is_private,
             time: stored.entry.dated().map(|time| time.timestamp()),
             file: (is_in_repository && !listed.is_draft).then(|| Named {
                 name: secret::redact(&stored.path),

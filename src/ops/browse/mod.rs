@@ -2,7 +2,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | What the page is given, field by field | `site` |
+//! | What is asked for, and what the page is given | `request`, `site` |
 //! | Which entries it holds, and what a link may call them | `catalog` |
 //! | One entry, its text and its code | `entry`, `text`, `pictures`, `code` |
 //! | Which files may be shown, and where the forge has them | `private`, `web` |
@@ -15,6 +15,7 @@ mod history;
 mod map;
 mod pictures;
 mod private;
+mod request;
 mod site;
 mod team;
 mod text;
@@ -22,30 +23,25 @@ mod web;
 
 use anyhow::Result;
 
-use crate::index::Filter;
 use crate::model::{date, secret};
 use crate::project::Project;
 use crate::project::plan::Plan;
-use crate::store::{FOLDER, Scope};
+use crate::store::FOLDER;
 use catalog::Catalog;
+use private::PrivateFiles;
+pub use request::Request;
 pub use site::Site;
 use web::Web;
 
-pub struct Request {
-    /// Retired entries are on the page whatever this says of them, since they explain the others.
-    pub filter: Filter,
-    pub with_drafts: bool,
-    pub with_code: bool,
-}
-
 pub fn browse(project: &Project, request: &Request) -> Result<Site> {
-    let catalog = Catalog::choose(project, request)?;
+    let private = PrivateFiles::of(project);
+    let catalog = Catalog::choose(project, request, &private)?;
     let web = Web::of(project)?;
     let plan = Plan::across_branches(project)?;
-    let is_filtered = is_filtered(&request.filter);
+    let is_filtered = request.is_filtered();
     let history = history::read(project, &web, is_filtered);
 
-    let mut describer = entry::Describer::new(project, &catalog, &web, request.with_code);
+    let mut describer = entry::Describer::new(project, &catalog, &web, &private, request.with_code);
     let mut entries = describer.describe_all()?;
     team::add_plan(&plan, &catalog, &mut entries);
     let (pictures, excerpts) = describer.into_shared();
@@ -72,6 +68,7 @@ pub fn browse(project: &Project, request: &Request) -> Result<Site> {
         has_code: request.with_code,
         starts_with_retired: request.filter.all,
         warnings: problems.iter().filter(|it| is_shared(&it.path)).count(),
+        withheld: catalog.withheld,
         plan_elsewhere: project.config().plan.as_deref().map(secret::redact),
         plan: team::order(&plan, &catalog),
         map: project.or_unknown("which files there are", map),
@@ -84,22 +81,4 @@ pub fn browse(project: &Project, request: &Request) -> Result<Site> {
         releases: history.releases,
         reverts: history.reverts,
     })
-}
-
-/// Whether it leaves out any of the entries that the team shares.
-fn is_filtered(filter: &Filter) -> bool {
-    let Filter {
-        kinds,
-        tags,
-        paths,
-        since,
-        author,
-        scopes,
-        pinned,
-        all: _,
-        documents: _,
-    } = filter;
-    let has_both = scopes.contains(&Scope::Project) && scopes.contains(&Scope::Document);
-    let has_lists = !kinds.is_empty() || !tags.is_empty() || !paths.is_empty();
-    has_lists || since.is_some() || author.is_some() || *pinned || !has_both
 }

@@ -30,6 +30,9 @@ pub struct Site {
     pub starts_with_retired: bool,
     /// How many things could not be read or told.
     pub warnings: usize,
+    /// How many entries are left out because git encrypts or ignores their files.
+    #[serde(skip)]
+    pub withheld: usize,
     pub entries: Vec<Entry>,
     /// Each as a `data:` address.
     pub pictures: Vec<String>,
@@ -65,11 +68,13 @@ pub struct Entry {
     pub is_pinned: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub is_draft: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub is_private: bool,
     /// The day to show, and the moment to sort by.
     pub day: Option<String>,
     pub time: Option<i64>,
     pub author: Option<String>,
-    /// An entry that is private has none.
+    /// One that is not in the repository has none.
     pub file: Option<Named>,
     /// Where the section of a document begins.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -33,8 +33,8 @@ pub struct Browse {
     /// Leave out source code, diffs, and evidence that quotes them
     #[arg(long)]
     no_code: bool,
-    /// Private entries too
-    #[arg(long, conflicts_with = "at")]
+    /// Private entries too: local ones, and those that git encrypts or ignores
+    #[arg(long)]
     local: bool,
     /// Notes in your brain too
     #[arg(long, conflicts_with = "at")]
@@ -52,8 +52,10 @@ pub struct Browse {
 struct Written {
     path: String,
     entries: usize,
-    /// How many of them are local, drafts, or from the brain.
+    /// How many of them not everyone who can read the repository can read.
     private: usize,
+    /// How many more were left out because git encrypts or ignores their files.
+    withheld: usize,
     bytes: usize,
     opened: bool,
     #[serde(skip)]
@@ -102,7 +104,8 @@ impl Browse {
         ui.print(&Written {
             path: file.display().to_string(),
             entries: site.entries.len(),
-            private: site.entries.iter().filter(|it| it.file.is_none()).count(),
+            private: site.entries.iter().filter(|it| it.is_private).count(),
+            withheld: site.withheld,
             bytes: html.len(),
             opened: should_open && opener::open(&project.repo, &file),
             should_open,
@@ -171,6 +174,10 @@ impl Report for Written {
             page.note(format!(
                 "It holds {private}, so think before you pass it on."
             ));
+        }
+        if self.withheld > 0 {
+            let withheld = count(self.withheld, "entry");
+            page.note(format!("Left out, since git encrypts or ignores their files: {withheld}. --local puts them in."));
         }
         if self.should_open && !self.opened {
             page.note("No browser could be started. Open the file yourself, or name a browser in BROWSER.");

@@ -29,7 +29,7 @@ export function overviewScreen() {
 
 /** Each way in which the page is less, or more, than the memory that the team shares today. */
 function pageNotices() {
-  const secluded = entries.filter((entry) => !entry.file).length;
+  const secluded = entries.filter((entry) => entry.is_private).length;
   const notices = [
     secluded > 0 && `This page holds ${count(secluded, "private entry")}, so think before you pass it on.`,
     site.is_past && site.commit && `This is the memory as of commit ${site.commit.id}, ${dayName(site.commit.day)}.`,

@@ -1,0 +1,31 @@
+//! What a page is to hold.
+
+use crate::index::Filter;
+use crate::store::Scope;
+
+pub struct Request {
+    /// Retired entries are on the page whatever this says of them, since they explain the others.
+    pub filter: Filter,
+    pub with_drafts: bool,
+    pub with_code: bool,
+}
+
+impl Request {
+    /// Whether it leaves out any of the entries that the team shares.
+    pub(super) fn is_filtered(&self) -> bool {
+        let Filter {
+            kinds,
+            tags,
+            paths,
+            since,
+            author,
+            scopes,
+            pinned,
+            all: _,
+            documents: _,
+        } = &self.filter;
+        let has_both = scopes.contains(&Scope::Project) && scopes.contains(&Scope::Document);
+        let has_lists = !kinds.is_empty() || !tags.is_empty() || !paths.is_empty();
+        has_lists || since.is_some() || author.is_some() || *pinned || !has_both
+    }
+}
