@@ -9,6 +9,9 @@ inputs:
   token:
     description: "A token with `pull-requests: write`."
     default: ${{ github.token }}
+  install-only:
+    description: With `true`, it only makes `git memory` available to the job's later steps, and reviews nothing.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -22,7 +25,15 @@ runs:
       with:
         path: ${{ runner.temp }}/git-memory
         key: git-memory-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.key }}
+    - name: Install
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH/../.."
+        PATH=$RUNNER_TEMP/git-memory/bin:$PATH
+        command -v git-memory || env -u GITHUB_TOKEN cargo install --locked --path . --root "$RUNNER_TEMP/git-memory"
+        echo "$RUNNER_TEMP/git-memory/bin" >> "$GITHUB_PATH"
     - name: Review
+      if: inputs.install-only != 'true'
       shell: bash
       env:
         BASE: ${{ github.event.pull_request.base.sha }}
