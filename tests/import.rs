@@ -296,7 +296,7 @@ fn an_export_imports_to_the_same_entries() {
     text(&empty.json(&["import", "../mine.jsonl", "--yes"])["entries"][0]["path"])
         .has(".memory/context/from-a-script-");
     repo.memory(&["export", "--format", "markdown"])
-        .has("# Use SQL\n\ndecision · ");
+        .has("</a>Use SQL\n\ndecision · ");
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod disguised_files;
 mod documents;
 mod doubt;
 mod elsewhere;
+mod export;
 mod faults;
 mod fine_print;
 mod forges;

@@ -29,15 +29,24 @@ pub fn link_from_root(from: &str, destination: &str) -> String {
 
 /// The text with each relative destination of a link or a picture replaced, in Markdown and in HTML.
 pub fn with_relative_links(text: &str, mut rewrite: impl FnMut(&str) -> Option<String>) -> String {
+    with_destinations(text, |written| {
+        is_relative(written).then(|| rewrite(written))?
+    })
+}
+
+/// Whether a destination is a path from the folder of the file that holds it.
+pub fn is_relative(destination: &str) -> bool {
+    // A site's generator fills in `{{ base }}`.
+    path_of(destination).is_some_and(|path| !path.starts_with(['/', '{']))
+}
+
+/// As `with_relative_links`, for every destination.
+pub fn with_destinations(text: &str, mut rewrite: impl FnMut(&str) -> Option<String>) -> String {
     let mut result = String::new();
     let mut copied = 0;
     for range in destinations(text) {
-        let written = &text[range.clone()];
-        // A site's generator fills in `{{ base }}`.
-        let is_relative = path_of(written).is_some_and(|path| !path.starts_with(['/', '{']));
         if range.start >= copied
-            && is_relative
-            && let Some(new) = rewrite(written)
+            && let Some(new) = rewrite(&text[range.clone()])
         {
             result += &text[copied..range.start];
             result += &new;

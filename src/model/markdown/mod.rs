@@ -3,6 +3,7 @@
 mod blocks;
 mod comments;
 mod containment;
+mod embed;
 mod escape;
 mod html;
 mod lines;
@@ -16,13 +17,15 @@ pub use comments::{
     Marker, without_allow_mark, without_allow_marks, without_comments, without_markers,
 };
 pub use containment::{closed, from_quotations, missing_end, open_block, quotation};
+pub use embed::{Surroundings, embedded, link_target};
 pub use escape::{code_block, code_span, literal, quoted};
 pub use lines::{
     have_same_lines, is_conflict_marker, item_text, last_bullet, lines, split_front_matter,
     trim_blank_lines,
 };
 pub use links::{
-    link_from_root, linked_path, missing_definitions, percent_decoded, with_relative_links,
+    is_relative, link_from_root, linked_path, missing_definitions, percent_decoded,
+    with_relative_links,
 };
 pub use sentences::sentences_of;
 pub use structure::{

@@ -166,22 +166,26 @@ pub fn mentions(text: &str) -> Vec<(String, usize)> {
     let mut found = Vec::new();
     for (number, (start, line)) in lines(text).enumerate() {
         for (at, _) in line.match_indices("[[") {
-            let rest = &line[at + 2..];
-            let Some((inner, _)) = rest[..rest.floor_char_boundary(200)].split_once("]]") else {
-                continue;
-            };
-            let target = inner.split(['|', '#']).next().unwrap_or_default();
-            let target = target.rsplit('/').next().unwrap_or_default();
-            let is_name = target.starts_with(char::is_alphanumeric)
-                && target
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-_.".contains(c));
-            if is_name && !within(&code, start + at) {
-                found.push((target.to_lowercase(), number));
+            if let Some((target, _)) = mention_at_start(&line[at..])
+                && !within(&code, start + at)
+            {
+                found.push((target, number));
             }
         }
     }
     found
+}
+
+/// The target of the `[[link]]` with which a text begins, and all that stands between its brackets.
+pub(super) fn mention_at_start(text: &str) -> Option<(String, &str)> {
+    let rest = text.strip_prefix("[[")?;
+    let (inner, _) = rest[..rest.floor_char_boundary(200)].split_once("]]")?;
+    let target = inner.split(['|', '#']).next()?.rsplit('/').next()?;
+    let is_name = target.starts_with(char::is_alphanumeric)
+        && target
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    (is_name && !inner.contains('\n')).then(|| (target.to_lowercase(), inner))
 }
 
 #[cfg(test)]

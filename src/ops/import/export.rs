@@ -20,15 +20,22 @@ pub struct Exported {
     pub type_description: Option<String>,
 }
 
-/// The entries of these stores, retired ones too, oldest first.
-pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
+/// The entries that pass a filter, retired ones too, oldest first.
+pub(super) fn chosen(project: &Project, filter: Filter) -> Result<Vec<Stored>> {
     let newest_first = project.index().list(&Filter {
         all: true,
-        scopes: scopes.to_vec(),
-        ..Filter::default()
+        ..filter
     })?;
+    let entries = project.load_all(newest_first.iter().rev());
+    for stored in entries.iter().filter(|it| it.scope != Scope::Document) {
+        report_hidden_credentials(project, stored);
+    }
+    Ok(entries)
+}
+
+pub fn export(project: &Project, filter: Filter) -> Result<Vec<Exported>> {
     let mut exported = Vec::new();
-    for stored in project.load_all(newest_first.iter().rev()) {
+    for stored in chosen(project, filter)? {
         if stored.scope == Scope::Document {
             match as_entry_file(&stored) {
                 Ok(document) => exported.push(Exported {
@@ -45,7 +52,6 @@ pub fn export(project: &Project, scopes: &[Scope]) -> Result<Vec<Exported>> {
             }
             continue;
         }
-        report_hidden_credentials(project, &stored);
         let mut custom_types = project.config().types.iter();
         let custom_type = custom_types.find(|custom| custom.kind == stored.entry.kind);
         // An export has no place for the files of confirmations.

@@ -6,6 +6,7 @@
 //! an entry that was imported before, `model::mark` or else `past` tells whether it was edited here,
 //! and `update` brings it up to date.
 
+mod compilation;
 mod convert;
 mod export;
 mod file;
@@ -28,6 +29,7 @@ mod sections;
 mod sources;
 mod update;
 
+pub use compilation::{Article, Compilation, Connection, Place, Reference, Step};
 pub use export::{Exported, export};
 pub use formats::format_names;
 pub use plan::{Earlier, Import, Request, detect};

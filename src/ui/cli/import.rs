@@ -4,11 +4,12 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::terminal::{Ui, write_json};
-use crate::ops::import::{self, Exported, Request, format_names};
+use super::input::{At, Filters};
+use super::terminal::{Ui, write_json, write_out};
+use crate::ops::import::{self, Compilation, Exported, Request, format_names};
 use crate::project::Project;
 use crate::store::Scope;
-use crate::ui::text::{Page, Report};
+use crate::ui::text::{Page, export_markdown};
 
 /// Bring in ADRs, a memory bank, or another tool's notes; the source is never changed
 #[derive(Args)]
@@ -34,8 +35,9 @@ pub struct Import {
 
 /// Print every entry, retired ones too
 #[derive(Args)]
+#[command(mut_arg("all", |all| all.help("Changes nothing, since retired entries always come")))]
 pub struct Export {
-    /// JSON Lines, which `import` reads back, or one document
+    /// JSON Lines, which `import` reads back, or one document to read on a forge
     #[arg(long, default_value = "jsonl", value_parser = ["jsonl", "markdown"])]
     format: String,
     /// Private entries too
@@ -44,6 +46,10 @@ pub struct Export {
     /// Decision records and instruction files too, each part as an entry
     #[arg(long)]
     documents: bool,
+    #[command(flatten)]
+    filters: Filters,
+    #[command(flatten)]
+    at: At,
 }
 
 #[derive(Serialize)]
@@ -72,33 +78,30 @@ impl Import {
 
 impl Export {
     pub fn run(self, project: &Project, ui: &mut Ui) -> Result<()> {
-        let mut scopes = vec![Scope::Project];
-        if self.local {
-            scopes.push(Scope::Local);
-        }
-        if self.documents {
-            scopes.push(Scope::Document);
-        }
-        let entries = import::export(project, &scopes)?;
-        if ui.json || self.format == "markdown" {
-            return ui.print(&Everything { entries });
-        }
-        for entry in &entries {
-            write_json(entry)?;
-        }
-        Ok(())
-    }
-}
-
-impl Report for Everything {
-    fn render(&self, page: &mut Page) {
-        for Exported { entry, .. } in &self.entries {
-            let mut facts = vec![entry.kind.name(), entry.name(), entry.status.name()];
-            facts.extend(entry.day.as_deref());
-            facts.extend(entry.author.as_deref());
-            page.gap()
-                .line(format!("# {}\n\n{}", entry.title, facts.join(" · ")));
-            page.gap().line(entry.body.as_deref().unwrap_or_default());
-        }
+        self.at.read(project, |project| {
+            let mut filter = self.filters.resolve(project)?;
+            if filter.scopes.is_empty() {
+                filter.scopes.push(Scope::Project);
+            }
+            for (is_asked, scope) in [
+                (self.local, Scope::Local),
+                (self.documents, Scope::Document),
+            ] {
+                if is_asked && !filter.scopes.contains(&scope) {
+                    filter.scopes.push(scope);
+                }
+            }
+            if ui.json {
+                let entries = import::export(project, filter)?;
+                write_json(&Everything { entries })
+            } else if self.format == "markdown" {
+                let compilation = Compilation::of(project, filter)?;
+                write_out(export_markdown(&compilation).as_bytes())
+            } else {
+                import::export(project, filter)?
+                    .iter()
+                    .try_for_each(write_json)
+            }
+        })
     }
 }

@@ -5,6 +5,7 @@ pub mod brief;
 pub mod context;
 mod elsewhere;
 mod entries;
+mod export;
 pub mod github;
 mod import;
 mod inbox;
@@ -27,6 +28,7 @@ use crate::base::text::printable;
 
 pub use brain::card_line;
 pub use entries::{lesser_warning, likely_warning};
+pub use export::markdown as export_markdown;
 pub use inbox::created_brain;
 pub use review_markdown::markdown as review_markdown;
 

@@ -3,7 +3,7 @@
 //! Entries' words appear only escaped or inside code, so they cannot mention anyone or bring in
 //! HTML.
 
-mod escape;
+pub(super) mod escape;
 mod item;
 
 use super::plan::checkbox;
