@@ -37,7 +37,7 @@ onPage(
 );
 
 onPage("it all reads as it was typed", async (page) => {
-  assert.equal(await page.title(), "Overview · </title><script>alert(1)</script>");
+  assert.equal(await page.title(), "Overview · A`</title><script>alert(1)</script>`b");
   for (const screen of ["", "timeline", "plan", "map?path=src"]) {
     await visit(page, screen);
     assert.ok((await textOf(page.locator("main"))).includes(MARKUP), screen);

@@ -158,7 +158,7 @@ fn hostile_text_stays_text() {
     let repo = Repo::new();
     let path = format!("src/{MARKUP}'$(touch pwned).js");
     repo.git(&["config", "user.name", "\"onmouseover=alert(1) x=\""]);
-    repo.write("README.md", "# `</title><script>alert(1)</script>`\n");
+    repo.write("README.md", "# A`</title><script>alert(1)</script>`b\n");
     repo.write(
         "evil.svg",
         r#"<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>"#,
