@@ -106,13 +106,23 @@ impl Doubts {
 
     /// Whatever fails on the way is given as unchecked, and the anchors' verdicts then decide alone.
     pub fn weigh(&self, tracker: &Tracker, subject: &Subject<'_>) -> Judgement {
+        self.weigh_claims(tracker, subject, || subject.stored.entry.claims())
+    }
+
+    /// As `weigh`, for a caller that may have read the entry's claims already.
+    pub fn weigh_claims(
+        &self,
+        tracker: &Tracker,
+        subject: &Subject<'_>,
+        claims: impl FnOnce() -> Vec<Claim>,
+    ) -> Judgement {
         // A brain's entries are about other projects' code. What documents cite has a check of its own.
         let is_weighed = matches!(subject.stored.scope, Scope::Project | Scope::Local);
         if !is_weighed || !subject.stored.entry.status.in_force() {
             return Judgement::default();
         }
         let stored = subject.as_confirmed(tracker);
-        self.try_to_weigh(tracker, subject, &stored)
+        self.try_to_weigh(tracker, subject, &stored, claims())
             .unwrap_or_else(|error| {
                 log::warn!("cannot weigh {}: {error:#}", stored.entry.id);
                 let mut verdicts = stored.entry.anchors.iter().map(|each| tracker.check(each));
@@ -150,12 +160,12 @@ impl Doubts {
         tracker: &Tracker,
         subject: &Subject<'_>,
         stored: &Stored,
+        claims: Vec<Claim>,
     ) -> Result<Judgement> {
         let vouched_for = match rules::holding(tracker, &stored.entry)? {
             Holding::Broken(pattern) => return Ok(Judgement::of_broken_rule(pattern)),
             Holding::Matches(positions) => positions,
         };
-        let claims = stored.entry.claims();
         let cites = claims.iter().any(Claim::cites_anything);
         if stored.entry.anchors.is_empty() && !cites && !self.has_manifest(tracker)? {
             return Ok(Judgement::default());

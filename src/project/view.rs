@@ -1,5 +1,8 @@
 //! An entry as every command shows it: with how far it has travelled, and what became of its code.
 
+use std::sync::mpsc;
+use std::thread;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -13,6 +16,9 @@ use crate::git::Oid;
 use crate::model::target::is_glob;
 use crate::model::{Anchor, Entry, EntryId, Kind, Rule, Status, date, markdown};
 use crate::store::{Scope, Stored};
+
+const BATCH: usize = 64;
+const BATCHES_AHEAD: usize = 4;
 
 /// How far a file's present text has travelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -210,13 +216,44 @@ impl Project {
     }
 
     pub fn full_view(&self, stored: &Stored) -> View {
+        self.with_body(stored, self.view(stored))
+    }
+
+    /// For a great many entries. Reading their claims is a third of the cost, and another thread does it.
+    pub fn full_views(&self, entries: &[&Stored]) -> Vec<View> {
+        self.prepare_standing(entries.iter().copied());
+        let (sender, receiver) = mpsc::sync_channel(BATCHES_AHEAD);
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                let claims_of =
+                    |batch: &[&Stored]| Vec::from_iter(batch.iter().map(|it| it.entry.claims()));
+                entries
+                    .chunks(BATCH)
+                    .try_for_each(|batch| sender.send(claims_of(batch)))
+            });
+            let view = |(stored, claims)| {
+                let judgement =
+                    self.doubts()
+                        .weigh_claims(self.tracker(), &self.subject(stored), || claims);
+                self.with_body(stored, self.view_with(stored, judgement))
+            };
+            entries
+                .iter()
+                .copied()
+                .zip(receiver.into_iter().flatten())
+                .map(view)
+                .collect()
+        })
+    }
+
+    fn with_body(&self, stored: &Stored, view: View) -> View {
         let body = match stored.entry.kind {
             Kind::Handoff => with_published(self, stored).text().trim_end().to_owned(),
             _ => stored.entry.body.clone(),
         };
         View {
             body: Some(body),
-            ..self.view(stored)
+            ..view
         }
     }
 

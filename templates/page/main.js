@@ -4,7 +4,7 @@ import { button, icon, make, printable, webLink } from "./dom.js";
 import { site } from "./memory.js";
 import { announcements, dayLabel, emptyState, pageHeading } from "./parts.js";
 import { address, addressWith, currentRoute } from "./route.js";
-import { entriesScreen } from "./screens/entries.js";
+import { entriesScreen, rehearseSearch } from "./screens/entries.js";
 import { entryScreen } from "./screens/entry.js";
 import { mapScreen } from "./screens/map.js";
 import { overviewScreen } from "./screens/overview.js";
@@ -229,4 +229,5 @@ function listen() {
 withStorage((storage) => (document.documentElement.dataset.theme = storage.getItem(THEME_SETTING) ?? ""));
 drawFrame();
 listen();
+rehearseSearch(currentRoute());
 arrive();

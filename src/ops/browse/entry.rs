@@ -51,8 +51,7 @@ impl<'a> Describer<'a> {
     pub fn describe_all(&mut self) -> Result<Vec<Entry>> {
         let (project, catalog) = (self.project, self.catalog);
         let stored = Vec::from_iter(catalog.entries.iter().map(|listed| &listed.stored));
-        project.prepare_standing(stored.iter().copied());
-        let mut views = Vec::from_iter(stored.iter().map(|stored| project.full_view(stored)));
+        let mut views = project.full_views(&stored);
         for (view, references) in views.iter_mut().zip(project.references_of(&stored)) {
             view.references = references;
         }

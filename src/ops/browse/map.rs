@@ -55,7 +55,13 @@ pub fn places(
         }
     }
     if !is_filtered {
-        mark_busy(&mut places, catalog);
+        let in_force = entries.iter().filter(|entry| entry.status.in_force());
+        let anchors = in_force.flat_map(|entry| &entry.anchors);
+        mark_busy(
+            &mut places,
+            catalog,
+            &anchors.map(|it| it.path.as_str()).collect(),
+        );
     }
 
     places.retain(|_, it| it.is_folder || it.commits > 0 || !it.entries.is_empty());
@@ -66,7 +72,7 @@ pub fn places(
     Ok(places.into_iter().map(with_path).collect())
 }
 
-fn mark_busy(places: &mut BTreeMap<&str, Place>, catalog: &Catalog) {
+fn mark_busy(places: &mut BTreeMap<&str, Place>, catalog: &Catalog, anchored: &HashSet<&str>) {
     let mut changed = Vec::new();
     for (&path, place) in places.iter() {
         let is_a_document = catalog.in_file(path).is_some();
@@ -79,9 +85,10 @@ fn mark_busy(places: &mut BTreeMap<&str, Place>, catalog: &Catalog) {
         .get(changed.len() / 10)
         .map_or(0, |(commits, _)| *commits);
     for (commits, path) in changed {
-        // An entry about the root, or a folder at the top such as `src`, says little of any one file.
-        let mut near = with_folders(path).filter(|place| *place == path || place.contains('/'));
-        let is_explained = near.any(|place| !places[place].entries.is_empty());
+        // An anchor on a folder at the top, such as `src`, says little of any one file. So does a
+        // document that only names a folder.
+        let mut near = with_folders(path).filter(|place| place.contains('/'));
+        let is_explained = !places[path].entries.is_empty() || near.any(|it| anchored.contains(it));
         if let Some(place) = places.get_mut(path) {
             place.is_busy = commits >= top_tenth.max(LEAST_BUSY) && !is_explained;
         }

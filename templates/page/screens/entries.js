@@ -39,6 +39,12 @@ const FACETS = [
   { name: "store", title: "Kept in", of: (entry) => [entry.is_draft ? "draft" : entry.store], word: choiceName },
 ];
 
+/** One that gives every entry the same single value would filter nothing. */
+const USEFUL_FACETS = FACETS.filter((facet) => {
+  const first = entries[0] ? facet.of(entries[0]) : [];
+  return first.length > 1 || entries.some((entry) => facet.of(entry).join() !== first.join());
+});
+
 /** On a narrow screen the filters are folded away, and stay as the reader left them. */
 let areFiltersOpen = false;
 
@@ -70,6 +76,18 @@ export function entriesScreen(route) {
   );
   const content = make("div", "", pageHeading("Entries"), make("div", "finding", filterPanel(route, tallies), results));
   return { title: query ? `Search for ${query}` : "Entries", content };
+}
+
+/**
+ * A browser runs code slowly the first time. In a large store, the first keystroke would feel that.
+ * @param {Route} route
+ */
+export function rehearseSearch(route) {
+  for (const query of ["e", "t", "ro an"]) {
+    const terms = termsOf(query);
+    const { passed } = sifted(search(terms).found, route);
+    for (const entry of passed.slice(0, FIRST_ROWS)) entryRow(entry, { summary: snippetOf(entry, terms) });
+  }
 }
 
 /**
@@ -142,9 +160,8 @@ function filterPanel(route, tallies) {
       return make("li", "", choiceLink(choice));
     };
     const list = folded([...first, ...others], first.length, (some) => make("ul", "", some.map(item)));
-    return (
-      totals.size > 0 && make("div", { role: "group", "aria-label": facet.title }, make("h2", "", facet.title), list)
-    );
+    const isOffered = chosen.length > 0 || (totals.size > 0 && USEFUL_FACETS.includes(facet));
+    return isOffered && make("div", { role: "group", "aria-label": facet.title }, make("h2", "", facet.title), list);
   });
   const active = tallies.flatMap(({ chosen }) => chosen).length;
   const summary = make("summary", "", active > 0 ? `Filters (${active})` : "Filters");

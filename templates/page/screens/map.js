@@ -25,7 +25,7 @@ const LEGEND = /** @type {const} */ ([
 const MAX_TILES = 60;
 const MAX_NESTING = 3;
 /** In pixels: the strip for a folder's name, the least tile that is cut up, and the least with nothing to say. */
-const NAME_HEIGHT = 22;
+const NAME_HEIGHT = 23;
 const LEAST_DIVIDED = { width: 90, height: 70 };
 const LEAST_AREA = 1600;
 
