@@ -95,17 +95,24 @@ fn what_is_private_is_left_out_until_it_is_asked_for() {
     repo.memory(&["handoff", "--local", "--question", "Localword?"]);
     repo.remember("Brainword", &["--brain"]);
     repo.memory(&["remember", "Draftword", "--draft", "--related", &shared]);
-    repo.write(".git/info/exclude", ".cursor/\n");
+    repo.write(".git/info/exclude", ".cursor/\nmine.md\n");
+    repo.write(".memory/lesson/mine.md", "# Excludedword\n");
     repo.write(
         ".cursor/rules/mine.mdc",
         "# Ignoredword\n\nKeep it short.\n",
     );
     let home = repo.beside("").root.display().to_string();
 
-    let words = ["Localword", "Brainword", "Draftword", "Ignoredword"];
+    let words = [
+        "Localword",
+        "Brainword",
+        "Draftword",
+        "Ignoredword",
+        "Excludedword",
+    ];
     for (flag, expected) in [
         ("--all", &[][..]),
-        ("--local", &["Localword", "Ignoredword"]),
+        ("--local", &["Localword", "Ignoredword", "Excludedword"]),
         ("--brain", &["Brainword"]),
         ("--drafts", &["Draftword"]),
     ] {
@@ -125,7 +132,7 @@ fn what_is_private_is_left_out_until_it_is_asked_for() {
             .stderr
     };
     said("--drafts").has("1 private entry");
-    said("--all").has("1 entry. --local");
+    said("--all").has("2 entries. --local");
 }
 
 #[test]
@@ -235,28 +242,91 @@ fn what_git_crypt_hides_stays_hidden() {
     }
     let repo = Repo::new();
     repo.run("git-crypt", &["init"], b"").ok();
+    let folders =
+        ["context", "handoff", "task", "confirmations"].map(|it| format!(".memory/{it}/**"));
+    let encrypted = folders
+        .iter()
+        .map(String::as_str)
+        .chain(["src/ledger.py", "README.md"]);
     repo.write(
         ".gitattributes",
-        "src/ledger.py filter=git-crypt\n.memory/decision/** filter=git-crypt\n",
+        String::from_iter(encrypted.map(|it| format!("{it} filter=git-crypt\n"))),
+    );
+    repo.write(
+        "README.md",
+        "# Cryptword\n\nCryptword keeps the accounts of a shop, and sends invoices.\n",
     );
     repo.commit_file("src/ledger.py", LEDGER, "Encrypt");
-    repo.remember("Cryptword", &["-t", "decision"]);
-    repo.remember(
+    repo.remember("Cryptword", &["-t", "context", "--pin", "--tag", "purpose"]);
+    repo.memory(&["task", "add", "Cryptword"]);
+    let id = repo.remember(
         "Retry three times",
-        &[
-            "-t",
-            "lesson",
-            "--anchor",
-            "src/ledger.py#append",
-            "--commit",
-        ],
+        &["-t", "lesson", "--anchor", "src/ledger.py#append"],
     );
-    repo.replace("src/ledger.py", "times=3", "times=1");
+    repo.replace("src/ledger.py", "times=3", "times=4");
+    repo.memory(&["confirm", &id, "-m", "Cryptword"]);
+    repo.commit("Remember");
+    repo.git(&["checkout", "-qb", "side"]);
+    repo.memory(&["task", "start", "T1"]);
+    repo.memory(&["handoff", "--next", "Cryptword", "--question", "Cryptword?"]);
+    repo.commit_file("side.txt", "", "Work");
+    repo.git(&["checkout", "-q", "main"]);
+    repo.commit_file(
+        "src/ledger.py",
+        &LEDGER.replace("times=3", "times=1"),
+        "Fail fast",
+    );
+
     page(&repo, &[])
         .has("Retry three times")
         .lacks("ryptword")
         .lacks("times=");
     page(&repo, &["--local"]).has("Cryptword");
+    assert_eq!(
+        site(&repo, &[])["entries"][0]["anchors"][0]["change"]["is_uncommitted"],
+        false
+    );
+    let export = repo.try_memory(&["export", "--format", "markdown"]).ok();
+    export.stdout.has("Retry three times").lacks("ryptword");
+    export.stderr.has("2 entries. --local");
+}
+
+#[test]
+fn a_drawing_is_shown_unless_it_could_run_or_holds_a_credential() {
+    let repo = Repo::new();
+    repo.remember("Drawn", &["-m", "![](/a.svg)"]);
+    let svg = |inside: &str| format!("<svg xmlns='http://www.w3.org/2000/svg'>{inside}</svg>");
+    let handler = "<!DOCTYPE svg [<!ATTLIST svg onload CDATA 'alert(1)'>]>";
+    let attributes = String::from_iter((0..5000).map(|it| format!(" a{it}=''")));
+    for (drawing, refusal) in [
+        (svg("<g aria-label='Frontend JavaScript: React'/>"), None),
+        (svg("<script>alert(1)</script>"), Some("holds a script")),
+        (
+            svg("<a href=' Java&#9;Script:alert(1)'/>"),
+            Some("holds a script"),
+        ),
+        (handler.to_owned() + &svg(""), Some("holds a script")),
+        (
+            svg(&made_up_key().replace('_', "&#95;")),
+            Some("holds a credential"),
+        ),
+        (
+            svg(&format!("<g{attributes}/>")),
+            Some("has too many attributes"),
+        ),
+        (
+            "<svg/>".to_owned(),
+            Some("is no PNG, JPEG, GIF, WebP, AVIF or SVG"),
+        ),
+    ] {
+        repo.write("a.svg", &drawing);
+        let picture = site(&repo, &[])["entries"][0]["text"][0]["children"][0].clone();
+        assert_eq!(
+            picture["missing"],
+            json!(refusal.map(|it| format!("a.svg {it}"))),
+            "{drawing}"
+        );
+    }
 }
 
 #[test]
@@ -281,6 +351,14 @@ fn a_credential_is_redacted_wherever_it_stands() {
     repo.git(&["tag", &key]);
     repo.git(&["checkout", "-qb", &key]);
     let escaped = key.replace('_', "\\_");
+    let encoded = key.replace('_', "%5F");
+    repo.write(
+        ".memory/lesson/b.md",
+        format!("# B\n\n## {escaped}\n\n[a]({encoded})\n\n```{escaped}\n```\n"),
+    );
+    page(&repo, &[])
+        .to_lowercase()
+        .lacks(&key[4..].to_lowercase());
     repo.write(
         ".memory/lesson/a.md",
         format!("# A\n\n{escaped} [a](https://example.com/{escaped}) ![](/a.svg)\n"),

@@ -92,8 +92,13 @@ impl Tracker {
                 story.unwrap_or_default()
             }
         };
+        let mut uncommitted = differ(current.as_ref(), committed.as_ref());
+        // What a commit holds of an encrypted file cannot be compared, but git knows if it differs.
+        if uncommitted && self.code.snapshot.repo.is_filtered(&now.path)? {
+            uncommitted = self.uncommitted()?.contains(&now.path);
+        }
         Ok(Story {
-            uncommitted: differ(current.as_ref(), committed.as_ref()),
+            uncommitted,
             ..story
         })
     }

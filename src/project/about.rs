@@ -33,9 +33,16 @@ pub struct About {
 
 impl Project {
     pub fn about(&self) -> About {
+        self.about_from(|_| true)
+    }
+
+    /// With nothing from a file whose path `may_read` refuses.
+    pub fn about_from(&self, may_read: impl Fn(&str) -> bool) -> About {
         let files = Snapshot::new(&self.repo, self.at);
-        let manifest = self.first_manifest(&files);
-        let readme = LazyCell::new(|| self.readme(&files));
+        let manifest = self
+            .first_manifest(&files)
+            .filter(|(path, _)| may_read(path));
+        let readme = LazyCell::new(|| self.readme(&files).filter(|(path, _)| may_read(path)));
         let stated_name = manifest.as_ref().and_then(|(_, it)| it.name.clone());
         let name = stated_name
             .or_else(|| readme.as_ref()?.1.name.clone())
@@ -53,7 +60,8 @@ impl Project {
         let purpose = self.or_unknown("what the project is for", self.purpose());
         let purpose = purpose
             .flatten()
-            .and_then(|row| self.load_all([&row]).pop());
+            .and_then(|row| self.load_all([&row]).pop())
+            .filter(|stored| may_read(&stored.path));
         let described = match (&purpose, &manifest) {
             (Some(stored), _) => Some((stored.path.clone(), stored.entry.title.clone())),
             (_, Some((_, it))) if it.is_unpublished => from_readme().or_else(from_manifest),

@@ -10,6 +10,7 @@ const STOP_WORDS = new Set(
   "a an and are did do does for how i in is it of on or our the to was we what when where which who why".split(" "),
 );
 const MAX_TERMS = 12;
+const MAX_QUERY_LENGTH = 500;
 const SNIPPET_LENGTH = 260;
 
 /** @type {Searchable[]} */
@@ -48,7 +49,7 @@ function plainly(text) {
 export function termsOf(query) {
   const phrases = [];
   const words = [];
-  for (const [, phrase, word] of plainly(query).matchAll(/["“]([^"”]*)["”]?|([^\s"“]+)/g)) {
+  for (const [, phrase, word] of plainly(query.slice(0, MAX_QUERY_LENGTH)).matchAll(/["“]([^"”]*)["”]?|([^\s"“]+)/g)) {
     if (phrase?.trim()) phrases.push(phrase.trim());
     else if (word) words.push(word.replaceAll("`", "").replace(/(?<=\w)[?!.,]$/, ""));
   }

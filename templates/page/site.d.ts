@@ -12,6 +12,7 @@ interface Site {
   has_code: boolean;
   starts_with_retired: boolean;
   warnings: number;
+  withheld: number;
   entries: Entry[];
   pictures: string[];
   excerpts: Excerpt[];

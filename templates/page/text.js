@@ -7,7 +7,7 @@ import { entryAddress } from "./route.js";
 
 /** The tags that need nothing but their content. Any that is unknown becomes a span. */
 const PLAIN_TAGS = /** @type {const} */ ([
-  ...["b", "br", "code", "dd", "del", "details", "div", "dl", "dt", "em", "h2", "h3", "h4", "h5", "h6", "hr", "i"],
+  ...["b", "br", "code", "caption", "dd", "del", "div", "dl", "dt", "em", "h2", "h3", "h4", "h5", "h6", "hr", "i"],
   ...["ins", "kbd", "li", "mark", "p", "s", "small", "strong", "sub", "summary", "sup", "tbody", "tfoot", "thead"],
   ...["tr", "u", "ul"],
 ]);
@@ -35,7 +35,7 @@ export function rendered(nodes, entry) {
  */
 function elementFor(node, entry) {
   const { tag, detail, children = [] } = node;
-  if (tag === "pre") return codeBlock(children.map(wordsOf).join(""), detail ?? "");
+  if (tag === "pre") return codeBlock(children.map(wordsOf).join(""), detail?.toLowerCase() ?? "");
   if (tag === "img") return pictureFor(node);
   const content = rendered(children, entry);
   switch (tag) {
@@ -48,6 +48,8 @@ function elementFor(node, entry) {
       return make(tag, { class: detail, colspan: node.span?.[0], rowspan: node.span?.[1] }, content);
     case "ol":
       return make("ol", { start: detail }, content);
+    case "details":
+      return make("details", { open: detail === "open" }, content);
     case "blockquote":
       return make("blockquote", "", detail && make("strong", "", detail), content);
     case "checkbox":
@@ -75,9 +77,13 @@ function linkFor(node, entry, content) {
 function pictureFor(node) {
   const words = wordsOf(node).trim();
   const source = site.pictures[node.picture ?? -1];
-  if (source) return make("img", { src: source, alt: words, width: /^\d+$/.test(node.detail ?? "") && node.detail });
-  const why = node.url ? [webLink(node.url, "it is on another site")] : node.missing;
-  return make("span", "no-picture", words ? `The picture “${words}”` : "A picture", " is not shown", why && ": ", why);
+  /** @param {import("./dom.js").Content} why */
+  const absent = (why) =>
+    make("span", "no-picture", words ? `The picture “${words}”` : "A picture", " is not shown", why && ": ", why);
+  if (!source) return absent(node.url ? webLink(node.url, "it is on another site") : node.missing);
+  const picture = make("img", { src: source, alt: words, width: /^\d+$/.test(node.detail ?? "") && node.detail });
+  picture.addEventListener("error", () => picture.replaceWith(absent("this browser cannot read its file")));
+  return picture;
 }
 
 /**

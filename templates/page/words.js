@@ -1,6 +1,8 @@
 // Numbers, dates and names as a sentence has them.
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
+/** A commit may claim any year at all. */
+const PLAIN_DAY = /^\d{4}-/;
 
 /** @param {number} value */
 export function number(value) {
@@ -28,11 +30,13 @@ export function capitalized(text) {
 
 /** @param {string} day Such as `2026-03-24`, perhaps with a time after it. */
 export function dayName(day) {
+  if (!PLAIN_DAY.test(day)) return day;
   return `${Number(day.slice(8, 10))} ${monthName(day).replace(/(?<=^\w{3})\w+/, "")}`;
 }
 
 /** @param {string} day */
 export function monthName(day) {
+  if (!PLAIN_DAY.test(day)) return day;
   return `${MONTHS[Number(day.slice(5, 7)) - 1]} ${day.slice(0, 4)}`;
 }
 

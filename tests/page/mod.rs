@@ -157,7 +157,7 @@ fn hostile_text_stays_text() {
     const MARKUP: &str = "<img src=x onerror=alert(1)>";
     let repo = Repo::new();
     let path = format!("src/{MARKUP}'$(touch pwned).js");
-    repo.git(&["config", "user.name", "\"onmouseover=alert(1) x=\""]);
+    repo.git(&["config", "user.name", &"\"onmouseover=alert(1)".repeat(4)]);
     repo.write("README.md", "# A`</title><script>alert(1)</script>`b\n");
     repo.write(
         "evil.svg",

@@ -36,6 +36,7 @@ onPage("search knows endings, accents, phrases, paths and documents", async (pag
     ["pnpm", "Packages"],
     ['"slow too"', undefined],
     ["(.*[", undefined],
+    [`pnpm ${"z".repeat(40_000)}`, "Packages"],
   ]) {
     await page.getByRole("searchbox").fill(query);
     assert.equal((await listed(page))[0], first, query);

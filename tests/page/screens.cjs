@@ -49,9 +49,9 @@ onPage("a link to a record leads to its heading, and its picture is shown", asyn
 
 onPage("the code map", async (page) => {
   await visit(page, "map");
-  assert.match(await page.locator("[data-path='src/books/ledger.py']").getAttribute("class"), /likely/);
+  assert.match(await page.locator("[data-address$='=src/books/ledger.py']").getAttribute("class"), /likely/);
   assert.match(await sectionText(page, "Changes often"), /src\/mail\/invoice.py 6 commits/);
-  await moving(page, () => page.locator("[data-path='src/mail'] > span").click());
+  await moving(page, () => page.locator("[data-address$='=src/mail'] > span").click());
   assert.match(await sectionText(page, "About mail"), /No entry/);
   await follow(page, "src", ".crumbs");
   await follow(page, "books", ".places");
@@ -87,7 +87,7 @@ onPage(
     await visitEntry(page, RETRIES);
     await page.getByRole("button", { name: "Copy: git memory confirm" }).click();
     await page.getByText("Copied").waitFor();
-    execSync(await page.evaluate(() => navigator.clipboard.readText()));
+    execSync(await page.evaluate(() => navigator.clipboard.readText()), { stdio: "pipe" });
     execSync("git memory stale --check");
   },
   { permissions: ["clipboard-read", "clipboard-write"] },

@@ -10,6 +10,7 @@ mod lines;
 mod links;
 mod sentences;
 mod structure;
+mod to_tree;
 pub mod tree;
 
 pub use blocks::{Block, blocks};
@@ -35,3 +36,4 @@ pub use structure::{
 
 #[cfg(test)]
 pub use containment::tests::awkward_text;
+pub use to_tree::to_tree;

@@ -5,12 +5,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::private::PrivateFiles;
 use super::request::Request;
 use crate::index::Filter;
 use crate::model::Status;
 use crate::model::markdown::heading_slug;
-use crate::project::Project;
+use crate::project::{PrivateFiles, Project};
 use crate::store::{Scope, Stored};
 
 pub struct Listed {
@@ -66,19 +65,12 @@ impl Catalog {
         for of_one_file in loaded.chunk_by_mut(|a, b| a.path == b.path) {
             of_one_file.sort_by_key(Stored::line);
         }
-        let mut catalog = Catalog::default();
+        let mut catalog = Catalog {
+            withheld: private.withhold(&mut loaded, &filter.scopes),
+            ..Catalog::default()
+        };
         for mut stored in loaded {
-            let is_private = match stored.scope {
-                Scope::Project => project.repo.encrypting_filter(&stored.path)?.is_some(),
-                Scope::Document => private.has(&stored.path),
-                Scope::Local | Scope::Brain => true,
-            };
-            let is_asked_for =
-                stored.scope == Scope::Brain || filter.scopes.contains(&Scope::Local);
-            if is_private && !is_asked_for {
-                catalog.withheld += 1;
-                continue;
-            }
+            let is_private = private.has_entry(&stored);
             stored.entry.status = status_among(project, &stored, &filter.scopes)?;
             catalog.add(Listed::new(stored, is_private));
         }

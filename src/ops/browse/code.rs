@@ -4,14 +4,13 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::private::PrivateFiles;
 use super::site::{Anchor, Change, Excerpt};
 use super::web::Web;
 use crate::anchor::{State, Verdict};
 use crate::base::text::{clip, count};
 use crate::model::secret;
 use crate::model::target::{fixed_part, is_glob};
-use crate::project::{Cause, Causes, Project, View};
+use crate::project::{Cause, Causes, PrivateFiles, Project, View};
 use crate::store::{Scope, Stored};
 
 const MAX_LINES: usize = 120;
@@ -68,7 +67,7 @@ impl CodeReader<'_> {
             };
             let is_private = private.has(&path);
             if is_checked && self.with_code && is_private {
-                let note = "its code is left out, since git ignores or encrypts the file";
+                let note = "its code is left out, since git ignores or encrypts the file, or a submodule has it";
                 anchor.note = Some(note.to_owned());
             } else if is_checked && self.with_code {
                 anchor.excerpts = self.excerpts_of(verdict, &path);

@@ -6,16 +6,16 @@ use rayon::prelude::*;
 use super::catalog::{Catalog, Listed};
 use super::code::CodeReader;
 use super::pictures::Pictures;
-use super::private::PrivateFiles;
 use super::site::{Entry, Excerpt, Handoff, Link, Named};
 use super::text::{self, Linker};
 use super::web::Web;
 use crate::doubt::Doubt;
 use crate::doubt::references::DeadReference;
 use crate::model::handoff::Body;
-use crate::model::markdown::tree::{self, Node};
+use crate::model::markdown::to_tree;
+use crate::model::markdown::tree::Node;
 use crate::model::{Kind, Relation, secret};
-use crate::project::{Project, SourceChange, View};
+use crate::project::{PrivateFiles, Project, SourceChange, View};
 use crate::store::{Scope, Stored};
 
 pub struct Describer<'a> {
@@ -120,8 +120,17 @@ impl<'a> Describer<'a> {
             day: view.day,
             author: view.author,
             rules: view.rules,
-            confirmation: view.confirmation,
+            confirmation: view
+                .confirmation
+                .filter(|_| !self.has_private_confirmation(stored)),
         })
+    }
+
+    fn has_private_confirmation(&self, stored: &Stored) -> bool {
+        let subject = self.project.subject(stored);
+        let mut names = subject.confirmations.iter().map(|it| &it.name);
+        stored.scope == Scope::Project
+            && names.any(|name| self.private.has(&self.project.shared().path(name)))
     }
 
     fn reasons_for_doubt(&self, view: &View) -> Vec<String> {
@@ -174,7 +183,7 @@ impl<'a> Describer<'a> {
 
 fn parse(view: &View) -> Vec<Node> {
     let body = view.shown_body();
-    let mut nodes = tree::parse(&body);
+    let mut nodes = to_tree(&body);
     if body.contains(['\\', '&']) {
         text::redact(&mut nodes);
     }

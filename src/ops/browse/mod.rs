@@ -5,7 +5,7 @@
 //! | What is asked for, and what the page is given | `request`, `site` |
 //! | Which entries it holds, and what a link may call them | `catalog` |
 //! | One entry, its text and its code | `entry`, `text`, `pictures`, `code` |
-//! | Which files may be shown, and where the forge has them | `private`, `web` |
+//! | Links to the forge | `web` |
 //! | The other screens | `map`, `history`, `team` |
 
 mod catalog;
@@ -14,7 +14,6 @@ mod entry;
 mod history;
 mod map;
 mod pictures;
-mod private;
 mod request;
 mod site;
 mod team;
@@ -24,11 +23,10 @@ mod web;
 use anyhow::Result;
 
 use crate::model::{date, secret};
-use crate::project::Project;
 use crate::project::plan::Plan;
-use crate::store::FOLDER;
+use crate::project::{PrivateFiles, Project};
+use crate::store::{FOLDER, name_in_store};
 use catalog::Catalog;
-use private::PrivateFiles;
 pub use request::Request;
 pub use site::Site;
 use web::Web;
@@ -46,10 +44,17 @@ pub fn browse(project: &Project, request: &Request) -> Result<Site> {
     team::add_plan(&plan, &catalog, &mut entries);
     let (pictures, excerpts) = describer.into_shared();
     let map = map::places(project, &catalog, &entries, &history, is_filtered);
-    let questions = team::questions(project, &catalog, is_filtered)?;
-    let branches = team::branches(project, &catalog, is_filtered)?;
+    let elsewhere = (!is_filtered).then(|| team::shared_elsewhere(project, &private));
+    let questions = team::questions(project, &catalog, elsewhere.as_ref())?;
+    let branches = match &elsewhere {
+        Some(shared) => team::branches(project, &catalog, shared)?,
+        None => site::Branches::default(),
+    };
 
-    let about = project.about();
+    let about = project.about_from(|path| match name_in_store(path) {
+        Some(_) => catalog.in_file(path).is_some(),
+        None => !private.has(path),
+    });
     let head = project.head().map(|head| project.repo.commit(head));
     let is_shared = |path: &str| path.starts_with(FOLDER) || !path.starts_with(['/', '.']);
     let problems = project.problems();

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::private::PrivateFiles;
 use crate::anchor::{Content, Snapshot};
 use crate::model::markdown::tree::Target;
 use crate::model::{encoding, secret};
-use crate::project::Project;
+use crate::project::{PrivateFiles, Project};
 
 const MAX_BYTES: usize = 4 << 20;
 /// With more, the page could no longer be mailed.
 const MAX_BYTES_IN_ALL: usize = 12 << 20;
+const MAX_QUOTES_IN_A_TAG: usize = 4000;
 
 pub struct Pictures<'a> {
     project: &'a Project,
@@ -109,31 +109,57 @@ fn raster_format(bytes: &[u8]) -> Option<&'static str> {
 fn drawing(bytes: &[u8]) -> Result<Vec<u8>, &'static str> {
     const NO_PICTURE: &str = "is no PNG, JPEG, GIF, WebP, AVIF or SVG";
     let text = secret::redact(&encoding::plain_text(bytes).map_err(|_| NO_PICTURE)?);
+    // The parser compares each attribute of an element with every other.
+    if text
+        .split('<')
+        .any(|tag| tag.matches(['"', '\'']).count() > MAX_QUOTES_IN_A_TAG)
+    {
+        return Err("has too many attributes");
+    }
     let options = roxmltree::ParsingOptions {
         allow_dtd: true,
         ..Default::default()
     };
     let parsed = roxmltree::Document::parse_with_options(&text, options).map_err(|_| NO_PICTURE)?;
-    if parsed.root_element().tag_name().name() != "svg" {
+    if !parsed
+        .root_element()
+        .has_tag_name(("http://www.w3.org/2000/svg", "svg"))
+    {
         return Err(NO_PICTURE);
     }
-    let is_active = |attribute: roxmltree::Attribute<'_, '_>| {
-        let value = attribute
-            .value()
-            .to_lowercase()
-            .replace(char::is_whitespace, "");
-        attribute.name().starts_with("on") || value.contains("javascript:")
-    };
-    let runs = |node: roxmltree::Node<'_, '_>| {
-        ["script", "iframe", "object", "embed"].contains(&node.tag_name().name())
-            || node.attributes().any(is_active)
-    };
-    if parsed.descendants().any(runs) {
+    // A declaration can give an element a handler, and a stylesheet can make a script.
+    let declares = ["<!ATTLIST", "<!ENTITY %", "<?xml-stylesheet"]
+        .iter()
+        .any(|it| text.contains(it));
+    if declares || parsed.descendants().any(runs_a_script) {
         return Err("holds a script");
+    }
+    if text.contains("&#") && parsed.descendants().any(holds_a_credential) {
+        return Err("holds a credential");
     }
     // The text is UTF-8 now, whatever its declaration says.
     let declared = text
         .strip_prefix("<?xml ")
         .and_then(|rest| rest.split_once("?>"));
     Ok(declared.map_or(text.as_str(), |(_, rest)| rest).into())
+}
+
+fn runs_a_script(node: roxmltree::Node<'_, '_>) -> bool {
+    let is_active = |attribute: roxmltree::Attribute<'_, '_>| {
+        let value = attribute
+            .value()
+            .to_lowercase()
+            .replace(char::is_whitespace, "");
+        // An animation lists the values that it gives to a link.
+        attribute.name().starts_with("on")
+            || value.split(';').any(|it| it.starts_with("javascript:"))
+    };
+    let name = node.tag_name().name();
+    ["script", "iframe", "object", "embed"].contains(&name) || node.attributes().any(is_active)
+}
+
+/// One that is written with entities, and so could not be redacted.
+fn holds_a_credential(node: roxmltree::Node<'_, '_>) -> bool {
+    let mut texts = node.attributes().map(|it| it.value()).chain(node.text());
+    texts.any(|text| !secret::find(text).is_empty())
 }

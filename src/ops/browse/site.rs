@@ -31,7 +31,6 @@ pub struct Site {
     /// How many things could not be read or told.
     pub warnings: usize,
     /// How many entries are left out because git encrypts or ignores their files.
-    #[serde(skip)]
     pub withheld: usize,
     pub entries: Vec<Entry>,
     /// Each as a `data:` address.

@@ -1,14 +1,16 @@
 //! Who is working on what: the plan, other branches, and open questions.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::catalog::Catalog;
 use super::site::{Branch, Branches, Claim, Entry, Planned, Question, TaskThere};
 use crate::model::task::Task;
 use crate::model::{Kind, date, secret};
-use crate::project::Project;
 use crate::project::handoffs::questions::Questions;
 use crate::project::plan::Plan;
+use crate::project::{PrivateFiles, Project};
 use crate::store::Stored;
 
 const LISTED_BRANCHES: usize = 30;
@@ -54,12 +56,30 @@ fn planned(plan: &Plan, catalog: &Catalog, stored: &Stored) -> Planned {
     }
 }
 
-/// Those of the handoffs on the page. Those on other branches too, unless entries were chosen.
-pub fn questions(project: &Project, catalog: &Catalog, is_filtered: bool) -> Result<Vec<Question>> {
+/// The ids of the handoffs and tasks on other branches that are not encrypted.
+pub fn shared_elsewhere<'a>(project: &'a Project, private: &PrivateFiles<'_>) -> HashSet<&'a str> {
+    let mut shared = HashSet::new();
+    for notes in project.elsewhere().all().map(|work| &work.notes) {
+        let handoffs = notes.handoffs.iter().map(|it| (&it.id, &it.path));
+        let all = handoffs.chain(notes.tasks.iter().map(|it| (&it.id, &it.path)));
+        shared.extend(
+            all.filter(|(_, path)| !private.has(path))
+                .map(|(id, _)| id.as_str()),
+        );
+    }
+    shared
+}
+
+/// Those of the handoffs that are on the page, or among `elsewhere`.
+pub fn questions(
+    project: &Project,
+    catalog: &Catalog,
+    elsewhere: Option<&HashSet<&str>>,
+) -> Result<Vec<Question>> {
     let mut questions = Vec::new();
     for asked in Questions::load(project, &[])?.open() {
         let handoff = catalog.key_of(&asked.handoff);
-        if handoff.is_some() || asked.branch.is_some() && !is_filtered {
+        if handoff.is_some() || elsewhere.is_some_and(|ids| ids.contains(asked.handoff.as_str())) {
             questions.push(Question {
                 name: asked.name(),
                 text: secret::redact(&asked.text),
@@ -72,10 +92,7 @@ pub fn questions(project: &Project, catalog: &Catalog, is_filtered: bool) -> Res
     Ok(questions)
 }
 
-pub fn branches(project: &Project, catalog: &Catalog, is_filtered: bool) -> Result<Branches> {
-    if is_filtered {
-        return Ok(Branches::default());
-    }
+pub fn branches(project: &Project, catalog: &Catalog, shared: &HashSet<&str>) -> Result<Branches> {
     let workload = project.workload(|| Ok(Vec::new()), Some(LISTED_BRANCHES))?;
     let mut listed = Vec::new();
     for work in workload.branches {
@@ -83,7 +100,12 @@ pub fn branches(project: &Project, catalog: &Catalog, is_filtered: bool) -> Resu
         let Some(name) = work.place.branch else {
             continue;
         };
-        let tasks = work.tasks.iter().map(|task| TaskThere {
+        let tasks = work
+            .tasks
+            .iter()
+            .filter(|task| shared.contains(task.id.as_str()));
+        let is_handoff_shared = work.handoff.is_some_and(|id| shared.contains(id.as_str()));
+        let tasks = tasks.map(|task| TaskThere {
             key: catalog.key_of(&task.id),
             title: secret::redact(&task.title),
             status: task.status,
@@ -94,7 +116,10 @@ pub fn branches(project: &Project, catalog: &Catalog, is_filtered: bool) -> Resu
             commits: work.commits,
             updated: work.updated,
             subject: work.subject.as_deref().map(secret::redact),
-            next_step: work.next_step.as_deref().map(secret::redact),
+            next_step: work
+                .next_step
+                .filter(|_| is_handoff_shared)
+                .map(|it| secret::redact(&it)),
             tasks: tasks.collect(),
         });
     }

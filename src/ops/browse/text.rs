@@ -6,10 +6,10 @@ use regex::Regex;
 
 use super::catalog::{Catalog, Listed};
 use super::pictures::Pictures;
-use super::private::PrivateFiles;
 use super::web::Web;
 use crate::model::markdown::tree::{Element, Node, Target};
 use crate::model::{REJECTED, markdown, secret};
+use crate::project::PrivateFiles;
 use crate::store::{Scope, Stored};
 
 const WEB_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
@@ -46,7 +46,10 @@ impl Linker<'_, '_> {
         let children = std::mem::take(&mut element.children);
         element.children = self.link_within(children, may_add && !is_opaque);
         if let Some(destination) = element.destination.take() {
-            let destination = secret::redact(destination.trim());
+            let decoded = markdown::percent_decoded(&destination);
+            let is_harmless = secret::find(&decoded).is_empty();
+            let destination =
+                secret::redact(if is_harmless { &destination } else { &decoded }.trim());
             element.target = Some(match element.tag {
                 "img" => self.picture(&destination),
                 _ => self.target(&destination),
@@ -225,7 +228,22 @@ pub fn redact(nodes: &mut [Node]) {
     for node in nodes {
         match node {
             Node::Text(text) => *text = secret::redact(text),
-            Node::Element(element) => redact(&mut element.children),
+            Node::Element(element) => {
+                // Its name was made of its words.
+                let words = [
+                    element.detail.clone(),
+                    element.id.clone(),
+                    element.level().map(|_| element.text()),
+                ];
+                if words
+                    .iter()
+                    .flatten()
+                    .any(|it| !secret::find(it).is_empty())
+                {
+                    (element.id, element.detail) = (None, None);
+                }
+                redact(&mut element.children);
+            }
         }
     }
 }

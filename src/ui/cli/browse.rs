@@ -160,6 +160,15 @@ fn save_for_me(project: &Project, html: &str) -> io::Result<PathBuf> {
     Ok(temporary.keep()?.1)
 }
 
+pub fn withheld_note(withheld: usize) -> Option<String> {
+    let entries = count(withheld, "entry");
+    (withheld > 0).then(|| {
+        format!(
+            "Left out, since git encrypts or ignores their files: {entries}. --local puts them in."
+        )
+    })
+}
+
 impl Report for Written {
     fn render(&self, page: &mut Page) {
         let verb = if self.opened { "Opened" } else { "Wrote" };
@@ -175,9 +184,8 @@ impl Report for Written {
                 "It holds {private}, so think before you pass it on."
             ));
         }
-        if self.withheld > 0 {
-            let withheld = count(self.withheld, "entry");
-            page.note(format!("Left out, since git encrypts or ignores their files: {withheld}. --local puts them in."));
+        if let Some(note) = withheld_note(self.withheld) {
+            page.note(note);
         }
         if self.should_open && !self.opened {
             page.note("No browser could be started. Open the file yourself, or name a browser in BROWSER.");

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
+use super::browse::withheld_note;
 use super::input::{At, Filters};
 use super::terminal::{Ui, write_json, write_out};
 use crate::ops::import::{self, Compilation, Exported, Request, format_names};
@@ -96,6 +97,9 @@ impl Export {
                 write_json(&Everything { entries })
             } else if self.format == "markdown" {
                 let compilation = Compilation::of(project, filter)?;
+                if let Some(note) = withheld_note(compilation.withheld) {
+                    ui.note(note);
+                }
                 write_out(export_markdown(&compilation).as_bytes())
             } else {
                 import::export(project, filter)?

@@ -47,7 +47,11 @@ export function entryScreen(route) {
     doubtPanel(entry),
     entry.cautions?.map((caution) => make("p", "notice", withCodeSpans(caution))),
     make("div", "prose", rendered(entry.text, entry)),
-    entry.rejected && section("Rejected options", make("div", "prose rejected", rendered(entry.rejected, entry))),
+    entry.rejected &&
+      section(
+        "Rejected options",
+        make("div", { class: "prose rejected", "data-place": "rejected" }, rendered(entry.rejected, entry)),
+      ),
     entry.rules && section("Rules", make("ul", "plain", entry.rules.map(ruleLine))),
     entry.anchors.length > 0 && section("The code that it is about", entry.anchors.map(anchorPanel)),
     chainSection(entry),

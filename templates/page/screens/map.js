@@ -143,8 +143,8 @@ function mapPicture(chosen) {
   const picture = make("div", { class: "treemap", role: "img", "aria-label": label }, tiles);
   picture.style.height = `${height}px`;
   picture.addEventListener("click", ({ target }) => {
-    const path = target instanceof Element && target.closest("[data-path]")?.getAttribute("data-path");
-    if (typeof path === "string") location.hash = placeAddress({ path });
+    const href = target instanceof Element && target.closest("[data-address]")?.getAttribute("data-address");
+    if (href) location.hash = href;
   });
   return picture;
 }
@@ -196,7 +196,7 @@ function tileFor(area, chosen, box, depth) {
   const inner = { width: box.width - 6, height: box.height - NAME_HEIGHT - 4 };
   return make(
     "div",
-    { class: classes.filter(Boolean).join(" "), "data-path": area.place.path, title },
+    { class: classes.filter(Boolean).join(" "), "data-address": placeAddress(area.place), title },
     make("span", "", make("span", "", area.name), area.within.size > 0 && make("b", "", area.within.size)),
     isDivided && make("div", "inner", tilesOf(area, chosen, inner, depth + 1)),
   );

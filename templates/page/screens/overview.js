@@ -34,6 +34,7 @@ function pageNotices() {
     secluded > 0 && `This page holds ${count(secluded, "private entry")}, so think before you pass it on.`,
     site.is_past && site.commit && `This is the memory as of commit ${site.commit.id}, ${dayName(site.commit.day)}.`,
     site.is_filtered && "This page holds only the entries that were chosen for it.",
+    site.withheld > 0 && `Left out as private, since git encrypts or ignores them: ${count(site.withheld, "entry")}.`,
     site.warnings > 0 &&
       `The command that wrote this page gave ${count(site.warnings, "warning")}, so something may be missing.`,
   ];
@@ -41,6 +42,7 @@ function pageNotices() {
 }
 
 function firstSteps() {
+  if (site.withheld > 0) return command("Write a page with private entries too", "browse --local");
   if (site.is_filtered) {
     return emptyState(
       "No entry passed the filters",

@@ -19,7 +19,7 @@ use crate::model::target::{Part, fixed_part};
 use crate::model::task::Task;
 use crate::model::{Kind, markdown};
 use crate::project::plan::Plan;
-use crate::project::{Project, View};
+use crate::project::{PrivateFiles, Project, View};
 use crate::store::{Scope, Stored};
 pub use links::{Connection, Reference};
 use links::{Links, base};
@@ -32,6 +32,8 @@ pub struct Compilation {
     pub files: HashMap<String, Reference>,
     /// The commit that was read, if not the work tree.
     pub at: Option<Oid>,
+    /// How many entries are left out because git encrypts or ignores their files.
+    pub withheld: usize,
 }
 
 /// An entry as the document shows it.
@@ -78,7 +80,9 @@ pub struct Step {
 
 impl Compilation {
     pub fn of(project: &Project, filter: Filter) -> Result<Compilation> {
+        let scopes = filter.scopes.clone();
         let mut entries = chosen(project, filter)?;
+        let withheld = PrivateFiles::of(project).withhold(&mut entries, &scopes);
         let has_plan = entries.iter().any(|stored| stored.entry.kind.is_plan());
         let plan = if has_plan {
             Plan::load(project)?
@@ -99,6 +103,7 @@ impl Compilation {
             checklists: checklists(&links, &plan),
             files: links.files(&entries)?,
             at: project.at,
+            withheld,
         })
     }
 }
