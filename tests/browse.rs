@@ -430,10 +430,12 @@ fn a_busy_file_is_one_that_people_change_and_nothing_explains() {
     }
     repo.remember("Rates", &["--anchor", "src/tax/"]);
     repo.remember("Everything", &["--anchor", "src/"]);
+    repo.write("app.json", "{}");
     repo.write(
         "AGENTS.md",
-        "# Mail\n\nOnly `SmtpSender` talks to the server.\n",
+        "# Mail\n\nOnly `SmtpSender` talks to the server. `App` has `src/pay/`.\n",
     );
+    site(&repo, &[])["map"].to_string().lacks("app.json");
     let busy = |flags: &[&str]| {
         let site = site(&repo, flags);
         let places = site["map"].as_array().unwrap().iter();

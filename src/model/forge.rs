@@ -10,6 +10,8 @@ const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
+const MAX_PARTS_BEFORE_A_PATH: usize = 4;
+
 /// How one sort of forge spells its addresses. Each part follows the repository's own.
 pub struct Layout {
     pub name: &'static str,
@@ -137,6 +139,21 @@ impl Forge {
     pub fn tag(&self, name: &str) -> String {
         let name = utf8_percent_encode(name, ENCODED);
         format!("{}/{}{name}", self.address, self.layout.tag)
+    }
+
+    /// What may be the path in an address of one of this repository's files, the longest first. A
+    /// branch's name may have slashes, so the address alone does not tell.
+    pub fn paths_in<'a>(&self, address: &'a str) -> impl Iterator<Item = &'a str> {
+        let address = address.split(['#', '?']).next().unwrap_or_default();
+        let (opening, _) = self.layout.file.split_once('/').unwrap_or_default();
+        let own = format!("{}/{opening}/", self.address);
+        let rest = match address.split_at_checked(own.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(&own) => rest,
+            _ => "",
+        };
+        rest.match_indices('/')
+            .map(|(slash, _)| &rest[slash + 1..])
+            .take(MAX_PARTS_BEFORE_A_PATH)
     }
 
     /// A file or a folder as a commit has it.

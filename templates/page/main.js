@@ -6,6 +6,7 @@ import { announcements, dayLabel, emptyState, pageHeading } from "./parts.js";
 import { address, addressWith, currentRoute } from "./route.js";
 import { entriesScreen, rehearseSearch } from "./screens/entries.js";
 import { entryScreen } from "./screens/entry.js";
+import { guideScreen } from "./screens/guide.js";
 import { mapScreen } from "./screens/map.js";
 import { overviewScreen } from "./screens/overview.js";
 import { planScreen } from "./screens/plan.js";
@@ -18,6 +19,7 @@ const SCREENS = new Map([
   ["overview", overviewScreen],
   ["entries", entriesScreen],
   ["entry", entryScreen],
+  ["guide", guideScreen],
   ["map", mapScreen],
   ["timeline", timelineScreen],
   ["plan", planScreen],
@@ -88,7 +90,7 @@ function drawScreen() {
   const view = (SCREENS.get(route.screen) ?? unknownScreen)(route);
   mainArea.replaceChildren(view.content);
   document.title = printable(`${view.title} · ${site.name}`);
-  const inMenu = route.screen === "entry" ? "entries" : route.screen;
+  const inMenu = ["entry", "guide"].includes(route.screen) ? "entries" : route.screen;
   for (const link of menuLinks) link.ariaCurrent = link.dataset.screen === inMenu ? "page" : null;
   shownView = `${route.screen}/${route.key}`;
   return route;
@@ -101,7 +103,9 @@ function arrive() {
   searchBox.value = route.query.get("q") ?? "";
   const place = elementWith("place", route.query.get("at"));
   const isFiltering = before === shownView && pressed instanceof HTMLElement && pressed.dataset.focus;
+  const left = [...mainArea.querySelectorAll("a")][history.state?.link];
   if (isFiltering) keepFocus(pressed);
+  else if (left && before) focusOn(left);
   else if (place) focusOn(place);
   else if (before) focusHeading();
 
@@ -139,7 +143,7 @@ function focusHeading() {
 }
 
 /**
- * @param {{scroll: number}} state
+ * @param {{scroll: number, link?: number}} state
  * @param {string} [href]
  */
 function amendHistory(state, href) {
@@ -150,8 +154,10 @@ function amendHistory(state, href) {
   }
 }
 
-function keepScrollPosition() {
-  amendHistory({ scroll: scrollY });
+/** So that Back returns to the same place, with the focus on the link by which the reader left. */
+function keepPlace() {
+  const link = [...mainArea.querySelectorAll("a")].findIndex((each) => each === document.activeElement);
+  amendHistory({ scroll: scrollY, link });
 }
 
 /** One search is one step for Back, however many keys it took. */
@@ -160,7 +166,7 @@ function searchAsTyped() {
   if (route.screen === "entries") {
     amendHistory({ scroll: 0 }, addressWith(route, { q: [searchBox.value], first: [] }));
   } else {
-    keepScrollPosition();
+    keepPlace();
     history.pushState(null, "", address("entries", { q: searchBox.value }));
   }
   drawScreen();
@@ -209,10 +215,10 @@ function listen() {
   history.scrollRestoration = "manual";
   addEventListener("hashchange", arrive);
   addEventListener("keydown", handleKey);
-  addEventListener("click", keepScrollPosition, { capture: true });
+  addEventListener("click", keepPlace, { capture: true });
   addEventListener("scroll", () => {
     clearTimeout(scrolling);
-    scrolling = setTimeout(keepScrollPosition, 200);
+    scrolling = setTimeout(keepPlace, 200);
   });
   // A link to the place that the address names already changes nothing, so no event would tell of it.
   mainArea.addEventListener("click", ({ target }) => {

@@ -73,6 +73,12 @@ export function isInForce(entry) {
 }
 
 /** @param {Entry} entry */
+export function isComparedWithCode(entry) {
+  const isRecord = entry.store === "document" && entry.line === undefined;
+  return isInForce(entry) && entry.store !== "brain" && !isRecord;
+}
+
+/** @param {Entry} entry */
 export function predecessors(entry) {
   return entriesAt(entry.links.filter((link) => link.relation === "supersedes").map((link) => link.key));
 }

@@ -28,6 +28,14 @@ export function section(title, ...content) {
 }
 
 /**
+ * @param {string} title
+ * @param {HTMLElement[]} items
+ */
+export function contents(title, items) {
+  return make("nav", { class: "contents", "aria-label": title }, make("h2", "", title), make("ul", "", items));
+}
+
+/**
  * @param {Content} text
  * @param {string} tone
  */
@@ -45,14 +53,12 @@ export function typeLabel(entry) {
  * @param {Entry} entry
  */
 export function badges(entry) {
-  const { store, standing, status } = entry;
+  const { store, status } = entry;
   return [
     entry.doubt && badge(DOUBT_NAMES[entry.doubt], entry.doubt),
     !["active", "open"].includes(status) && badge(capitalized(status), isInForce(entry) ? "good" : ""),
     entry.is_pinned && badge("Pinned"),
     entry.is_private && badge(entry.is_draft ? "Draft" : store === "brain" ? "Brain" : "Private", "private"),
-    entry.file && standing === "uncommitted" && badge("Not committed"),
-    entry.file && standing === "branch" && badge("Not merged"),
   ];
 }
 
@@ -84,6 +90,14 @@ export function entryRow(entry, { title = withCodeSpans(entry.title), summary = 
 /** @param {HTMLElement[]} rows */
 export function rowList(rows) {
   return make("ul", "rows", rows);
+}
+
+/** @param {Entry} milestone */
+export function progressLine({ name, planned }) {
+  const { done = 0, total = 0, closed = null } = planned ?? {};
+  const bar = make("progress", { value: done, max: Math.max(total, 1), "aria-label": `Progress of ${name}` });
+  const facts = joined([`${number(done)} of ${number(total)} done`, closed && ["closed on ", dayLabel(closed)]]);
+  return make("span", "facts", bar, facts);
 }
 
 /** @param {CommitLink} commit */

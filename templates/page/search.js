@@ -7,7 +7,7 @@ import { isHeading, wordsOf } from "./text.js";
 /** @typedef {{entry: Entry, title: string, labels: string, text: string}} Searchable */
 
 const STOP_WORDS = new Set(
-  "a an and are did do does for how i in is it of on or our the to was we what when where which who why".split(" "),
+  "a an and are did do does for how i in is it of on or our the to use was we what when where which who why".split(" "),
 );
 const MAX_TERMS = 12;
 const MAX_QUERY_LENGTH = 500;
@@ -18,14 +18,25 @@ const searchables = entries.map((entry) => {
   const places = entry.anchors.map((anchor) => anchor.at);
   const document = entry.store === "document" ? entry.file?.name : "";
   const labels = [entry.key, entry.name, entry.type, entry.author, document, ...entry.tags, ...places];
-  return { entry, title: plainly(entry.title), labels: plainly(labels.join("\n")), text: plainly(wholeText(entry)) };
+  const title = plainly(`${entry.title}\n${recordName(entry)}`);
+  return { entry, title, labels: plainly(labels.join("\n")), text: plainly(wholeText(entry)) };
 });
+
+/**
+ * A decision record is called `ADR-9`, whether its title or only its file has the number.
+ * @param {Entry} entry
+ */
+function recordName({ type, title, store, file }) {
+  const inFile = store === "document" && /\/\D*(\d{1,4})[-_]\D[^/]*$/.exec(file?.name ?? "");
+  const numbered = type === "decision" && (/^(?:ADR\W*)?(\d{1,4})[.: ]/i.exec(title) ?? inFile);
+  return numbered ? `adr-${Number(numbered[1])}` : "";
+}
 
 /** @param {Entry} entry */
 function wholeText(entry) {
   /** @param {TextNode} node */
-  const words = (node) => (isHeading(node) ? `${wordsOf(node).trim()}: ` : wordsOf(node));
-  return [...entry.text, ...(entry.rejected ?? [])].map(words).join("").replaceAll("\n", " ");
+  const words = (node) => (isHeading(node) ? `${wordsOf(node).trim()}:` : wordsOf(node).trim());
+  return [...entry.text, ...(entry.rejected ?? [])].map(words).join(" ").replaceAll("\n", " ");
 }
 
 /**
@@ -49,7 +60,8 @@ function plainly(text) {
 export function termsOf(query) {
   const phrases = [];
   const words = [];
-  for (const [, phrase, word] of plainly(query.slice(0, MAX_QUERY_LENGTH)).matchAll(/["“]([^"”]*)["”]?|([^\s"“]+)/g)) {
+  const typed = plainly(query.slice(0, MAX_QUERY_LENGTH)).replace(/\badr[-_ ]?0*(?=\d)/g, "adr-");
+  for (const [, phrase, word] of typed.matchAll(/["“]([^"”]*)["”]?|([^\s"“]+)/g)) {
     if (phrase?.trim()) phrases.push(phrase.trim());
     else if (word) words.push(word.replaceAll("`", "").replace(/(?<=\w)[?!.,]$/, ""));
   }
@@ -77,10 +89,18 @@ export function search(terms) {
       score += worth;
     }
     if (held > mostHeld) [mostHeld, best] = [held, []];
-    if (held === mostHeld) best.push({ entry: searchable.entry, score });
+    if (held === mostHeld) best.push({ entry: searchable.entry, score: score * weightOf(searchable.entry) });
   }
   const found = best.sort((a, b) => b.score - a.score).map(({ entry }) => entry);
   return { found, isPartial: found.length > 0 && mostHeld < terms.length };
+}
+
+/**
+ * A handoff repeats the titles of other entries, and should not come before them.
+ * @param {Entry} entry
+ */
+function weightOf(entry) {
+  return entry.handoff ? 0.5 : 1;
 }
 
 /**
@@ -92,14 +112,15 @@ function worthOf(term, { title, labels, text }) {
 }
 
 /**
- * A term counts for more where it begins a word.
+ * A term counts for more where it begins a word, and does not end within a number.
  * @param {string} term
  * @param {string} text
  */
 function presence(term, text) {
   const at = text.indexOf(term);
   if (at < 0) return 0;
-  return at > 0 && /\w/.test(text.charAt(at - 1)) ? 0.1 : 1;
+  const isPartOfANumber = /^\d\d$/.test(text.slice(at + term.length - 1, at + term.length + 1));
+  return isPartOfANumber || /\w/.test(text.charAt(at - 1)) ? 0.1 : 1;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The tree of an entry's text, as elements or as plain words.
 
 import { codeBlock } from "./code.js";
-import { make, webLink } from "./dom.js";
+import { button, make, webLink } from "./dom.js";
 import { entryAt, site } from "./memory.js";
 import { entryAddress } from "./route.js";
 
@@ -83,7 +83,22 @@ function pictureFor(node) {
   if (!source) return absent(node.url ? webLink(node.url, "it is on another site") : node.missing);
   const picture = make("img", { src: source, alt: words, width: /^\d+$/.test(node.detail ?? "") && node.detail });
   picture.addEventListener("error", () => picture.replaceWith(absent("this browser cannot read its file")));
+  picture.addEventListener("load", () => offerFullSize(picture));
   return picture;
+}
+
+/**
+ * A diagram that had to shrink can be pressed, and is then shown whole in a frame that scrolls.
+ * @param {HTMLImageElement} picture
+ */
+function offerFullSize(picture) {
+  if (picture.naturalWidth <= picture.clientWidth || picture.closest("a") || picture.hasAttribute("width")) return;
+  const frame = button(`Full size: ${picture.alt}`, { class: "enlarges", "aria-pressed": "false" }, [], (pressed) => {
+    pressed.ariaPressed = String(pressed.ariaPressed === "false");
+  });
+  const scroller = make("span", "scrolls", frame);
+  picture.replaceWith(scroller);
+  frame.append(picture);
 }
 
 /**
@@ -93,7 +108,23 @@ function pictureFor(node) {
 export function wordsOf(node) {
   if (typeof node === "string") return node;
   if (!node.children) return node.tag === "br" ? "\n" : (entryAt(node.entry)?.title ?? "");
-  return node.children.map(wordsOf).join("") + (INLINE_TAGS.has(node.tag) ? "" : "\n");
+  let words = "";
+  for (const child of node.children) words = (isList(child) ? ended(words) : words) + wordsOf(child);
+  if (INLINE_TAGS.has(node.tag)) return words;
+  return ` ${["p", "li", "tr"].includes(node.tag) ? ended(words.trim()) : words.trim()}`;
+}
+
+/**
+ * Blocks are shown in one line, where two that lack a full stop would read as one sentence.
+ * @param {string} words
+ */
+function ended(words) {
+  return /^[.:;,!?·]?$/.test(words.trimEnd().slice(-1)) ? words : `${words} ·`;
+}
+
+/** @param {TextNode} node */
+function isList(node) {
+  return typeof node !== "string" && (node.tag === "ul" || node.tag === "ol");
 }
 
 /** @param {TextNode} node */
@@ -102,14 +133,24 @@ export function isHeading(node) {
 }
 
 /**
- * The first words that say something. A decision record is told by its decision, and not by its context.
+ * The first words that say something. A decision record is told by its decision, and not by its status.
  * @param {Entry} entry
  */
 export function openingOf(entry) {
   const blocks = entry.text.filter((node) => typeof node !== "string");
-  const decision = blocks.findIndex((node) => node.id === "decision" || node.id === "decision-outcome");
-  const prose = blocks.slice(decision + 1).filter((node) => ["p", "ul", "ol", "blockquote"].includes(node.tag));
-  return prose.slice(0, 3).map(wordsOf).join(" ").slice(0, 400);
+  const start = ["decision", "decision-outcome", "context"]
+    .map((id) => blocks.findIndex((node) => node.id === id))
+    .find((position) => position >= 0);
+  const prose = blocks.slice(start).filter((node) => ["p", "ul", "ol", "blockquote"].includes(node.tag));
+  const isPicture = (/** @type {TextNode} */ node) => typeof node !== "string" && node.tag === "img";
+  return prose
+    .filter((node) => !node.children?.every(isPicture))
+    .slice(0, 3)
+    .map(wordsOf)
+    .join("")
+    .replace(/ ·$/, "")
+    .trim()
+    .slice(0, 400);
 }
 
 /**

@@ -16,7 +16,12 @@ const WHITE = "rgb(255, 255, 255)";
 const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
 async function checkEveryView(page) {
-  for (const view of [...(await everyView(page)), "entries?q=ledger&type=decision", "map?path=src/books"]) {
+  for (const view of [
+    ...(await everyView(page)),
+    "entries?q=ledger&type=decision",
+    "map?path=src/books",
+    "guide?path=AGENTS.md",
+  ]) {
     await visit(page, view);
     assert.deepEqual(await accessibilityFaults(page), [], view);
     assert.equal(await overflow(page), 0, view);

@@ -43,9 +43,10 @@ onPage("it all reads as it was typed", async (page) => {
     assert.ok((await textOf(page.locator("main"))).includes(MARKUP), screen);
   }
   await visitEntry(page, "Hostile");
-  for (const part of ["h1", ".rejected", ".anchor-head", ".excerpt", ".diff", ".commits"]) {
+  for (const part of ["h1", ".anchor-head", ".excerpt", ".diff", ".commits"]) {
     assert.ok((await textOf(page.locator(part))).includes(MARKUP), part);
   }
+  assert.match(await textOf(page.locator(".rejected")), /^A picture is not shown/);
   const prose = await textOf(page.locator(".prose").first());
   assert.match(prose, /^<script>alert\(1\)<\/script>/);
   assert.match(prose, /“remote” is not shown: it is on another site.*“drawn” is not shown: evil.svg holds a script/);

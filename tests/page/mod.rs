@@ -50,6 +50,15 @@ fn ledger() -> Repo {
         "docs/adr/0001-cents.md",
         format!("# 1. Keep amounts in cents\n\nDate: 2025-03-05\n\n## Status\n\nAccepted\n\n## Context\n\n{context}## Decision\n\nStore whole cents.\n\n![The flow of money](cents.png)\n"),
     );
+    let own = "https://github.com/acme/ledger/blob/main/docs/adr/0001-cents.md";
+    let rounding = format!(
+        "# Round once\n\n## Status\n\nAccepted\n\n## Context\n\n- It narrows [the first]({own})\n  - A little\n\n![Wide](wide.svg)\n"
+    );
+    repo.write("docs/adr/0012-rounding.md", rounding);
+    repo.write(
+        "docs/adr/wide.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' width='2000' height='200'/>",
+    );
     repo.commit_file("src/books/ledger.py", LEDGER, "Add the ledger");
     for round in 0..6 {
         repo.commit_file(
@@ -127,6 +136,7 @@ fn add_work(repo: &Repo) {
     repo.git(&["checkout", "-qb", "mail"]);
     repo.git(&["config", "user.name", "Second User"]);
     repo.memory(&["task", "start", "M1-T3"]);
+    repo.memory(&["task", "done", "M1-T3"]);
     repo.commit_file("src/mail/refund.txt", "Sorry\n", "Draft the mail");
     repo.git(&["config", "--unset", "user.name"]);
     repo.git(&["checkout", "-q", "main"]);

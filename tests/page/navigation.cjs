@@ -34,6 +34,8 @@ onPage("search knows endings, accents, phrases, paths and documents", async (pag
     ['"too slow"', RETRIES],
     ["books/ledger.py", RETRIES],
     ["pnpm", "Packages"],
+    ["ADR 0001", "1. Keep amounts in cents"],
+    ["adr-12", "Round once"],
     ['"slow too"', undefined],
     ["(.*[", undefined],
     [`pnpm ${"z".repeat(40_000)}`, "Packages"],
@@ -86,6 +88,7 @@ onPage("Back returns to the same place in a long list", async (page) => {
   await moving(page, () => page.goBack());
   assert.ok(position > 2000);
   assert.equal(await page.evaluate(() => scrollY), position);
+  assert.equal(await focused(page), await textOf(last));
 });
 
 onPage("a link that leads nowhere says so", async (page) => {

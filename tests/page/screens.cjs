@@ -9,12 +9,13 @@ onPage("the overview", async (page) => {
   assert.match(await sectionText(page, "Start here"), /Payments arrive twice/);
   const work = await sectionText(page, "Who is working on what");
   assert.match(work, /Test User Is doing M1-T2: Pay it back/);
-  assert.match(work, /Second User mail Doing: Word the mail/);
+  assert.match(work, /Second User mail Done: Word the mail/);
   assert.match(work, /Next: Call the bank/);
   assert.match(await sectionText(page, "Open questions"), /Which currency\? Test User in Handoff/);
   assert.match(await sectionText(page, "In doubt"), /three times Likely wrong It says "three"/);
+  assert.match(await sectionText(page, "Working towards"), /Refunds 1 of 4 done/);
   await follow(page, "AGENTS.md");
-  assert.equal(await textOf(page.locator("h1")), "Packages");
+  assert.match(await textOf(page.locator("article")), /Packages Always use pnpm. Tests Run them/);
 });
 
 onPage("an entry, with its doubt, its code and its past", async (page) => {
@@ -47,6 +48,26 @@ onPage("a link to a record leads to its heading, and its picture is shown", asyn
   assert.equal(await textOf(page.locator("h1")), "Packages");
 });
 
+onPage("records that name each other by address are linked both ways", async (page) => {
+  await visit(page, "entries?q=round");
+  assert.equal(await textOf(page.locator(".row-summary").first()), "It narrows the first · A little");
+  await follow(page, "Round once");
+  const picture = page.getByAltText("Wide");
+  await page.getByRole("button", { name: "Full size" }).click();
+  assert.equal((await picture.boundingBox()).width, 2000);
+  await follow(page, "the first");
+  assert.match(await sectionText(page, "Links"), /Mentioned by.*Round once/);
+  assert.deepEqual(await listed(page, ".neighbours"), ["Round once"]);
+});
+
+onPage("a handoff begins with what comes next, and says each thing once", async (page) => {
+  await visitEntry(page, "Handoff");
+  const text = await textOf(page.locator(".prose"));
+  assert.match(text, /^Next steps Call the bank Open questions/);
+  assert.equal(text.split(RETRIES).length, 2);
+  assert.doesNotMatch(text, /None recorded/);
+});
+
 onPage("the code map", async (page) => {
   await visit(page, "map");
   assert.match(await page.locator("[data-address$='=src/books/ledger.py']").getAttribute("class"), /likely/);
@@ -64,7 +85,7 @@ onPage("the code map", async (page) => {
 onPage("the timeline", async (page) => {
   await visit(page, "timeline");
   assert.deepEqual(await page.locator("main h2").allInnerTexts(), ["February 2026", "January 2026", "March 2025"]);
-  const sorts = ["Handoff", "Reversal", "Reversal", "Decision", "Release", "Decision"];
+  const sorts = ["Handoff", "Reversal", "Reversal", "Decision", "Release", "Decision", "Decision"];
   assert.deepEqual(await page.locator(".sort").allInnerTexts(), sorts);
   await follow(page, "Releases");
   assert.deepEqual(await listed(page), ["v1.0"]);
@@ -75,7 +96,10 @@ onPage("the plan", async (page) => {
   assert.equal(await page.locator("progress").evaluate((bar) => bar.position), 0.25);
   const lane = (name) => textOf(page.locator(`[data-lane="${name}"]`));
   assert.equal(await lane("Waiting"), "Waiting 1 M1-T4 Announce refunds Waits for M1-T2");
-  assert.match(await lane("Under way"), /Pay it back Test User Blocks M1-T4 M1-T3 Word the mail Second User on mail$/);
+  assert.match(
+    await lane("Under way"),
+    /Pay it back Test User Blocks M1-T4 M1-T3Done, not merged Word the mail Second User on mail$/,
+  );
   assert.match(await lane("Done"), /Model a refund/);
   await follow(page, "Second User");
   assert.deepEqual(await listed(page), ["Word the mail"]);

@@ -5,6 +5,7 @@ mod generated;
 mod keys;
 mod list;
 mod notes;
+mod passed_on;
 pub mod questions;
 mod section;
 mod steps;
@@ -12,5 +13,6 @@ pub mod tested;
 
 pub use body::Body;
 pub use keys::{Coverage, Handoff};
+pub use passed_on::passed_on;
 pub use questions::Question;
 pub use section::{NOTHING_PENDING, Section};

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::request::Request;
+use crate::git::Introductions;
 use crate::index::Filter;
-use crate::model::Status;
 use crate::model::markdown::heading_slug;
+use crate::model::{Kind, Status};
 use crate::project::{PrivateFiles, Project};
 use crate::store::{Scope, Stored};
 
@@ -65,6 +66,10 @@ impl Catalog {
         for of_one_file in loaded.chunk_by_mut(|a, b| a.path == b.path) {
             of_one_file.sort_by_key(Stored::line);
         }
+        project.or_unknown(
+            "when decision records were written",
+            date_records(project, &mut loaded),
+        );
         let mut catalog = Catalog {
             withheld: private.withhold(&mut loaded, &filter.scopes),
             ..Catalog::default()
@@ -141,6 +146,23 @@ impl Catalog {
         let mut sections = self.by_path.get(path)?.iter().map(|&at| &self.entries[at]);
         sections.find(|it| heading_slug(&it.stored.entry.title) == heading)
     }
+}
+
+/// A decision record that gives no date gets that of the commit that added it, as in an import.
+fn date_records(project: &Project, entries: &mut [Stored]) -> Result<()> {
+    let Some(head) = project.head() else {
+        return Ok(());
+    };
+    let undated = Vec::from_iter(entries.iter_mut().filter(|it| {
+        it.scope == Scope::Document && it.entry.kind == Kind::Decision && it.entry.created.is_none()
+    }));
+    let mut introductions = Introductions::new(&project.repo, undated.len());
+    for record in undated {
+        record.entry.created = introductions
+            .of(head, &record.path)?
+            .map(|commit| commit.authored);
+    }
+    Ok(())
 }
 
 /// A private entry can supersede a shared one, in this clone only. That is not for a page without it.

@@ -11,10 +11,10 @@ use super::text::{self, Linker};
 use super::web::Web;
 use crate::doubt::Doubt;
 use crate::doubt::references::DeadReference;
-use crate::model::handoff::Body;
+use crate::model::handoff::{Body, Section, passed_on};
 use crate::model::markdown::to_tree;
 use crate::model::markdown::tree::Node;
-use crate::model::{Kind, Relation, secret};
+use crate::model::{Kind, REJECTED, Relation, secret};
 use crate::project::{PrivateFiles, Project, SourceChange, View};
 use crate::store::{Scope, Stored};
 
@@ -82,6 +82,7 @@ impl<'a> Describer<'a> {
             .iter()
             .map(|it| linker.link(text::with_quoted_code(it)));
         let evidence = Vec::from_iter(evidence);
+        let links = self.links(listed, &text)?;
         let is_in_repository = [Scope::Project, Scope::Document].contains(&stored.scope);
         Ok(Entry {
             key: listed.key.clone(),
@@ -94,10 +95,13 @@ impl<'a> Describer<'a> {
                 url: self.web.file(&stored.path, None),
             }),
             line: view.line.filter(|_| view.kind != Kind::Decision),
-            rejected: text::take_rejected(&mut text),
+            rejected: text::take_section(&mut text, REJECTED)
+                .into_iter()
+                .skip(1)
+                .collect(),
             text,
             reason: stored.entry.reason.clone(),
-            links: self.links(stored)?,
+            links,
             anchors,
             // A dead reference does not show that the rest of its section is wrong.
             doubt: view
@@ -152,7 +156,8 @@ impl<'a> Describer<'a> {
         reasons
     }
 
-    fn links(&self, stored: &Stored) -> Result<Vec<Link>> {
+    fn links(&self, listed: &Listed, text: &[Node]) -> Result<Vec<Link>> {
+        let stored = &listed.stored;
         let written = stored.entry.links.iter();
         let mut all = Vec::from_iter(written.map(|link| (link.relation, link.target.clone())));
         // Often it is only the older record that tells of the newer.
@@ -177,13 +182,31 @@ impl<'a> Describer<'a> {
                 links.push(link);
             }
         }
+        for key in text::linked_entries(text) {
+            if key != listed.key && links.iter().all(|it| it.key.as_ref() != Some(&key)) {
+                links.push(Link {
+                    relation: Relation::Mention.key(),
+                    written: key.clone(),
+                    key: Some(key),
+                });
+            }
+        }
         Ok(links)
     }
 }
 
 fn parse(view: &View) -> Vec<Node> {
-    let body = view.shown_body();
+    let body = match (&view.kind, &view.body) {
+        (Kind::Handoff, Some(body)) => Body::new(&passed_on(body)).prose(),
+        _ => view.shown_body(),
+    };
     let mut nodes = to_tree(&body);
+    if view.kind == Kind::Handoff {
+        text::put_first(
+            &mut nodes,
+            &[Section::Next.name(), Section::Questions.name()],
+        );
+    }
     if body.contains(['\\', '&']) {
         text::redact(&mut nodes);
     }

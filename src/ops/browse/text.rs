@@ -8,7 +8,8 @@ use super::catalog::{Catalog, Listed};
 use super::pictures::Pictures;
 use super::web::Web;
 use crate::model::markdown::tree::{Element, Node, Target};
-use crate::model::{REJECTED, markdown, secret};
+use crate::model::record::is_record_path;
+use crate::model::{markdown, secret};
 use crate::project::PrivateFiles;
 use crate::store::{Scope, Stored};
 
@@ -73,14 +74,15 @@ impl Linker<'_, '_> {
     }
 
     fn target(&self, destination: &str) -> Target {
-        if let Some(address) = web_address(destination) {
+        let recorded = self.record_at(destination);
+        if let (None, Some(address)) = (&recorded, web_address(destination)) {
             return address;
         }
         let fragment = destination.split_once('#').map(|(_, fragment)| fragment);
         let at = fragment.map(|it| markdown::percent_decoded(it).to_lowercase());
         let is_here = destination.starts_with('#');
         let path = is_here.then(|| self.from.path.clone());
-        let Some(path) = path.or_else(|| self.path_of(destination)) else {
+        let Some(path) = path.or(recorded).or_else(|| self.path_of(destination)) else {
             return nothing("This link leads to no web page, and to no file of the repository");
         };
         if let Some(section) = at.as_ref().and_then(|at| self.catalog.section(&path, at)) {
@@ -99,6 +101,12 @@ impl Linker<'_, '_> {
             },
             (None, _) => nothing(&path),
         }
+    }
+
+    /// Records often name each other by their addresses on the forge.
+    fn record_at(&self, address: &str) -> Option<String> {
+        let mut paths = self.web.paths_in(address).map(markdown::percent_decoded);
+        paths.find(|path| is_record_path(path) && self.catalog.in_file(path).is_some())
     }
 
     /// A note in the brain is about other files than this project's.
@@ -198,20 +206,48 @@ fn without_closing_punctuation(address: &str) -> &str {
     address.trim_end_matches(|c| ".,:;!?'*_]".contains(c) || c == ')' && !has_opened)
 }
 
-/// Takes the options that were turned down out of a text, without their heading.
-pub fn take_rejected(nodes: &mut Vec<Node>) -> Vec<Node> {
-    let heading = |node: &Node| match node {
-        Node::Element(element) => Some((element.level()?, element.text())),
-        Node::Text(_) => None,
-    };
-    let is_rejected = |node| heading(node).is_some_and(|(_, it)| it.eq_ignore_ascii_case(REJECTED));
-    let Some(start) = nodes.iter().position(is_rejected) else {
+/// Takes a heading and all that is under it out of a text.
+pub fn take_section(nodes: &mut Vec<Node>, name: &str) -> Vec<Node> {
+    let is_named = |node| heading(node).is_some_and(|(_, it)| it.eq_ignore_ascii_case(name));
+    let Some(start) = nodes.iter().position(is_named) else {
         return Vec::new();
     };
     let level = heading(&nodes[start]).map(|(level, _)| level);
     let is_within = |node: &&Node| heading(node).is_none_or(|(other, _)| Some(other) > level);
     let length = nodes[start + 1..].iter().take_while(is_within).count();
-    nodes.drain(start..=start + length).skip(1).collect()
+    nodes.drain(start..=start + length).collect()
+}
+
+/// Moves these sections up to stand before the first heading.
+pub fn put_first(nodes: &mut Vec<Node>, names: &[&str]) {
+    let moved = Vec::from_iter(names.iter().flat_map(|name| take_section(nodes, name)));
+    let opening = nodes
+        .iter()
+        .take_while(|node| heading(node).is_none())
+        .count();
+    nodes.splice(opening..opening, moved);
+}
+
+/// Its level and its words.
+fn heading(node: &Node) -> Option<(usize, String)> {
+    match node {
+        Node::Element(element) => Some((element.level()?, element.text())),
+        Node::Text(_) => None,
+    }
+}
+
+/// The keys of the entries that a text links to.
+pub fn linked_entries(nodes: &[Node]) -> Vec<String> {
+    let mut keys = Vec::new();
+    for node in nodes {
+        if let Node::Element(element) = node {
+            if let Some(Target::Entry { entry, .. }) = &element.target {
+                keys.extend(entry.clone());
+            }
+            keys.extend(linked_entries(&element.children));
+        }
+    }
+    keys
 }
 
 /// A sentence of ours that quotes code between backticks. The code is not Markdown.

@@ -76,6 +76,13 @@ impl<'a> Web<'a> {
         })
     }
 
+    /// See [`Forge::paths_in`].
+    pub fn paths_in<'b>(&self, address: &'b str) -> impl Iterator<Item = &'b str> {
+        self.forge
+            .iter()
+            .flat_map(move |forge| forge.paths_in(address))
+    }
+
     pub fn commit(&self, id: Oid) -> Option<String> {
         let forge = self.forge.as_ref()?;
         (!self.unpushed.contains(&id)).then(|| forge.commit(&id.to_string()))

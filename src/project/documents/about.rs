@@ -108,7 +108,12 @@ impl Project {
         // A spelling that several files share means none of them.
         let mut subjects: BTreeMap<String, Option<&String>> = BTreeMap::new();
         for path in files {
-            for spelling in spellings_of_subject(path) {
+            let spellings = spellings_of_subject(path);
+            // Near the root, one word such as `app` or `setup` is rather a word than `app.json`.
+            if spellings.len() == 1 && depth(path) <= 2 {
+                continue;
+            }
+            for spelling in spellings {
                 let subject = subjects.entry(spelling);
                 subject.and_modify(|it| *it = None).or_insert(Some(path));
             }

@@ -97,6 +97,9 @@ impl Export {
                 write_json(&Everything { entries })
             } else if self.format == "markdown" {
                 let compilation = Compilation::of(project, filter)?;
+                if compilation.articles.is_empty() && !self.documents {
+                    ui.note("There are no entries. --documents adds decision records and instruction files.");
+                }
                 if let Some(note) = withheld_note(compilation.withheld) {
                     ui.note(note);
                 }

@@ -20,7 +20,7 @@ macro_rules! sources {
 }
 
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 16] = sources![
+const SCRIPTS: [&str; 17] = sources![
     "dom.js",
     "words.js",
     "memory.js",
@@ -33,6 +33,7 @@ const SCRIPTS: [&str; 16] = sources![
     "screens/overview.js",
     "screens/entries.js",
     "screens/entry.js",
+    "screens/guide.js",
     "screens/map.js",
     "screens/timeline.js",
     "screens/plan.js",

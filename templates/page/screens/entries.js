@@ -1,7 +1,7 @@
 // The list of entries, with search and filters.
 
 import { make } from "../dom.js";
-import { entries, isInForce, site } from "../memory.js";
+import { entries, isComparedWithCode, isInForce, site } from "../memory.js";
 import { announce, choiceLink, command, DOUBT_NAMES, emptyState, entryRow, firstOf } from "../parts.js";
 import { folded, pageHeading, rowList } from "../parts.js";
 import { address, addressWith } from "../route.js";
@@ -21,6 +21,7 @@ const FIRST_CHOICES = 8;
 const CHOICE_NAMES = new Map([
   ...Object.entries(DOUBT_NAMES),
   ["none", "None found"],
+  ["unchecked", "Not checked"],
   ["project", "The team’s store"],
   ["document", "Documents"],
   ["local", "This clone only"],
@@ -32,7 +33,12 @@ const choiceName = (/** @type {string} */ value) => CHOICE_NAMES.get(value) ?? v
 /** @type {Facet[]} */
 const FACETS = [
   { name: "type", title: "Type", of: (entry) => [entry.type], word: capitalized },
-  { name: "doubt", title: "Doubt", of: (entry) => [entry.doubt ?? "none"], word: choiceName },
+  {
+    name: "doubt",
+    title: "Doubt",
+    of: (entry) => [entry.doubt ?? (isComparedWithCode(entry) ? "none" : "unchecked")],
+    word: choiceName,
+  },
   { name: "status", title: "Status", of: (entry) => [entry.status], word: capitalized },
   { name: "tag", title: "Tag", of: (entry) => entry.tags, word: String, needsAll: true },
   { name: "author", title: "Author", of: (entry) => (entry.author ? [entry.author] : []), word: String },
@@ -135,8 +141,8 @@ function resultLinks(route, hiddenRetired) {
     make("a", { href: addressWith(route, { retired: [value] }), "data-focus": "retired" }, words);
   const isNarrowed = ["q", ...FACETS.map((facet) => facet.name)].some((name) => route.query.has(name));
   return [
-    hiddenRetired > 0 && toggle("yes", `Show ${number(hiddenRetired)} retired`),
-    showsRetired(route) && !route.query.has("status") && toggle("no", "Hide retired"),
+    hiddenRetired > 0 && toggle("yes", `Show ${number(hiddenRetired)} retired or finished`),
+    showsRetired(route) && !route.query.has("status") && toggle("no", "Hide retired and finished"),
     isNarrowed && make("a", { href: address("entries") }, "Clear"),
   ];
 }

@@ -3,7 +3,17 @@
 import { diffBlock, excerptBlock } from "../code.js";
 import { joined, make, webLink } from "../dom.js";
 import { backlinks, entryAt, groupBy, isInForce, predecessors, sectionsOf, site, successors } from "../memory.js";
-import { badge, badges, command, commitLine, dayLabel, DOUBT_NAMES, emptyState, entryLink } from "../parts.js";
+import {
+  badge,
+  badges,
+  command,
+  commitLine,
+  contents,
+  dayLabel,
+  DOUBT_NAMES,
+  emptyState,
+  entryLink,
+} from "../parts.js";
 import { entryRow, folded, pageHeading, rowList, section, typeLabel } from "../parts.js";
 import { address, entryAddress } from "../route.js";
 import { rendered, withCodeSpans, wordsOf } from "../text.js";
@@ -18,6 +28,12 @@ const STATES = {
   changed: { words: "Changed", tone: "possible" },
   gone: { words: "Gone", tone: "likely" },
   unknown: { words: "Cannot tell", tone: "" },
+};
+const STANDINGS = {
+  merged: "",
+  branch: "Committed, but not yet merged or pushed",
+  uncommitted: "Not committed",
+  unknown: "Cannot tell",
 };
 /** What a link is called from its two ends. */
 const RELATIONS = new Map([
@@ -65,8 +81,9 @@ export function entryScreen(route) {
 /** @param {Entry} entry */
 function entryHeading(entry) {
   const heading = pageHeading(withCodeSpans(entry.title));
-  const document = entry.store === "document" && entry.file?.name;
-  const facts = joined([typeLabel(entry), entry.day && dayLabel(entry.day), entry.author, document]);
+  const path = entry.store === "document" && entry.file?.name;
+  const whole = path && entry.line !== undefined && make("a", { href: address("guide", { path }) }, `All of ${path}`);
+  const facts = joined([typeLabel(entry), entry.day && dayLabel(entry.day), entry.author, whole || path]);
   heading.append(make("p", "facts", facts, badges(entry)));
   return heading;
 }
@@ -171,7 +188,9 @@ function chainSection(entry) {
 function linkSection(entry) {
   /** @param {Entry} other */
   const line = (other) => make("li", "", entryLink(other), " ", make("span", "facts", typeLabel(other)), badges(other));
-  const outgoing = entry.links.map(({ relation, key, written }) => {
+  // The text shows what it mentions.
+  const stated = entry.links.filter(({ relation, key }) => relation !== "mention" || !key);
+  const outgoing = stated.map(({ relation, key, written }) => {
     const other = entryAt(key);
     const absent = () => make("li", "quiet", make("code", "", written), " is not on this page");
     return { title: RELATIONS.get(relation)?.[0], other, draw: other ? () => line(other) : absent };
@@ -195,33 +214,33 @@ function linkSection(entry) {
 }
 
 /**
- * The sections of its document that come before and after it.
+ * What comes before and after it: the sections of its document, or the records in its folder.
  * @param {Entry} entry
  */
 function neighbours(entry) {
-  const sections = entry.line === undefined ? [] : sectionsOf(entry.file?.name ?? "");
-  const position = sections.indexOf(entry);
-  const rows = [sections[position - 1], sections[position + 1]].map((other, side) => {
-    const summary = side === 0 ? "The section before" : "The next section";
-    return other && make("li", "row", make("p", "facts", summary), make("div", "row-title", entryLink(other)));
+  if (entry.store !== "document") return false;
+  const folderOf = (/** @type {Entry} */ { file }) => file?.name.replace(/[^/]*$/, "");
+  const records = site.entries
+    .filter((other) => other.store === "document" && other.line === undefined && folderOf(other) === folderOf(entry))
+    .sort((a, b) => (a.file?.name ?? "").localeCompare(b.file?.name ?? "", "en", { numeric: true }));
+  const all = entry.line === undefined ? records : sectionsOf(entry.file?.name ?? "");
+  const position = all.indexOf(entry);
+  const rows = [all[position - 1], all[position + 1]].flatMap((other, side) => {
+    const label = make("p", "facts", side === 0 ? "Previous" : "Next");
+    return other ? [make("li", "row", label, make("div", "row-title", entryLink(other)))] : [];
   });
-  const present = rows.filter((row) => row !== undefined);
-  return present.length > 0 && make("nav", { class: "neighbours", "aria-label": "Sections" }, rowList(present));
-}
-
-/**
- * @param {string} title
- * @param {HTMLElement[]} items
- */
-function contents(title, items) {
-  return make("nav", { class: "contents", "aria-label": title }, make("h2", "", title), make("ul", "", items));
+  return rows.length > 0 && make("nav", { class: "neighbours", "aria-label": "Previous and next" }, rowList(rows));
 }
 
 /** @param {Entry} entry */
 function outline(entry) {
   const headings = entry.text.filter((node) => typeof node !== "string").filter(({ tag }) => /^h[23]$/.test(tag));
   const items = headings.map((node) =>
-    make("li", node.tag === "h3" ? "nested" : "", make("a", { href: entryAddress(entry.key, node.id) }, wordsOf(node))),
+    make(
+      "li",
+      node.tag === "h3" ? "nested" : "",
+      make("a", { href: entryAddress(entry.key, node.id) }, wordsOf(node).trim()),
+    ),
   );
   return items.length >= 3 && contents("On this page", items);
 }
@@ -240,8 +259,9 @@ function entryFacts(entry) {
   const tags = entry.tags.map((tag) => make("a", { class: "badge", href: address("entries", { tag }) }, tag));
   /** @type {[string, Content][]} */
   const facts = [
-    ["Name", make("code", "", entry.name)],
+    [entry.name === entry.key ? "Id" : "Label", make("code", "", entry.name)],
     ["File", file && webLink(file.url, file.name, entry.line !== undefined && `:${entry.line}`)],
+    ["In git", file && STANDINGS[entry.standing]],
     ["Tags", tags.length > 0 && tags],
     ["Owner", planned?.owner],
     ["Elsewhere", claim && `${capitalized(claim.status)}: ${claim.by}, on ${claim.branch ?? "no branch"}`],
@@ -286,6 +306,8 @@ function actionsFor(entry) {
     if (!isInForce(entry)) return [["Open it again", `${entry.type} reopen ${id}`], edit];
     if (entry.type === "milestone")
       return [["Add a task", `task add ${id} "What to do"`], ["Close it", `milestone close ${id}`], edit];
+    if (entry.planned?.elsewhere) return [["Read it", `show ${id}`], edit];
+    if (entry.status === "doing") return [["Finish it", `task done ${id}`], edit];
     return [["Take it", `task start ${id}`], ["Finish it", `task done ${id}`], edit];
   }
   if (!isInForce(entry))

@@ -2,8 +2,9 @@
 
 import { joined, make } from "../dom.js";
 import { entries, entriesAt, entryAt, groupBy, inDoubt, isInForce, progressOf, site } from "../memory.js";
-import { command, dayLabel, emptyState, entryLink, entryRow, folded, pageHeading, rowList, section } from "../parts.js";
-import { address, entryAddress } from "../route.js";
+import { command, dayLabel, emptyState, entryLink, entryRow, folded, pageHeading } from "../parts.js";
+import { progressLine, rowList, section } from "../parts.js";
+import { address } from "../route.js";
 import { rendered, withCodeSpans } from "../text.js";
 import { capitalized, count, dayName, number, plural } from "../words.js";
 
@@ -15,7 +16,9 @@ export function overviewScreen() {
   const current = entries.filter((entry) => isInForce(entry) && !entry.is_draft);
   const isBare = entries.length === 0;
   const left = [startSection(current), decisionSection(current), lessonSection(current), documentSection(current)];
-  const right = [workSection(current), questionSection(), doubtSection(current)];
+  const right = [milestoneSection(), workSection(current), questionSection()];
+  // A doubt is the first thing to know, and its absence the last.
+  right.splice(inDoubt(current).length > 0 ? 0 : right.length, 0, doubtSection(current));
   const content = make(
     "div",
     "",
@@ -87,7 +90,7 @@ function totals(current) {
  * @param {(entry: Entry) => HTMLElement} draw
  */
 function sample(title, some, href, draw = (entry) => entryRow(entry)) {
-  const all = some.length > FEW && make("p", "more", make("a", { href }, `See all ${number(some.length)}`));
+  const all = some.length > FEW && make("p", "more", make("a", { href }, "See them all"));
   return some.length > 0 && section(title, rowList(some.slice(0, FEW).map(draw)), all);
 }
 
@@ -100,13 +103,13 @@ function startSection(current) {
 
 /** @param {Entry[]} current */
 function decisionSection(current) {
-  const decisions = current.filter((entry) => entry.type === "decision");
+  const decisions = current.filter((entry) => entry.type === "decision" && !entry.is_pinned);
   return sample("Latest decisions", decisions, address("entries", { type: "decision" }));
 }
 
 /** @param {Entry[]} current */
 function lessonSection(current) {
-  const lessons = current.filter((entry) => entry.type === "lesson");
+  const lessons = current.filter((entry) => entry.type === "lesson" && !entry.is_pinned);
   return sample("Latest lessons", lessons, address("entries", { type: "lesson" }));
 }
 
@@ -120,8 +123,9 @@ function documentSection(current) {
   const draw = (some) =>
     rowList(
       some.map(([path, parts]) => {
-        const link = make("a", { href: entryAddress(parts[0]?.key ?? "") }, path);
-        return make("li", "row", make("div", "row-title", link, make("span", "facts", count(parts.length, "section"))));
+        const link = make("a", { href: address("guide", { path }) }, path);
+        const title = make("div", "row-title", link, make("span", "facts", count(parts.length, "section")));
+        return make("li", "row", title, make("p", "row-summary", parts.map((part) => part.title).join(" · ")));
       }),
     );
   return files.length > 0 && section("Guides in the repository", folded(files, FEW, draw));
@@ -136,6 +140,13 @@ function note(title, ...lines) {
   return make("li", "row", make("div", "row-title", title), below);
 }
 
+function milestoneSection() {
+  const open = entriesAt(site.plan).filter((entry) => entry.type === "milestone" && isInForce(entry));
+  const rows = open.slice(0, 2).map((milestone) => note(entryLink(milestone), progressLine(milestone)));
+  const board = make("p", "more", make("a", { href: address("plan") }, "See the plan"));
+  return rows.length > 0 && section("Working towards", rowList(rows), board);
+}
+
 /** @param {Entry[]} current */
 function workSection(current) {
   const { listed, more, unknown } = site.branches;
@@ -148,11 +159,13 @@ function workSection(current) {
       .slice(0, FEW)
       .map(handoffNote),
   ];
-  const nobody = site.is_filtered ? "No work is among the chosen entries." : "No task, branch or handoff is open.";
+  const nobody = site.is_filtered
+    ? "No work is among the chosen entries."
+    : "No task is under way, no handoff is open, and no branch has recent work.";
   return section(
     "Who is working on what",
     rows.length > 0 ? folded(rows, FEW, rowList) : make("p", "quiet", nobody),
-    more > 0 && make("p", "quiet", `Not listed: ${count(more, "branch")} with older work.`),
+    more > 0 && make("p", "quiet", `Older work lies on ${count(more, "branch")}.`),
     unknown > 0 && make("p", "quiet", `${count(unknown, "branch")} could not be read, for lack of history.`),
     rows.length === 0 && command("Say where your work stands", 'handoff --next "The next step"'),
   );

@@ -2,11 +2,11 @@
 
 import { joined, make } from "../dom.js";
 import { addTo, entriesAt, entryAt, groupBy, isInForce, progressOf, site } from "../memory.js";
-import { badge, choiceLink, command, dayLabel, DOUBT_NAMES, emptyState, entryLink, folded } from "../parts.js";
-import { pageHeading, unfolding } from "../parts.js";
+import { badge, choiceLink, command, DOUBT_NAMES, emptyState, entryLink, folded } from "../parts.js";
+import { pageHeading, progressLine, unfolding } from "../parts.js";
 import { address, entryAddress } from "../route.js";
 import { openingOf } from "../text.js";
-import { count, number } from "../words.js";
+import { capitalized, count, number } from "../words.js";
 
 /** @import { Route } from "../route.js" */
 
@@ -73,9 +73,6 @@ function ownerChoices(chosen) {
  * @param {Entry[]} tasks
  */
 function milestoneBoard(milestone, tasks) {
-  const { done = 0, total = 0, closed = null } = milestone.planned ?? {};
-  const bar = make("progress", { value: done, max: Math.max(total, 1), "aria-label": `Progress of ${milestone.name}` });
-  const facts = joined([`${number(done)} of ${number(total)} done`, closed && ["closed on ", dayLabel(closed)]]);
   const goal = openingOf(milestone);
   return make(
     "section",
@@ -84,19 +81,21 @@ function milestoneBoard(milestone, tasks) {
       "header",
       "",
       make("h2", "", make("span", "label", milestone.name), " ", entryLink(milestone)),
-      make("p", "facts", bar, facts),
+      progressLine(milestone),
     ),
     goal && make("p", "row-summary", goal),
     tasks.length > 0 && board(tasks),
-    total === 0 && isInForce(milestone) && command("Add a first task", `task add ${milestone.key} "What to do"`),
+    milestone.planned?.total === 0 &&
+      isInForce(milestone) &&
+      command("Add a first task", `task add ${milestone.key} "What to do"`),
   );
 }
 
 /** @param {Entry} task */
 function laneOf(task) {
-  const { status } = progressOf(task);
-  if (status === "doing") return "Under way";
-  if (status !== "open") return "Done";
+  if (!isInForce(task)) return "Done";
+  // What has ended on another branch still holds others up here, until it is merged.
+  if (progressOf(task).status !== "open") return "Under way";
   return task.planned?.blocked_by.length ? "Waiting" : "Ready";
 }
 
@@ -133,7 +132,8 @@ function taskCard(task) {
       "p",
       "facts",
       make("span", "label", task.name),
-      status === "dropped" && badge("Dropped"),
+      task.status === "dropped" && badge("Dropped"),
+      isInForce(task) && ["done", "dropped"].includes(status) && badge(`${capitalized(status)}, not merged`, "good"),
       task.doubt && badge(DOUBT_NAMES[task.doubt], task.doubt),
     ),
     make("div", "row-title", entryLink(task)),

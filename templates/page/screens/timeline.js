@@ -43,6 +43,7 @@ export function timelineScreen(route) {
   });
   const wanted = all.filter((happening) => !chosen || happening.sort === chosen);
   const { shown, more } = firstOf(chosen ? wanted : withRoutineFolded(wanted), route, FIRST_HAPPENINGS);
+  const undated = entries.filter((entry) => entry.type === "decision" && !entry.day).length;
   const months = [...groupBy(shown, (happening) => monthName(happening.day))];
   const content = make(
     "div",
@@ -51,9 +52,10 @@ export function timelineScreen(route) {
     all.length > 0 && make("nav", { class: "choices", "aria-label": "What to show" }, choices),
     months.map(([month, some]) => section(month, make("ol", "rows chain", some.map(happeningRow)))),
     more,
+    undated > 0 && make("p", "quiet", `Not shown, for lack of a date: ${count(undated, "decision")}.`),
     wanted.length === 0 &&
       emptyState(
-        "Nothing has happened yet",
+        "The timeline is empty",
         "Decisions, handoffs and git’s tags appear here.",
         command("Write down a decision", 'remember "What you chose" -t decision -m "Why"'),
       ),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use crate::index::{Filter, Row};
+use crate::model::record::is_record_path;
 use crate::model::{Kind, Relation, name};
 use crate::project::Project;
 use crate::store::{FOLDER, LOCAL_FOLDER, Scope, Stored};
@@ -140,6 +141,11 @@ impl<'a> Links<'a> {
         for record in entries {
             if record.scope == Scope::Document && record.name == record.path {
                 files.insert(record.path.clone(), self.to_stored(record));
+            } else if record.entry.kind == Kind::Decision
+                && let Some(source) = record.entry.source_here().filter(|it| is_record_path(it))
+            {
+                // Imported records still link to each other's files.
+                files.insert(source.to_owned(), self.to_stored(record));
             }
         }
         Ok(files)

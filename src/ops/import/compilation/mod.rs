@@ -3,7 +3,6 @@
 //! The document is meant to be committed. So nothing here depends on the day, on other branches, or
 //! on what has been committed or pushed.
 
-mod handoff;
 mod links;
 
 use std::collections::HashMap;
@@ -17,7 +16,7 @@ use crate::index::Filter;
 use crate::model::plan::Progress;
 use crate::model::target::{Part, fixed_part};
 use crate::model::task::Task;
-use crate::model::{Kind, markdown};
+use crate::model::{Kind, handoff, markdown};
 use crate::project::plan::Plan;
 use crate::project::{PrivateFiles, Project, View};
 use crate::store::{Scope, Stored};
@@ -127,7 +126,7 @@ fn sort(entries: &mut [Stored], plan: &Plan) {
 fn article(project: &Project, links: &Links<'_>, stored: &Stored) -> Result<Article> {
     let entry = &stored.entry;
     let body = match entry.kind {
-        Kind::Handoff => handoff::text(&entry.body),
+        Kind::Handoff => handoff::passed_on(&entry.body),
         _ => entry.body.clone(),
     };
     let mut mentions = HashMap::new();

@@ -1,10 +1,10 @@
-//! A handoff's text, for a document that is committed.
+//! A handoff's text, for a page or a document that is passed on.
 
-use crate::model::handoff::Section;
+use super::Section;
 use crate::model::markdown::{self, Marker};
 
 /// Without *Published*, which each push changes, and without the titles that stand before links.
-pub fn text(body: &str) -> String {
+pub fn passed_on(body: &str) -> String {
     let is_published = |heading: &str, _: &str| Section::named(heading) == Some(Section::Published);
     let mut text = String::new();
     let mut is_generated = false;
@@ -23,7 +23,7 @@ pub fn text(body: &str) -> String {
     text
 }
 
-/// `handoff` lists an entry as `- Title [[id]]`. In the document the link shows that title, or hides
+/// `handoff` lists an entry as `- Title [[id]]`. There the link shows that title, or hides
 /// it if the entry is left out.
 fn without_title(line: &str) -> Option<String> {
     let (words, id) = line
