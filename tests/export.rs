@@ -356,3 +356,26 @@ fn committing_and_pushing_change_nothing_in_it() {
         first
     );
 }
+
+#[test]
+fn imported_records_link_to_each_other_within_the_document() {
+    let repo = Repo::new();
+    let record = |title: &str, text: &str| {
+        format!("# {title}\n\n## Status\n\nAccepted\n\n## Decision\n\n{text}\n")
+    };
+    repo.write("docs/adr/0001-cents.md", record("1. Cents", "Store cents."));
+    repo.write(
+        "docs/adr/0002-round.md",
+        record("2. Round", "Round to [whole ones](0001-cents.md)."),
+    );
+    repo.commit("Decide");
+    let before = repo.try_memory(&["export", "--format=markdown"]).ok();
+    before.stderr.has("--documents");
+    repo.memory(&["import", "--yes"]);
+    let document = Document::export(&repo, &[]);
+    let link = document
+        .links
+        .iter()
+        .find(|(words, _)| words == "whole ones");
+    link.unwrap().1.has("#entry-");
+}

@@ -82,7 +82,8 @@ export function entryScreen(route) {
 function entryHeading(entry) {
   const heading = pageHeading(withCodeSpans(entry.title));
   const path = entry.store === "document" && entry.file?.name;
-  const whole = path && entry.line !== undefined && make("a", { href: address("guide", { path }) }, `All of ${path}`);
+  const whole =
+    path && entry.line !== undefined && make("a", { href: address("guide", { path }) }, `The rest of ${path}`);
   const facts = joined([typeLabel(entry), entry.day && dayLabel(entry.day), entry.author, whole || path]);
   heading.append(make("p", "facts", facts, badges(entry)));
   return heading;

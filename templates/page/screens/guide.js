@@ -30,7 +30,10 @@ export function guideScreen(route) {
   const items = sections.map(({ key, title }) =>
     make("li", "", make("a", { href: addressWith(route, { at: [key] }) }, withCodeSpans(title))),
   );
-  const lead = ["Each section is also an entry. ", file.url && webLink(file.url, "Open the file itself.")];
+  const lead = [
+    "Its sections, apart from any that another document or an entry repeats. ",
+    file.url && webLink(file.url, "Open the file itself."),
+  ];
   const article = make("article", "guide", pageHeading(path, lead), parts);
   return {
     title: path,

@@ -125,7 +125,12 @@ function documentSection(current) {
       some.map(([path, parts]) => {
         const link = make("a", { href: address("guide", { path }) }, path);
         const title = make("div", "row-title", link, make("span", "facts", count(parts.length, "section")));
-        return make("li", "row", title, make("p", "row-summary", parts.map((part) => part.title).join(" · ")));
+        return make(
+          "li",
+          "row",
+          title,
+          make("p", "row-summary", withCodeSpans(parts.map((part) => part.title).join(" · "))),
+        );
       }),
     );
   return files.length > 0 && section("Guides in the repository", folded(files, FEW, draw));
