@@ -11,8 +11,10 @@ use rayon::prelude::*;
 
 use super::{Oid, Repo, damaged};
 
-/// Parsed trees are kept until there are this many, since lookups and diffs meet them again.
+/// Parsed trees are kept, since lookups and diffs meet them again. Each time that there are this many
+/// more, all are dropped if they have too many items between them, which is about 4 MB.
 const CACHED_TREES: usize = 512;
+const CACHED_ITEMS: usize = 60_000;
 const BLOBS_PER_THREAD: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -269,7 +271,8 @@ impl Repo {
 
     fn keep(&self, tree: Oid, listing: Listing) -> Rc<Listing> {
         let mut trees = self.trees.borrow_mut();
-        if trees.len() >= CACHED_TREES {
+        let items = || trees.values().map(|it| it.items.len()).sum::<usize>();
+        if trees.len().is_multiple_of(CACHED_TREES) && items() > CACHED_ITEMS {
             trees.clear();
         }
         Rc::clone(trees.entry(tree).or_insert(Rc::new(listing)))
