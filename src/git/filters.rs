@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use super::command::{log_exit, lossy, output_bytes, start};
+use super::command::{failure, fields, finish, log_exit, lossy, output_bytes, start};
 use super::{Oid, Repo, damaged};
 use crate::base::remedy::{self, Remedy, remedy};
 
@@ -70,7 +70,25 @@ impl Repo {
     /// Git cannot know what a filter does, but git-crypt and transcrypt say it in their names.
     pub fn encrypting_filter(&self, path: &str) -> Result<Option<String>> {
         let name = self.filter_name(path)?;
-        Ok(name.filter(|name| name.contains("crypt")))
+        Ok(name.filter(|name| encrypts(name)))
+    }
+
+    /// Those that have an `encrypting_filter`. For thousands of paths this is far quicker.
+    pub fn encrypted_among(&self, paths: &[&str]) -> Result<Vec<String>> {
+        let mut command = self.git();
+        command.args(["check-attr", "-z", "--stdin", "filter"]);
+        let input = String::from_iter(paths.iter().map(|path| format!("{path}\0")));
+        let done = finish(&mut command, Some(&input))?;
+        if !done.status.success() {
+            return Err(failure(&command, &done));
+        }
+        let answers = fields(&lossy(&done.stdout));
+        let encrypted = answers
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|[_, _, name]| encrypts(name));
+        Ok(encrypted.map(|[path, _, _]| path.clone()).collect())
     }
 
     pub fn has_filter(&self, name: &str) -> bool {
@@ -111,6 +129,10 @@ impl Repo {
             _ => Some(value),
         })
     }
+}
+
+fn encrypts(filter: &str) -> bool {
+    filter.contains("crypt")
 }
 
 /// One `git check-attr` that answers for a whole command, which may ask about thousands of paths.

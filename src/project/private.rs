@@ -30,24 +30,36 @@ impl PrivateFiles<'_> {
     pub fn has_entry(&self, stored: &Stored) -> bool {
         match stored.scope {
             Scope::Local | Scope::Brain => true,
-            Scope::Document => self.has(&stored.path),
-            // A store follows no link, so thousands of files need not be looked at.
-            Scope::Project => {
-                let filter = self.project.repo.encrypting_filter(&stored.path);
-                let is_plain = matches!(self.project.or_unknown(QUESTION, filter), Some(None));
-                !is_plain || self.is_ignored_in_store(&stored.path)
-            }
+            Scope::Project | Scope::Document => self.has(&stored.path),
         }
     }
 
     /// Takes out the entries that are private although their store is shared, unless local ones were
     /// asked for. Returns how many it took.
     pub fn withhold(&self, entries: &mut Vec<Stored>, asked_for: &[Scope]) -> usize {
+        self.ask_at_once(entries);
         let before = entries.len();
         if !asked_for.contains(&Scope::Local) {
             entries.retain(|stored| stored.scope == Scope::Brain || !self.has_entry(stored));
         }
         before - entries.len()
+    }
+
+    /// A store follows no link, so its thousands of files need not be looked at one by one.
+    fn ask_at_once(&self, entries: &[Stored]) {
+        let shared = entries.iter().filter(|it| it.scope == Scope::Project);
+        let paths = Vec::from_iter(shared.map(|it| it.path.as_str()));
+        // If this fails, `has` asks about each.
+        let encrypted = self.project.repo.encrypted_among(&paths);
+        if let Some(encrypted) = self.project.or_unknown(QUESTION, encrypted) {
+            let mut known = self.known.borrow_mut();
+            known.extend(
+                paths
+                    .iter()
+                    .map(|&path| (path.to_owned(), self.is_ignored_in_store(path))),
+            );
+            known.extend(encrypted.into_iter().map(|path| (path, true)));
+        }
     }
 
     fn is_ignored_in_store(&self, path: &str) -> bool {
