@@ -10,7 +10,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use super::fingerprint::{Fingerprint, Scheme};
 use super::lines::LineNumbers;
 use super::outline::{Outline, Symbol, short_name};
-use crate::model::markdown::heading_slug;
+use crate::model::markdown::{heading_slug, numbered};
 
 pub fn is_markdown(path: &str) -> bool {
     let ending = path
@@ -211,16 +211,6 @@ fn names(headings: &[Heading]) -> Vec<(String, String)> {
         parents.push(position);
     }
     names
-}
-
-/// `name`, then `name-1`, and so on.
-fn numbered(name: String, given: &mut HashMap<String, usize>) -> String {
-    let earlier = given.entry(name.clone()).or_default();
-    *earlier += 1;
-    match *earlier - 1 {
-        0 => name,
-        count => format!("{name}-{count}"),
-    }
 }
 
 /// A link loses the signs that tell `C++` from `C#`, and `1.1.10` from `1.11.0`.

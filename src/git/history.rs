@@ -92,7 +92,7 @@ impl Repo {
 
     /// The one commit whose id begins with these digits.
     pub fn commit_beginning(&self, digits: &str) -> Option<Oid> {
-        // A word that only looks like an id is no failure.
+        // Most such words are no id. Objects that cannot be read give none too, which only costs a link.
         let prefix = gix::hash::Prefix::from_hex(digits).ok()?;
         if digits.len() > self.inner.object_hash().len_in_hex() {
             return None;

@@ -46,6 +46,29 @@ impl Filter {
         self.documents && self.scopes.is_empty() || self.scopes.contains(&Scope::Document)
     }
 
+    /// Whether it asks for some of a store's entries and not others. It is taken apart with no `..`,
+    /// so that a new field does not compile until it is answered for.
+    pub fn narrows_within_stores(&self) -> bool {
+        let Filter {
+            kinds,
+            tags,
+            paths,
+            since,
+            author,
+            pinned,
+            scopes: _,
+            // These let more through, not less.
+            all: _,
+            documents: _,
+        } = self;
+        !kinds.is_empty()
+            || !tags.is_empty()
+            || !paths.is_empty()
+            || since.is_some()
+            || author.is_some()
+            || *pinned
+    }
+
     pub fn accepts_author(&self, author: &str) -> bool {
         match &self.author {
             Some(wanted) => author.to_lowercase().contains(&wanted.to_lowercase()),

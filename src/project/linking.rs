@@ -1,4 +1,4 @@
-//! Which links between entries may be made.
+//! Which links between entries may be made, and where one leads.
 
 use std::collections::HashSet;
 
@@ -7,10 +7,30 @@ use anyhow::Result;
 use super::Project;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
-use crate::model::Entry;
+use crate::index::Row;
+use crate::model::{Entry, Kind, Relation, name};
 use crate::store::{Scope, Stored};
 
 impl Project {
+    /// The entries that a link may mean, or failing those the documents.
+    pub fn ends_of_link(&self, relation: Relation, target: &str) -> Result<Vec<Row>> {
+        let index = self.index();
+        let mut rows = match relation {
+            Relation::Mention => index.named(target)?,
+            _ => index.with_id(target)?,
+        };
+        if rows.is_empty() {
+            rows = index.parts_with_id(target)?;
+        }
+        if rows.is_empty() && relation == Relation::Mention {
+            rows = index.document_parts()?;
+            rows.retain(|row| {
+                name::stem(&row.name).eq_ignore_ascii_case(target) && row.kind == Kind::Decision
+            });
+        }
+        Ok(rows)
+    }
+
     /// An entry of this store may link only to those that all of its readers have.
     pub fn must_be_linkable(&self, scope: Scope, targets: &[Stored]) -> Result<()> {
         for target in targets {

@@ -215,12 +215,8 @@ impl Project {
         }
     }
 
-    pub fn full_view(&self, stored: &Stored) -> View {
-        self.with_body(stored, self.view(stored))
-    }
-
     /// For a great many entries. Reading their claims is a third of the cost, and another thread does it.
-    pub fn full_views(&self, entries: &[&Stored]) -> Vec<View> {
+    pub fn views(&self, entries: &[&Stored]) -> Vec<View> {
         self.prepare_standing(entries.iter().copied());
         let (sender, receiver) = mpsc::sync_channel(BATCHES_AHEAD);
         thread::scope(|scope| {
@@ -235,7 +231,7 @@ impl Project {
                 let judgement =
                     self.doubts()
                         .weigh_claims(self.tracker(), &self.subject(stored), || claims);
-                self.with_body(stored, self.view_with(stored, judgement))
+                self.view_with(stored, judgement)
             };
             entries
                 .iter()
@@ -246,14 +242,14 @@ impl Project {
         })
     }
 
-    fn with_body(&self, stored: &Stored, view: View) -> View {
+    pub fn full_view(&self, stored: &Stored) -> View {
         let body = match stored.entry.kind {
             Kind::Handoff => with_published(self, stored).text().trim_end().to_owned(),
             _ => stored.entry.body.clone(),
         };
         View {
             body: Some(body),
-            ..view
+            ..self.view(stored)
         }
     }
 

@@ -2,7 +2,7 @@
 
 import { button, icon, make, printable, webLink } from "./dom.js";
 import { site } from "./memory.js";
-import { announcements, dayLabel, emptyState, pageHeading } from "./parts.js";
+import { announcements, dayLabel, notFound } from "./parts.js";
 import { address, addressWith, currentRoute } from "./route.js";
 import { entriesScreen, rehearseSearch } from "./screens/entries.js";
 import { entryScreen } from "./screens/entry.js";
@@ -81,8 +81,7 @@ function colophon() {
 /** @returns {View} */
 function unknownScreen() {
   const home = make("a", { href: address("overview") }, "Go to the overview");
-  const content = make("div", "", pageHeading("Not found"), emptyState("This page has no such view", home));
-  return { title: "Not found", content };
+  return notFound("view", home);
 }
 
 function drawScreen() {

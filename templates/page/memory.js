@@ -72,10 +72,17 @@ export function isInForce(entry) {
   return ["active", "proposed", "validated", "open", "doing"].includes(entry.status);
 }
 
+/**
+ * Whether it is a decision record that is read in place.
+ * @param {Entry} entry
+ */
+export function isRecord(entry) {
+  return entry.store === "document" && entry.line === undefined;
+}
+
 /** @param {Entry} entry */
 export function isComparedWithCode(entry) {
-  const isRecord = entry.store === "document" && entry.line === undefined;
-  return isInForce(entry) && entry.store !== "brain" && !isRecord;
+  return isInForce(entry) && entry.store !== "brain" && !isRecord(entry);
 }
 
 /** @param {Entry} entry */

@@ -92,6 +92,20 @@ export function rowList(rows) {
   return make("ul", "rows", rows);
 }
 
+/** @param {Entry[]} some */
+export function entryList(some) {
+  return rowList(some.map((entry) => entryRow(entry)));
+}
+
+/**
+ * @param {string} noun
+ * @param {Content} explanation
+ */
+export function notFound(noun, explanation) {
+  const content = make("div", "", pageHeading("Not found"), emptyState(`This page has no such ${noun}`, explanation));
+  return { title: "Not found", content };
+}
+
 /** @param {Entry} milestone */
 export function progressLine({ name, planned }) {
   const { done = 0, total = 0, closed = null } = planned ?? {};

@@ -9,7 +9,6 @@ interface Site {
   branch: string | null;
   is_past: boolean;
   is_filtered: boolean;
-  has_code: boolean;
   starts_with_retired: boolean;
   warnings: number;
   withheld: number;

@@ -30,10 +30,10 @@ pub use links::{
 };
 pub use sentences::sentences_of;
 pub use structure::{
-    Heading, code_ranges, conflict_line, heading_slug, headings, mentions, section, title,
-    title_line, within, without_sections,
+    Heading, code_ranges, conflict_line, heading_slug, headings, mention_at_start, mentions,
+    numbered, section, title, title_line, within, without_sections,
 };
+pub use to_tree::to_tree;
 
 #[cfg(test)]
 pub use containment::tests::awkward_text;
-pub use to_tree::to_tree;

@@ -1,5 +1,6 @@
 //! The structure of an entry's text: headings, code, links.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
@@ -98,6 +99,16 @@ pub fn heading_slug(title: &str) -> String {
     }
 }
 
+/// `name`, then `name-1`, and so on, for headings that repeat.
+pub fn numbered(name: String, given: &mut HashMap<String, usize>) -> String {
+    let earlier = given.entry(name.clone()).or_default();
+    *earlier += 1;
+    match *earlier - 1 {
+        0 => name,
+        count => format!("{name}-{count}"),
+    }
+}
+
 /// What stands under the heading of this name, up to the next heading of its level or above.
 pub fn section(text: &str, name: &str) -> Option<Range<usize>> {
     let all = headings(text);
@@ -177,7 +188,7 @@ pub fn mentions(text: &str) -> Vec<(String, usize)> {
 }
 
 /// The target of the `[[link]]` with which a text begins, and all that stands between its brackets.
-pub(super) fn mention_at_start(text: &str) -> Option<(String, &str)> {
+pub fn mention_at_start(text: &str) -> Option<(String, &str)> {
     let rest = text.strip_prefix("[[")?;
     let (inner, _) = rest[..rest.floor_char_boundary(200)].split_once("]]")?;
     let target = inner.split(['|', '#']).next()?.rsplit('/').next()?;

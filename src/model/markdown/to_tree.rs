@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::html::{self, HtmlTag, Piece};
-use super::structure::heading_slug;
+use super::structure::{heading_slug, numbered};
 use super::tree::{Element, HEADINGS, Node};
 
 /// What is nested more deeply loses its elements and keeps its text, so that any walk may recurse.
@@ -241,13 +241,7 @@ impl Builder {
             self.outline.retain(|above| *above < level);
             self.outline.push(level);
             element.tag = HEADINGS[self.outline.len().min(HEADINGS.len() - 1)];
-            let slug = heading_slug(&element.text());
-            let repeats = self.slugs.entry(slug.clone()).or_default();
-            element.id = Some(match *repeats {
-                0 => slug,
-                count => format!("{slug}-{count}"),
-            });
-            *repeats += 1;
+            element.id = Some(numbered(heading_slug(&element.text()), &mut self.slugs));
         }
         if element.tag == "head" {
             element = Element::new("thead", vec![Element::new("tr", element.children).into()]);

@@ -43,7 +43,8 @@ impl CodeReader<'_> {
 
     pub fn anchors(
         &mut self,
-        (stored, view): (&Stored, &View),
+        stored: &Stored,
+        view: &View,
         web: &Web<'_>,
         private: &PrivateFiles<'_>,
     ) -> Result<Vec<Anchor>> {

@@ -51,11 +51,11 @@ impl<'a> Describer<'a> {
     pub fn describe_all(&mut self) -> Result<Vec<Entry>> {
         let (project, catalog) = (self.project, self.catalog);
         let stored = Vec::from_iter(catalog.entries.iter().map(|listed| &listed.stored));
-        let mut views = project.full_views(&stored);
+        let mut views = project.views(&stored);
         for (view, references) in views.iter_mut().zip(project.references_of(&stored)) {
             view.references = references;
         }
-        let texts: Vec<Vec<Node>> = views.par_iter().map(parse).collect();
+        let texts: Vec<Vec<Node>> = stored.par_iter().copied().map(parse).collect();
         let all = catalog.entries.iter().zip(views).zip(texts);
         all.map(|((listed, view), text)| self.describe(listed, view, text))
             .collect()
@@ -68,7 +68,7 @@ impl<'a> Describer<'a> {
 
     fn describe(&mut self, listed: &Listed, view: View, text: Vec<Node>) -> Result<Entry> {
         let stored = &listed.stored;
-        let anchors = self.code.anchors((stored, &view), self.web, self.private)?;
+        let anchors = self.code.anchors(stored, &view, self.web, self.private)?;
         let reasons = self.reasons_for_doubt(&view);
         let mut linker = Linker {
             catalog: self.catalog,
@@ -195,13 +195,13 @@ impl<'a> Describer<'a> {
     }
 }
 
-fn parse(view: &View) -> Vec<Node> {
-    let body = match (&view.kind, &view.body) {
-        (Kind::Handoff, Some(body)) => Body::new(&passed_on(body)).prose(),
-        _ => view.shown_body(),
+fn parse(Stored { entry, .. }: &Stored) -> Vec<Node> {
+    let body = match entry.kind {
+        Kind::Handoff => Body::new(&passed_on(&entry.body)).prose(),
+        _ => entry.prose(),
     };
     let mut nodes = to_tree(&body);
-    if view.kind == Kind::Handoff {
+    if entry.kind == Kind::Handoff {
         text::put_first(
             &mut nodes,
             &[Section::Next.name(), Section::Questions.name()],

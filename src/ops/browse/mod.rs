@@ -70,7 +70,6 @@ pub fn browse(project: &Project, request: &Request) -> Result<Site> {
             .map(|it| secret::redact(&it)),
         is_past: project.at.is_some(),
         is_filtered,
-        has_code: request.with_code,
         starts_with_retired: request.filter.all,
         warnings: problems.iter().filter(|it| is_shared(&it.path)).count(),
         withheld: catalog.withheld,

@@ -13,19 +13,8 @@ pub struct Request {
 impl Request {
     /// Whether it leaves out any of the entries that the team shares.
     pub(super) fn is_filtered(&self) -> bool {
-        let Filter {
-            kinds,
-            tags,
-            paths,
-            since,
-            author,
-            scopes,
-            pinned,
-            all: _,
-            documents: _,
-        } = &self.filter;
+        let scopes = &self.filter.scopes;
         let has_both = scopes.contains(&Scope::Project) && scopes.contains(&Scope::Document);
-        let has_lists = !kinds.is_empty() || !tags.is_empty() || !paths.is_empty();
-        has_lists || since.is_some() || author.is_some() || *pinned || !has_both
+        self.filter.narrows_within_stores() || !has_both
     }
 }

@@ -26,7 +26,6 @@ pub struct Site {
     /// It shows a revision, and not the work tree.
     pub is_past: bool,
     pub is_filtered: bool,
-    pub has_code: bool,
     pub starts_with_retired: bool,
     /// How many things could not be read or told.
     pub warnings: usize,

@@ -165,9 +165,10 @@ impl Linker<'_, '_> {
 
     /// With no words of its own, the page gives it the entry's title.
     fn mention(&self, written: &str) -> Option<Element> {
-        let (name, _) = markdown::mentions(written).pop()?;
-        let words = written.trim_end_matches(']').split_once('|');
-        let words = words.map(|(_, words)| Node::Text(words.to_owned()));
+        let (name, inner) = markdown::mention_at_start(written)?;
+        let words = inner
+            .split_once('|')
+            .map(|(_, words)| Node::Text(words.to_owned()));
         Some(Element {
             target: Some(to_entry(self.catalog.named(&name)?, None)),
             ..Element::new("a", Vec::from_iter(words))

@@ -8,7 +8,7 @@ use crate::base::error::{Code, Failure};
 use crate::git::Oid;
 use crate::index::Row;
 use crate::model::target::is_glob;
-use crate::model::{Kind, Link, Relation, Status, name};
+use crate::model::{Kind, Relation, Status};
 use crate::project::{CommitView, Project, View, handoffs};
 use crate::store::{Scope, Stored};
 
@@ -193,13 +193,7 @@ fn touched(project: &Project, stored: &Stored, view: &View) -> Vec<Touched> {
 fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
     let mut links = Vec::new();
     for link in stored.entry.links.iter().take(MAX_LINKS) {
-        let mut rows = match link.relation {
-            Relation::Mention => project.index().named(&link.target)?,
-            _ => project.index().with_id(&link.target)?,
-        };
-        if rows.is_empty() {
-            rows = documents_called(project, link)?;
-        }
+        let rows = project.ends_of_link(link.relation, &link.target)?;
         let linked = match rows.first() {
             Some(row) => Linked::to(row, link.relation),
             None => Linked {
@@ -221,17 +215,6 @@ fn links(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {
         }
     }
     Ok(links)
-}
-
-fn documents_called(project: &Project, link: &Link) -> Result<Vec<Row>> {
-    let mut rows = project.index().parts_with_id(&link.target)?;
-    if rows.is_empty() && link.relation == Relation::Mention {
-        rows = project.index().document_parts()?;
-        rows.retain(|row| {
-            name::stem(&row.name).eq_ignore_ascii_case(&link.target) && row.kind == Kind::Decision
-        });
-    }
-    Ok(rows)
 }
 
 fn backlinks(project: &Project, stored: &Stored) -> Result<Vec<Linked>> {

@@ -2,18 +2,18 @@
 
 import { diffBlock, excerptBlock } from "../code.js";
 import { joined, make, webLink } from "../dom.js";
-import { backlinks, entryAt, groupBy, isInForce, predecessors, sectionsOf, site, successors } from "../memory.js";
 import {
-  badge,
-  badges,
-  command,
-  commitLine,
-  contents,
-  dayLabel,
-  DOUBT_NAMES,
-  emptyState,
-  entryLink,
-} from "../parts.js";
+  backlinks,
+  entryAt,
+  groupBy,
+  isInForce,
+  isRecord,
+  predecessors,
+  sectionsOf,
+  site,
+  successors,
+} from "../memory.js";
+import { badge, badges, command, commitLine, contents, dayLabel, DOUBT_NAMES, notFound, entryLink } from "../parts.js";
 import { entryRow, folded, pageHeading, rowList, section, typeLabel } from "../parts.js";
 import { address, entryAddress } from "../route.js";
 import { rendered, withCodeSpans, wordsOf } from "../text.js";
@@ -52,8 +52,7 @@ export function entryScreen(route) {
   if (!entry) {
     const list = make("a", { href: address("entries") }, "See the entries that it has.");
     const why = ["It may be private, newer than this page, or left out by a filter. ", list];
-    const content = make("div", "", pageHeading("Not found"), emptyState("This page has no such entry", why));
-    return { title: "Not found", content };
+    return notFound("entry", why);
   }
   const article = make(
     "article",
@@ -222,7 +221,7 @@ function neighbours(entry) {
   if (entry.store !== "document") return false;
   const folderOf = (/** @type {Entry} */ { file }) => file?.name.replace(/[^/]*$/, "");
   const records = site.entries
-    .filter((other) => other.store === "document" && other.line === undefined && folderOf(other) === folderOf(entry))
+    .filter((other) => isRecord(other) && folderOf(other) === folderOf(entry))
     .sort((a, b) => (a.file?.name ?? "").localeCompare(b.file?.name ?? "", "en", { numeric: true }));
   const all = entry.line === undefined ? records : sectionsOf(entry.file?.name ?? "");
   const position = all.indexOf(entry);

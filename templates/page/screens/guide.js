@@ -2,7 +2,7 @@
 
 import { make, webLink } from "../dom.js";
 import { sectionsOf } from "../memory.js";
-import { badges, contents, emptyState, entryLink, pageHeading } from "../parts.js";
+import { badges, contents, entryLink, notFound, pageHeading } from "../parts.js";
 import { address, addressWith } from "../route.js";
 import { rendered, withCodeSpans } from "../text.js";
 
@@ -15,8 +15,7 @@ export function guideScreen(route) {
   const file = sections[0]?.file;
   if (!file) {
     const list = make("a", { href: address("entries", { store: "document" }) }, "See those that it has.");
-    const content = make("div", "", pageHeading("Not found"), emptyState("This page has no such document", list));
-    return { title: "Not found", content };
+    return notFound("document", list);
   }
   const parts = sections.map((entry) =>
     make(

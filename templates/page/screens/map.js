@@ -2,7 +2,7 @@
 
 import { icon, joined, make } from "../dom.js";
 import { entriesAt, inDoubt, newestFirst, site } from "../memory.js";
-import { badge, command, emptyState, entryRow, firstOf, folded, pageHeading, rowList, section } from "../parts.js";
+import { badge, command, emptyState, entryList, firstOf, folded, pageHeading, section } from "../parts.js";
 import { address } from "../route.js";
 import { tiled } from "../treemap.js";
 import { count, dayName, number, shellPath } from "../words.js";
@@ -227,12 +227,11 @@ function placeEntries(area, route) {
       .reverse(),
   );
   const wider = [...new Set(around)].filter((entry) => !area.within.has(entry));
-  const draw = (/** @type {Entry[]} */ some) => rowList(some.map((entry) => entryRow(entry)));
   const path = area.place.path && shellPath(area.place.path);
   const none = make("p", "quiet", "No entry on this page is anchored here, and no document names it.");
   return [
-    section(area.parent ? `About ${area.name}` : "About the code", shown.length > 0 ? draw(shown) : none, more),
-    wider.length > 0 && section("About the folders around it", folded(wider, 5, draw)),
+    section(area.parent ? `About ${area.name}` : "About the code", shown.length > 0 ? entryList(shown) : none, more),
+    wider.length > 0 && section("About the folders around it", folded(wider, 5, entryList)),
     make(
       "div",
       "commands",

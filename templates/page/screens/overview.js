@@ -1,8 +1,8 @@
 // What the project is, who is working on what, what is asked, and what is in doubt.
 
 import { joined, make } from "../dom.js";
-import { entries, entriesAt, entryAt, groupBy, inDoubt, isInForce, progressOf, site } from "../memory.js";
-import { command, dayLabel, emptyState, entryLink, entryRow, folded, pageHeading } from "../parts.js";
+import { entries, entriesAt, entryAt, groupBy, inDoubt, isInForce, isRecord, progressOf, site } from "../memory.js";
+import { command, dayLabel, emptyState, entryLink, entryList, entryRow, folded, pageHeading } from "../parts.js";
 import { progressLine, rowList, section } from "../parts.js";
 import { address } from "../route.js";
 import { rendered, withCodeSpans } from "../text.js";
@@ -97,8 +97,7 @@ function sample(title, some, href, draw = (entry) => entryRow(entry)) {
 /** @param {Entry[]} current */
 function startSection(current) {
   const pinned = current.filter((entry) => entry.is_pinned);
-  const draw = (/** @type {Entry[]} */ some) => rowList(some.map((entry) => entryRow(entry)));
-  return pinned.length > 0 && section("Start here", folded(pinned, FEW, draw));
+  return pinned.length > 0 && section("Start here", folded(pinned, FEW, entryList));
 }
 
 /** @param {Entry[]} current */
@@ -222,7 +221,7 @@ function doubtSection(current) {
   const all = address("entries", new URLSearchParams("doubt=likely&doubt=possible"));
   const draw = (/** @type {Entry} */ entry) => entryRow(entry, { summary: rendered(entry.evidence?.[0] ?? [], entry) });
   const unchecked = current.filter((entry) => entry.cautions || entry.anchors.some((it) => it.state === "unknown"));
-  const records = current.some((entry) => entry.store === "document" && entry.line === undefined);
+  const records = current.some(isRecord);
   const found = sample("In doubt", inDoubt(current), all, draw);
   const shown = found || section("In doubt", make("p", "quiet", "Nothing was found that speaks against an entry."));
   const caveats = [

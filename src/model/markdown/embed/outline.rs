@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{edited, events, link_target};
+use crate::model::markdown::numbered;
 
 const LOWEST_LEVEL: usize = 6;
 
@@ -37,15 +38,7 @@ impl<'a> Outline<'a> {
         }
         let (mut numbers, mut repeats) = (HashMap::new(), HashMap::new());
         for (number, heading) in headings.iter().enumerate() {
-            let slug = slug(heading);
-            let id = match repeats
-                .entry(slug.clone())
-                .and_modify(|it| *it += 1)
-                .or_insert(0)
-            {
-                0 => slug,
-                repeat => format!("{slug}-{repeat}"),
-            };
+            let id = numbered(slug(heading), &mut repeats);
             numbers.entry(id).or_insert(number);
         }
         Outline {

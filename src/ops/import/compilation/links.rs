@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::index::{Filter, Row};
 use crate::model::record::is_record_path;
-use crate::model::{Kind, Relation, name};
+use crate::model::{Kind, Relation};
 use crate::project::Project;
 use crate::store::{FOLDER, LOCAL_FOLDER, Scope, Stored};
 
@@ -64,35 +64,13 @@ impl<'a> Links<'a> {
     }
 
     /// Where a name could mean several entries, one that was chosen comes first.
-    fn to_any(&self, rows: &[Row], written: &str) -> Reference {
+    pub fn to_target(&self, relation: Relation, target: &str) -> Result<Reference> {
+        let rows = self.project.ends_of_link(relation, target)?;
         let is_chosen = |row: &&Row| self.position(row.scope, &row.name).is_some();
-        match rows.iter().find(is_chosen).or(rows.first()) {
+        Ok(match rows.iter().find(is_chosen).or(rows.first()) {
             Some(row) => self.to_row(row),
-            None => Reference::Missing(written.to_owned()),
-        }
-    }
-
-    fn with_id(&self, id: &str) -> Result<Reference> {
-        let index = self.project.index();
-        let mut rows = index.with_id(id)?;
-        if rows.is_empty() {
-            rows = index.parts_with_id(id)?;
-        }
-        Ok(self.to_any(&rows, id))
-    }
-
-    /// What `[[target]]` names.
-    pub fn mentioned(&self, target: &str) -> Result<Reference> {
-        let index = self.project.index();
-        let mut rows = index.named(target)?;
-        if rows.is_empty() {
-            rows = index.document_parts()?;
-            rows.retain(|row| {
-                let has_name = name::stem(&row.name).eq_ignore_ascii_case(target);
-                row.id == *target || has_name && row.kind == Kind::Decision
-            });
-        }
-        Ok(self.to_any(&rows, target))
+            None => Reference::Missing(target.to_owned()),
+        })
     }
 
     /// All of an entry's links but those in its text, and the entries that have replaced it.
@@ -119,7 +97,7 @@ impl<'a> Links<'a> {
         }
         for relation in Relation::KEYED {
             for id in entry.linked(relation) {
-                let reference = self.with_id(id)?;
+                let reference = self.to_target(relation, id)?;
                 if found.iter().all(|(_, known)| *known != reference) {
                     found.push((Connection::To(relation), reference));
                 }

@@ -16,7 +16,7 @@ use crate::index::Filter;
 use crate::model::plan::Progress;
 use crate::model::target::{Part, fixed_part};
 use crate::model::task::Task;
-use crate::model::{Kind, handoff, markdown};
+use crate::model::{Kind, Relation, handoff, markdown};
 use crate::project::plan::Plan;
 use crate::project::{PrivateFiles, Project, View};
 use crate::store::{Scope, Stored};
@@ -131,7 +131,7 @@ fn article(project: &Project, links: &Links<'_>, stored: &Stored) -> Result<Arti
     };
     let mut mentions = HashMap::new();
     for (target, _) in markdown::mentions(&body) {
-        let reference = links.mentioned(&target)?;
+        let reference = links.to_target(Relation::Mention, &target)?;
         mentions.insert(target, reference);
     }
     let view = View {

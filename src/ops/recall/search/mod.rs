@@ -238,28 +238,9 @@ fn answer_without_question(project: &Project, request: &Request) -> Result<Answe
     })
 }
 
-/// Whether a filter asks for some entries and not others. It is taken apart with no `..`, so that a
-/// new field does not compile until it is answered for.
+/// Whether a filter asks for some entries and not others.
 fn narrows(filter: &Filter) -> bool {
-    let Filter {
-        kinds,
-        tags,
-        paths,
-        since,
-        author,
-        scopes,
-        pinned,
-        // These let more through, not less.
-        all: _,
-        documents: _,
-    } = filter;
-    !kinds.is_empty()
-        || !tags.is_empty()
-        || !paths.is_empty()
-        || since.is_some()
-        || author.is_some()
-        || !scopes.is_empty()
-        || *pinned
+    filter.narrows_within_stores() || !filter.scopes.is_empty()
 }
 
 fn view_entries(

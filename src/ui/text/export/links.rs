@@ -6,8 +6,11 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
+use percent_encoding::{AsciiSet, utf8_percent_encode};
+
 use super::super::review_markdown::escape::prose;
 use crate::base::text::printable;
+use crate::model::forge;
 use crate::model::markdown::{code_span, linked_path};
 use crate::ops::import::{Compilation, Reference};
 use crate::project::View;
@@ -116,13 +119,7 @@ pub fn link(words: &str, destination: &str) -> String {
 
 /// The destination for a path from the repository's root.
 pub fn to_file(path: &str) -> String {
-    let mut destination = "/".to_owned();
-    for byte in path.bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._".contains(&byte) {
-            destination.push(char::from(byte));
-        } else {
-            destination += &format!("%{byte:02X}");
-        }
-    }
-    destination
+    // In Markdown a tilde can strike text through.
+    const ENCODED: &AsciiSet = &forge::ENCODED.add(b'~');
+    format!("/{}", utf8_percent_encode(path, ENCODED))
 }
