@@ -163,6 +163,16 @@ fn an_empty_store_explains_what_to_do() {
 }
 
 #[test]
+fn history_that_cannot_be_read_is_not_called_absent() {
+    let repo = Repo::new();
+    repo.work(&["One", "Two"]);
+    let tree = repo.git(&["rev-parse", "HEAD~^{tree}"]);
+    let (folder, file) = tree.trim().split_at(2);
+    std::fs::remove_file(repo.root.join(format!(".git/objects/{folder}/{file}"))).unwrap();
+    read_in_chromium(&repo, "damaged.cjs");
+}
+
+#[test]
 fn hostile_text_stays_text() {
     const MARKUP: &str = "<img src=x onerror=alert(1)>";
     let repo = Repo::new();

@@ -105,6 +105,7 @@ export function mapScreen(route) {
 function mapMethod() {
   const { history: read } = site;
   const size = "The more files a place has, and the more often they change, the larger it is drawn.";
+  if (site.commit && !read) return `${size} History could not be read, so no commits are counted.`;
   if (!read?.since) return `${size} There is no history to count changes in.`;
   const shallow = read.is_shallow ? " The clone had only part of the history." : "";
   return `${size} Changes are counted in ${count(read.commits, "commit")} since ${dayName(read.since)}.${shallow}`;
