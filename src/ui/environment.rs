@@ -34,11 +34,13 @@ pub fn settings() -> Result<Settings> {
             hook_switches.insert(name, set.value.to_string_lossy().into_owned());
         }
     }
+    let data = windows_folder("APPDATA").or_else(dirs::data_dir);
+    let caches = windows_folder("LOCALAPPDATA").or_else(dirs::cache_dir);
     Ok(Settings {
         now: clock()?,
-        home: dirs::home_dir(),
-        data_folder: dirs::data_dir().map(|data| data.join("git-memory")),
-        cache_folder: dirs::cache_dir().map(|caches| caches.join("git-memory")),
+        home: windows_folder("USERPROFILE").or_else(dirs::home_dir),
+        data_folder: data.map(|data| data.join("git-memory")),
+        cache_folder: caches.map(|caches| caches.join("git-memory")),
         brain: folder("GIT_MEMORY_BRAIN"),
         bmad_brain: folder("BMAD_PLUS_BRAIN"),
         claude_folder: folder("CLAUDE_CONFIG_DIR"),
@@ -117,4 +119,10 @@ fn variable(name: &'static str) -> Option<Variable> {
 
 fn folder(name: &'static str) -> Option<PathBuf> {
     variable(name).map(|set| set.value.into())
+}
+
+/// On Windows `dirs` asks the system and reads no variable, so a script or a test that sets up a
+/// home of its own would write into the user's.
+fn windows_folder(name: &'static str) -> Option<PathBuf> {
+    folder(name).filter(|_| cfg!(windows))
 }
