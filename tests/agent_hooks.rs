@@ -259,6 +259,7 @@ fn half_an_emoji_does_not_silence_a_hook() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a colon in a folder's name")]
 fn every_root_of_a_workspace_is_briefed() {
     let repo = with_an_entry();
     let (home, other) = (repo.beside("home"), repo.beside("home/c:/other"));

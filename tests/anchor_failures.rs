@@ -58,6 +58,7 @@ fn lose(repo: &Repo, object: &str) -> impl FnOnce() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_moved_function_is_not_gone_when_git_status_fails() {
     let repo = anchored(&["fee"]);
     delete_function(&repo, "fee");
@@ -68,6 +69,7 @@ fn a_moved_function_is_not_gone_when_git_status_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_renamed_file_is_not_gone_when_git_cannot_tell_renames() {
     let repo = anchored(&["fee"]);
     repo.git(&["mv", "code/fee.py", "code/charge.py"]);
@@ -77,6 +79,7 @@ fn a_renamed_file_is_not_gone_when_git_cannot_tell_renames() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_glob_is_not_gone_and_no_scope_is_hashed_when_files_cannot_be_listed() {
     let repo = Repo::new();
     repo.write("db/one.sql", "SELECT 1;\n");
@@ -111,15 +114,14 @@ fn damaged_history_is_unknown_and_is_not_remembered() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_file_that_may_not_be_read_is_unknown_and_fails_a_scope() {
     let repo = anchored(&["fee"]);
-    let repo = repo.unprivileged(&["code"]);
-    let closed = std::os::unix::fs::PermissionsExt::from_mode(0o000);
-    std::fs::set_permissions(repo.root.join("code"), closed).unwrap();
-    let stale = repo.memory(&["stale"]);
-    let observed = observe(&repo, "code");
-    let open = std::os::unix::fs::PermissionsExt::from_mode(0o777);
-    std::fs::set_permissions(repo.root.join("code"), open).unwrap();
+    let user = repo.unprivileged(&["code"]);
+    repo.run("chmod", &["000", "code"], b"").ok();
+    let stale = user.memory(&["stale"]);
+    let observed = observe(&user, "code");
+    repo.run("chmod", &["777", "code"], b"").ok();
     stale.has("code/fee.py#fee cannot be checked: cannot read code/fee.py");
     assert_eq!(observed["error"]["code"], "io", "{observed}");
 }
@@ -157,6 +159,7 @@ fn an_entry_whose_earlier_version_is_lost_was_not_added() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn code_that_may_lie_in_an_unreadable_folder_keeps_its_entry() {
     let repo = Repo::new();
     repo.commit_file("pay.py", "def fee():\n    return 1\n", "Add fees");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Repo, Text, each, text};
+use crate::harness::{Repo, Text, each, symlink, text};
 
 fn shop() -> Repo {
     let repo = Repo::new();
@@ -163,7 +163,7 @@ fn a_failed_search_does_not_stop_the_write() {
 #[test]
 fn auto_passes_over_what_cannot_be_anchored() {
     let repo = Repo::new();
-    std::os::unix::fs::symlink("../outside.txt", repo.root.join("link.txt")).unwrap();
+    symlink("../outside.txt", repo.root.join("link.txt")).unwrap();
     repo.commit_file("store.py", "def save_all():\n    pass\n", "Add the store");
     let id = repo.remember("Never edit link.txt or save_all", &["--anchor", "auto"]);
     assert_eq!(

@@ -118,6 +118,7 @@ fn show_takes_a_description_and_lists_what_fits_if_that_is_more_than_one() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn forget_retires_nothing_on_a_description_until_one_is_chosen() {
     let repo = small_store();
     repo.error(

@@ -1,6 +1,6 @@
 //! Every mistake gets its code and a next step, and changes nothing.
 
-use crate::harness::{Repo, Text};
+use crate::harness::{Repo, Text, symlink};
 
 #[test]
 fn mistakes_are_named_and_change_nothing() {
@@ -102,7 +102,7 @@ fn links_in_the_store_are_not_followed() {
     let repo = Repo::new();
     repo.memory(&["init"]);
     repo.write("../outside/private.md", "# Private\n");
-    std::os::unix::fs::symlink("../../outside", repo.root.join(".memory/lesson")).unwrap();
+    symlink("../../outside", repo.root.join(".memory/lesson")).unwrap();
     repo.try_memory(&["list"])
         .ok()
         .all()

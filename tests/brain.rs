@@ -1,6 +1,6 @@
 //! Memory across projects.
 
-use crate::harness::{Repo, Text, each, made_up_key, text};
+use crate::harness::{Repo, Text, each, made_up_key, symlink, system, text};
 
 /// A home of its own, with one project and a brain that syncs with `remote`.
 fn machine(remote: &Repo) -> Repo {
@@ -23,7 +23,7 @@ fn two_machines_share_lessons_and_lose_nothing() {
     let remote = Repo::empty(&["--bare"]);
     let [one, two] = [machine(&remote), machine(&remote)];
     one.write(
-        "../home/.local/share/git-memory/brain/identity.yaml",
+        &format!("{}/identity.yaml", brain_folder()),
         "language: German\n",
     );
     one.error(
@@ -67,6 +67,7 @@ fn two_machines_share_lessons_and_lose_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_scan_writes_only_confirmed_rows() {
     let repo = Repo::new();
     repo.memory(&["brain", "init"]);
@@ -77,7 +78,7 @@ fn a_scan_writes_only_confirmed_rows() {
             "{}",
         );
     }
-    std::os::unix::fs::symlink("..", repo.beside("code/g0/loop").root).unwrap();
+    symlink("..", repo.beside("code/g0/loop").root).unwrap();
     repo.error("needs_approval", &["brain", "scan", "../code"]);
     let mut session = repo
         .on_terminal(&["memory", "brain", "scan", "../code"])
@@ -206,7 +207,7 @@ fn a_promoted_entry_is_shown_once_and_can_be_promoted_again() {
         );
     }
     repo.write(
-        "../home/.local/share/git-memory/brain/identity.yaml",
+        &format!("{}/identity.yaml", brain_folder()),
         "rules: [oops\n",
     );
     repo.try_memory(&["brief"])
@@ -215,9 +216,12 @@ fn a_promoted_entry_is_shown_once_and_can_be_promoted_again() {
         .has("identity.yaml:");
 }
 
-const BRAIN: &str = "../home/.local/share/git-memory/brain";
+fn brain_folder() -> String {
+    format!("../home/{}/brain", system::DATA_FOLDER)
+}
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn what_is_written_while_the_user_is_asked_is_not_overwritten() {
     let repo = Repo::new();
     repo.write("_brain/README.md", "# Start here\n");
@@ -236,6 +240,7 @@ fn what_is_written_while_the_user_is_asked_is_not_overwritten() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn an_entry_that_was_edited_after_it_was_shown_is_not_moved() {
     let repo = Repo::new();
     repo.memory(&["brain", "init"]);
@@ -265,7 +270,10 @@ fn the_copy_of_a_superseded_entry_is_not_in_force() {
 fn a_broken_card_is_named() {
     let repo = Repo::new();
     repo.memory(&["brain", "init"]);
-    repo.write(&format!("{BRAIN}/projects/broken.yaml"), "name: [oops\n");
+    repo.write(
+        &format!("{}/projects/broken.yaml", brain_folder()),
+        "name: [oops\n",
+    );
     for command in [&["brain", "projects"], &["consolidate", "--dry-run"]] {
         repo.try_memory(command).ok().stderr.has("broken.yaml");
     }
@@ -280,7 +288,7 @@ fn a_note_or_a_promotion_creates_the_brain_and_says_where() {
     let repo = Repo::new();
     let note = ["remember", "Clocks drift", "--brain"];
     repo.error("secret", &[&note[..], &["-m", &made_up_key()]].concat());
-    assert!(!repo.exists(BRAIN));
+    assert!(!repo.exists(&brain_folder()));
     let said = repo.try_memory(&note).ok().stderr;
     said.has("Created the brain at").has("git-memory/brain");
     repo.try_memory(&note)
@@ -296,11 +304,11 @@ fn a_note_or_a_promotion_creates_the_brain_and_says_where() {
     other
         .error("needs_approval", &["promote", &id])
         .has("creates the brain");
-    assert!(!other.exists(BRAIN));
+    assert!(!other.exists(&brain_folder()));
     let said = other.try_memory(&["promote", &id, "--yes"]).ok().stderr;
     said.has("Created the brain at");
     let first_commit =
-        |repo: &Repo| repo.git(&["-C", BRAIN, "rev-list", "--max-parents=0", "HEAD"]);
+        |repo: &Repo| repo.git(&["-C", &brain_folder(), "rev-list", "--max-parents=0", "HEAD"]);
     assert_eq!(first_commit(&repo), first_commit(&other));
 }
 
@@ -371,7 +379,7 @@ fn parallel_first_notes_make_one_brain() {
 fn nothing_is_written_in_the_brains_folder_that_no_project_sees() {
     let repo = Repo::new();
     repo.memory(&["brain", "init"]);
-    let inside = repo.inside(BRAIN);
+    let inside = repo.inside(&brain_folder());
     let said = inside.try_memory(&["remember", "Clocks drift", "--commit"]);
     said.ok()
         .stderr

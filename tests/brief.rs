@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, made_up_key, text};
+use crate::harness::{Repo, Text, made_up_key, symlink, text};
 
 const BOLD: &str = "\u{1b}[1m";
 
@@ -124,7 +124,7 @@ fn the_readme_is_that_of_the_branch_and_never_one_outside() {
     repo.commit_file("README.md", "Keeps accounts for shops.\n", "Describe");
     repo.git(&["switch", "-q", "main"]);
     repo.write("../private.md", "# Private\n\nThese words are private.\n");
-    std::os::unix::fs::symlink("../private.md", repo.root.join("README.md")).unwrap();
+    symlink("../private.md", repo.root.join("README.md")).unwrap();
     repo.memory(&["brief"]).lacks("rivate");
     repo.memory(&["brief", "side"])
         .has("Keeps accounts for shops.");

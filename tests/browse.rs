@@ -1,10 +1,8 @@
 //! `browse`: what goes into the file, and what stays out. `page/` has what a browser makes of it.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each, has_program, made_up_key, text};
+use crate::harness::{Repo, Text, each, has_program, made_up_key, symlink, system, text};
 use crate::page::{LEDGER, PICTURE};
 
 /// The whole file.
@@ -48,7 +46,7 @@ fn the_page_is_opened_and_leaves_the_work_tree_alone() {
     assert!(opened.starts_with("<!doctype html>") && opened.len() < 150_000);
     assert_eq!(repo.git(&["status", "--porcelain", "--ignored"]), "");
     let file = std::fs::metadata(text(&written["path"])).unwrap();
-    assert_eq!(file.permissions().mode() & 0o077, 0);
+    assert_eq!(system::mode(&file) & 0o077, 0);
 
     repo.git(&["config", "web.browser", "mine"]);
     repo.git(&["config", "browser.mine.cmd", "echo >../by-git"]);
@@ -217,8 +215,8 @@ fn an_entry_cannot_pull_in_a_file_that_is_not_shared() {
     repo.write("shot.png", PICTURE);
     repo.write("../outside.png", PICTURE);
     repo.write("text.png", "Privateword\n");
-    std::os::unix::fs::symlink("notes.txt", repo.root.join("link.txt")).unwrap();
-    std::os::unix::fs::symlink("shot.png", repo.root.join("link.png")).unwrap();
+    symlink("notes.txt", repo.root.join("link.txt")).unwrap();
+    symlink("shot.png", repo.root.join("link.png")).unwrap();
     repo.write(".gitignore", "notes.txt\nshot.png\n");
     let pictures =
         "![](/shot.png) ![](/link.png) ![](../../../outside.png) ![](/text.png) ![](/.git/config)";

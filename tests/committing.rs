@@ -1,6 +1,6 @@
 //! `--commit` beside a project's conventions and hooks.
 
-use crate::harness::{Repo, Text, has_program, skip};
+use crate::harness::{Repo, Text, has_program, skip, symlink};
 
 fn last_subject(repo: &Repo) -> String {
     repo.git(&["log", "-1", "--format=%s"])
@@ -38,7 +38,7 @@ fn every_subject_passes_the_real_commitlint() {
     }
     assert_eq!(last_subject(&repo), "chore: hand off JIRA-12/Refunds");
     assert_eq!(repo.git(&["rev-list", "--count", "main.."]), "8\n");
-    std::os::unix::fs::symlink(modules, repo.root.join("node_modules")).unwrap();
+    symlink(modules, repo.root.join("node_modules")).unwrap();
     repo.run(
         "commitlint",
         &[

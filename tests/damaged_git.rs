@@ -85,6 +85,7 @@ fn damaged_packed_refs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_reftable_that_git_cannot_list() {
     let probe = Repo::new().try_git(&["init", "-q", "--ref-format=reftable", "../probe"]);
     if probe.status == 0 {
@@ -121,6 +122,7 @@ fn nothing_is_committed_over_a_merge_that_cannot_be_read() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_setting_that_cannot_be_read_is_not_taken_to_be_unset() {
     let repo = Repo::new();
     let id = repo.remember("Keep the ledger", &[]);
@@ -137,6 +139,7 @@ fn a_setting_that_cannot_be_read_is_not_taken_to_be_unset() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a script in place of git")]
 fn a_setting_for_a_clone_that_git_refuses_does_not_become_the_users() {
     let repo = Repo::new();
     repo.write("../elsewhere/note.md", "# Note\n");

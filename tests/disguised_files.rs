@@ -1,9 +1,10 @@
 //! Files that are not the plain ones they seem: links, filtered and ignored files, and other
 //! worktrees'.
 
-use std::os::unix::fs::symlink;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
-use crate::harness::{Repo, Text, each, has_program, made_up_key};
+use crate::harness::{Repo, Text, each, has_program, made_up_key, symlink};
 
 #[test]
 fn nothing_is_read_through_a_linked_store() {
@@ -21,7 +22,26 @@ fn nothing_is_read_through_a_linked_store() {
         .has("symbolic link");
 }
 
+/// Whether a command ends by itself. Only a hang takes a minute.
+fn ends(repo: &Repo, command: &str) -> bool {
+    let mut command = repo.command("git-memory", &[command]);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while child.try_wait().unwrap().is_none() {
+        if Instant::now() > deadline {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert_ne!(child.wait().unwrap().code(), Some(101), "it panicked");
+    true
+}
+
 #[test]
+#[cfg_attr(windows, ignore = "needs a named pipe")]
 fn other_tools_settings_are_not_read_from_outside_or_from_a_pipe() {
     for name in [
         ".adr-dir",
@@ -36,13 +56,8 @@ fn other_tools_settings_are_not_read_from_outside_or_from_a_pipe() {
             .ok();
         symlink(repo.beside("pipe").root, repo.root.join(name)).unwrap();
         for command in ["init", "doctor"] {
-            // Opening the pipe would wait for ever, and `timeout` then exits 124.
-            assert_ne!(
-                repo.run("timeout", &["60", "git-memory", command], b"")
-                    .status,
-                124,
-                "{name}"
-            );
+            // Opening the pipe would wait for ever.
+            assert!(ends(&repo, command), "{name}");
         }
     }
 }

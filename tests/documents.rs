@@ -1,11 +1,10 @@
 //! Documents that a project already has are read where they lie.
 
-use std::os::unix::fs::symlink;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each, made_up_key, text};
+use crate::harness::{Repo, Text, each, made_up_key, symlink, text};
 
 const AGENTS: &str = "# Guide\n\n## Packages\n\nAlways use pnpm, never npm.\n\n## Money\n\n\
     `src/ledger.py` keeps amounts in whole cents.\n";

@@ -1,9 +1,19 @@
 //! Kills, full disks, crowds and interrupts, with nothing lost.
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 
 use crate::harness::{BINARY, Repo, Text, each};
+
+#[cfg(unix)]
+fn was_killed(status: ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGKILL)
+}
+
+/// `Child::kill` gives this status, and a command that fails by itself gives a higher one.
+#[cfg(windows)]
+fn was_killed(status: ExitStatus) -> bool {
+    status.code() == Some(1)
+}
 
 #[test]
 fn five_hundred_killed_writers_leave_whole_files() {
@@ -36,7 +46,7 @@ fn five_hundred_killed_writers_leave_whole_files() {
         if status.success() {
             finished.push(line);
         } else {
-            assert_eq!(status.signal(), Some(libc::SIGKILL), "{args:?}: {status}");
+            assert!(was_killed(status), "{args:?}: {status}");
         }
     }
     assert!((20..500).contains(&finished.len()), "{}", finished.len());
@@ -84,6 +94,7 @@ fn fifty_readers_and_writers_at_once() {
 
 /// A limit on the size of files fails a write halfway, as a full disk does.
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn a_write_that_fails_halfway_keeps_the_old_file() {
     let repo = Repo::new();
     let id = repo.remember("Shared ledger", &["--commit"]);
@@ -103,6 +114,7 @@ fn a_write_that_fails_halfway_keeps_the_old_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_read_only_store_is_read_and_says_why_it_is_not_written() {
     let repo = Repo::new();
     let id = repo.remember("Shared ledger", &[]);
@@ -113,6 +125,7 @@ fn a_read_only_store_is_read_and_says_why_it_is_not_written() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn an_interrupt_at_any_prompt_changes_nothing() {
     let repo = Repo::new();
     repo.write(".serena/memories/note.md", "Text.");
@@ -147,6 +160,7 @@ fn an_interrupt_at_any_prompt_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn input_past_a_limit_is_refused_in_little_memory_and_time() {
     let repo = Repo::new();
     repo.write(

@@ -134,7 +134,7 @@ fn every_kind_of_entry_passes_as_written_and_as_edited() {
         repo.memory(command);
     }
     update_the_handoff(&repo);
-    let editor = "sed -i 's/^<!-- One line.*/- Queues/; s/^## Rejected/Why.\\n\\n&/'";
+    let editor = "sed -i.bak 's/^<!-- One line.*/- Queues/; s/^## Rejected/Why.\\\n\\\n&/'";
     repo.with_env("GIT_EDITOR", editor).memory(&[
         "remember",
         "From the editor",

@@ -1,10 +1,8 @@
 //! It leaves nothing behind, and holds nothing up.
 
 use std::io::Read;
-use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use rustix::process::{Pid, test_kill_process_group};
 use serde_json::json;
 
 use crate::harness::{Repo, Text, has_program};
@@ -46,13 +44,15 @@ fn reading_leaves_no_file_and_no_process() {
     let state = || ["", "../home", ".git/refs", ".git/objects"].map(|folder| repo.files(folder));
     let before = state();
     let mut command = repo.command("sh", &["-c", READS]);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let shell = command
-        .process_group(0)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let group = Pid::from_child(&shell);
+    #[cfg(unix)]
+    let group = rustix::process::Pid::from_child(&shell);
     let done = shell.wait_with_output().unwrap();
     assert!(
         done.status.success(),
@@ -60,8 +60,9 @@ fn reading_leaves_no_file_and_no_process() {
         String::from_utf8_lossy(&done.stderr)
     );
     String::from_utf8_lossy(&done.stdout).has("Recorded about src/lib.rs");
+    #[cfg(unix)]
     assert!(
-        test_kill_process_group(group).is_err(),
+        rustix::process::test_kill_process_group(group).is_err(),
         "a process outlived its command"
     );
     assert_eq!(state(), before);
@@ -74,6 +75,7 @@ fn reading_leaves_no_file_and_no_process() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs strace")]
 fn nothing_opens_the_network_or_the_terminal() {
     if !has_program("strace") {
         return;

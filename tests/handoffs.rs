@@ -186,6 +186,7 @@ fn a_dry_run_writes_nothing_and_private_entries_stay_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn on_a_terminal_it_asks_for_steps_and_offers_to_commit() {
     let repo = on_branch();
     repo.work(&["First"]);

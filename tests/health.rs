@@ -178,6 +178,7 @@ fn yes_merges_into_the_richest_and_leaves_contradictions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn proposals_are_approved_one_by_one_and_lapse_with_their_entries() {
     let repo = untidy();
     let merge = proposal(&repo, "merge");

@@ -32,6 +32,10 @@ fn each_hint_makes_the_hook_run() {
             "core.hooksPath now sends git to my hooks",
         ),
     ] {
+        if cfg!(windows) && spoil.starts_with("chmod") {
+            // A file there has no bit that makes it executable.
+            continue;
+        }
         let repo = Repo::with_remote();
         repo.memory(&["hooks", "install"]);
         repo.run("sh", &["-c", spoil], b"").ok();
@@ -42,6 +46,7 @@ fn each_hint_makes_the_hook_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /dev/null")]
 fn hooks_that_are_turned_off_altogether() {
     let repo = Repo::new();
     repo.git(&["config", "core.hooksPath", "/dev/null"]);
@@ -108,6 +113,7 @@ fn a_husky_script_that_is_a_link_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_hook_that_cannot_be_read_is_neither_judged_nor_moved() {
     let repo = Repo::new();
     repo.memory(&["hooks", "install"]);

@@ -1,6 +1,6 @@
 //! Our git hooks, alone and beside a plain hook.
 
-use crate::harness::{BINARY, Repo, Text, has_program, made_up_key};
+use crate::harness::{BINARY, Repo, Text, has_program, made_up_key, symlink};
 
 const FIVE: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
 
@@ -60,13 +60,14 @@ fn a_staged_copy_of_an_entry_is_a_duplicate() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the ln of Git for Windows makes copies")]
 fn an_existing_hook_keeps_its_name_neighbours_input_and_verdict() {
     let repo = Repo::with_remote();
     let hook = "#!/bin/sh\n. \"$(dirname \"$0\")/helper\"\necho \"$(basename \"$0\") $GREETING $1 $(wc -l)\" >> ../calls\ntest ! -e ../refuse\n";
     repo.write_script(".git/hooks/dispatch", hook);
     repo.write(".git/hooks/helper", "GREETING=hello\n");
     for name in ["pre-commit", "pre-push"] {
-        std::os::unix::fs::symlink("dispatch", repo.root.join(".git/hooks").join(name)).unwrap();
+        symlink("dispatch", repo.root.join(".git/hooks").join(name)).unwrap();
     }
     let before = (repo.files(".git/hooks"), repo.read(".git/config"));
     repo.memory(&["hooks", "install", "--prompt"]);
@@ -180,6 +181,7 @@ fn git_goes_on_without_the_binary_the_store_or_the_cache() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn hooks_ask_nothing_by_default() {
     let repo = hooked(&[]);
     repo.work(&FIVE[..4]);
@@ -191,6 +193,7 @@ fn hooks_ask_nothing_by_default() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn the_prompt_writes_a_handoff_and_commits_nothing() {
     let repo = hooked(&["--prompt"]);
     repo.work(&FIVE[..4]);
@@ -207,6 +210,7 @@ fn the_prompt_writes_a_handoff_and_commits_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn the_prompt_gives_up_on_silence() {
     let repo = hooked(&["--prompt"]);
     repo.work(&FIVE[..4]);
@@ -221,6 +225,7 @@ fn the_prompt_gives_up_on_silence() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs strace")]
 fn the_users_hook_runs_wherever_an_install_is_killed() {
     if !has_program("strace") {
         return;
@@ -273,6 +278,7 @@ fn the_users_hook_runs_wherever_an_install_is_killed() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs strace")]
 fn a_killed_setup_leaves_nothing_for_git_to_add() {
     if has_program("strace") {
         let repo = Repo::new();

@@ -331,6 +331,7 @@ fn dead_decisions_stay_dead_and_logs_are_cut() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn what_cannot_be_read_is_not_taken_for_absent() {
     let repo = Repo::new();
     repo.write(".gitignore", ".serena\n");
@@ -352,6 +353,7 @@ fn what_cannot_be_read_is_not_taken_for_absent() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_store_that_cannot_be_read_does_not_count_as_holding_the_entry() {
     let repo = Repo::new();
     repo.write("adr/0001-files.md", "# Use files\n");

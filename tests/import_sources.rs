@@ -1,7 +1,5 @@
 //! An import knows which source each entry came from, wherever that is and however it moves.
 
-use std::os::unix::fs::symlink;
-
 use serde_json::Value;
 
 use crate::harness::*;

@@ -298,7 +298,7 @@ fn a_damaged_draft_is_named_and_can_be_mended_or_dismissed() {
     accepted.ok().stderr.has(&ids[0]);
 
     repo.memory(&["inbox", "--dismiss", &ids[0]]);
-    repo.with_env("GIT_EDITOR", "sed -i 's/.active/ active/'")
+    repo.with_env("GIT_EDITOR", "sed -i.bak 's/.active/ active/'")
         .memory(&["inbox", "--edit", &ids[1]]);
     assert_eq!(waiting(&repo), ["Two"]);
     assert_eq!(repo.json(&["status"])["drafts"], 1);
@@ -321,6 +321,7 @@ fn status_and_brief_give_the_number_and_nothing_else() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn an_inbox_that_cannot_be_listed_is_not_called_empty() {
     let repo = Repo::new();
     draft(&repo, "Clocks drift", &[]);
@@ -333,6 +334,7 @@ fn an_inbox_that_cannot_be_listed_is_not_called_empty() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn each_key_settles_one_draft() {
     let repo = Repo::new();
     for title in ["Alpha", "Bravo", "Charlie", "Delta", "Echo"] {
@@ -362,6 +364,7 @@ fn each_key_settles_one_draft() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_draft_that_changes_while_the_user_is_asked_is_shown_again() {
     let repo = Repo::new();
     let id = draft(&repo, "Clocks drift", &[]);
@@ -399,6 +402,7 @@ fn a_commit_names_the_entries_that_go_with_the_accepted_ones() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_sandbox_that_cannot_write_in_gits_folder_is_told_what_to_do() {
     let sandboxed = Repo::new().unprivileged(&[".git"]);
     sandboxed

@@ -507,6 +507,7 @@ fn the_digest_keeps_to_its_budget() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_person_with_no_agent_turns_candidates_into_entries() {
     let repo = project();
     a_days_work(&mut repo.transcript("claude", 1));

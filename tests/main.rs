@@ -1,5 +1,4 @@
 //! The real binary against real git, one file a topic.
-#![cfg(unix)]
 
 mod agent_hooks;
 mod anchor_failures;

@@ -91,6 +91,7 @@ fn bash_completes_after_git_memory() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn man_pages_are_installed_where_man_looks() {
     let repo = Repo::empty(&[]);
     repo.unprivileged(&[".git"]).memory(&["man", "--install"]);

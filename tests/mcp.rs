@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, made_up_key, skip, text};
+use crate::harness::{Repo, Text, made_up_key, skip, symlink, text};
 
 fn calls_every_tool(program: &str, client: &str) {
     let Some(modules) = std::env::var_os("TEST_NODE_MODULES") else {
@@ -54,7 +54,7 @@ fn the_typescript_client() {
 fn one_server_sees_every_change_stays_inside_and_ends_with_stdin() {
     let repo = Repo::new();
     repo.write("../outside.md", "# Private\n\ndef f(): pass\n");
-    std::os::unix::fs::symlink("../outside.md", repo.root.join("link.md")).unwrap();
+    symlink("../outside.md", repo.root.join("link.md")).unwrap();
     repo.commit("Add a link");
     let mut server = repo
         .command("git", &["memory", "mcp"])

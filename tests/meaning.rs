@@ -81,6 +81,7 @@ fn a_broken_model_does_not_stop_a_write_and_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn init_offers_the_model_and_downloads_it_only_on_a_personal_yes() {
     let (repo, asked) = hub_with(vec![reply(404, &[], b"")]);
     let suggestions = repo.json(&["init", "--yes"])["suggestions"].clone();
@@ -119,6 +120,7 @@ fn a_backlog_is_named_and_vectors_outlive_a_branch_switch() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_download_is_checked_before_it_is_used() {
     let Some(model) = model() else { return };
     let hub = serve(move |request| {

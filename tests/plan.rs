@@ -345,6 +345,7 @@ fn a_partial_clone_is_told_how_to_see_the_labels_of_a_branch() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn no_label_is_given_out_while_a_worktree_cannot_be_read() {
     let repo = planned();
     repo.git(&["worktree", "add", "-q", "../other"]);
@@ -359,6 +360,7 @@ fn no_label_is_given_out_while_a_worktree_cannot_be_read() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn no_label_is_given_out_without_the_lock() {
     let repo = planned();
     let user = repo.unprivileged(&["src"]);

@@ -262,6 +262,7 @@ fn stored_text_cannot_drive_the_terminal() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn colour_and_pager_follow_git() {
     let repo = Repo::new();
     repo.remember("Entry", &[]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each, has_program};
+use crate::harness::{Repo, Text, each, has_program, symlink};
 
 const PAY: &str = "def charge_card(amount):\n    fee = amount * 2\n    return amount + fee\n";
 const GUIDE: &str = "# Guide\n\nPayments are in `src/pay.py`, and `charge_card` takes them.\n\n\
@@ -350,7 +350,7 @@ fn a_script_of_another_package_does_not_stand_in_for_the_one_at_hand() {
 #[test]
 fn a_link_or_a_folder_names_the_files_that_it_stands_for() {
     let repo = with_a_guide();
-    std::os::unix::fs::symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
+    symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
     repo.commit_file(".cursor/rules/fees.mdc", "See `pay.py`.\n", "Write more");
     remove(&repo, "src/pay.py");
     let files = |name| each(&repo.json(&["stale", name])["references"], "file");

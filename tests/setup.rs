@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Repo, Text, each, has_program, text};
+use crate::harness::{Repo, Text, each, has_program, symlink, text};
 use crate::released::install_as_released;
 
 pub const ALL: [&str; 8] = [
@@ -61,7 +61,7 @@ pub fn outdated(repo: &Repo) -> Vec<String> {
 fn lived_in() -> Repo {
     let repo = Repo::new();
     repo.write("AGENTS.md", "\u{feff}# Agents\r\n\r\nRun the tests.\r\n");
-    std::os::unix::fs::symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
+    symlink("AGENTS.md", repo.root.join("CLAUDE.md")).unwrap();
     repo.write(
         ".claude/settings.json",
         "{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\
@@ -357,6 +357,7 @@ fn a_clone_with_crlf_keeps_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_file_that_changes_while_it_waits_for_a_yes_stops_everything() {
     let repo = Repo::new();
     let waiting = repo
@@ -410,7 +411,7 @@ fn other_agents_files_are_pointed_at_agents_md_and_get_their_bytes_back() {
         Vec::from_iter(utf16.flat_map(u16::to_le_bytes)),
     );
     repo.write(".clinerules/style.md", "A folder of rules.\n");
-    std::os::unix::fs::symlink(".cursorrules", repo.root.join(".rules")).unwrap();
+    symlink(".cursorrules", repo.root.join(".rules")).unwrap();
     repo.commit("Add rules");
     let before = repo.files("");
     repo.try_memory(&["init", "--dry-run"])
@@ -446,7 +447,7 @@ fn another_agents_file_that_cannot_be_edited_is_named_and_stops_nothing() {
     let repo = Repo::new();
     repo.write(".cursorrules", b"Caf\xe9 rules\n");
     repo.write("../outside", "Theirs.\n");
-    std::os::unix::fs::symlink("../outside", repo.root.join(".clinerules")).unwrap();
+    symlink("../outside", repo.root.join(".clinerules")).unwrap();
     repo.write(".windsurfrules", "Ours.\n");
     repo.memory(&["setup", "claude", "--yes"]).lacks("rules");
     let report = repo.json(&["setup", "--yes"]);

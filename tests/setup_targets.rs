@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::harness::{Repo, Text, has_program};
+use crate::harness::{Repo, Text, has_program, symlink};
 
 const CLAUDE: [&str; 3] = ["setup", "claude", "--yes"];
 
 fn link(repo: &Repo, path: &str, target: &str) {
-    std::os::unix::fs::symlink(target, repo.root.join(path)).unwrap();
+    symlink(target, repo.root.join(path)).unwrap();
 }
 
 /// Commits and pushes everything, and clones that.
@@ -96,6 +96,7 @@ fn a_file_that_has_replaced_a_link_is_a_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a named pipe")]
 fn a_pipe_is_never_read() {
     let repo = Repo::new();
     repo.memory(&["init"]);
@@ -214,6 +215,7 @@ fn files_that_git_ignores_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn shared_files_stay_while_another_hosts_file_cannot_be_read() {
     let repo = Repo::new();
     repo.memory(&["setup", "claude", "codex", "--yes"]);

@@ -1,6 +1,6 @@
 //! The daily loop in every shape of repository.
 
-use crate::harness::{Repo, Text, each, made_up_key, skip};
+use crate::harness::{Repo, Text, each, made_up_key, skip, system};
 
 const CODE: &str = "def fee(amount):\n    return amount * 2\n";
 
@@ -200,6 +200,7 @@ fn in_the_middle_of_a_rebase() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn a_read_only_git_folder_and_home() {
     let repo = on_branch(origin(&[]));
     repo.memory(&["recall", "fees"]);
@@ -261,8 +262,9 @@ fn a_git_folder_that_the_environment_names() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix permissions")]
 fn someone_elses_repository_opens_exactly_when_git_opens_it() {
-    if !rustix::process::geteuid().is_root() {
+    if !system::is_root() {
         // Only root can make a repository that belongs to someone else.
         return;
     }

@@ -67,6 +67,7 @@ fn an_empty_flag_skips_and_a_refused_one_leaves_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn the_questions_are_asked_for_as_long_as_there_is_no_plan() {
     let repo = Repo::new();
     repo.remember("An entry came first", &[]);
@@ -84,6 +85,7 @@ fn the_questions_are_asked_for_as_long_as_there_is_no_plan() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn each_question_has_its_own_line_and_is_not_repeated() {
     let repo = Repo::new();
     let mut session = repo.on_terminal(&["memory", "init"]);
@@ -112,6 +114,7 @@ fn a_readme_is_found_in_its_usual_spellings() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn with_yes_json_or_a_dry_run_a_terminal_is_asked_nothing() {
     for flag in ["--yes", "--json", "--dry-run"] {
         let repo = Repo::new();
@@ -122,6 +125,7 @@ fn with_yes_json_or_a_dry_run_a_terminal_is_asked_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn another_kind_of_plan_is_named_and_spares_the_questions() {
     for (file, named) in [
         ("TODO.md", "TODO.md"),
@@ -138,6 +142,7 @@ fn another_kind_of_plan_is_named_and_spares_the_questions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_roadmap_is_recorded_only_with_approval() {
     let repo = Repo::new();
     repo.write("docs/Roadmap.md", ROADMAP);
@@ -175,6 +180,7 @@ fn a_plan_that_is_old_finished_or_gone_is_out_of_date() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn other_tools_memory_is_offered_for_import_and_decision_records_are_not() {
     let repo = Repo::new();
     repo.write(

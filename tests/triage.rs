@@ -33,6 +33,7 @@ fn stale_with_an_entry_shows_its_claim_and_diff_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn each_key_settles_one_entry() {
     let (repo, _) = all_stale(&NAMES);
     let order = repo.titles(&["stale"]);
@@ -65,6 +66,7 @@ fn each_key_settles_one_entry() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn an_editor_that_changes_nothing_confirms_nothing() {
     let (repo, ids) = all_stale(&NAMES[..1]);
     let (succeeded, screen) = repo
@@ -79,6 +81,7 @@ fn an_editor_that_changes_nothing_confirms_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn the_most_doubtful_comes_first_and_a_refusal_asks_again() {
     let (repo, _) = all_stale(&NAMES[..3]);
     repo.git(&["rm", "-q", "bravo.py"]);
@@ -104,6 +107,7 @@ fn with_no_terminal_it_names_the_other_way() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_line_that_was_not_entered_or_holds_an_arrow_key_does_nothing() {
     let (repo, _) = all_stale(&NAMES[..1]);
     repo.on_terminal(&["memory", "stale", "-i"])

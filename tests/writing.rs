@@ -212,6 +212,7 @@ fn the_editor_gets_a_template_and_a_refused_draft_is_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn init_never_overwrites_and_asks_only_on_a_terminal() {
     let repo = Repo::new();
     let session = repo

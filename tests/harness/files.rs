@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{Repo, Text};
+use super::{Repo, Text, system};
 
 impl Repo {
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -14,7 +13,7 @@ impl Repo {
 
     pub fn write_script(&self, path: &str, content: &str) {
         self.write(path, content);
-        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        system::make_executable(&self.root.join(path));
     }
 
     #[track_caller]
@@ -50,7 +49,8 @@ impl Repo {
     pub fn work(&self, subjects: &[&str]) -> String {
         let mut said = String::new();
         for subject in subjects {
-            let path = format!("src/{}.txt", subject.replace(' ', "-"));
+            let name = subject.replace(|c| c == ' ' || !system::may_be_in_a_name(c), "-");
+            let path = format!("src/{name}.txt");
             said += &self.commit_file(&path, subject, subject);
         }
         said
@@ -71,7 +71,7 @@ impl Repo {
                 if !metadata.is_dir() {
                     // A link may lead to a folder, or nowhere.
                     let bytes = fs::read(&path).unwrap_or_default();
-                    found.insert(path, (bytes, metadata.permissions().mode()));
+                    found.insert(path, (bytes, system::mode(&metadata)));
                 } else if !path.ends_with(".git") {
                     pending.push(path);
                 }

@@ -7,7 +7,10 @@ mod forge;
 pub mod formatters;
 mod memory;
 mod output;
+#[cfg(unix)]
+mod pty;
 pub mod server;
+pub mod system;
 pub mod terminal;
 pub mod transcript;
 
@@ -15,7 +18,6 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -24,6 +26,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 pub use cases::for_any;
 pub use forge::Merge;
 pub use output::{Output, Text, each, text};
+pub use system::symlink;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-memory");
 /// 2026-01-05T10:00:00Z.
@@ -46,7 +49,10 @@ directory = *
 
 /// The folder and the clock that a test's repositories share.
 struct World {
-    folder: tempfile::TempDir,
+    _folder: tempfile::TempDir,
+    /// That folder as git spells it: with links followed, as from /var to /private/var on macOS, and
+    /// without the `\\?\` that Windows puts before such a path.
+    top: PathBuf,
     clock: AtomicI64,
 }
 
@@ -56,6 +62,7 @@ pub struct Repo {
     world: Arc<World>,
     pub root: PathBuf,
     env: BTreeMap<String, OsString>,
+    #[cfg_attr(windows, expect(dead_code, reason = "only Unix changes the user"))]
     user: Option<u32>,
 }
 
@@ -68,24 +75,27 @@ impl Repo {
     }
 
     pub fn empty(init_flags: &[&str]) -> Repo {
+        let folder = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(folder.path()).unwrap();
         let world = Arc::new(World {
-            folder: tempfile::tempdir().unwrap(),
+            _folder: folder,
+            top: top.clone(),
             clock: AtomicI64::new(START),
         });
-        let top = world.folder.path().canonicalize().unwrap();
-        files::write(&top.join("home/.gitconfig"), GIT_CONFIG.as_bytes());
-        let env = [
-            ("HOME", top.join("home").into_os_string()),
+        let home = top.join("home");
+        let config = [GIT_CONFIG, system::GIT_CONFIG].concat();
+        files::write(&home.join(".gitconfig"), config.as_bytes());
+        let env = system::variables(&home).into_iter().chain([
             ("PATH", path_with_binary()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             ("GIT_CEILING_DIRECTORIES", top.clone().into()),
             ("LANG", "C.UTF-8".into()),
             ("TZ", "UTC".into()),
-        ];
+        ]);
         let repo = Repo {
             world,
             root: top.join("project"),
-            env: env.map(|(name, value)| (name.to_owned(), value)).into(),
+            env: env.map(|(name, value)| (name.to_owned(), value)).collect(),
             user: None,
         };
         fs::create_dir(&repo.root).unwrap();
@@ -106,7 +116,7 @@ impl Repo {
             "remote",
             "add",
             "origin",
-            &format!("file://{}", self.beside("origin.git").root.display()),
+            &system::file_url(&self.beside("origin.git").root),
         ]);
         self.git(&["fetch", "-q"]);
         self.git(&["config", "push.default", "current"]);
@@ -127,7 +137,7 @@ impl Repo {
     /// Another folder of the same world.
     pub fn beside(&self, name: &str) -> Repo {
         Repo {
-            root: self.world.folder.path().canonicalize().unwrap().join(name),
+            root: self.world.top.join(name),
             ..self.clone()
         }
     }
@@ -147,22 +157,24 @@ impl Repo {
 
     /// With the programs in this folder before all others.
     pub fn with_programs_from(&self, folder: impl Into<OsString>) -> Repo {
-        self.with_env(
-            "PATH",
-            [folder.into(), self.env["PATH"].clone()].join(":".as_ref()),
-        )
+        let mut folders = vec![PathBuf::from(folder.into())];
+        folders.extend(std::env::split_paths(&self.env["PATH"]));
+        self.with_env("PATH", std::env::join_paths(folders).unwrap())
     }
 
     pub fn without_binary(&self) -> Repo {
         let folders = std::env::split_paths(&self.env["PATH"])
-            .filter(|folder| !folder.join("git-memory").exists());
+            .filter(|folder| !system::holds_program(folder, "git-memory"));
         self.with_env("PATH", std::env::join_paths(folders).unwrap())
     }
 
     /// As a user who may write to everything but these folders. Root may write anywhere, so it
     /// becomes `nobody`.
     pub fn unprivileged(&self, read_only: &[&str]) -> Repo {
-        let user = rustix::process::geteuid().is_root().then_some(NOBODY);
+        if cfg!(windows) {
+            panic!("this test needs Unix permissions, so Windows must ignore it");
+        }
+        let user = system::is_root().then_some(NOBODY);
         // That user may not be able to reach the build's folder.
         let bin = self.beside("bin").root;
         fs::create_dir_all(&bin).unwrap();
@@ -170,10 +182,9 @@ impl Repo {
         self.run("chmod", &["-R", "a+rwX", ".."], b"").ok();
         self.run("chmod", &[&["-R", "a-w"], read_only].concat(), b"")
             .ok();
-        let path = [bin.into_os_string(), path_without_binary()].join(":".as_ref());
         Repo {
             user,
-            ..self.with_env("PATH", path)
+            ..self.without_binary().with_programs_from(bin)
         }
     }
 
@@ -191,7 +202,9 @@ impl Repo {
             .current_dir(&self.root)
             .env_clear()
             .stdin(Stdio::null());
+        #[cfg(unix)]
         if let Some(user) = self.user {
+            use std::os::unix::process::CommandExt;
             command.uid(user).gid(user);
         }
         let stamp = chrono::DateTime::from_timestamp(now, 0)
@@ -233,8 +246,13 @@ impl Repo {
     }
 
     /// Runs a line of shell that gets no more than this much memory, and a minute of CPU time.
+    /// Only Linux enforces such a limit on memory, so elsewhere the line runs with no limits.
     pub fn run_within(&self, megabytes: usize, line: &str, stdin: &[u8]) -> Output {
-        let line = format!("ulimit -d {}; ulimit -t 60; {line}", megabytes * 1024);
+        let line = if cfg!(target_os = "linux") {
+            format!("ulimit -d {}; ulimit -t 60; {line}", megabytes * 1024)
+        } else {
+            line.to_owned()
+        };
         // Each thread's stack counts, so their number must not depend on the machine.
         self.with_env("RAYON_NUM_THREADS", "2")
             .run("sh", &["-c", &line], stdin)
@@ -257,8 +275,8 @@ pub fn made_up_key() -> String {
 
 /// Whether a program is on PATH. If not, the test says that it skips; in CI that is a failure.
 pub fn has_program(name: &str) -> bool {
-    let found =
-        std::env::split_paths(&path_with_binary()).any(|folder| folder.join(name).is_file());
+    let found = std::env::split_paths(&path_with_binary())
+        .any(|folder| system::holds_program(&folder, name));
     found || skip(&format!("{name} is not installed"))
 }
 
@@ -281,18 +299,13 @@ fn path_with_binary() -> OsString {
     std::env::join_paths(folders).unwrap()
 }
 
-fn path_without_binary() -> OsString {
-    let mut folders = inherited_path();
-    folders.retain(|folder| !folder.join("git-memory").exists());
-    std::env::join_paths(folders).unwrap()
-}
-
 /// `TEST_GIT` names the git to test against.
 fn inherited_path() -> Vec<PathBuf> {
     let mut folders = Vec::new();
     if let Some(git) = std::env::var_os("TEST_GIT") {
         folders.push(folder_of(Path::new(&git)));
     }
+    folders.extend(system::gits_own_tools());
     folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     folders
 }

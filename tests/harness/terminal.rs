@@ -1,17 +1,14 @@
 //! A command on a real pseudo-terminal.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::BorrowedFd;
-use std::os::unix::process::CommandExt;
+use std::io::{Read, Write};
 use std::process::Child;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags};
-use rustix::pty::{self, OpenptFlags};
-
 use super::Repo;
+#[cfg(unix)]
+use super::pty::attach;
 
 /// Only a hang takes this long.
 const DEADLINE: Duration = Duration::from_secs(120);
@@ -27,17 +24,8 @@ pub struct Terminal {
 
 impl Repo {
     pub fn on_terminal(&self, git_args: &[&str]) -> Terminal {
-        let (keyboard, device) = open_terminal();
         let mut command = self.command("git", git_args);
-        command
-            .env("TERM", "xterm")
-            .stdin(device.try_clone().unwrap())
-            .stdout(device.try_clone().unwrap())
-            .stderr(device);
-        // SAFETY: it makes only system calls, with no allocation or lock between fork and exec.
-        unsafe {
-            command.pre_exec(become_foreground);
-        }
+        let keyboard = attach(command.env("TERM", "xterm"));
         Terminal {
             child: command.spawn().unwrap(),
             screen: watch(keyboard.try_clone().unwrap()),
@@ -48,28 +36,9 @@ impl Repo {
     }
 }
 
-/// The user's end of a new terminal, and the program's.
-fn open_terminal() -> (File, File) {
-    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    pty::grantpt(&ours).unwrap();
-    pty::unlockpt(&ours).unwrap();
-    let name = pty::ptsname(&ours, Vec::new()).unwrap();
-    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let theirs = rustix::fs::open(name, flags, Mode::empty()).unwrap();
-    (ours.into(), theirs.into())
-}
-
-/// Makes the child what a command typed at a shell is: in charge of the terminal on its stdin, and
-/// ended by Ctrl-C. A shell starts a background job with SIGINT ignored, and children inherit that.
-fn become_foreground() -> io::Result<()> {
-    rustix::process::setsid()?;
-    // SAFETY: stdin stays open until exec.
-    rustix::process::ioctl_tiocsctty(unsafe { BorrowedFd::borrow_raw(0) })?;
-    // SAFETY: the default action is no handler of ours.
-    if unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) } == libc::SIG_ERR {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(())
+#[cfg(windows)]
+fn attach(_: &mut std::process::Command) -> File {
+    panic!("this test needs a Unix terminal, so Windows must ignore it");
 }
 
 /// All that appears on the screen, until the program's end of the terminal closes.
