@@ -9,7 +9,8 @@ use std::process::Command;
 
 /// The code between a text and its stored vector. A vector is costly, so it outlives any change
 /// elsewhere.
-const EMBEDDING_CODE: [&str; 5] = [
+const EMBEDDING_CODE: [&str; 6] = [
+    "src/index/meaning/files.rs",
     "src/index/meaning/graph.rs",
     "src/index/meaning/outline.rs",
     "src/index/meaning/wordpiece.rs",

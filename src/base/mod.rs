@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod error;
+pub mod feature;
 pub mod files;
 pub mod lock;
 pub mod remedy;

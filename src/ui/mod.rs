@@ -6,6 +6,7 @@ mod environment;
 mod hooks;
 mod host_json;
 mod in_context;
+#[cfg(feature = "mcp")]
 mod mcp;
 mod page;
 mod text;

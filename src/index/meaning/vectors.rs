@@ -9,7 +9,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rusqlite::params;
 
-use super::model::Files;
+use super::files::Files;
 use crate::base::cache::{Cache, Folders, damage};
 use crate::base::text::stable_digest;
 

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::terminal::Ui;
 use crate::base::error::{Code, Failure};
+use crate::base::feature::Feature;
 use crate::base::text::one_line;
 use crate::index::meaning::install;
 use crate::model::Kind;
@@ -255,7 +256,8 @@ impl Offers<'_> {
         let (settings, step) = (&self.project.settings, Step::InstallModel);
         let current =
             (self.project).or_unknown("whether there is a model", install::current(settings));
-        if !matches!(current, Some(None)) || !self.offer(&step)? {
+        let is_lacking = Feature::Model.is_built() && matches!(current, Some(None));
+        if !is_lacking || !self.offer(&step)? {
             return Ok(());
         }
         let progress = self.ui.progress("Downloading", "{bytes}/{total_bytes}");

@@ -141,7 +141,10 @@ impl Command {
             },
             Self::Brain(command) => command.run(ui),
             Self::Model(command) => command.run(ui),
+            #[cfg(feature = "mcp")]
             Self::Mcp => crate::ui::mcp::serve(),
+            #[cfg(not(feature = "mcp"))]
+            Self::Mcp => crate::base::feature::Feature::Mcp.require(),
             Self::Completions(command) => command.run(ui),
             Self::Man(command) => command.run(ui),
         }

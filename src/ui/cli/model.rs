@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::terminal::Ui;
+use crate::base::feature::Feature;
 use crate::index::meaning::install;
 use crate::ui::environment;
 
@@ -24,6 +25,7 @@ pub enum Model {
 
 impl Model {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
+        Feature::Model.require()?;
         let settings = &environment::settings()?;
         let status = match self {
             Model::Install { source } => {

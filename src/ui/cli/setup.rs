@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::terminal::Ui;
+use crate::base::feature::Feature;
 use crate::ops::setup::hosts::Host;
 use crate::ops::setup::{agents, hooks};
 use crate::project::{self, Project};
@@ -103,6 +104,12 @@ impl Setup {
             ui.approve(self.yes, &proposal, "Make these changes?")?;
         }
         setup.apply(&project.repo)?;
+        if !self.remove && !Feature::Mcp.is_built() {
+            ui.note(
+                "This git-memory was built without the MCP server, so your agents will report that \
+                 it does not start. The settings still serve teammates who have it.",
+            );
+        }
         ui.print(&setup)
     }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::list::Detail;
 use crate::base::error::{Code, Failure};
+use crate::base::feature::Feature;
 use crate::base::remedy::{Command, remedy};
 use crate::index::{Filter, Findings, FoundCommit, Query, Row, reason_in_commit, snippet};
 use crate::model::{EntryId, Kind, secret};
@@ -164,6 +165,7 @@ fn compare_meanings(
             meaning.compare(&query.subject, request.filter.takes_documents())?,
         )),
         None if request.mode.is_none() => Ok(None),
+        None if !Feature::Model.is_built() => Err(Feature::Model.missing()),
         None => Err(Code::NotFound.because(
             "hybrid search needs a model",
             remedy!["run ", Command::memory("model install")],
