@@ -22,11 +22,11 @@ fn json(repo: &Repo, args: &[&str]) -> serde_json::Value {
     serde_json::from_str(&output.stdout).unwrap()
 }
 
-fn observe(repo: &Repo, scope: &str) -> serde_json::Value {
+fn record_outcome(repo: &Repo, scope: &str) -> serde_json::Value {
     json(
         repo,
         &[
-            "observe", "fee", "-m", "Held", "--scope", scope, "--", "true",
+            "outcomes", "record", "fee", "-m", "Held", "--scope", scope, "--", "true",
         ],
     )
 }
@@ -92,8 +92,8 @@ fn a_glob_is_not_gone_and_no_scope_is_hashed_when_files_cannot_be_listed() {
 
     let before = repo.files(".memory");
     json(&failing, &["consolidate", "--yes"]);
-    let observed = observe(&failing, "db");
-    assert_eq!(observed["error"]["code"], "git", "{observed}");
+    let recorded = record_outcome(&failing, "db");
+    assert_eq!(recorded["error"]["code"], "git", "{recorded}");
     assert_eq!(repo.files(".memory"), before);
 }
 
@@ -120,10 +120,10 @@ fn a_file_that_may_not_be_read_is_unknown_and_fails_a_scope() {
     let user = repo.unprivileged(&["code"]);
     repo.run("chmod", &["000", "code"], b"").ok();
     let stale = user.memory(&["stale"]);
-    let observed = observe(&user, "code");
+    let recorded = record_outcome(&user, "code");
     repo.run("chmod", &["777", "code"], b"").ok();
     stale.has("code/fee.py#fee cannot be checked: cannot read code/fee.py");
-    assert_eq!(observed["error"]["code"], "io", "{observed}");
+    assert_eq!(recorded["error"]["code"], "io", "{recorded}");
 }
 
 #[test]

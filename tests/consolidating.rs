@@ -355,7 +355,7 @@ fn a_stale_anchor_does_not_turn_fresh_in_a_merge() {
 }
 
 #[test]
-fn a_receipt_stays_eligible() {
+fn an_outcome_stays_eligible() {
     let repo = Repo::new();
     write(&repo, "checked", "", WHY);
     write(
@@ -365,9 +365,9 @@ fn a_receipt_stays_eligible() {
         &format!("{WHY} Add jitter."),
     );
     repo.memory(&[
-        "observe", "checked", "--scope", "src", "-m", "It holds", "--", "true",
+        "outcomes", "record", "checked", "--scope", "src", "-m", "It holds", "--", "true",
     ]);
-    assert_not_merged(&repo, "receipts");
+    assert_not_merged(&repo, "an outcome");
     write(
         &repo,
         "longer",

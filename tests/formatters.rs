@@ -121,7 +121,8 @@ fn every_kind_of_entry_passes_as_written_and_as_edited() {
         &["task", "done", "M1-T1", "-d", "Round once", "-n", "M1-T3"],
         &["task", "start", "M1-T2"],
         &[
-            "observe",
+            "outcomes",
+            "record",
             &second,
             "--scope",
             "src",

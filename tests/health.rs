@@ -1,4 +1,4 @@
-//! `doctor`, `consolidate` and receipts.
+//! `doctor`, `consolidate` and outcomes.
 
 use serde_json::Value;
 
@@ -238,10 +238,12 @@ fn doctor_finds_what_only_a_merge_can_cause() {
     );
 }
 
-fn observe(repo: &Repo, id: &str, flags: &[&str], command: &str) -> String {
+fn record_outcome(repo: &Repo, id: &str, flags: &[&str], command: &str) -> String {
     let output = repo.try_memory(
         &[
-            &["observe", id, "--json", "--scope", "src", "-m", "It holds"],
+            &[
+                "outcomes", "record", id, "--json", "--scope", "src", "-m", "It holds",
+            ],
             flags,
             &["--", command],
         ]
@@ -258,17 +260,17 @@ fn lapses(repo: &Repo) -> Vec<String> {
         .as_array()
         .unwrap()
         .iter()
-        .map(|receipt| receipt["reason"].as_str().unwrap_or("eligible").to_owned())
+        .map(|outcome| outcome["reason"].as_str().unwrap_or("eligible").to_owned())
         .collect()
 }
 
 #[test]
-fn a_receipt_outlives_history_and_lapses_with_text_or_code() {
+fn an_outcome_outlives_history_and_lapses_with_text_or_code() {
     let repo = Repo::new();
     repo.git(&["switch", "-qc", "side"]);
     let id = repo.remember("Retry on deadlock", &["-t", "pattern"]);
     repo.work(&["Retry"]);
-    observe(&repo, &id, &["--commit"], "true");
+    record_outcome(&repo, &id, &["--commit"], "true");
     repo.git(&["switch", "-q", "main"]);
     repo.commit_file("README", "", "Elsewhere");
     repo.git(&["rebase", "-q", "main", "side"]);
@@ -293,22 +295,23 @@ fn a_receipt_outlives_history_and_lapses_with_text_or_code() {
 }
 
 #[test]
-fn receipts_dispute_and_replace_each_other_and_prove_a_pattern() {
+fn outcomes_dispute_and_replace_each_other_and_prove_a_pattern() {
     let repo = Repo::new();
     let id = repo.remember("Retry on deadlock", &["-t", "pattern"]);
     repo.memory(&["task", "add", "Open"]);
     repo.error(
         "conflict",
         &[
-            "observe", &id, "--scope", "src", "-m", "x", "--task", "T1", "--", "touch", "ran",
+            "outcomes", "record", &id, "--scope", "src", "-m", "x", "--task", "T1", "--", "touch",
+            "ran",
         ],
     );
     assert!(!repo.exists("ran"));
-    let first = observe(&repo, &id, &[], "true");
-    let dispute = observe(&repo, &id, &["--contradicts", &first], "false");
+    let first = record_outcome(&repo, &id, &[], "true");
+    let dispute = record_outcome(&repo, &id, &["--contradicts", &first], "false");
     assert_eq!(lapses(&repo), ["contradicted", "contradicted"]);
-    observe(&repo, &id, &["--supersedes", &dispute], "true");
-    observe(&repo, &id, &[], "true");
+    record_outcome(&repo, &id, &["--supersedes", &dispute], "true");
+    record_outcome(&repo, &id, &[], "true");
     assert_eq!(
         lapses(&repo),
         ["eligible", "eligible", "superseded", "eligible"]
@@ -526,13 +529,15 @@ fn decisions_are_not_archived_for_their_age_when_reviews_are_off() {
 }
 
 #[test]
-fn a_shared_receipt_cannot_link_to_a_private_one() {
+fn a_shared_outcome_cannot_link_to_a_private_one() {
     let repo = Repo::new();
-    let private = observe(&repo, &repo.remember("Mine", &["--local"]), &[], "true");
+    let private = record_outcome(&repo, &repo.remember("Mine", &["--local"]), &[], "true");
     let shared = repo.remember("Ours", &[]);
-    let receipt = ["observe", &shared, "--scope", "src", "-m", "It holds"];
+    let outcome = [
+        "outcomes", "record", &shared, "--scope", "src", "-m", "It holds",
+    ];
     let dispute = ["--contradicts", &private, "--", "true"];
-    repo.error("invalid", &[&receipt[..], &dispute].concat())
+    repo.error("invalid", &[&outcome[..], &dispute].concat())
         .has("cannot link to the local entry");
 }
 

@@ -47,6 +47,8 @@ mod learn;
 mod learn_commits;
 mod lfs;
 mod logging;
+#[cfg(unix)]
+mod man_pages;
 mod manual;
 mod mcp;
 mod mcp_upkeep;

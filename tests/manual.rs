@@ -42,11 +42,16 @@ fn the_command_reference_is_the_help() {
         Regex::new(r"(?m)^  ([a-z]+) +[A-Z]").unwrap(),
     );
     let (mut page, mut pending) = (
-        "# Commands\n\nThis page is generated from `git memory help`.\n".to_owned(),
+        "# Commands\n\nThis page is generated from `git memory help --all` and each command's help. \
+         `observe` is the earlier name of\n`outcomes record`, and still works.\n".to_owned(),
         vec![String::new()],
     );
     while let Some(command) = pending.pop() {
-        let help = repo.memory(&command.split_whitespace().chain(["-h"]).collect::<Vec<_>>());
+        let help = match command.as_str() {
+            "" => repo.memory(&["help", "--all"]),
+            _ => repo.memory(&Vec::from_iter(command.split_whitespace().chain(["-h"]))),
+        };
+        help.has("\nExamples:\n  # ");
         let own = help.lines().filter(|line| {
             command.is_empty() || !line.contains("--json  ") && !line.contains("-h, --help  ")
         });
@@ -55,7 +60,7 @@ fn the_command_reference_is_the_help() {
             .collect::<String>();
         page += &format!(
             "\n## git memory{command}\n\n```\n{}\n```\n",
-            own.trim_end().trim_end_matches("Options:").trim_end()
+            own.replace("Options:\n\n", "").trim_end()
         );
         let below: Vec<String> = listed
             .captures_iter(&help)
@@ -72,6 +77,31 @@ fn the_command_reference_is_the_help() {
         std::fs::read_to_string(file).unwrap() == page,
         "docs/commands.md is out of date"
     );
+}
+
+#[test]
+fn the_help_fits_one_screen_and_leads_to_the_rest() {
+    let repo = Repo::empty(&[]);
+    let help = repo.memory(&["help"]);
+    assert!(help.lines().count() < 24, "{help}");
+    help.has("  recall ")
+        .has("git memory help --all")
+        .lacks("  reindex ");
+    assert_eq!(repo.memory(&["-h"]), help);
+    assert_eq!(repo.run("git-memory", &["--help"], b"").ok().stdout, help);
+
+    let all = repo.memory(&["help", "--all"]);
+    all.has("  reindex ").lacks("observe");
+    for line in help.lines().chain(all.lines()) {
+        assert!(line.len() <= 80, "{line}");
+    }
+    for words in [
+        ["help", "task", "done"],
+        ["task", "help", "done"],
+        ["task", "done", "--help"],
+    ] {
+        repo.memory(&words).has("  git memory task done M2-T3");
+    }
 }
 
 #[test]

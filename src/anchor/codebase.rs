@@ -74,7 +74,7 @@ impl Codebase {
     }
 
     /// A hash of the names and contents of the files that these paths cover, whatever their line
-    /// ends. Receipts store it, so its value must never change.
+    /// ends. Outcomes store it, so its value must never change.
     pub fn content_hash(&self, paths: &[impl AsRef<str>]) -> Result<String> {
         let reaches: Vec<Reach> = paths.iter().map(|path| Reach::of(path.as_ref())).collect();
         let mut listing = String::new();

@@ -15,7 +15,7 @@ pub enum Kind {
     Handoff,
     Milestone,
     Task,
-    /// A receipt.
+    /// The record of a check that was run for an entry.
     Outcome,
     /// One of the project's own, from its config or from the name of a folder.
     Custom(CustomName),
@@ -111,7 +111,7 @@ impl Kind {
             Kind::Handoff => "Where a piece of work stands",
             Kind::Milestone => "A goal in the plan",
             Kind::Task => "A step in the plan",
-            Kind::Outcome => "The receipt of a check that was run for an entry",
+            Kind::Outcome => "The result of a check that was run for an entry",
             Kind::Custom(_) => return None,
         })
     }
@@ -122,7 +122,7 @@ impl Kind {
             Kind::Handoff => Some("handoff"),
             Kind::Milestone => Some("milestone add"),
             Kind::Task => Some("task add"),
-            Kind::Outcome => Some("observe"),
+            Kind::Outcome => Some("outcomes record"),
             _ => None,
         }
     }

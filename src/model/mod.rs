@@ -28,13 +28,13 @@ pub mod mark;
 pub mod markdown;
 pub mod merge;
 pub mod name;
+pub mod outcome;
 mod parse;
 pub mod plan;
 mod problem;
 #[cfg(test)]
 mod properties;
 pub mod quality;
-pub mod receipt;
 pub mod record;
 mod redact;
 pub mod rejected;

@@ -43,7 +43,7 @@ pub struct Mention {
 }
 
 impl Entry {
-    /// Handoffs, receipts and the plan tell of work, and claim nothing about the code.
+    /// Handoffs, outcomes and the plan tell of work, and claim nothing about the code.
     pub fn claims(&self) -> Vec<Claim> {
         if !self.kind.is_knowledge() {
             return Vec::new();

@@ -12,7 +12,7 @@ pub enum Obstacle {
         at: String,
     },
     Label,
-    Receipts,
+    Outcomes,
     Rules,
     Steps,
     Layout,
@@ -28,7 +28,9 @@ impl fmt::Display for Obstacle {
                 write!(f, "they were written for different versions of {at}")
             }
             Obstacle::Label => f.write_str("each is known by its own label"),
-            Obstacle::Receipts => f.write_str("receipts speak for the text of one as it is"),
+            Obstacle::Outcomes => {
+                f.write_str("merging would make an outcome stale, or leave it without its entry")
+            }
             Obstacle::Rules => f.write_str("their rules differ, or apply to different code"),
             Obstacle::Steps => f.write_str("their numbered steps differ"),
             Obstacle::Layout => f.write_str("their texts cannot be joined as they are laid out"),

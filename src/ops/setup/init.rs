@@ -31,6 +31,8 @@ pub struct Initialized {
     pub milestone: Option<View>,
     /// What was written as the config's `plan`.
     pub plan: Option<String>,
+    /// The folder that the man pages were written to, if they were missing or out of date.
+    pub man_pages: Option<PathBuf>,
     #[serde(skip)]
     pub is_dry_run: bool,
     /// The commands that would do what was offered and not done.
@@ -92,6 +94,7 @@ impl Initialized {
             purpose: None,
             milestone: None,
             plan: None,
+            man_pages: None,
             is_dry_run: false,
             suggestions: Vec::new(),
         }

@@ -16,7 +16,7 @@ use crate::base::text::clip;
 use crate::index::Filter;
 use crate::index::alike::{self, Claims, Conflict, Likeness, Pair};
 use crate::model::merge::Obstacle;
-use crate::project::{Project, receipts};
+use crate::project::{Project, outcomes};
 use crate::store::{Scope, Stored};
 
 /// How much of a sentence a reason quotes.
@@ -127,9 +127,9 @@ impl Audit {
         if copies.is_empty() {
             return Ok(());
         }
-        let with_receipts = receipts::subjects(project)?;
+        let with_outcomes = outcomes::subjects(project)?;
         let mut keepers: Vec<usize> = copies.keys().copied().collect();
-        self.sort_best_keeper_first(&mut keepers, &with_receipts);
+        self.sort_best_keeper_first(&mut keepers, &with_outcomes);
         let mut had_their_turn = HashSet::new();
         for position in keepers {
             if findings.taken.contains(&position) {
@@ -151,7 +151,7 @@ impl Audit {
                 {
                     continue;
                 }
-                match merge.take(project, copy, &with_receipts) {
+                match merge.take(project, copy, &with_outcomes) {
                     Ok(()) => {
                         findings.taken.extend([position, other]);
                         taken_in.push(claims);
@@ -184,14 +184,14 @@ impl Audit {
         copies
     }
 
-    /// An entry with receipts or a label cannot be retired, so it is kept. Otherwise the longest
+    /// An entry with outcomes or a label cannot be retired, so it is kept. Otherwise the longest
     /// is, and then the oldest.
-    fn sort_best_keeper_first(&self, positions: &mut [usize], with_receipts: &HashSet<String>) {
+    fn sort_best_keeper_first(&self, positions: &mut [usize], with_outcomes: &HashSet<String>) {
         positions.sort_by_key(|&position| {
             let entry = &self.entries[position].entry;
-            let has_receipts = with_receipts.contains(entry.id.as_str());
+            let has_outcomes = with_outcomes.contains(entry.id.as_str());
             let length = entry.title.len() + entry.body.len();
-            let merit = (has_receipts, entry.label.is_some(), length);
+            let merit = (has_outcomes, entry.label.is_some(), length);
             (Reverse(merit), entry.created, &entry.id)
         });
     }

@@ -14,7 +14,7 @@ use crate::index::{Filter, Row};
 use crate::model::{Entry, EntryId, Kind, Relation, Status};
 use crate::project::brain::{Recurring, recurring};
 use crate::project::handoffs::questions::Questions;
-use crate::project::{Project, receipts};
+use crate::project::{Project, outcomes};
 use crate::store::Stored;
 
 const OLD_HANDOFF: TimeDelta = TimeDelta::days(30);
@@ -84,7 +84,7 @@ fn is_all_code_gone(project: &Project, entry: &Entry) -> bool {
 }
 
 fn proven_patterns(project: &Project) -> Result<HashSet<EntryId>> {
-    let mut patterns = receipts::outcomes(project)?.patterns;
+    let mut patterns = outcomes::outcomes(project)?.patterns;
     patterns.retain(|pattern| pattern.tally.is_proof());
     Ok(patterns
         .into_iter()

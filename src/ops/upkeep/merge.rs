@@ -25,13 +25,13 @@ impl<'a> Merge<'a> {
 
     /// Nothing changes if there is an obstacle.
     ///
-    /// `with_receipts` are the ids of the entries that have a receipt in force. A receipt names an
+    /// `with_outcomes` are the ids of the entries that have an outcome in force. An outcome names an
     /// entry and hashes its text, so such an entry can neither be retired nor gain a word.
     pub fn take(
         &mut self,
         project: &Project,
         other: &'a Stored,
-        with_receipts: &HashSet<String>,
+        with_outcomes: &HashSet<String>,
     ) -> Result<(), Obstacle> {
         let keeper = self.members[0];
         // The documents are as they were written, and not as they are shown.
@@ -46,9 +46,9 @@ impl<'a> Merge<'a> {
 
         let body = text::merge(&kept.body, &text_to_carry(&retired, &kept))?;
         let gains_text = body != kept.body;
-        let has_receipts = |entry: &Entry| with_receipts.contains(entry.id.as_str());
-        if has_receipts(&retired) || has_receipts(&kept) && gains_text {
-            return Err(Obstacle::Receipts);
+        let has_outcomes = |entry: &Entry| with_outcomes.contains(entry.id.as_str());
+        if has_outcomes(&retired) || has_outcomes(&kept) && gains_text {
+            return Err(Obstacle::Outcomes);
         }
         let mut document = self.document.clone();
         if gains_text {

@@ -21,9 +21,9 @@ use crate::ui::text::{Page, card_line, created_brain};
 /// Copy an entry to the brain, so that every project recalls it
 #[derive(Args)]
 pub struct Promote {
-    /// An id, a prefix of one, a label, a slug or a path
+    /// The entry's id (or its start), label, file name or path
     entry: String,
-    /// Archive it here too
+    /// Also archive the entry in this project
     #[arg(long = "move")]
     archive: bool,
     /// The copy's path inside the brain
@@ -34,7 +34,7 @@ pub struct Promote {
     yes: bool,
 }
 
-/// Memory across projects; alone, show which brain is linked and why
+/// Show or manage the brain, your own memory across projects
 #[derive(Args)]
 pub struct Brain {
     #[command(subcommand)]
@@ -51,9 +51,9 @@ enum Action {
     },
     /// Use this folder as the brain, or the one that was detected
     Link {
-        /// A brain of ours, or any folder of Markdown
+        /// A brain that `brain init` made, or any folder of Markdown files
         path: Option<PathBuf>,
-        /// For every repository, not only this one
+        /// Link it for every repository, not only this one
         #[arg(long)]
         global: bool,
     },
@@ -67,12 +67,12 @@ enum Action {
 
 #[derive(Args)]
 struct Scan {
-    /// The folder that holds them
+    /// The folder that holds your projects
     dir: PathBuf,
     /// How many folders deep to look
     #[arg(long, value_name = "N", default_value_t = 4)]
     depth: usize,
-    /// Confirm them all
+    /// Register every project that is found, without being asked
     #[arg(short, long)]
     yes: bool,
 }

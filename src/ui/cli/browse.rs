@@ -23,23 +23,23 @@ use crate::ui::text::{Page, Report};
 /// In git's own folder, where it is never committed. Its place stays the same, so a reload shows it anew.
 const DEFAULT_FILE: &str = "memory-page.html";
 
-/// Write the memory as one web page that anyone can read, and open it
+/// Write the memory as one web page, and open it
 #[derive(Args)]
 #[command(mut_arg("all", |all| all.help("List retired entries from the start; the page holds them anyway")))]
 pub struct Browse {
-    /// Only write the page, to this file; - is stdout
+    /// Write the page to this file, or to stdout with -, and do not open it
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Leave out source code, diffs, and evidence that quotes them
     #[arg(long)]
     no_code: bool,
-    /// Private entries too: local ones, and those that git encrypts or ignores
+    /// Include private entries: local ones, and those that git encrypts or ignores
     #[arg(long)]
     local: bool,
-    /// Notes in your brain too
+    /// Include the notes in the brain, your own memory across projects
     #[arg(long, conflicts_with = "at")]
     brain: bool,
-    /// The drafts in your inbox too, whatever the filters say
+    /// Include the drafts in your inbox, whatever the filters say
     #[arg(long, conflicts_with = "at")]
     drafts: bool,
     #[command(flatten)]

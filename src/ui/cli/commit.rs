@@ -17,7 +17,7 @@ use crate::ui::text::{Page, Report};
 #[derive(Args)]
 #[group(skip)]
 pub struct Commit {
-    /// Commit the store's changes, and nothing else
+    /// Commit the changes in .memory/, and nothing else
     #[arg(long)]
     pub commit: bool,
 }

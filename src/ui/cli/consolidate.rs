@@ -10,7 +10,7 @@ use crate::ops::upkeep::{self, Proposal};
 use crate::project::Project;
 use crate::ui::text::{Page, Report};
 
-/// Propose merging duplicates and archiving what is outdated, and apply what you approve
+/// Merge duplicates and archive outdated entries, if you approve
 #[derive(Args)]
 pub struct Consolidate {
     /// Apply this proposal (repeatable)

@@ -15,7 +15,7 @@ use crate::ops::commit::Subject;
 use crate::ops::handoff::{self, Outcome, Request, Run, Written};
 use crate::project::{Project, Standing};
 
-/// Say where the work stands, for whoever comes next; run it before you push
+/// Record where your work stands, for whoever continues it
 #[derive(Args)]
 pub struct Handoff {
     /// What the work is about; the branch's name by default
@@ -28,11 +28,11 @@ pub struct Handoff {
     /// An open question, which stays until it is answered (repeatable)
     #[arg(long, value_name = "TEXT")]
     question: Vec<String>,
-    /// Close anyone's question, by its number or words: "2", "2: the answer" or "ID/2: the answer"
-    /// (repeatable)
+    /// Close an open question, named by its number or some of its words: "2", "2: the answer", or
+    /// "ID/2: the answer" for a question in the handoff ID (repeatable)
     #[arg(long, value_name = "QUESTION")]
     answered: Vec<String>,
-    /// What you tested, recorded as your own word (repeatable)
+    /// What you tested; unlike --run, this is recorded unchecked (repeatable)
     #[arg(long, value_name = "TEXT")]
     tested: Vec<String>,
     /// Run a command, and record its exit status (repeatable)

@@ -1,30 +1,42 @@
-//! The grouped help, `completions` and `man`, all from the one definition of the commands.
+//! The help's two lists of commands: one that fits a screen, and the whole one.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
-use anyhow::{Context, Result};
-use clap::{Args, CommandFactory};
-use clap_complete::Shell;
-use serde::Serialize;
+use clap::{ArgMatches, CommandFactory};
 
-use super::Cli;
-use super::terminal::Ui;
-use crate::ui::text::{Page, Report};
+use super::{Cli, examples};
 
-const GROUPS: [(&str, &[&str]); 8] = [
+/// A heading, and the names of the commands under it.
+type Group = (&'static str, &'static [&'static str]);
+
+const EVERY_DAY: Group = (
+    "Every day",
+    &["brief", "recall", "remember", "handoff", "review"],
+);
+
+/// What `help` shows. It must fit a screen of 24 lines.
+const COMMON: [Group; 2] = [
+    EVERY_DAY,
     (
-        "Every day",
-        &["brief", "recall", "remember", "handoff", "review"],
+        "Now and then",
+        &[
+            "init", "status", "list", "show", "edit", "why", "stale", "confirm",
+        ],
     ),
+];
+
+/// What `help --all` shows.
+const ALL: [Group; 8] = [
+    EVERY_DAY,
     (
-        "Entries",
+        "Read and change entries",
         &[
             "show", "list", "browse", "edit", "forget", "restore", "log", "types",
         ],
     ),
-    ("Fill it", &["learn", "inbox"]),
+    ("Find new entries", &["learn", "inbox"]),
     (
-        "Keep it true",
+        "Keep entries true",
         &["why", "stale", "confirm", "check", "doctor", "consolidate"],
     ),
     ("Plan", &["status", "plan", "milestone", "task"]),
@@ -33,30 +45,40 @@ const GROUPS: [(&str, &[&str]); 8] = [
         &["init", "hooks", "setup", "model", "completions", "man"],
     ),
     ("Across projects", &["import", "export", "brain", "promote"]),
-    ("Advanced", &["observe", "outcomes", "reindex", "mcp"]),
+    ("Advanced", &["outcomes", "reindex", "mcp"]),
 ];
+
+const OPENING: &str = "{about}\n\n{usage-heading} {usage}\n\n";
+const ABOUT_ONE: &str = "`git memory help COMMAND` shows a command's options and examples.";
+const ABOUT_ALL: &str = "`git memory help --all` lists every command.";
 
 /// The names of the values that people write in their own words.
 const FREE_TEXT: [&str; 4] = ["TEXT", "TITLE", "QUESTION", "REASON"];
 
-/// Git's script calls `_git_memory` with no arguments, and sets `words` to the whole git command.
-const BASH_ADAPTER: &str = r#"
-_git_memory() {
-    local at=${__git_cmd_idx:-1}
-    local COMP_WORDS=(git-memory "${words[@]:at+1}") COMP_CWORD=$((cword - at))
-    _gitmemory git-memory "$cur" "$prev"
-    compopt +o nospace 2>/dev/null
+/// As is usual with clap, the help comes back as an error.
+pub fn parse(args: &[OsString]) -> Result<ArgMatches, clap::Error> {
+    let command = with_free_text(examples::add_to_help(Cli::command()));
+    if asks_for_all(args) {
+        let groups = list_groups(&command, &ALL);
+        let template =
+            format!("{OPENING}{groups}Options:\n{{options}}{{after-help}}\n\n{ABOUT_ONE}");
+        let command = command.help_template(template);
+        return command.try_get_matches_from(["git-memory", "--help"]);
+    }
+    let groups = list_groups(&command, &COMMON);
+    let template = format!("{OPENING}{groups}{ABOUT_ONE}\n{ABOUT_ALL}");
+    command.help_template(template).try_get_matches_from(args)
 }
-"#;
 
-/// The definition that the command line is parsed with.
-pub fn command() -> clap::Command {
-    let command = with_free_text(Cli::command());
-    let groups = list_groups(&command);
-    command.help_template(format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}\n\n\
-         `git memory help COMMAND` explains one."
-    ))
+/// Clap's own `help` takes no flags. One of ours in its place would also take away `task help` and
+/// the like, so this one request is recognized before clap sees it.
+fn asks_for_all(args: &[OsString]) -> bool {
+    let words = args.iter().skip(1).filter(|word| *word != "--json");
+    let words: Vec<Option<&str>> = words.map(|word| word.to_str()).collect();
+    matches!(
+        words[..],
+        [Some("help" | "-h" | "--help"), Some("--all" | "-a")]
+    )
 }
 
 /// What people write may begin with a dash, as it may after `git commit -m`.
@@ -76,11 +98,11 @@ fn allow_dash_in_text(arg: clap::Arg) -> clap::Arg {
     }
 }
 
-fn list_groups(command: &clap::Command) -> String {
+fn list_groups(command: &clap::Command, groups: &[Group]) -> String {
     let mut text = String::new();
-    for (heading, names) in GROUPS {
+    for (heading, names) in groups {
         text += &format!("{heading}:\n");
-        for name in names {
+        for name in *names {
             let subcommand = command.find_subcommand(name);
             if let Some(about) = subcommand.and_then(clap::Command::get_about) {
                 text += &format!("  {name:<12} {about}\n");
@@ -91,92 +113,18 @@ fn list_groups(command: &clap::Command) -> String {
     text
 }
 
-/// Print a script that completes `git memory` in your shell
-#[derive(Args)]
-pub struct Completions {
-    /// The shell
-    shell: Shell,
-}
-
-/// Print the man page, or install all, so that `git memory --help` works
-#[derive(Args)]
-pub struct Man {
-    /// Write them to share/man/man1 beside the binary's folder, where man looks
-    #[arg(long)]
-    install: bool,
-}
-
-#[derive(Serialize)]
-struct Generated {
-    text: Option<String>,
-    installed: Option<PathBuf>,
-}
-
-impl Completions {
-    pub fn run(self, ui: &mut Ui) -> Result<()> {
-        let mut script = Vec::new();
-        // The generator's bash script loses its subcommands if the name has a hyphen.
-        let (name, adapter) = if self.shell == Shell::Bash {
-            ("gitmemory", BASH_ADAPTER)
-        } else {
-            ("git-memory", "")
-        };
-        clap_complete::generate(self.shell, &mut Cli::command(), name, &mut script);
-        let text =
-            String::from_utf8_lossy(&script).replace(" gitmemory\n", " git-memory\n") + adapter;
-        ui.print(&Generated {
-            text: Some(text),
-            installed: None,
-        })
-    }
-}
-
-impl Man {
-    pub fn run(self, ui: &mut Ui) -> Result<()> {
-        if !self.install {
-            let mut page = Vec::new();
-            clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-            return ui.print(&Generated {
-                text: Some(String::from_utf8_lossy(&page).into_owned()),
-                installed: None,
-            });
-        }
-        let binary = std::env::current_exe().context("cannot find the binary's own folder")?;
-        // For /usr/local/bin/git-memory this is /usr/local.
-        let prefix = binary.ancestors().nth(2).unwrap_or(&binary);
-        let folder = prefix.join("share/man/man1");
-        std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .with_context(|| format!("cannot write to {}", folder.display()))?;
-        ui.print(&Generated {
-            text: None,
-            installed: Some(folder),
-        })
-    }
-}
-
-impl Report for Generated {
-    fn render(&self, page: &mut Page) {
-        page.text(self.text.as_deref().unwrap_or_default());
-        if let Some(folder) = &self.installed {
-            page.line(format!("Wrote the man pages to {}", folder.display()));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn every_command_is_in_one_group() {
-        command().debug_assert();
-        let mut defined: Vec<String> = Cli::command()
-            .get_subcommands()
-            .map(|command| command.get_name().to_owned())
-            .collect();
-        let mut grouped: Vec<&str> = GROUPS.iter().flat_map(|group| group.1).copied().collect();
-        defined.sort();
+    fn every_command_that_is_not_hidden_is_in_one_group() {
+        with_free_text(examples::add_to_help(Cli::command())).debug_assert();
+        let command = Cli::command();
+        let shown = command.get_subcommands().filter(|it| !it.is_hide_set());
+        let mut defined: Vec<&str> = shown.map(clap::Command::get_name).collect();
+        let mut grouped: Vec<&str> = ALL.iter().flat_map(|group| group.1).copied().collect();
+        defined.sort_unstable();
         grouped.sort_unstable();
         assert_eq!(defined, grouped);
     }

@@ -12,10 +12,10 @@ use crate::project::Project;
 use crate::store::Scope;
 use crate::ui::text::{Page, export_markdown};
 
-/// Bring in ADRs, a memory bank, or another tool's notes; the source is never changed
+/// Copy decision records or another tool's notes into entries
 #[derive(Args)]
 pub struct Import {
-    /// A file or folder; with none, whatever the project has
+    /// A file or folder, which is never changed; by default, whatever is found in the project
     path: Option<String>,
     /// The format, if it cannot be told from the path
     #[arg(long, value_name = "FORMAT", value_parser = format_names())]
@@ -34,17 +34,17 @@ pub struct Import {
     allow_secret: bool,
 }
 
-/// Print every entry, retired ones too
+/// Print every entry, as JSON Lines or Markdown
 #[derive(Args)]
 #[command(mut_arg("all", |all| all.help("Changes nothing, since retired entries always come")))]
 pub struct Export {
-    /// JSON Lines, which `import` reads back, or one document to read on a forge
+    /// JSON Lines, which `import` reads back, or one Markdown document for people to read
     #[arg(long, default_value = "jsonl", value_parser = ["jsonl", "markdown"])]
     format: String,
-    /// Private entries too
+    /// Include private entries
     #[arg(long)]
     local: bool,
-    /// Decision records and instruction files too, each part as an entry
+    /// Include decision records and instruction files, each part as an entry
     #[arg(long)]
     documents: bool,
     #[command(flatten)]

@@ -17,7 +17,7 @@ use crate::project::inbox::{Draft, DraftFile, DraftState};
 use crate::store::{FOLDER, Stored, name_in_store};
 use crate::ui::text::{Page, Report, created_brain};
 
-/// Go through the drafts that wait for approval
+/// Accept or dismiss the drafts that wait for your approval
 ///
 /// On a terminal it asks about each in turn. Otherwise it lists them. With a DRAFT and no flag, it
 /// shows that one in full.
@@ -33,16 +33,16 @@ use crate::ui::text::{Page, Report, created_brain};
     )
 )]
 pub struct Inbox {
-    /// Ids, prefixes, slugs or paths
+    /// Each draft's id (or its start), file name or path
     #[arg(value_name = "DRAFT")]
     drafts: Vec<String>,
-    /// List them, and ask nothing
+    /// List the waiting drafts, and ask nothing
     #[arg(long)]
     list: bool,
-    /// List them in full, with all that accepting would do
+    /// List the drafts in full, with all that accepting them would do
     #[arg(long)]
     full: bool,
-    /// List those that were dismissed
+    /// List the drafts that were dismissed
     #[arg(long)]
     dismissed: bool,
     /// Make entries of the drafts
@@ -57,7 +57,7 @@ pub struct Inbox {
     /// Open the drafts in the editor
     #[arg(long, conflicts_with = "commit")]
     edit: bool,
-    /// Every draft, in place of naming them
+    /// Act on every draft, instead of naming them
     #[arg(long)]
     all: bool,
     /// Approve --accept without being asked

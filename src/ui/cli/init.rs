@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::man;
 use super::terminal::Ui;
 use crate::base::error::{Code, Failure};
 use crate::base::feature::Feature;
@@ -20,23 +21,23 @@ use crate::project::hooks::Hooks;
 use crate::store::Scope;
 use crate::ui::text::Page;
 
-/// Survey what the project has, create the store, and offer to set up the rest
+/// Create .memory/, and offer to set up hooks and coding agents
 #[derive(Args)]
 pub struct Init {
-    /// What the project is for, in a sentence, for every brief
+    /// What the project is for, in one sentence that every brief will show
     #[arg(long, value_name = "TEXT")]
     purpose: Option<String>,
     /// The first milestone, unless there are milestones or tasks already
     #[arg(long, value_name = "TITLE")]
     milestone: Option<String>,
-    /// The file or web address of a plan that is kept elsewhere, for the config
+    /// The file or web address of a plan that you keep elsewhere, so that the brief can point to it
     #[arg(long, value_name = "PLACE")]
     plan: Option<String>,
     /// Install the hooks, set up the agents that the project uses, record its roadmap, and ask
     /// nothing
     #[arg(short, long)]
     yes: bool,
-    /// Show the survey and what would be offered, and change nothing
+    /// Show what the project has and what would be offered, and change nothing
     #[arg(long, conflicts_with_all = ["purpose", "milestone", "plan", "yes"])]
     dry_run: bool,
 }
@@ -80,7 +81,10 @@ impl Init {
         offers.hooks()?;
         offers.agents()?;
         offers.model()?;
-        let done = offers.done;
+        let mut done = offers.done;
+        if !self.dry_run {
+            done.man_pages = man::install_if_needed(project);
+        }
         ui.print(&done)
     }
 }

@@ -71,16 +71,16 @@ pub struct Filters {
     /// Only from this date on: 2026-03-24, yesterday, "2 weeks ago"
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
-    /// Only by authors whose name holds this
+    /// Only by authors whose name contains this text
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
     /// Only from this store (repeatable)
     #[arg(long = "store", value_name = "STORE", value_delimiter = ',')]
     stores: Vec<StoreName>,
-    /// Only pinned entries
+    /// Only pinned entries, which every brief shows
     #[arg(long)]
     pinned: bool,
-    /// Retired entries too
+    /// Include retired entries, such as archived and superseded ones
     #[arg(long)]
     all: bool,
 }
@@ -140,7 +140,7 @@ impl Filters {
 
 #[derive(Args)]
 pub struct At {
-    /// Read memory as of this revision, with no checkout
+    /// Read the memory as it was at this commit, branch or tag
     #[arg(long, value_name = "REV")]
     at: Option<String>,
 }

@@ -29,7 +29,7 @@ q          quit";
 /// How many candidates `-i` goes through unless `--limit` says otherwise.
 const ONE_SITTING: usize = 30;
 
-/// Find what may be worth an entry in your agents' transcripts and in git's log
+/// Suggest entries from your agents' transcripts and git's log
 #[derive(Args)]
 pub struct Learn {
     /// Show these candidates in full, with where each was found
@@ -52,10 +52,10 @@ pub struct Learn {
     #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(2000..=1_000_000))]
     budget: usize,
-    /// Also show what was settled before, and what the memory says already
+    /// Also show the candidates that were used or dismissed, and those that the memory has already
     #[arg(long)]
     all: bool,
-    /// Go through them, and turn each into an entry or dismiss it
+    /// Go through the candidates, and turn each into an entry or dismiss it
     #[arg(short, long, conflicts_with = "budget")]
     interactive: bool,
     /// Do not offer these candidates again

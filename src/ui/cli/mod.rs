@@ -3,8 +3,10 @@
 mod brain;
 mod browse;
 mod commit;
+mod completions;
 mod consolidate;
 mod editor;
+mod examples;
 mod handoff;
 mod help;
 mod import;
@@ -13,9 +15,10 @@ mod inbox_dialogue;
 mod init;
 mod input;
 mod learn;
+mod man;
 mod model;
-mod observe;
 mod opener;
+mod outcomes;
 mod pager;
 mod plan;
 mod recall;
@@ -37,7 +40,7 @@ use crate::project::Project;
 use crate::ui::environment;
 use terminal::Ui;
 
-/// A project's decisions, lessons, plan and handoffs, kept as Markdown in its repository
+/// Keep a project's decisions, lessons, plan and handoffs in its git repository
 #[derive(Parser)]
 #[command(
     name = "git-memory",
@@ -60,10 +63,10 @@ enum Command {
     Brain(brain::Brain),
     #[command(subcommand)]
     Model(model::Model),
-    /// Serve the memory to an agent, over MCP on stdio
+    /// Run the MCP server for a coding agent, on stdin and stdout
     Mcp,
-    Completions(help::Completions),
-    Man(help::Man),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 // The commands that need a repository. A doc comment here would become the help's opening.
@@ -90,17 +93,18 @@ enum InProject {
     Stale(upkeep::Stale),
     Confirm(upkeep::Confirm),
     Check(upkeep::Check),
-    /// Report on the memory's health, and name the command that mends each finding
+    /// Find problems in the memory and its set-up, and suggest fixes
     Doctor,
     Consolidate(consolidate::Consolidate),
     Status(plan::Status),
     Plan(plan::Plan),
     Milestone(plan::Milestone),
     Task(plan::Task),
-    Observe(observe::Observe),
-    /// List receipts, each eligible or why not, and a score for each pattern
-    Outcomes,
-    /// Rebuild the caches, and embed the entries that have no vector
+    Outcomes(outcomes::Outcomes),
+    /// The earlier name of `outcomes record`
+    #[command(hide = true)]
+    Observe(outcomes::Record),
+    /// Rebuild the search index and the other caches
     Reindex,
     #[command(subcommand)]
     Hooks(setup::Hooks),
@@ -126,7 +130,7 @@ pub fn run(args: &[OsString]) -> u8 {
 }
 
 fn parse(args: &[OsString]) -> Result<Cli, clap::Error> {
-    Cli::from_arg_matches(&help::command().try_get_matches_from(args)?)
+    Cli::from_arg_matches(&help::parse(args)?)
 }
 
 impl Command {
@@ -202,7 +206,8 @@ impl InProject {
             Self::Plan(command) => command.run(project, ui),
             Self::Milestone(command) => command.run(project, ui),
             Self::Task(command) => command.run(project, ui),
-            Self::Observe(command) => command.run(project, ui),
+            Self::Outcomes(command) => command.run(project, ui),
+            Self::Observe(command) => command.run(project, ui, "Observe"),
             Self::Hooks(command) => command.run(project, ui),
             Self::Import(command) => command.run(project, ui),
             Self::Export(command) => command.run(project, ui),
@@ -210,7 +215,6 @@ impl InProject {
             Self::Setup(command) => command.run(project, ui),
             Self::Types => ui.print(&crate::ops::recall::types(project)?),
             Self::Doctor => ui.page(&crate::ops::upkeep::doctor(project)?),
-            Self::Outcomes => ui.page(&crate::project::receipts::outcomes(project)?),
             Self::Status(command) => command.run(project, ui),
             Self::Reindex => recall::reindex(project, ui),
         }

@@ -8,12 +8,13 @@ use crate::base::feature::Feature;
 use crate::index::meaning::install;
 use crate::ui::environment;
 
-/// The local model with which recall searches by meaning
+/// Manage the local model that lets recall search by meaning
 #[derive(Subcommand)]
 pub enum Model {
-    /// Download all-MiniLM-L6-v2 (23 MB) from Hugging Face, or copy a model from a folder
+    /// Download the model (23 MB), or copy a model from a folder
     Install {
-        /// The model's name, or a folder with its ONNX file and vocabulary
+        /// A folder with a model's ONNX file and vocabulary; by default, all-MiniLM-L6-v2 is
+        /// downloaded from Hugging Face
         #[arg(value_name = "NAME|DIR")]
         source: Option<String>,
     },

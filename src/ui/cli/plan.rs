@@ -14,10 +14,10 @@ use crate::project::{Project, View, handoffs};
 use crate::store::Stored;
 use crate::ui::text::{Page, Report};
 
-/// Show the milestone, the next task, who is doing what, and what needs attention (the default)
+/// Show the next task and what needs attention (the default)
 #[derive(Args, Default)]
 pub struct Status {
-    /// Every branch with work in progress, idle ones too, and every open question
+    /// Show every branch with work in progress, even idle ones, and every open question
     #[arg(long)]
     all: bool,
 }
@@ -25,7 +25,7 @@ pub struct Status {
 /// Show the milestones as checklists
 #[derive(Args)]
 pub struct Plan {
-    /// Long-closed milestones too
+    /// Include the milestones that were closed long ago
     #[arg(long)]
     all: bool,
 }
@@ -35,7 +35,7 @@ pub struct Plan {
 pub struct Milestone {
     #[command(subcommand)]
     action: MilestoneAction,
-    /// Commit the store's changes, and nothing else
+    /// Commit the changes in .memory/, and nothing else
     #[arg(long, global = true)]
     commit: bool,
 }
@@ -44,16 +44,16 @@ pub struct Milestone {
 enum MilestoneAction {
     /// Add a milestone
     Add {
-        /// Its name
+        /// The milestone's name
         title: String,
-        /// What it is for
+        /// What the milestone is for
         #[arg(long, value_name = "TEXT")]
         goal: Option<String>,
         /// How to tell that it is reached
         #[arg(long, value_name = "TEXT")]
         done_when: Option<String>,
     },
-    /// Close a milestone that has no open tasks; its decisions stay in force
+    /// Close a milestone that has no open tasks
     Close {
         /// A label such as M2, or an id
         milestone: String,
@@ -70,7 +70,7 @@ enum MilestoneAction {
 pub struct Task {
     #[command(subcommand)]
     action: TaskAction,
-    /// Commit the store's changes, and nothing else
+    /// Commit the changes in .memory/, and nothing else
     #[arg(long, global = true)]
     commit: bool,
 }
@@ -112,7 +112,7 @@ enum TaskAction {
         /// The task to do next
         #[arg(short, long, value_name = "TASK")]
         next: Option<String>,
-        /// Drop it instead, for this reason
+        /// Close the task as dropped instead of done, for this reason
         #[arg(long, value_name = "REASON")]
         drop: Option<String>,
         /// When it was done, if not today
@@ -123,13 +123,13 @@ enum TaskAction {
     Start {
         /// A label such as M2-T3, or an id; by default the next that nobody has started
         task: Option<String>,
-        /// Take it though someone else has it, or it has ended on another branch
+        /// Take the task even if someone else has it, or it was closed on another branch
         #[arg(long, requires = "task")]
         force: bool,
     },
     /// Make a task open again
     Reopen(Named),
-    /// Show the next task, or name it
+    /// Show the next task, or choose which task is next
     Next {
         /// The task to do next
         task: Option<String>,
@@ -141,21 +141,21 @@ enum TaskAction {
         /// The tasks that must come first
         #[arg(required = true)]
         others: Vec<String>,
-        /// Stop waiting for them
+        /// Stop waiting for those tasks
         #[arg(long)]
         remove: bool,
     },
-    /// Give a new label to one of two tasks, milestones or decisions that share one
+    /// Give a new label to an entry whose label is used twice
     Relabel(Named),
     /// List the open tasks
     List {
-        /// Only those that you have started, here or on another branch
+        /// Only the tasks that you have started, here or on another branch
         #[arg(long)]
         mine: bool,
-        /// Only those that nothing blocks, and nobody else has
+        /// Only the tasks that wait for no other, and that nobody else has started
         #[arg(long, conflicts_with = "all")]
         ready: bool,
-        /// Finished ones too
+        /// Include finished tasks
         #[arg(long)]
         all: bool,
     },

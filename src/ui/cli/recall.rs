@@ -12,37 +12,38 @@ use crate::project::Project;
 use crate::ui::text::brief::{self, DEFAULT_BUDGET};
 use crate::ui::text::for_shell;
 
-/// Where were we: the last handoff, what came after it, and what to keep in mind
+/// Show where the work stands, and what to keep in mind
 #[derive(Args)]
 pub struct Brief {
-    /// Where the work on this other branch stands, so that you can take it over
+    /// Show the work on this other branch instead, so that you can take it over
     branch: Option<String>,
-    /// The most that it may print
+    /// The most bytes to print
     #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_BUDGET)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(300..=1_000_000))]
     budget: usize,
 }
 
-/// Ask a question of the entries, the project's documents and git's log
+/// Search the entries, the project's documents and git's log
 #[derive(Args)]
 pub struct Recall {
-    /// A sentence or some words; "quoted phrases" must match. With none: what bears on the changes
-    /// in flight
+    /// A question or some words; "quoted phrases" must match exactly. Without a query, it finds
+    /// what concerns your uncommitted and unmerged changes
     query: Vec<String>,
     #[command(flatten)]
     filters: Filters,
     /// The most entries to show, and the most commits [default: 8 and 5]
     #[arg(short = 'n', long, value_name = "N")]
     limit: Option<usize>,
-    /// Whole texts instead of snippets
+    /// Show whole texts instead of snippets
     #[arg(long)]
     full: bool,
     #[command(flatten)]
     at: At,
-    /// By words alone, or by meaning too; hybrid is the default once a model is installed
+    /// Search by words (lexical) or also by meaning (hybrid, the default once a model is installed)
     #[arg(long)]
     mode: Option<Mode>,
-    /// With evidence, an entry that has an eligible receipt scores a quarter more
+    /// With `evidence`, an entry scores 25% more if it has an outcome that passed and is still
+    /// valid
     #[arg(long, default_value = "relevance")]
     ranking: Ranking,
     /// Leave out commits
@@ -65,18 +66,18 @@ enum Ranking {
     Evidence,
 }
 
-/// Show one entry or document with its links and anchors, or one commit
+/// Show an entry, a document or a commit in full
 #[derive(Args)]
 pub struct Show {
-    /// An id, a prefix of one, a label, a slug, a path or a description; a document's FILE:LINE; or
-    /// a commit's id
+    /// An entry's id (or its start), label, file name, path or description; a document's FILE:LINE;
+    /// or a commit's id
     #[arg(required = true)]
     entry: Vec<String>,
     #[command(flatten)]
     at: At,
 }
 
-/// List the entries in force, newest first
+/// List the current entries, newest first
 #[derive(Args)]
 pub struct List {
     #[command(flatten)]
@@ -84,14 +85,14 @@ pub struct List {
     /// The most entries to show
     #[arg(short = 'n', long, value_name = "N")]
     limit: Option<usize>,
-    /// With their texts
+    /// Show each entry's text too
     #[arg(long)]
     full: bool,
     #[command(flatten)]
     at: At,
 }
 
-/// Who added, changed or retired what, and when
+/// Show who added, changed or retired entries, and when
 #[derive(Args)]
 pub struct Log {
     /// Only this entry
@@ -104,14 +105,14 @@ pub struct Log {
     limit: Option<u32>,
 }
 
-/// What memory and history say about a file, a symbol or some lines
+/// Show the entries and commits behind a piece of code
 #[derive(Args)]
 pub struct Why {
     /// A file or folder, perhaps with lines or a name, or a name alone: src/a.rs:10-24,
     /// src/a.rs#Store.append, Store.append
     #[arg(value_name = "PATH[:LINES|#NAME]|NAME")]
     place: String,
-    /// The commits' whole messages, and every document
+    /// Show the commits' whole messages, and every document
     #[arg(long)]
     full: bool,
 }

@@ -19,10 +19,10 @@ use crate::store::{Scope, Stored};
 use crate::ui::environment;
 use crate::ui::text::{Page, created_brain};
 
-/// Write down a decision, a lesson, or anything else that the code does not show
+/// Write an entry: a decision, a lesson or another lasting fact
 #[derive(Args)]
 pub struct Remember {
-    /// One line that states it
+    /// The fact to remember, in one line
     #[arg(required_unless_present = "edit")]
     title: Option<String>,
     #[command(flatten)]
@@ -33,25 +33,26 @@ pub struct Remember {
     /// Keep it private to this clone
     #[arg(long, conflicts_with = "commit")]
     local: bool,
-    /// Keep it in the brain, for every project
+    /// Keep it in the brain, your own memory across projects
     #[arg(long, conflicts_with_all = ["local", "commit"])]
     brain: bool,
     /// Leave it in the inbox, where it is not recalled until a person accepts it
     #[arg(long, conflicts_with = "commit")]
     draft: bool,
-    /// A candidate of `learn` that it was made from, which is then no longer offered (repeatable)
+    /// The id of the `learn` candidate that this entry comes from, so that `learn` stops offering
+    /// it (repeatable)
     #[arg(long, value_name = "CANDIDATE")]
     from: Vec<String>,
     #[command(flatten)]
     commit: Commit,
 }
 
-/// Change parts of an entry; with no flag, open it in the editor
+/// Change an entry, with flags or in your editor
 ///
 /// -m and -F replace the text, apart from its rejected options.
 #[derive(Args)]
 pub struct Edit {
-    /// An id, a prefix of one, a label, a slug or a path
+    /// The entry's id (or its start), label, file name or path
     pub entry: String,
     /// A new title; the file keeps its name
     #[arg(long)]
@@ -76,7 +77,7 @@ pub struct Edit {
     /// Set the status, such as proposed or active
     #[arg(long)]
     status: Option<String>,
-    /// Stop showing it in every brief
+    /// Stop showing the entry in every brief
     #[arg(long, conflicts_with = "pin")]
     unpin: bool,
     #[command(flatten)]
@@ -96,13 +97,14 @@ struct Parts {
     /// Add a tag (repeatable)
     #[arg(long)]
     tag: Vec<String>,
-    /// The code that it is about: PATH, GLOB, PATH#NAME, NAME, PATH:FIRST-LAST, or `auto` for what the text names (repeatable)
+    /// The code that the entry is about, so that changes to it are noticed: PATH, GLOB, PATH#NAME,
+    /// NAME, PATH:FIRST-LAST, or `auto` for the code that the text names (repeatable)
     #[arg(long)]
     anchor: Vec<String>,
-    /// A regular expression that no line added under its anchors may match (repeatable)
+    /// Add a rule: no new line in the anchored code may match this regular expression (repeatable)
     #[arg(long, value_name = "PATTERN")]
     forbid: Vec<String>,
-    /// A regular expression that its anchored code must match (repeatable)
+    /// Add a rule: the anchored code must match this regular expression (repeatable)
     #[arg(long, value_name = "PATTERN")]
     require: Vec<String>,
     /// An entry or document that this one replaces (repeatable)
@@ -111,7 +113,7 @@ struct Parts {
     /// An entry or document to link to (repeatable)
     #[arg(long, value_name = "ENTRY")]
     related: Vec<String>,
-    /// Show it in every brief
+    /// Show the entry in every brief
     #[arg(long)]
     pin: bool,
     /// Store text that looks like a credential, and mark its line as allowed
@@ -122,13 +124,14 @@ struct Parts {
 /// Archive entries, so that they are no longer recalled
 #[derive(Args)]
 pub struct Forget {
-    /// Ids, prefixes, labels, slugs or paths; or a description, to see the entries that fit it
+    /// Each entry's id (or its start), label, file name or path; or a description, to see the
+    /// entries that fit it
     #[arg(required = true, value_name = "ENTRY")]
     pub entries: Vec<String>,
-    /// Why it no longer holds
+    /// Why the entry no longer holds
     #[arg(long, value_name = "TEXT", conflicts_with = "purge")]
     reason: Option<String>,
-    /// Delete the files instead; history still holds them
+    /// Delete the files instead of archiving them; git's history keeps what was committed
     #[arg(long)]
     purge: bool,
     /// Approve --purge without being asked
@@ -138,10 +141,10 @@ pub struct Forget {
     commit: Commit,
 }
 
-/// Bring an archived or superseded entry back into force
+/// Make an archived or superseded entry current again
 #[derive(Args)]
 pub struct Restore {
-    /// An id, a prefix of one, a label, a slug or a path
+    /// The entry's id (or its start), label, file name or path
     pub entry: String,
     #[command(flatten)]
     commit: Commit,

@@ -9,16 +9,18 @@ use crate::project::Project;
 use crate::store::FOLDER;
 use crate::ui::text::{github, review_markdown};
 
-/// What a branch does to the memory, for its pull request
+/// Show which entries a branch adds, changes or puts in doubt
 #[derive(Args)]
 pub struct Review {
-    /// From where HEAD left BASE, which is the default branch unless named
+    /// Review the commits that HEAD has and BASE lacks; BASE is the default branch unless you name
+    /// another
     #[arg(value_name = "BASE[...HEAD]")]
     range: Option<String>,
     /// Text, Markdown for a comment, or annotations for GitHub Actions
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Exit 1 if the change brings this (repeatable)
+    /// Exit 1 if the branch brings invalid entries, stale entries, entries that are likely wrong,
+    /// broken rules, or dead references (repeatable)
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     fail_on: Vec<Finding>,
 }

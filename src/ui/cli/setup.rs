@@ -12,10 +12,10 @@ use crate::ops::setup::{agents, hooks};
 use crate::project::{self, Project};
 use crate::ui::text::Page;
 
-/// Git hooks that check entries and remind of handoffs
+/// Manage the git hooks that check entries and ask for handoffs
 #[derive(Subcommand)]
 pub enum Hooks {
-    /// Install pre-commit, post-commit and pre-push, beside whatever is there
+    /// Add pre-commit, post-commit and pre-push hooks beside your own
     Install {
         /// Let post-commit ask for the handoff on the terminal
         #[arg(long)]
@@ -24,13 +24,13 @@ pub enum Hooks {
         #[arg(short, long)]
         yes: bool,
     },
-    /// Remove them, and restore what was there
+    /// Remove git-memory's hooks, and restore what was there before
     Uninstall {
         /// Approve writing to a hooks folder that other repositories share
         #[arg(short, long)]
         yes: bool,
     },
-    /// Show whether each would really run
+    /// Show whether git would run each of the hooks
     Status,
 }
 
@@ -70,10 +70,10 @@ fn warning_of_shared(folder: &Path) -> Page {
     page
 }
 
-/// Give coding agents the memory: instructions, MCP, hooks, a skill and a subagent
+/// Set up coding agents to read and write the memory
 #[derive(Args)]
 pub struct Setup {
-    /// With none, those whose files the project has
+    /// The agents to set up; by default, those whose files the project has
     #[arg(value_name = "HOST", value_parser = Host::ALL.map(Host::name))]
     hosts: Vec<String>,
     /// Take out what setup wrote, and nothing else

@@ -12,17 +12,18 @@ use crate::ops::upkeep::{self, Confirmation, Confirmed, StaleRequest};
 use crate::project::{Project, View};
 use crate::ui::text::{FAINT, Page, Report, github};
 
-/// Look for broken entries, duplicate ids, dangling links, credentials and hidden characters
+/// Check the entries' files for mistakes and credentials
 #[derive(Args)]
 pub struct Check {
-    /// Judge only what is about to be committed
+    /// Check only what is staged for the next commit
     #[arg(long)]
     staged: bool,
-    /// Write down missing ids, fingerprint anchors that were typed by hand, and mend the merge
-    /// conflicts in which nobody's words are at stake
+    /// Add missing ids, fingerprint anchors that were typed by hand, and resolve the merge
+    /// conflicts that can be resolved without losing anyone's text
     #[arg(long, conflicts_with = "staged")]
     fix: bool,
-    /// Also name the documents that cannot be read, and the records whose status is in doubt
+    /// Also list the documents that cannot be read, and the decision records whose status is
+    /// unclear
     #[arg(long, conflicts_with = "staged")]
     documents: bool,
     /// Text, or annotations for GitHub Actions
@@ -55,14 +56,14 @@ impl Check {
     }
 }
 
-/// List the entries that are in doubt, or whose code has changed, moved or gone, and the dead
-/// references in instruction files
+/// List the entries and instructions that may be out of date
 #[derive(Args)]
 pub struct Stale {
-    /// Only these, each with its text and how its code changed, or only this instruction file
+    /// Show only these entries, each with its text and how its code changed; or check only this
+    /// instruction file, such as AGENTS.md
     #[arg(value_name = "ENTRY")]
     entries: Vec<String>,
-    /// Go through them one at a time, and confirm, edit, supersede or forget each
+    /// Go through the entries one at a time, and confirm, edit, supersede or forget each
     #[arg(short, long, conflicts_with = "check")]
     interactive: bool,
     /// Exit 1 if any entry's code has changed or gone
@@ -96,10 +97,10 @@ impl Stale {
     }
 }
 
-/// Say that you reread entries and they hold, and fingerprint their code as it is now
+/// Record that an entry still holds for the code as it is now
 #[derive(Args)]
 pub struct Confirm {
-    /// Ids, prefixes, labels, slugs or paths
+    /// Each entry's id (or its start), label, file name or path
     #[arg(required = true, value_name = "ENTRY")]
     entries: Vec<String>,
     /// Where the code is now, in place of an anchor that is gone or stale in the same file

@@ -35,6 +35,12 @@ impl Report for Initialized {
         if let Some(place) = &self.plan {
             page.line(format!("The config says that the plan is kept in {place}."));
         }
+        if let Some(folder) = &self.man_pages {
+            page.line(format!(
+                "Installed the man pages in {}, for `git memory --help`.",
+                folder.display()
+            ));
+        }
         for suggestion in &self.suggestions {
             page.note(format!("To {}: {}", suggestion.reason, suggestion.command));
         }

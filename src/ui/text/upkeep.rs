@@ -6,7 +6,7 @@ use crate::base::remedy::Command;
 use crate::base::text::count;
 use crate::model::Problem;
 use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale, StaleEntry};
-use crate::project::receipts::{Outcomes, Score};
+use crate::project::outcomes::{Outcomes, Score};
 
 /// How many findings in a row `doctor` shows of one sort.
 const FINDINGS_PER_CODE: usize = 20;
@@ -191,12 +191,12 @@ impl Report for Health {
 
 impl Report for Outcomes {
     fn render(&self, page: &mut Page) {
-        for receipt in &self.entries {
-            let (style, word) = match receipt.reason {
+        for outcome in &self.entries {
+            let (style, word) = match outcome.reason {
                 Some(reason) => (WARNING, reason.name()),
-                None => (GOOD, "eligible"),
+                None => (GOOD, "passed"),
             };
-            page.put(style, format!("{word:<13}")).entry(&receipt.entry);
+            page.put(style, format!("{word:<13}")).entry(&outcome.entry);
         }
         if !self.patterns.is_empty() {
             page.heading("Patterns");
@@ -212,7 +212,9 @@ impl Report for Outcomes {
             page.entry(entry);
         }
         if self.entries.is_empty() {
-            page.note("No receipts. `git memory observe` writes one.");
+            page.note(
+                "No outcomes yet. `git memory outcomes record` runs a check and records one.",
+            );
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct Request {
     pub detail: Detail,
     pub commits: bool,
     pub explain: bool,
-    /// Lift the entries that have an eligible receipt.
+    /// Lift the entries that have an eligible outcome.
     pub evidence: bool,
     /// With none, hybrid if there is a model.
     pub mode: Option<Mode>,
@@ -195,7 +195,7 @@ fn answer_question(
         .tracker()
         .expect_checks(own.flat_map(|candidate| &candidate.stored.entry.anchors));
     let backed = if request.evidence {
-        ranking::backed_by_receipts(project, &candidates)?
+        ranking::backed_by_outcomes(project, &candidates)?
     } else {
         Vec::new()
     };

@@ -1,13 +1,13 @@
 //! The last step of ranking. The index scores an entry by its text alone. Here that score is
 //! multiplied by a factor for each thing that only the project knows: what is being worked on, what
-//! links to what, and what a receipt backs.
+//! links to what, and what an outcome backs.
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::index::{Hit, Match, Part, Query};
 use crate::model::{Entry, EntryId, Kind};
-use crate::project::{Project, receipts};
+use crate::project::{Project, outcomes};
 use crate::store::{Scope, Stored};
 
 /// An entry is lifted if it is linked with one of this many best results.
@@ -18,9 +18,9 @@ const CHECKED_ANCHORS: usize = 10;
 const IN_FLIGHT: Boost = Boost::new("anchored to a file in flight", 1.2);
 const LINKED: Boost = Boost::new("linked with a top result", 1.1);
 const ENTRY_POINT: Boost = Boost::new("the brain's entry point", 1.2);
-const EVIDENCE: Boost = Boost::new("backed by a receipt", 1.25);
+const EVIDENCE: Boost = Boost::new("backed by an outcome", 1.25);
 const WANTED: Boost = Boost::new("of the type that was asked for", 1.15);
-const QUOTES_OTHERS: Boost = Boost::new("a handoff or a receipt", 0.7);
+const QUOTES_OTHERS: Boost = Boost::new("a handoff or an outcome", 0.7);
 
 struct Boost {
     name: &'static str,
@@ -114,17 +114,17 @@ fn explain(query: &Query, found: &Match) -> Explanation {
     }
 }
 
-/// The candidates that have an eligible receipt.
-pub fn backed_by_receipts(project: &Project, candidates: &[Candidate]) -> Result<Vec<EntryId>> {
+/// The candidates that have an eligible outcome.
+pub fn backed_by_outcomes(project: &Project, candidates: &[Candidate]) -> Result<Vec<EntryId>> {
     let mut ids: Vec<EntryId> = candidates
         .iter()
         .map(|candidate| candidate.stored.entry.id.clone())
         .collect();
-    let receipts = receipts::receipts(project, |subject| ids.iter().any(|id| *id == *subject))?;
+    let outcomes = outcomes::of_subjects(project, |subject| ids.iter().any(|id| *id == *subject))?;
     ids.retain(|id| {
-        receipts
+        outcomes
             .iter()
-            .any(|receipt| receipt.eligible && *id == *receipt.subject)
+            .any(|outcome| outcome.eligible && *id == *outcome.subject)
     });
     Ok(ids)
 }
@@ -189,7 +189,7 @@ fn are_linked(one: &Entry, other: &Entry) -> bool {
     one.id != other.id && !quotes_others(one) && !quotes_others(other) && one.is_linked_with(other)
 }
 
-/// Handoffs and receipts repeat other entries' titles, and should not outrank what they quote.
+/// Handoffs and outcomes repeat other entries' titles, and should not outrank what they quote.
 fn quotes_others(entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Handoff | Kind::Outcome)
 }

@@ -1,4 +1,4 @@
-//! Receipts: that a check was run for an entry, and whether that still speaks for it.
+//! Outcomes: that a check was run for an entry, and whether that still speaks for it.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,7 @@ const EXIT: &str = "exit";
 /// What an entry of the type `outcome` records. One that was written by hand may lack any part
 /// but its subject.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Receipt {
+pub struct Outcome {
     /// The id of the entry that was checked.
     pub subject: String,
     /// Of what the subject said then.
@@ -26,7 +26,7 @@ pub struct Receipt {
     pub scope: Vec<String>,
     /// Of the files in the scope, as the check saw them.
     pub scope_hash: Option<String>,
-    /// The ids of the receipts that it disputes.
+    /// The ids of the outcomes that it disputes.
     pub contradicts: Vec<String>,
     pub exit: Option<Exit>,
 }
@@ -39,7 +39,7 @@ pub enum Exit {
     Killed,
 }
 
-/// Why a receipt does not speak for its subject.
+/// Why an outcome does not speak for its subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ineligible {
@@ -52,7 +52,7 @@ pub enum Ineligible {
     Unknown,
 }
 
-/// How things stand today, for one receipt.
+/// How things stand today, for one outcome.
 #[derive(Clone, Copy)]
 pub struct Circumstances<'a> {
     pub is_in_force: bool,
@@ -63,9 +63,9 @@ pub struct Circumstances<'a> {
     pub scope_hash: Option<&'a str>,
 }
 
-impl Receipt {
-    pub fn read(entry: &Entry) -> Option<Receipt> {
-        Some(Receipt {
+impl Outcome {
+    pub fn read(entry: &Entry) -> Option<Outcome> {
+        Some(Outcome {
             subject: entry.linked(Relation::Related).next()?.to_owned(),
             text_hash: entry.field(TEXT_HASH).map(str::to_owned),
             scope: list(entry, SCOPE).into_iter().map(str::to_owned).collect(),
@@ -76,7 +76,7 @@ impl Receipt {
     }
 
     pub fn write(&self, document: &mut Document) -> Result<(), Problem> {
-        let Receipt {
+        let Outcome {
             subject,
             text_hash,
             scope,
@@ -138,7 +138,7 @@ impl Ineligible {
     }
 }
 
-/// The receipts of one entry that tell something about it as it is today.
+/// The outcomes of one entry that tell something about it as it is today.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Tally {
     pub eligible: usize,
@@ -163,23 +163,23 @@ pub fn text_hash(entry: &Entry) -> String {
 }
 
 /// The ids on both sides of each dispute. A dispute ends when either side is retired.
-pub fn disputed<'a>(receipts: impl IntoIterator<Item = &'a Entry>) -> HashSet<&'a str> {
-    let mut live = Vec::from_iter(receipts);
-    live.retain(|receipt| receipt.status.in_force());
-    let live_ids: HashSet<&str> = live.iter().map(|receipt| receipt.id.as_str()).collect();
+pub fn disputed<'a>(outcomes: impl IntoIterator<Item = &'a Entry>) -> HashSet<&'a str> {
+    let mut live = Vec::from_iter(outcomes);
+    live.retain(|outcome| outcome.status.in_force());
+    let live_ids: HashSet<&str> = live.iter().map(|outcome| outcome.id.as_str()).collect();
     let mut disputed = HashSet::new();
-    for receipt in live {
-        for other in contradicted_by(receipt) {
+    for outcome in live {
+        for other in contradicted_by(outcome) {
             if let Some(&other) = live_ids.get(other.as_str()) {
-                disputed.extend([receipt.id.as_str(), other]);
+                disputed.extend([outcome.id.as_str(), other]);
             }
         }
     }
     disputed
 }
 
-fn contradicted_by(receipt: &Entry) -> Vec<String> {
-    let ids = list(receipt, CONTRADICTS);
+fn contradicted_by(outcome: &Entry) -> Vec<String> {
+    let ids = list(outcome, CONTRADICTS);
     ids.into_iter().map(str::to_lowercase).collect()
 }
 
@@ -198,8 +198,8 @@ mod tests {
         scope_hash: Some("0123"),
     };
 
-    fn receipt(exit: Option<Exit>) -> Receipt {
-        Receipt {
+    fn outcome(exit: Option<Exit>) -> Outcome {
+        Outcome {
             subject: "a".to_owned(),
             text_hash: Some("text".to_owned()),
             scope: vec!["src/".to_owned(), "a, b.rs".to_owned()],
@@ -214,28 +214,28 @@ mod tests {
     }
 
     #[test]
-    fn a_receipt_reads_back() {
+    fn an_outcome_reads_back() {
         for exit in [None, Some(Exit::Killed), Some(Exit::Status(-1))] {
             let mut document = Document::read(b"---\nid: r\n---\n# T\n").unwrap();
-            receipt(exit).write(&mut document).unwrap();
-            let read = Receipt::read(&entry(document.source()));
-            assert_eq!(read, Some(receipt(exit)));
+            outcome(exit).write(&mut document).unwrap();
+            let read = Outcome::read(&entry(document.source()));
+            assert_eq!(read, Some(outcome(exit)));
         }
     }
 
     #[test]
     fn only_a_pass_counts() {
-        let passed = receipt(Some(Exit::Status(0)));
+        let passed = outcome(Some(Exit::Status(0)));
         assert_eq!(passed.why_ineligible(UNCHANGED), None);
         for exit in [None, Some(Exit::Killed), Some(Exit::Status(1))] {
-            let reason = receipt(exit).why_ineligible(UNCHANGED);
+            let reason = outcome(exit).why_ineligible(UNCHANGED);
             assert_eq!(reason, Some(Ineligible::Failed));
         }
     }
 
     #[test]
     fn a_failure_of_other_text_or_code_is_not_held_against_the_entry() {
-        let failed = receipt(Some(Exit::Status(1)));
+        let failed = outcome(Some(Exit::Status(1)));
         let mut now = UNCHANGED;
         now.scope_hash = None;
         assert_eq!(failed.why_ineligible(now), Some(Ineligible::Unknown));
@@ -252,14 +252,14 @@ mod tests {
 
     #[test]
     fn a_dispute_needs_both_sides_in_force() {
-        let receipts = [
+        let outcomes = [
             "id: a",
             "id: b\ncontradicts: [A]",
             "id: c\nstatus: superseded\ncontradicts: [d]",
             "id: d\ncontradicts: [c, unknown]",
         ]
         .map(|keys| entry(&format!("---\n{keys}\n---\n")));
-        assert_eq!(disputed(&receipts), HashSet::from(["a", "b"]));
+        assert_eq!(disputed(&outcomes), HashSet::from(["a", "b"]));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The project's receipts, held against its entries and its code as they are now.
+//! The project's outcomes, held against its entries and its code as they are now.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,13 +6,13 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::index::Filter;
-use crate::model::receipt::{self, Circumstances, Ineligible, Receipt, Tally};
+use crate::model::outcome::{self, Circumstances, Ineligible, Outcome, Tally};
 use crate::model::{Kind, Status};
 use crate::project::{Project, View};
 use crate::store::Stored;
 
 #[derive(Serialize)]
-pub struct ReceiptView {
+pub struct OutcomeView {
     #[serde(flatten)]
     pub entry: View,
     /// The id of the entry that was checked.
@@ -33,27 +33,27 @@ pub struct Score {
 
 #[derive(Serialize)]
 pub struct Outcomes {
-    pub entries: Vec<ReceiptView>,
+    pub entries: Vec<OutcomeView>,
     /// The best first.
     pub patterns: Vec<Score>,
 }
 
 pub fn outcomes(project: &Project) -> Result<Outcomes> {
-    let entries = receipts(project, |_| true)?;
+    let entries = of_subjects(project, |_| true)?;
     let mut tallies: HashMap<&str, Tally> = HashMap::new();
-    for receipt in &entries {
-        let tally = tallies.entry(&receipt.subject).or_default();
-        match receipt.reason {
+    for outcome in &entries {
+        let tally = tallies.entry(&outcome.subject).or_default();
+        match outcome.reason {
             None => tally.eligible += 1,
             Some(Ineligible::Failed) => tally.failed += 1,
             Some(_) => {}
         }
     }
-    // In the order of the receipts, so that of two equal scores the one checked last comes first.
+    // In the order of the outcomes, so that of two equal scores the one checked last comes first.
     let mut patterns = Vec::new();
-    for receipt in &entries {
-        if let Some(tally) = tallies.remove(receipt.subject.as_str())
-            && let Some(subject) = load_subject(project, &receipt.subject)?
+    for outcome in &entries {
+        if let Some(tally) = tallies.remove(outcome.subject.as_str())
+            && let Some(subject) = load_subject(project, &outcome.subject)?
             && subject.entry.kind == Kind::Pattern
         {
             patterns.push(Score {
@@ -67,40 +67,40 @@ pub fn outcomes(project: &Project) -> Result<Outcomes> {
     Ok(Outcomes { entries, patterns })
 }
 
-/// The receipts of the subjects whose ids are `wanted`, newest first.
-pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<ReceiptView>> {
+/// The outcomes of the subjects whose ids are `wanted`, newest first.
+pub fn of_subjects(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<OutcomeView>> {
     let all = load_unarchived(project)?;
-    let disputed = receipt::disputed(all.iter().map(|stored| &stored.entry));
-    // Receipts share subjects and scopes, and each of those is hashed once.
+    let disputed = outcome::disputed(all.iter().map(|stored| &stored.entry));
+    // Outcomes share subjects and scopes, and each of those is hashed once.
     let mut text_hashes = HashMap::new();
     let mut scope_hashes = HashMap::new();
     let mut views = Vec::new();
     for stored in &all {
-        let Some(receipt) = Receipt::read(&stored.entry) else {
+        let Some(outcome) = Outcome::read(&stored.entry) else {
             continue;
         };
-        if !wanted(&receipt.subject) {
+        if !wanted(&outcome.subject) {
             continue;
         }
-        if !text_hashes.contains_key(&receipt.subject) {
-            let subject = load_subject(project, &receipt.subject)?;
-            let hash = subject.map(|subject| receipt::text_hash(&subject.as_written()));
-            text_hashes.insert(receipt.subject.clone(), hash);
+        if !text_hashes.contains_key(&outcome.subject) {
+            let subject = load_subject(project, &outcome.subject)?;
+            let hash = subject.map(|subject| outcome::text_hash(&subject.as_written()));
+            text_hashes.insert(outcome.subject.clone(), hash);
         }
-        if !scope_hashes.contains_key(&receipt.scope) {
-            let hash = project.tracker().content_hash(&receipt.scope);
-            let hash = project.or_unknown("whether a receipt's code has changed", hash);
-            scope_hashes.insert(receipt.scope.clone(), hash);
+        if !scope_hashes.contains_key(&outcome.scope) {
+            let hash = project.tracker().content_hash(&outcome.scope);
+            let hash = project.or_unknown("whether an outcome's code has changed", hash);
+            scope_hashes.insert(outcome.scope.clone(), hash);
         }
-        let reason = receipt.why_ineligible(Circumstances {
+        let reason = outcome.why_ineligible(Circumstances {
             is_in_force: stored.entry.status.in_force(),
             is_disputed: disputed.contains(stored.entry.id.as_str()),
-            text_hash: text_hashes[&receipt.subject].as_deref(),
-            scope_hash: scope_hashes[&receipt.scope].as_deref(),
+            text_hash: text_hashes[&outcome.subject].as_deref(),
+            scope_hash: scope_hashes[&outcome.scope].as_deref(),
         });
-        views.push(ReceiptView {
+        views.push(OutcomeView {
             entry: project.view(stored),
-            subject: receipt.subject,
+            subject: outcome.subject,
             eligible: reason.is_none(),
             reason,
         });
@@ -108,12 +108,12 @@ pub fn receipts(project: &Project, wanted: impl Fn(&str) -> bool) -> Result<Vec<
     Ok(views)
 }
 
-/// The ids of the entries that have a receipt in force, whatever it says.
+/// The ids of the entries that have an outcome in force, whatever it says.
 pub fn subjects(project: &Project) -> Result<HashSet<String>> {
     let mut subjects = HashSet::new();
     for stored in load_unarchived(project)? {
         if stored.entry.status.in_force() {
-            subjects.extend(Receipt::read(&stored.entry).map(|receipt| receipt.subject));
+            subjects.extend(Outcome::read(&stored.entry).map(|outcome| outcome.subject));
         }
     }
     Ok(subjects)

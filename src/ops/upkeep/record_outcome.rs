@@ -1,5 +1,5 @@
-//! `observe`: the receipt of a check. The caller runs the check's command, between
-//! [`Observation::prepare`] and [`Pending::record`].
+//! `outcomes record`. The caller runs the check's command, between
+//! [`OutcomeRequest::prepare`] and [`Pending::record`].
 
 use anyhow::Result;
 
@@ -7,13 +7,13 @@ use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::clip;
 use crate::model::markdown::{closed, code_block};
-use crate::model::receipt::{Exit, Receipt, text_hash};
+use crate::model::outcome::{Exit, Outcome, text_hash};
 use crate::model::target::Part;
 use crate::model::{Kind, Problem, Relation, Status};
 use crate::project::Project;
 use crate::store::{Scope, Stored};
 
-pub struct Observation {
+pub struct OutcomeRequest {
     pub entry: String,
     pub scope: Vec<String>,
     pub text: String,
@@ -23,14 +23,14 @@ pub struct Observation {
     pub command: Vec<String>,
 }
 
-/// A receipt that lacks only the result of its check.
+/// An outcome that lacks only the result of its check.
 pub struct Pending {
     draft: Stored,
-    receipt: Receipt,
+    outcome: Outcome,
 }
 
-impl Observation {
-    /// Hashes the code that the command is about to see. Whatever would keep the receipt from
+impl OutcomeRequest {
+    /// Hashes the code that the command is about to see. Whatever would keep the outcome from
     /// being written is refused here, before the command runs.
     pub fn prepare(&self, project: &Project) -> Result<Pending> {
         let subject = project.find(&self.entry)?;
@@ -39,11 +39,11 @@ impl Observation {
             None => None,
         };
         let scope = self.paths_in_scope(project)?;
-        let superseded = receipt_ids(project, subject.scope, &self.supersedes)?;
-        let receipt = Receipt {
+        let superseded = outcome_ids(project, subject.scope, &self.supersedes)?;
+        let outcome = Outcome {
             subject: subject.entry.id.to_string(),
             text_hash: Some(text_hash(&subject.as_written())),
-            contradicts: receipt_ids(project, subject.scope, &self.contradicts)?,
+            contradicts: outcome_ids(project, subject.scope, &self.contradicts)?,
             scope_hash: Some(project.tracker().content_hash(&scope)?),
             scope,
             exit: None,
@@ -57,10 +57,10 @@ impl Observation {
         document
             .set_or_remove(Relation::Task.key(), task.as_deref())
             .and_then(|()| document.set_list(Relation::Supersedes.key(), &superseded))
-            .and_then(|()| receipt.write(document))
+            .and_then(|()| outcome.write(document))
             .map_err(Problem::into_error)?;
         let draft = project.validate(&draft, None)?;
-        Ok(Pending { draft, receipt })
+        Ok(Pending { draft, outcome })
     }
 
     fn paths_in_scope(&self, project: &Project) -> Result<Vec<String>> {
@@ -83,10 +83,10 @@ impl Pending {
     pub fn record(self, project: &Project, exit: Exit) -> Result<Stored> {
         let Pending {
             mut draft,
-            mut receipt,
+            mut outcome,
         } = self;
-        receipt.exit = Some(exit);
-        receipt
+        outcome.exit = Some(exit);
+        outcome
             .write(&mut draft.document)
             .map_err(Problem::into_error)?;
         project.write(draft.scope, |transaction| transaction.put(&draft))
@@ -108,15 +108,15 @@ fn find_done_task(project: &Project, typed: &str) -> Result<Stored> {
     Ok(task)
 }
 
-/// The ids of other receipts, for a new one in `scope` to link to.
-fn receipt_ids(project: &Project, scope: Scope, typed: &[String]) -> Result<Vec<String>> {
-    let mut receipts = Vec::new();
+/// The ids of other outcomes, for a new one in `scope` to link to.
+fn outcome_ids(project: &Project, scope: Scope, typed: &[String]) -> Result<Vec<String>> {
+    let mut outcomes = Vec::new();
     for typed in typed {
-        receipts.push(project.find_kind(Kind::Outcome, typed)?);
+        outcomes.push(project.find_kind(Kind::Outcome, typed)?);
     }
-    project.must_be_linkable(scope, &receipts)?;
-    Ok(receipts
+    project.must_be_linkable(scope, &outcomes)?;
+    Ok(outcomes
         .iter()
-        .map(|receipt| receipt.entry.id.to_string())
+        .map(|outcome| outcome.entry.id.to_string())
         .collect())
 }

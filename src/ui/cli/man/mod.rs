@@ -1,0 +1,120 @@
+//! `man`, and the pages that `init` installs. Git hands `git memory --help` to `man git-memory`.
+
+mod folder;
+mod pages;
+mod places;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::completions::Generated;
+use super::terminal::Ui;
+use crate::base::settings::Settings;
+use crate::project::Project;
+use crate::ui::environment;
+use pages::ManPage;
+
+/// Print the man page, or install the pages of all commands
+#[derive(Args)]
+pub struct Man {
+    /// Write every page to share/man/man1 beside the folder on PATH that has git-memory, where man
+    /// looks
+    #[arg(long)]
+    install: bool,
+}
+
+impl Man {
+    pub fn run(self, ui: &mut Ui) -> Result<()> {
+        if !self.install {
+            return ui.print(&Generated {
+                text: Some(pages::main()?.text),
+                installed: None,
+            });
+        }
+        let folder = install(&environment::settings()?)?;
+        ui.print(&Generated {
+            text: None,
+            installed: Some(folder.clone()),
+        })?;
+        // Without man there is nothing to advise: the pages may be meant for a package.
+        if let (Ok(None), Some(top)) = (places::page_that_man_finds(), folder.parent()) {
+            ui.note(format!(
+                "man does not look there. Add {} to MANPATH, or use `git memory help`.",
+                top.display()
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Returns the folder that the pages were written to.
+fn install(settings: &Settings) -> Result<PathBuf> {
+    let beside_us = match places::folder_on_path(settings) {
+        Some(programs) => places::beside(programs),
+        None => {
+            let binary = std::env::current_exe().context("cannot find the binary's own folder")?;
+            places::beside(binary.parent().unwrap_or(&binary))
+        }
+    };
+    let pages = pages::all()?;
+    let write = |folder: PathBuf| match folder::write(&folder, &pages) {
+        Ok(()) => Ok(folder),
+        Err(error) => Err(error).with_context(|| format!("cannot write to {}", folder.display())),
+    };
+    write(beside_us).or_else(|error| match places::in_home(settings) {
+        Some(in_home) => write(in_home),
+        None => Err(error),
+    })
+}
+
+/// Installs the pages if man finds none, or renews those that we wrote earlier. Returns their folder
+/// if it did. A failure is only logged, since nobody asked for the pages and `help` works without.
+pub fn install_if_needed(project: &Project) -> Option<PathBuf> {
+    for folder in places::for_a_guest(&project.settings, project.repo.root()) {
+        match install_as_guest(&folder) {
+            Ok(true) => return Some(folder),
+            Ok(false) => {}
+            Err(error) => log::warn!("no man pages for {}: {error}", folder.display()),
+        }
+    }
+    None
+}
+
+/// Returns whether pages were written.
+fn install_as_guest(folder: &Path) -> io::Result<bool> {
+    if folder::has_foreign_pages(folder)? {
+        return Ok(false);
+    }
+    let Some(found) = places::page_that_man_finds()? else {
+        return install_if_man_looks(folder, &pages::all()?);
+    };
+    if !places::is_same(&found, &folder.join(pages::MAIN)) {
+        return Ok(false);
+    }
+    let pages = pages::all()?;
+    if folder::is_up_to_date(folder, &pages)? {
+        return Ok(false);
+    }
+    folder::write(folder, &pages)?;
+    Ok(true)
+}
+
+/// MANPATH, man's configuration or another make of man can keep it from looking in the folder. The
+/// sure way to know is to ask it afterwards, and to take back what it does not find.
+fn install_if_man_looks(folder: &Path, pages: &[ManPage]) -> io::Result<bool> {
+    let new_folders = Vec::from_iter(folder.ancestors().take_while(|it| !it.exists()));
+    let had_pages = folder.join(pages::MAIN).exists();
+    let found = folder::write(folder, pages).and_then(|()| places::page_that_man_finds());
+    let is_found = found.map(|page| page.is_some());
+    // Pages that were there before were asked for, with `man --install`.
+    if !matches!(is_found, Ok(true)) && !had_pages {
+        folder::remove_ours(folder)?;
+        for new in new_folders.into_iter().filter(|it| it.exists()) {
+            fs::remove_dir(new)?;
+        }
+    }
+    is_found
+}
