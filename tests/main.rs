@@ -78,4 +78,5 @@ mod survey;
 mod taking_tasks;
 mod team_week;
 mod triage;
+mod tutorial;
 mod writing;

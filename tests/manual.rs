@@ -4,6 +4,7 @@ use std::path::Path;
 
 use regex::Regex;
 
+use crate::harness::console::{Streams, blocks, page};
 use crate::harness::{Repo, Text, has_program};
 
 #[test]
@@ -15,23 +16,7 @@ fn the_readmes_transcript_is_real() {
         "Add the ledger",
     );
     repo.git(&["switch", "-qc", "refunds"]);
-    let ids = Regex::new(r"\b[0-9a-z]{8}(  |\.md|, )|Commit [0-9a-f]{8}|20\d\d-\d\d-\d\d").unwrap();
-    let transcript = include_str!("../README.md")
-        .split("```console\n$ ")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
-    for step in transcript.replace("\\\n", "").split("\n$ ") {
-        let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-        let shown = repo.run("sh", &["-c", command], b"").ok().stdout;
-        let expected = ids.replace_all(expected.trim_end().trim_end_matches('…'), "ID");
-        assert!(
-            ids.replace_all(&shown, "ID").starts_with(&*expected),
-            "{command} gives:\n{shown}"
-        );
-    }
+    repo.follow(&blocks(&page("README.md"))[0], Streams::Stdout);
 }
 
 /// Run it with `INSTA_UPDATE=always` to write the page afresh.

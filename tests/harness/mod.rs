@@ -2,6 +2,7 @@
 //! once a command.
 
 mod cases;
+pub mod console;
 mod files;
 mod forge;
 pub mod formatters;
@@ -186,6 +187,11 @@ impl Repo {
             user,
             ..self.without_binary().with_programs_from(bin)
         }
+    }
+
+    /// The time that the next command will see, in seconds since 1970.
+    pub fn now(&self) -> i64 {
+        self.world.clock.load(Ordering::Relaxed)
     }
 
     pub fn wait_days(&self, days: i64) {
