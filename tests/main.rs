@@ -46,6 +46,7 @@ mod layers;
 mod learn;
 mod learn_commits;
 mod lfs;
+mod links;
 mod logging;
 #[cfg(unix)]
 mod man_pages;
