@@ -60,11 +60,16 @@ impl Client {
     pub fn new(proxy: Option<&Variable>) -> Result<Client> {
         check_proxy(proxy)?;
         let seconds = |seconds| Some(Duration::from_secs(seconds));
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but the files are public and checked"
+        )]
+        let provider = ring::default_provider();
         let config = Agent::config_builder()
             .tls_config(
                 TlsConfig::builder()
                     .root_certs(RootCerts::PlatformVerifier)
-                    .unversioned_rustls_crypto_provider(Arc::new(ring::default_provider()))
+                    .unversioned_rustls_crypto_provider(Arc::new(provider))
                     .build(),
             )
             .http_status_as_error(false)
