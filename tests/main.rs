@@ -48,7 +48,6 @@ mod learn_commits;
 mod lfs;
 mod links;
 mod logging;
-#[cfg(unix)]
 mod man_pages;
 mod manual;
 mod mcp;

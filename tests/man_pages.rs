@@ -1,6 +1,6 @@
 //! `git memory --help`, through the real git and man, after each kind of installation.
 
-use crate::harness::{BINARY, Repo, Text, has_program};
+use crate::harness::{BINARY, Repo, Text, has_program, symlink};
 
 const INSTALLED: &str = "Installed the man pages";
 const HOME_PAGE: &str = "../home/.local/share/man/man1/git-memory.1";
@@ -14,7 +14,7 @@ fn with_link_in(folder: &str) -> Option<Repo> {
     }
     let programs = repo.beside(folder).root;
     std::fs::create_dir_all(&programs).unwrap();
-    std::os::unix::fs::symlink(BINARY, programs.join("git-memory")).unwrap();
+    symlink(BINARY, programs.join("git-memory")).unwrap();
     Some(repo.with_programs_from(programs))
 }
 
