@@ -19,19 +19,28 @@ runs:
       id: version
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH/../.."
-        echo "key=$(find Cargo.* src hooks templates -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+        key=$(sh "$GITHUB_ACTION_PATH/../../install.sh" --source-id)
+        echo "key=$key" >> "$GITHUB_OUTPUT"
+    # A download is quick, but the build that stands in for it is not.
+    - uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/git-memory
         key: git-memory-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.key }}
+    # With --exact, an action that is pinned to other code than the release's builds that code.
     - name: Install
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH/../.."
-        PATH=$RUNNER_TEMP/git-memory/bin:$PATH
-        command -v git-memory || env -u GITHUB_TOKEN cargo install --locked --path . --root "$RUNNER_TEMP/git-memory"
-        echo "$RUNNER_TEMP/git-memory/bin" >> "$GITHUB_PATH"
+        prefix=$RUNNER_TEMP/git-memory
+        PATH=$prefix/bin:$PATH
+        # The runner unpacks an action in _actions/OWNER/NAME/. Inside another composite action, the context
+        # github.action_repository may name that one's repository instead.
+        if [[ ${GITHUB_ACTION_PATH//\\//} =~ /_actions/([^/]+/[^/]+)/ ]]; then
+          export GIT_MEMORY_REPOSITORY=${GIT_MEMORY_REPOSITORY:-$GITHUB_SERVER_URL/${BASH_REMATCH[1]}}
+        fi
+        if [ ! -x "$prefix/bin/git-memory" ]; then
+          env -u GITHUB_TOKEN sh "$GITHUB_ACTION_PATH/../../install.sh" --exact --prefix "$prefix"
+        fi
+        echo "$prefix/bin" >> "$GITHUB_PATH"
     - name: Review
       if: inputs.install-only != 'true'
       shell: bash

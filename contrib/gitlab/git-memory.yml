@@ -1,7 +1,10 @@
 # Copy this job into .gitlab-ci.yml, and set two CI/CD variables:
 #   GIT_MEMORY_SOURCE  the git URL that you take git-memory from
 #   GIT_MEMORY_TOKEN   an access token with the `api` scope; without it the report goes to the job's log
+# The job downloads the release from the same address. If GIT_MEMORY_SOURCE is a mirror that has no releases, set
+# GIT_MEMORY_REPOSITORY to the repository that has them, or the job builds git-memory.
 memory-review:
+  # Only that build needs Rust. A download works in any image that has glibc, git, curl and python3.
   image: rust:1.95
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
@@ -15,9 +18,10 @@ memory-review:
     - export PATH="$PWD/.git-memory/bin:$PATH"
     - |
       if ! command -v git-memory >/dev/null; then
-        git clone --depth 1 --branch "$GIT_MEMORY_VERSION" "$GIT_MEMORY_SOURCE" /tmp/git-memory
-        cargo install --locked --path /tmp/git-memory --root .git-memory
-        cp /tmp/git-memory/contrib/post_review.py .git-memory/
+        checkout=$(mktemp -d)
+        git clone --quiet --depth 1 --branch "$GIT_MEMORY_VERSION" "$GIT_MEMORY_SOURCE" "$checkout"
+        env -u GIT_MEMORY_TOKEN "$checkout/install.sh" --exact --prefix .git-memory
+        cp "$checkout/contrib/post_review.py" .git-memory/
       fi
     # In a merged results pipeline or a merge train, the commit holds the target's changes too, and the target's SHA
     # is what it was built on. Elsewhere that is empty. A request with no changes has no diff base either.
