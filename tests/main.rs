@@ -56,6 +56,8 @@ mod meaning;
 mod merged_handoffs;
 mod merging;
 mod output;
+#[cfg(unix)]
+mod packages;
 mod page;
 mod plan;
 mod properties;
