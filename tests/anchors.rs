@@ -180,10 +180,10 @@ fn stale_names_the_commits_responsible_and_every_reader_warns() {
     repo.memory(&["hooks", "install"]);
     repo.memory(&["stale", "--check"]);
     change_fee(&repo).has(&format!(
-        "changed the code under 1 entry:\n  {fee} About fee"
+        "changed code that is described by 1 entry:\n  {fee} About fee"
     ));
     repo.replace("pay.py", "def refund", "# Reverses.\ndef refund");
-    repo.commit("Comment on refunds").lacks("changed the code");
+    repo.commit("Comment on refunds").lacks("changed code");
     let stale = repo.json(&["stale"])["entries"].take();
     assert_eq!(
         (

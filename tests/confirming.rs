@@ -367,7 +367,7 @@ fn the_post_commit_hook_names_moved_code_and_a_confirmation_left_behind() {
     repo.commit("Confirm");
     repo.git(&["mv", "pay.py", "fees.py"]);
     repo.commit("Move")
-        .has("moved the code")
+        .has("moved code")
         .has(&id)
         .has("fees.py#fee");
     assert_eq!(each(&repo.json(&["stale", &id])["entries"], "id"), [id]);

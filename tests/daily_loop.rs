@@ -233,6 +233,6 @@ fn three_pushes_leave_one_handoff() {
         .has("1. After Third")
         .has("- After First")
         .lacks("None recorded");
-    repo.memory(&["brief"]).has("Third summary\nNext steps:\n1. After Third\nEarlier steps, which may be done: After Second; After First").has("outdated: Second summary First summary");
+    repo.memory(&["brief"]).has("Third summary\nNext steps:\n1. After Third\nEarlier steps, which may be done by now: After Second; After First").has("outdated: Second summary First summary");
     assert_eq!(repo.json(&["handoff"])["outcome"], "unchanged");
 }

@@ -192,7 +192,7 @@ fn a_clone_that_lacks_the_work_says_that_it_cannot_tell() {
     let blobless = me.teammate("blobless", &["--filter=blob:none"]);
     blobless
         .memory(&["brief"])
-        .has("This partial clone lacks its handoff")
+        .has("This partial clone has not fetched the branch's handoff")
         .lacks("No handoff.");
     let shallow = me.teammate("shallow", &["--depth", "1", "--no-single-branch"]);
     shallow

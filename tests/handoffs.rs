@@ -235,7 +235,7 @@ fn a_colleagues_steps_are_kept_and_a_late_topic_becomes_the_title() {
         .memory(&["brief"])
         .has("## Handoff: Flags")
         .has("1. Write docs")
-        .has("may be done: Finish the flag")
+        .has("may be done by now: Finish the flag")
         .has("by Test User.");
 }
 
@@ -264,7 +264,7 @@ fn a_merged_handoff_does_not_hide_my_earlier_commits() {
     repo.git(&["switch", "-q", "main"]);
     repo.git(&["merge", "-q", "--no-ff", "--no-edit", "feature"]);
     assert_eq!(each(&repo.json(&["brief"])["since"], "subject"), ["Hotfix"]);
-    repo.memory(&["status"]).has("due for 1 commit");
+    repo.memory(&["status"]).has("1 commit with no handoff");
 }
 
 #[test]

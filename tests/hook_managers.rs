@@ -253,7 +253,8 @@ fn lefthook_checks_the_push_of_another_branch_also_after_the_release() {
     {
         let repo = Repo::with_remote();
         install_as_released(&repo, installation);
-        repo.memory(&["doctor"]).has("lefthook skips our pre-push");
+        repo.memory(&["doctor"])
+            .has("lefthook skips git-memory's pre-push");
         repo.memory(&["hooks", "install"]);
         repo.commit("Add lefthook");
         repo.git(&["push", "-q", "--no-verify", "-u", "origin", "main"]);

@@ -25,7 +25,7 @@ fn each_hint_makes_the_hook_run() {
         ),
         (
             "echo 'exit 0' > .git/hooks/pre-push",
-            "is another hook, and does not call us",
+            "is another hook, and does not run git-memory",
         ),
         (
             "git config core.hooksPath 'my hooks'",

@@ -137,7 +137,7 @@ fn every_format_is_found_and_nothing_is_written_unasked() {
     repo.try_memory(&["init", "--yes"])
         .ok()
         .stderr
-        .has("To bring in what was found (zerochat): git memory import --from zerochat");
+        .has("To import what was found (zerochat): git memory import --from zerochat");
     repo.commit("Init");
     repo.try_memory(&["import"])
         .exits(4)

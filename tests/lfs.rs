@@ -109,7 +109,7 @@ fn a_forced_install_of_lfs_is_named_and_mended() {
         repo.memory(&["hooks", "install"]);
         repo.git(&["lfs", "install", "--force"]);
         repo.memory(&["hooks", "status"])
-            .has("pre-push is Git LFS's, and does not call us");
+            .has("pre-push is Git LFS's, and does not run git-memory");
         repo.memory(&["hooks", "install"]);
         push_uploads(&repo, "one").has("with no handoff");
     }

@@ -1,6 +1,6 @@
 //! `git memory --help`, through the real git and man, after each kind of installation.
 
-use crate::harness::{BINARY, Repo, Text, has_program, symlink};
+use crate::harness::{BINARY, Repo, Text, has_program, skip, symlink};
 
 const INSTALLED: &str = "Installed the man pages";
 const HOME_PAGE: &str = "../home/.local/share/man/man1/git-memory.1";
@@ -10,6 +10,10 @@ const HOME_PAGE: &str = "../home/.local/share/man/man1/git-memory.1";
 fn with_link_in(folder: &str) -> Option<Repo> {
     let repo = Repo::new().without_binary();
     if !has_program("man") {
+        return None;
+    }
+    if repo.run("man", &["-w", "git-memory"], b"").status == 0 {
+        skip("man finds git-memory's pages on this machine already");
         return None;
     }
     let programs = repo.beside(folder).root;

@@ -87,7 +87,7 @@ fn init_offers_the_model_and_downloads_it_only_on_a_personal_yes() {
     let suggestions = repo.json(&["init", "--yes"])["suggestions"].clone();
     assert_eq!(each(&suggestions, "command"), ["git memory model install"]);
     text(&suggestions[0]["reason"])
-        .has("other words")
+        .has("by meaning")
         .has("23 MB");
     assert_eq!(asked.try_iter().count(), 0);
 
@@ -111,7 +111,7 @@ fn a_backlog_is_named_and_vectors_outlive_a_branch_switch() {
         .ok()
         .all()
         .has("Note19")
-        .has("`git memory reindex` embeds them");
+        .has("`git memory reindex` prepares them");
     assert!((4..20).contains(&repo.json(&["reindex"])["embedded"].as_u64().unwrap()));
     for branch in ["main", "side"] {
         repo.git(&["switch", "-q", branch]);

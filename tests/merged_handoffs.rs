@@ -25,7 +25,7 @@ fn its_steps_are_left_over_and_no_other_work_inherits_them() {
         let repo = merged(how);
         repo.memory(&["brief"])
             .has(&format!(
-                "Left over from that work, and may be done:\n- {STEP}"
+                "Steps left from that work, which may be done by now:\n- {STEP}"
             ))
             .has("Merged into `origin/main`")
             .lacks(&format!("1. {STEP}"));

@@ -191,7 +191,7 @@ fn the_files_in_flight_lift_and_stand_in_for_a_query() {
     repo.write("src/lib.rs", "edited");
     assert_eq!(repo.titles(&["recall", "timeouts"])[0], "Timeouts here");
     repo.memory(&["recall", "timeouts", "--explain"])
-        .has("× 1.2 for being anchored to a file in flight");
+        .has("× 1.2 for being anchored to a file that you are changing");
     assert_eq!(repo.titles(&["recall"]), ["Timeouts here"]);
 }
 

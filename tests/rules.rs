@@ -246,19 +246,16 @@ fn every_way_to_weaken_a_rule_opens_the_review() {
         ),
         (
             &|| drop(repo.memory(&["edit", &id, "--status", "proposed"])),
-            "no longer in force",
+            "It is retired, so",
         ),
-        (
-            &|| drop(repo.memory(&["forget", &id])),
-            "no longer in force",
-        ),
+        (&|| drop(repo.memory(&["forget", &id])), "It is retired, so"),
         (
             &|| drop(repo.git(&["rm", "-q", &path])),
-            "no longer in force",
+            "It is retired, so",
         ),
         (
             &|| repo.replace(&path, "id:", "a: [\nid:"),
-            "no longer in force",
+            "It is retired, so",
         ),
         (
             &|| {
@@ -267,7 +264,7 @@ fn every_way_to_weaken_a_rule_opens_the_review() {
                     format!("---\nsupersedes: [{id}]\n---\n# New\n"),
                 );
             },
-            "no longer in force",
+            "It is retired, so",
         ),
     ];
     for (weaken, loss) in ways {
@@ -441,7 +438,7 @@ fn a_broken_requirement_gives_one_instruction_and_can_be_excused() {
     repo.git(&["branch", "-f", "main"]);
     repo.replace("app/client.py", ", timeout=5", "");
     after_edit(&repo, "app/client.py")
-        .has("Mend the code")
+        .has("Fix the code")
         .lacks("do not rely");
     repo.commit("Drop it");
     repo.memory(&["review", "--format", "github"])

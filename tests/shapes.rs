@@ -45,7 +45,7 @@ fn daily_loop(repo: &Repo) {
     repo.try_git(&["commit", "-qam", "Triple the fee"])
         .ok()
         .stderr
-        .has("changed the code under 2 entries");
+        .has("changed code that is described by 2 entries");
     repo.memory(&["confirm", &id]);
     repo.memory(&["edit", "far-fees-double", "--tag", "far"]);
     repo.memory(&["task", "add", "Refunds"]);

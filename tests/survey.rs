@@ -235,11 +235,11 @@ fn the_survey_comes_first_and_stays_short() {
     let shown = repo.memory(&["init", "--dry-run"]);
     assert!(shown.starts_with("Ledger: Keeps accounts for shops.\n"));
     shown
-        .has("Rules      AGENTS.md, .cursor/rules/ (70 files), packages/p0/AGENTS.md")
+        .has("Instructions  AGENTS.md, .cursor/rules/ (70 files), packages/p0/AGENTS.md")
         .has(" and 66 more\n")
-        .has("Decisions  docs/adr/ (70 records, 1 proposed, 1 retired)\n")
-        .has("Planning   ROADMAP.md\n")
-        .has("read where they lie");
+        .has("Decisions     docs/adr/ (70 records, 1 proposed, 1 retired)\n")
+        .has("Planning      ROADMAP.md\n")
+        .has("read in place");
     assert!(shown.len() < 600, "{shown}");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     let survey = &repo.json(&["init"])["survey"];

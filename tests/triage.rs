@@ -52,7 +52,7 @@ fn each_key_settles_one_entry() {
         .has("show the whole diff")
         .has("The claim of echo.")
         .has("return 2")
-        .has("Settled 4 entries, and 1 left.");
+        .has("Dealt with 4 entries, and 1 left.");
 
     let entries = Vec::from_iter(order.iter().map(|title| repo.entry(title)));
     assert_eq!(
@@ -94,7 +94,7 @@ fn the_most_doubtful_comes_first_and_a_refusal_asks_again() {
     screen
         .has("The claim of bravo.")
         .lacks("alpha")
-        .has("Settled 0 entries, and 3 left.");
+        .has("Dealt with 0 entries, and 3 left.");
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl Tracker {
         let near = near_matches(path, files.iter().map(String::as_str).chain(folders));
         let remedy: Remedy = if near.is_empty() {
             remedy![
-                "paths are from where you stand; check it with ",
+                "paths are relative to the current folder; check it with ",
                 Command::git("ls-files")
             ]
         } else {
@@ -104,7 +104,7 @@ fn lines_place(target: &Target, source: &Rc<Source>) -> Result<Place> {
     match Place::of_lines(&target.path, source, (first, last)) {
         Some(place) if first >= 1 && last <= count => Ok(place),
         _ => Err(Code::NotFound.because(
-            format!("`{target}` names no text"),
+            format!("`{target}` has no text to anchor"),
             hints::for_unknown_lines(&target.path, &source.text, (first, last)),
         )),
     }

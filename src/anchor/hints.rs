@@ -23,7 +23,7 @@ pub fn for_unknown_name(path: &str, source: &Source, typed: &str) -> String {
     };
     if let Some((line, _)) = outline.unread.iter().find(is_hidden) {
         let lines = lines_instead(path, &source.text, typed);
-        format!("the file does not parse at line {line}; mend that, or {lines}")
+        format!("the file does not parse at line {line}; fix that, or {lines}")
     } else if symbols.is_empty() {
         format!(
             "it has nothing with a name; {}",

@@ -134,7 +134,7 @@ pub(super) fn failure(command: &Command, done: &Output) -> anyhow::Error {
     };
     Code::Git.because(
         format!("`git {verb}` failed: {}", lossy(said).trim()),
-        "mend what git reports, and run it again",
+        "fix what git reports, and run it again",
     )
 }
 

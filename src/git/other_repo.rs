@@ -149,7 +149,7 @@ impl<'a> OtherRepo<'a> {
             remedy![
                 "both versions are safe. Run ",
                 by_hand,
-                ", mend the files, and sync again"
+                ", fix the files, and sync again"
             ],
         ))
     }

@@ -83,7 +83,7 @@ impl Document {
                 problem.remedy = remedy![
                     "if both sides only confirmed it, ",
                     Command::memory("check --fix"),
-                    " mends this; otherwise resolve the conflict"
+                    " resolves this; otherwise resolve the conflict"
                 ];
             }
             return Err(problem);

@@ -278,7 +278,7 @@ fn repeated(line: usize, key: &str) -> Problem {
 }
 
 fn broken(line: usize, cause: &str) -> Problem {
-    let hint = "mend that line; a value with `: ` or a leading `*`, `[` or `@` needs double quotes";
+    let hint = "fix that line; a value with `: ` or a leading `*`, `[` or `@` needs double quotes";
     Problem::error(
         ProblemCode::Yaml,
         line,

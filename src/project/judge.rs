@@ -159,7 +159,7 @@ impl<'a> Judge<'a> {
             line_of(stored, Relation::Supersedes.key()),
             format!(
                 "{id} and {other} supersede each other, directly or through others, so neither \
-                 is in force"
+                 applies"
             ),
             remedy![
                 "if this one is right, run ",

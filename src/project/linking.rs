@@ -67,10 +67,7 @@ impl Project {
             for successor in self.index().successors(&id)? {
                 if successor.id == *older {
                     return Err(Code::Conflict.because(
-                        format!(
-                            "{older} supersedes {}, so neither would be in force",
-                            newer.id
-                        ),
+                        format!("{older} supersedes {}, so neither would apply", newer.id),
                         remedy![
                             "run ",
                             Command::memory("restore").value(&newer.id),

@@ -144,7 +144,10 @@ impl Meaning<'_> {
             missing.len() - self.embed(&loaded, &missing, LARGE_BATCH_PER_CORE, is_in_time)?;
         if left > 0 {
             return Err(Code::NotFound.because(
-                format!("there is no vector yet for {}", count(left, "entry")),
+                format!(
+                    "search by meaning is not ready yet for {}",
+                    count(left, "entry")
+                ),
                 remedy!["run ", Command::memory("reindex")],
             ));
         }

@@ -53,7 +53,7 @@ impl Blobs {
             let remedy = remedy![
                 "at the repository's root, ",
                 Command::git("check-attr filter").value(&path),
-                " names the filter to mend"
+                " names the filter to fix"
             ];
             Problem::error(ProblemCode::Unreadable, 1, message, remedy)
         };

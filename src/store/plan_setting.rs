@@ -34,7 +34,7 @@ fn with_plan(config: &[u8], place: &str) -> Result<Vec<u8>, Problem> {
     if Config::parse(&new).is_ok_and(|config| config.plan.as_deref() == Some(place)) {
         return Ok(new);
     }
-    let message = "the config's layout has no safe place for `plan`";
+    let message = "`plan` cannot be added safely to the config as it is laid out";
     let remedy = format!("add `{setting}` by hand");
     Err(Problem::error(ProblemCode::Config, 1, message, remedy))
 }

@@ -27,7 +27,7 @@ impl fmt::Display for Obstacle {
             Obstacle::Fingerprint { at } => {
                 write!(f, "they were written for different versions of {at}")
             }
-            Obstacle::Label => f.write_str("each is known by its own label"),
+            Obstacle::Label => f.write_str("each has a label of its own"),
             Obstacle::Outcomes => {
                 f.write_str("merging would make an outcome stale, or leave it without its entry")
             }

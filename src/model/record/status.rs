@@ -96,7 +96,7 @@ pub fn of_record(
         None if stated.is_empty() => Some(NO_STATUS.to_owned()),
         None => Some(not_understood(&stated, &Kind::Decision)),
         Some(Standing::PartlySuperseded) => {
-            Some("only a part of it is superseded, so it stays in force".to_owned())
+            Some("only a part of it is superseded, so it still applies".to_owned())
         }
         Some(Standing::Proposed)
             if ticked_lines(&stated)
@@ -109,7 +109,7 @@ pub fn of_record(
             ))
         }
         Some(_) if all_clauses.any(|clause| clause.hints_at_retirement()) => Some(format!(
-            "the status \"{}\" does not clearly retire it, so it stays in force",
+            "the status \"{}\" does not clearly retire it, so it still applies",
             shown(&all)
         )),
         Some(_) => None,

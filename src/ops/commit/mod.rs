@@ -152,7 +152,7 @@ fn with_next_step(
     let first_step = if refusal.contains("pre-commit configuration is unstaged") {
         format!("commit {} first", pre_commit::CONFIG)
     } else {
-        "mend what git reports".to_owned()
+        "fix what git reports".to_owned()
     };
     let mut command = add_store()
         .words("&& git commit -m")

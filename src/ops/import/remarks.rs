@@ -41,9 +41,8 @@ pub fn note_circles(items: &[Item], output: &mut Output) {
     for item in items {
         if superseded_by(item).any(|older| cycles.includes(&item.key, older)) {
             let title = clip(&item.title, 60);
-            let reason = format!(
-                "\"{title}\" and another record supersede each other, so neither is in force"
-            );
+            let reason =
+                format!("\"{title}\" and another record supersede each other, so neither applies");
             output.doubt(item.place(), reason);
         }
     }

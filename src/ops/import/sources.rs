@@ -113,7 +113,7 @@ fn nothing_found(path: &str, format: Option<&str>, output: &Output) -> anyhow::E
             format!("name the file itself, or another format: {names}"),
         ),
         None => (
-            format!("nothing in {path} is in a format that can be told"),
+            format!("nothing in {path} is in a format that git-memory recognizes"),
             format!("name it with --from: {names}"),
         ),
     };

@@ -53,7 +53,10 @@ pub fn journal(project: &Project, request: &JournalRequest) -> Result<Journal> {
         Some(stored) if stored.scope == Scope::Project => &stored.path,
         Some(stored) => {
             return Err(Code::Invalid.because(
-                format!("a {} entry has no history here", stored.scope.name()),
+                format!(
+                    "a {} entry is not committed to this repository, so it has no history",
+                    stored.scope.name()
+                ),
                 remedy!["use ", Command::memory("show")],
             ));
         }

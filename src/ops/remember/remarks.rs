@@ -44,7 +44,8 @@ impl Advice {
         if quality::is_a_diary_line(&entry.title, &body) {
             advice.remark(
                 RemarkCode::Diary,
-                "This tells what was done, and memory is for what stays true".to_owned(),
+                "This entry reports work that was done, and entries are for facts that stay true"
+                    .to_owned(),
                 remedy![
                     "put it in a commit message, or in ",
                     Command::memory("handoff")
@@ -55,7 +56,7 @@ impl Advice {
         if entry.kind == Kind::Decision && !quality::gives_a_reason(&entry.title, &body) {
             advice.remark(
                 RemarkCode::NoReason,
-                "This decision gives no reason, so nobody can tell when it stops holding"
+                "This decision gives no reason, so nobody can tell when it no longer applies"
                     .to_owned(),
                 remedy!["add one with ", edit(entry).words("--append REASON")],
             );
@@ -98,8 +99,8 @@ impl Advice {
             let command = typed.fold(edit(entry), |line, at| line.words("--anchor").value(at));
             self.remark(
                 RemarkCode::UnanchoredCode,
-                "It names code that it is not anchored to".to_owned(),
-                remedy!["to hear when that changes, run ", command],
+                "The entry names code that it is not anchored to".to_owned(),
+                remedy!["to be told when that code changes, run ", command],
             );
         } else if entry.anchors.is_empty() {
             self.mention_ambiguous(entry, named);

@@ -74,7 +74,7 @@ impl RuleCheck<'_> {
         for cause in change.unreadable(&entries)? {
             review.problems.push(unchecked(
                 &cause,
-                remedy!["hold it against the rules yourself"],
+                remedy!["check the change against the rules yourself"],
             ));
         }
         Ok(())

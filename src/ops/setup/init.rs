@@ -191,19 +191,20 @@ impl Step {
         let (command, reason) = match self {
             Step::Import { formats } => (
                 Command::memory("import"),
-                format!("bring in what was found ({})", formats.join(", ")),
+                format!("import what was found ({})", formats.join(", ")),
             ),
             Step::ImportOnly { format } => (
                 Command::memory("import --from").value(format),
-                format!("bring in what was found ({format})"),
+                format!("import what was found ({format})"),
             ),
             Step::RecordPlan { path } => (
                 Command::memory("init --plan").value(path),
-                format!("have the brief name {path} as the plan"),
+                format!("have the brief point to {path} as the plan"),
             ),
             Step::AddMilestone { title } => (
                 Command::memory("milestone add").value(title),
-                "add the milestone, which was left out since the plan has begun".to_owned(),
+                "add the milestone, which was left out because the project has a plan already"
+                    .to_owned(),
             ),
             Step::LinkBrain { folder } => (
                 Command::memory("brain link"),
@@ -211,10 +212,10 @@ impl Step {
             ),
             Step::InstallHooks { .. } => (
                 Command::memory("hooks install"),
-                "check entries and get handoff reminders".to_owned(),
+                "have git check your entries and remind you of handoffs".to_owned(),
             ),
             Step::SetUpAgents { pointing } => {
-                let mut reason = "give coding agents the memory".to_owned();
+                let mut reason = "let coding agents read and write the memory".to_owned();
                 if !pointing.is_empty() {
                     reason += &format!(", and point {} at AGENTS.md", pointing.join(", "));
                 }
@@ -222,8 +223,7 @@ impl Step {
             }
             Step::InstallModel => (
                 Command::memory("model install"),
-                "find entries that use other words than the question, and notice paraphrases \
-                 (a download of 23 MB, which then runs offline)"
+                "search by meaning as well as by words (a 23 MB model that runs offline)"
                     .to_owned(),
             ),
         };

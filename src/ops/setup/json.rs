@@ -166,7 +166,7 @@ fn unexpected(place: &str, wanted: &str) -> anyhow::Error {
 }
 
 fn invalid(message: String) -> anyhow::Error {
-    Code::Invalid.because(message, "mend it, and run this again")
+    Code::Invalid.because(message, "fix it, and run this again")
 }
 
 fn input(value: &Value) -> CstInputValue {

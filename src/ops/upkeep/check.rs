@@ -98,7 +98,7 @@ fn mutual_succession(project: &Project, record: &Stored) -> Result<Option<Proble
     let other = newer.find(|newer| older.iter().any(|older| older.id == newer.id));
     Ok(other.map(|other| {
         let message = format!(
-            "it and {} supersede each other, so neither is in force",
+            "it and {} supersede each other, so neither applies",
             other.name
         );
         let remedy = "correct the one that is wrong";

@@ -284,7 +284,7 @@ fn must_keep_its_rules(project: &Project, stored: &Stored, added: &[Anchor]) -> 
             entry.id
         ),
         remedy![
-            "mend the code, or drop the rule with ",
+            "fix the code, or drop the rule with ",
             Command::memory("edit")
                 .value(&entry.id)
                 .words("--unrequire")

@@ -115,7 +115,7 @@ fn of_closed_milestone(
         return Ok(None);
     }
     let name = project.name(&milestone);
-    let reason = format!("Decided for {name}, which closed long ago");
+    let reason = format!("It was decided for {name}, which closed long ago");
     Ok(Some(Proposal::new(
         project,
         Action::Archive,
@@ -150,7 +150,8 @@ fn folding(project: &Project, others: &[Proposal]) -> Result<Option<Proposal>> {
     );
     let mut entries = fold::candidates(project)?;
     entries.retain(|stored| !taken.contains(stored.path.as_str()));
-    let reason = "Their confirmations are merged, and can go into their own files";
+    let reason = "Their confirmations are on the default branch, and can be moved into the \
+        entries' own files";
     let entries = Vec::from_iter(&entries);
     Ok((!entries.is_empty()).then(|| Proposal::new(project, Action::Fold, reason, &entries)))
 }

@@ -194,7 +194,7 @@ impl<'a> Merge<'a> {
 
 fn left_stale(stored: &Stored, anchor: &Anchor) -> Problem {
     let message = format!(
-        "the conflict is mended, but nobody has confirmed this text for {} as it is now",
+        "the conflict is resolved, but nobody has confirmed this text for {} as it is now",
         anchor.at
     );
     let reread = remedy![
@@ -221,7 +221,7 @@ fn on_merged_code(project: &Project, anchor: &Anchor) -> Result<Anchor> {
             .is_some_and(|file| markers(file.file_text()) > 0);
     let (message, step) = match verdict.state {
         _ if is_unmerged => (format!("{path} has a conflict too"), "resolve that first"),
-        State::Gone | State::Unknown => (verdict.to_string(), "mend that, or keep either side"),
+        State::Gone | State::Unknown => (verdict.to_string(), "fix that, or keep either side"),
         _ => return tracker.create(verdict.now.as_deref().unwrap_or(&anchor.at)),
     };
     let again = remedy![step, ", and run ", Command::memory("check --fix"), " again"];

@@ -77,7 +77,8 @@ impl Proposal {
     }
 
     pub(super) fn merge(project: &Project, merge: Merge<'_>) -> Proposal {
-        let reason = "They say the same, and the first gains whatever only the others have";
+        let reason =
+            "They say the same, so the first is kept and gains whatever only the others have";
         Proposal {
             merged: Some(merge.document),
             ..Proposal::new(project, Action::Merge, reason, &merge.members)

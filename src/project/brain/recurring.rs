@@ -49,7 +49,7 @@ pub fn recurring(project: &Project, own: &[Stored]) -> Result<Vec<Recurring>> {
             "cannot tell what the brain and other projects say in {}",
             some_of(&elsewhere.unreadable, 3)
         );
-        let remedy = "mend those files; until then a proposal to promote does not weigh them";
+        let remedy = "fix those files; until then, proposals to promote an entry ignore them";
         project.report(Problem::warning(ProblemCode::CannotTell, 1, message, remedy).at(FOLDER));
     }
     Ok(elsewhere.copies_among(own))

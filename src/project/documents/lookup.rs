@@ -91,7 +91,7 @@ impl Project {
 pub fn read_only(part: &Stored) -> anyhow::Error {
     let (title, place) = (clip(&part.entry.title, 100), part.place());
     Code::Invalid.because(
-        format!("\"{title}\" is read in place from {place}, and is no entry of its own"),
+        format!("\"{title}\" is part of the document {place}, and not an entry"),
         remedy![
             format!("open {place} to change it, or overrule it with "),
             Command::memory("remember TITLE --supersedes").value(&part.entry.id)

@@ -163,11 +163,13 @@ impl Hooks<'_> {
             } else if self.folder != default_folder && shim::is_at(&default_folder.join(hook))? {
                 let folder = self.shown(&self.folder);
                 Finding::mended_by_installing(format!(
-                    "core.hooksPath now sends git to {folder}, past our hook"
+                    "core.hooksPath now sends git to {folder}, so git-memory's hook is skipped"
                 ))
             } else if file.exists() && !is_husky {
                 let owner = owner(&text, hook);
-                Finding::mended_by_installing(format!("{shown} is {owner}, and does not call us"))
+                Finding::mended_by_installing(format!(
+                    "{shown} is {owner}, and does not run git-memory"
+                ))
             } else {
                 Finding::mended_by_installing("not installed")
             },
@@ -245,22 +247,22 @@ impl Hooks<'_> {
         let is_changed_shim = shim::is_shim(&pre_push) && !shim::is_outdated(&pre_push, "pre-push");
         if !is_changed_shim && self.is_known_to_keep_lfs_out()? {
             findings.push(Finding::mended_by_installing(
-                "our pre-push hook is from an earlier version, and keeps Git LFS from installing \
-                 its own",
+                "git-memory's pre-push hook is from an earlier version, and keeps Git LFS from \
+                 installing its own",
             ));
         }
         if pre_commit::is_outdated(&script::read(&root.join(pre_commit::CONFIG))?) {
             findings.push(Finding::mended_by_installing(
-                "our jobs in .pre-commit-config.yaml stop every commit for people with pre-commit \
-                 before 3.2",
+                "git-memory's jobs in .pre-commit-config.yaml stop every commit for people with \
+                 pre-commit before 3.2",
             ));
         }
         if let Some(config) = lefthook::Config::find(root)
             && config.is_outdated(&script::read(&config.file)?)
         {
             findings.push(Finding::mended_by_installing(
-                "lefthook skips our pre-push command when another branch than the current one is \
-                 pushed",
+                "lefthook skips git-memory's pre-push command when another branch than the \
+                 current one is pushed",
             ));
         }
         Ok(findings)

@@ -91,7 +91,7 @@ impl Inbox<'_> {
             DraftState::Dismissed => ("a draft that was dismissed", "inbox --dismissed"),
         };
         Some(Code::NotFound.because(
-            format!("`{typed}` is no entry, but {what}"),
+            format!("`{typed}` is not an entry, but {what}"),
             remedy!["see it with ", Command::memory(command).value(typed)],
         ))
     }

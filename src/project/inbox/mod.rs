@@ -106,7 +106,10 @@ impl DraftFile {
 
     fn is_gone(&self) -> anyhow::Error {
         Code::NotFound.because(
-            format!("the draft {} was settled in the meantime", self.id()),
+            format!(
+                "the draft {} was accepted or dismissed in the meantime",
+                self.id()
+            ),
             remedy!["see ", Command::memory("inbox --list")],
         )
     }

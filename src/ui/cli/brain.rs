@@ -21,7 +21,7 @@ use crate::ui::text::{Page, card_line, created_brain};
 /// Copy an entry to the brain, so that every project recalls it
 #[derive(Args)]
 pub struct Promote {
-    /// The entry's id (or its start), label, file name or path
+    /// The entry's id (or its start), label, path, or file name without .md
     entry: String,
     /// Also archive the entry in this project
     #[arg(long = "move")]

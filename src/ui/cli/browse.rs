@@ -130,7 +130,7 @@ fn must_be_free(file: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Code::Conflict.because(
-        format!("{name} exists, and is no earlier page"),
+        format!("{name} exists, and is not a page that `browse` wrote"),
         "choose another name, or delete that file first",
     ))
 }

@@ -62,7 +62,7 @@ impl Commit {
         }
         let views: Vec<&mut View> = views.into_iter().collect();
         if views.iter().any(|view| view.store == Scope::Brain) {
-            ui.note("--commit leaves the brain alone. To commit that: git memory brain sync");
+            ui.note("--commit does not commit the brain. To do that: git memory brain sync");
         }
         let written: Vec<String> = views.iter().map(|view| view.path.clone()).collect();
         let Some(committed) = commit(project, subject, &written)? else {
@@ -78,8 +78,8 @@ impl Commit {
                     let judgement = after.weigh(after.tracker(), &stored);
                     if judgement.doubt > view.judgement.doubt {
                         ui.note(format!(
-                            "{} was committed without the change of the code that it is about, and so \
-                             is in doubt. Commit that code, and then confirm the entry.",
+                            "{} was committed without the change to its code, and so is in \
+                             doubt. Commit that code, and then confirm the entry.",
                             view.name()
                         ));
                     }
@@ -151,7 +151,8 @@ pub fn mention_new_files(project: &Project, ui: &Ui) {
 fn mention_side_effects(project: &Project, ui: &Ui, committed: &NewCommit) {
     if let Some(file) = committed.also {
         ui.note(format!(
-            "Our lines in {file} were committed too: pre-commit allows no commit without them."
+            "The lines for git-memory in {file} were committed too: pre-commit allows no commit \
+             without them."
         ));
     }
     if project.repo.is_rebasing() {

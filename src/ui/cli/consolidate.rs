@@ -96,7 +96,7 @@ impl Report for Consolidated {
                 "Applied {applied}. No entry was deleted, and `git diff` shows it all."
             ));
         } else if self.proposals.is_empty() {
-            page.note("Nothing to propose.");
+            page.note("Nothing to merge or archive.");
         }
     }
 }

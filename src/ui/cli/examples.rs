@@ -1,10 +1,10 @@
 //! The examples in each command's help and man page.
 //!
-//! In `examples.txt`, a line such as `== git memory task add` begins a command's examples. Each
-//! example is a comment that says what it does and then the command line, with an empty line before
-//! the next.
+//! In `templates/examples.txt`, a line such as `== git memory task add` begins a command's
+//! examples. Each example is a comment that says what it does and then the command line, with an
+//! empty line before the next.
 
-const TEXT: &str = include_str!("examples.txt");
+const TEXT: &str = include_str!("../../../templates/examples.txt");
 
 /// The examples of the command that is typed as `name`, such as `git memory task add`.
 pub fn of(name: &str) -> Option<&'static str> {

@@ -33,7 +33,7 @@ use crate::ui::text::{Page, Report, created_brain};
     )
 )]
 pub struct Inbox {
-    /// Each draft's id (or its start), file name or path
+    /// Each draft's id (or its start), path, or file name without .md
     #[arg(value_name = "DRAFT")]
     drafts: Vec<String>,
     /// List the waiting drafts, and ask nothing

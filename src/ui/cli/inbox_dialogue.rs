@@ -59,7 +59,10 @@ fn settle(project: &Project, ui: &Ui, file: &DraftFile, question: &str) -> Resul
     loop {
         let mut now = project.inbox().load_all(vec![file.clone()]);
         let Some(page) = describe(project, ui, &now) else {
-            ui.note(format!("\n{} was settled elsewhere.", file.id()));
+            ui.note(format!(
+                "\n{} was accepted or dismissed elsewhere.",
+                file.id()
+            ));
             return Ok(Outcome::Skipped);
         };
         if page.styled() != shown {

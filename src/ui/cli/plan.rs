@@ -337,7 +337,7 @@ impl Report for Next {
     fn render(&self, page: &mut Page) {
         match &self.entry {
             Some(next) => page.entry(next).body(next),
-            None => page.note("No task is ready."),
+            None => page.note("No task is ready. `git memory task list` shows the open tasks."),
         };
     }
 }

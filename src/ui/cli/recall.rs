@@ -69,7 +69,7 @@ enum Ranking {
 /// Show an entry, a document or a commit in full
 #[derive(Args)]
 pub struct Show {
-    /// An entry's id (or its start), label, file name, path or description; a document's FILE:LINE;
+    /// An entry's id (or its start), label, path or description; a document's FILE:LINE;
     /// or a commit's id
     #[arg(required = true)]
     entry: Vec<String>,

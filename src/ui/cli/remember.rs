@@ -52,7 +52,7 @@ pub struct Remember {
 /// -m and -F replace the text, apart from its rejected options.
 #[derive(Args)]
 pub struct Edit {
-    /// The entry's id (or its start), label, file name or path
+    /// The entry's id (or its start), label, path, or file name without .md
     pub entry: String,
     /// A new title; the file keeps its name
     #[arg(long)]
@@ -124,7 +124,8 @@ struct Parts {
 /// Archive entries, so that they are no longer recalled
 #[derive(Args)]
 pub struct Forget {
-    /// Each entry's id (or its start), label, file name or path; or a description, to see the
+    /// Each entry's id (or its start), label, path, or file name without .md; or a description,
+    /// to see the
     /// entries that fit it
     #[arg(required = true, value_name = "ENTRY")]
     pub entries: Vec<String>,
@@ -144,7 +145,7 @@ pub struct Forget {
 /// Make an archived or superseded entry current again
 #[derive(Args)]
 pub struct Restore {
-    /// The entry's id (or its start), label, file name or path
+    /// The entry's id (or its start), label, path, or file name without .md
     pub entry: String,
     #[command(flatten)]
     commit: Commit,

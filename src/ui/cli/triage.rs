@@ -73,7 +73,7 @@ pub fn run(project: &Project, ui: &mut Ui, stale: Stale) -> Result<()> {
     }
     let left = flagged.len() - settled;
     ui.note(format!(
-        "\nSettled {}, and {left} left.",
+        "\nDealt with {}, and {left} left.",
         count(settled, "entry")
     ));
     mention_new_files(project, ui);

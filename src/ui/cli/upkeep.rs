@@ -100,7 +100,7 @@ impl Stale {
 /// Record that an entry still holds for the code as it is now
 #[derive(Args)]
 pub struct Confirm {
-    /// Each entry's id (or its start), label, file name or path
+    /// Each entry's id (or its start), label, path, or file name without .md
     #[arg(required = true, value_name = "ENTRY")]
     entries: Vec<String>,
     /// Where the code is now, in place of an anchor that is gone or stale in the same file

@@ -57,7 +57,7 @@ fn wants_json(args: &[OsString]) -> bool {
 fn add_tip(error: &mut clap::Error) {
     let tip = if let Some(ours) = meant_command(error) {
         error.remove(ContextKind::SuggestedSubcommand);
-        format!("that is `{}`", Command::memory(ours))
+        format!("the command for that is `{}`", Command::memory(ours))
     } else if is_stray_word(error) {
         "a text of several words needs quotes".to_owned()
     } else {

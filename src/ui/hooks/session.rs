@@ -119,10 +119,7 @@ impl Session {
         for each in untold.iter().take(FILE_ENTRIES) {
             page.broken_rule(each);
         }
-        page.text(format!(
-            "Mend the code. {}",
-            rules::how_to_excuse(&first.id)
-        ));
+        page.text(format!("Fix the code. {}", rules::how_to_excuse(&first.id)));
         Ok(Some(page.plain()))
     }
 

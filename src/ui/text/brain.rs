@@ -67,7 +67,7 @@ impl Report for Status {
 impl Report for Synced {
     fn render(&self, page: &mut Page) {
         match &self.remote {
-            Some(remote) => page.line(format!("The brain is in step with {remote}.")),
+            Some(remote) => page.line(format!("The brain is in sync with {remote}.")),
             None => page
                 .line("The brain is committed.")
                 .note("It has no remote. To add one: git memory brain init --remote URL"),

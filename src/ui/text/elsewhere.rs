@@ -61,7 +61,7 @@ fn next_step(work: &WorkView) -> Option<String> {
         return Some(format!("Next{by}{age}: {}", clip(step, 160)));
     }
     let lack = match work.handoff {
-        _ if work.incomplete => "This partial clone lacks its handoff or tasks",
+        _ if work.incomplete => "This partial clone has not fetched the branch's handoff or tasks",
         Some(_) => "No next step",
         None => "No handoff",
     };

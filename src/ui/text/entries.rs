@@ -13,7 +13,7 @@ pub fn likely_warning(view: &View) -> Option<String> {
     let evidence = view.judgement.likely()?;
     if view.judgement.is_rule_broken {
         return Some(format!(
-            "Its rule is broken. {evidence} Mend the code, or else the rule."
+            "Its rule is broken. {evidence} Fix the code, or change the rule."
         ));
     }
     Some(format!("Likely wrong, so do not rely on it. {evidence}"))

@@ -44,7 +44,7 @@ impl Report for Digest {
             None => ".".to_owned(),
         };
         if self.more {
-            summary += " More come up as these are settled, or with a larger budget.";
+            summary += " More appear once these are kept or dismissed, or with a larger budget.";
         }
         page.note(summary);
         if let Some(read) = self

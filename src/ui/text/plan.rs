@@ -28,7 +28,7 @@ impl Page {
     pub fn next_task(&mut self, next: Option<&View>) -> &mut Page {
         match next {
             Some(next) => self.line(format!("Next: {} {}", next.name(), next.title)),
-            None => self.line("No task is ready."),
+            None => self.line("No task is ready. `git memory task list` shows the open tasks."),
         }
     }
 }
@@ -65,7 +65,7 @@ fn named(entry: &View) -> String {
 impl Report for Tasks {
     fn render(&self, page: &mut Page) {
         if self.entries.is_empty() {
-            page.note("No such tasks. `git memory task add` adds one.");
+            page.note("No tasks found. `git memory task add` adds one.");
         }
         page.checklist(&self.entries);
     }
@@ -132,8 +132,11 @@ impl Report for Overview {
         }
         row(page, "Last update").line(last_update(self));
         row(page, "Handoff").line(match self.commits_since_handoff {
-            0 => "none is due".to_owned(),
-            commits => format!("due for {}", count(commits, "commit")),
+            0 => "up to date".to_owned(),
+            commits => format!(
+                "{} with no handoff; run `git memory handoff`",
+                count(commits, "commit")
+            ),
         });
         if self.stale == 0 {
             row(page, "Stale").line("no entries");

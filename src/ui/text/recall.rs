@@ -27,7 +27,7 @@ impl Report for Listing {
         }
         if self.entries.is_empty() {
             page.advise(remedy![
-                "No such entries. ",
+                "No entries found. ",
                 Command::memory("remember"),
                 " writes one, and --all lists retired ones."
             ]);
@@ -60,9 +60,9 @@ impl Report for Recalled {
         if self.unembedded > 0 {
             page.advise(remedy![
                 count(self.unembedded, "entry"),
-                " could be searched by words alone. ",
+                " could only be searched by words. ",
                 Command::memory("reindex"),
-                " embeds them."
+                " prepares them for search by meaning."
             ]);
         }
         if let Some(fault) = &self.model_fault {
@@ -270,7 +270,7 @@ impl Report for Journal {
                 " brings them."
             ]);
         } else if self.events.is_empty() {
-            page.note("No commit has changed that yet.");
+            page.note("No commit has changed the memory, or that entry, yet.");
         }
     }
 }
@@ -281,7 +281,10 @@ impl Report for Reindexed {
         let commits = count(self.commits as usize, "commit");
         page.line(format!("Indexed {entries} and {commits}."));
         if let Some(embedded) = self.embedded {
-            page.line(format!("Embedded {}.", count(embedded, "entry")));
+            page.line(format!(
+                "Prepared {} for search by meaning.",
+                count(embedded, "entry")
+            ));
         }
     }
 }
@@ -312,7 +315,7 @@ impl Report for Why {
         if self.more_documents > 0 {
             let more = count(self.more_documents, "part");
             page.note(format!(
-                "Left out: {more} of documents, with less bearing on it. --full shows all."
+                "Left out: {more} of documents that matter less here. --full shows them all."
             ));
         }
         if !self.commits.is_empty() {
@@ -323,7 +326,7 @@ impl Report for Why {
         if !self.reformatted.is_empty() {
             let ids = Vec::from_iter(self.reformatted.iter().map(Oid::short));
             page.note(format!(
-                "Passed over, since they only reformatted it: {}.",
+                "Skipped these commits, which only reformatted the code: {}.",
                 some_of(&ids, 5)
             ));
         }
@@ -334,7 +337,7 @@ fn commits_behind_code(why: &Why, page: &mut Page) {
     match &why.blame_failed {
         None => page.heading("Commits"),
         Some(cause) => page.heading("Commits to the whole file").note(format!(
-            "Which commits wrote these lines cannot be told: {cause}"
+            "Cannot tell which commits wrote these lines: {cause}"
         )),
     };
     let most_bytes = if why.is_full {
@@ -352,7 +355,7 @@ fn commits_behind_code(why: &Why, page: &mut Page) {
     }
     if why.truncated {
         page.advise(remedy![
-            "More commits had a part in it. ",
+            "More commits changed this code. ",
             Command::git("log"),
             " and ",
             Command::git("blame"),

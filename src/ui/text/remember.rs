@@ -79,7 +79,7 @@ impl Report for Written {
         let Some(entry) = &self.entry else {
             page.note(
                 "Nothing to hand off: no new commits, changes or entries. \
-                 To leave a word anyway, give -m or --next.",
+                 To write a handoff anyway, give -m or --next.",
             );
             return;
         };

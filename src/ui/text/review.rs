@@ -244,7 +244,11 @@ impl Report for Review {
                 code_changes(page.body(entry), entry, changes);
             }
         }
-        for applying in section(page, "In force for the touched files", &self.applies) {
+        for applying in section(
+            page,
+            "Entries that apply to the changed files",
+            &self.applies,
+        ) {
             page.entry(&applying.entry).warnings(&applying.entry);
             code_changes(page, &applying.entry, &applying.changes);
         }
@@ -254,7 +258,10 @@ impl Report for Review {
         let judged = self.doubted.iter().chain(&self.applies);
         page.unchecked(judged.map(|each| &each.entry));
         if page.styled().is_empty() {
-            page.note("These commits change no memory, and none applies to their files.");
+            page.note(
+                "These commits change no entry, and no entry applies to the files that \
+                they change.",
+            );
         }
     }
 }

@@ -35,13 +35,12 @@ pub fn breach(broken: &BrokenRule, code: Code) -> String {
 
 pub fn loss(loss: &Loss, rules: &[Rule], code: Code) -> String {
     match loss {
-        Loss::Retired if rules.is_empty() => "It is no longer in force.".to_owned(),
+        Loss::Retired if rules.is_empty() => {
+            "It is retired, so its rules no longer apply.".to_owned()
+        }
         Loss::Retired => {
             let rules = Vec::from_iter(rules.iter().map(|each| rule(each, code)));
-            format!(
-                "It is no longer in force, so it no longer {}.",
-                rules.join(" or ")
-            )
+            format!("It is retired, so it no longer {}.", rules.join(" or "))
         }
         Loss::Dropped { rule: dropped } => format!("It no longer {}.", rule(dropped, code)),
         Loss::Unanchored { at } => format!("Its rules no longer apply to {}.", code(at)),
@@ -53,7 +52,8 @@ pub fn loss(loss: &Loss, rules: &[Rule], code: Code) -> String {
 
 pub fn how_to_excuse(id: &str) -> String {
     format!(
-        "If it has to be so, put `{EXCUSE_MARKER} {id}` and your reason in a comment on that line."
+        "To allow an exception, put `{EXCUSE_MARKER} {id}` and your reason in a comment on that \
+         line."
     )
 }
 

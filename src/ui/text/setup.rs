@@ -143,11 +143,11 @@ impl Report for Setup {
             page.note("Nothing to change.");
         } else if !self.removed {
             how_to_share(self, page);
-            page.note("A host may ask you to trust the project's hooks and MCP server.");
+            page.note("Your agent may ask you to trust the project's hooks and MCP server.");
         }
         if self.hosts.is_empty() {
             let opening = if self.pointing.is_empty() {
-                "No agent's own files were found. To set one up"
+                "No coding agent's files were found in this project. To set up an agent"
             } else {
                 "To give an agent the tools and hooks too"
             };

@@ -19,7 +19,7 @@ impl Report for Survey {
         }
         page.end().gap();
         let rules = self.rules.as_deref().map(by_folder);
-        row(page, "Rules", rules.as_deref(), String::clone);
+        row(page, "Instructions", rules.as_deref(), String::clone);
         row(page, "Decisions", self.decisions.as_deref(), record_folder);
         row(page, "Planning", self.planning.as_deref(), plan_place);
         if self.importable.as_ref().is_none_or(|it| !it.is_empty()) {
@@ -30,7 +30,7 @@ impl Report for Survey {
         let has_rules = rules.is_some_and(|it| !it.is_empty());
         if has_rules || self.decisions.as_ref().is_some_and(|it| !it.is_empty()) {
             page.gap().line(
-                "Instruction files and decision records are read where they lie, so \
+                "Instruction files and decision records are read in place, so \
                  `git memory recall` finds them already.",
             );
         }
@@ -40,7 +40,7 @@ impl Report for Survey {
 }
 
 fn row<T>(page: &mut Page, label: &str, found: Option<&[T]>, word: impl Fn(&T) -> String) {
-    page.text(format!("{label:<11}"));
+    page.text(format!("{label:<14}"));
     match found {
         None => page.line("cannot tell"),
         Some([]) => page.put(FAINT, "none found").end(),

@@ -62,7 +62,8 @@ impl Page {
         if view.has_outdated_confirmation {
             self.put(
                 FAINT,
-                "    It was confirmed for another wording, which does not count.",
+                "    Its text has changed since it was confirmed, so that confirmation no longer \
+                 counts.",
             )
             .end();
         }
@@ -73,7 +74,7 @@ impl Page {
     pub(super) fn what_to_do(&mut self) -> &mut Page {
         let confirm = self.command(&Command::memory("confirm ENTRY"));
         self.note(format!(
-            "Reread each. If it still holds: {confirm}. If not, edit or forget it."
+            "Reread each entry. If it still holds: {confirm}. If not, edit or forget it."
         ))
     }
 
@@ -138,10 +139,13 @@ impl Report for Stale {
             }
         } else if states.iter().any(|state| state.is_stale()) {
             let confirm = Command::memory("confirm ENTRY");
-            page.suggest("None is in doubt. To renew its fingerprint", confirm);
+            page.suggest(
+                "No entry is in doubt. To record that an entry still holds",
+                confirm,
+            );
         }
         if states.contains(&State::Moved) {
-            page.note("To follow the code that only moved: git memory stale --fix");
+            page.note("To update the anchors whose code only moved: git memory stale --fix");
         }
         page.references_to_mend(&self.references);
         if self.entries.is_empty() && self.references.is_empty() {
@@ -173,7 +177,7 @@ impl Report for Health {
             }
         }
         page.gap();
-        page.put(FAINT, "type         in force  retired  last change")
+        page.put(FAINT, "type          current  retired  last change")
             .end();
         for (kind, stats) in &self.stats {
             let (in_force, retired) = (stats.in_force, stats.retired);

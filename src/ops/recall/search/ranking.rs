@@ -15,7 +15,7 @@ const LEADERS: usize = 3;
 /// How many of an entry's anchors are compared with the files in flight.
 const CHECKED_ANCHORS: usize = 10;
 
-const IN_FLIGHT: Boost = Boost::new("anchored to a file in flight", 1.2);
+const IN_FLIGHT: Boost = Boost::new("anchored to a file that you are changing", 1.2);
 const LINKED: Boost = Boost::new("linked with a top result", 1.1);
 const ENTRY_POINT: Boost = Boost::new("the brain's entry point", 1.2);
 const EVIDENCE: Boost = Boost::new("backed by an outcome", 1.25);
@@ -177,7 +177,7 @@ fn is_about_a_file_in_flight(project: &Project, entry: &Entry) -> bool {
     for anchor in entry.anchors.iter().take(CHECKED_ANCHORS) {
         if let Some(path) = anchor.at.reach().path() {
             let answer = project.is_in_flight(path);
-            if project.or_unknown("which files are in flight", answer) == Some(true) {
+            if project.or_unknown("which files you are changing", answer) == Some(true) {
                 return true;
             }
         }

@@ -20,7 +20,10 @@ pub fn hooks(project: &Project) -> Result<Vec<Problem>> {
     for alike in status.hooks.chunk_by(|a, b| a.obstacle == b.obstacle) {
         if let Some(obstacle) = &alike[0].obstacle {
             let names = Vec::from_iter(alike.iter().map(|hook| hook.name)).join(", ");
-            let message = format!("git would not run our {names} hook: {}", obstacle.reason);
+            let message = format!(
+                "git does not run git-memory's hooks ({names}): {}",
+                obstacle.reason
+            );
             problems.push(warning(ProblemCode::Hooks, message, obstacle.hint.clone()));
         }
     }
@@ -58,7 +61,8 @@ pub fn agent_texts(project: &Project) -> Vec<Problem> {
         }
     }
     let problem = |path| {
-        let message = "an earlier version wrote what agents are told here";
+        let message =
+            "these instructions for agents were written by an earlier version of git-memory";
         let remedy = remedy!["to renew it, run ", Command::memory("setup")];
         warning(ProblemCode::OutdatedSetup, message, remedy).at(path)
     };

@@ -45,10 +45,13 @@ fn name_doubted(doubted: &[NewlyDoubted], page: &mut Page) {
     }
     let entries = count(doubted.len(), "entry");
     page.line(format!(
-        "git memory: this commit changed the code under {entries}:"
+        "git memory: this commit changed code that is described by {entries}:"
     ));
     page.newly_doubted(doubted, NAMED_ENTRIES);
-    page.line("  See how with `git memory stale -p`. If one still holds: git memory confirm ENTRY");
+    page.line(
+        "  See the changes with `git memory stale -p`. If an entry still holds: git memory \
+        confirm ENTRY",
+    );
 }
 
 fn name_moved(moved: &[(Stored, Verdict)], page: &mut Page) {
@@ -57,7 +60,7 @@ fn name_moved(moved: &[(Stored, Verdict)], page: &mut Page) {
     }
     let entries = count(moved.len(), "entry");
     page.line(format!(
-        "git memory: this commit moved the code under {entries}:"
+        "git memory: this commit moved code that is described by {entries}:"
     ));
     for (Stored { entry, .. }, verdict) in moved.iter().take(NAMED_ENTRIES) {
         page.line(format!(
@@ -69,7 +72,7 @@ fn name_moved(moved: &[(Stored, Verdict)], page: &mut Page) {
     if let more @ 1.. = moved.len().saturating_sub(NAMED_ENTRIES) {
         page.line(format!("  and {more} more"));
     }
-    page.line("  To follow it: git memory stale --fix");
+    page.line("  To update the anchors: git memory stale --fix");
 }
 
 /// `git commit --all` misses new entries and confirmations. The same ones are named once a day.

@@ -32,7 +32,7 @@ fn check_entries(project: &Project, staged: &[Change], page: &mut Page) -> Resul
     }
     if refuses {
         page.line(
-            "git memory: the commit was stopped. Mend the staged entries, and `git add` them \
+            "git memory: the commit was stopped. Fix the staged entries, and `git add` them \
              again.",
         );
     }

@@ -60,7 +60,7 @@ impl Call for Report {
 fn proposals(project: &Project, page: &mut Page) -> Result<Outcome> {
     let proposals = upkeep::proposals(project)?;
     if proposals.is_empty() {
-        page.note("Nothing to propose.");
+        page.note("Nothing to merge or archive.");
         return Ok(Outcome::Read);
     }
     for proposal in &proposals {

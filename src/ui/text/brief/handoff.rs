@@ -25,7 +25,10 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
     }
     if handoff.is_left_over {
         let steps = Vec::from_iter(handoff.next_steps.iter().map(|step| format!("- {step}")));
-        parts.push_section("Left over from that work, and may be done", &steps);
+        parts.push_section(
+            "Steps left from that work, which may be done by now",
+            &steps,
+        );
     } else {
         parts.push_section(Section::Next.name(), &numbered_steps(handoff));
         if let (Some(step), Some(previous)) = (&handoff.later_step, &handoff.previous) {
@@ -36,7 +39,7 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
             );
         }
         let earlier_steps = handoff.earlier_steps.join("; ");
-        parts.push_aside("Earlier steps, which may be done", &earlier_steps);
+        parts.push_aside("Earlier steps, which may be done by now", &earlier_steps);
     }
     parts.push_section(Section::Questions.name(), &listed_questions(handoff));
     for record in &handoff.records {

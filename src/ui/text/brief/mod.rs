@@ -260,7 +260,7 @@ fn entries(group: &EntryGroup) -> Block {
         Topic::LikelyWrong => ("Likely wrong", "doubtful entry", 3),
         Topic::Pinned => ("Pinned", "pinned entry", 5),
         Topic::Context => ("Context", "context entry", 1),
-        Topic::InFlight => ("About the files in flight", "anchored entry", 3),
+        Topic::InFlight => ("About the files you are changing", "anchored entry", 3),
         Topic::Issues => ("Open issues", "issue", 2),
         Topic::Lessons => ("Recent lessons", "lesson", 2),
         Topic::Decisions => ("Recent decisions", "decision", 1),

@@ -81,8 +81,8 @@ fn sections(review: &Review) -> Vec<Section> {
     let deleted = review.deleted.iter().map(Item::deleted);
     let confirmed = review.confirmed.iter().map(Item::confirmed);
     let mut applies = Section::new(
-        "In force for the touched files",
-        "in force for these files",
+        "Entries that apply to the changed files",
+        "about the changed files",
         review.applies.iter().map(Item::applying),
     );
     let is_any_changed = review.applies.iter().any(|it| !it.changes.is_empty());
@@ -90,7 +90,7 @@ fn sections(review: &Review) -> Vec<Section> {
     applies.is_folded = applies.items.len() > 5 && !is_any_changed;
     vec![
         Section::new(WEAKENED, "with weakened rules", weakened),
-        Section::new("Problems", "to mend", problems),
+        Section::new("Problems", "to fix", problems),
         Section::new("Broken rules", "against the rules", broken),
         Section::new(
             likely_heading,
@@ -124,7 +124,8 @@ fn layout(sections: &[Section], limits: Limits) -> String {
         counts.push(format!("{} {}", section.items.len(), section.counted_as));
     }
     let opening = if counts.is_empty() {
-        "No memory changes, and none applies to these files".to_owned()
+        // contrib/post_review.py, in released versions too, knows this line by its first words.
+        "No memory changes, and no entry applies to the changed files".to_owned()
     } else {
         counts.join(" · ")
     };
