@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+
+use crate::base::align;
 
 use super::lines::Span;
 
@@ -19,7 +21,7 @@ pub fn follow(old: &str, new: &str, (first, last): Span) -> Option<Span> {
     let old: Vec<&str> = old.lines().map(bare).collect();
     let new: Vec<&str> = new.lines().map(bare).collect();
     let mut successors = Vec::new();
-    for hunk in capture_diff_slices(Algorithm::Patience, &old, &new) {
+    for hunk in align::by_unique_lines(&old, &new) {
         let (tag, before, after) = hunk.as_tag_tuple();
         let ours = before.start.max(first - 1)..before.end.min(last);
         // A bracket or a blank line is the same as any other, and shows nothing.

@@ -1,5 +1,6 @@
 //! Helpers that know nothing of entries or git.
 
+pub mod align;
 pub mod cache;
 pub mod error;
 pub mod feature;

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
 
 use super::comparison::is_in_message;
 use super::constants::is_value;
 use super::vocabulary::MAX_LINE_BYTES;
 use crate::anchor::{Line, Passage, words};
+use crate::base::align;
 use crate::index::terms;
 use crate::model::claims::{Claim, Fact, Stance, facts};
 
@@ -182,6 +183,8 @@ pub fn edits<'a>(then: &'a Passage, now: &'a Passage) -> Vec<Edit<'a>> {
     let [old, new] = [then, now].map(|passage| Vec::from_iter(passage.code_lines()));
     let [old_keys, new_keys] =
         [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| squeezed(line.text))));
+    let [old_keys, new_keys] =
+        [&old_keys, &new_keys].map(|keys| Vec::from_iter(keys.iter().map(String::as_str)));
     let mut surplus: HashMap<&str, isize> = HashMap::new();
     for (keys, step) in [(&old_keys, -1), (&new_keys, 1)] {
         for key in keys {
@@ -189,7 +192,7 @@ pub fn edits<'a>(then: &'a Passage, now: &'a Passage) -> Vec<Edit<'a>> {
         }
     }
     let mut edits = Vec::new();
-    let operations = capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys);
+    let operations = align::by_unique_lines(&old_keys, &new_keys);
     for operation in operations {
         let (before, after) = (operation.old_range(), operation.new_range());
         if matches!(operation, DiffOp::Equal { .. })
@@ -197,8 +200,8 @@ pub fn edits<'a>(then: &'a Passage, now: &'a Passage) -> Vec<Edit<'a>> {
         {
             continue;
         }
-        let removed = before.filter(|&at| surplus[old_keys[at].as_str()] < 0);
-        let added = after.filter(|&at| surplus[new_keys[at].as_str()] > 0);
+        let removed = before.filter(|&at| surplus[old_keys[at]] < 0);
+        let added = after.filter(|&at| surplus[new_keys[at]] > 0);
         edits.push(Edit {
             removed: removed.map(|at| old[at]).collect(),
             added: added.map(|at| new[at]).collect(),

@@ -2,17 +2,24 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::{ChangeTag, TextDiff};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{ChangeTag, DiffOp, DiffableStr, group_diff_ops};
 
+use crate::base::align;
 use crate::base::text::count;
 use crate::model::encoding::unix_lines;
 use crate::model::secret;
 
 /// Past this a diff gets coarser, which keeps huge unlike texts from stalling a command.
 const PATIENCE: Duration = Duration::from_secs(1);
+const CONTEXT_LINES: usize = 3;
 const SHORT_LINES: usize = 16;
+
+fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    align::by_fewest_changes(old, new, Instant::now() + PATIENCE)
+}
 
 /// Lines are compared as they are and shown without credentials, so one whose credential changed is
 /// still listed.
@@ -21,13 +28,10 @@ pub fn unified(old: &str, new: &str) -> String {
     let (shown_old, shown_new) = (secret::redact(&old), secret::redact(&new));
     let (shown_old, shown_new) = (lines_of(&shown_old), lines_of(&shown_new));
     let (old, new) = (lines_of(&old), lines_of(&new));
-    let diff = TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_slices(&old, &new);
     let mut patch = String::new();
-    for hunk in diff.unified_diff().iter_hunks() {
-        patch += &format!("{}\n", hunk.header());
-        for change in hunk.iter_changes() {
+    for hunk in group_diff_ops(steps(&old, &new), CONTEXT_LINES) {
+        patch += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
             let line = match (change.old_index(), change.new_index()) {
                 (_, Some(index)) => shown_new.get(index),
                 (index, None) => index.and_then(|index| shown_old.get(index)),
@@ -86,11 +90,7 @@ pub fn words(old: &str, new: &str) -> String {
     let old: Vec<&str> = old.lines().collect();
     let new: Vec<&str> = new.lines().collect();
     let mut changed = Vec::new();
-    for group in TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_slices(&old, &new)
-        .grouped_ops(0)
-    {
+    for group in group_diff_ops(steps(&old, &new), 0) {
         if let (Some(first), Some(last)) = (group.first(), group.last()) {
             let old = old[first.old_range().start..last.old_range().end].join("\n");
             let new = new[first.new_range().start..last.new_range().end].join("\n");
@@ -109,8 +109,10 @@ struct Run {
 }
 
 fn with_changes_marked(old: &str, new: &str) -> String {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_words(old, new);
-    let mut changes = diff.iter_all_changes().peekable();
+    let (old, new) = (old.tokenize_words(), new.tokenize_words());
+    let steps = steps(&old, &new);
+    let changes = steps.iter().flat_map(|step| step.iter_changes(&old, &new));
+    let mut changes = changes.peekable();
     let mut text = String::new();
     let mut run = Run::default();
     while let Some(change) = changes.next() {

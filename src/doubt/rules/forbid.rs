@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use regex::Regex;
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
 
 use super::{Breach, Change, SHOWN_LINE_BYTES, shown_excuse};
 use crate::anchor::{Line, Passage, State};
+use crate::base::align;
 use crate::base::text::clip;
 use crate::model::rule::excuse;
 use crate::model::{Entry, Rule};
@@ -89,7 +90,7 @@ impl Change<'_> {
             let old = old.as_ref().map_or("", Passage::file_text);
             let [old, new] =
                 [old, passage.file_text()].map(|text| Vec::from_iter(text.lines().map(str::trim)));
-            let mut operations = capture_diff_slices(Algorithm::Patience, &old, &new);
+            let mut operations = align::by_unique_lines(&old, &new);
             operations.retain(|operation| matches!(operation, DiffOp::Equal { .. }));
             kept.insert(
                 &passage.path,

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use regex::Regex;
-use similar::{Algorithm, capture_diff_slices};
 
 use super::{Breach, Change, shown_excuse};
 use crate::anchor::{Line, Passage, State, Tracker};
+use crate::base::align;
 use crate::doubt::vocabulary::is_code;
 use crate::model::rule::excuse;
 use crate::model::target::Part;
@@ -185,7 +185,7 @@ fn line_of_loss(old: &Passage, new: &Passage, pattern: &Regex) -> usize {
     let [old_texts, new_texts] =
         [&old_lines, &new_lines].map(|lines| Vec::from_iter(lines.iter().map(|line| line.text)));
     let matched = old_texts.iter().position(|text| pattern.is_match(text));
-    let operations = capture_diff_slices(Algorithm::Patience, &old_texts, &new_texts);
+    let operations = align::by_unique_lines(&old_texts, &new_texts);
     let position = matched.and_then(|matched| {
         let around = operations
             .iter()
