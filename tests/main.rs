@@ -45,6 +45,8 @@ mod languages;
 mod layers;
 mod learn;
 mod learn_commits;
+#[cfg(not(any(feature = "model", feature = "mcp")))]
+mod left_out;
 mod lfs;
 mod links;
 mod logging;
