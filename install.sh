@@ -59,7 +59,12 @@ parse_arguments() {
     esac
     shift
   done
-  case $prefix in '' | /* | ?:[/\\]*) ;; *) prefix=$PWD/$prefix ;; esac
+  # The shell does not expand the tilde in --prefix=~/tools.
+  case $prefix in
+    '' | /* | ?:[/\\]*) ;;
+    \~ | \~/*) prefix=${HOME:?}${prefix#?} ;;
+    *) prefix=$PWD/${prefix#./} ;;
+  esac
 }
 
 # Sets `version`, and `checkout` if this script lies in the source. In a pipe, $0 is the shell and not a file of ours.
@@ -131,7 +136,7 @@ choose_destination() {
   for destination in "$@"; do
     if is_on_path "$destination/bin"; then return 0; fi
   done
-  destination=$HOME/.local
+  destination=$local_home
 }
 
 # Fetches one file of the release into $work, or sets `obstacle` and fails.
@@ -146,6 +151,7 @@ fetch() {
     wget -q -t 3 -T 60 -O "$work/$1" -- "$url" && return 0
   else
     obstacle='neither curl nor wget is installed'
+    advice='Install either, and try again.'
     return 1
   fi
   obstacle="cannot download $(printf %s "$url" | sed 's#://[^/]*@#://#')"
@@ -192,28 +198,38 @@ download() {
 
 # The binary is tried under another name and then renamed, so a hook never meets a broken or half-written one.
 install_download() {
-  choose_destination "$HOME/.local" "$cargo_home"
+  choose_destination "$local_home" "$cargo_home"
   staged=$destination/bin/.new-$$-$program
-  { mkdir -p "$destination/bin" "$destination/share/man/man1" && cp "$work/$name/bin/$program" "$staged"; } ||
+  installed=$destination/bin/$program
+  [ ! -d "$installed" ] || fail "$installed is a folder." 'Move it away, or name another place with --prefix.'
+  { mkdir -p "$destination/bin" && cp "$work/$name/bin/$program" "$staged" && chmod 755 "$staged"; } ||
     fail "cannot write to $destination." 'Name another place with --prefix.'
   if ! "$staged" --version >/dev/null; then
     obstacle="the release's binary does not run on this machine"
     return 0
   fi
-  cp "$work/$name/share/man/man1/"* "$destination/share/man/man1/"
-  mv -f "$staged" "$destination/bin/$program"
+  [ ! -L "$installed" ] ||
+    say "$installed was a link, such as pipx, uv or npm makes. Uninstalling with that tool may delete the new file."
+  mv -f "$staged" "$installed"
+  install_man_pages
+}
+
+# The program writes them itself, since it knows not to write through the links that another installer left.
+install_man_pages() {
+  PATH=$destination/bin:$PATH "$destination/bin/$program" man --install >/dev/null 2>&1 ||
+    say "The man pages were not installed. 'git memory man --install' says why, and 'git memory help' needs none."
 }
 
 build() {
   has cargo || fail 'building needs cargo, which is not on PATH.' \
     'Install Rust and a C compiler, or name the place of a release with --repository.'
-  choose_destination "$cargo_home" "$HOME/.local"
+  choose_destination "$cargo_home" "$local_home"
   say 'Building this checkout with cargo, which takes several minutes.'
   # Cargo's record of what it installed belongs only in its own folder. It reads .cargo/config.toml from where it runs.
   if [ "$destination" = "$cargo_home" ]; then set --; else set -- --no-track; fi
   (cd "$checkout" && cargo install --locked --force --path . --root "$destination" "$@") ||
     fail 'the build failed.' "Cargo's message is above. docs/installing.md says what a build needs."
-  PATH=$destination/bin:$PATH "$program" man --install >/dev/null
+  install_man_pages
 }
 
 report() {
@@ -221,8 +237,9 @@ report() {
   say "Installed $("$installed" --version) as $installed"
   found=$(command -v git-memory || true)
   if ! is_on_path "$destination/bin"; then
+    quoted=$(printf %s "$destination/bin" | sed 's/["$`\\]/\\&/g')
     say "$destination/bin is not on your PATH, so git will not find it. Add this to your shell's profile:" \
-      "  export PATH=\"$destination/bin:\$PATH\""
+      "  export PATH=\"$quoted:\$PATH\""
   elif ! [ "$found" -ef "$installed" ]; then
     say "$found comes earlier on your PATH, so git will run that instead. Remove it to use the new one."
   fi
@@ -240,8 +257,11 @@ main() {
   fi
 
   find_platform
-  cargo_home=${CARGO_HOME:-$HOME/.cargo}
+  [ -n "${HOME:-}$prefix" ] || fail 'HOME is not set.' 'Name a place with --prefix.'
+  local_home=${HOME:-}/.local
+  cargo_home=${CARGO_HOME:-${HOME:-}/.cargo}
   obstacle='' staged=''
+  advice='Name the place of a release with --repository, or run install.sh in a checkout to build it.'
   work=$(mktemp -d)
   trap 'rm -rf "$work" ${staged:+"$staged"}' EXIT
   trap 'exit 130' HUP INT TERM
@@ -252,8 +272,7 @@ main() {
     download
     [ -n "$obstacle" ] || install_download
     if [ -n "$obstacle" ]; then
-      [ -n "$checkout" ] ||
-        fail "$obstacle." 'Name the place of a release with --repository, or run install.sh in a checkout to build it.'
+      [ -n "$checkout" ] || fail "$obstacle." "$advice"
       say "No prebuilt binary is used: $obstacle."
       build
     fi
@@ -262,4 +281,4 @@ main() {
 }
 
 # Nothing runs before this last line, so a download of the script that was cut short does no harm.
-main "$@"
+{ main "$@"; }

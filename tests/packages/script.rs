@@ -58,6 +58,50 @@ fn it_says_when_git_will_not_find_what_it_installed() {
 }
 
 #[test]
+fn odd_prefixes_are_taken_as_they_were_meant() {
+    let Some(packages) = packages() else { return };
+    let repo = user_with_script(packages)
+        .with_env("GIT_MEMORY_REPOSITORY", serve_release(packages, intact));
+    let run = |script: &str| shell(&repo, script).ok().stderr;
+    run("../install.sh --prefix=~/tools");
+    assert!(repo.exists("../home/tools/bin/git-memory") && !repo.exists("~"));
+    run("cd ~; ../install.sh --prefix ./.local").lacks("PATH");
+
+    let said = run(r#"umask 077; unset HOME; ../install.sh --prefix "it's \$5""#);
+    let advice = said.lines().last().unwrap();
+    let script = format!(r#"{advice}; ls -l "$(command -v git-memory)""#);
+    let listing = shell(&repo, &script).ok().stdout;
+    listing.has("-rwxr-xr-x").has("it's $5/bin/git-memory");
+
+    shell(
+        &repo,
+        "mkdir -p odd/bin/git-memory; ../install.sh --prefix odd",
+    )
+    .exits(1)
+    .stderr
+    .has("is a folder");
+}
+
+#[test]
+fn it_does_not_write_through_links_and_can_do_without_man_pages() {
+    let Some(packages) = packages() else { return };
+    let repo = user_with_script(packages)
+        .with_env("GIT_MEMORY_REPOSITORY", serve_release(packages, intact));
+    repo.write("theirs", "Another installer's file");
+    let script = "mkdir -p a/bin a/share/man/man1
+        ln -s $PWD/theirs a/bin/git-memory; ln -s $PWD/theirs a/share/man/man1/git-memory.1
+        ../install.sh --prefix a";
+    shell(&repo, script).ok().stderr.has("was a link");
+    assert_eq!(repo.read("theirs"), "Another installer's file");
+
+    for place in ["b/share", "../home/.local/share"] {
+        repo.write(place, "A file is in the way.");
+    }
+    let said = shell(&repo, "../install.sh --prefix b").ok().stderr;
+    said.has("man pages").has("Installed git-memory");
+}
+
+#[test]
 fn a_wrong_checksum_installs_nothing_and_builds_nothing() {
     let Some(packages) = packages() else { return };
     let remote = serve_release(packages, with_damaged_archive);
