@@ -104,7 +104,7 @@ fn the_action_keeps_one_comment_and_falls_back_to_the_summary() {
         ("RUNNER_TEMP", ".."),
         ("BASE", "main"),
         ("HEAD", "side"),
-        ("FAIL_ON", "invalid, stale"),
+        ("FAIL_ON", "invalid, stale,\n"),
     ];
     let job = settings
         .iter()
@@ -140,6 +140,13 @@ fn the_action_keeps_one_comment_and_falls_back_to_the_summary() {
     run("read-only").exits(1);
     repo.read("../summary.md").has("From a fork");
     ours()[0].lacks("From a fork");
+
+    let refusal = |base: &str| {
+        let script = format!("{CONTRIB}/github-action/review.sh");
+        job.with_env("BASE", base).run(&script, &[], b"").exits(1)
+    };
+    refusal("").stdout.has("only on a pull request");
+    refusal(&"1".repeat(40)).stdout.has("fetch-depth: 0");
 }
 
 #[test]
@@ -287,7 +294,9 @@ fn run_gitlab_job(repo: &Repo, diff_base: &str, target: &str) -> String {
     for (name, value) in job["variables"].as_object().unwrap() {
         script.push(format!("export {name}={value}"));
     }
-    script.extend(job["script"].as_array().unwrap().iter().map(text));
+    // The step that installs the binary is tested with the packages.
+    let steps = job["script"].as_array().unwrap().iter().map(text);
+    script.extend(steps.filter(|step| !step.contains("install.sh")));
     repo.write(
         ".git-memory/post_review.py",
         std::fs::read(format!("{CONTRIB}/post_review.py")).unwrap(),

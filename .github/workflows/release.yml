@@ -28,7 +28,7 @@ jobs:
       - name: Check that the tag is the version
         if: github.event_name == 'push'
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       # Otherwise the binary would need the Visual C++ runtime, which Windows does not come with.
       - name: Link the C runtime statically
         if: runner.os == 'Windows'
@@ -108,7 +108,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - name: Tell cargo-binstall where the archives are
         run: grep -q '^repository = ' Cargo.toml || sed -i "/^\[package\]$/a repository = \"$REPOSITORY\"" Cargo.toml
       # The crate is built before there is a token for a build script to read.

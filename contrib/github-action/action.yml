@@ -22,7 +22,8 @@ runs:
         key=$(sh "$GITHUB_ACTION_PATH/../../install.sh" --source-id)
         echo "key=$key" >> "$GITHUB_OUTPUT"
     # A download is quick, but the build that stands in for it is not.
-    - uses: actions/cache@v6
+    - uses: actions/cache/restore@v6
+      id: cache
       with:
         path: ${{ runner.temp }}/git-memory
         key: git-memory-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.key }}
@@ -41,6 +42,12 @@ runs:
           env -u GITHUB_TOKEN sh "$GITHUB_ACTION_PATH/../../install.sh" --exact --prefix "$prefix"
         fi
         echo "$prefix/bin" >> "$GITHUB_PATH"
+    # At the end of the job it would not be saved if the review fails.
+    - uses: actions/cache/save@v6
+      if: steps.cache.outputs.cache-hit != 'true'
+      with:
+        path: ${{ runner.temp }}/git-memory
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - name: Review
       if: inputs.install-only != 'true'
       shell: bash

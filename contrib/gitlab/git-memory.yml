@@ -14,15 +14,22 @@ memory-review:
   cache:
     key: git-memory-$GIT_MEMORY_VERSION
     paths: [.git-memory/]
+    when: always
   script:
     - export PATH="$PWD/.git-memory/bin:$PATH"
     - |
-      if ! command -v git-memory >/dev/null; then
-        checkout=$(mktemp -d)
-        git clone --quiet --depth 1 --branch "$GIT_MEMORY_VERSION" "$GIT_MEMORY_SOURCE" "$checkout"
+      checkout=$(mktemp -d)
+      git -C "$checkout" init --quiet
+      git -C "$checkout" remote add origin "$GIT_MEMORY_SOURCE"
+      git -C "$checkout" fetch --quiet --depth 1 origin "$GIT_MEMORY_VERSION"
+      git -C "$checkout" checkout --quiet FETCH_HEAD
+      # A branch can move, so the cached binary is used only if it was made from this code.
+      wanted=$("$checkout/install.sh" --source-id)
+      if ! grep -qsx "$wanted" .git-memory/source-id; then
         env -u GIT_MEMORY_TOKEN "$checkout/install.sh" --exact --prefix .git-memory
-        cp "$checkout/contrib/post_review.py" .git-memory/
+        echo "$wanted" > .git-memory/source-id
       fi
+      cp "$checkout/contrib/post_review.py" .git-memory/
     # In a merged results pipeline or a merge train, the commit holds the target's changes too, and the target's SHA
     # is what it was built on. Elsewhere that is empty. A request with no changes has no diff base either.
     - BASE="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_SHA}}"

@@ -117,4 +117,14 @@ fn the_gitlab_job_downloads_its_release_and_reviews() {
     let log = shell(&pipeline, &script.join("\n")).ok();
     log.stderr.has("Downloading");
     log.stdout.has("Retry twice");
+
+    // The cache serves the same code under another name, and never other code.
+    let run_at = |name: &str| {
+        let pipeline = with_rust(&pipeline).with_env("GIT_MEMORY_VERSION", name);
+        shell(&pipeline, &script.join("\n")).ok().stderr
+    };
+    run_at(source.git(&["rev-parse", "HEAD"]).trim()).lacks("Installed");
+    change_code(&source);
+    source.commit("Change the code");
+    run_at("main").has("Installed other code");
 }
