@@ -37,6 +37,20 @@ fn init_installs_them_beside_the_link_through_which_git_found_us() {
 }
 
 #[test]
+fn uninstalling_removes_our_pages_and_no_others() {
+    let Some(repo) = with_link_in("home/.local/bin") else {
+        return;
+    };
+    repo.memory(&["init"]).has(INSTALLED);
+    let theirs = HOME_PAGE.replace(".1", "-theirs.1");
+    repo.write(&theirs, ".TH theirs 1\n");
+    repo.memory(&["man", "--uninstall"])
+        .has("Removed the man pages");
+    assert_eq!(repo.files("../home/.local/share/man").len(), 1);
+    repo.memory(&["man", "--uninstall"]).has("no man pages");
+}
+
+#[test]
 fn every_page_has_examples_that_can_be_copied() {
     let Some(repo) = with_link_in("prefix/bin") else {
         return;
@@ -99,6 +113,8 @@ fn init_writes_nothing_where_a_project_or_a_package_manager_keeps_files() {
         ("build/release", None),
         ("target/install/bin", Some("../target/CACHEDIR.TAG")),
         ("venv/bin", Some("../venv/pyvenv.cfg")),
+        ("home/dotfiles/bin", Some("../home/dotfiles/.git/HEAD")),
+        ("home/bin", None),
     ] {
         let Some(repo) = with_link_in(folder) else {
             return;

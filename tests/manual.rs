@@ -115,3 +115,13 @@ fn man_pages_are_installed_where_man_looks() {
     repo.read("../share/man/man1/git-memory-task-done.1")
         .has("decision");
 }
+
+#[test]
+fn help_forgives_flags_and_suggests_a_near_name() {
+    let repo = Repo::empty(&[]);
+    let of_recall = repo.memory(&["help", "recall"]);
+    assert_eq!(repo.memory(&["help", "--all", "recall"]), of_recall);
+    assert_eq!(repo.memory(&["help", "-h"]), repo.memory(&["help"]));
+    let mistyped = repo.try_memory(&["help", "recal"]).exits(2);
+    mistyped.stderr.has("recall");
+}

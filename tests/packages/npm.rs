@@ -101,6 +101,20 @@ fn npm_in_a_project_with_lefthook() {
     );
     shell(&repo, "npx git-memory hooks install; lefthook install").ok();
     refuses_a_broken_entry(&repo);
+    let status = shell(&repo, "npx git-memory hooks status").ok();
+    status.all().lacks("warning");
+}
+
+#[test]
+fn under_npx_it_warns_that_plain_hooks_will_not_find_it() {
+    let Some(repo) = user_of(&["npm"]) else {
+        return;
+    };
+    shell(&repo, "npm install --save-dev git-memory-cli").ok();
+    for command in ["hooks install", "doctor"] {
+        let output = shell(&repo, &format!("npx git-memory {command}")).ok();
+        output.all().has("node_modules/.bin").has("do nothing");
+    }
 }
 
 fn refuses_a_broken_entry(repo: &Repo) {

@@ -44,6 +44,15 @@ impl Config {
         None
     }
 
+    /// Whether it names a script that lefthook runs before each hook. A file that cannot be read is
+    /// reported with the hooks that it holds.
+    pub fn has_rc(&self) -> bool {
+        let text = std::fs::read(&self.file).unwrap_or_default();
+        let key = |line: &str| Some(line.split_once([':', '='])?.0.trim().replace('"', ""));
+        let text = String::from_utf8_lossy(&text);
+        text.lines().filter_map(key).any(|key| key == "rc")
+    }
+
     /// Whether the pre-push command is version 0.1's, which lefthook skips for some pushes.
     pub fn is_outdated(&self, text: &str) -> bool {
         match self.syntax {

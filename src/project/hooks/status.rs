@@ -1,5 +1,7 @@
 //! Whether git would reach each of our hooks, and if not, why.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result};
 use serde::Serialize;
 
@@ -63,6 +65,12 @@ impl Finding {
     }
 }
 
+/// Whether this is a folder that `npx`, `pnpm exec` or `uvx` puts on PATH for one command.
+fn is_lent(folder: &Path) -> bool {
+    let is_in_uv_cache = |folder: &Path| folder.ends_with("archive-v0");
+    folder.ends_with("node_modules/.bin") || folder.ancestors().any(is_in_uv_cache)
+}
+
 impl Hooks<'_> {
     /// A file that cannot be read becomes a finding, so that the other hooks are still reported.
     pub fn status(&self) -> Status {
@@ -76,16 +84,41 @@ impl Hooks<'_> {
                 obstacle: Some(Finding::unknown("whether it runs", &error)),
             }));
         }
-        let warnings = self.outdated_files().unwrap_or_else(|error| {
+        let mut warnings = self.outdated_files().unwrap_or_else(|error| {
             vec![Finding::unknown("whether our hooks are up to date", &error)]
         });
         let binary = format!("git-memory{}", std::env::consts::EXE_SUFFIX);
-        let mut folders = self.settings.path.iter();
+        let has_binary = |folder: &&PathBuf| is_executable(&folder.join(&binary));
+        let folders = Vec::from_iter(self.settings.path.iter().filter(has_binary));
+        if let Some(first) = folders.first()
+            && folders.iter().all(|folder| is_lent(folder))
+            && hooks.iter().any(|hook| self.needs_path(hook))
+        {
+            warnings.push(Finding::new(
+                format!(
+                    "git-memory is only in {}, so the hooks do nothing when git runs without that \
+                     on PATH",
+                    first.display()
+                ),
+                "install it globally, or add that folder to PATH in your shell's profile",
+            ));
+        }
         Status {
             hooks,
-            on_path: folders.any(|folder| is_executable(&folder.join(&binary))),
+            on_path: !folders.is_empty(),
             prompt: self.repo.config_flag(PROMPT_SETTING),
             warnings,
+        }
+    }
+
+    /// husky puts the project's own programs on PATH, and lefthook's `rc` script is there to do so.
+    fn needs_path(&self, hook: &HookStatus) -> bool {
+        match hook.via {
+            None | Some(Via::Husky) => false,
+            Some(Via::Lefthook) => {
+                !lefthook::Config::find(self.repo.root()).is_some_and(|config| config.has_rc())
+            }
+            Some(_) => true,
         }
     }
 

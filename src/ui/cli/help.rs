@@ -67,7 +67,8 @@ pub fn parse(args: &[OsString]) -> Result<ArgMatches, clap::Error> {
     }
     let groups = list_groups(&command, &COMMON);
     let template = format!("{OPENING}{groups}{ABOUT_ONE}\n{ABOUT_ALL}");
-    command.help_template(template).try_get_matches_from(args)
+    let command = command.help_template(template);
+    command.try_get_matches_from(with_help_as_flag(args))
 }
 
 /// Clap's own `help` takes no flags. One of ours in its place would also take away `task help` and
@@ -79,6 +80,18 @@ fn asks_for_all(args: &[OsString]) -> bool {
         words[..],
         [Some("help" | "-h" | "--help"), Some("--all" | "-a")]
     )
+}
+
+/// Turns `help recal` into `recal --help`, for which clap suggests a near name. Flags are left out,
+/// since a command's help is the same with any.
+fn with_help_as_flag(args: &[OsString]) -> Vec<OsString> {
+    if args.get(1).is_none_or(|word| word != "help") {
+        return args.to_vec();
+    }
+    let is_name = |word: &&OsString| *word != "help" && !word.as_encoded_bytes().starts_with(b"-");
+    let names = args[2..].iter().filter(is_name);
+    let words = args[..1].iter().chain(names).cloned();
+    words.chain(["--help".into()]).collect()
 }
 
 /// What people write may begin with a dash, as it may after `git commit -m`.

@@ -32,13 +32,16 @@ pub fn write(folder: &Path, pages: &[ManPage]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn remove_ours(folder: &Path) -> io::Result<()> {
+/// Returns how many there were.
+pub fn remove_ours(folder: &Path) -> io::Result<usize> {
+    let mut count = 0;
     for file in files(folder)? {
         if is_ours(&file, folder)? {
             fs::remove_file(file)?;
+            count += 1;
         }
     }
-    Ok(())
+    Ok(count)
 }
 
 /// Whether the folder has a page about git-memory that someone else put there.

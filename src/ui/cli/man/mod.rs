@@ -9,12 +9,14 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use serde::Serialize;
 
 use super::completions::Generated;
 use super::terminal::Ui;
 use crate::base::settings::Settings;
 use crate::project::Project;
 use crate::ui::environment;
+use crate::ui::text::{Page, Report};
 use pages::ManPage;
 
 /// Print the man page, or install the pages of all commands
@@ -24,10 +26,33 @@ pub struct Man {
     /// looks
     #[arg(long)]
     install: bool,
+    /// Remove the pages that `init` or `--install` wrote
+    #[arg(long, conflicts_with = "install")]
+    uninstall: bool,
+}
+
+#[derive(Serialize)]
+struct Uninstalled {
+    /// The folders that had pages of ours.
+    removed: Vec<PathBuf>,
+}
+
+impl Report for Uninstalled {
+    fn render(&self, page: &mut Page) {
+        for folder in &self.removed {
+            page.line(format!("Removed the man pages from {}", folder.display()));
+        }
+        if self.removed.is_empty() {
+            page.line("There are no man pages that git-memory wrote.");
+        }
+    }
 }
 
 impl Man {
     pub fn run(self, ui: &mut Ui) -> Result<()> {
+        if self.uninstall {
+            return ui.print(&uninstall(&environment::settings()?)?);
+        }
         if !self.install {
             return ui.print(&Generated {
                 text: Some(pages::main()?.text),
@@ -50,21 +75,39 @@ impl Man {
     }
 }
 
+fn beside_us(settings: &Settings) -> Result<PathBuf> {
+    if let Some(programs) = places::folder_on_path(settings) {
+        return Ok(places::beside(programs));
+    }
+    let binary = std::env::current_exe().context("cannot find the binary's own folder")?;
+    Ok(places::beside(binary.parent().unwrap_or(&binary)))
+}
+
+fn uninstall(settings: &Settings) -> Result<Uninstalled> {
+    let mut folders = vec![beside_us(settings)?];
+    folders.extend(places::in_home(settings));
+    // The pages may be from an earlier installation in another place. Without man, nobody can tell.
+    let shown = places::page_that_man_finds().ok().flatten();
+    folders.extend(shown.and_then(|page| Some(page.parent()?.to_owned())));
+    let mut removed = Vec::new();
+    for folder in folders {
+        let count = folder::remove_ours(&folder)
+            .with_context(|| format!("cannot remove the pages in {}", folder.display()))?;
+        if count > 0 {
+            removed.push(folder);
+        }
+    }
+    Ok(Uninstalled { removed })
+}
+
 /// Returns the folder that the pages were written to.
 fn install(settings: &Settings) -> Result<PathBuf> {
-    let beside_us = match places::folder_on_path(settings) {
-        Some(programs) => places::beside(programs),
-        None => {
-            let binary = std::env::current_exe().context("cannot find the binary's own folder")?;
-            places::beside(binary.parent().unwrap_or(&binary))
-        }
-    };
     let pages = pages::all()?;
     let write = |folder: PathBuf| match folder::write(&folder, &pages) {
         Ok(()) => Ok(folder),
         Err(error) => Err(error).with_context(|| format!("cannot write to {}", folder.display())),
     };
-    write(beside_us).or_else(|error| match places::in_home(settings) {
+    write(beside_us(settings)?).or_else(|error| match places::in_home(settings) {
         Some(in_home) => write(in_home),
         None => Err(error),
     })
@@ -73,7 +116,7 @@ fn install(settings: &Settings) -> Result<PathBuf> {
 /// Installs the pages if man finds none, or renews those that we wrote earlier. Returns their folder
 /// if it did. A failure is only logged, since nobody asked for the pages and `help` works without.
 pub fn install_if_needed(project: &Project) -> Option<PathBuf> {
-    for folder in places::for_a_guest(&project.settings, project.repo.root()) {
+    for folder in places::for_a_guest(&project.settings) {
         match install_as_guest(&folder) {
             Ok(true) => return Some(folder),
             Ok(false) => {}

@@ -43,7 +43,7 @@ pub fn in_home(settings: &Settings) -> Option<PathBuf> {
 }
 
 /// The folders that may be written to unasked, the best first.
-pub fn for_a_guest(settings: &Settings, project_root: &Path) -> Vec<PathBuf> {
+pub fn for_a_guest(settings: &Settings) -> Vec<PathBuf> {
     let Some(programs) = folder_on_path(settings) else {
         return Vec::new();
     };
@@ -51,7 +51,7 @@ pub fn for_a_guest(settings: &Settings, project_root: &Path) -> Vec<PathBuf> {
     if programs == Path::new("/usr/bin") || programs == Path::new("/bin") {
         // /usr/share/man belongs to the system's packages.
         folders.push(beside(Path::new("/usr/local/bin")));
-    } else if !is_managed(programs) && !is_in_project(programs, project_root, settings) {
+    } else if !is_managed(programs) && !is_among_own_files(programs, settings) {
         folders.push(beside(programs));
     }
     folders.extend(in_home(settings));
@@ -79,11 +79,15 @@ fn is_managed(programs: &Path) -> bool {
         || is_from_homebrew
 }
 
-/// A home folder that is itself a repository, for its dotfiles, does not count as a project.
-fn is_in_project(programs: &Path, project_root: &Path, settings: &Settings) -> bool {
-    let root = resolved(project_root);
+/// Whether a new `share/` beside this folder would turn up in the listing of the home folder, or in
+/// a repository's status. A home folder that is itself a repository, for its dotfiles, has ways to
+/// ignore what programs put below it.
+fn is_among_own_files(programs: &Path, settings: &Settings) -> bool {
     let home = settings.home.as_deref().map(resolved);
-    resolved(programs).starts_with(&root) && !home.is_some_and(|home| home.starts_with(&root))
+    let is_home = |folder: &Path| Some(folder) == home.as_deref();
+    let prefix = resolved(programs.parent().unwrap_or(programs));
+    let mut below_home = prefix.ancestors().take_while(|folder| !is_home(folder));
+    is_home(&prefix) || below_home.any(|folder| folder.join(".git").exists())
 }
 
 /// The file that `man git-memory` would show. It is an error if man cannot be started.
