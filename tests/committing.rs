@@ -207,3 +207,24 @@ fn commitlint_is_seen_in_package_json_and_a_prefix_that_is_no_text_is_named() {
         .has("commit_prefix")
         .has("quotation marks");
 }
+
+#[test]
+fn it_names_the_earlier_changes_that_went_into_the_commit() {
+    let repo = Repo::new();
+    let commit = |args: &[&str]| repo.try_memory(&[args, &["--commit"]].concat()).ok().stderr;
+    commit(&["remember", "Old", "--anchor", "src/lib.rs#main"]).lacks("Also committed");
+    commit(&["remember", "New", "--supersedes", "old"]).lacks("Also committed");
+    commit(&["confirm", "new"]).lacks("Also committed");
+
+    repo.memory(&["confirm", "new", "-m", "To be discarded"]);
+    commit(&["remember", "Other"])
+        .has("Also committed: .memory/confirm")
+        .lacks("other-");
+
+    for number in 1..=7 {
+        repo.remember(&format!("Fact {number}"), &[]);
+    }
+    commit(&["forget", "new", "--purge", "--yes"])
+        .has("Also committed: .memory/context/fact-1-")
+        .has(" and 2 more");
+}

@@ -372,3 +372,69 @@ fn the_post_commit_hook_names_moved_code_and_a_confirmation_left_behind() {
         .has("fees.py#fee");
     assert_eq!(each(&repo.json(&["stale", &id])["entries"], "id"), [id]);
 }
+
+/// With the id of an entry that says 78, of code that now says 100.
+fn with_contradicted_width() -> (Repo, String) {
+    let repo = Repo::new();
+    repo.write(
+        "text.py",
+        "def wrap_text(text):\n    return fill(text, width=78)\n",
+    );
+    let id = repo.remember(
+        "`wrap_text` wraps at 78",
+        &["--anchor", "text.py#wrap_text"],
+    );
+    repo.commit("Wrap");
+    repo.replace("text.py", "78", "100");
+    repo.commit("Wrap later");
+    (repo, id)
+}
+
+#[test]
+fn confirming_repeats_the_evidence_that_it_overrules_and_can_be_taken_back() {
+    let (repo, id) = with_contradicted_width();
+    let said = repo.try_memory(&["confirm", &id]).ok().stderr;
+    said.has("is likely wrong. It says \"78\"")
+        .has(&format!("--supersedes {id}"))
+        .lacks("still names");
+    repo.try_memory(&["confirm", &id])
+        .ok()
+        .stderr
+        .lacks("overrules");
+
+    let (_, rest) = said.split_once("To take it back, delete ").unwrap();
+    std::fs::remove_file(repo.root.join(rest.lines().next().unwrap())).unwrap();
+    assert_eq!(repo.entry(&id)["doubt"], "likely");
+}
+
+#[test]
+fn confirming_after_a_rename_says_that_the_text_has_the_old_name() {
+    let (repo, id) = with_contradicted_width();
+    repo.replace("text.py", "wrap_text", "fold");
+    repo.commit("Rename");
+    let output = repo.try_memory(&["confirm", &id, "--anchor", "text.py#fold"]);
+    (output.ok().stderr)
+        .has("still names `wrap_text`, which is gone")
+        .has("and undo the change to .memory/");
+}
+
+#[test]
+fn doctor_shows_a_likely_doubt_and_an_edit_does_not_confirm() {
+    let (repo, id) = with_contradicted_width();
+    repo.memory(&["doctor"])
+        .has("likely wrong. It says \"78\"")
+        .has(&format!("correct it with `git memory edit {id}`, replace"));
+    let edit = |title| {
+        repo.try_memory(&["edit", &id, "--title", title])
+            .ok()
+            .stderr
+    };
+    edit("Wrap at 100").has(&format!(
+        "still stale. If it holds now: git memory confirm {id}"
+    ));
+    repo.memory(&["confirm", &id]);
+    repo.try_memory(&["edit", &id, "--tag", "text"])
+        .ok()
+        .stderr
+        .lacks("stale");
+}

@@ -427,7 +427,9 @@ fn doctor_reads_as_a_whole() {
     write_entry(&repo, "milestone/m", "status: closed\n", "Export");
     write_entry(&repo, "task/csv", "milestone: m\n", "Write CSV");
     repo.memory(&["hooks", "install"]);
-    insta::assert_snapshot!("doctor", repo.try_memory(&["doctor"]).exits(1).all());
+    let said = repo.try_memory(&["doctor"]).exits(1).all();
+    let (_, after) = said.split_once("Commit ").expect(&said);
+    insta::assert_snapshot!("doctor", said.replace(&after[..8], "COMMIT"));
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn it_says_where_lost_code_is_now_as_the_health_check_says() {
 
     let health = report(&repo, "health");
     health.has("memory_forget").lacks("git memory confirm");
-    follow(&repo, &health, "remember", ("PLACE", "net.py#POLICY")).has(UNCOMMITTED);
+    let (_, if_it_holds) = health.split_once("if it holds after all").expect(&health);
+    follow(&repo, if_it_holds, "remember", ("PLACE", "net.py#POLICY")).has(UNCOMMITTED);
     repo.read(&repo.path_of(&id))
         .has("net.py#POLICY")
         .lacks("net.py#retries");
@@ -254,4 +255,15 @@ fn arguments_that_do_not_go_together_are_refused() {
         call(&repo, tool, arguments).has("error: ").has(said);
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn it_is_told_what_it_overrules_and_its_successor_keeps_the_type() {
+    let (repo, id) = with_anchored_entry();
+    repo.commit_file("net.py", "def retries():\n    return 5\n", "Retry more");
+    call(&repo, "remember", json!({"entry": id, "type": "decision"})).has("still stale");
+    let answer = call(&repo, "remember", json!({"entry": id, "confirm": true}));
+    answer.has("overrules the evidence");
+    follow(&repo, &answer, "remember", ("TITLE", "Five tries"));
+    assert_eq!(repo.entry("five-tries")["type"], "decision");
 }

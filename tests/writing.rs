@@ -289,3 +289,18 @@ fn a_stray_carriage_return_misleads_no_edit() {
     repo.memory(&["edit", "abcd1234", "--status", "proposed"]);
     assert_eq!(repo.read(path), expected);
 }
+
+#[test]
+fn a_successor_keeps_the_type_unless_it_is_given_another() {
+    let repo = Repo::new();
+    for (title, flags, kind) in [
+        ("Wrap at 80", &[][..], "decision"),
+        ("Never wrap", &[], "decision"),
+        ("Lesson learned: wrap at 90", &[], "lesson"),
+        ("Wrap at 100", &["-t", "pattern"], "pattern"),
+    ] {
+        let old = repo.remember(&format!("Before {title}"), &["-t", "decision"]);
+        let new = repo.remember(title, &[flags, &["--supersedes", &old]].concat());
+        assert_eq!(repo.entry(&new)["type"], kind, "{title}");
+    }
+}

@@ -42,6 +42,8 @@ pub struct Store {
     in_git: Option<Rc<Blobs>>,
     /// The names of the entries that this command has added.
     created: Rc<RefCell<Vec<String>>>,
+    /// The names of all files that this command has written or deleted.
+    touched: Rc<RefCell<BTreeSet<String>>>,
     confirmations: Rc<RefCell<Option<Listed>>>,
 }
 
@@ -61,6 +63,7 @@ impl Store {
             folder,
             in_git: in_git.map(Rc::new),
             created: Rc::default(),
+            touched: Rc::default(),
             confirmations: Rc::default(),
         }
     }
@@ -145,6 +148,11 @@ impl Store {
 
     pub fn created(&self) -> Vec<String> {
         self.created.borrow().clone()
+    }
+
+    /// Whether this command has written or deleted the file.
+    pub fn has_touched(&self, name: &str) -> bool {
+        self.touched.borrow().contains(name)
     }
 
     pub fn exists(&self) -> bool {

@@ -248,12 +248,14 @@ impl Writer<'_> {
 
     pub fn delete(&self, name: &str) -> Result<()> {
         self.store.forget_confirmation_names();
+        self.store.touched.borrow_mut().insert(name.to_owned());
         fs::remove_file(self.target(name)?)
             .with_context(|| format!("cannot delete {}", self.store.path(name)))
     }
 
     /// Writes a file that is not an entry.
     pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.store.touched.borrow_mut().insert(name.to_owned());
         let target = self.target(name)?;
         let write = || {
             fs::create_dir_all(target.parent().unwrap_or(self.root))?;

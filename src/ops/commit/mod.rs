@@ -21,6 +21,8 @@ pub struct NewCommit {
     pub also: Option<&'static str>,
     /// The entries that a hook changed on their way into the commit.
     pub rewritten: Vec<String>,
+    /// The store's files that had changed before this command, and went into its commit too.
+    pub others: Vec<String>,
 }
 
 /// `written` are the paths of the entries that the command is about. With nothing to commit there
@@ -51,6 +53,7 @@ fn try_commit(
     paths.extend(also.map(str::to_owned));
     let message = subject.line(project)?;
 
+    let parent = repo.head();
     repo.stage(&to_stage)?;
     let before: Vec<_> = written.iter().map(|path| content(project, path)).collect();
     let id = match repo.commit_only(&paths, &message) {
@@ -76,7 +79,31 @@ fn try_commit(
         id,
         also,
         rewritten,
+        others: project
+            .or_unknown(
+                "what else was committed",
+                others_in(project, parent, id, written),
+            )
+            .unwrap_or_default(),
     }))
+}
+
+/// The store's files in a commit that this command neither wrote nor is about.
+fn others_in(
+    project: &Project,
+    parent: Option<Oid>,
+    commit: Oid,
+    written: &[String],
+) -> Result<Vec<String>> {
+    let is_own = |path: &String| {
+        written.contains(path)
+            || name_in_store(path).is_some_and(|name| project.shared().has_touched(name))
+    };
+    let changes = project
+        .repo
+        .diff(parent, Some(commit), |top| top == FOLDER)?;
+    let paths = changes.into_iter().map(|change| change.path);
+    Ok(paths.filter(|path| !is_own(path)).collect())
 }
 
 fn refuse_during_other_operation(project: &Project) -> Result<()> {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::named_code::{self, Effort, NamedCode};
-use super::{rules, tags};
+use super::{lead_in, rules, tags};
 use crate::anchor::State;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, remedy};
@@ -12,8 +12,8 @@ use crate::model::lifecycle::StatusChange;
 use crate::model::name::clean_title;
 use crate::model::target::Part;
 use crate::model::{
-    Anchor, Document, Entry, Location, MAX_ANCHORS, NamedKind, Problem, Relation, Rule, Status,
-    rejected,
+    Anchor, Document, Entry, Kind, Location, MAX_ANCHORS, NamedKind, Problem, Relation, Rule,
+    Status, rejected,
 };
 use crate::project::{Project, Transaction};
 use crate::store::{Scope, Stored};
@@ -152,6 +152,15 @@ impl Changes {
 impl Resolved<'_> {
     pub(super) fn supersedes(&self, id: &str) -> bool {
         self.superseded.iter().any(|older| older.entry.id == *id)
+    }
+
+    /// The type of a new entry that supersedes others and was given none: the one that its lead-in
+    /// names, or else that of the first entry whose place it takes.
+    pub(super) fn kind_as_successor(&self, project: &Project) -> Option<Kind> {
+        let mut kinds = self.superseded.iter().map(|older| &older.entry.kind);
+        let older = kinds.find(|kind| kind.is_knowledge() && project.config().knows(kind))?;
+        let title = self.changes.title.as_deref().unwrap_or_default();
+        Some(lead_in::claim(title).kind.unwrap_or_else(|| older.clone()))
     }
 
     pub(super) fn named(&self) -> Option<&NamedCode> {

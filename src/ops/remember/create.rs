@@ -23,7 +23,7 @@ pub struct Remembered {
     pub similar: Vec<View>,
     #[serde(flatten)]
     pub advice: Advice,
-    /// The type was picked from the text.
+    /// The type was picked from the text, or from an entry that it supersedes.
     #[serde(skip)]
     pub guessed: bool,
     /// It took a pin or anchors from an entry that it supersedes.
@@ -44,13 +44,14 @@ pub fn remember_to(project: &Project, to: &Destination, changes: &Changes) -> Re
     let typed_title = changes.title.as_deref().unwrap_or_default();
     let title = clean_title(&lead_in::claim(typed_title).title)?;
     let body = changes.body_from("");
-    let kind = match &changes.kind {
-        Some(typed) => knowledge_kind(project, typed)?.kind,
-        None if !changes.rejected.is_empty() => Kind::Decision,
-        None if !changes.rules.is_empty() => Kind::Convention,
-        None => guess::kind(typed_title, &body),
-    };
     let mut resolved = changes.resolve(project, scope)?;
+    let kind = match (&changes.kind, resolved.kind_as_successor(project)) {
+        (Some(typed), _) => knowledge_kind(project, typed)?.kind,
+        (None, Some(kind)) => kind,
+        _ if !changes.rejected.is_empty() => Kind::Decision,
+        _ if !changes.rules.is_empty() => Kind::Convention,
+        _ => guess::kind(typed_title, &body),
+    };
     let inherited = resolved.inherit(project, &[]);
 
     // An entry that is refused must not leave a new, empty store behind, so it is judged first.

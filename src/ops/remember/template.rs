@@ -18,10 +18,11 @@ pub struct Template<'a> {
 impl<'a> Template<'a> {
     /// A mistake in the flags fails here, before anyone has typed a text.
     pub fn of(project: &Project, to: &Destination, changes: &'a Changes) -> Result<Template<'a>> {
-        changes.resolve(project, to.scope_for(project, changes)?)?;
-        let kind = match &changes.kind {
-            Some(typed) => knowledge_kind(project, typed)?.kind,
-            None => guess::kind(changes.title.as_deref().unwrap_or_default(), ""),
+        let resolved = changes.resolve(project, to.scope_for(project, changes)?)?;
+        let kind = match (&changes.kind, resolved.kind_as_successor(project)) {
+            (Some(typed), _) => knowledge_kind(project, typed)?.kind,
+            (None, Some(kind)) => kind,
+            (None, None) => guess::kind(changes.title.as_deref().unwrap_or_default(), ""),
         };
         let custom = project
             .config()

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::anchor::{State, Verdict};
+use crate::anchor::{State, Tracker, Verdict, words};
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::one_line;
@@ -16,7 +16,7 @@ use crate::doubt::rules::{Holding, holding};
 use crate::model::confirmation::{self, Renewal};
 use crate::model::line_sum::LineSum;
 use crate::model::target::Part;
-use crate::model::{Anchor, Document, Location, Problem, date, vouched};
+use crate::model::{Anchor, Document, Entry, Location, Problem, date, vouched};
 use crate::project::{Project, View};
 use crate::store::Stored;
 
@@ -26,6 +26,23 @@ pub struct Confirmed {
     pub entry: View,
     /// The code behind each fingerprint that was renewed.
     pub renewed: Vec<Renewed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overruled: Option<Overruled>,
+    /// The names and paths that the entry's text still cites, though its code has left them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated_names: Vec<String>,
+}
+
+/// The entry was likely wrong until it was confirmed.
+#[derive(Serialize)]
+pub struct Overruled {
+    pub evidence: String,
+    /// The path of the new confirmation.
+    #[serde(skip)]
+    pub file: String,
+    /// The entry's own file was given other anchors.
+    #[serde(skip)]
+    pub is_entry_changed: bool,
 }
 
 #[derive(Serialize)]
@@ -140,6 +157,8 @@ impl Confirmation {
 
     pub fn apply(self, project: &Project) -> Result<Confirmed> {
         let is_repeat = self.is_repeat(project);
+        let doubted = project.weigh(project.tracker(), &self.stored);
+        let mut new_file = None;
         let written = project.write(self.stored.scope, |transaction| {
             if transaction.current(&self.stored)?.document.source() != self.stored.document.source()
             {
@@ -150,12 +169,14 @@ impl Confirmation {
             if !is_repeat {
                 let earlier = project.subject(&written).confirmations;
                 let latest = vouched::latest(&earlier).into_iter();
-                transaction.add_confirmation(&confirmation::Confirmation {
+                let new = confirmation::Confirmation {
                     follows: latest.map(|each| each.name.clone()).collect(),
                     why: self.why.clone(),
                     anchors: self.renewals.clone(),
                     ..project.draft_confirmation(&written)?
-                })?;
+                };
+                transaction.add_confirmation(&new)?;
+                new_file = Some(project.store(written.scope)?.path(&new.name));
             }
             project.with_true_status(written)
         })?;
@@ -167,10 +188,47 @@ impl Confirmation {
                 code: tracker.code(&tracker.check(anchor)),
             });
         }
+        let entry = project.view(&written);
+        let evidence = doubted
+            .likely()
+            .filter(|&evidence| entry.judgement.likely() != Some(evidence));
+        let overruled = evidence.zip(new_file).map(|(evidence, file)| Overruled {
+            evidence: evidence.to_owned(),
+            file,
+            is_entry_changed: written.document.source() != self.stored.document.source(),
+        });
         Ok(Confirmed {
-            entry: project.view(&written),
+            entry,
             renewed,
+            overruled,
+            outdated_names: self.outdated_names(project, &written.entry),
         })
+    }
+
+    /// What `entry` cites of the places that its anchors have just left.
+    fn outdated_names(&self, project: &Project, entry: &Entry) -> Vec<String> {
+        let tracker = project.tracker();
+        let claims = entry.claims();
+        let cites = |name: &String| {
+            let mut cited = claims.iter().flat_map(|claim| claim.citations());
+            cited.any(|mention| words(&mention.written).any(|word| word == name))
+        };
+        let kept = Vec::from_iter(entry.anchors.iter().filter_map(|it| last_name(&it.at)));
+        let mut outdated = BTreeSet::new();
+        for left in self
+            .replaced
+            .iter()
+            .map(|(old, _)| old)
+            .chain(&self.dropped)
+        {
+            let path = left.target().path;
+            if claims.iter().any(|claim| claim.paths.contains(&path)) && is_gone(tracker, &path) {
+                outdated.insert(path);
+            }
+            let name = last_name(left).filter(|name| !kept.contains(name) && cites(name));
+            outdated.extend(name.filter(|_| is_gone(tracker, left)));
+        }
+        outdated.into_iter().collect()
     }
 
     /// Whether the user has said just this today, so that another file would add nothing.
@@ -196,6 +254,20 @@ impl Confirmation {
         }
         Ok(())
     }
+}
+
+/// `append` for `ledger.py#Ledger.append`.
+fn last_name(at: &Location) -> Option<String> {
+    match at.target().part {
+        Part::Symbol(name) => words(&name).last().map(str::to_owned),
+        _ => None,
+    }
+}
+
+/// This only adds advice, so a place that cannot be checked is not called gone.
+fn is_gone(tracker: &Tracker, at: &str) -> bool {
+    let created = tracker.create(at);
+    created.is_err_and(|error| Failure::of(&error).code == Code::NotFound)
 }
 
 /// `None` for a path, which has no fingerprint.

@@ -5,7 +5,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::terminal::Ui;
-use crate::base::text::count;
+use crate::base::text::{count, some_of};
 use crate::git::Oid;
 use crate::ops::commit::{NewCommit, Subject, commit};
 use crate::ops::remember::{Advice, Edited};
@@ -14,10 +14,13 @@ use crate::store::{FOLDER, Scope, Stored};
 use crate::ui::environment;
 use crate::ui::text::{Page, Report};
 
+/// How many of the other files in a commit are named.
+const NAMED_OTHERS: usize = 5;
+
 #[derive(Args)]
 #[group(skip)]
 pub struct Commit {
-    /// Commit the changes in .memory/, and nothing else
+    /// Commit all changes in .memory/, earlier ones too, and nothing else
     #[arg(long)]
     pub commit: bool,
 }
@@ -28,6 +31,8 @@ pub struct Committed<T> {
     #[serde(flatten)]
     result: T,
     commit: Option<Oid>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    also_committed: Vec<String>,
 }
 
 /// What a command that changes entries returns: all of them, and the first under the usual name.
@@ -56,7 +61,7 @@ impl Commit {
         ui: &Ui,
         subject: &Subject,
         views: impl IntoIterator<Item = &'a mut View>,
-    ) -> Result<Option<Oid>> {
+    ) -> Result<Option<NewCommit>> {
         if !self.commit {
             return Ok(None);
         }
@@ -89,7 +94,7 @@ impl Commit {
                 Err(error) => log::debug!("{} keeps its standing: {error:#}", view.path),
             }
         }
-        Ok(Some(committed.id))
+        Ok(Some(committed))
     }
 
     /// Ends a command that has changed these entries. `verb` begins the subject of its commit.
@@ -100,15 +105,15 @@ impl Commit {
         verb: &str,
         entries: &[Stored],
     ) -> Result<()> {
-        let committed = self.finish(project, ui, verb, entries)?;
-        ui.print(&committed)
+        let (changed, commit) = self.finish(project, ui, verb, entries)?;
+        ui.print(&Committed::new(changed, commit))
     }
 
     /// As `report`, with what came of `--anchor auto`.
     pub fn report_edit(&self, project: &Project, ui: &mut Ui, edited: Edited) -> Result<()> {
-        let Committed { result, commit } = self.finish(project, ui, "Edit", &[edited.stored])?;
+        let (changed, commit) = self.finish(project, ui, "Edit", &[edited.stored])?;
         let result = ChangedWithAdvice {
-            changed: result,
+            changed,
             found: edited.found,
             advice: edited.advice,
         };
@@ -121,7 +126,7 @@ impl Commit {
         ui: &Ui,
         verb: &str,
         entries: &[Stored],
-    ) -> Result<Committed<Changed>> {
+    ) -> Result<(Changed, Option<NewCommit>)> {
         let mut views: Vec<View> = entries.iter().map(|stored| project.view(stored)).collect();
         // The commit holds nothing of the other stores.
         let mut named = Vec::from_iter(&views);
@@ -137,7 +142,7 @@ impl Commit {
             entry: views.first().cloned(),
             entries: views,
         };
-        Ok(Committed::new(changed, commit))
+        Ok((changed, commit))
     }
 }
 
@@ -169,8 +174,12 @@ fn mention_side_effects(project: &Project, ui: &Ui, committed: &NewCommit) {
 }
 
 impl<T> Committed<T> {
-    pub fn new(result: T, commit: Option<Oid>) -> Committed<T> {
-        Committed { result, commit }
+    pub fn new(result: T, commit: Option<NewCommit>) -> Committed<T> {
+        Committed {
+            result,
+            commit: commit.as_ref().map(|new| new.id),
+            also_committed: commit.map(|new| new.others).unwrap_or_default(),
+        }
     }
 }
 
@@ -179,6 +188,10 @@ impl<T: Report> Report for Committed<T> {
         self.result.render(page);
         if let Some(commit) = self.commit {
             page.note(format!("Committed as {}.", commit.short()));
+        }
+        if !self.also_committed.is_empty() {
+            let others = some_of(&self.also_committed, NAMED_OTHERS);
+            page.note(format!("Also committed: {others}"));
         }
     }
 
@@ -191,6 +204,9 @@ impl Report for ChangedWithAdvice {
     fn render(&self, page: &mut Page) {
         self.changed.render(page);
         self.advice.render(page.anchored_to(&self.found));
+        for view in &self.changed.entries {
+            page.still_stale(view);
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Plan {
 pub struct Milestone {
     #[command(subcommand)]
     action: MilestoneAction,
-    /// Commit the changes in .memory/, and nothing else
+    /// Commit all changes in .memory/, earlier ones too, and nothing else
     #[arg(long, global = true)]
     commit: bool,
 }
@@ -70,7 +70,7 @@ enum MilestoneAction {
 pub struct Task {
     #[command(subcommand)]
     action: TaskAction,
-    /// Commit the changes in .memory/, and nothing else
+    /// Commit all changes in .memory/, earlier ones too, and nothing else
     #[arg(long, global = true)]
     commit: bool,
 }

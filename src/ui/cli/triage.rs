@@ -143,7 +143,9 @@ fn act(
     let (key, rest) = answer.split_once(' ').unwrap_or((answer, ""));
     let rest = Some(rest.trim()).filter(|rest| !rest.is_empty());
     let confirm = |stored: &Stored, anchors: &[String], why| {
-        Confirmation::of(project, stored.clone(), anchors, why)?.apply(project)
+        let confirmed = Confirmation::of(project, stored.clone(), anchors, why)?.apply(project)?;
+        ui.aside(Page::default().despite(&confirmed));
+        anyhow::Ok(())
     };
     Ok(match (key.to_lowercase().as_str(), rest) {
         // An arrow key leaves its escape sequence in the line.

@@ -137,8 +137,9 @@ impl Confirm {
         let views = entries.iter_mut().map(|confirmed| &mut confirmed.entry);
         let commit = self.commit.run(project, ui, &subject, views)?;
         let entry = entries.first().map(|first| first.entry.clone());
+        let is_committed = commit.is_some();
         ui.print(&Committed::new(AllConfirmed { entry, entries }, commit))?;
-        if commit.is_none() && !ui.json {
+        if !is_committed && !ui.json {
             mention_new_files(project, ui);
         }
         Ok(())
@@ -148,7 +149,7 @@ impl Confirm {
 impl Report for AllConfirmed {
     fn render(&self, page: &mut Page) {
         for confirmed in &self.entries {
-            page.entry(&confirmed.entry);
+            page.entry(&confirmed.entry).despite(confirmed);
             for renewed in &confirmed.renewed {
                 page.put(FAINT, format!("  now holds for {}:", renewed.at));
                 let code = renewed.code.as_deref().unwrap_or_default();

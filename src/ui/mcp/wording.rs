@@ -65,6 +65,10 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
             let arguments = json!({"title": title, "text": text, "draft": true, "from": [id]});
             ("memory_remember", arguments)
         }
+        ["remember", title, "--supersedes", older] => {
+            let arguments = json!({"title": title, "supersedes": [older]});
+            ("memory_remember", arguments)
+        }
         ["edit", entry, "-t", kind] => ("memory_remember", json!({"entry": entry, "type": kind})),
         ["edit", entry, "--supersedes", older] => {
             let arguments = json!({"entry": entry, "supersedes": [older]});

@@ -2,10 +2,11 @@
 
 use super::{BAD, FAINT, GOOD, ID, Page, Report, WARNING};
 use crate::anchor::State;
-use crate::base::remedy::Command;
+use crate::base::remedy::{Command, remedy};
 use crate::base::text::count;
 use crate::model::Problem;
-use crate::ops::upkeep::{Action, Checked, Health, Proposal, Stale, StaleEntry};
+use crate::ops::upkeep::{Action, Checked, Confirmed, Health, Proposal, Stale, StaleEntry};
+use crate::project::View;
 use crate::project::outcomes::{Outcomes, Score};
 
 /// How many findings in a row `doctor` shows of one sort.
@@ -76,6 +77,44 @@ impl Page {
         self.note(format!(
             "Reread each entry. If it still holds: {confirm}. If not, edit or forget it."
         ))
+    }
+
+    /// What a confirmation has set aside, and what it has left to correct.
+    pub fn despite(&mut self, confirmed: &Confirmed) -> &mut Page {
+        let View { id, path, .. } = &confirmed.entry;
+        if let Some(overruled) = &confirmed.overruled {
+            let mut undo = format!("delete {}", overruled.file);
+            if overruled.is_entry_changed {
+                undo += &format!(" and undo the change to {path}");
+            }
+            self.note(format!(
+                "This confirmation overrules the evidence that {id} is likely wrong. {}",
+                overruled.evidence
+            ));
+            self.note(format!("  To take it back, {undo}"));
+            let supersede = Command::memory("remember").words("TITLE --supersedes");
+            self.suggest("  To replace the entry instead", supersede.value(id));
+        }
+        for name in &confirmed.outdated_names {
+            self.advise(remedy![
+                format!("{id} still names `{name}`, which is gone. Correct it with "),
+                Command::memory("edit").value(id),
+                ", and confirm it again."
+            ]);
+        }
+        self
+    }
+
+    /// For an entry that was just edited, which does not confirm it.
+    pub fn still_stale(&mut self, view: &View) -> &mut Page {
+        if !view.is_stale() || !view.status.in_force() {
+            return self;
+        }
+        let mut confirm = Command::memory("confirm").value(&view.id);
+        if view.anchors.iter().any(|it| it.state == State::Gone) {
+            confirm = confirm.words("--anchor PLACE");
+        }
+        self.suggest("The entry is still stale. If it holds now", confirm)
     }
 
     pub fn problems(&mut self, problems: &[Problem]) -> &mut Page {

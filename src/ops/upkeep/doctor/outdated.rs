@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::anchor::State;
-use crate::base::remedy::{Command, remedy};
+use crate::anchor::{State, Verdict};
+use crate::base::remedy::{Command, Remedy, remedy};
 use crate::doubt::references::DeadReference;
 use crate::model::{Kind, Problem, ProblemCode};
 use crate::ops::upkeep::audit::review_cutoff;
@@ -15,15 +15,65 @@ use crate::store::{FOLDER, Stored};
 pub fn stale(project: &Project, all: &[Stored]) -> Vec<Problem> {
     let in_force = all.iter().filter(|stored| stored.entry.status.in_force());
     in_force
-        .filter_map(|stored| worst_anchor(project, stored))
+        .filter_map(|stored| {
+            likely_wrong(project, stored).or_else(|| worst_anchor(project, stored))
+        })
         .collect()
 }
 
-fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
+fn likely_wrong(project: &Project, stored: &Stored) -> Option<Problem> {
+    let judgement = project.weigh(project.tracker(), stored);
+    let evidence = judgement.likely()?;
+    let worst = worst_verdict(project, stored).filter(|worst| worst.state.is_stale());
+    let (finding, remedy) = if judgement.is_rule_broken {
+        let edit = Command::memory("edit").value(&stored.entry.id);
+        (
+            "the entry's rule is broken",
+            remedy!["fix the code, or change the rule with ", edit],
+        )
+    } else {
+        (
+            "the entry is likely wrong",
+            ways_out(stored, worst.as_ref()),
+        )
+    };
+    let message = match worst {
+        Some(worst) => format!("{worst}, and {finding}. {evidence}"),
+        None => format!("{finding}. {evidence}"),
+    };
+    Some(Problem::warning(ProblemCode::Stale, 1, message, remedy).at(&stored.path))
+}
+
+/// Confirming would silence the evidence, so it is the last thing to advise.
+fn ways_out(stored: &Stored, worst: Option<&Verdict>) -> Remedy {
+    let id = &stored.entry.id;
+    let mut confirm = Command::memory("confirm").value(id);
+    if worst.is_some_and(|worst| worst.state == State::Gone) {
+        confirm = confirm.words("--anchor PLACE");
+    }
+    remedy![
+        "correct it with ",
+        Command::memory("edit").value(id),
+        ", replace it with ",
+        Command::memory("remember")
+            .words("TITLE --supersedes")
+            .value(id),
+        ", or run ",
+        Command::memory("forget").value(id),
+        "; if it holds after all, run ",
+        confirm
+    ]
+}
+
+fn worst_verdict(project: &Project, stored: &Stored) -> Option<Verdict> {
     let confirmed = project.as_confirmed(project.tracker(), stored);
     let anchors = confirmed.entry.anchors.iter();
     let verdicts = anchors.map(|anchor| project.tracker().check(anchor));
-    let worst = verdicts.max_by_key(|verdict| verdict.state)?;
+    verdicts.max_by_key(|verdict| verdict.state)
+}
+
+fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
+    let worst = worst_verdict(project, stored)?;
     let confirm = Command::memory("confirm").value(&stored.entry.id);
     let forget = Command::memory("forget").value(&stored.entry.id);
     let (code, remedy) = match worst.state {

@@ -9,9 +9,9 @@ use crate::model::Rule;
 use crate::ops::learn;
 use crate::ops::remember::inbox::{self, DraftView};
 use crate::ops::remember::{self, AUTO, Changes, Destination, Edited};
-use crate::ops::upkeep::Confirmation;
+use crate::ops::upkeep::{Confirmation, Confirmed};
+use crate::project::Project;
 use crate::project::inbox::DraftState;
-use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
 use crate::ui::mcp::outcome::Outcome;
 use crate::ui::mcp::tool::{Call, Effect};
@@ -161,9 +161,13 @@ impl Remember {
         }
         let edited = remember::edit(project, stored, &changes)?;
         let view = if self.confirm {
-            self.confirm(project, stored, &edited)?
+            let confirmed = self.confirm(project, stored, &edited)?;
+            page.despite(&confirmed);
+            confirmed.entry
         } else {
-            project.view(&edited.stored)
+            let view = project.view(&edited.stored);
+            page.still_stale(&view);
+            view
         };
         page.entry(&view).warnings(&view).anchored_to(&edited.found);
         edited.advice.render(page);
@@ -171,14 +175,14 @@ impl Remember {
     }
 
     /// As with `confirm --anchor`, the given anchors take the place of those whose code is gone.
-    fn confirm(&self, project: &Project, before: &Stored, edited: &Edited) -> Result<View> {
+    fn confirm(&self, project: &Project, before: &Stored, edited: &Edited) -> Result<Confirmed> {
         let mut places = self.anchors.clone();
         places.retain(|typed| typed != AUTO);
         let why = self.reason.as_deref();
         let plan = Confirmation::of(project, edited.stored.clone(), &places, why);
         let was_edited = edited.stored.document.source() != before.document.source();
         match plan.and_then(|plan| plan.apply(project)) {
-            Ok(confirmed) => Ok(confirmed.entry),
+            Ok(confirmed) => Ok(confirmed),
             Err(error) if was_edited => {
                 Err(error.context("your changes are saved, uncommitted, but it is not confirmed"))
             }
