@@ -154,3 +154,34 @@ fn an_answer_does_not_close_the_same_words_under_another_number() {
     assert_eq!(open_questions(&asker), [QUESTION]);
     asker.memory(&["brief"]).has(&format!("- Q2. {QUESTION}"));
 }
+
+#[test]
+fn a_review_says_which_branch_it_is_of_and_knows_of_an_answer() {
+    let (_asker, colleague) = asked();
+    let name = text(&colleague.json(&["status"])["questions"][0]["handoff"]) + "/1";
+    colleague.branch_off("export");
+    colleague.work(&["Export"]);
+    let answer = format!("{name}: euros");
+    colleague.memory(&["handoff", "-m", "Done.", "--answered", &answer, "--commit"]);
+
+    colleague
+        .error("not_found", &["review", "refunds"])
+        .has("did you mean origin/refunds?");
+    let own = colleague.try_memory(&["review", "origin/refunds"]).ok();
+    assert!(
+        own.stdout
+            .starts_with("Review of export against origin/refunds\n")
+    );
+    assert!(own.stdout.find("## Summary").unwrap() < own.stdout.find("## Tested").unwrap());
+    own.stderr
+        .has("itself: git memory review ...origin/refunds");
+    colleague
+        .try_memory(&["review", "main"])
+        .ok()
+        .stderr
+        .lacks("itself");
+    colleague
+        .memory(&["review", "...origin/refunds"])
+        .has("Review of origin/refunds against origin/main\n")
+        .has("euros");
+}

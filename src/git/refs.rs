@@ -171,10 +171,13 @@ impl Repo {
             None => None,
         };
         commit.ok_or_else(|| {
-            Code::NotFound.because(
-                format!("`{revision}` is not a commit here"),
-                remedy!["check the name, or ", Command::git("fetch"), " it"],
-            )
+            // This is only for the hint, and what was typed may be no valid name for a branch.
+            let remote = self.remote_branches(revision).unwrap_or_default();
+            let remedy = match remote.first() {
+                Some(branch) => remedy![format!("did you mean {}?", branch.shown)],
+                None => remedy!["check the name, or ", Command::git("fetch"), " it"],
+            };
+            Code::NotFound.because(format!("`{revision}` is not a commit here"), remedy)
         })
     }
 

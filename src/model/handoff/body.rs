@@ -120,7 +120,9 @@ impl Body {
             "" => String::new(),
             text => format!("## {name}\n\n{text}\n\n"),
         };
-        let (mut lead, mut rest) = (String::new(), String::new());
+        let Summary { latest, earlier } = self.summary();
+        let mut lead = headed("Summary", &latest);
+        let mut rest = headed("Earlier notes", &earlier);
         if self.lines(Section::Tested).is_empty() {
             lead += &headed(Section::Tested.name(), NONE_RECORDED);
         }
@@ -134,9 +136,6 @@ impl Body {
                 lead += &headed(section.name(), &part.text);
             }
         }
-        let Summary { latest, earlier } = self.summary();
-        lead += &headed("Summary", &latest);
-        rest += &headed("Earlier notes", &earlier);
         for part in parts {
             rest += &headed(part.section.name(), &part.text);
         }

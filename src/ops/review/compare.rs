@@ -15,13 +15,17 @@ use super::rules::RuleCheck;
 use super::staleness::WithChanges;
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::some_of;
+use crate::model::handoff::Body;
 use crate::model::{Kind, Problem, ProblemCode, Relation, Supersessions, diff};
+use crate::project::handoffs::questions::Questions;
 use crate::project::judge::Judge;
 use crate::project::plan::TaskView;
 use crate::project::{Action, Project, Revision, View};
 use crate::store::{FOLDER, Loaded, Stored, name_in_store};
 
 struct Comparison<'a> {
+    /// The project as the user has it now.
+    project: &'a Project,
     /// The project as the change leaves it.
     after: &'a Project,
     /// Every entry there.
@@ -50,6 +54,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
         .map(|change| change.path)
         .partition(|path| name_in_store(path).is_some());
     let comparison = Comparison {
+        project,
         after: &after,
         entries: &entries,
         supersessions: Supersessions::among(entries.iter().map(|stored| &stored.entry)),
@@ -65,7 +70,7 @@ pub fn review(project: &Project, range: Option<&str>, audience: Audience) -> Res
     };
     let revisions = project.revisions(Some(base), head, |_| true)?;
 
-    let mut review = Review::empty(base, head);
+    let mut review = Review::empty(&range);
     review.problems = comparison.problems(&unreadable)?;
     for mut revision in revisions.iter().cloned() {
         comparison.make_presentable(&mut revision.entry)?;
@@ -174,13 +179,25 @@ impl Comparison<'_> {
 
     fn with_text(&self, stored: &Stored) -> View {
         let body = match stored.entry.kind {
-            Kind::Handoff => stored.entry.prose(),
+            Kind::Handoff => self.handoff_text(stored),
             _ => stored.entry.body.clone(),
         };
         View {
             body: Some(body),
             ..self.view(stored)
         }
+    }
+
+    /// With the answers that other handoffs have given. Those may be private or on no shared
+    /// branch, so a forge does not get them.
+    fn handoff_text(&self, handoff: &Stored) -> String {
+        let mut body = Body::new(&handoff.entry.body);
+        if matches!(self.audience, Audience::User) {
+            let closed = Questions::close_answered(self.project, handoff, &mut body);
+            self.project
+                .or_unknown("which questions are answered", closed);
+        }
+        body.prose()
     }
 
     fn changed(&self, stored: &Stored, before: Option<&Stored>) -> Changed {

@@ -12,6 +12,17 @@ pub struct Range {
     /// Where that branch is now.
     pub base_tip: Oid,
     pub head: Oid,
+    pub names: Names,
+}
+
+/// What the user calls the two ends.
+#[derive(Clone, Default)]
+pub struct Names {
+    pub base: String,
+    pub head: String,
+    /// Only a base was named, and it is a branch with work of its own, which the user may have
+    /// meant to review.
+    pub may_mean_base: bool,
 }
 
 impl Range {
@@ -22,23 +33,41 @@ impl Range {
             .split_once("...")
             .or_else(|| typed.split_once(".."))
             .unwrap_or((typed, ""));
-        let head = match head {
-            "" => repo.head().ok_or_else(no_commit)?,
-            named => repo.resolve(named)?,
+        let (head, head_name) = match head {
+            "" => (
+                repo.head().ok_or_else(no_commit)?,
+                repo.branch().unwrap_or_else(|| "HEAD".to_owned()),
+            ),
+            named => (repo.resolve(named)?, named.to_owned()),
         };
-        let base_tip = match base {
-            "" => repo.default_branch()?.ok_or_else(no_default_branch)?.tip,
-            named => repo.resolve(named)?,
+        let (base_tip, base_name) = match base {
+            "" => {
+                let default = repo.default_branch()?.ok_or_else(no_default_branch)?;
+                (default.tip, default.shown.clone())
+            }
+            named => (repo.resolve(named)?, named.to_owned()),
         };
-        match repo.merge_base(base_tip, head)? {
-            Some(base) => Ok(Range {
-                base,
-                base_tip,
-                head,
-            }),
-            None => Err(nothing_in_common(repo)),
-        }
+        let base = repo.merge_base(base_tip, head)?;
+        let base = base.ok_or_else(|| nothing_in_common(repo))?;
+        let may_mean_base =
+            base_name == typed && base != base_tip && is_beside_default(repo, typed)?;
+        Ok(Range {
+            base,
+            base_tip,
+            head,
+            names: Names {
+                base: base_name,
+                head: head_name,
+                may_mean_base,
+            },
+        })
     }
+}
+
+/// Whether there is a default branch, and this is not its name.
+fn is_beside_default(repo: &Repo, name: &str) -> Result<bool> {
+    let default = repo.default_branch()?;
+    Ok(default.is_some_and(|default| default.name != name && default.shown != name))
 }
 
 fn no_commit() -> anyhow::Error {

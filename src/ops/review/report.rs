@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::range::{Names, Range};
 use super::staleness::{CodeChange, WithChanges};
 use crate::doubt::Doubt;
 use crate::doubt::references::DeadReference;
@@ -15,6 +16,8 @@ pub struct Review {
     /// Where the change left its base.
     pub base: Oid,
     pub head: Oid,
+    #[serde(skip)]
+    pub names: Names,
     /// The entries whose rules reach less far than they did.
     pub weakened_rules: Vec<Weakened>,
     pub broken_rules: Vec<BrokenRule>,
@@ -125,10 +128,11 @@ impl Review {
         doubted.filter(|view| view.judgement.likely().is_some())
     }
 
-    pub(super) fn empty(base: Oid, head: Oid) -> Review {
+    pub(super) fn empty(range: &Range) -> Review {
         Review {
-            base,
-            head,
+            base: range.base,
+            head: range.head,
+            names: range.names.clone(),
             weakened_rules: Vec::new(),
             broken_rules: Vec::new(),
             are_rules_unchecked: false,

@@ -13,7 +13,7 @@ use crate::ui::text::{github, review_markdown};
 #[derive(Args)]
 pub struct Review {
     /// Review the commits that HEAD has and BASE lacks; BASE is the default branch unless you name
-    /// another
+    /// another. `...BRANCH` reviews a branch that is not checked out
     #[arg(value_name = "BASE[...HEAD]")]
     range: Option<String>,
     /// Text, Markdown for a comment, or annotations for GitHub Actions

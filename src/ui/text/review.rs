@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::rules::{self, in_backticks};
 use super::upkeep::NO_DOUBT;
 use super::{BAD, GOOD, Page, Report, WARNING};
+use crate::base::remedy::Command;
 use crate::base::text::clip;
 use crate::doubt::Doubt;
 use crate::model::handoff::Body;
@@ -151,8 +152,8 @@ pub(super) fn who_confirmed(confirmation: &ConfirmationView, quote: fn(&str) -> 
 /// How the evidence that a confirmation set aside is introduced.
 pub(super) fn without_confirmation(overruled: &Overruled) -> &'static str {
     match overruled.doubt {
-        Doubt::Likely => "Without that, it would be likely wrong.",
-        Doubt::Possible => "Without that, it would be in doubt.",
+        Doubt::Likely => "Without this confirmation, it would be likely wrong.",
+        Doubt::Possible => "Without this confirmation, it would be in doubt.",
     }
 }
 
@@ -183,6 +184,9 @@ fn text_for_reviewer(page: &mut Page, view: &View) {
 
 impl Report for Review {
     fn render(&self, page: &mut Page) {
+        let (base, head) = (&self.names.base, &self.names.head);
+        page.line(format!("Review of {head} against {base}"));
+        let opening = page.styled().len();
         for weakened in section(page, WEAKENED, &self.weakened_rules) {
             page.entry(&weakened.entry).body(&weakened.entry);
             for loss in &weakened.losses {
@@ -257,11 +261,15 @@ impl Report for Review {
         }
         let judged = self.doubted.iter().chain(&self.applies);
         page.unchecked(judged.map(|each| &each.entry));
-        if page.styled().is_empty() {
+        if page.styled().len() == opening {
             page.note(
                 "These commits change no entry, and no entry applies to the files that \
                 they change.",
             );
+        }
+        if self.names.may_mean_base {
+            let other_way = Command::memory("review").value(format!("...{base}"));
+            page.suggest(format!("To review {base} itself"), other_way);
         }
     }
 }
