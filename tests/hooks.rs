@@ -389,3 +389,36 @@ fn an_earlier_hook_is_kept_unless_every_byte_is_the_same() {
         .collect();
     assert_eq!(kept, [second, first]);
 }
+
+#[test]
+fn hook_in_place_of_hooks_is_an_error_and_a_later_versions_hook_is_not() {
+    let repo = Repo::new();
+    for word in ["install", "uninstall", "status"] {
+        let output = repo.try_memory(&["hook", word]).exits(2);
+        output.stderr.has(&format!("`git memory hooks {word}`"));
+    }
+    repo.try_memory(&["hook"]).exits(2);
+    assert_eq!(repo.try_memory(&["hook", "post-rewrite"]).ok().all(), "");
+}
+
+#[test]
+fn a_change_to_a_tracked_file_is_said_to_reach_the_team() {
+    const CONFIG: &str = ".pre-commit-config.yaml";
+    let repo = Repo::new();
+    let hooks = |command| repo.try_memory(&["hooks", command]).ok().stderr;
+    repo.commit_file(CONFIG, "repos:\n  - repo: meta\n    hooks: []\n", "Lint");
+    hooks("install").has(&format!("Git tracks {CONFIG}, so committing it changes"));
+    hooks("uninstall").lacks("Git tracks");
+
+    hooks("install");
+    repo.commit("Check the memory");
+    let shared = repo.read(CONFIG);
+    let said = hooks("uninstall");
+    let (_, restore) = said.split_once("team's hooks: ").expect(&said);
+    repo.run("sh", &["-c", restore.lines().next().unwrap()], b"")
+        .ok();
+    assert_eq!(repo.read(CONFIG), shared);
+
+    repo.write(CONFIG, shared + "fail_fast: true\n");
+    hooks("uninstall").has("git restore -p");
+}

@@ -28,12 +28,16 @@ fn init_installs_them_beside_the_link_through_which_git_found_us() {
         return;
     };
     assert_ne!(repo.try_memory(&["--help"]).status, 0);
-    repo.memory(&["init", "--dry-run"]).lacks(INSTALLED);
+    repo.memory(&["help", "init"]).has("man pages");
+    repo.memory(&["init", "--dry-run"])
+        .has("would install the man pages in")
+        .lacks(INSTALLED);
     assert!(!repo.exists("../home/.local/share/man"));
 
     repo.memory(&["init"]).has(INSTALLED);
     repo.memory(&["--help"]).has("handoff").has("EXAMPLES");
     repo.memory(&["init"]).lacks(INSTALLED);
+    repo.memory(&["init", "--dry-run"]).lacks("man pages");
 }
 
 #[test]

@@ -85,8 +85,11 @@ fn a_broken_model_does_not_stop_a_write_and_is_named() {
 fn init_offers_the_model_and_downloads_it_only_on_a_personal_yes() {
     let (repo, asked) = hub_with(vec![reply(404, &[], b"")]);
     let suggestions = repo.json(&["init", "--yes"])["suggestions"].clone();
-    assert_eq!(each(&suggestions, "command"), ["git memory model install"]);
-    text(&suggestions[0]["reason"])
+    assert_eq!(
+        each(&suggestions, "command"),
+        ["git memory setup", "git memory model install"]
+    );
+    text(&suggestions[1]["reason"])
         .has("by meaning")
         .has("23 MB");
     assert_eq!(asked.try_iter().count(), 0);

@@ -279,3 +279,28 @@ fn colour_and_pager_follow_git() {
         .has("Entry")
         .lacks("\u{1b}");
 }
+
+#[test]
+fn why_warns_of_a_mistyped_file_though_its_folder_has_entries() {
+    let repo = Repo::new();
+    repo.write("src/core.py", "x = 1\n");
+    repo.commit_file("src/formatting.py", "y = 1\n", "Format");
+    repo.remember("All of it is typed", &["--anchor", "src"]);
+    let why = |path| repo.try_memory(&["why", path]);
+
+    let mistyped = why("src/formating.py").ok();
+    mistyped.stdout.has("All of it is typed");
+    (mistyped.stderr).has("`src/formating.py` names no file (did you mean src/formatting.py?)");
+    why("src/nope.py")
+        .ok()
+        .stderr
+        .has("names no file")
+        .lacks("core.py");
+    why("nope.py").exits(3).stderr.lacks("core.py");
+
+    repo.write("src/new.py", "z = 1\n");
+    repo.git(&["rm", "-q", "src/core.py"]);
+    for path in ["src/new.py", "src/core.py", "src"] {
+        why(path).ok().stderr.lacks("names no file");
+    }
+}

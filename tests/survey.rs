@@ -264,3 +264,25 @@ fn the_first_few_dead_references_are_out_of_date() {
     let survey = &repo.json(&["init"])["survey"];
     assert_eq!(each(&survey["references"], "cited").len(), 8);
 }
+
+#[test]
+fn a_project_without_agents_is_told_of_setup_and_gets_no_files_for_them() {
+    let repo = Repo::new();
+    let said = repo.try_memory(&["init", "--yes"]).ok().stderr;
+    said.has("if you use one: git memory setup");
+    assert!(!repo.exists("AGENTS.md"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
+fn an_answer_that_is_neither_yes_nor_no_is_asked_for_again() {
+    let repo = Repo::new();
+    let id = repo.remember("Obsolete", &[]);
+    let (succeeded, screen) = repo
+        .on_terminal(&["memory", "forget", "--purge", &id])
+        .answer("[y/N]", "yse")
+        .answer("[y/N]", "y")
+        .finish();
+    assert!(succeeded, "{screen}");
+    screen.has("Please answer y or n.");
+}

@@ -12,7 +12,7 @@ use super::source::Source;
 use super::tracker::Tracker;
 use crate::base::error::Code;
 use crate::base::remedy::{Command, Remedy, remedy};
-use crate::base::text::near_matches;
+use crate::base::text::near_paths;
 use crate::git::{FileKind, real_path};
 use crate::model::target::{Part, Target};
 use crate::model::{Anchor, Location};
@@ -76,7 +76,7 @@ impl Tracker {
         let folders = files
             .iter()
             .filter_map(|file| Some(file.rsplit_once('/')?.0));
-        let near = near_matches(path, files.iter().map(String::as_str).chain(folders));
+        let near = near_paths(path, files.iter().map(String::as_str).chain(folders));
         let remedy: Remedy = if near.is_empty() {
             remedy![
                 "paths are relative to the current folder; check it with ",

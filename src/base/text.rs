@@ -144,6 +144,31 @@ pub fn near_matches<'a>(
     closest
 }
 
+/// As `near_matches`, for paths. A shared folder or extension does not make two files alike.
+pub fn near_paths<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    fn name_and_stem(path: &str) -> [String; 2] {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let stem = name.rsplit_once('.').map(|(stem, _)| stem);
+        [name, stem.filter(|it| !it.is_empty()).unwrap_or(name)].map(str::to_lowercase)
+    }
+    let [name, stem] = name_and_stem(wanted);
+    let has_like_name = |candidate: &&str| {
+        let [other_name, other_stem] = name_and_stem(candidate);
+        strsim::damerau_levenshtein(&name, &other_name) <= 1
+            || likeness(&stem, &other_stem) >= MIN_LIKENESS
+    };
+    near_matches(wanted, candidates.into_iter().filter(has_like_name))
+}
+
+/// What was answered to a question that ends in `[y/N]`. `None` if it is neither.
+pub fn yes_or_no(answer: &str) -> Option<bool> {
+    match answer.to_lowercase().as_str() {
+        "y" | "yes" => Some(true),
+        "" | "n" | "no" => Some(false),
+        _ => None,
+    }
+}
+
 /// From 0 to 1. The right name in the wrong folder or file counts nearly as much as the whole.
 fn likeness(a: &str, b: &str) -> f64 {
     fn last_part(name: &str) -> &str {

@@ -16,7 +16,10 @@ pub fn run() -> u8 {
     environment::start_log();
     let args: Vec<_> = std::env::args_os().collect();
     match args.get(1).and_then(|command| command.to_str()) {
-        Some("hook") => hooks::run(&args[2..]),
+        Some("hook") => match cli::meant_for_hooks(&args[2..]) {
+            Some(command) => cli::refuse_hook(command, &args),
+            None => hooks::run(&args[2..]),
+        },
         _ => cli::run(&args),
     }
 }

@@ -33,6 +33,9 @@ pub struct Initialized {
     pub plan: Option<String>,
     /// The folder that the man pages were written to, if they were missing or out of date.
     pub man_pages: Option<PathBuf>,
+    /// In a dry run, the folders that would be tried for them.
+    #[serde(skip)]
+    pub folders_for_man_pages: Vec<PathBuf>,
     #[serde(skip)]
     pub is_dry_run: bool,
     /// The commands that would do what was offered and not done.
@@ -71,6 +74,8 @@ pub enum Step {
     SetUpAgents {
         pointing: Vec<String>,
     },
+    /// In a project that shows no sign of using agents.
+    SetUpFirstAgent,
     InstallModel,
 }
 
@@ -95,6 +100,7 @@ impl Initialized {
             milestone: None,
             plan: None,
             man_pages: None,
+            folders_for_man_pages: Vec::new(),
             is_dry_run: false,
             suggestions: Vec::new(),
         }
@@ -156,14 +162,14 @@ pub fn missing_hooks(hooks: &Hooks<'_>) -> Option<Step> {
     })
 }
 
-/// What `setup` would change, in a project that shows signs of using agents.
-pub fn missing_agent_setup(repo: &Repo) -> Result<Option<Setup>> {
-    let uses_agents = repo.root().join("AGENTS.md").exists()
+pub fn uses_agents(repo: &Repo) -> bool {
+    repo.root().join("AGENTS.md").exists()
         || Host::ALL.iter().any(|host| host.is_used(repo))
-        || !pointers(repo, &[]).is_empty();
-    if !uses_agents {
-        return Ok(None);
-    }
+        || !pointers(repo, &[]).is_empty()
+}
+
+/// What `setup` would change.
+pub fn missing_agent_setup(repo: &Repo) -> Result<Option<Setup>> {
     let setup = Setup::plan(repo, &[])?;
     Ok((!setup.edits.is_empty()).then_some(setup))
 }
@@ -180,6 +186,7 @@ impl Step {
             Step::InstallHooks {
                 in_shared_folder: true,
             }
+            | Step::SetUpFirstAgent
             | Step::AddMilestone { .. } => Approval::OwnCommand,
             Step::InstallHooks { .. } | Step::SetUpAgents { .. } | Step::RecordPlan { .. } => {
                 Approval::Blanket
@@ -221,6 +228,10 @@ impl Step {
                 }
                 (Command::memory("setup"), reason)
             }
+            Step::SetUpFirstAgent => (
+                Command::memory("setup"),
+                "let a coding agent read and write the memory, if you use one".to_owned(),
+            ),
             Step::InstallModel => (
                 Command::memory("model install"),
                 "search by meaning as well as by words (a 23 MB model that runs offline)"

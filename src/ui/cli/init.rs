@@ -22,6 +22,8 @@ use crate::store::Scope;
 use crate::ui::text::Page;
 
 /// Create .memory/, and offer to set up hooks and coding agents
+///
+/// If `git memory --help` would not find the man pages, init also installs them, without asking.
 #[derive(Args)]
 pub struct Init {
     /// What the project is for, in one sentence that every brief will show
@@ -82,7 +84,9 @@ impl Init {
         offers.agents()?;
         offers.model()?;
         let mut done = offers.done;
-        if !self.dry_run {
+        if self.dry_run {
+            done.folders_for_man_pages = man::folders_to_try(project);
+        } else {
             done.man_pages = man::install_if_needed(project);
         }
         ui.print(&done)
@@ -237,6 +241,10 @@ impl Offers<'_> {
     }
 
     fn agents(&mut self) -> Result<()> {
+        if !init::uses_agents(&self.project.repo) {
+            self.offer(&Step::SetUpFirstAgent)?;
+            return Ok(());
+        }
         let missing = init::missing_agent_setup(&self.project.repo);
         // Only someone who has asked for the set-up is stopped by a file that is in its way.
         let missing = if self.flags.yes {

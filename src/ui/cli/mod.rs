@@ -38,6 +38,7 @@ use clap::{FromArgMatches, Parser, Subcommand};
 use crate::base::error::{Code, Failure};
 use crate::project::Project;
 use crate::ui::environment;
+pub use setup::{meant_for_hooks, refuse_hook};
 use terminal::Ui;
 
 /// Keep a project's decisions, lessons, plan and handoffs in its git repository

@@ -1,12 +1,15 @@
 //! `hooks` and `setup`.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::terminal::Ui;
+use crate::base::error::Code;
 use crate::base::feature::Feature;
+use crate::base::remedy::{Command, remedy};
 use crate::ops::setup::hosts::Host;
 use crate::ops::setup::{agents, hooks};
 use crate::project::{self, Project};
@@ -59,6 +62,28 @@ impl Hooks {
         };
         ui.print(&report)
     }
+}
+
+/// The command that a person meant who typed `hook` and then these arguments. Any other word may be
+/// the name of a later version's hook, which must pass in silence.
+pub fn meant_for_hooks(args: &[OsString]) -> Option<Command> {
+    let meant = match args.first().map_or(Some("install"), |word| word.to_str())? {
+        "install" => "hooks install",
+        "uninstall" => "hooks uninstall",
+        "status" => "hooks status",
+        "help" | "--help" | "-h" => "help hooks",
+        _ => return None,
+    };
+    Some(Command::memory(meant))
+}
+
+/// Returns the exit status.
+pub fn refuse_hook(meant: Command, args: &[OsString]) -> u8 {
+    let ui = Ui::new(args.iter().any(|arg| arg == "--json"));
+    ui.finish(Err(Code::Usage.because(
+        "`hook` is what the installed hooks call, and the command that manages them is `hooks`",
+        remedy!["run ", meant],
+    )))
 }
 
 fn warning_of_shared(folder: &Path) -> Page {

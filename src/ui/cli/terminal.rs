@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::pager;
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, Remedy};
-use crate::base::text::{count, is_unprintable};
+use crate::base::text::{count, is_unprintable, yes_or_no};
 use crate::git::Repo;
 use crate::model::{Problem, secret};
 use crate::ui::text::{BAD, Page, Report, WARNING};
@@ -190,8 +190,12 @@ impl Ui {
         if !self.can_ask() {
             return Ok(false);
         }
-        let answer = self.ask(&format!("{question} [y/N]"))?;
-        Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
+        loop {
+            match yes_or_no(&self.ask(&format!("{question} [y/N]"))?) {
+                Some(answer) => return Ok(answer),
+                None => self.note("Please answer y or n."),
+            }
+        }
     }
 
     /// Goes on only with `--yes` or a yes. Without a terminal it shows the proposal, and never

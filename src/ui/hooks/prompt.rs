@@ -6,8 +6,10 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
+use crate::base::text::yes_or_no;
+
 /// An agent may have inherited a terminal that nobody watches.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(10);
 const DEVICE: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
 
 pub struct Terminal {
@@ -31,6 +33,17 @@ impl Terminal {
         let (sender, lines) = channel();
         std::thread::spawn(move || forward_lines(device, &sender));
         Some(Terminal { lines })
+    }
+
+    /// Without an answer in time, it is no.
+    pub fn confirm(&self, question: &str) -> bool {
+        while let Some(answer) = self.ask(&format!("{question} [y/N]"), PATIENCE) {
+            if let Some(answer) = yes_or_no(&answer) {
+                return answer;
+            }
+            let _ = writeln!(io::stderr(), "Please answer y or n.");
+        }
+        false
     }
 
     /// `None` if no answer comes in time, as when the question could not be shown.

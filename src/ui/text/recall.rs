@@ -294,6 +294,10 @@ impl Report for Why {
         if let Some(at) = &self.named {
             page.line(at);
         }
+        if let Some(missing) = &self.missing {
+            let remedy = missing.remedy.worded(page.wording);
+            page.note(format!("warning: {} ({remedy})", missing.message));
+        }
         let heading = |reason: &Reason| match reason.because {
             _ if reason.entry.store == Scope::Document => "In the project's documents",
             Because::CommittedTogether => "Committed with this code",

@@ -1,7 +1,7 @@
 //! The commands that install things.
 
 use super::{BAD, GOOD, Page, Report};
-use crate::base::remedy::Remedy;
+use crate::base::remedy::{Command, Remedy};
 use crate::index::meaning::install as model;
 use crate::ops::setup::agents::{Setup, Skipped};
 use crate::ops::setup::hooks;
@@ -41,6 +41,14 @@ impl Report for Initialized {
                 folder.display()
             ));
         }
+        if !self.folders_for_man_pages.is_empty() {
+            let folders = self.folders_for_man_pages.iter();
+            let folders = Vec::from_iter(folders.map(|it| it.display().to_string()));
+            page.line(format!(
+                "`init` would install the man pages in {} without asking, if man looks there.",
+                folders.join(" or ")
+            ));
+        }
         for suggestion in &self.suggestions {
             page.note(format!("To {}: {}", suggestion.reason, suggestion.command));
         }
@@ -72,6 +80,7 @@ impl Report for hooks::Report {
         if !self.changed.is_empty() {
             page.note(format!("Changed {}.", self.changed.join(", ")));
         }
+        tracked_files(self, page);
         remedies.dedup();
         for remedy in remedies {
             page.note(format!("To turn them on, {remedy}."));
@@ -82,6 +91,27 @@ impl Report for hooks::Report {
         if !self.status.on_path {
             page.note("git-memory is not on PATH, so the hooks will do nothing.");
         }
+    }
+}
+
+fn tracked_files(report: &hooks::Report, page: &mut Page) {
+    let paths = Vec::from_iter(report.tracked.iter().map(|file| file.path.as_str()));
+    let them = match paths.len() {
+        0 => return,
+        1 => "it",
+        _ => "them",
+    };
+    page.note(format!(
+        "Git tracks {}, so committing {them} changes the hooks for the whole team.",
+        paths.join(", ")
+    ));
+    if report.uninstalled {
+        // A plain restore would also throw away what the user had changed there.
+        let has_more = report.tracked.iter().any(|file| file.had_changes);
+        let restore = Command::git(if has_more { "restore -p" } else { "restore" });
+        let from_root = paths.iter().map(|path| format!(":/{path}"));
+        let restore = from_root.fold(restore, Command::value);
+        page.suggest("To keep the team's hooks", restore);
     }
 }
 

@@ -30,6 +30,9 @@ pub struct Why {
     /// Where the definition is, if it was asked for by its name alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub named: Option<String>,
+    /// The path is no file, now or in history, though entries are anchored to it or around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<error::Failure>,
     pub entries: Vec<Reason>,
     /// How many parts of documents bear on it too, but less than those among `entries`.
     #[serde(skip_serializing_if = "is_zero")]
@@ -135,9 +138,15 @@ fn about_present_code(project: &Project, typed: &str, extent: Extent) -> Result<
     let code = Code::at(tracker, target.clone())?;
     let mut entries = anchored_to(project, &code)?;
     let authorship = authorship(project, &code)?;
-    if entries.is_empty() && authorship.commits.is_empty() && !code.path.is_empty() {
+    let mut missing = None;
+    if authorship.commits.is_empty() && !code.path.is_empty() {
         // The path may be mistyped. If so this fails, and names what may have been meant.
-        tracker.create(&code.path)?;
+        match tracker.create(&code.path) {
+            Err(error) if entries.is_empty() => return Err(error),
+            // A folder's entries also hold for a file that is yet to be written.
+            Err(error) => missing = Some(error::Failure::of(&error)),
+            Ok(_) => {}
+        }
     }
 
     let reverts = project.reverts_among(&authorship.commits)?;
@@ -166,6 +175,7 @@ fn about_present_code(project: &Project, typed: &str, extent: Extent) -> Result<
     entries.extend(documented.reasons);
     Ok(Why {
         named,
+        missing,
         entries,
         more_documents: documented.left_out,
         commits,

@@ -15,6 +15,7 @@ use super::edit::Edit;
 use crate::base::error::Code;
 use crate::base::files::make_executable;
 use crate::base::remedy::{Command, remedy};
+use crate::model::stays_inside;
 use crate::project::hooks::lefthook::Config as LefthookConfig;
 use crate::project::hooks::pre_commit::find_config as find_pre_commit_config;
 use crate::project::hooks::{
@@ -28,9 +29,19 @@ pub struct Report {
     pub status: Status,
     /// The files that this command changed.
     pub changed: Vec<String>,
+    /// Those of them that git tracks, and that now have a change to commit.
+    #[serde(skip)]
+    pub tracked: Vec<TrackedFile>,
     /// They have just been taken out, so it is no fault that they do not run.
     #[serde(skip)]
     pub uninstalled: bool,
+}
+
+/// A file of the project's own, through which a change reaches the whole team.
+pub struct TrackedFile {
+    pub path: String,
+    /// It had uncommitted changes before ours.
+    pub had_changes: bool,
 }
 
 #[derive(Default)]
@@ -43,6 +54,7 @@ pub fn status(hooks: &Hooks<'_>) -> Report {
     Report {
         status: hooks.status(),
         changed: Vec::new(),
+        tracked: Vec::new(),
         uninstalled: false,
     }
 }
@@ -59,7 +71,7 @@ impl Report {
 
 pub fn install(hooks: &Hooks<'_>, options: &Options) -> Result<Report> {
     refuse_other_worktree(hooks)?;
-    let mut changed = apply(hooks, edits_to_install(hooks)?)?;
+    let (mut changed, tracked) = apply(hooks, edits_to_install(hooks)?)?;
     for hook in NAMES {
         if let Some(created) = hooks.script_that_is_only_ours(hook)? {
             make_executable(&created)?;
@@ -82,6 +94,7 @@ pub fn install(hooks: &Hooks<'_>, options: &Options) -> Result<Report> {
     Ok(Report {
         status,
         changed,
+        tracked,
         uninstalled: false,
     })
 }
@@ -92,7 +105,7 @@ pub fn uninstall(hooks: &Hooks<'_>) -> Result<Report> {
     let mut shims = shim::uninstall(&hooks.folder)?;
     // A manager may have pointed git elsewhere since the shims were written.
     shims.extend(shim::uninstall(&hooks.default_folder())?);
-    let mut changed = apply(hooks, edits)?;
+    let (mut changed, tracked) = apply(hooks, edits)?;
     changed.extend(shims.iter().map(|file| hooks.shown(file)));
     hooks.repo.set_config(PROMPT_SETTING, None)?;
 
@@ -104,6 +117,7 @@ pub fn uninstall(hooks: &Hooks<'_>) -> Result<Report> {
     Ok(Report {
         status,
         changed,
+        tracked,
         uninstalled: true,
     })
 }
@@ -175,14 +189,23 @@ fn edits_to_uninstall(hooks: &Hooks<'_>) -> Result<Vec<Edit>> {
     Ok(edits)
 }
 
-/// Returns the files that it changed.
-fn apply(hooks: &Hooks<'_>, edits: Vec<Edit>) -> Result<Vec<String>> {
-    let mut changed = Vec::new();
+/// Returns the files that it changed, and the tracked ones among them.
+fn apply(hooks: &Hooks<'_>, edits: Vec<Edit>) -> Result<(Vec<String>, Vec<TrackedFile>)> {
+    let repo = hooks.repo;
+    let is_dirty = |path: &str| repo.dirty(path).map(|paths| !paths.is_empty());
+    let (mut changed, mut tracked) = (Vec::new(), Vec::new());
     for edit in edits {
-        edit.apply(hooks.repo)?;
+        let path = edit.path.clone();
+        let is_tracked = stays_inside(&path) && repo.tracked(&path)?.is_some();
+        let had_changes = is_tracked && is_dirty(&path)?;
+        edit.apply(repo)?;
+        // Taking out lines that were never committed leaves nothing to commit.
+        if is_tracked && is_dirty(&path)? {
+            tracked.push(TrackedFile { path, had_changes });
+        }
         changed.push(edit.path);
     }
-    Ok(changed)
+    Ok((changed, tracked))
 }
 
 /// Lefthook takes the place of each hook in its config, and does not run what was there. So a hook

@@ -126,23 +126,38 @@ pub fn install_if_needed(project: &Project) -> Option<PathBuf> {
     None
 }
 
-/// Returns whether pages were written.
-fn install_as_guest(folder: &Path) -> io::Result<bool> {
+/// The folders that `install_if_needed` would try. As there, a failure rules a folder out.
+pub fn folders_to_try(project: &Project) -> Vec<PathBuf> {
+    let mut folders = places::for_a_guest(&project.settings);
+    folders.retain(|folder| matches!(need_in(folder), Ok(Some(_))));
+    folders
+}
+
+/// Why pages should be written to a folder.
+enum Need {
+    Missing,
+    Outdated,
+}
+
+fn need_in(folder: &Path) -> io::Result<Option<Need>> {
     if folder::has_foreign_pages(folder)? {
-        return Ok(false);
+        return Ok(None);
     }
     let Some(found) = places::page_that_man_finds()? else {
-        return install_if_man_looks(folder, &pages::all()?);
+        return Ok(Some(Need::Missing));
     };
-    if !places::is_same(&found, &folder.join(pages::MAIN)) {
-        return Ok(false);
+    let is_outdated = places::is_same(&found, &folder.join(pages::MAIN))
+        && !folder::is_up_to_date(folder, &pages::all()?)?;
+    Ok(is_outdated.then_some(Need::Outdated))
+}
+
+/// Returns whether pages were written.
+fn install_as_guest(folder: &Path) -> io::Result<bool> {
+    match need_in(folder)? {
+        None => Ok(false),
+        Some(Need::Missing) => install_if_man_looks(folder, &pages::all()?),
+        Some(Need::Outdated) => folder::write(folder, &pages::all()?).map(|()| true),
     }
-    let pages = pages::all()?;
-    if folder::is_up_to_date(folder, &pages)? {
-        return Ok(false);
-    }
-    folder::write(folder, &pages)?;
-    Ok(true)
 }
 
 /// MANPATH, man's configuration or another make of man can keep it from looking in the folder. The

@@ -12,7 +12,7 @@ use crate::ops::review::{self, NewlyDoubted};
 use crate::project::hooks::PROMPT_SETTING;
 use crate::project::{Project, handoffs};
 use crate::store::{FOLDER, Stored, name_in_store};
-use crate::ui::hooks::prompt::{PATIENCE, Terminal};
+use crate::ui::hooks::prompt::Terminal;
 use crate::ui::hooks::said::AlreadySaid;
 use crate::ui::hooks::{remind_after, say};
 use crate::ui::text::Page;
@@ -129,8 +129,7 @@ fn ask_for_handoff(project: &Project, page: &mut Page) -> Result<bool> {
         return Ok(false);
     };
     say(page);
-    let answer = terminal.ask("Write one now? [y/N]", PATIENCE);
-    if !answer.is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
+    if !terminal.confirm("Write one now?") {
         return Ok(false);
     }
     let next = terminal
