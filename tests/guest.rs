@@ -124,7 +124,7 @@ fn hooks_end_while_gits_stdin_is_held_open() {
         .unwrap();
     assert!(shell.wait().unwrap().success());
     said.has("5 commits on ledger with no handoff")
-        .has("this push has 5 commits");
+        .has("this push includes 5 commits");
 }
 
 #[test]

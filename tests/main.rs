@@ -57,8 +57,9 @@ mod mcp_upkeep;
 mod meaning;
 mod merged_handoffs;
 mod merging;
-mod output;
 #[cfg(unix)]
+mod newcomers;
+mod output;
 mod packages;
 mod page;
 mod plan;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Project, read_only, slashed};
-use crate::base::error::Code;
+use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, near_matches};
 use crate::index::{Filter, Row};
@@ -62,7 +62,12 @@ impl Project {
 
     /// As `find`, for an entry of one type.
     pub fn find_kind(&self, kind: Kind, typed: &str) -> Result<Stored> {
-        let found = self.find(typed)?;
+        let found = match self.find(typed) {
+            Err(error) if kind.is_plan() && Failure::of(&error).code == Code::NotFound => {
+                return Err(self.not_in_plan(&kind, typed)?);
+            }
+            found => found?,
+        };
         if found.entry.kind != kind {
             return Err(Code::Invalid.because(
                 format!("`{typed}` has the type {}, not {kind}", found.entry.kind),
@@ -70,6 +75,21 @@ impl Project {
             ));
         }
         Ok(found)
+    }
+
+    /// Tasks and milestones go by their labels, which a search does not help to find.
+    fn not_in_plan(&self, kind: &Kind, typed: &str) -> Result<anyhow::Error> {
+        let guess = match &self.near_names(&typed.to_lowercase())?[..] {
+            [] => String::new(),
+            near => format!("did you mean {}? ", near.join(", ")),
+        };
+        let remedy = if *kind == Kind::Task {
+            remedy![guess, Command::memory("task list"), " shows the open tasks"]
+        } else {
+            remedy![guess, Command::memory("plan"), " shows the milestones"]
+        };
+        let message = format!("no {kind} is called `{}`", clip(typed, 100));
+        Ok(Code::NotFound.because(message, remedy))
     }
 
     /// Each entry once, in the order given.

@@ -34,6 +34,11 @@ impl Subject {
         }
     }
 
+    /// For a command that wrote nothing itself, and commits what earlier ones left.
+    pub fn update() -> Subject {
+        Subject::new("Update the project's memory")
+    }
+
     pub fn about(action: &str, title: &str) -> Subject {
         // A commit's message has no place for the marker that allows a credential.
         Subject {

@@ -26,6 +26,15 @@ pub struct Run {
 }
 
 impl Request {
+    /// Someone who only answers a question has no work of their own to name a next step for.
+    pub fn only_answers(&self) -> bool {
+        let rest = Request {
+            answered: Vec::new(),
+            ..self.clone()
+        };
+        !self.answered.is_empty() && !rest.says_anything()
+    }
+
     pub(super) fn says_anything(&self) -> bool {
         let lists = [&self.next, &self.questions, &self.answered, &self.tested];
         self.always

@@ -37,6 +37,9 @@ pub struct Written {
     pub next_steps: Vec<String>,
     /// The whole file.
     pub text: Option<String>,
+    /// The writer answered questions, and said nothing else.
+    #[serde(skip)]
+    pub only_answers: bool,
 }
 
 /// The handoff that the work starts from.
@@ -125,6 +128,7 @@ fn write_with(
         covers: facts.commits.len(),
         next_steps: Body::new(&handoff.entry.body).next_steps(),
         text: Some(handoff.document.shown()),
+        only_answers: request.only_answers(),
     })
 }
 

@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::anchor::State;
 use crate::model::task::Task;
 use crate::project::elsewhere::Workload;
+use crate::project::handoffs;
 use crate::project::handoffs::questions::{Asked, Questions};
 use crate::project::inbox::none_waiting;
 use crate::project::plan::{MilestoneView, Plan, TaskView};
@@ -46,7 +48,15 @@ pub struct Overview {
     /// How many of the store's files differ from that.
     pub uncommitted: usize,
     pub commits_since_handoff: usize,
+    #[serde(skip)]
+    pub handoff: HandoffState,
     pub stale: usize,
+    /// How many entries are not stale, but have an anchor whose code moved.
+    #[serde(skip)]
+    pub moved: usize,
+    /// How many of the rest have an anchor that cannot be checked.
+    #[serde(skip)]
+    pub unchecked: usize,
     /// How many wait in the inbox.
     #[serde(skip_serializing_if = "none_waiting")]
     pub drafts: Option<usize>,
@@ -59,6 +69,16 @@ pub struct Overview {
     /// Whether every branch and question was asked for.
     #[serde(skip)]
     pub is_whole: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum HandoffState {
+    /// A handoff that was written now would cover this many more commits.
+    Due(usize),
+    /// This many commits have no handoff, but they are a colleague's or another branch's.
+    MissingForOthers(usize),
+    NoneYet,
+    UpToDate,
 }
 
 #[derive(Clone, Copy)]
@@ -149,8 +169,13 @@ pub fn overview(project: &Project, commits_since_handoff: usize, all: bool) -> R
             other_milestones.push(project.name(milestone));
         }
     }
-    let stale = project
-        .anchored_where(|verdicts| verdicts.iter().any(|verdict| verdict.state.is_stale()))?;
+    let (mut moved, mut unchecked) = (0, 0);
+    let stale = project.anchored_where(|verdicts| {
+        let worst = verdicts.iter().map(|verdict| verdict.state).max();
+        moved += usize::from(worst == Some(State::Moved));
+        unchecked += usize::from(worst == Some(State::Unknown));
+        worst.is_some_and(State::is_stale)
+    })?;
     let view = |task| plan.task(project, task);
     Ok(Overview {
         milestone: current.map(|milestone| plan.progress(project, milestone)),
@@ -162,7 +187,10 @@ pub fn overview(project: &Project, commits_since_handoff: usize, all: bool) -> R
         last_update: last_update(project)?,
         uncommitted: project.repo.dirty(FOLDER)?.len(),
         commits_since_handoff,
+        handoff: handoff_state(project, commits_since_handoff)?,
         stale: stale.len(),
+        moved,
+        unchecked,
         drafts: project.inbox().count_if_known(),
         elsewhere: project.workload(
             || project.in_flight(&project.uncommitted()?),
@@ -172,6 +200,25 @@ pub fn overview(project: &Project, commits_since_handoff: usize, all: bool) -> R
         has_deadlock: !plan.deadlocks().is_empty(),
         is_whole: all,
     })
+}
+
+/// It asks what the brief asks, so that the two agree.
+fn handoff_state(project: &Project, owed: usize) -> Result<HandoffState> {
+    if owed > 0 {
+        return Ok(HandoffState::Due(owed));
+    }
+    let chosen = handoffs::choose(project)?;
+    let resumed = chosen.as_ref().map(|chosen| &chosen.handoff);
+    let uncovered = handoffs::since(project, resumed)?.len();
+    Ok(
+        if uncovered > 0 && !handoffs::is_branch_finished(project, resumed)? {
+            HandoffState::MissingForOthers(uncovered)
+        } else if resumed.is_none() {
+            HandoffState::NoneYet
+        } else {
+            HandoffState::UpToDate
+        },
+    )
 }
 
 fn last_update(project: &Project) -> Result<Option<CommitView>> {

@@ -16,10 +16,12 @@ use crate::project::elsewhere::Workload;
 use crate::project::handoffs::questions::Asked;
 use crate::project::handoffs::{self, Chosen, Whose, Work};
 use crate::project::{CommitView, Project, brain, stack};
-use crate::store::Scope;
+use crate::store::{FOLDER, Scope};
 
 const LISTED_SINCE: usize = 20;
 const LAST_COMMITS: usize = 10;
+/// How far back those are looked for, among commits that touch only the store.
+const SEARCHED_COMMITS: usize = 100;
 const LISTED_BRANCHES: usize = 8;
 /// Those at the root that agents read. Looking for all documents would cost more than a brief may.
 const INSTRUCTION_FILES: [&str; 12] = [
@@ -62,7 +64,7 @@ pub struct Brief {
     pub groups: Vec<EntryGroup>,
     /// The other handoffs in force, newest first.
     pub other_handoffs: Vec<Row>,
-    /// The last commits, without those in `since`.
+    /// The last commits, without those in `since` and those that touch only the store.
     pub last_commits: Vec<Commit>,
     /// The languages and tools that the project is built with.
     pub stack: Vec<&'static str>,
@@ -184,7 +186,18 @@ fn last_commits(project: &Project, listed: &[Work]) -> Result<Vec<Commit>> {
     let Some(head) = project.head() else {
         return Ok(Vec::new());
     };
-    let mut commits = project.repo.commits(head, &[], LAST_COMMITS)?;
+    let repo = &project.repo;
+    let mut commits = Vec::new();
+    for id in repo.walk(head, &[])?.take(SEARCHED_COMMITS) {
+        let commit = repo.commit(id?)?;
+        // The brief shows entries and tasks themselves, so the commits that made them add nothing.
+        if repo.top_level_changes(repo.parent(&commit), commit.id)? != [FOLDER] {
+            commits.push(commit);
+        }
+        if commits.len() == LAST_COMMITS {
+            break;
+        }
+    }
     commits.retain(|commit| listed.iter().all(|work| work.commit.id != commit.id));
     Ok(commits)
 }

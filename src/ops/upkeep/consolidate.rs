@@ -150,8 +150,14 @@ fn folding(project: &Project, others: &[Proposal]) -> Result<Option<Proposal>> {
     );
     let mut entries = fold::candidates(project)?;
     entries.retain(|stored| !taken.contains(stored.path.as_str()));
-    let reason = "Their confirmations are on the default branch, and can be moved into the \
-        entries' own files";
+    let whose = if entries.len() == 1 {
+        "this entry's"
+    } else {
+        "each entry's"
+    };
+    let reason = format!(
+        "Copy {whose} merged confirmations into its own file, and delete their separate files"
+    );
     let entries = Vec::from_iter(&entries);
-    Ok((!entries.is_empty()).then(|| Proposal::new(project, Action::Fold, reason, &entries)))
+    Ok((!entries.is_empty()).then(|| Proposal::new(project, Action::Fold, &reason, &entries)))
 }

@@ -4,8 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
+use super::commit::{Commit, Committed};
 use super::terminal::Ui;
 use crate::base::text::count;
+use crate::ops::commit::Subject;
 use crate::ops::upkeep::{self, Proposal};
 use crate::project::Project;
 use crate::ui::text::{Page, Report};
@@ -20,8 +22,10 @@ pub struct Consolidate {
     #[arg(short, long, conflicts_with = "dry_run")]
     yes: bool,
     /// Only list the proposals
-    #[arg(long)]
+    #[arg(long, conflicts_with = "commit")]
     dry_run: bool,
+    #[command(flatten)]
+    commit: Commit,
 }
 
 #[derive(Default, Serialize)]
@@ -42,7 +46,7 @@ impl Consolidate {
         let is_undecided = self.apply.is_empty() && !self.yes && !self.dry_run;
         if is_undecided && ui.can_ask() {
             let result = ask_one_by_one(project, ui, all)?;
-            return ui.print(&result);
+            return self.finish(project, ui, result);
         }
         let (applied, proposals): (Vec<_>, Vec<_>) = all
             .into_iter()
@@ -52,8 +56,18 @@ impl Consolidate {
         if is_undecided && result.proposals.iter().any(can_be_applied) {
             ui.propose(&result, "approve one with --apply ID, or all with --yes")
         } else {
-            ui.print(&result)
+            self.finish(project, ui, result)
         }
+    }
+
+    fn finish(&self, project: &Project, ui: &mut Ui, mut result: Consolidated) -> Result<()> {
+        let views = Vec::from_iter(result.applied.iter_mut().flat_map(|it| &mut it.entries));
+        let subject = match views.len() {
+            0 => Subject::update(),
+            entries => Subject::new(format!("Consolidate {}", count(entries, "entry"))),
+        };
+        let commit = self.commit.run(project, ui, &subject, views)?;
+        ui.print(&Committed::new(result, commit))
     }
 
     fn approves(&self, proposal: &Proposal) -> bool {
@@ -86,17 +100,21 @@ fn ask_one_by_one(project: &Project, ui: &Ui, all: Vec<Proposal>) -> Result<Cons
 
 impl Report for Consolidated {
     fn render(&self, page: &mut Page) {
+        if !self.applied.is_empty() {
+            let applied = count(self.applied.len(), "proposal");
+            page.heading(format!("Applied {applied}, and deleted no entry"));
+            for proposal in &self.applied {
+                page.applied_proposal(proposal);
+            }
+            if !self.proposals.is_empty() {
+                page.heading("Not applied");
+            }
+        } else if self.proposals.is_empty() {
+            page.note("Nothing to merge or archive.");
+        }
         for proposal in &self.proposals {
             page.proposal(proposal);
             page.line(format!("  {}", proposal.settled_by()));
-        }
-        if !self.applied.is_empty() {
-            let applied = count(self.applied.len(), "proposal");
-            page.gap().line(format!(
-                "Applied {applied}. No entry was deleted, and `git diff` shows it all."
-            ));
-        } else if self.proposals.is_empty() {
-            page.note("Nothing to merge or archive.");
         }
     }
 }

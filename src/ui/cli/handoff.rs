@@ -83,7 +83,7 @@ impl Handoff {
             for command in self.run {
                 request.runs.push(run(ui, command)?);
             }
-            let lacks_steps = request.next.is_empty() && !self.edit;
+            let lacks_steps = request.next.is_empty() && !self.edit && !request.only_answers();
             if is_interactive && lacks_steps && preview.outcome != Outcome::Nothing {
                 request.next = ask_for_steps(ui, &preview.next_steps)?;
             }
@@ -103,7 +103,7 @@ impl Handoff {
         };
         let subject = match &written.entry {
             Some(handoff) => Subject::handoff(&handoff.title),
-            None => Subject::new("Update the project's memory"),
+            None => Subject::update(),
         };
         let commit = wanted.run(project, ui, &subject, &mut written.entry)?;
         ui.print(&Committed::new(written, commit))?;
@@ -141,12 +141,23 @@ fn edit(project: &Project, ui: &Ui, written: &mut Written, allow_secret: bool) -
 
 /// The command's output is not our result, so it goes to stderr.
 fn run(ui: &Ui, command: String) -> Result<Run> {
-    ui.note(format!("Running {}", secret::redact(&command)));
+    let shown = secret::redact(&command);
+    ui.note(format!("Running {shown}"));
     let status = shell(&command)
         .stdin(Stdio::null())
         .stdout(std::io::stderr())
         .status()
         .context("cannot start a shell")?;
+    // Many commands fail without a word.
+    if !status.success() {
+        let how = match status.code() {
+            Some(code) => format!("failed (exit {code})"),
+            None => "was killed".to_owned(),
+        };
+        ui.note(format!(
+            "The check `{shown}` {how}. The handoff will say so."
+        ));
+    }
     Ok(Run {
         command,
         status: status.code(),

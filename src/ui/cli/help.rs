@@ -20,7 +20,7 @@ const COMMON: [Group; 2] = [
     (
         "Now and then",
         &[
-            "init", "status", "list", "show", "edit", "why", "stale", "confirm",
+            "init", "status", "plan", "list", "show", "edit", "forget", "why", "stale", "confirm",
         ],
     ),
 ];
@@ -48,9 +48,10 @@ const ALL: [Group; 8] = [
     ("Advanced", &["outcomes", "reindex", "mcp"]),
 ];
 
-const OPENING: &str = "{about}\n\n{usage-heading} {usage}\n\n";
+const OPENING: &str = "{about}\n{usage-heading} {usage}\n\n";
 const ABOUT_ONE: &str = "`git memory help COMMAND` shows a command's options and examples.";
-const ABOUT_ALL: &str = "`git memory help --all` lists every command.";
+const ABOUT_MORE: &str =
+    "`git memory help COMMAND` explains one, and `git memory help --all` lists all.";
 
 /// The names of the values that people write in their own words.
 const FREE_TEXT: [&str; 4] = ["TEXT", "TITLE", "QUESTION", "REASON"];
@@ -66,7 +67,7 @@ pub fn parse(args: &[OsString]) -> Result<ArgMatches, clap::Error> {
         return command.try_get_matches_from(["git-memory", "--help"]);
     }
     let groups = list_groups(&command, &COMMON);
-    let template = format!("{OPENING}{groups}{ABOUT_ONE}\n{ABOUT_ALL}");
+    let template = format!("{OPENING}{groups}{ABOUT_MORE}");
     let command = command.help_template(template);
     command.try_get_matches_from(with_help_as_flag(args))
 }

@@ -26,6 +26,7 @@ mod remember;
 mod review;
 mod setup;
 mod terminal;
+mod tips;
 mod triage;
 mod upkeep;
 mod usage;

@@ -7,7 +7,7 @@ use super::commit::{Commit, Committed, mention_new_files};
 use super::terminal::Ui;
 use super::triage;
 use crate::base::text::{clip, count};
-use crate::ops::commit::Subject;
+use crate::ops::commit::{NewCommit, Subject};
 use crate::ops::upkeep::{self, Confirmation, Confirmed, StaleRequest};
 use crate::project::{Project, View};
 use crate::ui::text::{FAINT, Page, Report, github};
@@ -72,6 +72,9 @@ pub struct Stale {
     /// Rewrite the anchors whose code only moved
     #[arg(long)]
     fix: bool,
+    /// After --fix, commit the changes in .memory/, and nothing else
+    #[arg(long, requires = "fix", conflicts_with = "interactive")]
+    commit: bool,
     /// Show how the code changed
     #[arg(short, long)]
     patch: bool,
@@ -87,14 +90,40 @@ impl Stale {
             patch: self.patch || !self.entries.is_empty(),
             ..StaleRequest::naming(project, &self.entries)?
         };
-        let stale = upkeep::stale(project, request)?;
+        let mut stale = upkeep::stale(project, request)?;
         if self.interactive {
             return triage::run(project, ui, stale);
         }
         let is_any_stale = stale.entries.iter().any(|listed| listed.entry.is_stale());
         ui.fail_if(self.check && is_any_stale);
-        ui.page(&stale)
+        let commit = if self.commit {
+            commit_fixes(project, ui, &mut stale)?
+        } else {
+            None
+        };
+        ui.page(&Committed::new(stale, commit))
     }
+}
+
+fn commit_fixes(
+    project: &Project,
+    ui: &Ui,
+    stale: &mut upkeep::Stale,
+) -> Result<Option<NewCommit>> {
+    let fixed = project.find_all(&stale.fixed)?;
+    let mut fixed = Vec::from_iter(fixed.iter().map(|stored| project.view(stored)));
+    let subject = match fixed.len() {
+        0 => Subject::update(),
+        entries => Subject::new(format!("Update the anchors of {}", count(entries, "entry"))),
+    };
+    let commit = Commit { commit: true }.run(project, ui, &subject, &mut fixed)?;
+    // An entry is still listed if another of its anchors is not fresh.
+    for listed in &mut stale.entries {
+        if let Some(view) = fixed.iter().find(|view| view.path == listed.entry.path) {
+            listed.entry.standing = view.standing;
+        }
+    }
+    Ok(commit)
 }
 
 /// Record that an entry still holds for the code as it is now

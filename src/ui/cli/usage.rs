@@ -5,82 +5,72 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use super::terminal::Ui;
+use super::tips::Typed;
 use crate::base::error::Code;
-use crate::base::remedy::{Command, remedy};
+use crate::base::remedy::remedy;
 use crate::base::text::one_line;
 use crate::model::secret;
 
-/// Our commands, and other tools' names for them.
-const SYNONYMS: [(&str, &[&str]); 4] = [
-    ("remember", &["add", "new", "create", "save", "note"]),
-    ("recall", &["search", "find", "grep", "query"]),
-    ("forget", &["rm", "remove", "delete", "archive"]),
-    ("list", &["ls"]),
-];
-
 /// Returns the exit status.
-pub fn report(mut error: clap::Error, args: &[OsString]) -> u8 {
-    add_tip(&mut error);
-    let text = error.render().to_string();
-    let was_asked_for = matches!(
+pub fn report(error: clap::Error, args: &[OsString]) -> u8 {
+    if matches!(
         error.kind(),
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion
-    );
-    if !was_asked_for && wants_json(args) {
+    ) {
+        print(&error);
+        return 0;
+    }
+    let typed = Typed::of(args);
+    let tip = typed.tip(&error);
+    let help = typed.help();
+    let error = with_tip(without_pointer_to_help(error), tip.as_deref());
+    let text = error.render().to_string();
+    if wants_json(args) {
         let first_paragraph = text.split("\n\n").next().unwrap_or_default();
         let message = one_line(first_paragraph.trim_start_matches("error: "));
-        let failure = Code::Usage.because(message, remedy!["see ", Command::memory("help")]);
+        let tip = tip.map(|tip| tip + "; ").unwrap_or_default();
+        let failure = Code::Usage.because(message, remedy![tip, "see ", help]);
         return Ui::new(true).finish(Err(failure));
     }
 
+    let ui = Ui::new(false);
     // The message may repeat what was typed.
     let redacted = secret::redact(&text);
-    if !was_asked_for && redacted != text {
-        Ui::new(false).note(redacted.trim_end());
-    } else if let Err(failure) = error.print() {
+    if redacted == text {
+        print(&error);
+    } else {
+        ui.note(redacted.trim_end());
+    }
+    if error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        ui.note(format!("\nFor more information, try `{help}`."));
+    }
+    Code::Usage.exit_status()
+}
+
+fn print(error: &clap::Error) {
+    if let Err(failure) = error.print() {
         // Most often the help was piped to `head`.
         log::warn!("cannot print the usage: {failure}");
     }
-    if was_asked_for {
-        0
-    } else {
-        Code::Usage.exit_status()
+}
+
+/// Clap ends with "try '--help'". Git hands `git memory --help` to man, which may have no page.
+fn without_pointer_to_help(error: clap::Error) -> clap::Error {
+    error.with_cmd(&clap::Command::default().disable_help_flag(true))
+}
+
+/// Our tip takes the place of clap's, which go by spelling alone.
+fn with_tip(mut error: clap::Error, tip: Option<&str>) -> clap::Error {
+    if let Some(tip) = tip {
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.remove(ContextKind::SuggestedArg);
+        let tips = ContextValue::StyledStrs(vec![tip.to_owned().into()]);
+        error.insert(ContextKind::Suggested, tips);
     }
+    error
 }
 
 fn wants_json(args: &[OsString]) -> bool {
     let mut options = args.iter().take_while(|arg| *arg != "--");
     options.any(|arg| arg == "--json")
-}
-
-/// Adds what clap cannot know: other tools' names for our commands, and that a text needs quotes.
-fn add_tip(error: &mut clap::Error) {
-    let tip = if let Some(ours) = meant_command(error) {
-        error.remove(ContextKind::SuggestedSubcommand);
-        format!("the command for that is `{}`", Command::memory(ours))
-    } else if is_stray_word(error) {
-        "a text of several words needs quotes".to_owned()
-    } else {
-        return;
-    };
-    let tips = ContextValue::StyledStrs(vec![tip.into()]);
-    error.insert(ContextKind::Suggested, tips);
-}
-
-fn meant_command(error: &clap::Error) -> Option<&'static str> {
-    let typed = error.get(ContextKind::InvalidSubcommand)?.to_string();
-    // Under `task` or `brain`, such a word would mean something else.
-    let usage = error.get(ContextKind::Usage)?.to_string();
-    if !usage.contains("git memory [OPTIONS] [COMMAND]") {
-        return None;
-    }
-    let mut synonyms = SYNONYMS.iter();
-    let (ours, _) = synonyms.find(|(_, theirs)| theirs.contains(&typed.as_str()))?;
-    Some(ours)
-}
-
-fn is_stray_word(error: &clap::Error) -> bool {
-    let typed = error.get(ContextKind::InvalidArg);
-    error.kind() == ErrorKind::UnknownArgument
-        && typed.is_some_and(|word| !word.to_string().starts_with('-'))
 }

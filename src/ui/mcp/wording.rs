@@ -55,6 +55,7 @@ fn tool_call(command: &Command) -> Option<ToolCall> {
         ["brief"] => ("memory_brief", json!({})),
         ["brief", branch] => ("memory_brief", json!({"branch": branch})),
         ["recall"] => ("memory_recall", json!({})),
+        ["recall", "QUESTION"] => ("memory_recall", json!({"query": "QUESTION"})),
         ["recall", "-n", "50"] => ("memory_recall", json!({"limit": 50})),
         ["list", "-t", kind] => ("memory_recall", json!({"type": kind, "limit": 50})),
         ["why", place] => ("memory_why", json!({"place": place})),

@@ -5,7 +5,7 @@ use super::{FAINT, GOOD, Page, Report, STRONG, WARNING};
 use crate::base::remedy::{Command, remedy};
 use crate::base::text::{clip, count, some_of};
 use crate::model::Status;
-use crate::ops::plan::{Checklists, Overview, Tasks};
+use crate::ops::plan::{Checklists, HandoffState, Overview, Tasks};
 use crate::project::View;
 use crate::project::elsewhere::Workload;
 use crate::project::plan::{MilestoneView, TaskView};
@@ -131,19 +131,8 @@ impl Report for Overview {
             row(page, "Also open").line(some_of(&self.other_milestones, 8));
         }
         row(page, "Last update").line(last_update(self));
-        row(page, "Handoff").line(match self.commits_since_handoff {
-            0 => "up to date".to_owned(),
-            commits => format!(
-                "{} with no handoff; run `git memory handoff`",
-                count(commits, "commit")
-            ),
-        });
-        if self.stale == 0 {
-            row(page, "Stale").line("no entries");
-        } else {
-            row(page, "Stale").put(WARNING, count(self.stale, "entry"));
-            page.line("; see `git memory stale`");
-        }
+        row(page, "Handoff").line(handoff_state(self.handoff));
+        stale_entries(page, self);
         if let Some(drafts @ 1..) = self.drafts {
             row(page, "Inbox").line(format!(
                 "{}; see `git memory inbox`",
@@ -153,6 +142,39 @@ impl Report for Overview {
         work_elsewhere(page, &self.elsewhere);
         open_questions(page, self);
     }
+}
+
+fn handoff_state(state: HandoffState) -> String {
+    match state {
+        HandoffState::Due(commits) => format!(
+            "{} with no handoff; run `git memory handoff`",
+            count(commits, "commit")
+        ),
+        HandoffState::MissingForOthers(commits) => format!(
+            "none is due from you here; `git memory brief` lists {} with no handoff",
+            count(commits, "commit")
+        ),
+        HandoffState::NoneYet => "none yet; `git memory handoff` writes one".to_owned(),
+        HandoffState::UpToDate => "up to date".to_owned(),
+    }
+}
+
+/// `stale` lists an entry for any anchor that is not fresh, so each sort is counted here.
+fn stale_entries(page: &mut Page, overview: &Overview) {
+    match overview.stale {
+        0 => row(page, "Stale").text("no entries"),
+        stale => row(page, "Stale").put(WARNING, count(stale, "entry")),
+    };
+    if overview.moved > 0 {
+        page.text(format!("; {} whose code only moved", overview.moved));
+    }
+    if overview.unchecked > 0 {
+        page.text(format!("; {} that cannot be checked", overview.unchecked));
+    }
+    if overview.stale + overview.moved + overview.unchecked > 0 {
+        page.text("; see `git memory stale`");
+    }
+    page.end();
 }
 
 fn work_elsewhere(page: &mut Page, workload: &Workload) {

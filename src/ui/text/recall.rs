@@ -71,6 +71,9 @@ impl Report for Recalled {
         }
         if self.entries.is_empty() && self.commits.is_empty() && !self.only_retired {
             page.note("Nothing relevant.");
+            if let Some(files) = self.changed_files {
+                what_was_looked_up(page, files);
+            }
             // These are notes too, so that a script finds no output when there is no answer.
             if !self.guesses.is_empty() {
                 page.note("These come nearest, and are only guesses:");
@@ -80,6 +83,19 @@ impl Report for Recalled {
             }
         }
     }
+}
+
+/// For a search with no question, which found nothing.
+fn what_was_looked_up(page: &mut Page, changed_files: usize) {
+    let changes = match changed_files {
+        0 => "you have none".to_owned(),
+        files => format!("they touch {}", count(files, "file")),
+    };
+    page.note(format!(
+        "With no question, the search is about your uncommitted and unmerged changes, and \
+         {changes}."
+    ));
+    page.suggest("To ask a question", Command::memory("recall QUESTION"));
 }
 
 /// What a score is made of.

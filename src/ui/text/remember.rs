@@ -97,7 +97,7 @@ impl Report for Written {
             }
             _ => format!("This branch's handoff is up to date, and covers {covers}."),
         });
-        if self.next_steps.is_empty() {
+        if self.next_steps.is_empty() && !self.only_answers {
             page.suggest(
                 "It names no next step. Add one with",
                 Command::memory("handoff --next TEXT"),

@@ -3,7 +3,7 @@
 use super::{BAD, FAINT, GOOD, ID, Page, Report, WARNING};
 use crate::anchor::State;
 use crate::base::remedy::{Command, remedy};
-use crate::base::text::count;
+use crate::base::text::{clip, count};
 use crate::model::Problem;
 use crate::ops::upkeep::{Action, Checked, Confirmed, Health, Proposal, Stale, StaleEntry};
 use crate::project::View;
@@ -16,6 +16,24 @@ pub(super) const NO_DOUBT: &str = ", which raises no doubt";
 
 impl Page {
     pub fn proposal(&mut self, proposal: &Proposal) -> &mut Page {
+        self.gap().proposal_line(proposal);
+        for view in &proposal.entries {
+            self.text("  ").entry(view).body(view);
+        }
+        self
+    }
+
+    /// Its entries are only named, because their views show them as they were before.
+    pub fn applied_proposal(&mut self, proposal: &Proposal) -> &mut Page {
+        self.proposal_line(proposal);
+        for view in &proposal.entries {
+            self.text("  ").put(ID, &view.id);
+            self.line(format!("  {}", clip(&view.title, 300)));
+        }
+        self
+    }
+
+    fn proposal_line(&mut self, proposal: &Proposal) -> &mut Page {
         let action = match proposal.action {
             Action::Merge => "Merge",
             Action::Archive => "Archive",
@@ -25,13 +43,8 @@ impl Page {
             Action::Contradiction => "Possible contradiction",
             Action::Paraphrase => "Possible paraphrase",
         };
-        self.gap()
-            .put(ID, &proposal.id)
-            .line(format!("  {action}: {}", proposal.reason));
-        for view in &proposal.entries {
-            self.text("  ").entry(view).body(view);
-        }
-        self
+        self.put(ID, &proposal.id)
+            .line(format!("  {action}: {}", proposal.reason))
     }
 
     /// `shorten` gets each diff.
@@ -215,7 +228,14 @@ impl Report for Health {
                 page.line(format!("and {more} more like these, which --json lists"));
             }
         }
-        page.gap();
+        match self.problems.len() {
+            0 => page.line("No findings."),
+            findings => page.line(format!("{}.", count(findings, "finding"))),
+        };
+        if self.stats.is_empty() {
+            return;
+        }
+        page.heading("Entries by type");
         page.put(FAINT, "type          current  retired  last change")
             .end();
         for (kind, stats) in &self.stats {
@@ -224,7 +244,6 @@ impl Report for Health {
             let day = time.split('T').next().unwrap_or_default();
             page.line(format!("{kind:<12} {in_force:>8} {retired:>8}  {day}"));
         }
-        page.note(format!("{}.", count(self.problems.len(), "finding")));
     }
 
     fn has_findings(&self) -> bool {

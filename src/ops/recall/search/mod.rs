@@ -62,6 +62,9 @@ pub struct Recalled {
     /// No entry in force matches, but a retired one does.
     #[serde(skip)]
     pub only_retired: bool,
+    /// If nothing was asked, how many changed files were looked up instead.
+    #[serde(skip)]
+    pub changed_files: Option<usize>,
     /// Why the installed model was not used.
     #[serde(skip)]
     pub model_fault: Option<Failure>,
@@ -93,6 +96,7 @@ struct Answer {
     commits: Vec<FoundCommit>,
     guesses: Vec<Row>,
     only_retired: bool,
+    changed_files: Option<usize>,
 }
 
 pub fn recall(project: &Project, request: &Request) -> Result<Recalled> {
@@ -137,6 +141,7 @@ fn answer(project: &Project, request: &Request, query: &Query) -> Result<Recalle
         mode,
         unembedded,
         only_retired: answer.only_retired,
+        changed_files: answer.changed_files,
         model_fault,
     })
 }
@@ -206,6 +211,7 @@ fn answer_question(
         commits: commits::matching(project, query, filter, request.most_commits())?,
         guesses,
         only_retired,
+        changed_files: None,
     })
 }
 
@@ -236,6 +242,7 @@ fn answer_without_question(project: &Project, request: &Request) -> Result<Answe
     Ok(Answer {
         candidates: entries.into_iter().map(Candidate::unranked).collect(),
         commits: commits::changing(project, &files, filter, request.most_commits())?,
+        changed_files: (!narrows(filter)).then_some(files.len()),
         ..Answer::default()
     })
 }

@@ -17,10 +17,11 @@ pub fn run(project: &Project, page: &mut Page) -> Result<bool> {
     let staged = project.repo.staged_changes(project.head())?;
     let has_faulty_entries = check_entries(project, &staged, page)?;
     // A failure here must not let a faulty entry through.
-    let breaks_rules = check_rules(project, &staged, page).unwrap_or_else(|error| {
-        page.line(format!("git memory: the rules were not checked: {error:#}"));
-        false
-    });
+    let breaks_rules =
+        check_rules(project, &staged, has_faulty_entries, page).unwrap_or_else(|error| {
+            page.line(format!("git memory: the rules were not checked: {error:#}"));
+            false
+        });
     Ok(has_faulty_entries || breaks_rules)
 }
 
@@ -39,7 +40,13 @@ fn check_entries(project: &Project, staged: &[Change], page: &mut Page) -> Resul
     Ok(refuses)
 }
 
-fn check_rules(project: &Project, staged: &[Change], page: &mut Page) -> Result<bool> {
+/// `is_stopped` says that the commit is refused already, for another reason.
+fn check_rules(
+    project: &Project,
+    staged: &[Change],
+    is_stopped: bool,
+    page: &mut Page,
+) -> Result<bool> {
     let is_enforced = project.repo.config_flag(ENFORCE_SETTING);
     if project.repo.is_replaying() && !is_enforced {
         return Ok(false);
@@ -58,8 +65,9 @@ fn check_rules(project: &Project, staged: &[Change], page: &mut Page) -> Result<
     if broken.len() >= MAX_BREACHES {
         places += " or more";
     }
+    let severity = if is_enforced { "" } else { "warning: " };
     page.line(format!(
-        "git memory: this commit breaks a rule in {places}:"
+        "git memory: {severity}this commit breaks a rule in {places}:"
     ));
     for each in broken.iter().take(SHOWN_BREACHES) {
         page.broken_rule(each);
@@ -68,6 +76,10 @@ fn check_rules(project: &Project, staged: &[Change], page: &mut Page) -> Result<
     if is_enforced {
         page.line(format!(
             "git memory: the commit was stopped, since {ENFORCE_SETTING} is set."
+        ));
+    } else if !is_stopped {
+        page.line(format!(
+            "git memory: the commit was not stopped, since {ENFORCE_SETTING} is not set."
         ));
     }
     Ok(is_enforced)

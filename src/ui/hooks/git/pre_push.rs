@@ -95,7 +95,7 @@ fn name_missing_handoff(project: &Project, pushed: &Pushed, page: &mut Page) -> 
         format!("git memory: the handoff for {branch} is not committed, so this push lacks it.")
     } else {
         let commits = count(commits, "commit");
-        format!("git memory: this push has {commits} on {branch} with no handoff.")
+        format!("git memory: this push includes {commits} on {branch} with no handoff.")
     });
     Ok(true)
 }

@@ -144,7 +144,7 @@ fn blocks(brief: &Brief, budget: usize, wording: Wording) -> Vec<Block> {
         None => blocks.insert(1, no_handoff(brief, wording)),
     }
     blocks.insert(0, description(brief, budget));
-    blocks.extend(brief.groups.iter().map(entries));
+    blocks.extend(brief.groups.iter().map(|group| entries(brief, group)));
     blocks.extend([
         other_handoffs(&brief.other_handoffs),
         last_commits(brief),
@@ -254,12 +254,18 @@ fn inbox(drafts: Option<usize>, wording: Wording) -> Block {
     Block::new("Inbox", Vec::from_iter(line.as_deref().map(Item::text)))
 }
 
-fn entries(group: &EntryGroup) -> Block {
+fn entries(brief: &Brief, group: &EntryGroup) -> Block {
+    let visited = brief.visited.as_ref();
     // The heading, what one of its entries is called, and how many are essential.
     let (heading, what, essential) = match group.topic {
         Topic::LikelyWrong => ("Likely wrong", "doubtful entry", 3),
         Topic::Pinned => ("Pinned", "pinned entry", 5),
         Topic::Context => ("Context", "context entry", 1),
+        Topic::InFlight if visited.is_some() => (
+            "About the files that this branch changes",
+            "anchored entry",
+            3,
+        ),
         Topic::InFlight => ("About the files you are changing", "anchored entry", 3),
         Topic::Issues => ("Open issues", "issue", 2),
         Topic::Lessons => ("Recent lessons", "lesson", 2),
@@ -271,7 +277,10 @@ fn entries(group: &EntryGroup) -> Block {
         Some(kind) => Command::memory("list -t").value(kind),
         None if group.topic == Topic::Pinned => Command::memory("list --pinned"),
         None if group.topic == Topic::LikelyWrong => Command::memory("stale"),
-        None => Command::memory("recall -n 50"),
+        None => match visited.and_then(|visited| visited.place.branch.as_ref()) {
+            Some(branch) => Command::memory("recall -n 50 --at").value(branch),
+            None => Command::memory("recall -n 50"),
+        },
     };
     let mut items = Vec::new();
     for excerpt in &group.entries {

@@ -47,8 +47,7 @@ pub fn block(plan: &PlanSummary) -> Block {
         )));
     }
     for blocked in &plan.blocked {
-        let with_state = |task: &NamedTask| format!("{}{}", task.name, remark(task));
-        let others = Vec::from_iter(blocked.waits_for.iter().map(with_state));
+        let others = Vec::from_iter(blocked.waits_for.iter().map(blocker));
         let line = format!(
             "Blocked: {}, by {}",
             named(&blocked.task),
@@ -61,6 +60,15 @@ pub fn block(plan: &PlanSummary) -> Block {
         command: Command::memory("plan"),
         unlisted: plan.more,
     })
+}
+
+/// A task that has ended on another branch blocks only because that branch is not merged.
+fn blocker(task: &NamedTask) -> String {
+    let until = match &task.elsewhere {
+        Some(claim) if !claim.status.in_force() => " until that work is merged into this branch",
+        _ => "",
+    };
+    format!("{}{}{until}", task.name, remark(task))
 }
 
 fn named(task: &NamedTask) -> String {
