@@ -42,6 +42,24 @@ fn an_answer_needs_no_next_step() {
 }
 
 #[test]
+fn an_answer_on_the_same_branch_reaches_the_asker() {
+    let repo = Repo::with_remote();
+    repo.git(&["switch", "-qc", "refunds"]);
+    repo.work(&["Add refunds"]);
+    said(&repo, "handoff --question 'Which currency?' --commit");
+    repo.git(&["push", "-q", "origin", "refunds"]);
+    let teammate = repo.teammate("teammate", &[]);
+    teammate.git(&["switch", "-q", "refunds"]);
+    said(&teammate, "handoff --answered '1: euros' --commit");
+    said(&teammate, "brief").lacks("Answered by colleagues");
+    teammate.git(&["push", "-q", "origin", "refunds"]);
+    repo.git(&["pull", "-q", "origin", "refunds"]);
+    said(&repo, "brief").has("Which currency?").has("euros");
+    said(&repo, "handoff --next 'Use euros'");
+    said(&repo, "brief").lacks("Answered by colleagues");
+}
+
+#[test]
 fn status_and_the_brief_agree_about_handoffs() {
     let repo = Repo::with_remote();
     let teammate = repo.teammate("teammate", &[]);

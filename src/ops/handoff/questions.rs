@@ -140,7 +140,7 @@ fn add_answer(
 fn must_be_unanswered(questions: &Questions, typed: &str) -> Result<()> {
     let (name, _) = typed.split_once(':').unwrap_or((typed, ""));
     match questions
-        .newly_answered()
+        .newly_answered(None)
         .find(|(asked, _)| asked.is_called(name))
     {
         Some((_, answer)) => Err(Code::NotFound.because(

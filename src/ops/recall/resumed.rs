@@ -36,6 +36,8 @@ pub struct Handoff {
     pub next_steps: Vec<String>,
     pub earlier_steps: Vec<String>,
     pub questions: Vec<OpenQuestion>,
+    /// The texts of the questions that it answers.
+    answered: Vec<String>,
     pub records: Vec<Record>,
     /// The handoff that this one follows.
     pub previous: Option<Row>,
@@ -65,6 +67,8 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
             text: question.text,
         });
     }
+    let mut answered = body.questions();
+    answered.retain(|listed| listed.answer.is_some());
     let mut records = Vec::new();
     for section in RECORD_SECTIONS {
         let lines = body.lines(section);
@@ -82,6 +86,7 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         next_steps: body.next_steps(),
         earlier_steps: body.earlier_steps(),
         questions,
+        answered: answered.into_iter().map(|listed| listed.text).collect(),
         records,
         previous,
     })
@@ -114,14 +119,15 @@ pub fn other_questions(
     project: &Project,
     handoff: Option<&Handoff>,
 ) -> Result<(Vec<Asked>, Vec<Answered>)> {
-    let questions = Questions::load(project, &[])?;
+    let resumed = handoff.filter(|handoff| !handoff.is_left_over);
+    let questions = Questions::load(project, resumed.map_or(&[], |it| &it.answered))?;
     let is_shown = |asked: &Asked| handoff.is_some_and(|handoff| asked.is_in(&handoff.entry.id));
     let open = questions.open().filter(|asked| !is_shown(asked));
 
     let me = project.repo.user_name();
-    let is_resumed = |asked| is_shown(asked) && handoff.is_some_and(|it| !it.is_left_over);
+    let is_resumed = |asked| is_shown(asked) && resumed.is_some();
     let mut answers = Vec::new();
-    for (asked, answer) in questions.newly_answered() {
+    for (asked, answer) in questions.newly_answered(resumed.map(|it| it.entry.id.as_str())) {
         if answer.by != me && (asked.by == me || is_resumed(asked)) {
             answers.push(Answered {
                 question: asked.text.clone(),

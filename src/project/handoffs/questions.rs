@@ -197,13 +197,14 @@ impl Questions {
         open.map(|thread| &thread.asked)
     }
 
-    /// Those whose answer the handoff that asks has not taken in yet.
-    pub fn newly_answered(&self) -> impl Iterator<Item = (&Asked, &Answer)> {
-        let listed = self
-            .0
-            .iter()
-            .rev()
-            .filter(|thread| thread.is_listed_as_open);
+    /// Those whose answer the handoff that asks has not taken in yet, and those that were answered
+    /// in the handoff `latest`. A colleague who answers on the same branch retires the handoff that
+    /// asks.
+    pub fn newly_answered(&self, latest: Option<&str>) -> impl Iterator<Item = (&Asked, &Answer)> {
+        let listed = self.0.iter().rev().filter(move |thread| {
+            let is_in_latest = |answer: &Answer| Some(answer.handoff.as_str()) == latest;
+            thread.is_listed_as_open || thread.answer.as_ref().is_some_and(is_in_latest)
+        });
         listed.filter_map(|thread| Some((&thread.asked, thread.answer.as_ref()?)))
     }
 }

@@ -65,8 +65,8 @@ const EXPLANATIONS: &[(&str, &[&str], &str)] = &[
     (
         "",
         &["uninstall", "deinit"],
-        "`git memory hooks uninstall` removes the hooks, and the entries are ordinary files in \
-         .memory/",
+        "`git memory hooks uninstall` removes the hooks, and `git memory man --uninstall` the man \
+         pages",
     ),
     (
         "doctor",
