@@ -179,7 +179,8 @@ mod tests {
             }
         }
         for (_, _, meant) in GUESSES {
-            assert!(*meant == "forget" || parses((*meant).to_owned()), "{meant}");
+            let is_bare_name = Cli::command().find_subcommand(meant).is_some();
+            assert!(is_bare_name || parses((*meant).to_owned()), "{meant}");
         }
     }
 }

@@ -72,7 +72,7 @@ pub struct Stale {
     /// Rewrite the anchors whose code only moved
     #[arg(long)]
     fix: bool,
-    /// After --fix, commit the changes in .memory/, and nothing else
+    /// After --fix, commit all changes in .memory/, and nothing else
     #[arg(long, requires = "fix", conflicts_with = "interactive")]
     commit: bool,
     /// Show how the code changed
