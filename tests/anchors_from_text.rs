@@ -36,6 +36,7 @@ fn auto_takes_the_definitions_keys_and_paths_that_a_text_names() {
         ("Never call save_all in a loop", "lib/stock.py#save_all"),
         ("`total` of `Cart` leaves out tax", "src/cart.py#Cart.total"),
         ("`Cart::close` is not idempotent", "src/cart.py#Cart.close"),
+        ("Call total() last", "src/cart.py#Cart.total"),
         ("CI reads `engines.node`", "package.json#engines.node"),
         ("till.py is loaded first", "src/till.py"),
         ("Nothing in lib/ may print", "lib/"),

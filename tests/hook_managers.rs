@@ -328,3 +328,20 @@ fn a_config_that_cannot_be_edited_safely_is_left_alone() {
         .has("add this by hand");
     assert_eq!((repo.files(""), repo.files(".git/hooks")), before);
 }
+
+#[test]
+fn an_empty_list_of_repos_takes_our_jobs_and_comes_back() {
+    const CONFIG: &str = ".pre-commit-config.yaml";
+    for config in ["repos: []\n", "repos: [] # None yet\r\nfail_fast: true\r\n"] {
+        let repo = Repo::new();
+        repo.commit_file(CONFIG, config, "Add the config");
+        repo.memory(&["hooks", "install"]);
+        repo.read(CONFIG).has("git-memory-post-commit").lacks("[]");
+        if has_program("pre-commit") {
+            repo.run("pre-commit", &["validate-config", CONFIG], b"")
+                .ok();
+        }
+        repo.memory(&["hooks", "uninstall"]);
+        assert_eq!(repo.read(CONFIG), config);
+    }
+}

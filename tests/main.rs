@@ -57,9 +57,11 @@ mod mcp_upkeep;
 mod meaning;
 mod merged_handoffs;
 mod merging;
+mod messages;
 #[cfg(unix)]
 mod newcomers;
 mod output;
+#[cfg(unix)]
 mod packages;
 mod page;
 mod plan;

@@ -232,3 +232,24 @@ fn a_review_shows_the_documents_about_its_code_and_the_records_that_it_changes()
         .has("in `AGENTS.md:5`)")
         .has("- and 2 more in documents");
 }
+
+#[test]
+fn an_entry_that_the_branch_added_and_superseded_does_not_read_as_current() {
+    let repo = Repo::new();
+    repo.commit_file("pay.py", "def fee():\n    return 3\n", "Add fees");
+    repo.git(&["switch", "-qc", "fees"]);
+    let old = repo.remember("Fees are flat", &["--anchor", "pay.py#fee", "--commit"]);
+    repo.replace("pay.py", "3", "rate()");
+    repo.remember("Fees follow a rate", &["--supersedes", &old]);
+    repo.commit("Use a rate");
+    for format in ["text", "markdown"] {
+        let review = repo.memory(&["review", "--format", format]);
+        let (current, retired) = review.split_once("Added, and already retired").unwrap();
+        current.has("Fees follow a rate").lacks("Fees are flat");
+        retired
+            .has("Fees are flat")
+            .has("superseded")
+            .lacks("has changed");
+    }
+    assert_eq!(each(&repo.json(&["review"])["added"], "id").len(), 2);
+}

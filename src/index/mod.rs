@@ -33,4 +33,4 @@ pub use query::Query;
 pub use rank::{Match, Part};
 pub use row::Row;
 pub use search::{Findings, Hit};
-pub use snippet::{reason_in_commit, snippet};
+pub use snippet::{Snippet, reason_in_commit, snippet};

@@ -18,6 +18,7 @@ use rusqlite::params;
 use super::corpus::{Corpus, Key};
 use super::tables::{self, Origin, Record};
 use crate::base::cache::{Db, damage};
+use crate::base::text::count;
 use crate::model::Problem;
 use crate::store::{Scan, Scope, Stamp, Store};
 
@@ -43,9 +44,9 @@ pub fn refresh(db: &Db, scope: Scope, store: Option<&Store>, scan: Scan) -> Resu
     let cached_sums = Sums::load(db, scope)?;
     let Changes { to_read, gone } = changes(db, scope, &stamps, &sums.differences(&cached_sums))?;
     log::debug!(
-        "{} store: {} files to read, {} gone",
+        "{} store: {} to read, {} gone",
         scope.name(),
-        to_read.len(),
+        count(to_read.len(), "file"),
         gone.len()
     );
     let mut update = Update {

@@ -121,6 +121,12 @@ impl Problem {
     }
 
     pub fn into_error(self) -> anyhow::Error {
+        let message = self.to_string();
+        self.into_error_saying(message)
+    }
+
+    /// For a caller that can name the place better than by a path and a line.
+    pub fn into_error_saying(self, message: String) -> anyhow::Error {
         let code = match self.code {
             ProblemCode::Secret => Code::Secret,
             ProblemCode::Limit => Code::Limit,
@@ -128,7 +134,7 @@ impl Problem {
             ProblemCode::Unreadable => Code::Io,
             _ => Code::Invalid,
         };
-        code.because(self.to_string(), self.remedy)
+        code.because(message, self.remedy)
     }
 }
 

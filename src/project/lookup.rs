@@ -1,6 +1,6 @@
 //! Finds the entry that a user means.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,10 +9,16 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Project, read_only, slashed};
 use crate::base::error::{Code, Failure};
 use crate::base::remedy::{Command, remedy};
-use crate::base::text::{clip, near_matches};
+use crate::base::text::{clip, near_matches, some_of};
 use crate::index::{Filter, Row};
 use crate::model::{Kind, Problem, ProblemCode, name};
 use crate::store::{FOLDER, Scope, Store, Stored};
+
+const MOST_SUGGESTIONS: usize = 5;
+/// Fewer letters than this begin too many names to mean any.
+const SHORTEST_BEGINNING: usize = 3;
+/// One letter in this many may be wrong in the beginning of a name.
+const LETTERS_PER_MISTAKE: usize = 5;
 
 impl Project {
     /// Takes an id, a unique prefix of one, a label, a slug or a path. A document is refused, with
@@ -147,7 +153,10 @@ impl Project {
         if let Some(error) = self.inbox().not_an_entry(typed) {
             return Ok(error);
         }
-        let near = self.near_names(wanted)?;
+        let mut near = self.near_names(wanted)?;
+        if near.is_empty() {
+            near = self.names_begun_by(wanted)?;
+        }
         let remedy = if near.is_empty() {
             remedy![
                 "find it with ",
@@ -156,13 +165,41 @@ impl Project {
                 Command::memory("list --all")
             ]
         } else {
-            remedy![format!("did you mean {}?", near.join(", "))]
+            remedy![format!(
+                "did you mean {}?",
+                some_of(&near, MOST_SUGGESTIONS)
+            )]
         };
         Ok(Code::NotFound.because(format!("no entry is called `{}`", clip(typed, 100)), remedy))
     }
 
     /// The ids and slugs of which this may be a mistyping.
     pub(super) fn near_names(&self, wanted: &str) -> Result<Vec<String>> {
+        let names = self.all_names()?;
+        let near = near_matches(&clip(wanted, 100), names.iter().map(String::as_str));
+        Ok(near.into_iter().map(str::to_owned).collect())
+    }
+
+    /// The ids and slugs of which this is the beginning, or nearly so. The closest come first.
+    fn names_begun_by(&self, wanted: &str) -> Result<Vec<String>> {
+        let beginning = name::slug(name::stem(wanted));
+        let length = beginning.chars().count();
+        if length < SHORTEST_BEGINNING || !wanted.contains(char::is_alphanumeric) {
+            return Ok(Vec::new());
+        }
+        let mut begun = BTreeSet::new();
+        for name in self.all_names()? {
+            let own = String::from_iter(name.chars().take(length));
+            let mistakes = strsim::damerau_levenshtein(&beginning, &own);
+            if mistakes <= length / LETTERS_PER_MISTAKE {
+                begun.insert((mistakes, name));
+            }
+        }
+        Ok(begun.into_iter().map(|(_, name)| name).collect())
+    }
+
+    /// The id and the slug of every entry.
+    fn all_names(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for row in self.index().list(&Filter {
             all: true,
@@ -170,8 +207,7 @@ impl Project {
         })? {
             names.extend([row.id.to_string(), name::slug_of(&row.name, &row.id)]);
         }
-        let near = near_matches(&clip(wanted, 100), names.iter().map(String::as_str));
-        Ok(near.into_iter().map(str::to_owned).collect())
+        Ok(names)
     }
 
     fn ambiguous(&self, typed: &str, rows: &[Row]) -> Result<anyhow::Error> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Project;
 use crate::git::{Change, Commit, Oid};
+use crate::index::Snippet;
 use crate::index::{CommitIndex, is_revert};
 use crate::model::confirmation::{self, Confirmation};
 use crate::model::{Entry, ProblemCode, date, diff, name};
@@ -51,7 +52,7 @@ pub struct CommitView {
     pub body: Option<String>,
     /// The part of its message that answers a question, or gives its reason.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub snippet: Option<String>,
+    pub snippet: Option<Snippet>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverted_by: Option<Oid>,
     /// It squashes work that a handoff covers, and may include later work.

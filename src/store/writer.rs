@@ -14,7 +14,9 @@ use crate::base::error::Code;
 use crate::base::files::{scratch_folder, write_through};
 use crate::base::remedy::{Command, remedy};
 use crate::model::confirmation::{self, Confirmation};
-use crate::model::{Document, Kind, Problem};
+use crate::model::{Document, Kind, Problem, markdown};
+
+const NOT_WRITTEN: &str = "the entry was not written";
 
 /// Holds files while they are written. It ignores itself, so git never shows what a killed writer
 /// left.
@@ -85,12 +87,7 @@ impl Store {
     /// have.
     pub fn check(&self, name: &str, document: &Document, old: Option<&Stored>) -> Result<Stored> {
         // The path stays out of the message, since a new file's name is made from its title.
-        let refuse = |fault: Problem| {
-            fault
-                .at("")
-                .into_error()
-                .context("the entry was not written")
-        };
+        let refuse = |fault: Problem| fault.at("").into_error().context(NOT_WRITTEN);
         let as_ours = Folder {
             is_foreign: false,
             ..self.folder.clone()
@@ -99,7 +96,13 @@ impl Store {
         let known: Vec<Fault<'_>> = old.into_iter().flat_map(Fault::all_of).collect();
         for fault in Fault::all_of(&new) {
             if fault.problem.is_error() && !known.iter().any(|old| old.is_same(&fault)) {
-                return Err(refuse(fault.problem));
+                return Err(match fault.in_writers_terms(&new) {
+                    Some(message) => fault
+                        .problem
+                        .into_error_saying(message)
+                        .context(NOT_WRITTEN),
+                    None => refuse(fault.problem),
+                });
             }
         }
         Ok(new)
@@ -120,6 +123,23 @@ impl Fault<'_> {
             problem,
         };
         stored.faults().into_iter().map(with_line).collect()
+    }
+
+    /// The message of a fault in one line, with the part of the entry in place of "this line". The
+    /// file is never written, so the numbers of its lines mean nothing to whoever gave the text.
+    fn in_writers_terms(&self, stored: &Stored) -> Option<String> {
+        let complaint = self.problem.message.strip_prefix("this line ")?;
+        let lines = Vec::from_iter(stored.document.source().trim_end().lines());
+        let entry = stored.as_written();
+        let text = Vec::from_iter(markdown::trim_blank_lines(&entry.body).trim_end().lines());
+        let above_text = lines.strip_suffix(&text[..])?.len();
+        let part = match self.problem.line.saturating_sub(above_text) {
+            0 if self.line?.contains(&entry.title) => "its title".to_owned(),
+            0 => "its front matter".to_owned(),
+            _ if text.len() == 1 => "its text".to_owned(),
+            line => format!("line {line} of its text"),
+        };
+        Some(format!("{part} {complaint}"))
     }
 
     fn is_same(&self, other: &Fault<'_>) -> bool {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use rusqlite::params;
 
 use crate::base::cache::Db;
+use crate::base::text::count;
 use crate::base::text::digest;
 use crate::index::corpus::{Corpus, Key};
 use crate::index::problem_list::ProblemList;
@@ -41,8 +42,8 @@ pub fn refresh(db: &Db, documents: &Documents) -> Result<Vec<Problem>> {
     // Another process may have done the work while we waited for the lock.
     let (changed, gone) = changes(db, &stamps)?;
     log::debug!(
-        "documents: {} files to read, {} gone",
-        changed.len(),
+        "documents: {} to read, {} gone",
+        count(changed.len(), "file"),
         gone.len()
     );
     let mut corpus = Corpus::open(db)?;

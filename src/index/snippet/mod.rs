@@ -1,5 +1,6 @@
 //! The part of an entry or a commit message that a result shows.
 
+mod layout;
 mod sections;
 
 use super::commits::own_words;
@@ -7,7 +8,8 @@ use super::query::Term;
 use super::{Query, terms};
 use crate::base::text::clip;
 use crate::model::{Entry, Kind};
-use sections::{Role, Section, Sentence, sections};
+pub use layout::Snippet;
+use sections::{Place, Role, Section, Sentence, sections};
 
 /// How far before the question's word a snippet begins, in a sentence too long to show whole.
 const LEAD_IN: usize = 60;
@@ -25,13 +27,13 @@ const REASON_WORDS: &str = "because|since |so that|so we |otherwise|reason|in or
 
 /// At most `bytes` of an entry, from the sentence that answers the question best. With no question
 /// that is the opening, or the decision if it is a decision record.
-pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> String {
+pub fn snippet(entry: &Entry, query: &Query, bytes: usize) -> Snippet {
     let sections = sections(&entry.prose(), entry.kind == Kind::Decision);
-    excerpt(&entry.title, &sections, query, bytes, |_, _| 0.0)
+    excerpt(&entry.title, &sections, query, bytes, |_, _| 0.0).into()
 }
 
 /// The same of a commit's message, where a sentence that gives a reason is preferred.
-pub fn reason_in_commit(subject: &str, body: &str, query: &Query, bytes: usize) -> String {
+pub fn reason_in_commit(subject: &str, body: &str, query: &Query, bytes: usize) -> Snippet {
     let sections = sections(&own_words(body), false);
     excerpt(subject, &sections, query, bytes, |position, sentence| {
         let sentence = sentence.to_lowercase();
@@ -39,6 +41,7 @@ pub fn reason_in_commit(subject: &str, body: &str, query: &Query, bytes: usize) 
         let for_reason = if gives_reason { REASON_WORTH } else { 0.0 };
         for_reason + if position == 0 { OPENING_WORTH } else { 0.0 }
     })
+    .into()
 }
 
 /// `merit` takes a sentence and its position in its section.
@@ -50,7 +53,7 @@ fn excerpt(
     merit: impl Fn(usize, &str) -> f64,
 ) -> String {
     let whole = Vec::from_iter(sections.iter().map(|section| from_sentence(section, 0)));
-    let whole = whole.join(" ");
+    let whole = whole.join("\n");
     let is_record = sections
         .iter()
         .any(|it| it.heading.is_some() && it.role == Role::Decision);
@@ -122,9 +125,26 @@ fn shown(section: &Section, position: usize, query: &Query, bytes: usize) -> Str
 }
 
 fn from_sentence(section: &Section, first: usize) -> String {
-    let sentences = Vec::from_iter(section.sentences[first..].iter().map(|it| it.text.as_str()));
-    let gap = if first > 0 { "…" } else { "" };
-    format!("{}{gap}{}", label(section), sentences.join(" "))
+    let mut text = label(section);
+    for (position, sentence) in section.sentences[first..].iter().enumerate() {
+        if position > 0 {
+            text.push(if sentence.place == Place::Within {
+                ' '
+            } else {
+                '\n'
+            });
+        } else {
+            // A list or a table stands below its heading, and not beside it.
+            if sentence.place == Place::OpensLine && text.pop().is_some() {
+                text.push('\n');
+            }
+            if first > 0 {
+                text.push('…');
+            }
+        }
+        text += &sentence.text;
+    }
+    text
 }
 
 /// A sentence keeps its heading, or a rejected option would read as the decision.
@@ -187,7 +207,7 @@ mod tests {
     fn a_short_text_is_whole_and_its_headings_lead_into_it() {
         assert_eq!(
             shown("So.\n\n## Why\n\nIt is\n#1 here", "here"),
-            "So. Why: It is #1 here"
+            "So.\nWhy: It is #1 here"
         );
     }
 
@@ -201,7 +221,7 @@ mod tests {
         }
         assert_eq!(
             shown(record, "why not kafka"),
-            "Rejected: - Kafka needs a team."
+            "Rejected:\n- Kafka needs a team."
         );
     }
 
@@ -226,7 +246,8 @@ mod tests {
 
     #[test]
     fn a_commit_shows_its_reason_and_no_trailer() {
-        let reason = |body: &str| reason_in_commit("Drop clap", body, &Query::parse("clap"), 60);
+        let reason =
+            |body: &str| reason_in_commit("Drop clap", body, &Query::parse("clap"), 60).one_line();
         let body = format!(
             "{}It goes because builds were slow.",
             "Clap is gone. ".repeat(9)

@@ -46,6 +46,17 @@ pub struct Sentence {
     pub text: String,
     /// It is code, a table, or little more than links.
     pub is_aside: bool,
+    pub place: Place,
+}
+
+/// Where a sentence stands in the text's layout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// It follows another in the same paragraph or item.
+    Within,
+    OpensParagraph,
+    /// It opens a list item, or is a line of code or a row of a table.
+    OpensLine,
 }
 
 /// The sections that have text. Only in a decision can a heading take the opening's role.
@@ -136,6 +147,7 @@ fn sentences(text: &str) -> Vec<Sentence> {
                 sentences.extend(code.lines().map(|line| Sentence {
                     text: one_line(line),
                     is_aside: true,
+                    place: Place::OpensLine,
                 }));
                 continue;
             }
@@ -159,9 +171,17 @@ fn sentences(text: &str) -> Vec<Sentence> {
             markdown::sentences_of(&shown)
         };
         for (position, sentence) in parts.into_iter().enumerate() {
-            let sign = if position == 0 { &sign } else { "" };
+            let (sign, place) = match position {
+                0 if sign.is_empty() => ("", Place::OpensParagraph),
+                0 => (sign.as_str(), Place::OpensLine),
+                _ => ("", Place::Within),
+            };
             let text = format!("{sign}{sentence}");
-            sentences.push(Sentence { text, is_aside });
+            sentences.push(Sentence {
+                text,
+                is_aside,
+                place,
+            });
         }
     }
     sentences.retain(|sentence| !sentence.text.is_empty());

@@ -110,8 +110,9 @@ fn in_piece(piece: &Piece<'_>) -> Vec<(usize, Subject)> {
             return Vec::from_iter((!is_common).then(|| (0, subject(name, reading))));
         }
     }
-    for name in names::find(piece) {
-        let range = with_parents_and_members(text, name.range);
+    let spelled_like_code = names::find(piece).into_iter().map(|name| name.range);
+    for name in spelled_like_code.chain(calls(piece)) {
+        let range = with_parents_and_members(text, name);
         let spelled = &text[range.clone()];
         let is_in_a_path = taken.iter().any(|path| path.contains(&range.start));
         let is_in_an_address = text[..range.start]
@@ -132,6 +133,15 @@ fn in_piece(piece: &Piece<'_>) -> Vec<(usize, Subject)> {
         found.push((range.start, subject(spelled, reading)));
     }
     found
+}
+
+/// In prose, `()` makes a name of an ordinary word. Other brackets do not, as in "file(s)".
+fn calls<'a>(piece: &Piece<'a>) -> impl Iterator<Item = Range<usize>> + use<'a> {
+    let (text, is_prose) = (piece.text, piece.style != Style::CodeSpan);
+    let words = names::identifiers(text).map(|(at, name)| at..at + name.len());
+    words.filter(move |word| {
+        is_prose && word.len() >= SHORTEST_NAME && text[word.end..].starts_with("()")
+    })
 }
 
 fn subject(text: &str, reading: Reading) -> Subject {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use crate::index::{Filter, Query, Row, snippet};
+use crate::index::{Filter, Query, Row, Snippet, snippet};
 use crate::model::{EntryId, Kind};
 use crate::project::{Project, View};
 use crate::store::{Scope, Stored};
@@ -40,7 +40,7 @@ pub struct EntryGroup {
 pub struct Excerpt {
     pub entry: View,
     /// How its text begins.
-    pub opening: String,
+    pub opening: Snippet,
 }
 
 impl Topic {

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::commit::{Commit, Committed};
 use super::input::Text;
-use super::terminal::Ui;
+use super::terminal::{Declined, Ui};
 use super::{editor, inbox};
 use crate::base::error::{Code, Failure};
 use crate::model::Rule;
@@ -339,8 +339,9 @@ fn choose_to_forget(project: &Project, ui: &Ui, candidates: Candidates) -> Resul
     let mut numbered = (1..).zip(candidates.entries);
     match numbered.find(|(number, _): &(usize, _)| number.to_string() == answer) {
         Some((_, stored)) => Ok(stored),
+        None if answer.is_empty() => Err(Declined.into()),
         None => Err(Code::NeedsApproval.because(
-            "nothing was changed",
+            "that is not one of the numbers, so nothing was changed",
             "run it again, and give a number from the list",
         )),
     }

@@ -1,5 +1,6 @@
 //! The terminal: output, colour, the pager and questions.
 
+use std::fmt;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::rc::Rc;
 
@@ -17,6 +18,19 @@ use crate::model::{Problem, secret};
 use crate::ui::text::{BAD, Page, Report, WARNING};
 
 const MENTIONED_PROBLEMS: usize = 10;
+const NEEDS_APPROVAL: &str = "this needs your approval, so nothing was changed";
+
+/// The user was asked, and said no. It ends the command, but it is not shown as a failure.
+#[derive(Debug)]
+pub struct Declined;
+
+impl fmt::Display for Declined {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Nothing was changed.")
+    }
+}
+
+impl std::error::Error for Declined {}
 
 /// Whether text on a terminal goes through the pager.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -212,17 +226,18 @@ impl Ui {
             if self.confirm(question)? {
                 return Ok(());
             }
+            return Err(Declined.into());
         } else {
             write_out(proposal.plain().as_bytes())?;
         }
-        message += "nothing was changed";
+        message += NEEDS_APPROVAL;
         Err(Code::NeedsApproval.because(message, "to approve, run it again with --yes"))
     }
 
     /// Prints what would be done, for a script to approve. Its JSON has the usual `error` beside
     /// its own fields.
     pub fn propose(&mut self, report: &impl Report, remedy: impl Into<Remedy>) -> Result<()> {
-        let error = Code::NeedsApproval.because("nothing was changed", remedy);
+        let error = Code::NeedsApproval.because(NEEDS_APPROVAL, remedy);
         if !self.json {
             self.print(report)?;
             return Err(error);
@@ -242,6 +257,10 @@ impl Ui {
     }
 
     pub fn show_failure(&self, error: &anyhow::Error) -> Code {
+        if let Some(declined) = error.downcast_ref::<Declined>() {
+            self.note(declined.to_string());
+            return Code::NeedsApproval;
+        }
         let mut failure = Failure::of(error);
         // A message may repeat what was typed.
         failure.message = secret::redact(&failure.message);

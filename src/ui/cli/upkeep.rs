@@ -12,6 +12,10 @@ use crate::ops::upkeep::{self, Confirmation, Confirmed, StaleRequest};
 use crate::project::{Project, View};
 use crate::ui::text::{FAINT, Page, Report, github};
 
+/// `confirm` shows enough of the code for the user to see that it is the code that was meant.
+const CONFIRMED_LINES: usize = 12;
+const LINE_BYTES: usize = 200;
+
 /// Check the entries' files for mistakes and credentials
 #[derive(Args)]
 pub struct Check {
@@ -182,7 +186,14 @@ impl Report for AllConfirmed {
             for renewed in &confirmed.renewed {
                 page.put(FAINT, format!("  now holds for {}:", renewed.at));
                 let code = renewed.code.as_deref().unwrap_or_default();
-                page.end().indented(&clip(code, 4000));
+                page.end();
+                for line in code.lines().take(CONFIRMED_LINES) {
+                    page.line(format!("    {}", clip(line, LINE_BYTES)).trim_end());
+                }
+                if let more @ 1.. = code.lines().count().saturating_sub(CONFIRMED_LINES) {
+                    page.put(FAINT, format!("    … and {}", count(more, "more line")))
+                        .end();
+                }
             }
         }
     }

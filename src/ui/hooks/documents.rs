@@ -63,7 +63,9 @@ fn describe(project: &Project, part: &Stored, query: &Query) -> String {
     let view = project.view(part);
     let (title, text) = (
         clip(&view.title, 200),
-        snippet(&part.entry, query, SNIPPET_BYTES),
+        snippet(&part.entry, query, SNIPPET_BYTES)
+            .laid_out()
+            .replace('\n', "\n  "),
     );
     format!(
         "\n- {title} [{} {}, {}]\n  {text}",

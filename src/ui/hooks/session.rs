@@ -338,7 +338,11 @@ fn describe(stored: &Stored, view: &View) -> String {
         item += &format!("\n  {}", clip(&one_line(&reasons), 500));
     }
     if let Some(section) = markdown::section(&prose, REJECTED) {
-        item += &format!("\n  Rejected: {}", clip(&one_line(&prose[section]), 400));
+        item += "\n  Rejected:";
+        let options = clip(prose[section].trim(), 400);
+        for line in options.lines().filter(|line| !line.trim().is_empty()) {
+            item += &format!("\n  {}", one_line(line));
+        }
     }
     for rule in stored.entry.binding_rules().iter().take(3) {
         item += &format!("\n  It {}.", rules::rule(rule, rules::in_backticks));

@@ -3,6 +3,7 @@
 use super::references::Repeats;
 use super::{BAD, FAINT, ID, Page, STRONG, WARNING};
 use crate::base::text::{clip, some_of};
+use crate::index::Snippet;
 use crate::model::markdown;
 use crate::project::{CommitView, SourceChange, View};
 
@@ -101,8 +102,11 @@ impl Page {
         for warning in reference_warnings(view).iter().take(SHOWN_WARNINGS) {
             self.put(WARNING, format!("    ! {warning}")).end();
         }
-        for warning in view.warnings().into_iter().take(SHOWN_WARNINGS) {
-            self.put(WARNING, format!("    ! {warning}")).end();
+        // The code is expected to move on from an entry that is retired.
+        if view.status.in_force() {
+            for warning in view.warnings().into_iter().take(SHOWN_WARNINGS) {
+                self.put(WARNING, format!("    ! {warning}")).end();
+            }
         }
         self
     }
@@ -129,7 +133,8 @@ impl Page {
     /// Each with its message or else its snippet, if the view has one, and its first files.
     pub fn commits(&mut self, commits: &[CommitView]) -> &mut Page {
         for commit in commits {
-            let text = commit.body.as_deref().or(commit.snippet.as_deref());
+            let snippet = commit.snippet.as_ref().map(Snippet::laid_out);
+            let text = commit.body.as_deref().or(snippet.as_deref());
             self.commit(commit).indented(text.unwrap_or_default());
             if !commit.files.is_empty() {
                 let files = some_of(&commit.files, SHOWN_FILES);

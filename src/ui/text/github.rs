@@ -89,7 +89,10 @@ fn dead(reference: &DeadReference) -> Annotation {
 
 fn doubted(Affected { view, changes }: &Affected<'_>) -> Vec<Annotation> {
     let confirm = Command::memory("confirm").value(&view.id);
-    let advice = format!("Reread {}: if it still holds, run `{confirm}`.", view.path);
+    let advice = format!(
+        "Reread {}: if it still holds, run `{confirm}`. If not, edit, supersede or forget it.",
+        view.path
+    );
     let annotation = |opening: &str, place: Option<(String, usize)>, what: &str| {
         // Code that is gone has no line, so the entry gets the note.
         let (path, line) = place.unwrap_or((view.path.clone(), 1));

@@ -35,13 +35,17 @@ fn counts(import: &Import, page: &mut Page) {
     for (name, &files) in &import.formats {
         formats.push(format!("{name} ({})", count(files, "file")));
     }
-    let verb = if import.written {
-        "Imported"
+    let (imported, updated, and_updated) = if import.written {
+        ("Imported", "Updated", "updated")
     } else {
-        "Would import"
+        ("Would import", "Would update", "update")
     };
-    let entries = count(import.entries.len(), "entry");
-    page.line(format!("{verb} {entries} from {}.", formats.join(", ")));
+    let done = match (import.entries.len(), import.updated.len()) {
+        (new, 0) => format!("{imported} {}", count(new, "entry")),
+        (0, old) => format!("{updated} {}", count(old, "entry")),
+        (new, old) => format!("{imported} {} and {and_updated} {old}", count(new, "entry")),
+    };
+    page.line(format!("{done} from {}.", formats.join(", ")));
 
     let mut by_kind: BTreeMap<String, usize> = BTreeMap::new();
     for entry in &import.entries {

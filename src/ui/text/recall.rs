@@ -41,7 +41,7 @@ impl Report for Recalled {
             page.entry(&found.entry);
             match found.entry.body {
                 Some(_) => page.body(&found.entry),
-                None => page.indented(&found.snippet),
+                None => page.indented(&found.snippet.laid_out()),
             };
             page.warnings(&found.entry);
             if let Some(explanation) = &found.explanation {
@@ -327,7 +327,10 @@ impl Report for Why {
                 }
                 let view = &reason.entry;
                 match &reason.snippet {
-                    Some(snippet) => page.entry(view).indented(snippet).warnings(view),
+                    Some(snippet) => page
+                        .entry(view)
+                        .indented(&snippet.laid_out())
+                        .warnings(view),
                     None => page.entry(view).body(view).warnings(view),
                 };
             }

@@ -91,6 +91,9 @@ impl Report for Written {
         page.put(ID, &entry.id).line(format!("  {}", entry.path));
         let covers = count(self.covers, "commit");
         page.note(match self.outcome {
+            Outcome::Created if self.covers == 0 => "Wrote a handoff.".to_owned(),
+            Outcome::Updated if self.covers == 0 => "Updated this branch's handoff.".to_owned(),
+            _ if self.covers == 0 => "This branch's handoff is up to date.".to_owned(),
             Outcome::Created => format!("Wrote a handoff that covers {covers}."),
             Outcome::Updated => {
                 format!("Updated this branch's handoff, which now covers {covers}.")

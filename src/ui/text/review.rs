@@ -16,6 +16,7 @@ use crate::ops::review::{
 use crate::project::{ConfirmationView, View};
 
 pub(super) const WEAKENED: &str = "Rules that this change weakens";
+pub(super) const ADDED_AND_RETIRED: &str = "Added, and already retired";
 pub(super) const EXCUSED: &str = "Exceptions to rules";
 pub(super) const CONFIRMED: &str = "Confirmed against the code";
 /// It follows the verdict of an anchor whose code was changed once more.
@@ -25,6 +26,8 @@ const WAS_STALE: &str = ", and was stale before this change";
 /// A task whose text changed is here too.
 pub(super) struct BesidePlan<'a> {
     pub added: Vec<&'a View>,
+    /// The change both wrote and retired these, so they must not read as if they held.
+    pub added_and_retired: Vec<&'a View>,
     pub changed: Vec<&'a Changed>,
     pub retired: Vec<&'a Retired>,
 }
@@ -33,12 +36,17 @@ impl BesidePlan<'_> {
     pub fn of(review: &Review) -> BesidePlan<'_> {
         let mut added = Vec::from_iter(&review.added);
         added.retain(|view| !view.kind.is_plan());
+        // One handoff follows another as a matter of course.
+        let (added, added_and_retired) = added
+            .into_iter()
+            .partition(|view| view.status.in_force() || view.kind == Kind::Handoff);
         let mut changed = Vec::from_iter(&review.changed);
         changed.retain(|changed| !changed.entry.kind.is_plan() || changed.is_reworded);
         let mut retired = Vec::from_iter(&review.retired);
         retired.retain(|retired| !retired.entry.kind.is_plan() || retired.diff.is_some());
         BesidePlan {
             added,
+            added_and_retired,
             changed,
             retired,
         }
@@ -223,6 +231,9 @@ impl Report for Review {
         for view in section(page, "Added", &entries.added) {
             text_for_reviewer(page.entry(view), view);
             page.warnings(view);
+        }
+        for view in section(page, ADDED_AND_RETIRED, &entries.added_and_retired) {
+            page.entry(view).body(view);
         }
         for changed in section(page, "Changed", &entries.changed) {
             page.entry(&changed.entry);

@@ -57,7 +57,7 @@ impl Report for Initialized {
 
 impl Report for hooks::Report {
     fn render(&self, page: &mut Page) {
-        let mut remedies: Vec<&Remedy> = Vec::new();
+        let mut remedies: Vec<(&str, &Remedy)> = Vec::new();
         for hook in &self.status.hooks {
             page.text(format!("{:<13}", hook.name));
             match &hook.obstacle {
@@ -72,7 +72,7 @@ impl Report for hooks::Report {
                 }
                 Some(obstacle) => {
                     page.put(BAD, &obstacle.reason);
-                    remedies.push(&obstacle.hint);
+                    remedies.push((&hook.name, &obstacle.hint));
                 }
             }
             page.line("");
@@ -81,9 +81,10 @@ impl Report for hooks::Report {
             page.note(format!("Changed {}.", self.changed.join(", ")));
         }
         tracked_files(self, page);
-        remedies.dedup();
-        for remedy in remedies {
-            page.note(format!("To turn them on, {remedy}."));
+        for alike in remedies.chunk_by(|(_, one), (_, other)| one == other) {
+            let (name, remedy) = alike[0];
+            let which = if alike.len() == 1 { name } else { "them" };
+            page.note(format!("To turn {which} on, {remedy}."));
         }
         for warning in &self.status.warnings {
             page.note(format!("warning: {} ({})", warning.reason, warning.hint));

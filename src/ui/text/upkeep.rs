@@ -87,9 +87,11 @@ impl Page {
     /// For entries that are in doubt.
     pub(super) fn what_to_do(&mut self) -> &mut Page {
         let confirm = self.command(&Command::memory("confirm ENTRY"));
-        self.note(format!(
-            "Reread each entry. If it still holds: {confirm}. If not, edit or forget it."
-        ))
+        let replace = self.command(&Command::memory("remember TITLE --supersedes ENTRY"));
+        self.note(format!("Reread each entry. If it still holds: {confirm}"))
+            .note(format!(
+                "If not, edit it, forget it, or replace it: {replace}"
+            ))
     }
 
     /// What a confirmation has set aside, and what it has left to correct.

@@ -12,8 +12,8 @@ use super::list::Detail;
 use crate::base::error::{Code, Failure};
 use crate::base::feature::Feature;
 use crate::base::remedy::{Command, remedy};
-use crate::index::{Filter, Findings, FoundCommit, Query, Row, reason_in_commit, snippet};
-use crate::model::{EntryId, Kind, secret};
+use crate::index::{Filter, Findings, FoundCommit, Query, Row, Snippet, reason_in_commit, snippet};
+use crate::model::{EntryId, Kind};
 use crate::project::meaning::Comparison;
 use crate::project::{CommitView, Project, View};
 use crate::store::Scope;
@@ -75,7 +75,7 @@ pub struct Found {
     #[serde(flatten)]
     pub entry: View,
     pub score: f64,
-    pub snippet: String,
+    pub snippet: Snippet,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
 }
@@ -284,14 +284,9 @@ fn view_commits(
     } in commits
     {
         let (view, body) = (project.commit_view(commit), commit.body());
-        // Joining its lines can put a credential beside the word that gives it away.
+        let reason = reason_in_commit(&view.subject, &body, query, SNIPPET_BYTES);
         views.push(CommitView {
-            snippet: Some(secret::redact(&reason_in_commit(
-                &view.subject,
-                &body,
-                query,
-                SNIPPET_BYTES,
-            ))),
+            snippet: Some(reason.redacted()),
             reverted_by: *reverted_by,
             body: (detail == Detail::WithText).then_some(body),
             ..view

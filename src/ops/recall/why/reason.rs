@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::index::Snippet;
 use crate::project::View;
 
 #[derive(Serialize)]
@@ -11,7 +12,7 @@ pub struct Reason {
     pub because: Because,
     /// For a document, whose text may be long and mostly about other things.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub snippet: Option<String>,
+    pub snippet: Option<Snippet>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::model::{Problem, yaml};
 use crate::ops::setup::config_file::add_to_yaml;
 use crate::project::hooks::HASH_MARKERS;
-use crate::project::hooks::pre_commit::is_outdated;
+use crate::project::hooks::pre_commit::{is_outdated, with_empty_list_closed, with_list_opened};
 use crate::project::hooks::script::our_command;
 
 pub fn add(text: &str) -> Result<String> {
@@ -29,15 +29,20 @@ pub fn add(text: &str) -> Result<String> {
     lines += &job("post-commit");
     // The framework hides a passing hook's output, and a reminder is nothing else.
     lines += "\n      stages: [post-commit]\n      verbose: true";
-    add_to_yaml(&text, &["repos"], &lines)
+    add_to_yaml(&with_list_opened(&text), &["repos"], &lines)
 }
 
 pub fn remove(text: &str) -> Result<String> {
-    if is_outdated(text) {
-        HASH_MARKERS.remove(text)
+    let rest = if is_outdated(text) {
+        HASH_MARKERS.remove(text)?
     } else {
-        HASH_MARKERS.remove_if_untouched(text, &add("")?)
-    }
+        HASH_MARKERS.remove_if_untouched(text, &add("")?)?
+    };
+    Ok(if rest == text {
+        rest
+    } else {
+        with_empty_list_closed(&rest)
+    })
 }
 
 /// On Windows the framework finds no `sh`. Git has one of its own, with which it runs an alias.

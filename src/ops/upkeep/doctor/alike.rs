@@ -68,7 +68,9 @@ pub fn recurring_lessons(project: &Project, audit: &Audit) -> Vec<Problem> {
     let mut earlier_lessons: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
     let mut named = HashSet::new();
     for pair in &audit.pairs {
-        if !is_settled_lesson(pair.lower) || !is_settled_lesson(pair.higher) {
+        // A copy is reported as a duplicate, with other advice.
+        let is_copy = matches!(pair.likeness, Likeness::Copy);
+        if is_copy || !is_settled_lesson(pair.lower) || !is_settled_lesson(pair.higher) {
             continue;
         }
         let [newer, older] = audit.newer_first(project, pair);

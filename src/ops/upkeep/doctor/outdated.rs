@@ -76,6 +76,7 @@ fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
     let worst = worst_verdict(project, stored)?;
     let confirm = Command::memory("confirm").value(&stored.entry.id);
     let forget = Command::memory("forget").value(&stored.entry.id);
+    let replace = Command::memory("remember TITLE --supersedes").value(&stored.entry.id);
     let (code, remedy) = match worst.state {
         // `stale` lists the anchors that cannot be checked.
         State::Fresh | State::Unknown => return None,
@@ -85,7 +86,14 @@ fn worst_anchor(project: &Project, stored: &Stored) -> Option<Problem> {
         ),
         State::Changed => (
             ProblemCode::Stale,
-            remedy!["reread it, and run ", confirm, " or ", forget],
+            remedy![
+                "reread it, and run ",
+                confirm,
+                ", ",
+                replace,
+                " or ",
+                forget
+            ],
         ),
         State::Gone => (
             ProblemCode::Stale,

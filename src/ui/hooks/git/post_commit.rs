@@ -52,6 +52,9 @@ fn name_doubted(doubted: &[NewlyDoubted], page: &mut Page) {
         "  See the changes with `git memory stale -p`. If an entry still holds: git memory \
         confirm ENTRY",
     );
+    page.line(
+        "  If not, edit it, forget it, or replace it: git memory remember TITLE --supersedes ENTRY",
+    );
 }
 
 fn name_moved(moved: &[(Stored, Verdict)], page: &mut Page) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::index::Filter;
+use crate::index::{Filter, Snippet};
 use crate::ops::recall::{self, Detail};
 use crate::ops::setup::hosts::Host;
 use crate::project::{Project, View};
@@ -144,7 +144,7 @@ impl Call for Why {
 fn spare_context<'a>(
     project: &Project,
     host: Option<Host>,
-    snippets: impl Iterator<Item = (&'a View, &'a mut String)>,
+    snippets: impl Iterator<Item = (&'a View, &'a mut Snippet)>,
 ) -> Result<()> {
     let sections = Vec::from_iter(snippets.filter(|(view, _)| view.store == Scope::Document));
     let Some(host) = host.filter(|_| !sections.is_empty()) else {
@@ -154,7 +154,9 @@ fn spare_context<'a>(
     for (view, snippet) in sections {
         let parts = project.load_all(&project.index().parts_with_id(&view.id)?);
         if parts.iter().any(|part| in_context.has(&part.entry.body)) {
-            "(Your instructions have this text already.)".clone_into(snippet);
+            *snippet = "(Your instructions have this text already.)"
+                .to_owned()
+                .into();
         }
     }
     Ok(())

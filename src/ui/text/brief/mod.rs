@@ -284,7 +284,7 @@ fn entries(brief: &Brief, group: &EntryGroup) -> Block {
     };
     let mut items = Vec::new();
     for excerpt in &group.entries {
-        items.push(entry_item(&excerpt.entry, &excerpt.opening));
+        items.push(entry_item(&excerpt.entry, &excerpt.opening.laid_out()));
     }
     Block::new(heading, items).essential(essential).rest(Rest {
         what,
@@ -303,8 +303,10 @@ fn entry_item(view: &View, opening: &str) -> Item {
     ));
     if let Some(warning) = likely_warning(view) {
         item.push(Role::Warning, &format!("  ! {warning}"));
-    } else if !opening.is_empty() {
-        item.push(Role::Text, &format!("  {opening}"));
+    } else {
+        for line in opening.lines() {
+            item.push(Role::Text, &format!("  {line}"));
+        }
     }
     if let Some(warning) = lesser_warning(view) {
         item.push(Role::Warning, &format!("  ! {warning}"));

@@ -78,13 +78,20 @@ impl Item {
         self.with_code("The code's change", "diff", &diffs)
     }
 
+    /// For an entry that no longer holds.
+    pub fn folded_away(view: &View) -> Item {
+        let mut item = Item::new(named_with_status(view));
+        item.details
+            .push(Detail::FoldedText("Text", view.shown_body()));
+        item
+    }
+
     pub fn with_text(view: &View) -> Item {
-        let mut item = Item::new(named(view));
         if view.kind == Kind::Handoff && !view.status.in_force() {
-            item.line += &format!(" is {}.", view.status.name());
-            item.details
-                .push(Detail::FoldedText("Text", view.shown_body()));
-        } else if view.kind == Kind::Handoff && view.body.is_some() {
+            return Item::folded_away(view);
+        }
+        let mut item = Item::new(named(view));
+        if view.kind == Kind::Handoff && view.body.is_some() {
             let parts = Body::new(&view.shown_body()).for_reviewer();
             item.details.push(Detail::Text(parts.lead));
             item.details
@@ -153,7 +160,9 @@ impl Item {
             item.line += " It was stale before this change.";
         }
         if !view.judgement.is_rule_broken {
-            item.line += &format!(" If it still holds, run {confirm}.");
+            item.line += &format!(
+                " If it still holds, run {confirm}. If not, edit, supersede or forget it."
+            );
         }
         item.with_diffs(changes)
     }
@@ -179,7 +188,11 @@ impl Item {
     pub fn changed(changed: &Changed) -> Item {
         match changed.entry.kind {
             Kind::Handoff => Item::with_text(&changed.entry),
-            _ => Item::new(named(&changed.entry)).with_code("Diff", "diff", &changed.patch),
+            _ => Item::new(named_with_status(&changed.entry)).with_code(
+                "Diff",
+                "diff",
+                &changed.patch,
+            ),
         }
     }
 
@@ -263,6 +276,15 @@ fn described(view: &View, changes: &[CodeChange]) -> String {
         clauses.push(what + remark_on(view, change));
     }
     clauses.join("; ") + "."
+}
+
+/// The status is given only if the entry is retired.
+fn named_with_status(view: &View) -> String {
+    if view.status.in_force() {
+        named(view)
+    } else {
+        format!("{} is {}.", named(view), view.status.name())
+    }
 }
 
 fn named(view: &View) -> String {

@@ -8,7 +8,9 @@ mod item;
 
 use super::plan::checkbox;
 use super::references::{self, Repeats};
-use super::review::{Affected, BesidePlan, CONFIRMED, EXCUSED, WEAKENED, more_documents};
+use super::review::{
+    ADDED_AND_RETIRED, Affected, BesidePlan, CONFIRMED, EXCUSED, WEAKENED, more_documents,
+};
 use crate::ops::review::Review;
 use escape::escaped;
 use item::Item;
@@ -72,6 +74,7 @@ fn sections(review: &Review) -> Vec<Section> {
     let excused = review.excused_rules.iter().map(Item::broken_rule);
     let dead = Repeats::among(&review.references);
     let added = entries.added.into_iter().map(Item::with_text);
+    let added_and_retired = entries.added_and_retired.into_iter().map(Item::folded_away);
     let changed = entries.changed.into_iter().map(Item::changed);
     let retired = entries.retired.into_iter().map(Item::retired);
     let plan = review
@@ -110,6 +113,7 @@ fn sections(review: &Review) -> Vec<Section> {
         Section::new(CONFIRMED, "confirmed", confirmed),
         Section::new(EXCUSED, "excused", excused),
         Section::new("Added", "added", added),
+        Section::new(ADDED_AND_RETIRED, "added and retired", added_and_retired),
         Section::new("Changed", "changed", changed),
         Section::new("Retired", "retired", retired),
         Section::new("Plan", "in the plan", plan),
