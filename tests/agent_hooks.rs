@@ -113,7 +113,7 @@ fn a_files_entries_come_once_a_session_and_again_after_compaction() {
     hook(&repo, "claude", read("a", file.clone()))
         .has("Keep main empty [decision")
         .has("merged]")
-        .has("Rejected:\n>   - A framework");
+        .has("Rejected:\\n>   - A framework");
     assert_eq!(hook(&repo, "claude", read("a", file.clone())), "");
     hook(&repo, "claude", event("SessionStart", "a"));
     hook(&repo, "claude", read("a", file)).has("Keep main empty");
