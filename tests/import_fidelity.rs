@@ -271,7 +271,7 @@ fn a_backlog_becomes_a_plan_that_follows_its_files() {
     repo.write("backlog/completed/app-2 - CSV.md", repo.read(export));
     repo.git(&["rm", "-q", export]);
     repo.memory(&["import", "--update", "--yes"])
-        .has("Imported 0");
+        .has("Updated 1 entry from backlog");
     assert_eq!(field(&repo, "Export", "status"), "done");
 }
 
