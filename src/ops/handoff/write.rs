@@ -40,6 +40,9 @@ pub struct Written {
     /// The writer answered questions, and said nothing else.
     #[serde(skip)]
     pub only_answers: bool,
+    /// The questions that this run answered.
+    #[serde(skip)]
+    pub answered: Vec<String>,
 }
 
 /// The handoff that the work starts from.
@@ -129,7 +132,19 @@ fn write_with(
         next_steps: Body::new(&handoff.entry.body).next_steps(),
         text: Some(handoff.document.shown()),
         only_answers: request.only_answers(),
+        answered: newly_answered(&handoff, updated),
     })
+}
+
+fn newly_answered(handoff: &Stored, before: Option<&Stored>) -> Vec<String> {
+    let answered_in = |handoff: &Stored| {
+        let questions = Body::new(&handoff.entry.body).questions().into_iter();
+        Vec::from_iter(questions.filter(|it| it.answer.is_some()).map(|it| it.text))
+    };
+    let earlier = before.map(answered_in).unwrap_or_default();
+    let mut answered = answered_in(handoff);
+    answered.retain(|text| !earlier.contains(text));
+    answered
 }
 
 fn gather_facts(

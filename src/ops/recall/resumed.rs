@@ -19,6 +19,9 @@ const RECORD_SECTIONS: [Section; 5] = [
     Section::Decisions,
 ];
 
+/// It also ends the search among handoffs that follow each other in a circle.
+const MOST_ANSWERS_IN_A_ROW: usize = 20;
+
 pub struct Answered {
     pub question: String,
     pub answer: String,
@@ -43,6 +46,14 @@ pub struct Handoff {
     pub previous: Option<Row>,
     /// The next step of that one, if its writer brought it up to date after this one was written.
     pub later_step: Option<String>,
+    /// If this handoff only answers questions, the last one before it that tells of work.
+    pub last_work: Option<LastWork>,
+}
+
+pub struct LastWork {
+    pub entry: View,
+    pub summary: String,
+    pub records: Vec<Record>,
 }
 
 pub struct OpenQuestion {
@@ -76,6 +87,7 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
     }
     let previous = previous_handoff(project, stored)?;
     Ok(Handoff {
+        last_work: last_work(project, stored)?,
         later_step: later_step(project, stored, previous.as_ref())?,
         entry: project.view(stored),
         whose: chosen.whose,
@@ -90,6 +102,41 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         records,
         previous,
     })
+}
+
+/// An answer is written as a handoff, which retires the one that asked. What that one said of the
+/// work must not drop out of the brief.
+fn last_work(project: &Project, handoff: &Stored) -> Result<Option<LastWork>> {
+    let mut current = handoff.clone();
+    for _ in 0..MOST_ANSWERS_IN_A_ROW {
+        if !only_answers(&current) {
+            break;
+        }
+        let previous = previous_handoff(project, &current)?.and_then(|row| project.load(&row));
+        match previous.filter(|it| it.entry.branch() == handoff.entry.branch()) {
+            Some(previous) => current = previous,
+            None => return Ok(None),
+        }
+    }
+    if current.path == handoff.path || only_answers(&current) {
+        return Ok(None);
+    }
+    let body = Body::new(&current.entry.body);
+    let record = |section| Record {
+        section,
+        lines: body.lines(section),
+    };
+    Ok(Some(LastWork {
+        entry: project.view(&current),
+        summary: body.summary().latest,
+        records: Vec::from([Section::Implemented, Section::Tested].map(record)),
+    }))
+}
+
+fn only_answers(handoff: &Stored) -> bool {
+    let body = Body::new(&handoff.entry.body);
+    let has_answer = body.questions().iter().any(|it| it.answer.is_some());
+    has_answer && body.summary().latest.is_empty() && body.lines(Section::Implemented).is_empty()
 }
 
 /// Two people on one branch can each hand off before they pull, and one handoff then retires the

@@ -100,6 +100,9 @@ impl Report for Written {
             }
             _ => format!("This branch's handoff is up to date, and covers {covers}."),
         });
+        for question in &self.answered {
+            page.note(format!("Answered: {question}"));
+        }
         if self.next_steps.is_empty() && !self.only_answers {
             page.suggest(
                 "It names no next step. Add one with",

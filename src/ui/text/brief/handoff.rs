@@ -50,7 +50,18 @@ pub fn block(handoff: &Handoff, budget: usize) -> Block {
     }
     let earlier_notes = &handoff.earlier_summaries;
     parts.push_aside("Earlier notes, which may be outdated", earlier_notes);
-    if let Some(previous) = &handoff.previous {
+    if let Some(work) = &handoff.last_work {
+        let author = clip(work.entry.author.as_deref().unwrap_or("someone"), 60);
+        let id = &work.entry.id;
+        let line = format!("It only answers questions. The work is in {id}, by {author}:");
+        parts.items.push(Item::text(&line));
+        if !work.summary.is_empty() {
+            parts.push_clipped("", &work.summary, budget / 8);
+        }
+        for record in &work.records {
+            parts.push_section(record.section.name(), &record.lines);
+        }
+    } else if let Some(previous) = &handoff.previous {
         let author = clip(previous.author.as_deref().unwrap_or("someone"), 60);
         let line = format!("It follows {}, by {author}.", previous.id);
         parts.items.push(Item::text(&line));
