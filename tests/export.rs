@@ -212,7 +212,10 @@ fn an_entry_that_is_left_out_keeps_its_title_to_itself() {
         ".memory/lesson/shown.md",
         format!("---\nid: dddd4444\n{keys}---\n# Shown\n\n{text}\n"),
     );
-    let successor = repo.remember("Initech again", &["--supersedes", "dddd4444"]);
+    let successor = repo.remember(
+        "Initech again",
+        &["-t", "context", "--supersedes", "dddd4444"],
+    );
 
     let document = Document::export(&repo, &["-t", "lesson,handoff"]);
     document.source.to_lowercase().lacks("initech");

@@ -58,7 +58,6 @@ mod meaning;
 mod merged_handoffs;
 mod merging;
 mod messages;
-#[cfg(unix)]
 mod newcomers;
 mod output;
 #[cfg(unix)]

@@ -154,6 +154,7 @@ fn a_wrong_guess_is_led_to_the_right_command() {
         ("uninstall", "hooks uninstall", "help"),
         ("lessons", "list -t lesson`", "help"),
         ("milestone list", "`git memory plan`", "help milestone"),
+        ("task move", "task add MILESTONE TITLE", "help task"),
         ("doctor --fix", "check --fix", "help doctor"),
         ("list decisions", "list -t decision`", "help list"),
         ("list fees", "recall WORDS", "help list"),

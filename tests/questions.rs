@@ -173,13 +173,9 @@ fn a_review_says_which_branch_it_is_of_and_knows_of_an_answer() {
             .starts_with("Review of export against origin/refunds\n")
     );
     assert!(own.stdout.find("## Summary").unwrap() < own.stdout.find("## Tested").unwrap());
-    own.stderr
-        .has("itself: git memory review ...origin/refunds");
-    colleague
-        .try_memory(&["review", "main"])
-        .ok()
-        .stderr
-        .lacks("itself");
+    let second_line = own.stdout.lines().nth(1).unwrap();
+    second_line.has("itself: git memory review ...origin/refunds");
+    colleague.memory(&["review", "main"]).lacks("itself");
     colleague
         .memory(&["review", "...origin/refunds"])
         .has("Review of origin/refunds against origin/main\n")

@@ -304,7 +304,8 @@ fn add_task(project: &Project, ui: &Ui, new: &NewTask) -> Result<Stored> {
     if let Some([other, ..]) = namesakes.as_deref() {
         let (other, own) = (project.name(other), project.name(&task));
         ui.note(format!(
-            "{other} has this title too. If it is a repeat: git memory forget {own}"
+            "{other} has this title too. If it is a repeat: git memory forget {own}\n\
+             If you meant to move it: git memory forget {other}"
         ));
     }
     Ok(task)

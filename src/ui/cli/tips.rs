@@ -69,6 +69,12 @@ const EXPLANATIONS: &[(&str, &[&str], &str)] = &[
          pages",
     ),
     (
+        "task",
+        &["move", "mv"],
+        "a task's label names its milestone, so add it there with \
+         `git memory task add MILESTONE TITLE`, and `git memory forget` the old one",
+    ),
+    (
         "doctor",
         &["--fix"],
         "`doctor` changes nothing, and each finding names its own fix, such as \

@@ -194,6 +194,11 @@ impl Report for Review {
     fn render(&self, page: &mut Page) {
         let (base, head) = (&self.names.base, &self.names.head);
         page.line(format!("Review of {head} against {base}"));
+        // It comes first, so that nobody blames the base for what follows.
+        if self.names.may_mean_base {
+            let other_way = Command::memory("review").value(format!("...{base}"));
+            page.line(format!("To review {base} itself: {other_way}"));
+        }
         let opening = page.styled().len();
         for weakened in section(page, WEAKENED, &self.weakened_rules) {
             page.entry(&weakened.entry).body(&weakened.entry);
@@ -277,10 +282,6 @@ impl Report for Review {
                 "These commits change no entry, and no entry applies to the files that \
                 they change.",
             );
-        }
-        if self.names.may_mean_base {
-            let other_way = Command::memory("review").value(format!("...{base}"));
-            page.suggest(format!("To review {base} itself"), other_way);
         }
     }
 }

@@ -72,7 +72,7 @@ impl Report for hooks::Report {
                 }
                 Some(obstacle) => {
                     page.put(BAD, &obstacle.reason);
-                    remedies.push((&hook.name, &obstacle.hint));
+                    remedies.push((hook.name, &obstacle.hint));
                 }
             }
             page.line("");
