@@ -213,6 +213,15 @@ impl Body {
         }
     }
 
+    /// The texts of the questions that have an answer.
+    pub fn answered_questions(&self) -> Vec<String> {
+        let answered = self
+            .questions()
+            .into_iter()
+            .filter(|it| it.answer.is_some());
+        answered.map(|listed| listed.text).collect()
+    }
+
     pub fn open_questions(&self) -> Vec<Question> {
         questions::open(self.text_of(Section::Questions))
     }

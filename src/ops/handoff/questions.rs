@@ -6,7 +6,7 @@ use super::request::{Request, one_line_each};
 use crate::base::error::Code;
 use crate::base::text::clip;
 use crate::model::date;
-use crate::model::handoff::questions::{Listed, identity, with_asker};
+use crate::model::handoff::questions::{identity, with_asker};
 use crate::model::handoff::{Body, Question};
 use crate::project::handoffs::questions::{Asked, Questions};
 use crate::project::{Project, handoffs};
@@ -100,12 +100,10 @@ fn add_answer(
     let is_own = |asked: &Asked| earlier.is_some_and(|earlier| asked.is_in(&earlier.entry.id));
     let copy_of = |asked: &Asked| with_asker(&asked.text, &asked.by, &asked.handoff);
     // What the text answers already may not be written yet.
-    let mut answered = body.questions();
-    answered.retain(|listed| listed.answer.is_some());
+    let answered = body.answered_questions();
     let is_answered = |asked: &Asked| {
-        let is_same = |listed: &Listed| {
-            listed.text == copy_of(asked)
-                || is_own(asked) && identity(&listed.text) == identity(&asked.text)
+        let is_same = |text: &String| {
+            *text == copy_of(asked) || is_own(asked) && identity(text) == identity(&asked.text)
         };
         answered.iter().any(is_same)
     };

@@ -137,10 +137,7 @@ fn write_with(
 }
 
 fn newly_answered(handoff: &Stored, before: Option<&Stored>) -> Vec<String> {
-    let answered_in = |handoff: &Stored| {
-        let questions = Body::new(&handoff.entry.body).questions().into_iter();
-        Vec::from_iter(questions.filter(|it| it.answer.is_some()).map(|it| it.text))
-    };
+    let answered_in = |handoff: &Stored| Body::new(&handoff.entry.body).answered_questions();
     let earlier = before.map(answered_in).unwrap_or_default();
     let mut answered = answered_in(handoff);
     answered.retain(|text| !earlier.contains(text));

@@ -78,8 +78,6 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
             text: question.text,
         });
     }
-    let mut answered = body.questions();
-    answered.retain(|listed| listed.answer.is_some());
     let mut records = Vec::new();
     for section in RECORD_SECTIONS {
         let lines = body.lines(section);
@@ -98,7 +96,7 @@ pub fn read_handoff(project: &Project, chosen: &Chosen) -> Result<Handoff> {
         next_steps: body.next_steps(),
         earlier_steps: body.earlier_steps(),
         questions,
-        answered: answered.into_iter().map(|listed| listed.text).collect(),
+        answered: body.answered_questions(),
         records,
         previous,
     })
@@ -135,7 +133,7 @@ fn last_work(project: &Project, handoff: &Stored) -> Result<Option<LastWork>> {
 
 fn only_answers(handoff: &Stored) -> bool {
     let body = Body::new(&handoff.entry.body);
-    let has_answer = body.questions().iter().any(|it| it.answer.is_some());
+    let has_answer = !body.answered_questions().is_empty();
     has_answer && body.summary().latest.is_empty() && body.lines(Section::Implemented).is_empty()
 }
 
